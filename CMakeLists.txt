@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.24)
+project(quant-opt VERSION 0.1.0 LANGUAGES C CXX)
+
+option(QO_STRICT "Treat compiler warnings as errors" OFF)
+option(QO_SANITIZE "Instrument the C files with ASan and UBSan" OFF)
+include(CTest)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS lib/*.c lib/*.cpp dialects/*.c passes/*.c)
+add_library(quant-opt-lib STATIC ${sources})
+set_target_properties(quant-opt-lib PROPERTIES OUTPUT_NAME quant-opt)
+target_include_directories(quant-opt-lib PUBLIC include .)
+target_link_libraries(quant-opt-lib PUBLIC qo-dependencies)
+
+file(GLOB tools CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tools tools/*)
+foreach(tool IN LISTS tools)
+  file(GLOB tool_sources CONFIGURE_DEPENDS tools/${tool}/*.c)
+  add_executable(${tool} ${tool_sources})
+  set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_link_libraries(${tool} PRIVATE quant-opt-lib)
+endforeach()
+
+if(BUILD_TESTING)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,137 @@
+#include "lib/support/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_with_errno(qo_error *error, const char *verb, const char *path) {
+  return qo_fail(error, "cannot %s '%s': %s", verb, path, strerror(errno));
+}
+
+static bool read_to_end(int descriptor, qo_file_contents *contents) {
+  struct stat status;
+  if (fstat(descriptor, &status) != 0) return false;
+  // One byte for the NUL, and one so that the read that meets the end has room.
+  size_t capacity = S_ISREG(status.st_mode) ? (size_t)status.st_size + 2 : (size_t)1 << 16;
+  for (;; capacity *= 2) {
+    char *larger = realloc(contents->bytes, capacity);
+    if (!larger) return false;
+    contents->bytes = larger;
+    while (contents->size + 1 < capacity) {
+      ssize_t count = read(descriptor, larger + contents->size, capacity - contents->size - 1);
+      if (count < 0) return false;
+      contents->size += (size_t)count;
+      larger[contents->size] = '\0';
+      if (count == 0) return true;
+    }
+  }
+}
+
+bool qo_file_read(const char *path, qo_file_contents *out_contents, qo_error *error) {
+  *out_contents = (qo_file_contents){0};
+  int descriptor = qo_str_eq(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return fail_with_errno(error, "read", path);
+  bool ok = read_to_end(descriptor, out_contents) || fail_with_errno(error, "read", path);
+  close(descriptor);
+  if (!ok) qo_file_release(out_contents);
+  return ok;
+}
+
+void qo_file_release(qo_file_contents *contents) {
+  free(contents->bytes);
+  *contents = (qo_file_contents){0};
+}
+
+bool qo_make_directories(const char *path, qo_error *error) {
+  qo_arena arena = {0};
+  bool ok = true;
+  for (size_t length = 1; ok && path[length - 1]; ++length) {
+    if (path[length] && path[length] != '/') continue;
+    const char *prefix = qo_arena_copy(&arena, path, length);
+    ok = mkdir(prefix, 0777) == 0 || errno == EEXIST || fail_with_errno(error, "create", prefix);
+  }
+  qo_arena_clear(&arena);
+  return ok;
+}
+
+struct qo_output {
+  FILE *stream;
+  const char *path;      // As the user wrote it.
+  const char *target;    // With symbolic links resolved, so that they survive.
+  const char *temporary; // NULL when the stream writes to the path itself.
+  qo_arena arena;
+};
+
+// Beside the target, because a rename cannot cross file systems.
+static FILE *open_temporary(qo_output *output, const struct stat *replaced) {
+  char *resolved = realpath(output->path, NULL);
+  output->target = qo_arena_printf(&output->arena, "%s", resolved ? resolved : output->path);
+  free(resolved);
+  const char *slash = strrchr(output->target, '/');
+  int folder_length = slash ? (int)(slash - output->target + 1) : 0;
+  for (int attempt = 0;; ++attempt) {
+    const char *name = qo_arena_printf(&output->arena, "%.*s.quant-opt-%d-%d.tmp", folder_length,
+                                       output->target, getpid(), attempt);
+    FILE *stream = fopen(name, "wbxe");
+    if (!stream && errno == EEXIST) continue;
+    if (stream) output->temporary = name;
+    if (stream && replaced) fchmod(fileno(stream), replaced->st_mode & 0777);
+    return stream;
+  }
+}
+
+qo_output *qo_output_open(const char *path, qo_error *error) {
+  qo_output *output = qo_alloc(1, sizeof *output);
+  output->path = qo_arena_printf(&output->arena, "%s", path);
+  struct stat status;
+  if (qo_str_eq(path, "-"))
+    output->stream = stdout;
+  else if (stat(path, &status) != 0)
+    output->stream = open_temporary(output, NULL);
+  else if (!S_ISREG(status.st_mode))
+    output->stream = fopen(path, "wbe");
+  else if (access(path, W_OK) == 0)
+    output->stream = open_temporary(output, &status);
+  if (output->stream) return output;
+  fail_with_errno(error, "write", path);
+  qo_output_discard(output);
+  return NULL;
+}
+
+FILE *qo_output_stream(qo_output *output) { return output->stream; }
+
+static bool close_stream(qo_output *output) {
+  FILE *stream = output->stream;
+  output->stream = NULL;
+  bool ok = fflush(stream) == 0 && !ferror(stream);
+  return (stream == stdout || fclose(stream) == 0) && ok;
+}
+
+bool qo_output_commit(qo_output *output, qo_error *error) {
+  bool ok =
+      close_stream(output) && (!output->temporary || !rename(output->temporary, output->target));
+  if (ok)
+    output->temporary = NULL;
+  else
+    fail_with_errno(error, "write", output->path);
+  qo_output_discard(output);
+  return ok;
+}
+
+void qo_output_discard(qo_output *output) {
+  if (!output) return;
+  if (output->stream) close_stream(output);
+  if (output->temporary) unlink(output->temporary);
+  qo_arena_clear(&output->arena);
+  free(output);
+}
+
+bool qo_file_write(const char *path, const void *bytes, size_t size, qo_error *error) {
+  qo_output *output = qo_output_open(path, error);
+  if (!output) return false;
+  if (size) fwrite(bytes, 1, size, output->stream);
+  return qo_output_commit(output, error);
+}

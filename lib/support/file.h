@@ -1,0 +1,38 @@
+// Reading whole files, and replacing files so that a failed or killed run loses nothing.
+// The path "-" is standard input or standard output. Error messages name the path.
+#ifndef QO_LIB_SUPPORT_FILE_H
+#define QO_LIB_SUPPORT_FILE_H
+
+#include "quant-opt/support.h"
+
+#include <stdio.h>
+
+typedef struct {
+  char *bytes; // Followed by a NUL. Writable; the file itself never changes.
+  size_t size;
+} qo_file_contents;
+
+// The caller releases *out_contents, which is empty on failure.
+bool qo_file_read(const char *path, qo_file_contents *out_contents, qo_error *error);
+void qo_file_release(qo_file_contents *contents);
+
+// Creates `path` and its missing parents.
+bool qo_make_directories(const char *path, qo_error *error);
+
+// A file that takes the place of its path only when it is committed. Devices and pipes cannot be
+// replaced, and are written directly.
+typedef struct qo_output qo_output;
+
+// NULL on failure. The caller ends the output with one commit or one discard.
+qo_output *qo_output_open(const char *path, qo_error *error);
+// Borrowed. Write errors need no check here: the commit reports them.
+FILE *qo_output_stream(qo_output *output);
+// Frees `output`. On failure the path keeps its old contents.
+bool qo_output_commit(qo_output *output, qo_error *error);
+// Frees `output`, which may be NULL, and leaves the path as it was.
+void qo_output_discard(qo_output *output);
+
+// Opens, writes and commits.
+bool qo_file_write(const char *path, const void *bytes, size_t size, qo_error *error);
+
+#endif

@@ -1,0 +1,21 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# One executable holds every file of unit/, since linking takes longer than the tests do.
+# A file NAME_test.c defines `int NAME_tests(void)` and becomes the CTest test unit.NAME.
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
+set(suites "")
+foreach(source IN LISTS unit_sources)
+  if(source MATCHES "([a-z0-9_]+)_test\\.c$")
+    string(APPEND suites "SUITE(${CMAKE_MATCH_1})\n")
+    add_test(NAME unit.${CMAKE_MATCH_1} COMMAND unit-tests ${CMAKE_MATCH_1})
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT suites.def CONTENT "${suites}")
+add_executable(unit-tests ${unit_sources})
+target_include_directories(unit-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(unit-tests PRIVATE -O0 -Wno-missing-prototypes)
+target_link_libraries(unit-tests PRIVATE quant-opt-lib PkgConfig::cmocka)
+
+find_program(LIT NAMES lit lit.py REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}/lit)

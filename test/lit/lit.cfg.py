@@ -1,0 +1,22 @@
+# flake8: noqa: F821 (lit defines `config`)
+import os
+
+import lit.formats
+
+config.name = "quant-opt"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+
+root = os.path.dirname(os.path.dirname(config.test_source_root))
+config.substitutions.append(("%examples", os.path.join(root, "examples")))
+config.substitutions.append(("%root", root))
+config.environment["PATH"] = os.pathsep.join(
+    [config.tools_dir, config.llvm_tools_dir, os.environ["PATH"]]
+)
+# A sanitizer's report must not pass for the exit status 1 that `not` expects.
+config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
+config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
+if config.sanitized:
+    config.available_features.add("sanitizers")
