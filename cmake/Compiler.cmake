@@ -21,7 +21,8 @@ add_compile_definitions(_GNU_SOURCE QO_VERSION="${PROJECT_VERSION}")
 # MLIR's inline assertions would change the layout of classes that its archives were built without.
 add_compile_definitions($<$<COMPILE_LANGUAGE:CXX>:NDEBUG>)
 # Contracting a * b + c would make results depend on the CPU.
-add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno
+add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
+  -ffp-contract=off -fno-math-errno
   $<$<BOOL:${QO_STRICT}>:-Werror>
   "$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wmissing-prototypes;-Werror=implicit-function-declaration>"
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)

@@ -1,0 +1,53 @@
+// Options of a pass, and flags of quant-opt itself. Both are rows of a static table.
+#ifndef QO_OPTIONS_H
+#define QO_OPTIONS_H
+
+#include "quant-opt/support.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+  QO_OPTION_STRING,
+  QO_OPTION_BOOL, // true, false, 1 or 0; the bare name means true.
+  QO_OPTION_INT,
+  QO_OPTION_FLOAT,
+  QO_OPTION_CHOICE, // One of `choices`.
+  QO_OPTION_LIST,   // Strings with commas between them. A flag is repeated instead.
+} qo_option_kind;
+
+typedef struct {
+  const char *name;
+  qo_option_kind kind;
+  const char *default_value; // As a user would write it. NULL stands for "", false or 0.
+  const char *help;
+  const char *const *choices;
+} qo_option_def;
+#define QO_OPTIONS(...) ((const qo_option_def[]){__VA_ARGS__, {0}})
+
+// The values of one table's options, each checked against its kind.
+typedef struct qo_options qo_options;
+
+// An option that the table lacks reads as absent, so passes can share code without sharing all of
+// their options; so does any option of NULL. Strings are borrowed from `options`.
+bool qo_option_is_set(const qo_options *options, const char *name); // By the user, that is.
+const char *qo_option_string(const qo_options *options, const char *name);
+bool qo_option_is(const qo_options *options, const char *name, const char *text);
+bool qo_option_bool(const qo_options *options, const char *name);
+int64_t qo_option_int(const qo_options *options, const char *name);
+double qo_option_float(const qo_options *options, const char *name);
+// The position in `choices`, or -1.
+int64_t qo_option_choice(const qo_options *options, const char *name);
+// NULL-terminated.
+const char *const *qo_option_list(const qo_options *options, const char *name);
+
+// Adds flags to quant-opt's command line. Call it before qo_opt_main.
+void qo_register_flags(const qo_option_def *table);
+// Their values, which do not change once the command line is read. Until then, the defaults.
+const qo_options *qo_flags(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,55 @@
+// Rewrite patterns, and the one driver that applies them.
+#ifndef QO_PATTERN_H
+#define QO_PATTERN_H
+
+#include "quant-opt/builder.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// `rewrite` matches, checks its guards, and only then changes the IR and returns true. It returns
+// false for an op that is not its business, and `qo_decline(...)` for a near miss.
+struct qo_pattern {
+  const char *name; // What --explain and --disable-pattern call it, so unique and lasting.
+  bool (*rewrite)(qo_builder *b, MlirOperation root);
+  const char *const *roots; // The ops to try it on; for NULL, all.
+  int64_t benefit;          // Of two patterns for one op, the higher goes first, else the earlier.
+};
+
+// A pattern named like its function: QO_PATTERN(fold_double_negation, "tf.Neg")
+#define QO_PATTERN(function, ...)                                                                  \
+  (&(const qo_pattern){#function, function, QO_NAMES(__VA_ARGS__), 0})
+#define QO_PATTERN_FOR_ANY_OP(function) (&(const qo_pattern){#function, function, NULL, 0})
+
+// A set is a NULL-terminated list of patterns. Passes share patterns by sharing sets:
+//   const qo_pattern *const qo_some_patterns[] = {QO_PATTERN(...), QO_PATTERN(...), NULL};
+typedef const qo_pattern *const *qo_pattern_set;
+#define QO_PATTERNS(...) ((const qo_pattern *const[]){__VA_ARGS__, NULL})
+#define QO_PATTERN_SETS(...) ((const qo_pattern_set[]){__VA_ARGS__, NULL})
+
+// Says, for --explain, why the running pattern leaves its root alone. Returns false.
+bool qo_decline(qo_builder *b, const char *format, ...) QO_PRINTF(2);
+// Says, for --explain, that a choice made at `op` is doubtful. In a pattern or a pass.
+void qo_explain(qo_builder *b, MlirOperation op, const char *format, ...) QO_PRINTF(3);
+// Reports an error at `op` and fails the pass, from a pattern too. Returns false.
+bool qo_abort_pass(qo_builder *b, MlirOperation op, const char *format, ...) QO_PRINTF(3);
+
+// By default the driver is MLIR's greedy one: it starts at the last op, folds, merges constants and
+// hoists them, removes dead ops, and repeats until nothing changes.
+enum {
+  QO_TOP_DOWN = 1 << 0,
+  QO_NO_FOLDING = 1 << 1,
+  QO_KEEP_CONSTANTS = 1 << 2, // Neither merges nor hoists them.
+  QO_CANONICALIZE = 1 << 3,   // Adds every op's canonicalization patterns.
+  QO_ONE_WALK = 1 << 4, // Only tries the patterns on each op that is there at first, in order.
+};
+
+// Rewrites the ops within `root`. `sets` may be NULL, to fold only. Returns false, with an error
+// reported, if a pattern aborted the pass or the patterns undo each other without end.
+bool qo_apply_patterns(qo_builder *b, MlirOperation root, const qo_pattern_set *sets, int mode);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
