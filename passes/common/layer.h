@@ -1,0 +1,84 @@
+// Lifted layers, in TF and StableHLO alike.
+//
+// Lifting moves the ops of a fusion (fusion.h) into a private function, the layer's composite, and
+// leaves a call: tf.PartitionedCall for TF ops, tf.XlaCallModule for StableHLO ops. The call's
+// operands are those of the main op, then the bias. Calibration, quantization and dumping all work
+// on such calls.
+#ifndef QO_PASSES_COMMON_LAYER_H
+#define QO_PASSES_COMMON_LAYER_H
+
+#include "passes/common/fusion.h"
+#include "quant-opt/func.h"
+
+// On a call: QO_FULLY_QUANTIZABLE, unless the layer is to stay in float.
+#define QO_QUANT_TRAIT_ATTR "_tfl_quant_trait"
+#define QO_FULLY_QUANTIZABLE "fully_quantizable"
+// On a tf.XlaCallModule: the composite as a symbol; its name as a string, which outlasts renaming
+// and serializing; and a Method (config.proto) as text.
+#define QO_ENTRY_FUNCTION_ATTR "_entry_function"
+#define QO_ORIGINAL_ENTRY_FUNCTION_ATTR "_original_entry_function"
+#define QO_METHOD_ATTR "_quantization_method"
+// Unit attributes on a composite. Only one of StableHLO ops has the second.
+#define QO_COMPOSITE_ATTR "tf_quant.composite_function"
+#define QO_FROM_XLA_CALL_MODULE_ATTR "_from_xla_call_module"
+
+//===--- Calls and composites ----------------------------------------------------------------===//
+
+// The name that lifting gave the function that a tf.PartitionedCall or tf.XlaCallModule calls. NULL
+// for any other op.
+const char *qo_layer_function_name(MlirOperation call);
+// That function, or null.
+MlirOperation qo_layer_function(qo_builder *b, MlirOperation call);
+// Whether `op` is such a call, of a function named composite_*.
+bool qo_is_lifted_call(MlirOperation op);
+// Whether `op`, which may be any op, is marked as fully quantizable.
+bool qo_is_quantizable(MlirOperation op);
+// From the function's name, so it also works once the call goes to quantized_*.
+qo_fusion qo_layer_fusion(MlirOperation call);
+// The first op of `function` that is the main op of some kind of layer, or null.
+MlirOperation qo_layer_main_op(MlirOperation function);
+// Whether `op` lies within a composite.
+bool qo_is_in_composite(MlirOperation op);
+
+//===--- attr_map ----------------------------------------------------------------------------===//
+
+// A TF op in a composite numbers its attributes, as in attr_map = "0:strides,1:padding". An op in a
+// quantized function asks for them by number, under names of its own.
+#define QO_ATTR_MAP_ATTR "attr_map"
+
+typedef struct {
+  const char *id, *name;
+} qo_attr_map_entry;
+typedef QO_LIST(qo_attr_map_entry) qo_attr_map;
+
+// The text for `names`, a NULL-terminated list.
+const char *qo_attr_map_text(qo_arena *arena, const char *const *names);
+// Empty if `op` has no attr_map. Reports an error at `op` if it is malformed.
+bool qo_attr_map_of(qo_arena *arena, MlirOperation op, qo_attr_map *out_map);
+
+//===--- Names -------------------------------------------------------------------------------===//
+
+// The node of the user's graph that an op came from. The strings belong to the context.
+typedef struct {
+  const char *op_type, *node_name, *func_name;
+} qo_unit;
+
+// callsite("node@func"("OpType") at "QuantizationUnit(...)"), as TensorFlow writes it.
+MlirLocation qo_unit_loc(MlirContext context, qo_unit unit);
+// Finds such a location in `loc`, itself or fused with others.
+bool qo_unit_from_loc(MlirLocation loc, qo_unit *out_unit);
+// What the user calls the layer of a lifted call, or any other op; no field is NULL. It is the unit
+// in the op's location, else the name there, else the name of the composite or of the op.
+qo_unit qo_layer_unit(MlirOperation op);
+static inline const char *qo_layer_name(MlirOperation op) { return qo_layer_unit(op).node_name; }
+
+//===--- Layers that stay in float -----------------------------------------------------------===//
+
+// Takes the quantizable mark off `op`, a lifted call or an op that was not lifted, and notes why in
+// words that complete "stays in float: ". --explain shows them too. The note is metadata of the
+// op's location, so the IR prints as TensorFlow's does.
+void qo_keep_in_float(qo_builder *b, MlirOperation op, const char *format, ...) QO_PRINTF(3);
+// That note, or NULL.
+const char *qo_float_reason(MlirOperation op);
+
+#endif
