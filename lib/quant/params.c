@@ -1,0 +1,114 @@
+#include "lib/quant/params.h"
+
+#include <math.h>
+
+// Ranges up to this wide count as empty.
+static const double TINY_WIDTH = 1e-6;
+
+qo_levels qo_levels_of(int64_t bits, bool is_signed, bool narrow_range) {
+  int64_t count = INT64_C(1) << bits, lowest = is_signed ? -count / 2 : 0;
+  return (qo_levels){lowest + narrow_range, lowest + count - 1};
+}
+
+int64_t qo_storage_width(int64_t bits) {
+  return bits <= 4 ? 4 : bits <= 8 ? 8 : bits <= 16 ? 16 : 32;
+}
+
+static unsigned doubt_about_zero(qo_range range) {
+  return range.min > 0 || range.max < 0 ? QO_DOUBT_MOVED_TO_ZERO : 0;
+}
+
+static qo_quant_params spread_over_levels(qo_range range, qo_levels levels, unsigned doubts) {
+  double lowest = (double)levels.min, highest = (double)levels.max;
+  double scale = (range.max - range.min) / (highest - lowest);
+  if (!isfinite(scale) || scale <= 0)
+    return (qo_quant_params){1, QO_MAX(levels.min, 0), doubts | QO_DOUBT_DEGENERATE};
+  // Either end gives the zero point. The one with the smaller terms rounds less, which decides
+  // ties.
+  double below = range.min / scale, above = range.max / scale;
+  bool from_below = fabs(lowest) + fabs(below) < fabs(highest) + fabs(above);
+  double zero_point = from_below ? lowest - below : highest - above;
+  return (qo_quant_params){scale, llround(fmin(fmax(zero_point, lowest), highest)), doubts};
+}
+
+static qo_quant_params spread_at_least_tiny(qo_range range, qo_levels levels, unsigned doubts) {
+  if (range.max - range.min > TINY_WIDTH) return spread_over_levels(range, levels, doubts);
+  qo_range widened = {fmin(range.min, -TINY_WIDTH / 2), fmax(range.max, TINY_WIDTH / 2)};
+  return spread_over_levels(widened, levels, doubts | QO_DOUBT_DEGENERATE);
+}
+
+static qo_range stretch_to_zero(qo_range range, bool symmetric) {
+  double reach = fmax(fabs(range.min), fabs(range.max));
+  return symmetric ? (qo_range){-reach, reach} : (qo_range){fmin(range.min, 0), fmax(range.max, 0)};
+}
+
+qo_quant_params qo_params_for_fake_quant(qo_range range, qo_levels levels) {
+  return spread_at_least_tiny(range, levels, doubt_about_zero(range));
+}
+
+qo_quant_params qo_params_for_activation(qo_range range, qo_levels levels, bool symmetric) {
+  unsigned doubts = doubt_about_zero(range);
+  range = stretch_to_zero(range, symmetric);
+  if (range.max - range.min >= TINY_WIDTH) return spread_over_levels(range, levels, doubts);
+  qo_range widened = {range.min - TINY_WIDTH, range.max + TINY_WIDTH};
+  return spread_over_levels(widened, levels, doubts | QO_DOUBT_DEGENERATE);
+}
+
+qo_quant_params qo_params_for_weights(qo_range range, qo_levels levels, bool symmetric) {
+  return spread_at_least_tiny(stretch_to_zero(range, symmetric), levels, doubt_about_zero(range));
+}
+
+double qo_weight_scale_for_bias(double weight_scale, double input_scale, double largest_bias) {
+  const int32_t limit = INT32_MAX / 2;
+  bool overflows = isfinite(largest_bias) && largest_bias / (input_scale * weight_scale) > limit;
+  return overflows ? largest_bias / limit / input_scale : weight_scale;
+}
+
+// Independent lanes let the compiler use vector instructions.
+static void widen_range(const float *values, int64_t count, qo_range *range) {
+  enum { LANES = 16 };
+  int64_t i = 0;
+  if (count >= LANES) {
+    float low[LANES], high[LANES];
+    for (int lane = 0; lane < LANES; ++lane) low[lane] = INFINITY, high[lane] = -INFINITY;
+    for (; i + LANES <= count; i += LANES)
+#pragma GCC unroll 1
+      for (int lane = 0; lane < LANES; ++lane) {
+        low[lane] = QO_MIN(values[i + lane], low[lane]);
+        high[lane] = QO_MAX(values[i + lane], high[lane]);
+      }
+    for (int lane = 0; lane < LANES; ++lane)
+      *range = (qo_range){QO_MIN(low[lane], range->min), QO_MAX(high[lane], range->max)};
+  }
+  for (; i < count; ++i)
+    *range = (qo_range){QO_MIN(values[i], range->min), QO_MAX(values[i], range->max)};
+}
+
+void qo_channel_ranges(const float *values, int64_t outer, int64_t channels, int64_t inner,
+                       qo_range *out_ranges) {
+  for (int64_t c = 0; c < channels; ++c) out_ranges[c] = (qo_range){INFINITY, -INFINITY};
+  for (int64_t o = 0; inner > 0 && o < outer; ++o)
+    for (int64_t c = 0; c < channels; ++c)
+      widen_range(values + (o * channels + c) * inner, inner, &out_ranges[c]);
+  for (int64_t c = 0; c < channels; ++c)
+    if (out_ranges[c].min > out_ranges[c].max) out_ranges[c] = (qo_range){0, 0};
+}
+
+qo_range qo_range_of(const float *values, int64_t count) {
+  qo_range range;
+  qo_channel_ranges(values, 1, 1, count, &range);
+  return range;
+}
+
+qo_nudged_range qo_nudge_range(float min, float max, int64_t bits, bool narrow_range) {
+  qo_levels levels = qo_levels_of(bits, false, narrow_range);
+  if (min == max) return (qo_nudged_range){.zero_point = levels.min};
+  float lowest = (float)levels.min, highest = (float)levels.max;
+  float scale = (max - min) / (highest - lowest);
+  float zero_point = roundf(fminf(fmaxf(lowest - min / scale, lowest), highest));
+  return (qo_nudged_range){.min = (lowest - zero_point) * scale,
+                           .max = (highest - zero_point) * scale,
+                           .scale = scale,
+                           .inverse_scale = (highest - lowest) / (max - min),
+                           .zero_point = (int64_t)zero_point};
+}
