@@ -9,7 +9,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lib/*.c lib/*.cpp dialects/*.c passes/*.c)
-add_library(quant-opt-lib STATIC ${sources})
+add_library(quant-opt-lib STATIC ${sources} ${proto_sources})
 set_target_properties(quant-opt-lib PROPERTIES OUTPUT_NAME quant-opt)
 target_include_directories(quant-opt-lib PUBLIC include .)
 target_link_libraries(quant-opt-lib PUBLIC qo-dependencies)

@@ -16,3 +16,33 @@ target_include_directories(qo-dependencies SYSTEM INTERFACE
 file(GLOB mlir_archives ${LLVM_LIBRARY_DIR}/libMLIR*.a)
 target_link_libraries(qo-dependencies INTERFACE
   "$<LINK_GROUP:RESCAN,${mlir_archives}>" LLVMRemarks LLVMSupport Threads::Threads m)
+
+# Archives, because loading a shared library takes time even in a run that never calls it.
+function(qo_link_archive package)
+  pkg_check_modules(${package} REQUIRED ${package})
+  list(GET ${package}_LIBRARIES 0 name)
+  find_library(${package}_ARCHIVE NAMES lib${name}.a ${name} REQUIRED
+    HINTS ${${package}_LIBRARY_DIRS})
+  target_include_directories(qo-dependencies SYSTEM INTERFACE ${${package}_INCLUDE_DIRS})
+  target_link_libraries(qo-dependencies INTERFACE ${${package}_ARCHIVE})
+endfunction()
+qo_link_archive(libprotobuf-c)
+qo_link_archive(libpcre2-8)
+qo_link_archive(jansson)
+
+# ISA-L comes without an archive. Only a tool that reads dumps keeps it under --as-needed; the dump
+# writer, which every tool holds, loads it on first use.
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
+target_link_libraries(qo-dependencies INTERFACE PkgConfig::isal ${CMAKE_DL_LIBS})
+
+# lib/formats/proto/NAME.proto becomes "lib/formats/proto/NAME.pb-c.h" and a file of proto_sources.
+find_program(PROTOC_C protoc-c REQUIRED)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+file(GLOB protos CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} lib/formats/proto/*.proto)
+list(TRANSFORM protos REPLACE "(.+)\\.proto$" "${generated}/\\1.pb-c.c" OUTPUT_VARIABLE proto_sources)
+list(TRANSFORM proto_sources REPLACE "c$" "h" OUTPUT_VARIABLE proto_headers)
+add_custom_command(OUTPUT ${proto_sources} ${proto_headers} DEPENDS ${protos}
+  COMMAND ${PROTOC_C} --c_out=${generated} ${protos}
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
+target_include_directories(qo-dependencies SYSTEM INTERFACE ${generated})
