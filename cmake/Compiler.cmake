@@ -14,7 +14,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O1")
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS lib/tensor/*.c lib/quant/*.c)
 if(NOT QO_SANITIZE)
   set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS
-    "$<$<NOT:$<CONFIG:Debug>>:-O3>")
+    "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math")
 endif()
 
 add_compile_definitions(_GNU_SOURCE QO_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,101 @@
+// The tensors that are recipes rather than elements: views, broadcasts and elementwise maps.
+#include "lib/tensor/node.h"
+
+// Up to this many elements, remembering a map costs more than running it.
+enum { EAGER_COUNT = 64 };
+
+static qo_tensor *view(qo_workspace *ws, qo_tensor *x, qo_dtype dtype, qo_dims shape) {
+  qo_node *node = qo_node_create(ws, QO_NODE_VIEW, dtype, shape);
+  if (!node) return NULL;
+  qo_node_set_input(node, 0, &qo_node_base(qo_node_of(x))->tensor);
+  if (dtype == x->dtype) node->magnitude = qo_node_of(x)->magnitude;
+  return &node->tensor;
+}
+
+qo_tensor *qo_unbroadcast(qo_tensor *x) {
+  qo_node *node = qo_node_of(x);
+  return node->kind == QO_NODE_BROADCAST ? &node->inputs[0]->tensor : x;
+}
+
+qo_tensor *qo_reinterpret(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
+  if (!x || x->dtype == dtype) return x;
+  qo_tensor *source = qo_unbroadcast(x);
+  return qo_broadcast_to(ws, view(ws, source, dtype, source->shape), x->shape);
+}
+
+qo_tensor *qo_reshape(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
+  if (!qo_require_tensor(ws, x)) return NULL;
+  qo_dims resolved = shape;
+  int64_t inferred = qo_dims_find(shape, QO_DYNAMIC);
+  if (inferred >= 0) {
+    resolved.at[inferred] = 1;
+    int64_t others = qo_dims_product(resolved);
+    resolved.at[inferred] = others > 0 ? x->count / others : QO_DYNAMIC;
+  }
+  if (qo_dims_product(resolved) != x->count)
+    return qo_refuse(ws, "cannot reshape %s to %s", qo_tensor_format_type(x).text,
+                     qo_dims_format(shape).text);
+  if (qo_dims_equal(resolved, x->shape)) return x;
+  if (x->count > 1 && qo_unbroadcast(x)->count == 1)
+    return qo_broadcast_to(ws, view(ws, qo_unbroadcast(x), x->dtype, QO_NO_DIMS), resolved);
+  return view(ws, x, x->dtype, resolved);
+}
+
+qo_tensor *qo_broadcast_to(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
+  if (!qo_require_tensor(ws, x)) return NULL;
+  if (qo_dims_equal(x->shape, shape)) return x;
+  qo_dims joint;
+  if (!qo_dims_broadcast(x->shape, shape, &joint) || !qo_dims_equal(joint, shape))
+    return qo_refuse(ws, "cannot broadcast %s to %s", qo_tensor_format_type(x).text,
+                     qo_dims_format(shape).text);
+  qo_tensor *source = qo_unbroadcast(x);
+  if (qo_dims_product(shape) == source->count) return view(ws, source, x->dtype, shape);
+
+  qo_dims leading = qo_dims_filled(shape.count - source->shape.count, 1);
+  source = qo_compute(ws, qo_reshape(ws, source, qo_dims_concat(leading, source->shape)));
+  qo_node *node = source ? qo_node_create(ws, QO_NODE_BROADCAST, x->dtype, shape) : NULL;
+  if (!node) return NULL;
+  qo_node_set_input(node, 0, source);
+  return &node->tensor;
+}
+
+static bool broadcast_shapes(qo_workspace *ws, int64_t count, qo_tensor *const *inputs,
+                             qo_dims *out_shape) {
+  *out_shape = inputs[0]->shape;
+  for (int64_t i = 1; i < count; ++i)
+    if (!qo_dims_broadcast(*out_shape, inputs[i]->shape, out_shape))
+      return qo_refuse(ws, "the shapes %s and %s do not broadcast", qo_dims_format(*out_shape).text,
+                       qo_dims_format(inputs[i]->shape).text);
+  return true;
+}
+
+qo_tensor *qo_map_loop(qo_workspace *ws, qo_loop loop, int64_t parameter, qo_dtype dtype,
+                       int64_t count, qo_tensor *const *inputs) {
+  // Axes along which every input is a broadcast are left for last, where they cost nothing.
+  qo_tensor *sources[QO_MAX_INPUTS] = {0};
+  for (int64_t i = 0; i < count; ++i) {
+    if (!qo_require_tensor(ws, inputs[i])) return NULL;
+    sources[i] = qo_unbroadcast(inputs[i]);
+  }
+  qo_dims shape, compact_shape;
+  if (!broadcast_shapes(ws, count, inputs, &shape) ||
+      !broadcast_shapes(ws, count, sources, &compact_shape))
+    return NULL;
+  qo_node *node = qo_node_create(ws, QO_NODE_MAP, dtype, compact_shape);
+  if (!node) return NULL;
+  node->loop = loop;
+  node->parameter = parameter;
+
+  for (int64_t i = 0; i < count; ++i) {
+    qo_tensor *input = qo_broadcast_to(ws, sources[i], compact_shape);
+    if (!input) return NULL;
+    // Each input after this one needs room for at least a broadcast.
+    int64_t room = QO_MAX_PENDING - node->pending - 3 * (count - 1 - i);
+    qo_node *base = qo_node_base(qo_node_of(input));
+    if (base->kind != QO_NODE_BROADCAST && base->pending >= room && !qo_compute(ws, input))
+      return NULL;
+    qo_node_set_input(node, i, input);
+  }
+  if (node->tensor.count <= EAGER_COUNT && !qo_compute(ws, &node->tensor)) return NULL;
+  return qo_broadcast_to(ws, &node->tensor, shape);
+}

@@ -1,0 +1,146 @@
+// What stands behind a qo_tensor: its memory, or the recipe for elements that are not computed yet.
+#ifndef QO_LIB_TENSOR_NODE_H
+#define QO_LIB_TENSOR_NODE_H
+
+#include "quant-opt/kernels.h"
+
+#include <inttypes.h>
+#include <stdalign.h>
+
+enum {
+  QO_MAX_INPUTS = 3,
+  QO_MAX_PENDING = 40, // Nodes in one recipe. It bounds the recursion over them.
+  QO_MAX_THREADS = 64,
+};
+
+// Computes `count` elements from as many of each input. `out` may be one of the inputs if their
+// elements are of one size.
+typedef void (*qo_loop)(void *out, const void *const *in, int64_t count, int64_t parameter);
+
+typedef struct qo_node qo_node;
+typedef struct qo_program qo_program;
+
+// Computes all elements of `node` and hands them to qo_program_feed() in pieces, in any order.
+typedef bool (*qo_producer)(qo_node *node, const qo_program *program);
+
+typedef enum {
+  QO_NODE_FREE,
+  QO_NODE_READY,     // `data` holds the elements.
+  QO_NODE_VIEW,      // The bytes of inputs[0], which is no view.
+  QO_NODE_BROADCAST, // Of inputs[0], which has the same rank and is computed.
+  QO_NODE_MAP,       // `loop` over `inputs`, which all have this node's count.
+  QO_NODE_PRODUCT,   // What `produce` makes of `inputs` and `state`.
+} qo_node_kind;
+
+struct qo_node {
+  qo_tensor tensor;
+  qo_workspace *ws;
+  qo_node_kind kind;
+  void *data;
+  int64_t owned_bytes; // Of `data`, if it came from qo_buffer_take().
+  alignas(8) char small[16];
+
+  int64_t holders; // Other nodes and qo_tensor_retain().
+  int64_t scopes;  // Entries in the workspace's stack of scopes.
+
+  qo_node *inputs[QO_MAX_INPUTS];
+  int64_t pending; // The size of the recipe when it was made.
+  qo_loop loop;
+  int64_t parameter;
+  qo_producer produce;
+  void *state; // Freed with the recipe.
+
+  int64_t magnitude; // No integer element is further from 0. Negative if that is not known.
+  bool is_constant;  // The executor will pass this very tensor again in its next run.
+  struct qo_memo *memos;
+  qo_node *next_free;
+};
+
+struct qo_workspace {
+  qo_arena arena;
+  QO_LIST(qo_node *) nodes, scoped;
+  qo_node *free_nodes;
+  void *free_buffers[4 * 64]; // Linked lists, by size class.
+  int64_t threads, max_tensor_bytes;
+  bool has_failed;
+  qo_error error;
+};
+
+static inline qo_node *qo_node_of(qo_tensor *tensor) { return (qo_node *)tensor; }
+// The node that has, or will have, the bytes of `node`.
+static inline qo_node *qo_node_base(qo_node *node) {
+  return node->kind == QO_NODE_VIEW ? node->inputs[0] : node;
+}
+static inline char *qo_element_at(const void *data, int64_t index, int64_t size) {
+  return (char *)data + index * size;
+}
+
+//===--- workspace.c ------------------------------------------------------------------------===//
+
+// Aligned for vectors. Refuses and returns NULL without memory.
+void *qo_buffer_take(qo_workspace *ws, int64_t bytes);
+void qo_buffer_return(qo_workspace *ws, void *buffer, int64_t bytes);
+// Gives the memory that waits to be recycled back to the system.
+void qo_workspace_trim(qo_workspace *ws);
+
+// A node without elements, in the current scope. Refuses a shape that is invalid or too large; an
+// empty axis counts as 1 for that, so arithmetic on a node's sizes never overflows.
+qo_node *qo_node_create(qo_workspace *ws, qo_node_kind kind, qo_dtype dtype, qo_dims shape);
+bool qo_node_allocate(qo_node *node);
+void qo_node_set_input(qo_node *node, int64_t index, qo_tensor *input);
+// Forgets the recipe of a node whose `data` has been filled.
+void qo_node_finish(qo_node *node);
+
+// Something derived from a tensor's elements, such as packed weights, which dies with them.
+typedef struct qo_memo {
+  qo_tensor *tensor; // Retained. May be NULL.
+  void *state;
+  void (*destroy)(void *state);
+  struct qo_memo *next;
+  size_t key_size;
+  char key[];
+} qo_memo;
+
+// Keys are compared as bytes.
+qo_memo *qo_memo_find(qo_tensor *owner, const void *key, size_t key_size);
+qo_memo *qo_memo_add(qo_tensor *owner, const void *key, size_t key_size);
+
+//===--- deferred.c -------------------------------------------------------------------------===//
+
+// `loop` over inputs that broadcast as in NumPy.
+qo_tensor *qo_map_loop(qo_workspace *ws, qo_loop loop, int64_t parameter, qo_dtype dtype,
+                       int64_t count, qo_tensor *const *inputs);
+// The same bytes under another type whose elements have the same size.
+qo_tensor *qo_reinterpret(qo_workspace *ws, qo_tensor *x, qo_dtype dtype);
+// What `x` is a broadcast of, or else `x`.
+qo_tensor *qo_unbroadcast(qo_tensor *x);
+
+//===--- program.c --------------------------------------------------------------------------===//
+
+// The elements, or NULL if `x` is NULL or there is no memory for them.
+const void *qo_elements(qo_tensor *x);
+// Like qo_compute(), but a constant that is still a recipe stays one. For weights that are read
+// once, to be packed.
+qo_tensor *qo_compute_aside(qo_workspace *ws, qo_tensor *x);
+// Runs what follows a product on its elements [start, start + count). May be called on any thread.
+void qo_program_feed(const qo_program *program, const void *elements, int64_t start, int64_t count);
+
+//===--- checks.c ---------------------------------------------------------------------------===//
+// Each refuses and returns false unless its condition holds. `what` names the kernel or argument.
+
+// Also false, without refusing, for NULL.
+bool qo_require_tensor(qo_workspace *ws, const qo_tensor *x);
+bool qo_require_same_dtype(qo_workspace *ws, const qo_tensor *a, const qo_tensor *b);
+bool qo_require_float(qo_workspace *ws, const qo_tensor *x, const char *what);
+bool qo_require_integer(qo_workspace *ws, const qo_tensor *x, const char *what);
+bool qo_require_one_element(qo_workspace *ws, const qo_tensor *x, const char *what);
+bool qo_require_axis(qo_workspace *ws, const qo_tensor *x, int64_t axis);
+bool qo_require_axes(qo_workspace *ws, const qo_tensor *x, qo_dims axes);
+// `values` has `count` entries, none below `lowest` or so large that sums of them could overflow.
+bool qo_require_list(qo_workspace *ws, qo_dims values, int64_t count, int64_t lowest,
+                     const char *what);
+
+// For qo_require_list().
+#define QO_ANY_SIGN (-(INT64_C(1) << 60))
+
+#endif

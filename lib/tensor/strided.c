@@ -1,0 +1,175 @@
+#include "lib/tensor/strided.h"
+
+#include "lib/tensor/loops.h"
+#include "lib/tensor/parallel.h"
+
+#include <string.h>
+
+enum { TILE = 32, ELEMENTS_PER_TASK = 16384 };
+
+qo_dims qo_row_major_strides(qo_dims shape) {
+  qo_dims strides = shape;
+  for (int64_t axis = shape.count - 1, stride = 1; axis >= 0; --axis) {
+    strides.at[axis] = stride;
+    stride *= shape.at[axis];
+  }
+  return strides;
+}
+
+bool qo_strided_of(qo_tensor *x, qo_strided *out_view) {
+  qo_tensor *source = qo_unbroadcast(x);
+  *out_view = (qo_strided){(void *)qo_elements(source), 0, qo_row_major_strides(source->shape)};
+  for (int64_t axis = 0; axis < source->shape.count; ++axis)
+    if (source->shape.at[axis] == 1) out_view->strides.at[axis] = 0;
+  return out_view->data != NULL;
+}
+
+qo_copy qo_copy_plan(qo_dtype dtype, qo_dims shape, const qo_strided *to, const qo_strided *from) {
+  qo_copy copy = {.size = qo_dtype_size(dtype),
+                  .to = {.data = to->data, .offset = to->offset},
+                  .from = {.data = from->data, .offset = from->offset}};
+  int64_t rank = 0;
+  for (int64_t axis = 0; axis < shape.count; ++axis) {
+    int64_t size = shape.at[axis];
+    if (size == 1) continue;
+    bool continues = rank && copy.to.strides.at[rank - 1] == to->strides.at[axis] * size &&
+                     copy.from.strides.at[rank - 1] == from->strides.at[axis] * size;
+    if (!continues) copy.shape.at[rank++] = 1;
+    copy.shape.at[rank - 1] *= size;
+    copy.to.strides.at[rank - 1] = to->strides.at[axis];
+    copy.from.strides.at[rank - 1] = from->strides.at[axis];
+  }
+  if (!rank) copy.shape.at[rank++] = 1;
+  copy.shape.count = copy.to.strides.count = copy.from.strides.count = rank;
+  return copy;
+}
+
+//===--- Rows -------------------------------------------------------------------------------===//
+
+// memcpy() of a constant size is one move, and may alias anything.
+static inline __attribute__((always_inline)) void
+copy_elements(char *restrict to, int64_t to_stride, const char *restrict from, int64_t from_stride,
+              int64_t count, int64_t size) {
+  if (from_stride == 0 && to_stride == 1) {
+    for (int64_t i = 0; i < count; ++i) memcpy(to + i * size, from, (size_t)size);
+    return;
+  }
+  for (int64_t i = 0; i < count; ++i)
+    memcpy(to + i * to_stride * size, from + i * from_stride * size, (size_t)size);
+}
+
+static void copy_row(char *to, int64_t to_stride, const char *from, int64_t from_stride,
+                     int64_t count, int64_t size) {
+  if (to_stride == 1 && from_stride == 1) {
+    memcpy(to, from, (size_t)(count * size));
+    return;
+  }
+  switch (size) {
+  case 1: copy_elements(to, to_stride, from, from_stride, count, 1); break;
+  case 2: copy_elements(to, to_stride, from, from_stride, count, 2); break;
+  case 4: copy_elements(to, to_stride, from, from_stride, count, 4); break;
+  default: copy_elements(to, to_stride, from, from_stride, count, 8); break;
+  }
+}
+
+// A position among the rows of a copy: all its axes but the last.
+typedef struct {
+  int64_t coordinates[QO_MAX_RANK];
+  int64_t to, from;
+} cursor;
+
+static cursor seek(const qo_copy *copy, int64_t row) {
+  cursor at = {.to = copy->to.offset, .from = copy->from.offset};
+  for (int64_t axis = copy->shape.count - 2; axis >= 0; --axis) {
+    at.coordinates[axis] = row % copy->shape.at[axis];
+    row /= copy->shape.at[axis];
+    at.to += at.coordinates[axis] * copy->to.strides.at[axis];
+    at.from += at.coordinates[axis] * copy->from.strides.at[axis];
+  }
+  return at;
+}
+
+static void advance(const qo_copy *copy, cursor *at) {
+  for (int64_t axis = copy->shape.count - 2; axis >= 0; --axis) {
+    at->to += copy->to.strides.at[axis];
+    at->from += copy->from.strides.at[axis];
+    if (++at->coordinates[axis] < copy->shape.at[axis]) return;
+    at->to -= copy->shape.at[axis] * copy->to.strides.at[axis];
+    at->from -= copy->shape.at[axis] * copy->from.strides.at[axis];
+    at->coordinates[axis] = 0;
+  }
+}
+
+void qo_copy_read(const qo_copy *copy, int64_t start, int64_t count, void *out) {
+  int64_t last = copy->shape.count - 1, length = copy->shape.at[last];
+  int64_t stride = copy->from.strides.at[last], column = start % length;
+  cursor at = seek(copy, start / length);
+  for (int64_t done = 0; done < count; column = 0, advance(copy, &at)) {
+    int64_t run = QO_MIN(length - column, count - done);
+    copy_row(qo_element_at(out, done, copy->size), 1,
+             qo_element_at(copy->from.data, at.from + column * stride, copy->size), stride, run,
+             copy->size);
+    done += run;
+  }
+}
+
+//===--- Whole copies -----------------------------------------------------------------------===//
+
+typedef struct {
+  qo_copy copy;
+  int64_t rows, rows_per_task;
+  int64_t columns_per_pass; // Few in a transpose, so that the lines read stay in the cache.
+} copy_job;
+
+static void copy_rows(const void *context, int64_t index, int64_t thread QO_UNUSED) {
+  const copy_job *job = context;
+  const qo_copy *copy = &job->copy;
+  int64_t last = copy->shape.count - 1, length = copy->shape.at[last];
+  int64_t to_stride = copy->to.strides.at[last], from_stride = copy->from.strides.at[last];
+  int64_t first = index * job->rows_per_task, rows = QO_MIN(job->rows_per_task, job->rows - first);
+  for (int64_t column = 0; column < length; column += job->columns_per_pass) {
+    cursor at = seek(copy, first);
+    for (int64_t row = 0; row < rows; ++row, advance(copy, &at))
+      copy_row(qo_element_at(copy->to.data, at.to + column * to_stride, copy->size), to_stride,
+               qo_element_at(copy->from.data, at.from + column * from_stride, copy->size),
+               from_stride, QO_MIN(job->columns_per_pass, length - column), copy->size);
+  }
+}
+
+static void swap_axes(qo_copy *copy, int64_t a, int64_t b) {
+  qo_dims *lists[] = {&copy->shape, &copy->to.strides, &copy->from.strides};
+  for (int64_t i = 0; i < QO_COUNT(lists); ++i) {
+    int64_t value = lists[i]->at[a];
+    lists[i]->at[a] = lists[i]->at[b];
+    lists[i]->at[b] = value;
+  }
+}
+
+void qo_copy_strided(qo_workspace *ws, qo_dtype dtype, qo_dims shape, const qo_strided *to,
+                     const qo_strided *from) {
+  int64_t count = qo_dims_product(shape);
+  if (count == 0) return;
+  copy_job job = {.copy = qo_copy_plan(dtype, shape, to, from)};
+  int64_t last = job.copy.shape.count - 1;
+  int64_t dense_axis = qo_dims_find(job.copy.from.strides, 1);
+  bool transposes = dense_axis >= 0 && dense_axis < last && job.copy.from.strides.at[last] != 0;
+  if (transposes) swap_axes(&job.copy, dense_axis, last - 1);
+  if (last && job.copy.shape.at[last] < 4 && job.copy.shape.at[last - 1] >= 8)
+    swap_axes(&job.copy, last - 1, last);
+
+  int64_t length = job.copy.shape.at[last];
+  job.rows = count / length;
+  job.rows_per_task = QO_MAX(ELEMENTS_PER_TASK / length, transposes ? TILE : 1);
+  job.columns_per_pass = transposes ? TILE : length;
+  qo_parallel_for(qo_threads_for(ws, count / 2), qo_divide_up(job.rows, job.rows_per_task),
+                  copy_rows, &job);
+}
+
+qo_tensor *qo_tensor_from_strided(qo_workspace *ws, qo_dtype dtype, qo_dims shape,
+                                  const qo_strided *from) {
+  qo_tensor *result = qo_tensor_new(ws, dtype, shape);
+  qo_strided to;
+  if (!result || !qo_strided_of(result, &to)) return NULL;
+  qo_copy_strided(ws, dtype, shape, &to, from);
+  return result;
+}
