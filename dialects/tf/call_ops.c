@@ -1,0 +1,63 @@
+// Calls of functions.
+#include "dialects/tf/rows.h"
+
+// clang-format off
+#define SIGNATURE_ATTRS \
+  {"f", &qo_symbol_kind}, \
+  {"arg_attrs", &qo_array_kind, QO_OPTIONAL}, \
+  {"res_attrs", &qo_array_kind, QO_OPTIONAL}
+// clang-format on
+
+const qo_op_def qo_tf_call_ops[] = {
+    {.name = "tf.PartitionedCall",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}),
+     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
+     .attrs = QO_INHERENT(SIGNATURE_ATTRS, {"config", &qo_string_kind, QO_OPTIONAL, "\"\""},
+                          {"config_proto", &qo_string_kind, QO_OPTIONAL, "\"\""},
+                          {"executor_type", &qo_string_kind, QO_OPTIONAL, "\"\""}),
+     .callee = "f"},
+    {.name = "tf.StatefulPartitionedCall",
+     .operands = QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}),
+     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
+     .attrs = QO_INHERENT(SIGNATURE_ATTRS, {"config", &qo_string_kind},
+                          {"config_proto", &qo_string_kind}, {"executor_type", &qo_string_kind}),
+     .callee = "f"},
+    {.name = "tf.LegacyCall",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}),
+     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
+     .attrs = QO_INHERENT(SIGNATURE_ATTRS,
+                          {"_disable_call_shape_inference", &qo_bool_kind, QO_OPTIONAL}),
+     .callee = "f"},
+    {.name = "tf.TPUPartitionedCall",
+     .operands =
+         QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}, {"device_ordinal", &qo_tf_integers}),
+     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
+     .attrs = QO_INHERENT(SIGNATURE_ATTRS, {"autotuner_thresh", &qo_i64_kind, QO_OPTIONAL, "0"}),
+     .callee = "f"},
+    {.name = "tf.BatchFunction",
+     .traits = QO_PURE | QO_TF_NO_FOLDING,
+     .operands = QO_OPERANDS({"in_tensors", &qo_any_tensor, QO_VARIADIC},
+                             {"captured_tensors", &qo_any_tensor, QO_VARIADIC}),
+     .results = QO_RESULTS({"out_tensors", &qo_any_tensor, QO_VARIADIC}),
+     .attrs = QO_INHERENT({"allowed_batch_sizes", &qo_array_kind, QO_OPTIONAL, "[]"},
+                          {"batch_padding_policy", &qo_string_kind, QO_OPTIONAL, "\"PAD_UP\""},
+                          {"batch_timeout_micros", &qo_i64_kind},
+                          {"batching_queue", &qo_string_kind, QO_OPTIONAL, "\"\""},
+                          {"container", &qo_string_kind, QO_OPTIONAL, "\"\""},
+                          {"enable_large_batch_splitting", &qo_bool_kind, QO_OPTIONAL, "false"},
+                          {"f", &qo_symbol_kind},
+                          {"low_priority_allowed_batch_sizes", &qo_array_kind, QO_OPTIONAL, "[]"},
+                          {"low_priority_batch_timeout_micros", &qo_i64_kind, QO_OPTIONAL, "0"},
+                          {"low_priority_max_batch_size", &qo_i64_kind, QO_OPTIONAL, "0"},
+                          {"low_priority_max_enqueued_batches", &qo_i64_kind, QO_OPTIONAL, "0"},
+                          {"max_batch_size", &qo_i64_kind},
+                          {"max_enqueued_batches", &qo_i64_kind, QO_OPTIONAL, "10"},
+                          {"mixed_priority_policy", &qo_string_kind, QO_OPTIONAL,
+                           "\"low_priority_padding_with_max_batch_size\""},
+                          {"num_batch_threads", &qo_i64_kind},
+                          {"shared_name", &qo_string_kind, QO_OPTIONAL, "\"\""},
+                          {"operandSegmentSizes"})},
+    {0},
+};

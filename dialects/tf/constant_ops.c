@@ -1,0 +1,32 @@
+// Ops that make a tensor from attributes or from a few numbers.
+#include "dialects/tf/rows.h"
+
+const qo_op_def qo_tf_constant_ops[] = {
+    {.name = "tf.Const",
+     .traits = QO_PURE | QO_NAMED_RESULTS | QO_CONSTANT,
+     .results = QO_RESULTS({"cst", &qo_any_tensor}),
+     .attrs = QO_INHERENT({"value", &qo_elements_kind})},
+    {.name = "tf.Fill",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"dims", &qo_tf_integers}, {"value", &qo_any_tensor}),
+     .results = QO_RESULTS({"output", &qo_any_tensor})},
+    {.name = "tf.Empty",
+     .operands = QO_OPERANDS({"shape", &qo_tf_integers}),
+     .results = QO_RESULTS({"output", &qo_any_tensor}),
+     .attrs = QO_INHERENT({"init", &qo_bool_kind, QO_OPTIONAL, "false"})},
+    {.name = "tf.Range",
+     .traits = QO_PURE | QO_TF_SAME_ELEMENTS,
+     .operands = QO_OPERANDS({"start", &qo_tf_numbers}, {"limit", &qo_tf_numbers},
+                             {"delta", &qo_tf_numbers}),
+     .results = QO_RESULTS({"output", &qo_tf_numbers})},
+    {.name = "tf.OneHot",
+     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
+     .operands = QO_OPERANDS({"indices", &qo_tf_integers}, {"depth", &qo_tf_integers},
+                             {"on_value", &qo_any_tensor}, {"off_value", &qo_any_tensor}),
+     .results = QO_RESULTS({"output", &qo_any_tensor}),
+     .attrs = QO_INHERENT({"axis", &qo_i64_kind, QO_OPTIONAL, "-1"})},
+    {.name = "tf.Placeholder",
+     .traits = QO_PURE | QO_TF_NO_FOLDING,
+     .results = QO_RESULTS({"output", &qo_any_tensor})},
+    {0},
+};

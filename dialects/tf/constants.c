@@ -1,0 +1,42 @@
+#include "dialects/tf/constants.h"
+
+#include "dialects/tf_type/types.h"
+#include "quant-opt/eval.h"
+
+MlirValue qo_tf_const(qo_builder *b, MlirAttribute value) {
+  return qo_build_constant(b, "tf.Const", value);
+}
+
+MlirValue qo_tf_const_splat(qo_builder *b, MlirType type, double value) {
+  return qo_tf_const(b, qo_splat_attr(type, value));
+}
+
+MlirValue qo_tf_const_scalar(qo_builder *b, MlirType element, double value) {
+  return qo_tf_const_splat(b, qo_tensor_type(QO_NO_DIMS, element), value);
+}
+
+MlirValue qo_tf_const_vector(qo_builder *b, int64_t bits, qo_dims values) {
+  return qo_tf_const(b, qo_int_vector_attr(b->context, bits, values));
+}
+
+MlirValue qo_tf_const_tensor(qo_builder *b, qo_tensor *tensor) {
+  return qo_tf_const(b, qo_tensor_attr(b->context, tensor));
+}
+
+MlirValue qo_tf_const_strings(qo_builder *b, qo_dims shape, const char *const *texts) {
+  int64_t count = qo_dims_product(shape);
+  MlirStringRef *refs = QO_NEW(b->arena, MlirStringRef, count);
+  for (int64_t i = 0; i < count; ++i) refs[i] = qo_ref(texts[i]);
+  MlirType type = qo_tensor_type(shape, qo_tf_type(b->context, "string"));
+  return qo_tf_const(b, mlirDenseElementsAttrStringGet(type, count, refs));
+}
+
+MlirValue qo_tf_cast(qo_builder *b, MlirValue x, MlirType type) {
+  return qo_build(b, "tf.Cast", type, QO_VALUES(x),
+                  QO_ATTRS({"Truncate", qo_bool_attr(b->context, false)}));
+}
+
+MlirValue qo_tf_skip_identities(MlirValue value) {
+  while (qo_is(qo_def(value), "tf.Identity")) value = qo_operand(qo_def(value), 0);
+  return value;
+}

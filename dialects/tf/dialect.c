@@ -1,0 +1,104 @@
+// The tf dialect: its tables, and what holds for all of its ops.
+#include "dialects/tf/rows.h"
+
+#include "quant-opt/func.h"
+
+static bool holds_floats(MlirType type) {
+  type = qo_tf_drop_ref(type);
+  return qo_is_tensor(type) && (qo_is_float(type) || qo_is_complex(type));
+}
+
+static bool holds_bools(MlirType type) {
+  return qo_is_tensor(type) && qo_is_bool(qo_tf_drop_ref(type));
+}
+
+static bool holds_integers(MlirType type) {
+  return qo_is_tensor(type) && qo_is_integer(qo_tf_drop_ref(type)) && !holds_bools(type);
+}
+
+static bool holds_qints(MlirType type) {
+  return qo_is_tensor(type) && qo_tf_is_qint(qo_tf_drop_ref(type));
+}
+
+static bool holds_numbers(MlirType type) {
+  return holds_floats(type) || holds_integers(type) || holds_qints(type);
+}
+
+static bool holds_strings(MlirType type) {
+  return qo_is_tensor(type) && qo_tf_is_string(qo_tf_drop_ref(type));
+}
+
+static bool holds_resources(MlirType type) {
+  return qo_is_tensor(type) && qo_tf_is_resource(qo_tf_drop_ref(type));
+}
+
+const qo_type_kind qo_tf_numbers = {"a tensor of floats or integers", holds_numbers};
+const qo_type_kind qo_tf_floats = {"a tensor of floats", holds_floats};
+const qo_type_kind qo_tf_integers = {"a tensor of integers", holds_integers};
+const qo_type_kind qo_tf_qints = {"a tensor of !tf_type.qint8 or its like", holds_qints};
+const qo_type_kind qo_tf_bools = {"a tensor of i1", holds_bools};
+const qo_type_kind qo_tf_strings = {"a tensor of !tf_type.string", holds_strings};
+const qo_type_kind qo_tf_resources = {"a tensor of !tf_type.resource", holds_resources};
+
+static bool verify_same_elements(MlirOperation op) {
+  MlirType result = qo_result_type(op, 0);
+  for (int64_t i = 0; i < qo_operand_count(op); ++i)
+    if (!qo_tf_elements_compatible(qo_operand_type(op, i), result))
+      return qo_op_error(op, "needs one element type throughout, but takes %s and gives %s",
+                         qo_type_text(qo_operand_type(op, i)), qo_type_text(result));
+  return true;
+}
+
+static bool verify_by_inferring(MlirOperation op) {
+  qo_arena arena = {0};
+  qo_error error;
+  int64_t count = qo_result_count(op);
+  MlirType *inferred = QO_NEW(&arena, MlirType, count);
+  for (int64_t i = 0; i < count; ++i) inferred[i] = qo_result_type(op, i);
+  bool ok = qo_row(op)->infer(op, inferred, &error) || qo_op_error(op, "%s", error.message);
+  for (int64_t i = 0; ok && qo_has_trait(op, QO_TF_CHECKS_RESULTS) && i < count; ++i)
+    if (!qo_tf_cast_compatible(inferred[i], qo_result_type(op, i)))
+      ok = qo_op_error(op, "gives %s for these operands, not %s", qo_type_text(inferred[i]),
+                       qo_type_text(qo_result_type(op, i)));
+  qo_arena_clear(&arena);
+  return ok;
+}
+
+static bool verify(MlirOperation op) {
+  if (qo_has_trait(op, QO_TF_SAME_ELEMENTS) && !verify_same_elements(op)) return false;
+  bool checks_shapes =
+      qo_has_trait(op, QO_TF_CHECKS_OPERANDS) || qo_has_trait(op, QO_TF_CHECKS_RESULTS);
+  return !checks_shapes || !qo_row(op)->infer || verify_by_inferring(op);
+}
+
+static MlirOperation materialize_constant(MlirAttribute value, MlirType type, MlirLocation loc) {
+  if (!qo_is_tensor(type) || !qo_elements_kind.holds(value)) return (MlirOperation){0};
+  MlirIdentifier name = mlirIdentifierGet(mlirLocationGetContext(loc), qo_ref("value"));
+  MlirNamedAttribute attr = mlirNamedAttributeGet(name, value);
+  MlirOperationState state = mlirOperationStateGet(qo_ref("tf.Const"), loc);
+  mlirOperationStateAddResults(&state, 1, &type);
+  mlirOperationStateAddAttributes(&state, 1, &attr);
+  return mlirOperationCreate(&state);
+}
+
+// A call to a TPU is what places the function there.
+static bool may_inline(MlirOperation call, MlirOperation callee) {
+  return !qo_is(call, "tf.TPUPartitionedCall") && !qo_attr_bool(callee, "tf._noinline");
+}
+
+const qo_dialect_def qo_tf_dialect = {
+    .name = "tf",
+    .op_tables = QO_OP_TABLES(
+        qo_tf_binary_ops, qo_tf_calibration_ops, qo_tf_call_ops, qo_tf_constant_ops,
+        qo_tf_control_flow_ops, qo_tf_convolution_ops, qo_tf_dump_ops, qo_tf_fake_quant_ops,
+        qo_tf_gather_ops, qo_tf_identity_ops, qo_tf_image_ops, qo_tf_join_ops,
+        qo_tf_normalization_ops, qo_tf_pooling_ops, qo_tf_product_ops, qo_tf_reduction_ops,
+        qo_tf_reshape_ops, qo_tf_runtime_ops, qo_tf_shape_ops, qo_tf_slice_ops, qo_tf_table_ops,
+        qo_tf_unary_ops, qo_tf_uniform_ops, qo_tf_variable_ops, qo_tf_xla_ops),
+    .dependencies = QO_NAMES("tf_type"),
+    .allows_unknown_ops = true,
+    .verify = verify,
+    .materialize_constant = materialize_constant,
+    .may_inline = may_inline,
+    .cast_op = "tf.Cast",
+};

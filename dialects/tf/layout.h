@@ -1,0 +1,35 @@
+// Data formats of tf ops, and the geometry of their convolutions and pools.
+#ifndef QO_DIALECTS_TF_LAYOUT_H
+#define QO_DIALECTS_TF_LAYOUT_H
+
+#include "quant-opt/ir.h"
+#include "quant-opt/kernels.h"
+
+// Whether `data_format` is NCHW or NCDHW. False for an op without one.
+bool qo_tf_is_channels_first(MlirOperation op);
+// The axis of the channels in the op's input and result, which have rank `rank`.
+int64_t qo_tf_channel_axis(MlirOperation op, int64_t rank);
+// The axes that its window slides along.
+qo_dims qo_tf_spatial_axes(MlirOperation op, int64_t rank);
+
+// The padding that SAME stands for along one axis. Both are QO_DYNAMIC if a size that they depend
+// on is. `stride` and `dilation` are positive.
+void qo_tf_same_padding(int64_t size, int64_t window, int64_t stride, int64_t dilation,
+                        int64_t *out_low, int64_t *out_high);
+
+typedef struct {
+  // Over the spatial axes, with every list but `input_dilations` filled. Sizes and paddings can be
+  // QO_DYNAMIC.
+  qo_window window;
+  qo_dims result_shape;
+} qo_tf_geometry;
+
+// For Conv2D, Conv3D and DepthwiseConv2dNative on operands of these shapes, which may be dynamic.
+// Fails if the attributes and the shapes do not fit each other.
+bool qo_tf_conv_geometry(MlirOperation op, qo_dims input, qo_dims filter,
+                         qo_tf_geometry *out_geometry, qo_error *error);
+// The same for a pool. `sizes` and `strides` have an entry for each axis of `input`.
+bool qo_tf_pool_geometry(MlirOperation op, qo_dims input, qo_dims sizes, qo_dims strides,
+                         qo_tf_geometry *out_geometry, qo_error *error);
+
+#endif

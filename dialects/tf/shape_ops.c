@@ -1,0 +1,30 @@
+// Ops that read shapes, or compute with them.
+#include "dialects/tf/rows.h"
+
+const qo_op_def qo_tf_shape_ops[] = {
+    {.name = "tf.Shape",
+     .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
+     .operands = QO_OPERANDS({"input", &qo_any_tensor}),
+     .results = QO_RESULTS({"output", &qo_tf_integers})},
+    {.name = "tf.ShapeN",
+     .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
+     .operands = QO_OPERANDS({"input", &qo_any_tensor, QO_VARIADIC}),
+     .results = QO_RESULTS({"output", &qo_tf_integers, QO_VARIADIC})},
+    {.name = "tf.Rank",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"input", &qo_any_tensor}),
+     .results = QO_RESULTS({"output", &qo_tf_integers})},
+    {.name = "tf.Size",
+     .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
+     .operands = QO_OPERANDS({"input", &qo_any_tensor}),
+     .results = QO_RESULTS({"output", &qo_tf_integers})},
+    {.name = "tf.BroadcastArgs",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"s0", &qo_tf_integers}, {"s1", &qo_tf_integers}),
+     .results = QO_RESULTS({"r0", &qo_tf_integers})},
+    {.name = "tf.InvertPermutation",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"x", &qo_tf_integers}),
+     .results = QO_RESULTS({"y", &qo_tf_integers})},
+    {0},
+};
