@@ -1,0 +1,95 @@
+// The tf_device dialect: regions and calls that are placed on a device.
+#include "quant-opt/syntax.h"
+
+#include <inttypes.h>
+
+// {attributes} %a, %b : A, B
+static bool parse_return(qo_parser *p) {
+  qo_types types = QO_NO_TYPES;
+  if (!qo_parse_attr_dict(p) || !qo_parse_operands(p)) return false;
+  if (qo_parser_waiting_operands(p) == 0) return true;
+  return qo_parse(p, ":") && qo_parse_types(p, &types) && qo_parser_resolve(p, types);
+}
+
+static void print_return(qo_printer *p, MlirOperation op) {
+  qo_values operands = qo_operands(qo_printer_arena(p), op);
+  qo_print_attr_dict(p, op, NULL);
+  if (operands.count == 0) return;
+  qo_print(p, " ");
+  qo_print_values(p, operands);
+  qo_print(p, " : ");
+  qo_print_types(p, qo_types_of(qo_printer_arena(p), operands));
+}
+
+// The op's results are what its regions return, one region after the other.
+static bool verify_returned(MlirOperation op) {
+  int64_t count = 0;
+  for (int64_t region = 0; region < mlirOperationGetNumRegions(op); region++)
+    count += qo_operand_count(qo_last_op(qo_block(op, region)));
+  return count == qo_result_count(op) ||
+         qo_op_error(op, "has %" PRId64 " results, but its body returns %" PRId64 " values",
+                     qo_result_count(op), count);
+}
+
+#define ANY_OPERANDS QO_OPERANDS({"args", NULL, QO_VARIADIC})
+#define ANY_RESULTS QO_RESULTS({"results", NULL, QO_VARIADIC})
+
+static const qo_op_def ops[] = {
+    {
+        .name = "tf_device.cluster",
+        .results = ANY_RESULTS,
+        .attrs = QO_INHERENT({"policy", &qo_string_kind, QO_OPTIONAL}),
+        .regions = 1,
+        .terminator = "tf_device.return",
+        .verify = verify_returned,
+    },
+    {
+        .name = "tf_device.launch",
+        .results = ANY_RESULTS,
+        .attrs = QO_INHERENT({"device", &qo_string_kind}),
+        .regions = 1,
+        .terminator = "tf_device.return",
+        .verify = verify_returned,
+    },
+    {
+        .name = "tf_device.parallel_execute",
+        .traits = QO_VARIADIC_REGIONS,
+        .results = ANY_RESULTS,
+        .regions = 1,
+        .terminator = "tf_device.return",
+        .verify = verify_returned,
+    },
+    {
+        .name = "tf_device.return",
+        .traits = QO_PURE | QO_TERMINATOR,
+        .operands = ANY_OPERANDS,
+        .parse = parse_return,
+        .print = print_return,
+    },
+    {
+        .name = "tf_device.cluster_func",
+        .operands = ANY_OPERANDS,
+        .results = ANY_RESULTS,
+        .attrs = QO_INHERENT({"func", &qo_symbol_kind}),
+        .callee = "func",
+    },
+    {
+        .name = "tf_device.launch_func",
+        .operands = ANY_OPERANDS,
+        .results = ANY_RESULTS,
+        .attrs = QO_INHERENT({"device", &qo_string_kind}, {"func", &qo_symbol_kind}),
+    },
+    {0},
+};
+
+// Inlining would lose the placement.
+static bool may_inline(QO_UNUSED MlirOperation call, QO_UNUSED MlirOperation callee) {
+  return false;
+}
+
+const qo_dialect_def qo_tf_device_dialect = {
+    .name = "tf_device",
+    .op_tables = QO_OP_TABLES(ops),
+    .allows_unknown_ops = true,
+    .may_inline = may_inline,
+};

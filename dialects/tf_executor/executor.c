@@ -1,0 +1,75 @@
+#include "dialects/tf_executor/executor.h"
+
+static int64_t data_operand_count(MlirOperation node) {
+  int64_t count = 0;
+  while (count < qo_operand_count(node) && !qo_is_control(qo_operand_type(node, count))) count++;
+  return count;
+}
+
+qo_values qo_data_operands(qo_arena *arena, MlirOperation node) {
+  return qo_values_slice(qo_operands(arena, node), 0, data_operand_count(node));
+}
+
+qo_values qo_control_operands(qo_arena *arena, MlirOperation node) {
+  return qo_values_slice(qo_operands(arena, node), data_operand_count(node),
+                         qo_operand_count(node));
+}
+
+MlirValue qo_control_result(MlirOperation node) {
+  return qo_result(node, qo_result_count(node) - 1);
+}
+
+// The first op of a block that has just one more, its terminator. Else null.
+static MlirOperation only_op(MlirBlock block) {
+  MlirOperation last = qo_last_op(block);
+  if (QO_IS_NULL(last)) return last;
+  MlirOperation first = mlirBlockGetFirstOperation(block);
+  return QO_SAME(mlirOperationGetNextInBlock(first), last) ? first : (MlirOperation){0};
+}
+
+MlirOperation qo_graph_of(MlirOperation func) {
+  MlirOperation graph = only_op(qo_block(func, 0));
+  return qo_is(graph, "tf_executor.graph") ? graph : (MlirOperation){0};
+}
+
+MlirOperation qo_graph_fetch(MlirOperation graph) { return qo_last_op(qo_block(graph, 0)); }
+
+MlirOperation qo_wrapped_op(MlirOperation island) {
+  if (!qo_is(island, "tf_executor.island")) return (MlirOperation){0};
+  MlirOperation op = only_op(qo_block(island, 0)), yield = qo_last_op(qo_block(island, 0));
+  if (qo_result_count(op) != qo_operand_count(yield)) return (MlirOperation){0};
+  for (int64_t i = 0; i < qo_result_count(op); i++)
+    if (!QO_SAME(qo_result(op, i), qo_operand(yield, i))) return (MlirOperation){0};
+  return op;
+}
+
+MlirOperation qo_create_island(qo_builder *b, qo_values controls, const char *name,
+                               qo_types results, qo_values operands, qo_attrs attrs) {
+  MlirType *types = QO_NEW(b->arena, MlirType, results.count + 1);
+  for (int64_t i = 0; i < results.count; i++) types[i] = results.at[i];
+  types[results.count] = qo_control_type(b->context);
+  MlirOperation island = qo_create(b, "tf_executor.island", (qo_types){types, results.count + 1},
+                                   controls, QO_NO_ATTRS);
+  qo_position outside = qo_position_get(b);
+  qo_add_block(b, island, 0, QO_NO_TYPES);
+  MlirOperation op = qo_create(b, name, results, operands, attrs);
+  qo_create(b, "tf_executor.yield", QO_NO_TYPES, qo_results(b->arena, op), QO_NO_ATTRS);
+  qo_position_set(b, outside);
+  return island;
+}
+
+// The order of the islands already honours their control inputs.
+void qo_dissolve_graph(qo_builder *b, MlirOperation graph) {
+  MlirOperation fetch = qo_graph_fetch(graph);
+  qo_insert_before(b, graph);
+  QO_FOR_EACH_OP(island, qo_block(graph, 0)) {
+    if (QO_SAME(island, fetch)) break;
+    MlirBlock body = qo_block(island, 0);
+    MlirOperation yield = qo_last_op(body);
+    while (!QO_SAME(mlirBlockGetFirstOperation(body), yield))
+      qo_move_here(b, mlirBlockGetFirstOperation(body));
+    for (int64_t i = 0; i < qo_operand_count(yield); i++)
+      qo_replace_uses(b, qo_result(island, i), qo_operand(yield, i));
+  }
+  qo_replace_all(b, graph, qo_data_operands(b->arena, fetch));
+}

@@ -1,0 +1,177 @@
+// #tf_type<tensor_proto : "0x...">. The digits spell "tftensor$" and a TensorProto in text form.
+#include "dialects/tf_type/rows.h"
+#include "dialects/tf_type/types.h"
+#include "lib/formats/proto.h"
+#include "lib/formats/proto/tensor.pb-c.h"
+#include "quant-opt/syntax.h"
+#include "quant-opt/tensor.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char payload_prefix[] = "tftensor$";
+
+//===--- Syntax ------------------------------------------------------------------------------===//
+
+static int digit_value(char digit) {
+  if (digit >= '0' && digit <= '9') return digit - '0';
+  if (digit >= 'A' && digit <= 'F') return digit - 'A' + 10;
+  return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+}
+
+static bool decode_hex(qo_arena *arena, MlirStringRef text, MlirStringRef *out_bytes) {
+  if (!qo_str_starts_with(text.data, "0x") || text.length % 2 != 0) return false;
+  size_t count = text.length / 2 - 1;
+  char *bytes = QO_NEW(arena, char, (int64_t)count);
+  for (size_t i = 0; i < count; i++) {
+    int high = digit_value(text.data[2 * i + 2]), low = digit_value(text.data[2 * i + 3]);
+    if (high < 0 || low < 0) return false;
+    bytes[i] = (char)(high * 16 + low);
+  }
+  *out_bytes = mlirStringRefCreate(bytes, count);
+  return true;
+}
+
+static MlirAttribute with_payload(MlirType type, MlirStringRef bytes) {
+  MlirContext context = mlirTypeGetContext(type);
+  MlirAttribute payload = mlirStringAttrGet(context, bytes);
+  return qo_custom_attr(context, &qo_tf_tensor_proto_row, &payload, 1, type);
+}
+
+static MlirAttribute parse(qo_parser *p, QO_UNUSED const qo_attr_def *row, MlirType type) {
+  MlirStringRef text, bytes;
+  if (!qo_parse(p, ":") || !qo_parse_string(p, &text)) return (MlirAttribute){0};
+  if (QO_IS_NULL(type) || !qo_is_tensor(type))
+    qo_parse_error_at_name(p, "a tensor_proto must be followed by its tensor type");
+  else if (!decode_hex(qo_parser_arena(p), text, &bytes))
+    qo_parse_error_at_name(p, "a tensor_proto holds \"0x\" and two hexadecimal digits a byte");
+  else
+    return with_payload(type, bytes);
+  return (MlirAttribute){0};
+}
+
+static void print(qo_printer *p, MlirAttribute attr) {
+  static const char digits[] = "0123456789ABCDEF";
+  MlirStringRef bytes = qo_as_bytes(qo_attr_parameter(attr, 0));
+  char *text = QO_NEW(qo_printer_arena(p), char, 2 * (int64_t)bytes.length + 1);
+  for (size_t i = 0; i < bytes.length; i++) {
+    text[2 * i] = digits[(uint8_t)bytes.data[i] / 16];
+    text[2 * i + 1] = digits[(uint8_t)bytes.data[i] % 16];
+  }
+  qo_print(p, " : \"0x%s\"", text);
+}
+
+const qo_attr_def qo_tf_tensor_proto_row = {
+    .dialect = "tf_type",
+    .mnemonic = "tensor_proto",
+    .parse = parse,
+    .print = print,
+    .is_elements = true,
+};
+
+bool qo_tf_is_tensor_proto(MlirAttribute attr) {
+  return qo_attr_row(attr) == &qo_tf_tensor_proto_row;
+}
+
+MlirType qo_tf_tensor_proto_type(MlirAttribute attr) { return mlirAttributeGetType(attr); }
+
+//===--- The payload -------------------------------------------------------------------------===//
+
+static Qo__DataType data_type_of(MlirType qints) {
+  MlirType storage = qo_tf_storage_type(qints);
+  bool is_unsigned = qo_is_unsigned(storage);
+  if (qo_bit_width(storage) == 8)
+    return is_unsigned ? QO__DATA_TYPE__DT_QUINT8 : QO__DATA_TYPE__DT_QINT8;
+  if (qo_bit_width(storage) == 16)
+    return is_unsigned ? QO__DATA_TYPE__DT_QUINT16 : QO__DATA_TYPE__DT_QINT16;
+  return QO__DATA_TYPE__DT_QINT32;
+}
+
+static Qo__TensorProto *parse_payload(qo_arena *arena, MlirAttribute attr, qo_error *error) {
+  MlirStringRef payload = qo_as_bytes(qo_attr_parameter(attr, 0));
+  size_t skip = strlen(payload_prefix);
+  if (payload.length < skip || memcmp(payload.data, payload_prefix, skip) != 0) {
+    qo_fail(error, "it does not start with \"%s\"", payload_prefix);
+    return NULL;
+  }
+  return qo_proto_parse(arena, &qo__tensor_proto__descriptor, payload.data + skip,
+                        payload.length - skip, NULL, error);
+}
+
+// A list that is too short repeats its last value, and an empty one stands for zeros.
+static MlirAttribute from_list(qo_arena *arena, const Qo__TensorProto *proto, MlirType storage) {
+  int64_t listed = (int64_t)proto->n_int_val, count = qo_element_count(storage);
+  if (listed <= 1) return qo_splat_attr(storage, listed == 0 ? 0 : proto->int_val[0]);
+  if (listed > count || count > QO_DEFAULT_MAX_TENSOR_BYTES / (int64_t)sizeof(int64_t))
+    return (MlirAttribute){0};
+  int64_t *values = QO_NEW(arena, int64_t, count);
+  for (int64_t i = 0; i < count; i++) values[i] = proto->int_val[QO_MIN(i, listed - 1)];
+  return qo_dense_ints_attr(storage, values);
+}
+
+static MlirAttribute decode(qo_arena *arena, MlirAttribute attr, qo_error *error) {
+  MlirType type = qo_tf_tensor_proto_type(attr), storage = qo_tf_storage_type(type);
+  MlirAttribute dense = {0};
+  if (!qo_tf_is_qint(type) || qo_element_count(type) == QO_DYNAMIC) {
+    qo_fail(error, "only quantized integers of a static shape can be read");
+    return dense;
+  }
+  const Qo__TensorProto *proto = parse_payload(arena, attr, error);
+  if (!proto) return dense;
+  if (proto->dtype != data_type_of(type)) {
+    qo_fail(error, "it holds another data type");
+    return dense;
+  }
+  // MLIR takes the bytes of all elements or of one, and refuses any other number.
+  ProtobufCBinaryData content = proto->tensor_content;
+  dense = content.len > 0 ? mlirDenseElementsAttrRawBufferGet(storage, content.len, content.data)
+                          : from_list(arena, proto, storage);
+  if (QO_IS_NULL(dense))
+    qo_fail(error, "it does not hold %" PRId64 " elements", qo_element_count(type));
+  return dense;
+}
+
+MlirAttribute qo_tf_tensor_proto_decode(MlirAttribute attr, qo_error *error) {
+  qo_arena arena = {0};
+  MlirAttribute dense = decode(&arena, attr, error);
+  qo_arena_clear(&arena);
+  if (QO_IS_NULL(dense))
+    qo_fail(error, "cannot read the tensor_proto of type %s: %s",
+            qo_type_text(qo_tf_tensor_proto_type(attr)), error->message);
+  return dense;
+}
+
+static Qo__TensorShapeProto *shape_proto(qo_arena *arena, qo_dims shape) {
+  Qo__TensorShapeProto *proto = qo_proto_create(arena, &qo__tensor_shape_proto__descriptor);
+  proto->n_dim = (size_t)shape.count;
+  proto->dim = QO_NEW(arena, Qo__TensorShapeProto__Dim *, shape.count);
+  for (int64_t axis = 0; axis < shape.count; axis++) {
+    proto->dim[axis] = qo_proto_create(arena, &qo__tensor_shape_proto__dim__descriptor);
+    proto->dim[axis]->size = shape.at[axis];
+  }
+  return proto;
+}
+
+// The bytes of every element, although `dense` may store only one.
+static ProtobufCBinaryData content_of(qo_arena *arena, MlirAttribute dense) {
+  MlirType type = mlirAttributeGetType(dense);
+  size_t size = (size_t)qo_bit_width(type) / 8, count = (size_t)qo_element_count(type);
+  size_t stride = mlirDenseElementsAttrIsSplat(dense) ? 0 : size;
+  const uint8_t *stored = mlirDenseElementsAttrGetRawData(dense);
+  uint8_t *bytes = qo_arena_alloc(arena, (int64_t)count, size);
+  for (size_t i = 0; i < count; i++) memcpy(bytes + i * size, stored + i * stride, size);
+  return (ProtobufCBinaryData){.len = count * size, .data = bytes};
+}
+
+MlirAttribute qo_tf_tensor_proto_encode(MlirType type, MlirAttribute dense) {
+  qo_arena arena = {0};
+  Qo__TensorProto *proto = qo_proto_create(&arena, &qo__tensor_proto__descriptor);
+  proto->dtype = data_type_of(type);
+  proto->tensor_shape = shape_proto(&arena, qo_shape(type));
+  proto->tensor_content = content_of(&arena, dense);
+  const char *payload =
+      qo_arena_printf(&arena, "%s%s", payload_prefix, qo_proto_print_line(&arena, &proto->base));
+  MlirAttribute attr = with_payload(type, qo_ref(payload));
+  qo_arena_clear(&arena);
+  return attr;
+}
