@@ -78,6 +78,7 @@ enum {
   QO_NAMED_RESULTS = 1 << 10,       // Prints its results under their names, such as %y, not %0.
   QO_NO_INLINE = 1 << 11,           // A function that holds it is not inlined.
   QO_VARIADIC_REGIONS = 1 << 12,    // `regions` is the least number that it has.
+  QO_SEES_STORAGE = 1 << 15,        // `evaluate` takes and gives quantized values as stored.
   QO_FIRST_DIALECT_TRAIT = 1 << 16, // This bit and the higher ones mean what the dialect says.
 };
 
@@ -115,6 +116,8 @@ typedef struct qo_op_def {
   // `types` comes filled with the op's present ones; what cannot be derived is left as it is.
   bool (*infer)(MlirOperation op, MlirType *types, qo_error *error);
   bool (*evaluate)(qo_eval *e, MlirOperation op);
+  // Before anything runs: says with qo_eval_error why this op cannot, or loads what it needs.
+  bool (*prepare)(qo_eval *e, MlirOperation op);
   qo_fold_hook *fold;
   const qo_pattern *const *canonicalize; // QO_PATTERNS(...)
   bool (*is_pure)(MlirOperation op);     // For an op whose attributes decide that.
@@ -161,6 +164,9 @@ struct qo_type_def {
   const char *dialect, *mnemonic;
   MlirType (*parse)(qo_parser *p, const qo_type_def *def);
   void (*print)(qo_printer *p, MlirType type);
+  // For an element type that is held as an integer at run time, such as !tf_type.qint8.
+  int64_t integer_bits;
+  bool is_unsigned;
   const void *details;
 };
 
