@@ -110,6 +110,27 @@ static bool close_stream(qo_output *output) {
   return (stream == stdout || fclose(stream) == 0) && ok;
 }
 
+const char *qo_output_path(const qo_output *output) { return output->path; }
+
+bool qo_output_check(qo_output *output, qo_error *error) {
+  return !ferror(output->stream) || fail_with_errno(error, "write", output->path);
+}
+
+bool qo_output_pause(qo_output *output, qo_error *error) {
+  // Descriptors are handed out lowest first, so a low one means that few files are open.
+  enum { FEW_FILES = 200 };
+  if (!output->temporary || fileno(output->stream) < FEW_FILES)
+    return qo_output_check(output, error);
+  return close_stream(output) || fail_with_errno(error, "write", output->path);
+}
+
+bool qo_output_resume(qo_output *output, qo_error *error) {
+  if (output->stream) return true;
+  output->stream = fopen(output->temporary, "r+be");
+  return (output->stream && fseeko(output->stream, 0, SEEK_END) == 0) ||
+         fail_with_errno(error, "write", output->path);
+}
+
 bool qo_output_commit(qo_output *output, qo_error *error) {
   bool ok =
       close_stream(output) && (!output->temporary || !rename(output->temporary, output->target));

@@ -27,6 +27,13 @@ typedef struct qo_output qo_output;
 qo_output *qo_output_open(const char *path, qo_error *error);
 // Borrowed. Write errors need no check here: the commit reports them.
 FILE *qo_output_stream(qo_output *output);
+const char *qo_output_path(const qo_output *output);
+// Fails if a write has, so that a long job need not run on after the disk is full.
+bool qo_output_check(qo_output *output, qo_error *error);
+// For a process with more outputs than it may have open files. A paused output may have given up
+// its stream: resume it before any other call but a discard.
+bool qo_output_pause(qo_output *output, qo_error *error);
+bool qo_output_resume(qo_output *output, qo_error *error);
 // Frees `output`. On failure the path keeps its old contents.
 bool qo_output_commit(qo_output *output, qo_error *error);
 // Frees `output`, which may be NULL, and leaves the path as it was.
