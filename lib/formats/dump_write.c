@@ -1,0 +1,121 @@
+// Writes dumps. Activations hardly compress, so the zlib stream (RFC 1950) is made of stored blocks
+// (RFC 1951, 3.2.4): a tensor goes to the file without a copy, and a writer needs no window.
+#include "lib/formats/dump.h"
+
+#include "lib/formats/dump_record.h"
+#include "lib/support/file.h"
+
+#include <dlfcn.h>
+#include <endian.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <stdlib.h>
+
+struct qo_dump_writer {
+  ProtobufCBuffer sink; // First, so that its callback can find the writer.
+  qo_output *output;
+  uint32_t adler, crc;
+  __typeof__(isal_adler32) *update_adler;
+  __typeof__(crc32_iscsi) *update_crc;
+};
+
+// At run time, so that the tools start no slower for being able to dump.
+static bool load_checksums(qo_dump_writer *writer, qo_error *error) {
+  void *library = dlopen("libisal.so.2", RTLD_LAZY | RTLD_NODELETE);
+  if (!library) return qo_fail(error, "writing dumps needs ISA-L: %s", dlerror());
+  writer->update_adler = dlsym(library, "isal_adler32");
+  writer->update_crc = dlsym(library, "crc32_iscsi");
+  dlclose(library);
+  return (writer->update_adler && writer->update_crc) ||
+         qo_fail(error, "writing dumps needs a newer ISA-L");
+}
+
+static void write_block_header(FILE *stream, bool is_last, uint16_t size) {
+  fputc(is_last, stream);
+  fwrite((uint16_t[]){size, (uint16_t)~size}, sizeof size, 2, stream);
+}
+
+static void write_blocks(ProtobufCBuffer *sink, size_t size, const uint8_t *bytes) {
+  qo_dump_writer *writer = (qo_dump_writer *)sink;
+  FILE *stream = qo_output_stream(writer->output);
+  while (size) {
+    uint16_t part = (uint16_t)QO_MIN(size, UINT16_MAX);
+    writer->adler = writer->update_adler(writer->adler, bytes, part);
+    writer->crc = writer->update_crc((uint8_t *)bytes, part, writer->crc);
+    write_block_header(stream, false, part);
+    fwrite(bytes, 1, part, stream);
+    bytes += part;
+    size -= part;
+  }
+}
+
+// Of what was written since the last one.
+static void write_checksum(qo_dump_writer *writer) {
+  uint32_t checksum = qo_record_checksum(writer->crc);
+  write_blocks(&writer->sink, sizeof checksum, (const uint8_t *)&checksum);
+  writer->crc = QO_CRC_START;
+}
+
+qo_dump_writer *qo_dump_create(const char *path, qo_error *error) {
+  qo_dump_writer *writer = qo_alloc(1, sizeof *writer);
+  *writer = (qo_dump_writer){.sink = {write_blocks}, .adler = 1, .crc = QO_CRC_START};
+  if (load_checksums(writer, error)) writer->output = qo_output_open(path, error);
+  if (writer->output) {
+    fputs("\x78\x9C", qo_output_stream(writer->output));
+    if (qo_output_pause(writer->output, error)) return writer;
+  }
+  qo_dump_discard(writer);
+  return NULL;
+}
+
+static bool write_record(qo_dump_writer *writer, const ProtobufCMessage *message, qo_error *error) {
+  uint64_t length = protobuf_c_message_get_packed_size(message);
+  if (length > QO_MAX_RECORD_BYTES)
+    return qo_fail(error, "cannot write '%s': a dump cannot hold a tensor of 2 GiB or more",
+                   qo_output_path(writer->output));
+  if (!qo_output_resume(writer->output, error)) return false;
+  write_blocks(&writer->sink, sizeof length, (const uint8_t *)&length);
+  write_checksum(writer);
+  protobuf_c_message_pack_to_buffer(message, &writer->sink);
+  write_checksum(writer);
+  return qo_output_pause(writer->output, error);
+}
+
+bool qo_dump_append(qo_workspace *ws, qo_dump_writer *writer, qo_tensor *tensor, qo_error *error) {
+  const char *path = qo_output_path(writer->output);
+  if (tensor->dtype == QO_TUPLE) return qo_fail(error, "cannot write a tuple to '%s'", path);
+  if (!qo_compute(ws, tensor))
+    return qo_fail(error, "cannot write '%s': %s", path, qo_workspace_error(ws));
+
+  Qo__TensorShapeProto__Dim dims[QO_MAX_RANK], *dim_pointers[QO_MAX_RANK];
+  Qo__TensorShapeProto shape = QO__TENSOR_SHAPE_PROTO__INIT;
+  for (shape.dim = dim_pointers; (int64_t)shape.n_dim < tensor->shape.count; ++shape.n_dim) {
+    Qo__TensorShapeProto__Dim *dim = shape.dim[shape.n_dim] = &dims[shape.n_dim];
+    qo__tensor_shape_proto__dim__init(dim);
+    dim->size = tensor->shape.at[shape.n_dim];
+  }
+  Qo__TensorProto proto = QO__TENSOR_PROTO__INIT;
+  proto.dtype = qo_data_type_of(tensor->dtype);
+  proto.tensor_shape = &shape;
+  proto.tensor_content =
+      (ProtobufCBinaryData){(size_t)qo_tensor_bytes(tensor), qo_tensor_data(tensor)};
+  return write_record(writer, &proto.base, error);
+}
+
+bool qo_dump_commit(qo_dump_writer *writer, qo_error *error) {
+  if (!qo_output_resume(writer->output, error)) {
+    qo_dump_discard(writer);
+    return false;
+  }
+  FILE *stream = qo_output_stream(writer->output);
+  write_block_header(stream, true, 0);
+  fwrite(&(uint32_t){htobe32(writer->adler)}, sizeof(uint32_t), 1, stream);
+  bool ok = qo_output_commit(writer->output, error);
+  free(writer);
+  return ok;
+}
+
+void qo_dump_discard(qo_dump_writer *writer) {
+  if (writer) qo_output_discard(writer->output);
+  free(writer);
+}
