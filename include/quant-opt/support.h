@@ -18,6 +18,8 @@ extern "C" {
 #define QO_COUNT(array) ((int64_t)(sizeof(array) / sizeof((array)[0])))
 #define QO_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define QO_MAX(a, b) ((a) > (b) ? (a) : (b))
+// -1, 0 or 1, for qsort().
+#define QO_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 // A NULL-terminated list of strings, for table rows.
 #define QO_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
