@@ -7,6 +7,7 @@ include(CTest)
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Generated.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lib/*.c lib/*.cpp dialects/*.c passes/*.c)
 add_library(quant-opt-lib STATIC ${sources} ${proto_sources})

@@ -34,15 +34,3 @@ qo_link_archive(jansson)
 # writer, which every tool holds, loads it on first use.
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 target_link_libraries(qo-dependencies INTERFACE PkgConfig::isal ${CMAKE_DL_LIBS})
-
-# lib/formats/proto/NAME.proto becomes "lib/formats/proto/NAME.pb-c.h" and a file of proto_sources.
-find_program(PROTOC_C protoc-c REQUIRED)
-set(generated ${PROJECT_BINARY_DIR}/generated)
-file(MAKE_DIRECTORY ${generated})
-file(GLOB protos CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} lib/formats/proto/*.proto)
-list(TRANSFORM protos REPLACE "(.+)\\.proto$" "${generated}/\\1.pb-c.c" OUTPUT_VARIABLE proto_sources)
-list(TRANSFORM proto_sources REPLACE "c$" "h" OUTPUT_VARIABLE proto_headers)
-add_custom_command(OUTPUT ${proto_sources} ${proto_headers} DEPENDS ${protos}
-  COMMAND ${PROTOC_C} --c_out=${generated} ${protos}
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
-target_include_directories(qo-dependencies SYSTEM INTERFACE ${generated})

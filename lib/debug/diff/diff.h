@@ -1,0 +1,23 @@
+// Compares dumps layer by layer: all that quant-diff does.
+#ifndef QO_LIB_DEBUG_DIFF_DIFF_H
+#define QO_LIB_DEBUG_DIFF_DIFF_H
+
+#include "quant-opt/support.h"
+
+typedef struct {
+  // Alone, a log directory whose layers each have a float and a quantized dump. With `other_dir`,
+  // two runs of probes, of which the first is the reference.
+  const char *dir, *other_dir;
+  bool json;
+  const char *html_path, *export_dir; // Either may be NULL.
+  double min_sqnr;                    // -INFINITY for no floor.
+  bool has_channel_axis;              // Otherwise the last axis holds the channels.
+  int64_t channel_axis;
+  int64_t max_dump_bytes;
+} qo_diff_options;
+
+// Prints the report to standard output, and what is wrong with single layers to standard error.
+// Fails if a dump is faulty or a layer is below the floor, after it has reported all others.
+bool qo_diff_run(const qo_diff_options *options, qo_error *error);
+
+#endif

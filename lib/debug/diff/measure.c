@@ -1,0 +1,239 @@
+// Streams the two dumps of a layer. A first reading sums the errors and finds the ranges; what
+// depends on those ranges takes a second one, if it is needed at all.
+#include "lib/debug/diff/levels.h"
+#include "lib/debug/diff/report.h"
+#include "lib/formats/dump.h"
+#include "lib/formats/npy.h"
+#include "quant-opt/kernels.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// An axis that is longer holds no channels, and would take more memory than the tensor.
+enum { MAX_CHANNELS = 1 << 18 };
+
+typedef struct {
+  const qo_diff_options *options;
+  qo_diff_layer *layer;
+  qo_workspace *ws;
+  qo_error *error;
+  qo_level_set levels;
+  qo_npy_writer *exports[QO_SIDES];
+} measurement;
+
+typedef struct {
+  int64_t index, count;
+  qo_tensor *tensors[QO_SIDES]; // As they were dumped.
+  const float *values[QO_SIDES];
+} sample;
+
+//===--- Reading pairs of samples -----------------------------------------------------------===//
+
+static qo_dims without_ones(qo_dims shape) {
+  qo_dims rest = QO_NO_DIMS;
+  for (int64_t i = 0; i < shape.count; ++i)
+    if (shape.at[i] != 1) qo_dims_push(&rest, shape.at[i]);
+  return rest;
+}
+
+static bool fail_on_early_end(measurement *m, int shorter, int64_t records) {
+  const char *const *paths = m->layer->paths;
+  if (!records) return qo_fail(m->error, "'%s' is empty: it holds no records", paths[shorter]);
+  return qo_fail(m->error,
+                 "'%s' ends after %" PRId64
+                 " record%s, but '%s' has more; run both on the same inputs",
+                 paths[shorter], records, records == 1 ? "" : "s", paths[!shorter]);
+}
+
+static bool check_pair(measurement *m, const sample *s) {
+  const qo_tensor *x = s->tensors[QO_EXPECTED], *y = s->tensors[QO_ACTUAL];
+  if (!x || !y) return fail_on_early_end(m, x ? QO_ACTUAL : QO_EXPECTED, s->index);
+  if (qo_dims_equal(without_ones(x->shape), without_ones(y->shape))) return true;
+  // A pass may well change the layout of an op and keep its location.
+  if (m->options->other_dir) m->layer->status = QO_LAYER_SKIPPED;
+  return qo_fail(m->error, "record %" PRId64 " has the shape %s in '%s', but %s in '%s'", s->index,
+                 qo_dims_format(x->shape).text, m->layer->paths[QO_EXPECTED],
+                 qo_dims_format(y->shape).text, m->layer->paths[QO_ACTUAL]);
+}
+
+static bool convert_pair(measurement *m, sample *s) {
+  for (int side = 0; side < QO_SIDES; ++side) {
+    qo_tensor *floats = qo_compute(m->ws, qo_convert(m->ws, s->tensors[side], QO_F32));
+    if (!floats)
+      return qo_fail(m->error, "'%s': %s", m->layer->paths[side], qo_workspace_error(m->ws));
+    s->values[side] = qo_tensor_data(floats);
+    s->count = floats->count;
+  }
+  return true;
+}
+
+static bool for_each_sample(measurement *m, bool (*visit)(measurement *, const sample *)) {
+  qo_dump_reader *readers[QO_SIDES] = {0};
+  bool ok = true;
+  for (int side = 0; ok && side < QO_SIDES; ++side) {
+    readers[side] = qo_dump_open(m->layer->paths[side], m->options->max_dump_bytes, m->error);
+    ok = readers[side];
+  }
+  qo_scope scope = qo_scope_begin(m->ws);
+  for (sample s = {0}; ok; ++s.index) {
+    for (int side = 0; ok && side < QO_SIDES; ++side)
+      ok = qo_dump_read(m->ws, readers[side], &s.tensors[side], m->error);
+    if (ok && !s.tensors[QO_EXPECTED] && !s.tensors[QO_ACTUAL]) break;
+    ok = ok && check_pair(m, &s) && convert_pair(m, &s) && visit(m, &s);
+    qo_scope_end(m->ws, scope);
+  }
+  for (int side = 0; side < QO_SIDES; ++side) qo_dump_close(readers[side]);
+  return ok;
+}
+
+//===--- The first reading ------------------------------------------------------------------===//
+
+static void merge_channels(qo_diff_layer *layer) {
+  while (layer->channel_count > 1)
+    qo_metrics_merge(layer->channels, &layer->channels[--layer->channel_count]);
+}
+
+static bool sum_errors(measurement *m, const sample *s) {
+  qo_diff_layer *layer = m->layer;
+  qo_dims shape = s->tensors[QO_EXPECTED]->shape;
+  int64_t axis = shape.count - 1;
+  if (m->options->has_channel_axis) axis = QO_MIN(axis, m->options->channel_axis);
+  bool has_channels = axis >= 0 && shape.at[axis] > 0 && shape.at[axis] <= MAX_CHANNELS;
+  int64_t channels = has_channels ? shape.at[axis] : 1, inner = 1;
+  if (layer->samples++ == 0) {
+    layer->shape = shape;
+    layer->channel_count = channels;
+    layer->channels = QO_NEW(&layer->arena, qo_metrics, channels);
+  }
+  layer->shape_varies |= !qo_dims_equal(shape, layer->shape);
+  if (!s->count) return true;
+  if (channels != layer->channel_count) merge_channels(layer);
+  if (layer->channel_count > 1)
+    inner = qo_dims_product(qo_dims_slice(shape, axis + 1, shape.count));
+  qo_metrics_add_channels(layer->channels, s->values[QO_EXPECTED], s->values[QO_ACTUAL],
+                          s->count / layer->channel_count / inner, layer->channel_count, inner);
+  qo_level_set_add(&m->levels, s->values[QO_ACTUAL], s->count);
+  return true;
+}
+
+//===--- The second reading -----------------------------------------------------------------===//
+
+// Expected values outside of this would have been rounded to a level that the actual ones lack.
+static qo_range unclipped_range(const qo_diff_layer *layer) {
+  qo_range actual = layer->total.actual;
+  double margin = fmax(layer->step / 2, (actual.max - actual.min) / 512);
+  return (qo_range){actual.min - margin, actual.max + margin};
+}
+
+static bool may_be_clipped(const qo_diff_layer *layer) {
+  qo_range limits = unclipped_range(layer), expected = layer->total.expected;
+  return limits.min < limits.max && (expected.min < limits.min || expected.max > limits.max);
+}
+
+static void count_clipped(qo_diff_layer *layer, const sample *s) {
+  qo_range limits = unclipped_range(layer), actual = layer->total.actual;
+  for (int64_t i = 0; i < s->count; ++i) {
+    double x = s->values[QO_EXPECTED][i], y = s->values[QO_ACTUAL][i];
+    bool is_clipped = (x < limits.min && y == actual.min) || (x > limits.max && y == actual.max);
+    if (!is_clipped || !isfinite(x)) continue;
+    layer->clipped++;
+    layer->clipped_noise += (x - y) * (x - y);
+  }
+}
+
+// Bins hold equally many levels, or the quantized histogram would look like a comb.
+static void lay_out_histograms(qo_diff_layer *layer) {
+  qo_range x = layer->total.expected, y = layer->total.actual;
+  double start = fmin(x.min, y.min), width = (fmax(x.max, y.max) - start) / (QO_DIFF_BINS - 1);
+  if (width == 0) width = fmax(fabs(start), 1) / QO_DIFF_BINS;
+  if (layer->step > 0 && layer->step < 2 * width) {
+    width = ceil(width / layer->step) * layer->step;
+    double edge = y.min - layer->step / 2;
+    start = edge - ceil((edge - start) / width) * width;
+  }
+  layer->histogram_range = (qo_range){start, start + width * QO_DIFF_BINS};
+  for (int side = 0; side < QO_SIDES; ++side)
+    layer->histograms[side] = QO_NEW(&layer->arena, int64_t, QO_DIFF_BINS);
+}
+
+static void fill_histogram(qo_range range, const float *values, int64_t count, int64_t *bins) {
+  double bins_per_unit = QO_DIFF_BINS / (range.max - range.min);
+  for (int64_t i = 0; i < count; ++i) {
+    double position = (values[i] - range.min) * bins_per_unit;
+    if (position >= 0 && position < QO_DIFF_BINS) bins[(int)position]++;
+  }
+}
+
+// Named after the layer's folder, which can be no more than one component of a path.
+static const char *export_path(measurement *m, int side, const char *suffix) {
+  enum { MAX_NAME = 200 };
+  static const char *const sides[][QO_SIDES] = {{"unquantized", "quantized"}, {"a", "b"}};
+  qo_diff_layer *layer = m->layer;
+  const char *name = layer->name;
+  if (strlen(name) > MAX_NAME)
+    name = qo_arena_printf(&layer->arena, "%.*s~%" PRId64, MAX_NAME, name, layer->position);
+  return qo_arena_printf(&layer->arena, "%s/%s.%s%s.npy", m->options->export_dir, name,
+                         sides[m->options->other_dir != NULL][side], suffix);
+}
+
+static bool export_sample(measurement *m, const sample *s, int side) {
+  if (m->layer->shape_varies) {
+    const char *suffix = qo_arena_printf(&m->layer->arena, ".%" PRId64, s->index);
+    return qo_npy_write(m->ws, export_path(m, side, suffix), s->tensors[side], m->error);
+  }
+  if (!m->exports[side])
+    m->exports[side] = qo_npy_create(export_path(m, side, ""), m->layer->samples, m->error);
+  return m->exports[side] && qo_npy_append(m->ws, m->exports[side], s->tensors[side], m->error);
+}
+
+static bool look_closer(measurement *m, const sample *s) {
+  qo_diff_layer *layer = m->layer;
+  if (may_be_clipped(layer)) count_clipped(layer, s);
+  for (int side = 0; side < QO_SIDES; ++side) {
+    if (layer->histograms[side])
+      fill_histogram(layer->histogram_range, s->values[side], s->count, layer->histograms[side]);
+    if (m->options->export_dir && !export_sample(m, s, side)) return false;
+  }
+  return true;
+}
+
+static bool read_again(measurement *m) {
+  if (m->options->html_path) lay_out_histograms(m->layer);
+  bool ok = for_each_sample(m, look_closer);
+  for (int side = 0; side < QO_SIDES; ++side) {
+    if (ok && m->exports[side])
+      ok = qo_npy_commit(m->exports[side], m->error);
+    else
+      qo_npy_discard(m->exports[side]);
+  }
+  return ok;
+}
+
+static bool measure(measurement *m) {
+  qo_diff_layer *layer = m->layer;
+  if (!for_each_sample(m, sum_errors)) return false;
+  if (!layer->samples) {
+    layer->status = QO_LAYER_SKIPPED;
+    return qo_fail(m->error, "'%s' and '%s' are empty: the layer never ran",
+                   layer->paths[QO_EXPECTED], layer->paths[QO_ACTUAL]);
+  }
+  for (int64_t c = 0; c < layer->channel_count; ++c)
+    qo_metrics_merge(&layer->total, &layer->channels[c]);
+  layer->levels = m->levels.count <= QO_MAX_LEVELS ? m->levels.count : 0;
+  layer->step = qo_level_set_step(&m->levels);
+  bool needs_more = m->options->html_path || m->options->export_dir || may_be_clipped(layer);
+  return !needs_more || read_again(m);
+}
+
+void qo_diff_measure(const qo_diff_options *options, qo_diff_layer *layer) {
+  qo_error error;
+  measurement m = {
+      .options = options, .layer = layer, .ws = qo_workspace_create(), .error = &error};
+  if (!measure(&m)) {
+    if (layer->status == QO_LAYER_COMPARED) layer->status = QO_LAYER_FAULTY;
+    layer->problem = qo_arena_printf(&layer->arena, "%s", error.message);
+  }
+  qo_workspace_destroy(m.ws);
+}
