@@ -12,6 +12,10 @@ include(cmake/Generated.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lib/*.c lib/*.cpp dialects/*.c passes/*.c)
 add_library(quant-opt-lib STATIC ${sources} ${proto_sources})
 set_target_properties(quant-opt-lib PROPERTIES OUTPUT_NAME quant-opt)
+# MLIR's headers take longer to compile than the bridge does, so its files are compiled as one.
+file(GLOB bridge_sources CONFIGURE_DEPENDS lib/bridge/*.cpp)
+set_source_files_properties(${bridge_sources} PROPERTIES UNITY_GROUP bridge)
+set_target_properties(quant-opt-lib PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(quant-opt-lib PUBLIC include .)
 target_link_libraries(quant-opt-lib PUBLIC qo-dependencies)
 

@@ -126,6 +126,8 @@ typedef struct qo_op_def {
   bool (*parse)(qo_parser *p);
   void (*print)(qo_printer *p, MlirOperation op);
   bool (*is_printable)(MlirOperation op);
+  // The name that its first result prints under, for an op that chooses: "c" or "cst".
+  const char *(*result_name)(MlirOperation op);
   // The name that the arguments of its regions print under: "iterArg".
   const char *argument_name;
 } qo_op_def;

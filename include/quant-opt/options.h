@@ -23,6 +23,7 @@ typedef struct {
   const char *default_value; // As a user would write it. NULL stands for "", false or 0.
   const char *help;
   const char *const *choices;
+  bool may_be_bare; // A flag that can stand without its value, which is then "".
 } qo_option_def;
 #define QO_OPTIONS(...) ((const qo_option_def[]){__VA_ARGS__, {0}})
 

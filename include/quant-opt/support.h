@@ -62,6 +62,8 @@ void *qo_arena_alloc(qo_arena *arena, int64_t count, size_t size) __attribute__(
 char *qo_arena_copy(qo_arena *arena, const char *bytes, size_t length);
 char *qo_arena_printf(qo_arena *arena, const char *format, ...) QO_PRINTF(2);
 char *qo_arena_vprintf(qo_arena *arena, const char *format, va_list arguments);
+// The strings of a NULL-terminated list, with `separator` between them.
+const char *qo_str_join(qo_arena *arena, const char *const *names, const char *separator);
 
 //===--- Containers in an arena -------------------------------------------------------------===//
 

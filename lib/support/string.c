@@ -72,3 +72,10 @@ void qo_string_printf(qo_arena *arena, qo_string *string, const char *format, ..
   va_end(arguments);
   qo_string_append(arena, string, text, strlen(text));
 }
+
+const char *qo_str_join(qo_arena *arena, const char *const *names, const char *separator) {
+  qo_string joined = {0};
+  for (int64_t i = 0; names && names[i]; ++i)
+    qo_string_printf(arena, &joined, "%s%s", i ? separator : "", names[i]);
+  return joined.text ? joined.text : "";
+}

@@ -1,0 +1,115 @@
+// What MLIR 22's C API lacks, for lib/ir. The bridge also implements syntax.h, bytecode.h and the
+// custom types and attributes of op.h. It reads table rows, but knows no op and no pass.
+#ifndef QO_LIB_BRIDGE_BRIDGE_H
+#define QO_LIB_BRIDGE_BRIDGE_H
+
+#include "quant-opt/pass.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+//===--- Dialects and contexts ---------------------------------------------------------------===//
+
+// These two fill the registry that every later context is made from.
+void qo_bridge_register_dialect(const qo_dialect_def *def);
+void qo_bridge_register_builtin_dialect(MlirDialectHandle handle);
+// Every pass will find this dialect loaded.
+void qo_bridge_preload_dialect(const char *name);
+void qo_bridge_load_preloaded_dialects(MlirContext context);
+
+// `bytes` is followed by a NUL. Null after an error.
+MlirModule qo_bridge_parse_module(MlirContext context, MlirStringRef bytes, const char *name);
+
+//===--- Ops ---------------------------------------------------------------------------------===//
+
+// NULL unless a row defined the op; rows that only add hooks to one of MLIR's ops do not count.
+const qo_op_def *qo_bridge_row(MlirOperation op);
+const qo_op_def *qo_bridge_row_named(MlirContext context, MlirStringRef name);
+// The attribute if the op has it, else the default from its row, or null.
+MlirAttribute qo_bridge_attr_or_default(MlirOperation op, MlirStringRef name);
+// All attributes of the op as one dictionary, or only those that are not inherent.
+MlirAttribute qo_bridge_attr_dictionary(MlirOperation op, bool with_inherent);
+// A detached op with the name, attributes, properties and a copy of the regions of `op`.
+MlirOperation qo_bridge_clone_onto(MlirOperation op, qo_types results, qo_values operands);
+MlirOperation qo_bridge_last_op(MlirBlock block);
+bool qo_bridge_is_constant(MlirOperation op);
+bool qo_bridge_is_pure(MlirOperation op);
+bool qo_bridge_is_trivially_dead(MlirOperation op);
+// Calls `visit` with the root name of each symbol reference in the attributes of `op` alone.
+void qo_bridge_visit_symbol_references(MlirOperation op, void (*visit)(MlirStringRef, void *),
+                                       void *data);
+// `tables` is the cache that MLIR's verifier handed to qo_verify_symbols.
+MlirOperation qo_bridge_lookup_symbol(void *tables, MlirOperation module, MlirStringRef name);
+void qo_bridge_emit(MlirDiagnosticSeverity severity, MlirLocation loc, const char *message);
+
+//===--- Lists of numbers --------------------------------------------------------------------===//
+
+// Of a dense<...> or an array<...>. Null for other attributes.
+MlirType qo_bridge_list_element_type(MlirAttribute list);
+// The elements must be integers for the first, and floats for the second.
+int64_t qo_bridge_list_int(MlirAttribute list, int64_t index);
+double qo_bridge_list_float(MlirAttribute list, int64_t index);
+// Of an integer attribute of any width, extended as its type says. Wider ones saturate.
+int64_t qo_bridge_int(MlirAttribute integer);
+
+//===--- Patterns ----------------------------------------------------------------------------===//
+
+typedef struct {
+  const qo_pattern *pattern;
+  const char *root; // NULL for any op.
+} qo_rooted_pattern;
+
+// Runs the greedy driver, which calls qo_try_pattern with `parent`. False if it did not converge.
+bool qo_bridge_apply_patterns(qo_builder *parent, MlirOperation root,
+                              const qo_rooted_pattern *patterns, int64_t count, int mode);
+
+//===--- Passes and the command line ---------------------------------------------------------===//
+
+// Registers `def` under `name`: its own, or an alias.
+void qo_bridge_register_pass(const qo_pass_def *def, const char *name);
+// `pass` is what qo_run_pass was given.
+bool qo_bridge_run_pipeline(void *pass, MlirOperation op, const char *pipeline);
+
+// `placeholder` stands for the value in --help, and must be static.
+void qo_bridge_register_flag(const qo_option_def *def, const char *placeholder);
+// Registers MLIR's own flags. Passes that are registered afterwards get no flag, and can
+// only be named in a pipeline.
+void qo_bridge_register_command_line(void);
+
+typedef struct {
+  const char *input, *output; // Borrowed until the process ends.
+  bool needs_input;           // Not for --show-dialects or --list-passes.
+} qo_command_line;
+// Exits on --help, --version and on a flag that it does not know. Calls qo_set_flag for each of
+// ours.
+qo_command_line qo_bridge_parse_command_line(int argc, char **argv);
+// Runs MlirOptMain on `bytes`, which a NUL follows, and writes to `descriptor`. *out_errno is 0
+// unless writing failed.
+bool qo_bridge_run_opt(MlirStringRef bytes, const char *name, int descriptor, int *out_errno);
+
+//===--- What the bridge calls in lib/ir -----------------------------------------------------===//
+
+bool qo_verify_op(MlirOperation op, const qo_op_def *row, const qo_dialect_def *dialect);
+bool qo_verify_regions(MlirOperation op, const qo_op_def *row);
+bool qo_verify_symbols(MlirOperation op, const qo_op_def *row, void *tables);
+// `parent` is NULL under -canonicalize.
+bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
+                    MlirOperation op);
+// `values` has one text for each row of the options, NULL where the user gave none.
+bool qo_check_options(const qo_pass_def *def, const char *const *values, qo_error *error);
+bool qo_run_pass(const qo_pass_def *def, const char *const *values, void *pass,
+                 MlirOperation anchor);
+// The text of the pipeline, which belongs to `arena`, or NULL.
+const char *qo_expand_pipeline(qo_arena *arena, const qo_pass_def *def, const char *const *values,
+                               qo_error *error);
+// What the bridge shows for an option's value: a placeholder in --help, and its default.
+const char *qo_option_placeholder(qo_arena *arena, const qo_option_def *def);
+const char *qo_option_default(const qo_option_def *def);
+// Exits with status 1 if the value does not suit the flag.
+void qo_set_flag(const qo_option_def *def, const char *value);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

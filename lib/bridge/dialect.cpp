@@ -1,0 +1,198 @@
+// A dialect that tables define, and the registry of all dialects.
+#include "lib/bridge/internal.h"
+
+#include "mlir/CAPI/Registration.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/Transforms/InliningUtils.h"
+
+namespace qo {
+namespace {
+
+qo_named_attr wrapNamed(NamedAttribute attr) {
+  return {attr.getName().data(), wrap(attr.getValue())};
+}
+
+class Inliner final : public DialectInlinerInterface {
+public:
+  Inliner(Dialect *dialect, const qo_dialect_def &def)
+      : DialectInlinerInterface(dialect), def(def) {}
+
+  bool isLegalToInline(Operation *call, Operation *callee, bool) const final {
+    return !def.may_inline || def.may_inline(wrap(call), wrap(callee));
+  }
+  // Our regions hold one block.
+  bool isLegalToInline(Region *, Region *source, bool, IRMapping &) const final {
+    return source->hasOneBlock();
+  }
+  bool isLegalToInline(Operation *op, Region *, bool, IRMapping &) const final {
+    const qo_op_def *row = rowOf(op->getName());
+    return !row || !(row->traits & QO_NO_INLINE);
+  }
+  using DialectInlinerInterface::handleTerminator;
+  void handleTerminator(Operation *terminator, ValueRange results) const final {
+    for (auto [result, value] : llvm::zip(results, terminator->getOperands()))
+      result.replaceAllUsesWith(value);
+  }
+  Operation *materializeCallConversion(OpBuilder &builder, Value input, Type type,
+                                       Location loc) const final {
+    if (!def.cast_op || !isa<TensorType>(type) || !isa<TensorType>(input.getType())) return nullptr;
+    OperationState state(loc, def.cast_op, input, type);
+    Operation *cast = builder.create(state);
+    // TensorFlow prints the defaults of a cast that it has built.
+    for (const qo_inherent_def &attr : rows(rowOf(cast->getName())->attrs))
+      cast->setAttr(attr.name, unwrap(qo_bridge_attr_or_default(wrap(cast), qo_ref(attr.name))));
+    return cast;
+  }
+
+private:
+  const qo_dialect_def &def;
+};
+
+void registerOps(Dialect &dialect, const qo_dialect_def &def) {
+  for (const qo_op_def *table : pointers(def.op_tables))
+    for (const qo_op_def &row : rows(table)) registerOp(dialect, def, row);
+}
+
+// Null after an error.
+template <typename Row>
+const Row *parseMnemonic(AsmParser &parser, const Row *const *table, StringRef what) {
+  SMLoc start = parser.getCurrentLocation();
+  StringRef mnemonic;
+  if (parser.parseKeyword(&mnemonic)) return nullptr;
+  for (const Row *row : pointers(table))
+    if (mnemonic == row->mnemonic) return row;
+  parser.emitError(start) << "this dialect has no " << what << " '" << mnemonic << "'";
+  return nullptr;
+}
+
+// MLIR hands a dialect the whole of `<...>`, but does not check that all of it was read.
+bool parseEnd(DialectAsmParser &parser) {
+  if (parser.getCurrentLocation().getPointer() >= parser.getFullSymbolSpec().end()) return true;
+  parser.emitError(parser.getCurrentLocation(), "unexpected text in this type or attribute");
+  return false;
+}
+
+class TableDialect final : public Dialect {
+public:
+  TableDialect(const qo_dialect_def &def, MLIRContext *context)
+      : Dialect(def.name, context, idOf(&def)), def(def) {
+    for (const char *dependency : pointers(def.dependencies)) context->getOrLoadDialect(dependency);
+    allowUnknownOperations(def.allows_unknown_ops);
+    for (const qo_attr_def *attr : pointers(def.attrs))
+      addAttribute(idOf(attr), describeAttribute(*this, *attr));
+    for (const qo_type_def *type : pointers(def.types))
+      addType(idOf(type), describeType(*this, *type));
+    registerOps(*this, def);
+    addInterface(std::make_unique<Inliner>(this, def));
+    if (def.bytecode) addInterface(createBytecodeInterface(this, *def.bytecode));
+  }
+
+  Attribute parseAttribute(DialectAsmParser &parser, Type type) const final {
+    const qo_attr_def *row = parseMnemonic(parser, def.attrs, "attribute");
+    if (!row) return {};
+    qo_parser p(parser);
+    Attribute attr = unwrap(row->parse ? row->parse(&p, row, wrap(type))
+                                       : qo_custom_attr(wrap(getContext()), row, nullptr, 0, {}));
+    return attr && parseEnd(parser) ? attr : Attribute();
+  }
+  Type parseType(DialectAsmParser &parser) const final {
+    const qo_type_def *row = parseMnemonic(parser, def.types, "type");
+    if (!row) return {};
+    qo_parser p(parser);
+    Type type = unwrap(row->parse ? row->parse(&p, row)
+                                  : qo_custom_type(wrap(getContext()), row, nullptr, 0));
+    return type && parseEnd(parser) ? type : Type();
+  }
+  void printAttribute(Attribute attr, DialectAsmPrinter &printer) const final {
+    print(*qo_attr_row(wrap(attr)), wrap(attr), printer);
+  }
+  void printType(Type type, DialectAsmPrinter &printer) const final {
+    print(*qo_type_row(wrap(type)), wrap(type), printer);
+  }
+
+  Operation *materializeConstant(OpBuilder &builder, Attribute value, Type type,
+                                 Location loc) final {
+    if (!def.materialize_constant) return nullptr;
+    Operation *constant = unwrap(def.materialize_constant(wrap(value), wrap(type), wrap(loc)));
+    return constant ? builder.insert(constant) : nullptr;
+  }
+
+  LogicalResult verifyOperationAttribute(Operation *op, NamedAttribute attr) final {
+    return success(!def.verify_op_attr || def.verify_op_attr(wrap(op), wrapNamed(attr)));
+  }
+  LogicalResult verifyRegionArgAttribute(Operation *op, unsigned, unsigned index,
+                                         NamedAttribute attr) final {
+    return success(!def.verify_argument_attr ||
+                   def.verify_argument_attr(wrap(op), index, wrapNamed(attr)));
+  }
+  LogicalResult verifyRegionResultAttribute(Operation *op, unsigned, unsigned index,
+                                            NamedAttribute attr) final {
+    return success(!def.verify_result_attr ||
+                   def.verify_result_attr(wrap(op), index, wrapNamed(attr)));
+  }
+
+private:
+  template <typename Row, typename Handle>
+  static void print(const Row &row, Handle handle, AsmPrinter &printer) {
+    printer << row.mnemonic;
+    qo_printer p(printer);
+    if (row.print) row.print(&p, handle);
+  }
+
+  const qo_dialect_def &def;
+};
+
+// Adds ops to one of MLIR's dialects when that is loaded.
+class ForeignOps final : public DialectExtensionBase {
+public:
+  explicit ForeignOps(const qo_dialect_def &def)
+      : DialectExtensionBase(StringRef(def.name)), def(def) {}
+  void apply(MLIRContext *, MutableArrayRef<Dialect *> dialects) const final {
+    registerOps(*dialects.front(), def);
+  }
+  std::unique_ptr<DialectExtensionBase> clone() const final {
+    return std::make_unique<ForeignOps>(def);
+  }
+
+private:
+  const qo_dialect_def &def;
+};
+
+std::vector<const char *> &preloaded() {
+  static std::vector<const char *> names;
+  return names;
+}
+
+} // namespace
+
+DialectRegistry &registry() {
+  static DialectRegistry all;
+  return all;
+}
+
+ArrayRef<const char *> preloadedDialects() { return preloaded(); }
+
+} // namespace qo
+
+using namespace qo;
+
+void qo_bridge_register_dialect(const qo_dialect_def *def) {
+  if (def->is_foreign) {
+    registry().addExtension(idOf(def), std::make_unique<ForeignOps>(*def));
+    return;
+  }
+  registry().insert(idOf(def), def->name, [def](MLIRContext *context) {
+    return context->getOrLoadDialect(def->name, idOf(def),
+                                     [&] { return std::make_unique<TableDialect>(*def, context); });
+  });
+}
+
+void qo_bridge_register_builtin_dialect(MlirDialectHandle handle) {
+  mlirDialectHandleInsertDialect(handle, wrap(&registry()));
+}
+
+void qo_bridge_preload_dialect(const char *name) { preloaded().push_back(name); }
+
+void qo_bridge_load_preloaded_dialects(MlirContext context) {
+  for (const char *name : preloaded()) unwrap(context)->getOrLoadDialect(name);
+}

@@ -1,0 +1,254 @@
+// The parsing half of syntax.h.
+#include "lib/bridge/internal.h"
+
+using namespace qo;
+
+namespace {
+
+struct Punctuation {
+  StringLiteral spelling;
+  ParseResult (AsmParser::*accept)();
+};
+constexpr Punctuation punctuation[] = {
+    {"(", &AsmParser::parseOptionalLParen},      {")", &AsmParser::parseOptionalRParen},
+    {"[", &AsmParser::parseOptionalLSquare},     {"]", &AsmParser::parseOptionalRSquare},
+    {"{", &AsmParser::parseOptionalLBrace},      {"}", &AsmParser::parseOptionalRBrace},
+    {"<", &AsmParser::parseOptionalLess},        {">", &AsmParser::parseOptionalGreater},
+    {",", &AsmParser::parseOptionalComma},       {":", &AsmParser::parseOptionalColon},
+    {"=", &AsmParser::parseOptionalEqual},       {"->", &AsmParser::parseOptionalArrow},
+    {"?", &AsmParser::parseOptionalQuestion},    {"*", &AsmParser::parseOptionalStar},
+    {"+", &AsmParser::parseOptionalPlus},        {"-", &AsmParser::parseOptionalMinus},
+    {"|", &AsmParser::parseOptionalVerticalBar}, {"...", &AsmParser::parseOptionalEllipsis},
+};
+
+// Absence is no failure.
+bool absentOrParsed(OptionalParseResult result) {
+  return !result.has_value() || succeeded(*result);
+}
+
+bool parseDimensions(qo_parser *p, bool withTrailingX, qo_dims *out_shape) {
+  SmallVector<int64_t> sizes;
+  if (p->parser.parseDimensionList(sizes, /*allowDynamic=*/true, withTrailingX)) return false;
+  *out_shape = qo_dims_from(sizes.data(), static_cast<int64_t>(sizes.size()));
+  return sizes.size() <= QO_MAX_RANK ||
+         qo_parse_error(p, "a shape may have at most %d axes", QO_MAX_RANK);
+}
+
+} // namespace
+
+MlirContext qo_parser_context(qo_parser *p) { return wrap(p->parser.getContext()); }
+
+qo_arena *qo_parser_arena(qo_parser *p) { return &p->arena; }
+
+bool qo_parse_error(qo_parser *p, const char *format, ...) {
+  QO_FORMAT(message, &p->arena);
+  p->parser.emitError(p->parser.getCurrentLocation(), message);
+  return false;
+}
+
+bool qo_parse_error_at_name(qo_parser *p, const char *format, ...) {
+  QO_FORMAT(message, &p->arena);
+  p->parser.emitError(p->parser.getNameLoc(), message);
+  return false;
+}
+
+bool qo_accept(qo_parser *p, const char *token) {
+  for (const Punctuation &entry : punctuation)
+    if (entry.spelling == token) return succeeded((p->parser.*entry.accept)());
+  return succeeded(p->parser.parseOptionalKeyword(token));
+}
+
+bool qo_parse(qo_parser *p, const char *token) {
+  return qo_accept(p, token) || qo_parse_error(p, "expected '%s'", token);
+}
+
+bool qo_accept_keyword(qo_parser *p, const char **out_keyword) {
+  StringRef keyword;
+  if (p->parser.parseOptionalKeyword(&keyword)) return false;
+  *out_keyword = p->arena.copy(keyword);
+  return true;
+}
+
+bool qo_parse_keyword(qo_parser *p, const char **out_keyword) {
+  return qo_accept_keyword(p, out_keyword) || qo_parse_error(p, "expected a keyword");
+}
+
+bool qo_accept_string(qo_parser *p, MlirStringRef *out_bytes) {
+  std::string bytes;
+  if (p->parser.parseOptionalString(&bytes)) return false;
+  *out_bytes = {p->arena.copy(bytes), bytes.size()};
+  return true;
+}
+
+bool qo_parse_string(qo_parser *p, MlirStringRef *out_bytes) {
+  return qo_accept_string(p, out_bytes) || qo_parse_error(p, "expected a string");
+}
+
+bool qo_parse_symbol_name(qo_parser *p, MlirAttribute *out_name) {
+  StringAttr name;
+  bool parsed = succeeded(p->parser.parseSymbolName(name));
+  *out_name = wrap(Attribute(name));
+  return parsed;
+}
+
+bool qo_parse_int(qo_parser *p, int64_t *out_value) {
+  return succeeded(p->parser.parseInteger(*out_value));
+}
+
+bool qo_parse_optional_int(qo_parser *p, int64_t *out_value, bool *out_found) {
+  OptionalParseResult result = p->parser.parseOptionalInteger(*out_value);
+  *out_found = result.has_value();
+  return absentOrParsed(result);
+}
+
+bool qo_parse_float(qo_parser *p, double *out_value) {
+  return succeeded(p->parser.parseFloat(*out_value));
+}
+
+bool qo_parse_shape(qo_parser *p, qo_dims *out_shape) {
+  return parseDimensions(p, false, out_shape);
+}
+
+bool qo_parse_shape_prefix(qo_parser *p, qo_dims *out_shape) {
+  return parseDimensions(p, true, out_shape);
+}
+
+bool qo_parse_type(qo_parser *p, MlirType *out_type) {
+  Type type;
+  bool parsed = succeeded(p->parser.parseType(type));
+  *out_type = wrap(type);
+  return parsed;
+}
+
+bool qo_parse_optional_type(qo_parser *p, MlirType *out_type) {
+  Type type;
+  bool parsed = absentOrParsed(p->parser.parseOptionalType(type));
+  *out_type = wrap(type);
+  return parsed;
+}
+
+bool qo_parse_types(qo_parser *p, qo_types *out_types) {
+  SmallVector<Type> types;
+  if (p->parser.parseTypeList(types)) return false;
+  auto count = static_cast<int64_t>(types.size());
+  MlirType *handles = QO_NEW(&p->arena, MlirType, count);
+  llvm::transform(types, handles, [](Type type) { return wrap(type); });
+  *out_types = {handles, count};
+  return true;
+}
+
+bool qo_parse_attr(qo_parser *p, MlirType type, MlirAttribute *out_attr) {
+  Attribute attr;
+  bool parsed = succeeded(p->parser.parseAttribute(attr, unwrap(type)));
+  *out_attr = wrap(attr);
+  return parsed;
+}
+
+bool qo_parse_optional_attr(qo_parser *p, MlirAttribute *out_attr) {
+  Attribute attr;
+  bool parsed = absentOrParsed(p->parser.parseOptionalAttribute(attr));
+  *out_attr = wrap(attr);
+  return parsed;
+}
+
+const qo_op_def *qo_parser_row(qo_parser *p) { return rowOf(p->state->name); }
+
+MlirLocation qo_parser_loc(qo_parser *p) { return wrap(p->state->location); }
+
+void qo_parser_set_loc(qo_parser *p, MlirLocation loc) { p->state->location = unwrap(loc); }
+
+bool qo_parse_operand(qo_parser *p) {
+  return succeeded(p->op().parseOperand(p->operands.emplace_back()));
+}
+
+bool qo_parse_operand_at(qo_parser *p, int64_t position) {
+  return succeeded(p->op().parseOperand(
+      *p->operands.insert(p->operands.begin() + position, OpAsmParser::UnresolvedOperand{})));
+}
+
+bool qo_parse_optional_operand(qo_parser *p, bool *out_found) {
+  OpAsmParser::UnresolvedOperand operand;
+  OptionalParseResult result = p->op().parseOptionalOperand(operand);
+  *out_found = result.has_value();
+  if (*out_found) p->operands.push_back(operand);
+  return absentOrParsed(result);
+}
+
+bool qo_parse_operands(qo_parser *p) {
+  SmallVector<OpAsmParser::UnresolvedOperand> operands;
+  if (p->op().parseOperandList(operands)) return false;
+  p->operands.append(operands);
+  return true;
+}
+
+int64_t qo_parser_waiting_operands(qo_parser *p) {
+  return static_cast<int64_t>(p->operands.size());
+}
+
+bool qo_parser_resolve(qo_parser *p, qo_types types) {
+  if (types.count > qo_parser_waiting_operands(p))
+    return qo_parse_error_at_name(p, "has fewer operands than operand types");
+  for (auto [operand, type] : llvm::zip(p->operands, unwrapAll(types)))
+    if (p->op().resolveOperand(operand, type, p->state->operands)) return false;
+  p->operands.erase(p->operands.begin(), p->operands.begin() + types.count);
+  return true;
+}
+
+void qo_parser_add_results(qo_parser *p, qo_types types) { p->state->addTypes(unwrapAll(types)); }
+
+void qo_parser_set_attr(qo_parser *p, const char *name, MlirAttribute value) {
+  if (value.ptr) p->state->attributes.set(name, unwrap(value));
+}
+
+MlirAttribute qo_parser_attr(qo_parser *p, const char *name) {
+  return wrap(p->state->attributes.get(name));
+}
+
+bool qo_parse_attr_dict(qo_parser *p) {
+  return succeeded(p->parser.parseOptionalAttrDict(p->state->attributes));
+}
+
+bool qo_parse_attr_dict_with_keyword(qo_parser *p) {
+  return succeeded(p->parser.parseOptionalAttrDictWithKeyword(p->state->attributes));
+}
+
+bool qo_parse_optional_loc(qo_parser *p, MlirLocation *out_loc) {
+  std::optional<Location> loc;
+  if (p->op().parseOptionalLocationSpecifier(loc)) return false;
+  if (loc) *out_loc = wrap(*loc);
+  return true;
+}
+
+bool qo_parse_argument(qo_parser *p, int64_t position, bool with_type) {
+  OpAsmParser::Argument &argument =
+      *p->arguments.insert(p->arguments.begin() + position, OpAsmParser::Argument{});
+  return succeeded(p->op().parseArgument(argument, with_type, /*allowAttrs=*/with_type));
+}
+
+void qo_parser_set_argument_type(qo_parser *p, int64_t position, MlirType type) {
+  p->arguments[static_cast<size_t>(position)].type = unwrap(type);
+}
+
+MlirAttribute qo_parser_argument_attrs(qo_parser *p, int64_t position) {
+  DictionaryAttr attrs = p->arguments[static_cast<size_t>(position)].attrs;
+  return wrap(attrs && !attrs.empty() ? attrs : Attribute());
+}
+
+MlirRegion qo_parser_add_region(qo_parser *p) { return wrap(p->state->addRegion()); }
+
+bool qo_parse_region(qo_parser *p, MlirRegion *out_region) {
+  MlirRegion region = qo_parser_add_region(p);
+  if (out_region) *out_region = region;
+  return succeeded(p->op().parseRegion(*unwrap(region), p->arguments));
+}
+
+bool qo_parse_generic_op(qo_parser *p, MlirBlock block, MlirOperation *out_op) {
+  *out_op = wrap(p->op().parseGenericOperation(unwrap(block), unwrap(block)->end()));
+  return out_op->ptr;
+}
+
+bool qo_parse_op_name(qo_parser *p, const char **out_name) {
+  std::optional<OperationName> name = p->op().parseCustomOperationName();
+  if (name) *out_name = p->arena.copy(name->getStringRef());
+  return name.has_value();
+}

@@ -1,0 +1,194 @@
+#include "quant-opt/builder.h"
+
+#include "lib/bridge/bridge.h"
+#include "lib/ir/internal.h"
+#include "lib/ir/registry.h"
+
+#include <stdlib.h>
+
+qo_builder *qo_builder_create(MlirContext context) {
+  qo_bridge_load_preloaded_dialects(context);
+  qo_builder *b = qo_alloc(1, sizeof *b);
+  b->context = context;
+  b->loc = mlirLocationUnknownGet(context);
+  b->rewriter = mlirIRRewriterCreate(context);
+  b->internals = qo_alloc(1, sizeof *b->internals);
+  b->arena = &b->internals->arena;
+  return b;
+}
+
+void qo_builder_release(qo_builder *b) {
+  qo_workspace_destroy(b->internals->workspace);
+  qo_symbols_destroy(b->internals->symbols);
+  qo_arena_clear(&b->internals->arena);
+}
+
+void qo_builder_destroy(qo_builder *b) {
+  if (!b) return;
+  qo_builder_release(b);
+  mlirIRRewriterDestroy(b->rewriter);
+  free(b->internals);
+  free(b);
+}
+
+qo_workspace *qo_builder_workspace(qo_builder *b) {
+  if (!b->internals->workspace) b->internals->workspace = qo_workspace_create();
+  return b->internals->workspace;
+}
+
+void qo_insert_before(qo_builder *b, MlirOperation op) {
+  mlirRewriterBaseSetInsertionPointBefore(b->rewriter, op);
+  b->loc = qo_loc(op);
+}
+
+void qo_insert_after(qo_builder *b, MlirOperation op) {
+  mlirRewriterBaseSetInsertionPointAfter(b->rewriter, op);
+  b->loc = qo_loc(op);
+}
+
+void qo_insert_after_value(qo_builder *b, MlirValue value) {
+  mlirRewriterBaseSetInsertionPointAfterValue(b->rewriter, value);
+}
+
+void qo_insert_at_start(qo_builder *b, MlirBlock block) {
+  mlirRewriterBaseSetInsertionPointToStart(b->rewriter, block);
+}
+
+void qo_insert_at_end(qo_builder *b, MlirBlock block) {
+  mlirRewriterBaseSetInsertionPointToEnd(b->rewriter, block);
+}
+
+qo_position qo_position_get(qo_builder *b) {
+  MlirBlock block = mlirRewriterBaseGetInsertionBlock(b->rewriter);
+  if (QO_IS_NULL(block)) return (qo_position){.loc = b->loc};
+  return (qo_position){block, mlirRewriterBaseGetOperationAfterInsertion(b->rewriter), b->loc};
+}
+
+void qo_position_set(qo_builder *b, qo_position position) {
+  if (!QO_IS_NULL(position.before))
+    qo_insert_before(b, position.before);
+  else if (!QO_IS_NULL(position.block))
+    qo_insert_at_end(b, position.block);
+  else
+    mlirRewriterBaseClearInsertionPoint(b->rewriter);
+  b->loc = position.loc;
+}
+
+// Replaces each QO_INFER among `requested`, for which `op` has a guess so far.
+static void infer_results(qo_builder *b, MlirOperation op, qo_types requested) {
+  const qo_op_def *row = qo_row(op);
+  if (!row || !row->infer) return;
+  MlirType *types = QO_NEW(b->arena, MlirType, requested.count);
+  for (int64_t i = 0; i < requested.count; ++i) types[i] = qo_result_type(op, i);
+  qo_error error;
+  if (!row->infer(op, types, &error)) return; // The verifier will say why.
+  for (int64_t i = 0; i < requested.count; ++i)
+    if (QO_IS_NULL(requested.at[i])) mlirValueSetType(qo_result(op, i), types[i]);
+}
+
+MlirOperation qo_create_with_regions(qo_builder *b, const char *name, qo_types results,
+                                     qo_values operands, qo_attrs attrs, int64_t regions) {
+  MlirOperationState state = mlirOperationStateGet(qo_ref(name), b->loc);
+  MlirType guess = operands.count ? qo_type(operands.at[0]) : mlirNoneTypeGet(b->context);
+  bool guessed = false;
+  for (int64_t i = 0; i < results.count; ++i) {
+    guessed |= QO_IS_NULL(results.at[i]);
+    mlirOperationStateAddResults(&state, 1, QO_IS_NULL(results.at[i]) ? &guess : &results.at[i]);
+  }
+  if (operands.count) mlirOperationStateAddOperands(&state, operands.count, operands.at);
+  for (int64_t i = 0; i < regions; ++i)
+    mlirOperationStateAddOwnedRegions(&state, 1, (MlirRegion[]){mlirRegionCreate()});
+  MlirOperation op = mlirOperationCreate(&state);
+  for (int64_t i = 0; i < attrs.count; ++i)
+    if (!QO_IS_NULL(attrs.at[i].value))
+      mlirOperationSetAttributeByName(op, qo_ref(attrs.at[i].name), attrs.at[i].value);
+  if (guessed) infer_results(b, op, results);
+  return mlirRewriterBaseInsert(b->rewriter, op);
+}
+
+MlirOperation qo_create(qo_builder *b, const char *name, qo_types results, qo_values operands,
+                        qo_attrs attrs) {
+  const qo_op_def *row = qo_bridge_row_named(b->context, qo_ref(name));
+  return qo_create_with_regions(b, name, results, operands, attrs, row ? row->regions : 0);
+}
+
+MlirValue qo_build(qo_builder *b, const char *name, MlirType type, qo_values operands,
+                   qo_attrs attrs) {
+  return qo_result(qo_create(b, name, QO_TYPES(type), operands, attrs), 0);
+}
+
+MlirValue qo_build_unary(qo_builder *b, const char *name, MlirValue x) {
+  return qo_build(b, name, QO_INFER, QO_VALUES(x), QO_NO_ATTRS);
+}
+
+MlirValue qo_build_binary(qo_builder *b, const char *name, MlirValue x, MlirValue y) {
+  return qo_build(b, name, QO_INFER, QO_VALUES(x, y), QO_NO_ATTRS);
+}
+
+MlirValue qo_build_constant(qo_builder *b, const char *name, MlirAttribute value) {
+  return qo_build(b, name, mlirAttributeGetType(value), QO_NO_VALUES, QO_ATTRS({"value", value}));
+}
+
+MlirOperation qo_rebuild(qo_builder *b, MlirOperation op, qo_types results, qo_values operands) {
+  MlirType *types = QO_NEW(b->arena, MlirType, QO_MAX(results.count, qo_result_count(op)));
+  int64_t count = results.count ? results.count : qo_result_count(op);
+  bool guessed = false;
+  for (int64_t i = 0; i < count; ++i) {
+    types[i] = results.count ? results.at[i] : qo_result_type(op, i);
+    if (!QO_IS_NULL(types[i])) continue;
+    guessed = true;
+    types[i] = operands.count ? qo_type(operands.at[0]) : qo_result_type(op, i);
+  }
+  MlirOperation copy = qo_bridge_clone_onto(op, (qo_types){types, count}, operands);
+  if (guessed) infer_results(b, copy, results);
+  return mlirRewriterBaseInsert(b->rewriter, copy);
+}
+
+MlirBlock qo_add_block(qo_builder *b, MlirOperation op, int64_t region, qo_types arguments) {
+  MlirBlock block = mlirBlockCreate(0, NULL, NULL);
+  for (int64_t i = 0; i < arguments.count; ++i)
+    mlirBlockAddArgument(block, arguments.at[i], b->loc);
+  mlirRegionAppendOwnedBlock(mlirOperationGetRegion(op, region), block);
+  qo_insert_at_end(b, block);
+  return block;
+}
+
+void qo_mapping_set(qo_builder *b, qo_mapping *mapping, MlirValue from, MlirValue to) {
+  qo_map_set(b->arena, &mapping->values, from.ptr, (void *)to.ptr);
+}
+
+MlirValue qo_mapping_get(const qo_mapping *mapping, MlirValue value) {
+  const void *mapped = qo_map_get(&mapping->values, value.ptr);
+  return mapped ? (MlirValue){mapped} : value;
+}
+
+static MlirWalkResult remap_operands(MlirOperation op, void *mapping) {
+  for (int64_t i = 0; i < qo_operand_count(op); ++i)
+    mlirOperationSetOperand(op, i, qo_mapping_get(mapping, qo_operand(op, i)));
+  return MlirWalkResultAdvance;
+}
+
+MlirOperation qo_clone(qo_builder *b, MlirOperation op, qo_mapping *mapping) {
+  MlirOperation copy = mlirOperationClone(op);
+  if (mapping) {
+    mlirOperationWalk(copy, remap_operands, mapping, MlirWalkPreOrder);
+    for (int64_t i = 0; i < qo_result_count(op); ++i)
+      qo_mapping_set(b, mapping, qo_result(op, i), qo_result(copy, i));
+  }
+  return mlirRewriterBaseInsert(b->rewriter, copy);
+}
+
+qo_values qo_clone_body(qo_builder *b, MlirBlock block, qo_values arguments) {
+  qo_mapping mapping = {0};
+  for (int64_t i = 0; i < arguments.count; ++i)
+    qo_mapping_set(b, &mapping, qo_argument(block, i), arguments.at[i]);
+  MlirOperation terminator = qo_last_op(block);
+  QO_FOR_EACH_OP(op, block) {
+    if (!QO_SAME(op, terminator)) qo_clone(b, op, &mapping);
+  }
+  int64_t count = qo_operand_count(terminator);
+  MlirValue *results = QO_NEW(b->arena, MlirValue, count);
+  for (int64_t i = 0; i < count; ++i)
+    results[i] = qo_mapping_get(&mapping, qo_operand(terminator, i));
+  return (qo_values){results, count};
+}

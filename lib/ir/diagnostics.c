@@ -1,0 +1,71 @@
+// Locations, and messages that stand at them.
+#include "quant-opt/ir.h"
+
+#include "lib/bridge/bridge.h"
+#include "lib/ir/internal.h"
+
+MlirLocation qo_fuse_locs(MlirLocation a, MlirLocation b) {
+  return mlirLocationFusedGet(mlirLocationGetContext(a), 2, (MlirLocation[]){a, b},
+                              mlirAttributeGetNull());
+}
+
+MlirLocation qo_name_loc(MlirContext context, const char *name) {
+  return mlirLocationNameGet(context, qo_ref(name), (MlirLocation){0});
+}
+
+static const char *first_name_in_fused(MlirLocation loc) {
+  qo_arena arena = {0};
+  int64_t count = mlirLocationFusedGetNumLocations(loc);
+  MlirLocation *parts = QO_NEW(&arena, MlirLocation, count);
+  mlirLocationFusedGetLocations(loc, parts);
+  const char *name = NULL;
+  for (int64_t i = 0; i < count && !name; ++i) name = qo_loc_name(parts[i]);
+  qo_arena_clear(&arena);
+  return name;
+}
+
+const char *qo_loc_name(MlirLocation loc) {
+  if (mlirLocationIsAFused(loc)) return first_name_in_fused(loc);
+  if (mlirLocationIsACallSite(loc)) {
+    const char *name = qo_loc_name(mlirLocationCallSiteGetCallee(loc));
+    return name ? name : qo_loc_name(mlirLocationCallSiteGetCaller(loc));
+  }
+  if (!mlirLocationIsAName(loc)) return NULL;
+  MlirStringRef name = mlirIdentifierStr(mlirLocationNameGetName(loc));
+  if (name.length && name.data[name.length - 1] != ':') return name.data;
+  return qo_loc_name(mlirLocationNameGetChildLoc(loc));
+}
+
+void qo_vdiagnose(MlirDiagnosticSeverity severity, MlirLocation loc, MlirOperation subject,
+                  const char *format, va_list arguments) {
+  qo_arena arena = {0};
+  const char *message = qo_arena_vprintf(&arena, format, arguments);
+  if (!QO_IS_NULL(subject))
+    message = qo_arena_printf(&arena, "'%s' op %s",
+                              mlirIdentifierStr(mlirOperationGetName(subject)).data, message);
+  qo_bridge_emit(severity, loc, message);
+  qo_arena_clear(&arena);
+}
+
+void qo_diagnose(MlirDiagnosticSeverity severity, MlirLocation loc, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  qo_vdiagnose(severity, loc, (MlirOperation){0}, format, arguments);
+  va_end(arguments);
+}
+
+bool qo_error_at(MlirLocation loc, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  qo_vdiagnose(MlirDiagnosticError, loc, (MlirOperation){0}, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+bool qo_op_error(MlirOperation op, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  qo_vdiagnose(MlirDiagnosticError, qo_loc(op), op, format, arguments);
+  va_end(arguments);
+  return false;
+}

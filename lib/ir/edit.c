@@ -1,0 +1,92 @@
+// The part of builder.h that changes and erases ops.
+#include "quant-opt/builder.h"
+
+#include "lib/bridge/bridge.h"
+#include "lib/ir/internal.h"
+
+void qo_replace(qo_builder *b, MlirOperation op, MlirValue value) {
+  qo_replace_all(b, op, QO_VALUES(value));
+}
+
+void qo_replace_all(qo_builder *b, MlirOperation op, qo_values values) {
+  qo_symbols_forget(b, op);
+  mlirRewriterBaseReplaceOpWithValues(b->rewriter, op, values.count, values.at);
+}
+
+void qo_erase(qo_builder *b, MlirOperation op) {
+  qo_symbols_forget(b, op);
+  mlirRewriterBaseEraseOp(b->rewriter, op);
+}
+
+void qo_erase_if_dead(qo_builder *b, MlirOperation op) {
+  qo_arena arena = {0};
+  qo_map erased = {0}; // An op can wait in the list more than once.
+  QO_LIST(MlirOperation) waiting = {0};
+  QO_PUSH(&arena, &waiting, op);
+  while (waiting.count) {
+    op = waiting.at[--waiting.count];
+    if (QO_IS_NULL(op) || qo_map_get(&erased, op.ptr) || !qo_bridge_is_trivially_dead(op)) continue;
+    for (int64_t i = 0; i < qo_operand_count(op); ++i)
+      QO_PUSH(&arena, &waiting, qo_def(qo_operand(op, i)));
+    qo_map_set(&arena, &erased, op.ptr, op.ptr);
+    qo_erase(b, op);
+  }
+  qo_arena_clear(&arena);
+}
+
+void qo_replace_uses(qo_builder *b, MlirValue from, MlirValue to) {
+  if (!QO_SAME(from, to)) mlirRewriterBaseReplaceAllUsesWith(b->rewriter, from, to);
+}
+
+void qo_replace_uses_except(qo_builder *b, MlirValue from, MlirValue to, MlirOperation user) {
+  if (!QO_SAME(from, to)) mlirRewriterBaseReplaceAllUsesExcept(b->rewriter, from, to, user);
+}
+
+// The greedy driver only needs to hear of a change afterwards.
+static void notify_changed(qo_builder *b, MlirOperation op) {
+  mlirRewriterBaseStartOpModification(b->rewriter, op);
+  mlirRewriterBaseFinalizeOpModification(b->rewriter, op);
+}
+
+void qo_set_operand(qo_builder *b, MlirOperation op, int64_t index, MlirValue value) {
+  mlirOperationSetOperand(op, index, value);
+  notify_changed(b, op);
+}
+
+void qo_set_operands(qo_builder *b, MlirOperation op, qo_values operands) {
+  mlirOperationSetOperands(op, operands.count, operands.at);
+  notify_changed(b, op);
+}
+
+void qo_set_type(qo_builder *b, MlirValue value, MlirType type) {
+  mlirValueSetType(value, type);
+  if (!QO_IS_NULL(qo_def(value))) notify_changed(b, qo_def(value));
+  QO_FOR_EACH_USE(use, value) notify_changed(b, mlirOpOperandGetOwner(use));
+}
+
+void qo_set_loc(qo_builder *b, MlirOperation op, MlirLocation loc) {
+  mlirOperationSetLocation(op, loc);
+  notify_changed(b, op);
+}
+
+void qo_set_attr(qo_builder *b, MlirOperation op, const char *name, MlirAttribute value) {
+  if (QO_IS_NULL(value))
+    mlirOperationRemoveAttributeByName(op, qo_ref(name));
+  else
+    mlirOperationSetAttributeByName(op, qo_ref(name), value);
+  notify_changed(b, op);
+}
+
+void qo_set_attrs(qo_builder *b, MlirOperation op, qo_attrs attrs) {
+  for (int64_t i = 0; i < attrs.count; ++i) qo_set_attr(b, op, attrs.at[i].name, attrs.at[i].value);
+}
+
+void qo_move_here(qo_builder *b, MlirOperation op) {
+  MlirOperation next = mlirRewriterBaseGetOperationAfterInsertion(b->rewriter);
+  if (QO_SAME(next, op)) {
+    mlirRewriterBaseSetInsertionPointAfter(b->rewriter, op);
+    return;
+  }
+  if (!QO_IS_NULL(mlirOperationGetBlock(op))) mlirOperationRemoveFromParent(op);
+  mlirRewriterBaseInsert(b->rewriter, op);
+}

@@ -1,0 +1,36 @@
+// What the files of lib/ir share.
+#ifndef QO_LIB_IR_INTERNAL_H
+#define QO_LIB_IR_INTERNAL_H
+
+#include "quant-opt/pass.h"
+
+// The message starts with the name of `subject`, unless that is null.
+void qo_vdiagnose(MlirDiagnosticSeverity severity, MlirLocation loc, MlirOperation subject,
+                  const char *format, va_list arguments);
+
+struct qo_builder_internals {
+  qo_arena arena;
+  qo_workspace *workspace; // NULL until it is needed, like `symbols`.
+  qo_symbols *symbols;
+  qo_builder *parent;        // In a pattern, the builder that applies it; NULL under -canonicalize.
+  const qo_pattern *pattern; // The running one, or NULL.
+  MlirOperation root;        // The op that it is tried on.
+  const qo_pass_def *pass;   // The running one, or NULL.
+  void *bridge_pass;
+  bool aborted;
+};
+
+// Frees what the builder has gathered, but neither its rewriter nor the struct itself.
+void qo_builder_release(qo_builder *b);
+
+// Takes `op`, which is about to be erased, out of the builder's symbol tables.
+void qo_symbols_forget(qo_builder *b, MlirOperation op);
+// For when the IR has changed behind the builder's back.
+void qo_symbols_forget_all(qo_builder *b);
+
+// `values` has one text or NULL for each row. Both must outlive the result, which belongs to
+// `arena`. NULL if a value does not suit its option.
+const qo_options *qo_options_create(qo_arena *arena, const qo_option_def *table,
+                                    const char *const *values, qo_error *error);
+
+#endif

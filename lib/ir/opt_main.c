@@ -1,0 +1,80 @@
+// quant-opt's command line. MlirOptMain does the work, but not the reading and writing: it would
+// delete an existing output when the run fails, and refuse a byte-order mark.
+#include "quant-opt/driver.h"
+
+#include "lib/bridge/bridge.h"
+#include "lib/ir/registry.h"
+#include "lib/ir/source.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+// A pass that is registered after the flags were has no flag, and so stays out of --help.
+static void register_aliases(void) {
+  const qo_pass_def *pass;
+  for (int64_t i = 0; (pass = qo_registered_pass(i)); ++i)
+    for (const char *const *alias = pass->aliases; alias && *alias; ++alias)
+      qo_bridge_register_pass(pass, *alias);
+}
+
+// -alias=options -> -name=options
+static char *without_alias(qo_arena *arena, char *argument) {
+  if (argument[0] != '-') return argument;
+  const char *flag = argument + strspn(argument, "-");
+  size_t length = strcspn(flag, "=");
+  const char *name = qo_arena_copy(arena, flag, length);
+  const qo_pass_def *pass;
+  for (int64_t i = 0; (pass = qo_registered_pass(i)); ++i)
+    if (qo_str_index(name, pass->aliases) >= 0)
+      return qo_arena_printf(arena, "-%s%s", pass->name, flag + length);
+  return argument;
+}
+
+static qo_command_line parse_command_line(qo_arena *arena, int argc, char **argv) {
+  qo_bridge_register_command_line();
+  register_aliases();
+  char **arguments = QO_NEW(arena, char *, argc + 1);
+  for (int i = 0; i < argc; ++i) arguments[i] = without_alias(arena, argv[i]);
+  return qo_bridge_parse_command_line(argc, arguments);
+}
+
+static bool report(const qo_error *error) {
+  fprintf(stderr, "error: %s\n", error->message);
+  return false;
+}
+
+static bool transform(const qo_source *source, const char *output_path) {
+  qo_error error;
+  qo_output *output = qo_output_open(output_path, &error);
+  if (!output) return report(&error);
+  int write_errno;
+  bool ok = qo_bridge_run_opt(source->bytes, source->name, fileno(qo_output_stream(output)),
+                              &write_errno);
+  if (ok && !write_errno) return qo_output_commit(output, &error) || report(&error);
+  qo_output_discard(output);
+  if (write_errno)
+    fprintf(stderr, "error: cannot write '%s': %s\n", output_path, strerror(write_errno));
+  return false;
+}
+
+int qo_opt_main(int argc, char **argv) {
+  qo_arena arena = {0};
+  qo_command_line command = parse_command_line(&arena, argc, argv);
+  // A closed pipe or a full quota is a failed write, which is reported like any other.
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  if (command.needs_input && qo_str_eq(command.input, "-") && isatty(STDIN_FILENO))
+    fputs("(reading the module from the terminal; end it with ctrl-d)\n", stderr);
+
+  qo_source source = {.name = "", .bytes = qo_ref("")};
+  qo_error error;
+  bool ok = !command.needs_input || qo_source_read(command.input, &source, &error);
+  if (ok)
+    ok = transform(&source, command.output);
+  else
+    fprintf(stderr, "%s\n", error.message);
+  qo_source_release(&source);
+  qo_arena_clear(&arena);
+  return ok ? 0 : 1;
+}

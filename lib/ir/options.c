@@ -1,0 +1,159 @@
+#include "quant-opt/options.h"
+
+#include "lib/bridge/bridge.h"
+#include "lib/ir/internal.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  const qo_option_def *def;
+  const char *text;               // NULL unless the user set it.
+  QO_LIST(const char *) elements; // Of a list, with a NULL after them.
+} option;
+
+struct qo_options {
+  QO_LIST(option) all;
+};
+
+static const char *const truths[] = {"true", "True", "TRUE", "1", "", NULL};
+static const char *const falsehoods[] = {"false", "False", "FALSE", "0", NULL};
+
+const char *qo_option_default(const qo_option_def *def) {
+  if (def->default_value) return def->default_value;
+  if (def->kind == QO_OPTION_BOOL) return "false";
+  return def->kind == QO_OPTION_INT || def->kind == QO_OPTION_FLOAT ? "0" : "";
+}
+
+const char *qo_option_placeholder(qo_arena *arena, const qo_option_def *def) {
+  static const char *const placeholders[] = {
+      [QO_OPTION_STRING] = "string", [QO_OPTION_BOOL] = "bool", [QO_OPTION_INT] = "integer",
+      [QO_OPTION_FLOAT] = "number",  [QO_OPTION_CHOICE] = NULL, [QO_OPTION_LIST] = "list"};
+  return def->kind == QO_OPTION_CHOICE ? qo_str_join(arena, def->choices, "|")
+                                       : placeholders[def->kind];
+}
+
+// What `text` should have been, or NULL if it suits the option.
+static const char *expectation(qo_arena *arena, const qo_option_def *def, const char *text) {
+  char *end = NULL;
+  errno = 0;
+  switch (def->kind) {
+  case QO_OPTION_BOOL:
+    return qo_str_index(text, truths) >= 0 || qo_str_index(text, falsehoods) >= 0 ? NULL
+                                                                                  : "true or false";
+  case QO_OPTION_INT:
+    (void)strtoll(text, &end, 10);
+    return *text && !*end && !errno ? NULL : "an integer";
+  case QO_OPTION_FLOAT: return !isnan(strtod(text, &end)) && *text && !*end ? NULL : "a number";
+  case QO_OPTION_CHOICE:
+    if (qo_str_index(text, def->choices) >= 0) return NULL;
+    return qo_arena_printf(arena, "one of %s", qo_str_join(arena, def->choices, ", "));
+  default: return NULL;
+  }
+}
+
+static void add_element(qo_arena *arena, option *o, const char *element) {
+  QO_PUSH(arena, &o->elements, element);
+  QO_PUSH(arena, &o->elements, NULL);
+  --o->elements.count;
+}
+
+static bool set_option(qo_arena *arena, option *o, const char *text, qo_error *error) {
+  const char *expected = expectation(arena, o->def, text);
+  if (expected) return qo_fail(error, "'%s' must be %s, not '%s'", o->def->name, expected, text);
+  o->text = text;
+  return true;
+}
+
+static void split_list(qo_arena *arena, option *o, const char *text) {
+  while (*text) {
+    size_t length = strcspn(text, ",");
+    add_element(arena, o, qo_arena_copy(arena, text, length));
+    text += length + (text[length] == ',');
+  }
+}
+
+const qo_options *qo_options_create(qo_arena *arena, const qo_option_def *table,
+                                    const char *const *values, qo_error *error) {
+  qo_options *options = QO_NEW(arena, qo_options, 1);
+  for (int64_t i = 0; table && table[i].name; ++i) {
+    option o = {.def = &table[i]};
+    // A printed pipeline shows `name=` for an option that has neither a value nor a default.
+    bool is_set = values[i] && (*values[i] || *qo_option_default(o.def));
+    if (is_set && !set_option(arena, &o, values[i], error)) return NULL;
+    if (o.def->kind == QO_OPTION_LIST)
+      split_list(arena, &o, o.text ? o.text : qo_option_default(o.def));
+    QO_PUSH(arena, &options->all, o);
+  }
+  return options;
+}
+
+static option *find(const qo_options *options, const char *name) {
+  for (int64_t i = 0; options && i < options->all.count; ++i)
+    if (qo_str_eq(options->all.at[i].def->name, name)) return &options->all.at[i];
+  return NULL;
+}
+
+bool qo_option_is_set(const qo_options *options, const char *name) {
+  const option *o = find(options, name);
+  return o && o->text;
+}
+
+const char *qo_option_string(const qo_options *options, const char *name) {
+  const option *o = find(options, name);
+  if (!o) return "";
+  return o->text ? o->text : qo_option_default(o->def);
+}
+
+bool qo_option_is(const qo_options *options, const char *name, const char *text) {
+  return qo_str_eq(qo_option_string(options, name), text);
+}
+
+bool qo_option_bool(const qo_options *options, const char *name) {
+  return find(options, name) && qo_str_index(qo_option_string(options, name), truths) >= 0;
+}
+
+int64_t qo_option_int(const qo_options *options, const char *name) {
+  return strtoll(qo_option_string(options, name), NULL, 10);
+}
+
+double qo_option_float(const qo_options *options, const char *name) {
+  return strtod(qo_option_string(options, name), NULL);
+}
+
+int64_t qo_option_choice(const qo_options *options, const char *name) {
+  const option *o = find(options, name);
+  return o ? qo_str_index(qo_option_string(options, name), o->def->choices) : -1;
+}
+
+const char *const *qo_option_list(const qo_options *options, const char *name) {
+  static const char *const nothing[] = {NULL};
+  const option *o = find(options, name);
+  return o && o->elements.count ? o->elements.at : nothing;
+}
+
+// Written at start-up only, and read from any thread afterwards.
+static qo_options flags;
+static qo_arena flag_arena;
+
+const qo_options *qo_flags(void) { return &flags; }
+
+void qo_register_flags(const qo_option_def *table) {
+  for (; table->name; ++table) {
+    QO_PUSH(&flag_arena, &flags.all, (option){.def = table});
+    qo_bridge_register_flag(table, qo_option_placeholder(&flag_arena, table));
+  }
+}
+
+void qo_set_flag(const qo_option_def *def, const char *value) {
+  option *o = find(&flags, def->name);
+  qo_error error;
+  if (!set_option(&flag_arena, o, qo_arena_printf(&flag_arena, "%s", value), &error)) {
+    fprintf(stderr, "error: the flag %s\n", error.message);
+    exit(1);
+  }
+  add_element(&flag_arena, o, o->text);
+}

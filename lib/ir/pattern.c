@@ -1,0 +1,75 @@
+// The one driver that every pattern goes through.
+#include "quant-opt/pattern.h"
+
+#include "lib/bridge/bridge.h"
+#include "lib/ir/explain.h"
+#include "lib/ir/internal.h"
+#include "lib/ir/registry.h"
+
+#include <string.h>
+
+bool qo_abort_pass(qo_builder *b, MlirOperation op, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  qo_vdiagnose(MlirDiagnosticError, qo_loc(op), op, format, arguments);
+  va_end(arguments);
+  for (; b; b = b->internals->parent) b->internals->aborted = true;
+  return false;
+}
+
+bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
+                    MlirOperation op) {
+  if ((parent && parent->internals->aborted) || qo_pattern_is_disabled(pattern)) return false;
+  struct qo_builder_internals internals = {.parent = parent, .pattern = pattern, .root = op};
+  qo_builder b = {.context = qo_context(op),
+                  .arena = &internals.arena,
+                  .rewriter = rewriter,
+                  .internals = &internals};
+  if (parent) {
+    b.options = parent->options;
+    b.state = parent->state;
+    internals.pass = parent->internals->pass;
+  }
+  qo_insert_before(&b, op);
+  bool applied = pattern->rewrite(&b, op);
+  qo_builder_release(&b);
+  return applied;
+}
+
+typedef QO_LIST(qo_rooted_pattern) pattern_list;
+
+// Also under each dialect that shares the table of the root's own.
+static void add_for_root(qo_builder *b, pattern_list *list, const qo_pattern *pattern,
+                         const char *root) {
+  QO_PUSH(b->arena, list, (qo_rooted_pattern){pattern, root});
+  const char *dot = strchr(root, '.');
+  const qo_dialect_def *dialect;
+  for (int64_t i = 0; dot && (dialect = qo_registered_dialect(i)); ++i) {
+    const char *first = dialect->op_tables && *dialect->op_tables ? (*dialect->op_tables)->name : 0;
+    if (!first || strncmp(first, root, (size_t)(dot - root + 1)) != 0) continue;
+    const char *spelling = qo_arena_printf(b->arena, "%s%s", dialect->name, dot);
+    if (!qo_str_eq(spelling, root)) QO_PUSH(b->arena, list, (qo_rooted_pattern){pattern, spelling});
+  }
+}
+
+static pattern_list list_patterns(qo_builder *b, const qo_pattern_set *sets) {
+  pattern_list list = {0};
+  for (; sets && *sets; ++sets) {
+    for (qo_pattern_set pattern = *sets; *pattern; ++pattern) {
+      const char *const *root = (*pattern)->roots;
+      if (!root) QO_PUSH(b->arena, &list, (qo_rooted_pattern){*pattern, NULL});
+      for (; root && *root; ++root) add_for_root(b, &list, *pattern, *root);
+    }
+  }
+  return list;
+}
+
+bool qo_apply_patterns(qo_builder *b, MlirOperation root, const qo_pattern_set *sets, int mode) {
+  pattern_list patterns = list_patterns(b, sets);
+  bool converged = qo_bridge_apply_patterns(b, root, patterns.at, patterns.count, mode);
+  if (b->internals->aborted) return false;
+  return converged || qo_abort_pass(b, root,
+                                    "was rewritten without end: the patterns of %s undo "
+                                    "each other",
+                                    qo_running_name(b));
+}

@@ -1,0 +1,87 @@
+#include "lib/ir/registry.h"
+
+#include "lib/bridge/bridge.h"
+#include "lib/ir/explain.h"
+#include "lib/ir/source.h"
+
+#include "mlir-c/Dialect/Arith.h"
+#include "mlir-c/Dialect/ControlFlow.h"
+#include "mlir-c/Dialect/Func.h"
+#include "mlir-c/Dialect/Quant.h"
+#include "mlir-c/Dialect/SCF.h"
+#include "mlir-c/Dialect/Shape.h"
+#include "mlir-c/Dialect/Tensor.h"
+#include "mlir-c/Transforms.h"
+
+#include <string.h>
+
+// Written at start-up only, and read from any thread afterwards.
+static struct {
+  qo_arena arena;
+  QO_LIST(const qo_dialect_def *) dialects;
+  QO_LIST(const qo_pass_def *) passes;
+} registry;
+
+void qo_register_core(void) {
+  const MlirDialectHandle dialects[] = {
+      mlirGetDialectHandle__arith__(), mlirGetDialectHandle__cf__(),
+      mlirGetDialectHandle__func__(),  mlirGetDialectHandle__quant__(),
+      mlirGetDialectHandle__scf__(),   mlirGetDialectHandle__shape__(),
+      mlirGetDialectHandle__tensor__()};
+  for (int64_t i = 0; i < QO_COUNT(dialects); ++i) qo_bridge_register_builtin_dialect(dialects[i]);
+  qo_bridge_preload_dialect("arith");
+  qo_bridge_preload_dialect("func");
+  qo_bridge_preload_dialect("quant");
+  mlirRegisterTransformsPasses();
+  qo_register_flags(qo_source_flags);
+  qo_register_flags(qo_pattern_flags);
+}
+
+void qo_register_dialect(const qo_dialect_def *def) {
+  QO_PUSH(&registry.arena, &registry.dialects, def);
+  qo_bridge_register_dialect(def);
+  if (!def->is_foreign && !def->loads_on_demand) qo_bridge_preload_dialect(def->name);
+}
+
+void qo_register_pass(const qo_pass_def *def) {
+  QO_PUSH(&registry.arena, &registry.passes, def);
+  qo_bridge_register_pass(def, def->name);
+}
+
+const qo_dialect_def *qo_registered_dialect(int64_t index) {
+  return index < registry.dialects.count ? registry.dialects.at[index] : NULL;
+}
+
+const qo_pass_def *qo_registered_pass(int64_t index) {
+  return index < registry.passes.count ? registry.passes.at[index] : NULL;
+}
+
+void qo_load_dialect(MlirContext context, const char *name) {
+  mlirContextGetOrLoadDialect(context, qo_ref(name));
+}
+
+static const qo_op_def *find_row(const char *name, bool only_foreign) {
+  const char *dot = name ? strchr(name, '.') : NULL;
+  for (int64_t i = 0; dot && i < registry.dialects.count; ++i) {
+    const qo_dialect_def *dialect = registry.dialects.at[i];
+    if (only_foreign && !dialect->is_foreign) continue;
+    if (!qo_str_starts_with(name, dialect->name) || name + strlen(dialect->name) != dot) continue;
+    for (const qo_op_def *const *table = dialect->op_tables; table && *table; ++table)
+      for (const qo_op_def *row = *table; row->name; ++row)
+        if (qo_str_eq(strchr(row->name, '.'), dot)) return row;
+  }
+  return NULL;
+}
+
+const qo_op_def *qo_find_row(const char *name) { return find_row(name, false); }
+
+const qo_op_def *qo_row(MlirOperation op) {
+  if (QO_IS_NULL(op)) return NULL;
+  const qo_op_def *row = qo_bridge_row(op);
+  return row ? row : find_row(qo_name(op), true);
+}
+
+bool qo_has_trait(MlirOperation op, uint32_t trait) {
+  const qo_op_def *row = qo_row(op);
+  return row && (row->traits & trait);
+}

@@ -1,0 +1,111 @@
+#include "lib/ir/source.h"
+
+#include "lib/bridge/bridge.h"
+#include "quant-opt/driver.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+const qo_option_def qo_source_flags[] = {
+    {"max-nesting", QO_OPTION_INT, "500", "Refuse text whose brackets nest deeper than this"},
+    {0},
+};
+
+static bool starts_with(MlirStringRef bytes, const char *prefix) {
+  return bytes.length >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
+}
+
+static bool fail_at(const qo_source *source, const char *position, const char *message,
+                    qo_error *error) {
+  int64_t line = 1;
+  const char *line_start = source->bytes.data;
+  for (const char *c = line_start; c < position; ++c)
+    if (*c == '\n') ++line, line_start = c + 1;
+  return qo_fail(error, "%s:%" PRId64 ":%td: error: %s", source->name, line,
+                 position - line_start + 1, message);
+}
+
+// `c` is just past the opening quote. Constants make strings long, so let the C library search.
+static const char *skip_string(const char *c) {
+  for (;;) {
+    c += strcspn(c, "\"\\\n");
+    if (*c != '\\' || !c[1]) return c;
+    c += 2;
+  }
+}
+
+// MLIR parses, verifies and prints by recursion, and so would overflow the stack.
+static bool check_nesting(const qo_source *source, qo_error *error) {
+  int64_t depth = 0, limit = qo_option_int(qo_flags(), "max-nesting");
+  const char *end = source->bytes.data + source->bytes.length;
+  for (const char *c = source->bytes.data; c < end; ++c) {
+    switch (*c) {
+    case '"': c = skip_string(c + 1); break;
+    case '/': c += c[1] == '/' ? strcspn(c, "\n") : 0; break;
+    case '-': c += c[1] == '>'; break;
+    case ')':
+    case ']':
+    case '}':
+    case '>': depth -= depth > 0; break;
+    case '(':
+    case '[':
+    case '{':
+    case '<':
+      if (++depth <= limit) break;
+      qo_fail(error, "brackets nest more than %" PRId64 " deep; --max-nesting raises the limit",
+              limit);
+      return fail_at(source, c, error->message, error);
+    default: break;
+    }
+  }
+  return true;
+}
+
+static bool prepare(qo_source *source, qo_error *error) {
+  static const char byte_order_mark[] = "\xEF\xBB\xBF";
+  if (starts_with(source->bytes, "ML\xEFR")) return true; // Bytecode.
+  if (starts_with(source->bytes, "\xFF\xFE") || starts_with(source->bytes, "\xFE\xFF"))
+    return fail_at(source, source->bytes.data, "this file is in UTF-16; save it as UTF-8", error);
+  if (starts_with(source->bytes, byte_order_mark)) {
+    source->bytes.data += strlen(byte_order_mark);
+    source->bytes.length -= strlen(byte_order_mark);
+  }
+  return check_nesting(source, error);
+}
+
+bool qo_source_read(const char *path, qo_source *out_source, qo_error *error) {
+  *out_source = (qo_source){.name = qo_str_eq(path, "-") ? "<stdin>" : path};
+  if (!qo_file_read(path, &out_source->file, error))
+    return qo_fail(error, "error: %s", error->message);
+  out_source->bytes = (MlirStringRef){out_source->file.bytes, out_source->file.size};
+  return prepare(out_source, error);
+}
+
+void qo_source_release(qo_source *source) { qo_file_release(&source->file); }
+
+static MlirModule parse(MlirContext context, qo_source *source, bool is_prepared,
+                        const qo_error *error) {
+  MlirModule module = {0};
+  if (is_prepared)
+    module = qo_bridge_parse_module(context, source->bytes, source->name);
+  else
+    fprintf(stderr, "%s\n", error->message);
+  qo_source_release(source);
+  return module;
+}
+
+MlirModule qo_module_read(MlirContext context, const char *path) {
+  qo_source source;
+  qo_error error;
+  return parse(context, &source, qo_source_read(path, &source, &error), &error);
+}
+
+MlirModule qo_module_parse(MlirContext context, MlirStringRef bytes, const char *name) {
+  // The copy is aligned, as bytecode must be, and followed by the NUL that the lexer needs.
+  qo_source source = {.name = name, .file = {qo_alloc(1, bytes.length + 1), bytes.length}};
+  if (bytes.length) memcpy(source.file.bytes, bytes.data, bytes.length);
+  source.bytes = (MlirStringRef){source.file.bytes, bytes.length};
+  qo_error error;
+  return parse(context, &source, prepare(&source, &error), &error);
+}

@@ -1,0 +1,23 @@
+// Input files, made fit for MLIR's parser.
+#ifndef QO_LIB_IR_SOURCE_H
+#define QO_LIB_IR_SOURCE_H
+
+#include "lib/support/file.h"
+#include "quant-opt/options.h"
+
+#include "mlir-c/Support.h"
+
+extern const qo_option_def qo_source_flags[];
+
+typedef struct {
+  const char *name;    // For messages: the path, or "<stdin>".
+  MlirStringRef bytes; // What the parser should see. A NUL follows it.
+  qo_file_contents file;
+} qo_source;
+
+// Drops a byte-order mark, and refuses what would crash or baffle the parser. The message is a
+// whole diagnostic, with its location. The caller releases *out_source, even after a failure.
+bool qo_source_read(const char *path, qo_source *out_source, qo_error *error);
+void qo_source_release(qo_source *source);
+
+#endif

@@ -1,0 +1,6 @@
+#include "quant-opt/driver.h"
+
+int main(int argc, char **argv) {
+  qo_register_everything();
+  return qo_opt_main(argc, argv);
+}
