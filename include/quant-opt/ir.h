@@ -140,6 +140,12 @@ qo_ops qo_collect(qo_arena *arena, MlirOperation root, const char *name);
 
 static inline MlirLocation qo_loc(MlirOperation op) { return mlirOperationGetLocation(op); }
 MlirLocation qo_fuse_locs(MlirLocation a, MlirLocation b);
+typedef struct {
+  const MlirLocation *at;
+  int64_t count;
+} qo_locs;
+// The parts of a fused location. Empty for any other.
+qo_locs qo_fused_locs(qo_arena *arena, MlirLocation loc);
 MlirLocation qo_name_loc(MlirContext context, const char *name);
 // The first name in a location, such as "dense/MatMul", or NULL. TensorFlow's "OpType:" labels are
 // skipped, and its "@function" suffix is kept.

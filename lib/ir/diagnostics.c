@@ -13,13 +13,19 @@ MlirLocation qo_name_loc(MlirContext context, const char *name) {
   return mlirLocationNameGet(context, qo_ref(name), (MlirLocation){0});
 }
 
+qo_locs qo_fused_locs(qo_arena *arena, MlirLocation loc) {
+  if (!mlirLocationIsAFused(loc)) return (qo_locs){0};
+  int64_t count = mlirLocationFusedGetNumLocations(loc);
+  MlirLocation *parts = QO_NEW(arena, MlirLocation, count);
+  mlirLocationFusedGetLocations(loc, parts);
+  return (qo_locs){parts, count};
+}
+
 static const char *first_name_in_fused(MlirLocation loc) {
   qo_arena arena = {0};
-  int64_t count = mlirLocationFusedGetNumLocations(loc);
-  MlirLocation *parts = QO_NEW(&arena, MlirLocation, count);
-  mlirLocationFusedGetLocations(loc, parts);
+  qo_locs parts = qo_fused_locs(&arena, loc);
   const char *name = NULL;
-  for (int64_t i = 0; i < count && !name; ++i) name = qo_loc_name(parts[i]);
+  for (int64_t i = 0; i < parts.count && !name; ++i) name = qo_loc_name(parts.at[i]);
   qo_arena_clear(&arena);
   return name;
 }

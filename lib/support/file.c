@@ -45,6 +45,14 @@ void qo_file_release(qo_file_contents *contents) {
   *contents = (qo_file_contents){0};
 }
 
+const char *qo_path_in(qo_arena *arena, const char *folder, const char *name) {
+  const char *separator = !*folder || qo_str_ends_with(folder, "/") ? "" : "/";
+  char *path = qo_arena_printf(arena, "%s%s%s", folder, separator, name);
+  for (char *slash = path + strlen(path) - strlen(name); (slash = strchr(slash, '/'));)
+    *slash = '_';
+  return path;
+}
+
 bool qo_make_directories(const char *path, qo_error *error) {
   qo_arena arena = {0};
   bool ok = true;

@@ -16,6 +16,10 @@ typedef struct {
 bool qo_file_read(const char *path, qo_file_contents *out_contents, qo_error *error);
 void qo_file_release(qo_file_contents *contents);
 
+// The path of an entry of `folder`, which may be empty. Slashes in `name` become underscores, so a
+// name that comes from a model cannot lead into another folder.
+const char *qo_path_in(qo_arena *arena, const char *folder, const char *name);
+
 // Creates `path` and its missing parents.
 bool qo_make_directories(const char *path, qo_error *error);
 
