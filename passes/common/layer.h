@@ -63,6 +63,8 @@ typedef struct {
   const char *op_type, *node_name, *func_name;
 } qo_unit;
 
+// Reads "node@func" or "node". In the second form the function is the one around `op`.
+qo_unit qo_unit_from_name(MlirOperation op, const char *op_type, const char *name);
 // callsite("node@func"("OpType") at "QuantizationUnit(...)"), as TensorFlow writes it.
 MlirLocation qo_unit_loc(MlirContext context, qo_unit unit);
 // Finds such a location in `loc`, itself or fused with others.
@@ -74,11 +76,14 @@ static inline const char *qo_layer_name(MlirOperation op) { return qo_layer_unit
 
 //===--- Layers that stay in float -----------------------------------------------------------===//
 
-// Takes the quantizable mark off `op`, a lifted call or an op that was not lifted, and notes why in
-// words that complete "stays in float: ". --explain shows them too. The note is metadata of the
-// op's location, so the IR prints as TensorFlow's does.
+// Notes why `op`, a lifted call or an op that was not lifted, is not quantized, in words that
+// complete "stays in float: ". The first note counts, and --explain shows it too. It is metadata in
+// the location of the call's composite, or else of the op, so the IR prints as TensorFlow's does.
+// Only a pass on the whole module may write to a composite.
+void qo_note_float_reason(qo_builder *b, MlirOperation op, const char *reason);
+// The same, but also takes the quantizable mark off `op`.
 void qo_keep_in_float(qo_builder *b, MlirOperation op, const char *format, ...) QO_PRINTF(3);
 // That note, or NULL.
-const char *qo_float_reason(MlirOperation op);
+const char *qo_float_reason(qo_builder *b, MlirOperation op);
 
 #endif

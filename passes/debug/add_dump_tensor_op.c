@@ -1,0 +1,126 @@
+// Makes each quantizable layer write its result to a file, for comparing float and quantized runs.
+#include "lib/formats/dump.h"
+#include "lib/support/file.h"
+#include "passes/common/layer.h"
+#include "quant-opt/pass.h"
+
+static bool is_dumped(MlirValue value) {
+  QO_FOR_EACH_USE(use, value) {
+    if (qo_is(mlirOpOperandGetOwner(use), "tf.DumpTensor")) return true;
+  }
+  return false;
+}
+
+// TensorFlow has no names for StableHLO layers, and puts the composite's where the function's goes.
+static qo_unit dumped_unit(MlirOperation call) {
+  qo_unit unit = qo_layer_unit(call);
+  if (!qo_is(call, "tf.XlaCallModule")) return unit;
+  unit.func_name = qo_layer_function_name(call);
+  if (!qo_loc_name(qo_loc(call))) unit.node_name = "_empty_node";
+  return unit;
+}
+
+static MlirOperation build_dump(qo_builder *b, MlirValue value, MlirOperation call,
+                                const char *file_name) {
+  qo_unit unit = dumped_unit(call);
+  const char *folder = qo_path_in(b->arena, qo_option_string(b->options, "log_dir_path"),
+                                  qo_layer_function_name(call));
+  return qo_create(b, "tf.DumpTensor", QO_NO_TYPES, QO_VALUES(value),
+                   QO_ATTRS({"enabled", qo_bool_attr(b->context, true)},
+                            {"log_dir_path", qo_string_attr(b->context, folder)},
+                            {"file_name", qo_string_attr(b->context, file_name)},
+                            {"func_name", qo_string_attr(b->context, unit.func_name)},
+                            {"node_name", qo_string_attr(b->context, unit.node_name)}));
+}
+
+// A copy of the call that is not quantizable. It gets its own composite, since quantizing a layer
+// rewrites that.
+static MlirValue build_float_twin(qo_builder *b, MlirOperation call) {
+  MlirOperation twin = qo_clone(b, call, NULL), composite = qo_layer_function(b, call);
+  qo_set_attr(b, twin, QO_QUANT_TRAIT_ATTR, (MlirAttribute){0});
+  if (QO_IS_NULL(composite)) return qo_result(twin, 0);
+
+  const char *wanted = qo_arena_printf(b->arena, "%s_0", qo_layer_function_name(call));
+  MlirOperation copy = qo_func_clone(b, composite, wanted);
+  qo_insert_at_end(b, mlirOperationGetBlock(composite));
+  qo_move_here(b, copy);
+  qo_insert_after(b, twin);
+
+  const char *name = qo_symbol_name(copy);
+  bool is_xla = qo_is(call, "tf.XlaCallModule");
+  qo_set_attr(b, twin, is_xla ? QO_ENTRY_FUNCTION_ATTR : "f", qo_symbol_attr(b->context, name));
+  if (is_xla)
+    qo_set_attr(b, twin, QO_ORIGINAL_ENTRY_FUNCTION_ATTR, qo_string_attr(b->context, name));
+  return qo_result(twin, 0);
+}
+
+// y = layer(x) -> y = layer(x); DumpTensor(y)
+// Per layer, followed by z = float_layer(x); DumpTensor(z)
+static bool dump_layer(qo_builder *b, MlirOperation call) {
+  if (!qo_is_lifted_call(call) || !qo_is_quantizable(call)) return false;
+  if (qo_result_count(call) != 1) return qo_decline(b, "only a layer with one result is dumped");
+  MlirValue result = qo_result(call, 0);
+  if (is_dumped(result)) return false;
+
+  bool whole_model = qo_option_is(b->options, "debugger_type", "whole_model");
+  bool passes_float_on = qo_option_is(b->options, "debugger_type", "float_per_layer");
+  qo_insert_after(b, call);
+  MlirOperation dump =
+      build_dump(b, result, call, whole_model ? QO_UNQUANTIZED_DUMP_FILE : QO_QUANTIZED_DUMP_FILE);
+  if (!passes_float_on && !qo_option_is(b->options, "debugger_type", "int_per_layer")) return true;
+
+  MlirValue reference = build_float_twin(b, call);
+  build_dump(b, reference, call, QO_UNQUANTIZED_DUMP_FILE);
+  if (passes_float_on) qo_replace_uses_except(b, result, reference, dump);
+  return true;
+}
+
+static const qo_pattern_set patterns[] = {
+    QO_PATTERNS(QO_PATTERN(dump_layer, "tf.PartitionedCall", "tf.XlaCallModule")), NULL};
+
+static void warn_if_not_lifted(qo_builder *b, MlirOperation module) {
+  MlirOperation product = {0};
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  for (int64_t i = ops.count - 1; i >= 0; i--) {
+    if (qo_is_lifted_call(ops.at[i]) || qo_layer_fusion(ops.at[i]).kind) return;
+    if (qo_layer_is_product(qo_layer_kind_of(ops.at[i]))) product = ops.at[i];
+  }
+  if (QO_IS_NULL(product)) return;
+  qo_diagnose(MlirDiagnosticWarning, qo_loc(product),
+              "nothing is dumped, since no layer such as this %s is lifted; run %s first",
+              qo_name(product),
+              qo_in_dialect(product, "tf")
+                  ? "-quant-add-quantization-unit-loc -quant-prepare-lifting "
+                    "-quant-lift-quantizable-spots-as-functions"
+                  : "-stablehlo-prepare-lifting -stablehlo-lift-quantizable-spots-as-functions");
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  warn_if_not_lifted(b, module);
+  return qo_apply_patterns(b, module, patterns, 0);
+}
+
+const qo_pass_def qo_add_dump_tensor_op_pass = {
+    .name = "quant-add-dump-tensor-op",
+    .summary = "Add a tf.DumpTensor after each quantizable layer",
+    .description =
+        "Each quantizable lifted `tf.PartitionedCall` or `tf.XlaCallModule` dumps its result into "
+        "the folder `log_dir_path/COMPOSITE`.\n\n"
+        "- `whole_model`: one dump, `unquantized_tensor_data.pb`. Rename it with "
+        "`-quant-rename-dump-to-quantized` in the copy of the model that is quantized.\n"
+        "- `int_per_layer`: a float twin of the layer runs beside it, and both are dumped. The "
+        "next layer gets the quantized result, so errors add up.\n"
+        "- `float_per_layer`: the same, but the next layer gets the float result, so each dump "
+        "shows the error of one layer.\n\n"
+        "Without `debugger_type` there is one dump, `quantized_tensor_data.pb`. The `node_name` is "
+        "that of the quantization unit in the call's location, else the name in that location, "
+        "else the composite's name (`_empty_node` for StableHLO).",
+    .anchor = "builtin.module",
+    .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS({"debugger_type", QO_OPTION_CHOICE, NULL, "What the dumps compare",
+                           QO_NAMES("whole_model", "int_per_layer", "float_per_layer")},
+                          {"log_dir_path", QO_OPTION_STRING, "/tmp/dumps",
+                           "The folder that holds one folder for each layer"}),
+    .patterns = patterns,
+    .run = run,
+};

@@ -1,0 +1,18 @@
+// Switches dumps off, so that calibration does not write them.
+#include "quant-opt/pass.h"
+
+static bool run(qo_builder *b, MlirOperation module) {
+  qo_ops dumps = qo_collect(b->arena, module, "tf.DumpTensor");
+  for (int64_t i = 0; i < dumps.count; i++)
+    qo_set_attr(b, dumps.at[i], "enabled", qo_bool_attr(b->context, false));
+  return true;
+}
+
+const qo_pass_def qo_disable_dump_tensor_op_pass = {
+    .name = "quant-disable-dump-tensor-op",
+    .summary = "Switch every tf.DumpTensor off",
+    .description = "Sets `enabled = false`. The ops stay in place, and write nothing.",
+    .anchor = "builtin.module",
+    .promise = QO_KEEPS_RESULTS,
+    .run = run,
+};

@@ -1,0 +1,132 @@
+// Lifts TF layers for static-range quantization, and decides which of them stay in float.
+#include "dialects/tf/layout.h"
+#include "passes/common/proto_option.h"
+#include "passes/tf/lifting_rules.h"
+#include "passes/tf/selection.h"
+#include "quant-opt/pass.h"
+
+//===--- Lifting -----------------------------------------------------------------------------===//
+
+static MlirValue match_activation(MlirOperation op, qo_spot *spot) {
+  if (!QO_IS_ANY(op, "tf.Relu", "tf.Relu6")) return (MlirValue){0};
+  spot->fusion.activation = qo_is(op, "tf.Relu") ? QO_RELU : QO_RELU6;
+  return qo_operand(op, 0);
+}
+
+// BiasAdd(x, bias), or BiasAdd(Reshape(MatMul, shape), bias), which takes no activation.
+static MlirValue match_bias(MlirOperation op, qo_spot *spot) {
+  if (!qo_is(op, "tf.BiasAdd") || qo_tf_is_channels_first(op)) return (MlirValue){0};
+  spot->fusion.bias = QO_BIAS;
+  spot->bias = (qo_spot_input){op, 1};
+  MlirOperation reshape = qo_match(qo_operand(op, 0), "tf.Reshape");
+  if (spot->fusion.activation || !qo_is(qo_def(qo_operand(reshape, 0)), "tf.MatMul"))
+    return qo_operand(op, 0);
+  spot->fusion.bias = QO_BIAS_AFTER_RESHAPE;
+  spot->shape = (qo_spot_input){reshape, 1};
+  return qo_operand(reshape, 0);
+}
+
+static const qo_lifting_rules rules = {
+    .match_activation = match_activation,
+    .match_bias = match_bias,
+    .refuse = qo_tf_refuse_spot,
+    .build_call = qo_tf_build_lifted_call,
+};
+
+// Relu(BiasAdd(Conv2D(x, w), bias)) -> PartitionedCall @composite_...(x, w, bias)
+static const qo_pattern lift_tf_layer = {
+    .name = "lift_tf_layer",
+    .rewrite = qo_lift_layer,
+    .roots = QO_NAMES("tf.Relu", "tf.Relu6", "tf.BiasAdd", "tf.Conv2D", "tf.DepthwiseConv2dNative",
+                      "tf.Conv3D", "tf.MatMul", "tf.BatchMatMulV2", "tf.Einsum", "tf.GatherV2"),
+};
+static const qo_pattern_set patterns[] = {QO_PATTERNS(&lift_tf_layer), NULL};
+
+//===--- Layers that stay in float -----------------------------------------------------------===//
+
+// A model that was trained for quantization has casts on its weights.
+static bool has_constant_weights(MlirOperation call) {
+  MlirValue weights = qo_operand(call, 1);
+  MlirOperation qcast =
+      qo_match(qo_operand(qo_match(weights, "quantfork.dcast"), 0), "quantfork.qcast");
+  return qo_is_constant_op(qo_def(QO_IS_NULL(qcast) ? weights : qo_operand(qcast, 0)));
+}
+
+static const char *xla_refusal(qo_builder *b, const Qo__QuantizationOptions *options,
+                               qo_selected_layer layer) {
+  MlirOperation call = layer.call;
+  qo_layer_kind kind = qo_layer_fusion(call).kind;
+  if (kind == QO_LAYER_GATHER)
+    return qo_weights_too_few(b, call, options->min_num_elements_for_weights);
+  if (!qo_layer_is_product(kind) || qo_operand_count(call) < 2) return NULL;
+  if (kind == QO_LAYER_DEPTHWISE_CONV2D)
+    return "op set XLA gains nothing from a quantized depthwise convolution";
+
+  MlirType input = qo_operand_type(call, 0);
+  bool is_convolution = kind == QO_LAYER_CONV2D || kind == QO_LAYER_CONV3D;
+  if (is_convolution && qo_dim(input, -1) == QO_DYNAMIC)
+    return "op set XLA needs a static number of input channels";
+  if (kind == QO_LAYER_BATCH_MATMUL && !qo_has_rank(input))
+    return "op set XLA needs the rank of its input";
+  if (has_constant_weights(call)) return NULL;
+  if (is_convolution) return "op set XLA needs a constant filter";
+  if (options->enable_two_input_tensors || layer.choice == QO_OPTED_IN) return NULL;
+  return "its weights are not constant, and enable_two_input_tensors is off";
+}
+
+// Why the layer stays in float, or NULL.
+static const char *refusal(qo_builder *b, const Qo__QuantizationOptions *options,
+                           qo_selected_layer layer) {
+  MlirOperation call = layer.call;
+  if (layer.choice == QO_OPTED_OUT) return "the options give it METHOD_NO_QUANTIZE";
+  if (qo_result_count(call) == 1 && !qo_is_f32(qo_result_type(call, 0)))
+    return qo_arena_printf(b->arena, "its result is %s, not f32",
+                           qo_type_text(qo_element_type(qo_result_type(call, 0))));
+  Qo__OpSet op_set = qo_lifting_op_set(b, options);
+  if (op_set == QO__OP_SET__XLA) return xla_refusal(b, options, layer);
+  return qo_op_set_lacks(op_set, qo_layer_fusion(call).kind);
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  const Qo__QuantizationOptions *options =
+      qo_proto_option(b, "options", &qo__quantization_options__descriptor);
+  qo_selected_layers layers;
+  if (!options || !qo_lift_module(b, module, &rules, patterns) ||
+      !qo_select_layers(b, module, options, qo_proto_option_is_set(b, "options"), &layers))
+    return false;
+
+  for (int64_t i = 0; i < layers.count; i++) {
+    const char *reason = refusal(b, options, layers.at[i]);
+    if (!reason) continue;
+    qo_keep_in_float(b, layers.at[i].call, "%s", reason);
+    MlirOperation main_op = qo_layer_main_op(qo_layer_function(b, layers.at[i].call));
+    if (!QO_IS_NULL(main_op)) qo_set_attr(b, main_op, QO_ATTR_MAP_ATTR, (MlirAttribute){0});
+  }
+  return true;
+}
+
+const qo_pass_def qo_lift_quantizable_spots_pass = {
+    .name = "quant-lift-quantizable-spots-as-functions",
+    .summary = "Move each TF layer, with its bias and activation, into a function of its own",
+    .description =
+        "A layer is a Conv2D, DepthwiseConv2dNative or Conv3D with its channels last, a MatMul, "
+        "BatchMatMulV2 or Einsum, then an optional BiasAdd and an optional Relu or Relu6; or a "
+        "GatherV2 of a constant. It becomes a `tf.PartitionedCall` of a `composite_*` function, "
+        "marked `fully_quantizable` unless it is not f32, the op set cannot quantize it, or the "
+        "options opt it out. `--explain` gives the reason.\n\n"
+        "Of the `QuantizationOptions` the pass reads `op_set`, `enable_two_input_tensors`, "
+        "`min_num_elements_for_weights`, `quantization_method` and `unit_wise_quantization_specs`. "
+        "A unit's `op_type` is a plain name; `node_name` and `func_name` are regular expressions "
+        "that must match in full. The last unit that matches a layer counts, and one that matches "
+        "none gets a warning. Without options, as in `tf-quant-opt`, a node named `test_opt_out` "
+        "stays in float.",
+    .anchor = "builtin.module",
+    .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS(QO_LIFTING_OP_SET_OPTION, QO_LIFTING_OPTIONS_FILE_OPTION,
+                          {"options-text", QO_OPTION_STRING,
+                           "unit_wise_quantization_specs { unit { node_name: 'test_opt_out' } "
+                           "quantization_method { preset_method: METHOD_NO_QUANTIZE } }",
+                           "The same text, inline"}),
+    .patterns = patterns,
+    .run = run,
+};

@@ -1,0 +1,87 @@
+// Lifts TF layers for dynamic-range and weight-only quantization, which fuse nothing.
+#include "passes/common/proto_option.h"
+#include "passes/tf/lifting_rules.h"
+#include "passes/tf/selection.h"
+#include "quant-opt/pass.h"
+
+static const char *refuse_spot(qo_builder *b, const qo_spot *spot) {
+  if (spot->fusion.kind == QO_LAYER_EINSUM)
+    return "an einsum is quantized with a static range only";
+  MlirValue weights = qo_operand(spot->main_op, qo_layer_def_of(spot->fusion.kind)->weight_operand);
+  if (!qo_is_constant_op(qo_def(weights))) return "its weights are not constant";
+  return qo_tf_refuse_spot(b, spot);
+}
+
+static const qo_lifting_rules rules = {.refuse = refuse_spot,
+                                       .build_call = qo_tf_build_lifted_call};
+
+// MatMul(x, constant) -> PartitionedCall @composite_matmul_fn(x, constant)
+static const qo_pattern lift_tf_op_with_weights = {
+    .name = "lift_tf_op_with_weights",
+    .rewrite = qo_lift_layer,
+    .roots = QO_NAMES("tf.Conv2D", "tf.DepthwiseConv2dNative", "tf.Conv3D", "tf.MatMul",
+                      "tf.BatchMatMulV2", "tf.GatherV2"),
+};
+static const qo_pattern_set patterns[] = {QO_PATTERNS(&lift_tf_op_with_weights), NULL};
+
+static bool is_weight_only(qo_builder *b, const Qo__QuantizationOptions *options) {
+  if (qo_option_is_set(b->options, "quantization-method"))
+    return qo_option_is(b->options, "quantization-method", "weight_only");
+  return options->quantization_method &&
+         options->quantization_method->preset_method ==
+             QO__PRESET_METHOD__METHOD_STATIC_RANGE_WEIGHT_ONLY_INT8;
+}
+
+static int64_t minimum_of_weights(qo_builder *b, const Qo__QuantizationOptions *options) {
+  const char *name = "min-num-elements-for-weights";
+  return qo_option_is_set(b->options, name) ? qo_option_int(b->options, name)
+                                            : options->min_num_elements_for_weights;
+}
+
+// Why the layer stays in float, or NULL.
+static const char *refusal(qo_builder *b, const Qo__QuantizationOptions *options,
+                           qo_selected_layer layer) {
+  qo_layer_kind kind = qo_layer_fusion(layer.call).kind;
+  if (layer.choice == QO_OPTED_OUT) return "the options give it METHOD_NO_QUANTIZE";
+  if ((kind == QO_LAYER_CONV3D || kind == QO_LAYER_BATCH_MATMUL) && !is_weight_only(b, options))
+    return "dynamic-range quantization has no function for it, but weight-only has";
+  const char *reason = qo_op_set_lacks(qo_lifting_op_set(b, options), kind);
+  return reason ? reason : qo_weights_too_few(b, layer.call, minimum_of_weights(b, options));
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  const Qo__QuantizationOptions *options =
+      qo_proto_option(b, "options", &qo__quantization_options__descriptor);
+  qo_selected_layers layers;
+  if (!options || !qo_lift_module(b, module, &rules, patterns) ||
+      !qo_select_layers(b, module, options, true, &layers))
+    return false;
+  for (int64_t i = 0; i < layers.count; i++) {
+    const char *reason = refusal(b, options, layers.at[i]);
+    if (reason) qo_keep_in_float(b, layers.at[i].call, "%s", reason);
+  }
+  return true;
+}
+
+const qo_pass_def qo_lift_quantizable_spots_drq_pass = {
+    .name = "quant-lift-quantizable-spots-as-functions-drq",
+    .summary = "Move each TF op with constant weights into a function of its own",
+    .description =
+        "Lifting for dynamic-range and weight-only quantization. A convolution with its channels "
+        "last, a MatMul, a BatchMatMulV2 or a GatherV2 is lifted alone, and only if its weights "
+        "are constant. Conv3D and BatchMatMulV2 are quantizable with `weight_only` only.\n\n"
+        "`QuantizationOptions` select layers as for `-quant-lift-quantizable-spots-as-functions`, "
+        "and supply the op set, the method and the minimum where the pass's own options are not "
+        "set.",
+    .anchor = "builtin.module",
+    .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS(QO_LIFTING_OP_SET_OPTION,
+                          {"quantization-method", QO_OPTION_CHOICE, "drq",
+                           "Dynamic range, or weights only", QO_NAMES("drq", "weight_only")},
+                          {"min-num-elements-for-weights", QO_OPTION_INT, "0",
+                           "A layer with fewer weights stays in float"},
+                          QO_LIFTING_OPTIONS_FILE_OPTION,
+                          {"options-text", QO_OPTION_STRING, NULL, "The same text, inline"}),
+    .patterns = patterns,
+    .run = run,
+};

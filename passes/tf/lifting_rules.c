@@ -1,0 +1,59 @@
+#include "passes/tf/lifting_rules.h"
+
+#include "dialects/tf/layout.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Whether the quantized functions can turn the equation into one XLA product.
+static bool is_plain_einsum(MlirOperation einsum) {
+  const char *equation = qo_attr_string(einsum, "equation");
+  return qo_operand_count(einsum) == 2 && strstr(equation, "->") && !strchr(equation, '.');
+}
+
+const char *qo_tf_refuse_spot(QO_UNUSED qo_builder *b, const qo_spot *spot) {
+  MlirOperation op = spot->main_op;
+  if (qo_tf_is_channels_first(op)) return "only convolutions with their channels last are lifted";
+  if (spot->fusion.kind == QO_LAYER_EINSUM && !is_plain_einsum(op))
+    return "only an einsum of two operands, with '->' and without '...', is lifted";
+  if (spot->fusion.kind == QO_LAYER_GATHER && !qo_is_constant_op(qo_def(qo_operand(op, 0))))
+    return "its table is not a constant";
+  return NULL;
+}
+
+// Quantized functions take these attributes over, so those left at their default are written out.
+static void add_attr_map(qo_builder *b, MlirOperation op) {
+  const char *const *names = qo_layer_def_of(qo_layer_kind_of(op))->mapped_attrs;
+  for (int64_t i = 0; names[i]; i++) qo_set_attr(b, op, names[i], qo_attr(op, names[i]));
+  qo_set_attr(b, op, QO_ATTR_MAP_ATTR,
+              qo_string_attr(b->context, qo_attr_map_text(b->arena, names)));
+}
+
+MlirOperation qo_tf_build_lifted_call(qo_builder *b, MlirOperation composite, qo_values operands,
+                                      MlirType result) {
+  add_attr_map(b, qo_layer_main_op(composite));
+  MlirAttribute empty = qo_string_attr(b->context, "");
+  return qo_create(b, "tf.PartitionedCall", QO_TYPES(result), operands,
+                   QO_ATTRS({"f", qo_symbol_attr(b->context, qo_symbol_name(composite))},
+                            {"config", empty}, {"config_proto", empty}, {"executor_type", empty}));
+}
+
+Qo__OpSet qo_lifting_op_set(qo_builder *b, const Qo__QuantizationOptions *options) {
+  if (options->op_set && !qo_option_is_set(b->options, "target-opset")) return options->op_set;
+  return (Qo__OpSet)(QO__OP_SET__TF + qo_option_choice(b->options, "target-opset"));
+}
+
+const char *qo_op_set_lacks(Qo__OpSet op_set, qo_layer_kind kind) {
+  if (op_set == QO__OP_SET__UNIFORM_QUANTIZED && kind == QO_LAYER_GATHER)
+    return "op set UNIFORM_QUANTIZED has no gather";
+  return NULL;
+}
+
+const char *qo_weights_too_few(qo_builder *b, MlirOperation call, int64_t minimum) {
+  int64_t operand = qo_layer_def_of(qo_layer_fusion(call).kind)->weight_operand;
+  MlirValue weights = qo_operand(call, operand);
+  int64_t count = QO_IS_NULL(weights) ? QO_DYNAMIC : qo_element_count(qo_type(weights));
+  if (count == QO_DYNAMIC || count >= minimum) return NULL;
+  return qo_arena_printf(b->arena, "it has %" PRId64 " weights, and the minimum is %" PRId64, count,
+                         minimum);
+}
