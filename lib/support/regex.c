@@ -9,6 +9,7 @@ enum { MATCH_LIMIT = 1000000, HEAP_LIMIT_KIB = 64 * 1024 };
 struct qo_regex {
   const char *pattern;
   pcre2_code *code;
+  qo_regex_extent extent;
 };
 
 static void *allocate_in_arena(size_t size, void *arena) { return qo_arena_alloc(arena, 1, size); }
@@ -36,7 +37,7 @@ qo_regex *qo_regex_compile(qo_arena *arena, const char *pattern, qo_regex_extent
     return NULL;
   }
   qo_regex *regex = QO_NEW(arena, qo_regex, 1);
-  *regex = (qo_regex){qo_arena_printf(arena, "%s", pattern), code};
+  *regex = (qo_regex){qo_arena_printf(arena, "%s", pattern), code, extent};
   return regex;
 }
 
@@ -50,8 +51,11 @@ bool qo_regex_match(const qo_regex *regex, const char *text, bool *out_matches, 
     pcre2_set_heap_limit(limits, HEAP_LIMIT_KIB);
     status = pcre2_match(regex->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, 0, data, limits);
   }
+  *out_matches = status >= 0;
+  // Anchors also hold next to a byte that is not UTF-8.
+  if (*out_matches && regex->extent == QO_REGEX_FULL)
+    *out_matches = pcre2_get_startchar(data) == 0 && !text[pcre2_get_ovector_pointer(data)[1]];
   pcre2_match_data_free(data);
   pcre2_match_context_free(limits);
-  *out_matches = status >= 0;
   return status >= PCRE2_ERROR_NOMATCH || fail_with_status(error, "match", regex->pattern, status);
 }

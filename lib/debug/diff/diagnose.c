@@ -88,13 +88,15 @@ static const char *blame_outliers(qo_diff_layer *layer, double ratio) {
                      layer->outlier_channels.at[i]);
   if (count > MAX_NAMED_CHANNELS)
     qo_string_printf(arena, &text, " and %" PRId64 " more", count - MAX_NAMED_CHANNELS);
-  qo_string_printf(arena, &text, " reach%s %.0f times as far as the rest, which are left %.1f dB",
+  qo_string_printf(arena, &text, " reach%s %.0f times as far as the rest, whose median is %.1f dB",
                    count == 1 ? "es" : "", ratio, layer->median_channel_sqnr);
   return text.text;
 }
 
 static const char *blame_clipping(qo_diff_layer *layer) {
   const qo_metrics *total = &layer->total;
+  // Among a handful of values, any error in the largest looks like clipping.
+  if (total->count <= FEW_LEVELS) return NULL;
   if (qo_metrics_sqnr(total) >= HEALTHY_DB || layer->clipped_noise < total->noise / 2) return NULL;
   return qo_arena_printf(&layer->arena,
                          "clipped range: %.3g%% of the values lie outside [%.4g, %.4g], in "
