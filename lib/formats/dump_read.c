@@ -17,6 +17,7 @@ struct qo_dump_reader {
   const char *path;
   int descriptor;
   int64_t max_bytes, file_bytes, inflated_bytes, records;
+  uint8_t header[sizeof(uint64_t) + sizeof(uint32_t)]; // A record's length and its checksum.
   uint8_t *record;
   size_t record_capacity;
   Qo__TensorProto *proto; // Holds the elements of the last tensor.
@@ -115,10 +116,10 @@ static bool read_record(qo_dump_reader *reader, qo_error *error) {
   qo__tensor_proto__free_unpacked(reader->proto, NULL);
   reader->proto = NULL;
   uint64_t length;
-  uint8_t header[sizeof length + sizeof(uint32_t)] = {0};
+  uint8_t *header = reader->header;
   size_t size;
-  if (!inflate_up_to(reader, header, sizeof header, &size, error)) return false;
-  if (size < sizeof header) return size == 0 || fail_as_truncated(reader, error);
+  if (!inflate_up_to(reader, header, sizeof reader->header, &size, error)) return false;
+  if (size < sizeof reader->header) return size == 0 || fail_as_truncated(reader, error);
   memcpy(&length, header, sizeof length);
   if (!check_part(reader, header, sizeof length, error) || !make_room(reader, length, error) ||
       !inflate_up_to(reader, reader->record, length + sizeof(uint32_t), &size, error))

@@ -106,7 +106,8 @@ static bool read_elements(qo_npy_reader *reader, int64_t first, int64_t count, c
 
 // Fills `tensor` from elements in Fortran order that lie `stride` elements apart.
 static void reorder_from_fortran(const char *elements, int64_t stride, qo_tensor *tensor) {
-  int64_t size = qo_dtype_size(tensor->dtype), strides[QO_MAX_RANK], position[QO_MAX_RANK] = {0};
+  int64_t size = qo_dtype_size(tensor->dtype), strides[QO_MAX_RANK] = {0},
+          position[QO_MAX_RANK] = {0};
   const qo_dims *shape = &tensor->shape;
   for (int64_t axis = 0; axis < shape->count; stride *= shape->at[axis++]) strides[axis] = stride;
   char *target = qo_tensor_data(tensor);
@@ -127,7 +128,7 @@ static bool move_window(qo_npy_reader *reader, int64_t first, int64_t samples,
   first -= first % room;
   int64_t count = QO_MIN(room, samples - first);
   free(reader->window.elements);
-  char *elements = reader->window.elements = malloc((size_t)(count * bytes));
+  char *elements = reader->window.elements = calloc((size_t)count, (size_t)bytes);
   reader->window.count = 0;
   if (!elements) return fail_with_errno(error);
   int64_t run = count == samples ? count * sample->count : count;

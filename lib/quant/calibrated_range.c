@@ -4,7 +4,7 @@
 #include <math.h>
 
 // The searches minimize the error of quantizing to 8 bits.
-enum { STEPS = 255 };
+static const double STEPS = 255;
 // Finer histograms are merged first, which bounds the time that a search takes.
 enum { MAX_BINS_FOR_ALL_PAIRS = 2048, MAX_BINS_FOR_GROWING = 32768 };
 
@@ -51,7 +51,7 @@ typedef struct {
 // `direction` is 1 for the loss below each bin and -1 for that above.
 static double *bound_clipping_loss(qo_arena *arena, const bins *h, int64_t direction) {
   // Rounding the zero point moves a range by up to half a step.
-  int64_t slack = h->count / STEPS / 2 + 1;
+  int64_t slack = (int64_t)((double)h->count / STEPS / 2) + 1;
   int64_t edge = direction > 0 ? 0 : h->count - 1;
   double *losses = QO_NEW(arena, double, h->count), mass = 0, moment = 0, loss = 0;
   for (int64_t i = 0; i + slack + 1 < h->count; ++i) {

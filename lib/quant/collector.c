@@ -21,7 +21,7 @@ bool qo_calibration_uses_histogram(qo_calibration_method method) {
 static qo_histogram lay_out_bins(qo_range range, int64_t num_bins) {
   double span = range.max > range.min ? range.max - range.min : fabs(range.min);
   float least_width = (float)fmin(fmax(span / (double)num_bins, FLT_MIN), 0x1p126);
-  double width = exp2(ceilf(log2f(least_width)));
+  double width = exp2f(ceilf(log2f(least_width)));
   return (qo_histogram){
       .width = width, .first = (int64_t)floor(range.min / width), .count = num_bins};
 }

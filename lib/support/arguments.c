@@ -63,7 +63,7 @@ bool qo_command_parse(qo_arena *arena, const qo_command *command, int argc, char
   *out_status = 0;
   qo_error error;
   bool ok = true, flags_ended = false;
-  for (char **next = argv + 1; ok && next < argv + argc;) {
+  for (char **next = argv + 1; ok && argc > 0 && *next;) {
     const char *argument = *next++;
     if (flags_ended || argument[0] != '-' || !argument[1]) {
       QO_PUSH(arena, out_operands, argument);
@@ -83,7 +83,7 @@ bool qo_command_parse(qo_arena *arena, const qo_command *command, int argc, char
   }
   if (ok && out_operands->count < command->min_operands)
     ok = qo_fail(&error, "expected %s; see --help", command->operands);
-  if (ok && out_operands->count > command->max_operands)
+  if (ok && out_operands->at && out_operands->count > command->max_operands)
     ok = qo_fail(&error, "expected %s, but '%s' follows; see --help", command->operands,
                  out_operands->at[command->max_operands]);
   if (!ok) *out_status = qo_command_fail(command, &error);

@@ -121,7 +121,7 @@ static const char *blame_few_levels(qo_arena *scratch, qo_diff_layer *layer) {
   channel_figures spans = sort_channels_by(scratch, layer, span_of);
   double levels = spans.count ? floor(median_of(spans) / layer->step) + 1 : INFINITY;
   bool has_spread = total->count >= FEW_LEVELS_IN_A_CHANNEL * layer->channel_count;
-  if (!has_spread || levels > FEW_LEVELS_IN_A_CHANNEL) return NULL;
+  if (!has_spread || levels > (double)FEW_LEVELS_IN_A_CHANNEL) return NULL;
   return qo_arena_printf(&layer->arena,
                          "too few levels: the median channel spans %.0f of the %" PRId64 " in use",
                          levels, layer->levels);

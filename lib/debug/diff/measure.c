@@ -47,9 +47,8 @@ static bool fail_on_early_end(measurement *m, int shorter, int64_t records) {
                  paths[shorter], records, records == 1 ? "" : "s", paths[!shorter]);
 }
 
-static bool check_pair(measurement *m, const sample *s) {
+static bool check_shapes(measurement *m, const sample *s) {
   const qo_tensor *x = s->tensors[QO_EXPECTED], *y = s->tensors[QO_ACTUAL];
-  if (!x || !y) return fail_on_early_end(m, x ? QO_ACTUAL : QO_EXPECTED, s->index);
   if (qo_dims_equal(without_ones(x->shape), without_ones(y->shape))) return true;
   // A pass may well change the layout of an op and keep its location.
   if (m->options->other_dir) m->layer->status = QO_LAYER_SKIPPED;
@@ -80,8 +79,13 @@ static bool for_each_sample(measurement *m, bool (*visit)(measurement *, const s
   for (sample s = {0}; ok; ++s.index) {
     for (int side = 0; ok && side < QO_SIDES; ++side)
       ok = qo_dump_read(m->ws, readers[side], &s.tensors[side], m->error);
-    if (ok && !s.tensors[QO_EXPECTED] && !s.tensors[QO_ACTUAL]) break;
-    ok = ok && check_pair(m, &s) && convert_pair(m, &s) && visit(m, &s);
+    if (!ok) break;
+    if (!s.tensors[QO_EXPECTED] || !s.tensors[QO_ACTUAL]) {
+      int ended = s.tensors[QO_EXPECTED] ? QO_ACTUAL : QO_EXPECTED;
+      ok = !s.tensors[!ended] || fail_on_early_end(m, ended, s.index);
+      break;
+    }
+    ok = check_shapes(m, &s) && convert_pair(m, &s) && visit(m, &s);
     qo_scope_end(m->ws, scope);
   }
   for (int side = 0; side < QO_SIDES; ++side) qo_dump_close(readers[side]);
@@ -136,8 +140,8 @@ static void count_clipped(qo_diff_layer *layer, const sample *s) {
   qo_range limits = unclipped_range(layer), actual = layer->total.actual;
   for (int64_t i = 0; i < s->count; ++i) {
     double x = s->values[QO_EXPECTED][i], y = s->values[QO_ACTUAL][i];
-    bool is_clipped = (x < limits.min && y == actual.min) || (x > limits.max && y == actual.max);
-    if (!is_clipped || !isfinite(x)) continue;
+    if (x >= limits.min && x <= limits.max) continue;
+    if (!isfinite(x) || y != (x < limits.min ? actual.min : actual.max)) continue;
     layer->clipped++;
     layer->clipped_noise += (x - y) * (x - y);
   }

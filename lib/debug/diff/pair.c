@@ -80,7 +80,7 @@ static bool list_layers(qo_arena *arena, const char *dir, layer_list *out_layers
 static void apply_order(qo_diff_report *report, layer_list *layers, const qo_layer_order *order) {
   int64_t listed = 0;
   for (int64_t i = 0; i < layers->count; ++i) layers->at[i].position += order->count;
-  for (int64_t i = 0; i < order->count; ++i) {
+  for (int64_t i = 0; layers->count > 0 && i < order->count; ++i) {
     qo_diff_layer *layer = bsearch(&(qo_diff_layer){.name = order->at[i]}, layers->at,
                                    (size_t)layers->count, sizeof *layer, compare_names);
     if (layer && layer->position >= order->count) layer->position = listed++;

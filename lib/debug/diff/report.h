@@ -10,7 +10,7 @@
 
 // The reference (the float dump, or the first run), and what is compared with it.
 enum { QO_EXPECTED, QO_ACTUAL, QO_SIDES };
-enum { QO_DIFF_BINS = 96 };
+#define QO_DIFF_BINS 96
 
 typedef enum {
   QO_LAYER_COMPARED,
