@@ -1,0 +1,54 @@
+// Ops that change the element type.
+#include "dialects/stablehlo/checks.h"
+
+//===--- Constraints -------------------------------------------------------------------------===//
+
+static bool infer_same_shape(MlirOperation op, MlirType *types, QO_UNUSED qo_error *error) {
+  types[0] = qo_with_element_type(qo_operand_type(op, 0), qo_element_type(types[0]));
+  return true;
+}
+
+static bool infer_dequantize(MlirOperation op, MlirType *types, QO_UNUSED qo_error *error) {
+  types[0] = qo_expressed_type(qo_operand_type(op, 0));
+  return true;
+}
+
+static bool check_quantize(MlirOperation op, qo_error *error) {
+  MlirType from = qo_element_type(qo_expressed_type(qo_operand_type(op, 0)));
+  MlirType to = qo_element_type(qo_expressed_type(qo_result_type(op, 0)));
+  return QO_SAME(from, to) ||
+         qo_hlo_violates(error, 2, "the operand stands for %s, but the result for %s",
+                         qo_type_text(from), qo_type_text(to));
+}
+
+static bool check_bitcast(MlirOperation op, qo_error *error) {
+  MlirType wide = qo_operand_type(op, 0), narrow = qo_result_type(op, 0);
+  if (qo_is_complex(wide) != qo_is_complex(narrow))
+    return qo_hlo_violates(error, 2, "cannot turn complex numbers into real ones, or back");
+  if (qo_bit_width(wide) < qo_bit_width(narrow)) {
+    wide = qo_result_type(op, 0);
+    narrow = qo_operand_type(op, 0);
+  }
+  qo_dims shape = qo_shape(wide);
+  int64_t pieces = qo_bit_width(wide) / qo_bit_width(narrow);
+  if (pieces > 1) qo_dims_push(&shape, pieces);
+  return (pieces * qo_bit_width(narrow) == qo_bit_width(wide) &&
+          qo_dims_compatible(shape, qo_shape(narrow))) ||
+         qo_hlo_violates(error, 1, "the bits of %s do not make up a %s", qo_type_text(wide),
+                         qo_type_text(narrow));
+}
+
+//===--- Rows --------------------------------------------------------------------------------===//
+
+const qo_op_def qo_hlo_conversion_ops[] = {
+    {"stablehlo.bitcast_convert", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
+     QO_HLO_RESULT(qo_hlo_any_tensor), QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_bitcast)},
+    {"stablehlo.convert", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
+     QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_same_shape, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+    {"stablehlo.uniform_dequantize", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_quantized}),
+     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_dequantize, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+    {"stablehlo.uniform_quantize", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_quantizable}),
+     QO_HLO_RESULT(qo_hlo_quantized), .infer = infer_same_shape,
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .check = check_quantize)},
+    {0},
+};

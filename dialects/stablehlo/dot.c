@@ -1,0 +1,155 @@
+// dot_general, and the older products that it has replaced.
+#include "dialects/stablehlo/attr_syntax.h"
+#include "dialects/stablehlo/checks.h"
+
+//===--- Algorithms --------------------------------------------------------------------------===//
+
+static bool is_8_bit_float(MlirType type) { return qo_is_float(type) && qo_bit_width(type) == 8; }
+
+// The specification asks to refuse an algorithm that no hardware is known to have.
+static bool is_known_algorithm(const qo_hlo_algorithm *algorithm) {
+  static const struct {
+    const char *operands, *accumulation;
+    int64_t products;
+  } known[] = {{"f16", "f16", 1},  {"f16", "f32", 1},  {"bf16", "bf16", 1}, {"bf16", "f32", 1},
+               {"bf16", "f32", 3}, {"bf16", "f32", 6}, {"bf16", "f32", 9},  {"tf32", "f32", 1},
+               {"tf32", "f32", 3}, {"f32", "f32", 1},  {"f64", "f64", 1}};
+  MlirType lhs = algorithm->lhs_precision_type, rhs = algorithm->rhs_precision_type;
+  if (is_8_bit_float(lhs) && is_8_bit_float(rhs))
+    return qo_is_f32(algorithm->accumulation_type) && algorithm->num_primitive_operations == 1;
+  if (!QO_SAME(lhs, rhs) || algorithm->allow_imprecise_accumulation) return false;
+  for (int64_t i = 0; i < QO_COUNT(known); ++i)
+    if (qo_str_eq(known[i].operands, qo_type_text(lhs)) &&
+        qo_str_eq(known[i].accumulation, qo_type_text(algorithm->accumulation_type)) &&
+        known[i].products == algorithm->num_primitive_operations)
+      return true;
+  return false;
+}
+
+static bool check_algorithm(MlirAttribute attr, qo_error *error) {
+  qo_hlo_algorithm algorithm = qo_hlo_as_algorithm(attr);
+  if (algorithm.lhs_component_count < 1)
+    return qo_hlo_violates(error, 22, "lhs_component_count must be positive");
+  if (algorithm.rhs_component_count < 1)
+    return qo_hlo_violates(error, 23, "rhs_component_count must be positive");
+  if (algorithm.num_primitive_operations < 1)
+    return qo_hlo_violates(error, 24, "num_primitive_operations must be positive");
+  return is_known_algorithm(&algorithm) || qo_fail(error, "no known hardware has this algorithm");
+}
+
+const qo_attr_def qo_hlo_algorithm_row = QO_HLO_RECORD_ROW(
+    "stablehlo", "dot_algorithm",
+    QO_HLO_FIELDS(
+        {"lhs_precision_type", QO_HLO_TYPE_FIELD}, {"rhs_precision_type", QO_HLO_TYPE_FIELD},
+        {"accumulation_type", QO_HLO_TYPE_FIELD}, {"lhs_component_count", QO_HLO_INT_FIELD},
+        {"rhs_component_count", QO_HLO_INT_FIELD}, {"num_primitive_operations", QO_HLO_INT_FIELD},
+        {"allow_imprecise_accumulation", QO_HLO_BOOL_FIELD}),
+    .check = check_algorithm);
+
+//===--- Constraints -------------------------------------------------------------------------===//
+
+static qo_contraction contraction_of(MlirOperation op) {
+  if (!qo_is(op, "stablehlo.dot")) return qo_hlo_as_dot(qo_attr(op, "dot_dimension_numbers"));
+  return (qo_contraction){.lhs_contracting = QO_DIMS(qo_rank(qo_operand_type(op, 0)) - 1),
+                          .rhs_contracting = QO_DIMS(0)};
+}
+
+static bool check_pairs(const char *role, qo_dims lhs, qo_dims rhs, int rule, qo_error *error) {
+  return qo_dims_compatible(lhs, rhs) ||
+         qo_hlo_violates(error, rule, "the %s axes have the sizes %s in the lhs, but %s in the rhs",
+                         role, QO_HLO_TEXT(lhs), QO_HLO_TEXT(rhs));
+}
+
+static bool infer_dot_general(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_contraction axes = contraction_of(op);
+  qo_dims lhs = qo_hlo_operand_shape(op, 0), rhs = qo_hlo_operand_shape(op, 1);
+  qo_dims lhs_used = qo_dims_concat(axes.lhs_batching, axes.lhs_contracting);
+  qo_dims rhs_used = qo_dims_concat(axes.rhs_batching, axes.rhs_contracting);
+  const char *rhs_batching = "rhs_batching_dimensions",
+             *rhs_contracting = "rhs_contracting_dimensions";
+  if (!qo_hlo_check_count(rhs_batching, axes.rhs_batching, axes.lhs_batching.count, 1, error) ||
+      !qo_hlo_check_count(rhs_contracting, axes.rhs_contracting, axes.lhs_contracting.count, 2,
+                          error) ||
+      !qo_hlo_check_unique("the lhs's batching and contracting axes", lhs_used, 3, error) ||
+      !qo_hlo_check_unique("the rhs's batching and contracting axes", rhs_used, 4, error) ||
+      !qo_hlo_check_axes("lhs_batching_dimensions", axes.lhs_batching, lhs.count, 5, error) ||
+      !qo_hlo_check_axes("lhs_contracting_dimensions", axes.lhs_contracting, lhs.count, 6, error) ||
+      !qo_hlo_check_axes(rhs_batching, axes.rhs_batching, rhs.count, 7, error) ||
+      !qo_hlo_check_axes(rhs_contracting, axes.rhs_contracting, rhs.count, 8, error))
+    return false;
+  qo_dims batch = qo_dims_pick(lhs, axes.lhs_batching);
+  if (!check_pairs("batching", batch, qo_dims_pick(rhs, axes.rhs_batching), 9, error) ||
+      !check_pairs("contracting", qo_dims_pick(lhs, axes.lhs_contracting),
+                   qo_dims_pick(rhs, axes.rhs_contracting), 10, error))
+    return false;
+  qo_dims rows = qo_dims_pick(lhs, qo_dims_complement(lhs_used, lhs.count));
+  qo_dims columns = qo_dims_pick(rhs, qo_dims_complement(rhs_used, rhs.count));
+  types[0] = qo_tensor_type(qo_dims_concat(batch, qo_dims_concat(rows, columns)),
+                            qo_element_type(types[0]));
+  return true;
+}
+
+static bool infer_dot(MlirOperation op, MlirType *types, qo_error *error) {
+  for (int64_t i = 0; i < 2; ++i)
+    if (qo_rank(qo_operand_type(op, i)) != 1 && qo_rank(qo_operand_type(op, i)) != 2)
+      return qo_fail(error, "takes vectors and matrices, not %s: use dot_general",
+                     qo_type_text(qo_operand_type(op, i)));
+  return qo_hlo_check_precisions(op, 0, error) && infer_dot_general(op, types, error);
+}
+
+static bool is_symmetric(MlirType type) {
+  qo_arena arena = {0};
+  qo_uniform uniform = qo_uniform_of(&arena, type);
+  int64_t zeros = 0;
+  while (zeros < uniform.count && uniform.zero_points[zeros] == 0) ++zeros;
+  qo_arena_clear(&arena);
+  return zeros == uniform.count;
+}
+
+// C13 is left out: JAX writes products of operands that differ in element type.
+static bool check_dot_general(MlirOperation op, qo_error *error) {
+  if (!qo_hlo_check_precisions(op, 11, error)) return false;
+  MlirAttribute precisions = qo_attr(op, "precision_config");
+  for (int64_t i = 0; qo_has_attr(op, "algorithm") && i < qo_list_size(precisions); ++i)
+    if (!qo_str_eq(qo_hlo_enum_name(qo_attr_at(precisions, i)), "DEFAULT"))
+      return qo_hlo_violates(error, 21, "with an algorithm, the precisions must be DEFAULT");
+
+  MlirType rhs = qo_operand_type(op, 1);
+  if (!qo_is_quantized(qo_operand_type(op, 0)) && !qo_is_quantized(rhs) &&
+      !qo_is_quantized(qo_result_type(op, 0)))
+    return true;
+  if (!qo_hlo_check_quantized_product(op, 14, 17, error)) return false;
+  if (!is_symmetric(rhs)) return qo_hlo_violates(error, 15, "the zero points of the rhs must be 0");
+  return !qo_dims_contains(contraction_of(op).rhs_contracting, qo_hlo_quantized_axis(rhs)) ||
+         qo_hlo_violates(error, 16, "the rhs must not be quantized along a contracting axis");
+}
+
+//===--- Rows --------------------------------------------------------------------------------===//
+
+QO_HLO_DEFINE_ROW_KIND(dot_kind, qo_hlo_dot_row, "a #stablehlo.dot");
+QO_HLO_DEFINE_ROW_KIND(algorithm_kind, qo_hlo_algorithm_row, "a #stablehlo.dot_algorithm");
+
+const qo_op_def qo_hlo_dot_ops[] = {
+    {"stablehlo.dot", QO_PURE, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor}),
+     QO_HLO_RESULT(qo_hlo_any_tensor),
+     QO_INHERENT({"precision_config", &qo_hlo_precisions_kind, QO_OPTIONAL}), .infer = infer_dot,
+     QO_HLO_SYNTAX(" $operands<, precision = $precisions(precision_config)>$attrs : $signature")},
+    {"stablehlo.dot_general", QO_PURE,
+     QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor}),
+     QO_HLO_RESULT(qo_hlo_any_tensor),
+     QO_INHERENT({"dot_dimension_numbers", &dot_kind},
+                 {"precision_config", &qo_hlo_precisions_kind, QO_OPTIONAL},
+                 {"algorithm", &algorithm_kind, QO_OPTIONAL}),
+     .infer = infer_dot_general,
+     QO_HLO_SYNTAX(" $operands, $contraction(dot_dimension_numbers)"
+                   "<, precision = $precisions(precision_config)>"
+                   "<, algorithm = $algorithm(algorithm)>$attrs : $signature",
+                   .check = check_dot_general)},
+    {"stablehlo.einsum", QO_PURE, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_tensor}),
+     QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"einsum_config", &qo_string_kind}),
+     QO_HLO_SYNTAX(" $operands, config = $string(einsum_config)$attrs : $signature")},
+    {"stablehlo.unary_einsum", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_tensor}),
+     QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"einsum_config", &qo_string_kind}),
+     QO_HLO_SYNTAX(" $operands, config = $string(einsum_config)$attrs : $signature")},
+    {0},
+};

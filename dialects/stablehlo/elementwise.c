@@ -1,0 +1,177 @@
+// Ops that compute each element from the operands' elements at its position.
+#include "dialects/stablehlo/attr_syntax.h"
+#include "dialects/stablehlo/checks.h"
+
+//===--- Constraints -------------------------------------------------------------------------===//
+
+static bool infer_real_part(MlirOperation op, MlirType *types, qo_error *error) {
+  if (!qo_hlo_infer_elementwise(op, types, error)) return false;
+  types[0] = qo_hlo_real_type(types[0]);
+  return true;
+}
+
+static bool infer_complex(MlirOperation op, MlirType *types, qo_error *error) {
+  if (!qo_hlo_infer_elementwise(op, types, error)) return false;
+  types[0] = qo_with_element_type(types[0], mlirComplexTypeGet(qo_element_type(types[0])));
+  return true;
+}
+
+// Unlike the other ops, add can mix quantization per tensor and per axis.
+static bool infer_add(MlirOperation op, MlirType *types, qo_error *error) {
+  MlirType lhs = qo_operand_type(op, 0), rhs = qo_operand_type(op, 1);
+  if (!qo_is_quantized(lhs) || !qo_is_quantized(rhs) || !qo_is_quantized(types[0]))
+    return qo_hlo_infer_elementwise(op, types, error);
+  if (!qo_hlo_check_same_shapes(op, 0, 2, 0, error)) return false;
+  types[0] = qo_with_element_type(qo_hlo_refine(lhs, rhs), qo_element_type(types[0]));
+  return true;
+}
+
+static bool check_add(MlirOperation op, qo_error *error) {
+  MlirType result = qo_result_type(op, 0);
+  if (!qo_is_quantized(result)) return true;
+  for (int i = 0; i < 2; ++i) {
+    MlirType operand = qo_operand_type(op, i);
+    if (!qo_hlo_same_baseline(qo_storage_type(operand), qo_storage_type(result)))
+      return qo_hlo_violates(error, 3, "operand %d and the result differ in storage type", i);
+    if (!qo_hlo_same_baseline(qo_expressed_type(operand), qo_expressed_type(result)))
+      return qo_hlo_violates(error, 4, "operand %d and the result differ in expressed type", i);
+    if (qo_is_per_axis(operand) && qo_hlo_quantized_axis(operand) != qo_hlo_quantized_axis(result))
+      return qo_hlo_violates(
+          error, 6 + i, "the result must be quantized along axis %" PRId64 ", as operand %d is",
+          qo_hlo_quantized_axis(operand), i);
+  }
+  return !qo_is_per_axis(result) || qo_is_per_axis(qo_operand_type(op, 0)) ||
+         qo_is_per_axis(qo_operand_type(op, 1)) ||
+         qo_hlo_violates(error, 5, "the result can be quantized per axis only if an operand is");
+}
+
+static bool check_scalar_or_like(MlirOperation op, int64_t index, MlirType type, int rule,
+                                 qo_error *error) {
+  MlirType operand = qo_operand_type(op, index);
+  return qo_rank(operand) == 0 || qo_hlo_shapes_fit(operand, type) ||
+         qo_hlo_violates(error, rule,
+                         "operand %" PRId64 " must be a scalar or shaped like %s, not %s", index,
+                         qo_type_text(type), qo_type_text(operand));
+}
+
+static bool infer_clamp(MlirOperation op, MlirType *types, qo_error *error) {
+  types[0] = qo_operand_type(op, 1);
+  return check_scalar_or_like(op, 0, types[0], 1, error) &&
+         check_scalar_or_like(op, 2, types[0], 2, error) &&
+         qo_hlo_check_same_baselines(op, 0, 3, 3, error);
+}
+
+static bool infer_select(MlirOperation op, MlirType *types, qo_error *error) {
+  if (!qo_hlo_check_same_shapes(op, 1, 2, 2, error) ||
+      !qo_hlo_check_same_baselines(op, 1, 2, 2, error))
+    return false;
+  types[0] = qo_hlo_refine(qo_operand_type(op, 1), qo_operand_type(op, 2));
+  return check_scalar_or_like(op, 0, types[0], 1, error);
+}
+
+static bool check_float_format(MlirOperation op, qo_error *error) {
+  if (qo_attr_int(op, "exponent_bits") < 1)
+    return qo_hlo_violates(error, 2, "exponent_bits must be at least 1");
+  return qo_attr_int(op, "mantissa_bits") >= 0 ||
+         qo_hlo_violates(error, 3, "mantissa_bits must not be negative");
+}
+
+//===--- Rows --------------------------------------------------------------------------------===//
+
+QO_HLO_DEFINE_ROW_KIND(accuracy_kind, qo_hlo_accuracy_row, "a #stablehlo.result_accuracy");
+QO_HLO_DEFINE_ROW_KIND(direction_kind, qo_hlo_enum_rows[QO_HLO_COMPARISON_DIRECTION],
+                       "a #stablehlo<comparison_direction ...>");
+QO_HLO_DEFINE_ROW_KIND(comparison_type_kind, qo_hlo_enum_rows[QO_HLO_COMPARISON_TYPE],
+                       "a #stablehlo<comparison_type ...>");
+
+static const qo_inherent_def accuracy[] = {
+    {"result_accuracy", &accuracy_kind, QO_OPTIONAL,
+     "#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>"},
+    {0}};
+
+#define UNARY(name, kind, operation)                                                               \
+  "stablehlo." name, QO_PURE, QO_OPERANDS({"operand", &(kind)}), QO_HLO_RESULT(kind),              \
+      .infer = qo_hlo_infer_elementwise, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = (operation))
+#define TRANSCENDENTAL(name, operation) UNARY(name, qo_hlo_inexact, operation), .attrs = accuracy
+#define BINARY(name, traits, kind, operation)                                                      \
+  "stablehlo." name, QO_PURE | (traits), QO_OPERANDS({"lhs", &(kind)}, {"rhs", &(kind)}),          \
+      QO_HLO_RESULT(kind), .infer = qo_hlo_infer_elementwise,                                      \
+      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = (operation))
+
+const qo_op_def qo_hlo_elementwise_ops[] = {
+    {UNARY("ceil", qo_hlo_floats, QO_CEIL)},
+    {UNARY("count_leading_zeros", qo_hlo_integers, QO_COUNT_LEADING_ZEROS)},
+    {UNARY("floor", qo_hlo_floats, QO_FLOOR)},
+    {UNARY("negate", qo_hlo_numbers, QO_NEGATE)},
+    {UNARY("not", qo_hlo_bits, QO_NOT)},
+    {UNARY("popcnt", qo_hlo_integers, QO_POPCOUNT)},
+    {UNARY("round_nearest_afz", qo_hlo_floats, QO_ROUND_AWAY)},
+    {UNARY("round_nearest_even", qo_hlo_floats, QO_ROUND_EVEN)},
+    {UNARY("sign", qo_hlo_signed_numbers, QO_SIGN)},
+    {TRANSCENDENTAL("cbrt", QO_CBRT)},
+    {TRANSCENDENTAL("cosine", QO_COS)},
+    {TRANSCENDENTAL("exponential", QO_EXP)},
+    {TRANSCENDENTAL("exponential_minus_one", QO_EXPM1)},
+    {TRANSCENDENTAL("log", QO_LOG)},
+    {TRANSCENDENTAL("log_plus_one", QO_LOG1P)},
+    {TRANSCENDENTAL("logistic", QO_LOGISTIC)},
+    {TRANSCENDENTAL("rsqrt", QO_RSQRT)},
+    {TRANSCENDENTAL("sine", QO_SIN)},
+    {TRANSCENDENTAL("sqrt", QO_SQRT)},
+    {TRANSCENDENTAL("tan", QO_TAN)},
+    {TRANSCENDENTAL("tanh", QO_TANH)},
+    {BINARY("and", QO_COMMUTATIVE, qo_hlo_bits, QO_AND)},
+    {BINARY("atan2", 0, qo_hlo_inexact, QO_ATAN2)},
+    {BINARY("divide", 0, qo_hlo_numbers, QO_DIVIDE)},
+    {BINARY("maximum", QO_COMMUTATIVE, qo_hlo_tensor, QO_MAXIMUM)},
+    {BINARY("minimum", QO_COMMUTATIVE, qo_hlo_tensor, QO_MINIMUM)},
+    {BINARY("multiply", QO_COMMUTATIVE, qo_hlo_tensor, QO_MULTIPLY)},
+    {BINARY("or", QO_COMMUTATIVE, qo_hlo_bits, QO_OR)},
+    {BINARY("power", 0, qo_hlo_numbers, QO_POWER)},
+    {BINARY("remainder", 0, qo_hlo_numbers, QO_REMAINDER)},
+    {BINARY("shift_left", 0, qo_hlo_integers, QO_SHIFT_LEFT)},
+    {BINARY("shift_right_arithmetic", 0, qo_hlo_integers, QO_SHIFT_RIGHT_ARITHMETIC)},
+    {BINARY("shift_right_logical", 0, qo_hlo_integers, QO_SHIFT_RIGHT_LOGICAL)},
+    {BINARY("subtract", 0, qo_hlo_numbers, QO_SUBTRACT)},
+    {BINARY("xor", QO_COMMUTATIVE, qo_hlo_bits, QO_XOR)},
+    {"stablehlo.abs", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_signed_numbers}),
+     QO_HLO_RESULT(qo_hlo_signed_numbers), .infer = infer_real_part,
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = QO_ABS)},
+    {"stablehlo.add", QO_PURE | QO_COMMUTATIVE,
+     QO_OPERANDS({"lhs", &qo_hlo_any_tensor}, {"rhs", &qo_hlo_any_tensor}),
+     QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_add,
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .check = check_add, .kernel = QO_ADD)},
+    {"stablehlo.clamp", QO_PURE,
+     QO_OPERANDS({"min", &qo_hlo_tensor}, {"operand", &qo_hlo_tensor}, {"max", &qo_hlo_tensor}),
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_clamp, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+    {"stablehlo.compare", QO_PURE, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_tensor}),
+     QO_HLO_RESULT(qo_hlo_bools),
+     QO_INHERENT({"comparison_direction", &direction_kind},
+                 {"compare_type", &comparison_type_kind, QO_OPTIONAL}),
+     .infer = qo_hlo_infer_predicate,
+     QO_HLO_SYNTAX(" $direction(comparison_direction), $operands<, $comparison_type(compare_type)>"
+                   "$attrs : $signature")},
+    {"stablehlo.complex", QO_PURE,
+     QO_OPERANDS({"lhs", &qo_hlo_plain_floats}, {"rhs", &qo_hlo_plain_floats}),
+     QO_HLO_RESULT(qo_hlo_complexes), .infer = infer_complex,
+     QO_HLO_SYNTAX(" $operands$attrs : $complex_type")},
+    {"stablehlo.imag", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
+     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+    {"stablehlo.is_finite", QO_PURE, QO_OPERANDS({"x", &qo_hlo_floats}),
+     QO_HLO_RESULT(qo_hlo_bools), .infer = qo_hlo_infer_predicate,
+     QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .kernel = QO_IS_FINITE)},
+    {"stablehlo.real", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
+     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+    {"stablehlo.reduce_precision", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_floats}),
+     QO_HLO_RESULT(qo_hlo_floats),
+     QO_INHERENT({"exponent_bits", &qo_i32_kind}, {"mantissa_bits", &qo_i32_kind}),
+     .infer = qo_hlo_infer_elementwise,
+     QO_HLO_SYNTAX(" $operands, format = $float_format$attrs : $type",
+                   .check = check_float_format)},
+    {"stablehlo.select", QO_PURE,
+     QO_OPERANDS({"pred", &qo_hlo_bools}, {"on_true", &qo_hlo_tensor},
+                 {"on_false", &qo_hlo_tensor}),
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_select,
+     QO_HLO_SYNTAX(" $operands$attrs : $select_type")},
+    {0},
+};

@@ -1,0 +1,172 @@
+// Ops that keep every element and give it another position, or several.
+#include "dialects/stablehlo/checks.h"
+
+//===--- Constraints -------------------------------------------------------------------------===//
+
+// The result is quantized as the operand is, except that its scales lie along `axis`. One scale
+// may have been repeated.
+static bool check_scales_moved(MlirOperation op, int64_t axis, int rule, qo_error *error) {
+  MlirType operand = qo_operand_type(op, 0), result = qo_result_type(op, 0);
+  if (!qo_is_per_axis(operand) || !qo_hlo_same_baseline(operand, result))
+    return qo_hlo_check_elements_kept(op, error);
+  qo_arena arena = {0};
+  qo_uniform from = qo_uniform_of(&arena, operand), to = qo_uniform_of(&arena, result);
+  bool is_kept = from.count == to.count || from.count == 1;
+  for (int64_t i = 0; is_kept && i < to.count; ++i)
+    is_kept = from.scales[i % from.count] == to.scales[i] &&
+              from.zero_points[i % from.count] == to.zero_points[i];
+  qo_arena_clear(&arena);
+  if (to.axis != axis)
+    return qo_hlo_violates(error, rule,
+                           "the result must be quantized along axis %" PRId64 ", not %" PRId64,
+                           axis, to.axis);
+  return is_kept || qo_hlo_violates(error, 1, "must keep the operand's scales and zero points");
+}
+
+static bool check_static_result(MlirOperation op, qo_error *error) {
+  MlirType result = qo_result_type(op, 0);
+  int64_t dynamic = 0, unbounded = 0;
+  for (int64_t axis = 0; axis < qo_rank(result); ++axis) {
+    dynamic += qo_dim(result, axis) == QO_DYNAMIC;
+    unbounded += qo_hlo_most(result, axis) == QO_DYNAMIC;
+  }
+  return (dynamic <= 1 && !unbounded) ||
+         qo_fail(error, "the result must be static but for one bounded axis, not %s",
+                 qo_type_text(result));
+}
+
+static bool infer_broadcast(MlirOperation op, MlirType *types, qo_error *error) {
+  MlirType operand = qo_operand_type(op, 0);
+  qo_dims sizes = qo_attr_dims(op, "broadcast_sizes");
+  if (!qo_hlo_check_at_least("broadcast_sizes", sizes, 0, 0, error)) return false;
+  types[0] = qo_tensor_type(qo_dims_concat(sizes, qo_shape(operand)), qo_element_type(operand));
+  return true;
+}
+
+static bool check_broadcast_axes(MlirOperation op, qo_error *error) {
+  const char *name = "broadcast_dimensions";
+  qo_dims axes = qo_attr_dims(op, name), from = qo_hlo_operand_shape(op, 0);
+  qo_dims to = qo_shape(qo_result_type(op, 0));
+  if (!qo_hlo_check_count(name, axes, from.count, 2, error) ||
+      !qo_hlo_check_axes(name, axes, to.count, 3, error) ||
+      !qo_hlo_check_unique(name, axes, 4, error))
+    return false;
+  for (int64_t i = 0; i < axes.count; ++i)
+    if (from.at[i] != 1 && !qo_sizes_compatible(from.at[i], to.at[axes.at[i]]))
+      return qo_hlo_violates(error, 5, "cannot broadcast %s to %s along %s", QO_HLO_TEXT(from),
+                             QO_HLO_TEXT(to), QO_HLO_TEXT(axes));
+  int64_t axis = qo_hlo_quantized_axis(qo_operand_type(op, 0));
+  return check_scales_moved(op, axis < 0 ? axis : axes.at[axis], 6, error);
+}
+
+static bool check_broadcast_in_dim(MlirOperation op, qo_error *error) {
+  return check_static_result(op, error) && check_broadcast_axes(op, error);
+}
+
+static bool check_dynamic_broadcast(MlirOperation op, qo_error *error) {
+  const char *name = "known_expanding_dimensions or known_nonexpanding_dimensions";
+  qo_dims known = qo_dims_concat(qo_attr_dims(op, "known_expanding_dimensions"),
+                                 qo_attr_dims(op, "known_nonexpanding_dimensions"));
+  return check_broadcast_axes(op, error) && qo_hlo_check_shape_operand(op, 1, 7, error) &&
+         qo_hlo_check_unique(name, known, 8, error) &&
+         qo_hlo_check_axes(name, known, qo_rank(qo_operand_type(op, 0)), 9, error);
+}
+
+static bool check_reshaped_to(MlirOperation op, qo_dims to, qo_error *error) {
+  qo_dims from = qo_hlo_operand_shape(op, 0);
+  if (!qo_sizes_compatible(qo_dims_product(from), qo_dims_product(to)))
+    return qo_hlo_violates(error, 2, "%s and %s differ in their number of elements",
+                           QO_HLO_TEXT(from), QO_HLO_TEXT(to));
+  int64_t old_axis = qo_hlo_quantized_axis(qo_operand_type(op, 0));
+  int64_t new_axis = qo_hlo_quantized_axis(qo_result_type(op, 0));
+  if (!check_scales_moved(op, new_axis, 3, error)) return false;
+  if (old_axis < 0 || (qo_sizes_compatible(from.at[old_axis], to.at[new_axis]) &&
+                       qo_sizes_compatible(qo_dims_product(qo_dims_slice(from, 0, old_axis)),
+                                           qo_dims_product(qo_dims_slice(to, 0, new_axis)))))
+    return true;
+  return qo_hlo_violates(
+      error, 3, "the quantized axis %" PRId64 " of %s does not become axis %" PRId64 " of %s",
+      old_axis, QO_HLO_TEXT(from), new_axis, QO_HLO_TEXT(to));
+}
+
+static bool check_reshape(MlirOperation op, qo_error *error) {
+  return check_static_result(op, error) &&
+         check_reshaped_to(op, qo_shape(qo_result_type(op, 0)), error);
+}
+
+static bool check_dynamic_reshape(MlirOperation op, qo_error *error) {
+  qo_dims shape;
+  if (!qo_const_dims(qo_operand(op, 1), &shape)) shape = qo_shape(qo_result_type(op, 0));
+  return qo_hlo_check_shape_operand(op, 1, 4, error) && check_reshaped_to(op, shape, error);
+}
+
+static MlirType transposed_element(MlirType type, qo_dims permutation) {
+  if (!qo_is_per_axis(type)) return qo_element_type(type);
+  qo_arena arena = {0};
+  qo_uniform uniform = qo_uniform_of(&arena, type);
+  uniform.axis = qo_dims_find(permutation, uniform.axis);
+  MlirType element = qo_uniform_type(uniform);
+  qo_arena_clear(&arena);
+  return element;
+}
+
+static bool infer_transpose(MlirOperation op, MlirType *types, qo_error *error) {
+  MlirType operand = qo_operand_type(op, 0);
+  qo_dims permutation = qo_attr_dims(op, "permutation");
+  if (permutation.count != qo_rank(operand) || !qo_dims_is_permutation(permutation))
+    return qo_hlo_violates(error, 2, "%s does not permute the axes of %s", QO_HLO_TEXT(permutation),
+                           qo_type_text(operand));
+  types[0] = qo_hlo_pick_axes(operand, permutation, transposed_element(operand, permutation));
+  return true;
+}
+
+static bool check_transpose(MlirOperation op, qo_error *error) {
+  int64_t axis = qo_hlo_quantized_axis(qo_operand_type(op, 0));
+  return check_scales_moved(op, qo_dims_find(qo_attr_dims(op, "permutation"), axis), 4, error);
+}
+
+static bool infer_reverse(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims axes = qo_attr_dims(op, "dimensions");
+  types[0] = qo_operand_type(op, 0);
+  return qo_hlo_check_unique("dimensions", axes, 2, error) &&
+         qo_hlo_check_axes("dimensions", axes, qo_rank(types[0]), 3, error);
+}
+
+//===--- Rows --------------------------------------------------------------------------------===//
+
+const qo_op_def qo_hlo_reshaping_ops[] = {
+    {"stablehlo.broadcast", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_tensor}),
+     QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"broadcast_sizes", &qo_dims_kind}),
+     .infer = infer_broadcast,
+     QO_HLO_SYNTAX(" $operands, sizes = $dims(broadcast_sizes)$attrs : $signature",
+                   .check = qo_hlo_check_elements_kept)},
+    {"stablehlo.broadcast_in_dim", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
+     QO_HLO_RESULT(qo_hlo_any_tensor), QO_INHERENT({"broadcast_dimensions", &qo_dims_kind}),
+     QO_HLO_SYNTAX(" $operands, dims = $dims(broadcast_dimensions)$attrs : $signature",
+                   .check = check_broadcast_in_dim)},
+    {"stablehlo.dynamic_broadcast_in_dim", QO_PURE,
+     QO_OPERANDS({"operand", &qo_hlo_any_tensor}, {"output_dimensions", &qo_hlo_shape_vector}),
+     QO_HLO_RESULT(qo_hlo_any_tensor),
+     QO_INHERENT({"broadcast_dimensions", &qo_dims_kind},
+                 {"known_expanding_dimensions", &qo_dims_kind, QO_OPTIONAL},
+                 {"known_nonexpanding_dimensions", &qo_dims_kind, QO_OPTIONAL}),
+     QO_HLO_SYNTAX(" $operands, dims = $dims(broadcast_dimensions)$attrs : $signature",
+                   .check = check_dynamic_broadcast)},
+    {"stablehlo.dynamic_reshape", QO_PURE,
+     QO_OPERANDS({"operand", &qo_hlo_any_tensor}, {"output_shape", &qo_hlo_shape_vector}),
+     QO_HLO_RESULT(qo_hlo_any_tensor),
+     QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_dynamic_reshape)},
+    {"stablehlo.reshape", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
+     QO_HLO_RESULT(qo_hlo_any_tensor), QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_reshape)},
+    {"stablehlo.reverse", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_tensor}),
+     QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"dimensions", &qo_dims_kind}),
+     .infer = infer_reverse,
+     QO_HLO_SYNTAX(" $operands, dims = $dims(dimensions)$attrs : $type",
+                   .check = qo_hlo_check_elements_kept)},
+    {"stablehlo.transpose", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
+     QO_HLO_RESULT(qo_hlo_any_tensor), QO_INHERENT({"permutation", &qo_dims_kind}),
+     .infer = infer_transpose,
+     QO_HLO_SYNTAX(" $operands, dims = $dims(permutation)$attrs : $signature",
+                   .check = check_transpose)},
+    {0},
+};

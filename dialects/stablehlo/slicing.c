@@ -1,0 +1,216 @@
+// Ops that cut a tensor, or extend it.
+#include "dialects/stablehlo/checks.h"
+
+//===--- Constraints -------------------------------------------------------------------------===//
+
+static MlirType element_of(MlirOperation op) { return qo_element_type(qo_operand_type(op, 0)); }
+
+static int64_t add_sizes(int64_t a, int64_t b) {
+  int64_t sum;
+  return a == QO_DYNAMIC || b == QO_DYNAMIC || __builtin_add_overflow(a, b, &sum) ? QO_DYNAMIC
+                                                                                  : sum;
+}
+
+static bool infer_concatenate(MlirOperation op, MlirType *types, qo_error *error) {
+  int64_t count = qo_operand_count(op), axis = qo_attr_int(op, "dimension");
+  if (!count) return qo_hlo_violates(error, 3, "needs at least one input");
+  if (!qo_hlo_check_axis_attr(op, "dimension", 4, error) ||
+      !qo_hlo_check_same_elements(op, 0, count, 1, error))
+    return false;
+  qo_dims shape = qo_hlo_operand_shape(op, 0), bounds = qo_hlo_bounds_of(qo_operand_type(op, 0));
+  bounds.at[axis] = qo_hlo_most(qo_operand_type(op, 0), axis);
+  for (int64_t i = 1; i < count; ++i) {
+    MlirType input = qo_operand_type(op, i);
+    qo_dims next = qo_shape(input);
+    next.at[axis] = QO_DYNAMIC;
+    if (!qo_dims_compatible(shape, next))
+      return qo_hlo_violates(error, 2, "cannot join %s to %s along axis %" PRId64,
+                             QO_HLO_TEXT(qo_shape(input)), QO_HLO_TEXT(shape), axis);
+    for (int64_t other = 0; other < shape.count; ++other)
+      if (shape.at[other] == QO_DYNAMIC) shape.at[other] = next.at[other];
+    shape.at[axis] = add_sizes(shape.at[axis], qo_dim(input, axis));
+    bounds.at[axis] = add_sizes(bounds.at[axis], qo_hlo_most(input, axis));
+  }
+  types[0] = qo_hlo_bounded_type(shape, bounds, element_of(op));
+  return true;
+}
+
+// Each of the attributes `names` has an entry for each axis of the first operand.
+static bool check_lists(MlirOperation op, const char *const *names, int rule, qo_error *error) {
+  for (; *names; ++names)
+    if (!qo_hlo_check_count(*names, qo_attr_dims(op, *names), qo_rank(qo_operand_type(op, 0)), rule,
+                            error))
+      return false;
+  return true;
+}
+
+// The same for the last three operands.
+static bool check_list_operands(MlirOperation op, int rule, qo_error *error) {
+  int64_t first = qo_operand_count(op) - 3, rank = qo_rank(qo_operand_type(op, 0));
+  for (int64_t i = first; i < first + 3; ++i)
+    if (qo_dim(qo_operand_type(op, i), 0) != rank)
+      return qo_hlo_violates(error, rule,
+                             "operand %" PRId64 " must have %" PRId64 " entries, not be a %s", i,
+                             rank, qo_type_text(qo_operand_type(op, i)));
+  return qo_hlo_check_same_elements(op, first, 3, 0, error);
+}
+
+static bool check_fits_operand(MlirOperation op, const char *name, qo_dims sizes, int rule,
+                               qo_error *error) {
+  MlirType operand = qo_operand_type(op, 0);
+  for (int64_t axis = 0; axis < sizes.count; ++axis)
+    if (qo_hlo_most(operand, axis) != QO_DYNAMIC && sizes.at[axis] > qo_hlo_most(operand, axis))
+      return qo_hlo_violates(error, rule, "%s %s reaches beyond %s", name, QO_HLO_TEXT(sizes),
+                             qo_type_text(operand));
+  return true;
+}
+
+static bool infer_slice(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims starts = qo_attr_dims(op, "start_indices"), limits = qo_attr_dims(op, "limit_indices");
+  qo_dims strides = qo_attr_dims(op, "strides"), shape = QO_NO_DIMS;
+  if (!check_lists(op, QO_NAMES("start_indices", "limit_indices", "strides"), 2, error) ||
+      !qo_hlo_check_at_least("start_indices", starts, 0, 3, error) ||
+      !check_fits_operand(op, "limit_indices", limits, 3, error) ||
+      !qo_hlo_check_at_least("strides", strides, 1, 4, error))
+    return false;
+  for (int64_t axis = 0; axis < starts.count; ++axis) {
+    if (limits.at[axis] < starts.at[axis])
+      return qo_hlo_violates(error, 3, "start_indices %s lie behind limit_indices %s",
+                             QO_HLO_TEXT(starts), QO_HLO_TEXT(limits));
+    int64_t length = limits.at[axis] - starts.at[axis];
+    qo_dims_push(&shape, length ? (length - 1) / strides.at[axis] + 1 : 0);
+  }
+  types[0] = qo_tensor_type(shape, element_of(op));
+  return true;
+}
+
+// The operands from `first` on are a start index for each axis.
+static bool check_start_indices(MlirOperation op, int64_t first, int rule, qo_error *error) {
+  int64_t count = qo_operand_count(op) - first, rank = qo_rank(qo_operand_type(op, 0));
+  if (count != rank)
+    return qo_hlo_violates(error, rule, "has %" PRId64 " start indices for %" PRId64 " axes", count,
+                           rank);
+  return qo_hlo_check_same_elements(op, first, count, rule + 1, error);
+}
+
+static bool infer_dynamic_slice(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims sizes = qo_attr_dims(op, "slice_sizes");
+  if (!check_start_indices(op, 1, 2, error) ||
+      !check_lists(op, QO_NAMES("slice_sizes"), 2, error) ||
+      !qo_hlo_check_at_least("slice_sizes", sizes, 0, 4, error) ||
+      !check_fits_operand(op, "slice_sizes", sizes, 4, error))
+    return false;
+  types[0] = qo_tensor_type(sizes, element_of(op));
+  return true;
+}
+
+static bool infer_update_slice(MlirOperation op, MlirType *types, qo_error *error) {
+  const char *name = "the update's shape";
+  qo_dims update = qo_hlo_operand_shape(op, 1);
+  types[0] = qo_operand_type(op, 0);
+  return qo_hlo_check_same_elements(op, 0, 2, 2, error) &&
+         qo_hlo_check_count(name, update, qo_rank(types[0]), 3, error) &&
+         check_start_indices(op, 2, 4, error) && check_fits_operand(op, name, update, 6, error);
+}
+
+static bool infer_same_rank(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims shape = qo_dims_filled(qo_rank(qo_operand_type(op, 0)), QO_DYNAMIC);
+  types[0] = qo_tensor_type(shape, element_of(op));
+  return check_list_operands(op, 2, error);
+}
+
+static bool infer_padded(MlirOperation op, qo_dims low, qo_dims high, qo_dims interior,
+                         MlirType *out_type, qo_error *error) {
+  MlirType operand = qo_operand_type(op, 0);
+  qo_dims shape = qo_shape(operand), bounds = qo_hlo_bounds_of(operand);
+  if (!qo_hlo_check_at_least("interior_padding", interior, 0, 3, error)) return false;
+  for (int64_t i = 0; i < shape.count; ++i) {
+    int64_t *size = shape.at[i] == QO_DYNAMIC ? &bounds.at[i] : &shape.at[i];
+    if (!qo_hlo_padded_size(*size, interior.at[i], low.at[i], high.at[i], size, error))
+      return false;
+    if (*size < 0 && *size != QO_DYNAMIC)
+      return qo_hlo_violates(error, 4, "the padding cuts more from axis %" PRId64 " than there is",
+                             i);
+  }
+  *out_type = qo_hlo_bounded_type(shape, bounds, element_of(op));
+  return true;
+}
+
+static bool infer_pad(MlirOperation op, MlirType *types, qo_error *error) {
+  return qo_hlo_check_same_elements(op, 0, 2, 1, error) &&
+         check_lists(op, QO_NAMES("edge_padding_low", "edge_padding_high", "interior_padding"), 2,
+                     error) &&
+         infer_padded(op, qo_attr_dims(op, "edge_padding_low"),
+                      qo_attr_dims(op, "edge_padding_high"), qo_attr_dims(op, "interior_padding"),
+                      types, error);
+}
+
+static bool infer_dynamic_pad(MlirOperation op, MlirType *types, qo_error *error) {
+  if (!qo_hlo_check_same_elements(op, 0, 2, 1, error) || !infer_same_rank(op, types, error))
+    return false;
+  qo_dims low, high, interior;
+  if (!qo_const_dims(qo_operand(op, 4), &interior)) return true;
+  if (qo_const_dims(qo_operand(op, 2), &low) && qo_const_dims(qo_operand(op, 3), &high))
+    return infer_padded(op, low, high, interior, types, error);
+  return qo_hlo_check_at_least("interior_padding", interior, 0, 3, error);
+}
+
+static bool infer_set_size(MlirOperation op, MlirType *types, qo_error *error) {
+  MlirType operand = qo_operand_type(op, 0);
+  if (qo_rank(qo_operand_type(op, 1)) != 0) return qo_fail(error, "the size must be a scalar");
+  if (!qo_hlo_check_axis_attr(op, "dimension", 0, error)) return false;
+  int64_t axis = qo_attr_int(op, "dimension"), size;
+  qo_dims shape = qo_shape(operand), bounds = qo_hlo_bounds_of(operand);
+  bounds.at[axis] = qo_hlo_most(operand, axis);
+  bool is_full = qo_const_int(qo_operand(op, 1), &size) && size == bounds.at[axis];
+  shape.at[axis] = is_full ? size : QO_DYNAMIC;
+  types[0] = qo_hlo_bounded_type(shape, bounds, element_of(op));
+  return true;
+}
+
+//===--- Rows --------------------------------------------------------------------------------===//
+
+#define SYNTAX(template) QO_HLO_SYNTAX(template, .check = qo_hlo_check_elements_kept)
+
+const qo_op_def qo_hlo_slicing_ops[] = {
+    {"stablehlo.concatenate", QO_PURE, QO_OPERANDS({"inputs", &qo_hlo_tensor, QO_VARIADIC}),
+     QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"dimension", &qo_hlo_axis_kind}),
+     .infer = infer_concatenate, SYNTAX(" $operands, dim = $int(dimension)$attrs : $signature")},
+    {"stablehlo.dynamic_pad", QO_PURE,
+     QO_OPERANDS({"operand", &qo_hlo_tensor}, {"padding_value", &qo_hlo_scalar},
+                 {"edge_padding_low", &qo_hlo_shape_vector},
+                 {"edge_padding_high", &qo_hlo_shape_vector},
+                 {"interior_padding", &qo_hlo_shape_vector}),
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_dynamic_pad, SYNTAX(QO_HLO_ALL_TYPES)},
+    {"stablehlo.dynamic_slice", QO_PURE,
+     QO_OPERANDS({"operand", &qo_hlo_tensor}, {"start_indices", &qo_hlo_index_scalar, QO_VARIADIC}),
+     QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"slice_sizes", &qo_dims_kind}),
+     .infer = infer_dynamic_slice,
+     SYNTAX(" $operands, sizes = $dims(slice_sizes)$attrs : $signature")},
+    {"stablehlo.dynamic_update_slice", QO_PURE,
+     QO_OPERANDS({"operand", &qo_hlo_tensor}, {"update", &qo_hlo_tensor},
+                 {"start_indices", &qo_hlo_index_scalar, QO_VARIADIC}),
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_update_slice, SYNTAX(QO_HLO_ALL_TYPES)},
+    {"stablehlo.pad", QO_PURE,
+     QO_OPERANDS({"operand", &qo_hlo_tensor}, {"padding_value", &qo_hlo_scalar}),
+     QO_HLO_RESULT(qo_hlo_tensor),
+     QO_INHERENT({"edge_padding_low", &qo_dims_kind}, {"edge_padding_high", &qo_dims_kind},
+                 {"interior_padding", &qo_dims_kind}),
+     .infer = infer_pad,
+     SYNTAX(" $operands, low = $dims(edge_padding_low), high = $dims(edge_padding_high), "
+            "interior = $dims(interior_padding)$attrs : $signature")},
+    {"stablehlo.real_dynamic_slice", QO_PURE,
+     QO_OPERANDS({"operand", &qo_hlo_tensor}, {"start_indices", &qo_hlo_index_vector},
+                 {"limit_indices", &qo_hlo_index_vector}, {"strides", &qo_hlo_index_vector}),
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_same_rank, SYNTAX(QO_HLO_ALL_TYPES)},
+    {"stablehlo.set_dimension_size", QO_PURE,
+     QO_OPERANDS({"operand", &qo_hlo_tensor}, {"size", &qo_hlo_i32s}), QO_HLO_RESULT(qo_hlo_tensor),
+     QO_INHERENT({"dimension", &qo_hlo_axis_kind}), .infer = infer_set_size,
+     SYNTAX(" $operands, dim = $int(dimension)$attrs : $signature")},
+    {"stablehlo.slice", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_tensor}),
+     QO_HLO_RESULT(qo_hlo_tensor),
+     QO_INHERENT({"start_indices", &qo_dims_kind}, {"limit_indices", &qo_dims_kind},
+                 {"strides", &qo_dims_kind}),
+     .infer = infer_slice, SYNTAX(" $operands $ranges$attrs : $signature")},
+    {0},
+};
