@@ -35,7 +35,7 @@ static bool add_quantization_unit(qo_builder *b, MlirOperation op) {
   collect_units(b, op, qo_loc(op), &units);
   for (int64_t i = 0; i < units.count; i++) {
     // Of several nodes that were merged into the op, the one of its own type names it.
-    if (units.count > 1 && !strstr(qo_name(op), units.at[i].op_type)) continue;
+    if (units.count > 1 && !qo_str_eq(qo_name(op) + strlen("tf."), units.at[i].op_type)) continue;
     qo_set_loc(b, op, qo_unit_loc(b->context, units.at[i]));
     return true;
   }
