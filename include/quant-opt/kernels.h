@@ -272,7 +272,8 @@ qo_tensor *qo_matmul(qo_workspace *ws, qo_tensor *a, qo_tensor *b, bool transpos
 
 // A function of scalars. It returns false on failure.
 typedef struct {
-  bool (*call)(void *user, qo_tensor *const *arguments, qo_tensor **out_results);
+  bool (*call)(void *user, int64_t argument_count, qo_tensor *const *arguments,
+               int64_t result_count, qo_tensor **out_results);
   void *user;
 } qo_body;
 

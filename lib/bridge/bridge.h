@@ -50,6 +50,8 @@ MlirType qo_bridge_list_element_type(MlirAttribute list);
 // The elements must be integers for the first, and floats for the second.
 int64_t qo_bridge_list_int(MlirAttribute list, int64_t index);
 double qo_bridge_list_float(MlirAttribute list, int64_t index);
+// The blob of a dense_resource<...>. Its `data` is NULL if the blob was elided.
+MlirStringRef qo_bridge_resource_bytes(MlirAttribute resource);
 // Of an integer attribute of any width, extended as its type says. Wider ones saturate.
 int64_t qo_bridge_int(MlirAttribute integer);
 

@@ -1,6 +1,7 @@
 // Small queries on ops and attributes that the C API lacks.
 #include "lib/bridge/internal.h"
 
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -97,4 +98,10 @@ double qo_bridge_list_float(MlirAttribute list, int64_t index) {
         APFloat(cast<FloatType>(array.getElementType()).getFloatSemantics(), bitsAt(array, index)));
   return FloatAttr::getValueAsDouble(
       *(cast<DenseElementsAttr>(unwrap(list)).value_begin<APFloat>() + index));
+}
+
+MlirStringRef qo_bridge_resource_bytes(MlirAttribute resource) {
+  const AsmResourceBlob *blob =
+      cast<DenseResourceElementsAttr>(unwrap(resource)).getRawHandle().getBlob();
+  return blob ? MlirStringRef{blob->getData().data(), blob->getData().size()} : MlirStringRef{};
 }

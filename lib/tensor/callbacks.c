@@ -41,10 +41,10 @@ static bool require_one_shape(qo_workspace *ws, int64_t count, qo_tensor *const 
   return true;
 }
 
-static bool ask(qo_workspace *ws, qo_body predicate, qo_tensor *const *arguments,
+static bool ask(qo_workspace *ws, qo_body predicate, int64_t count, qo_tensor *const *arguments,
                 bool *out_answer) {
   qo_tensor *answer = NULL;
-  if (!predicate.call(predicate.user, arguments, &answer) ||
+  if (!predicate.call(predicate.user, count, arguments, 1, &answer) ||
       !qo_require_one_element(ws, answer, "a region's result"))
     return false;
   *out_answer = qo_tensor_int(answer, 0) != 0;
@@ -80,7 +80,7 @@ static bool accumulate(const accumulator *a, int64_t to, qo_tensor *const *value
     a->scratch[a->count + i] = qo_convert(a->ws, load(a->ws, values[i], from), a->totals[i]->dtype);
     succeeded &= a->scratch[i] && a->scratch[a->count + i];
   }
-  succeeded = succeeded && a->body.call(a->body.user, a->scratch, results);
+  succeeded = succeeded && a->body.call(a->body.user, 2 * a->count, a->scratch, a->count, results);
   for (int64_t i = 0; succeeded && i < a->count; ++i)
     succeeded = store(a->ws, a->totals[i], to, results[i]);
   qo_scope_end(a->ws, scope);
@@ -96,7 +96,8 @@ qo_tensor *qo_map_with(qo_workspace *ws, qo_body body, int64_t count, qo_tensor 
   for (int64_t index = 0; index < result->count; ++index) {
     qo_tensor *value = NULL;
     for (int64_t i = 0; i < count; ++i) arguments[i] = load(ws, inputs[i], index);
-    if (!body.call(body.user, arguments, &value) || !store(ws, result, index, value)) return NULL;
+    if (!body.call(body.user, count, arguments, 1, &value) || !store(ws, result, index, value))
+      return NULL;
     qo_scope_end(ws, scope);
   }
   return result;
@@ -174,7 +175,7 @@ static bool body_precedes(void *context, int64_t a, int64_t b) {
   for (int64_t i = 0; i < 2 * c->count; ++i)
     c->arguments[i] = load(c->ws, c->inputs[i / 2], i % 2 ? b : a);
   bool precedes = false;
-  c->has_failed = !ask(c->ws, c->less, c->arguments, &precedes);
+  c->has_failed = !ask(c->ws, c->less, 2 * c->count, c->arguments, &precedes);
   qo_scope_end(c->ws, scope);
   return precedes;
 }
@@ -209,7 +210,7 @@ static const int64_t *select_in_windows(qo_workspace *ws, qo_body select, qo_ten
     for (int64_t i = 0; i < choices->count; ++i, qo_scope_end(ws, inner)) {
       bool stays = candidates[i] < 0;
       if (!stays && chosen[i] >= 0 &&
-          !ask(ws, select, (qo_tensor *[]){load(ws, x, chosen[i]), load(ws, x, candidates[i])},
+          !ask(ws, select, 2, (qo_tensor *[]){load(ws, x, chosen[i]), load(ws, x, candidates[i])},
                &stays))
         return NULL;
       if (!stays) chosen[i] = candidates[i];

@@ -49,12 +49,13 @@ static bool is_private(qo_node *input, qo_node_kind kind) {
 }
 
 // Computes the inputs that cannot run inside `node`, and picks the one product that can.
-static bool compute_shared_inputs(qo_node *node, qo_node **product) {
+// A constant is computed once, so all its maps run inside it, and no step of the way takes memory.
+static bool compute_shared_inputs(qo_node *node, bool is_constant, qo_node **product) {
   for (int64_t i = 0; i < QO_MAX_INPUTS && node->inputs[i]; ++i) {
     qo_node *input = node->inputs[i], *base = qo_node_base(input);
-    if (is_private(input, QO_NODE_MAP)) {
-      if (!compute_shared_inputs(base, product)) return false;
-    } else if (is_private(input, QO_NODE_PRODUCT) && !*product) {
+    if (is_private(input, QO_NODE_MAP) || (is_constant && base->kind == QO_NODE_MAP)) {
+      if (!compute_shared_inputs(base, is_constant, product)) return false;
+    } else if (is_private(input, QO_NODE_PRODUCT) && !*product && !is_constant) {
       *product = base;
     } else if (base->kind != QO_NODE_BROADCAST && !qo_elements(&base->tensor)) {
       return false;
@@ -192,7 +193,8 @@ static __attribute__((noinline)) bool run_program(qo_node *root, qo_node *produc
 // Writes the elements of the recipe `node` to `into`, which may be `node` itself.
 static bool evaluate(qo_node *node, qo_node *into) {
   qo_node *product = node->kind == QO_NODE_PRODUCT ? node : NULL;
-  if (node->kind == QO_NODE_MAP && !compute_shared_inputs(node, &product)) return false;
+  if (node->kind == QO_NODE_MAP && !compute_shared_inputs(node, node->is_constant, &product))
+    return false;
   if (!into->data && !qo_node_allocate(into)) return false;
   return node->tensor.count == 0 || run_program(node, product, into->data);
 }

@@ -1,0 +1,177 @@
+// Between MLIR's types and attributes, and tensors.
+#include "quant-opt/exec.h"
+
+#include "lib/bridge/bridge.h"
+#include "lib/tensor/node.h"
+
+#include "mlir-c/Dialect/Quant.h"
+
+#include <stdlib.h>
+
+//===--- Types -------------------------------------------------------------------------------===//
+
+static bool float_dtype_of(MlirType element, qo_dtype *out_dtype) {
+  *out_dtype = mlirTypeIsAF16(element)    ? QO_F16
+               : mlirTypeIsABF16(element) ? QO_BF16
+               : mlirTypeIsAF32(element)  ? QO_F32
+                                          : QO_F64;
+  return *out_dtype != QO_F64 || mlirTypeIsAF64(element);
+}
+
+bool qo_dtype_of(MlirType type, qo_dtype *out_dtype) {
+  MlirType element = qo_element_type(type);
+  if (QO_IS_NULL(element)) return false;
+  if (mlirTypeIsAIndex(element)) return qo_dtype_of_integer(64, true, out_dtype);
+  if (qo_is_integer(element))
+    return qo_dtype_of_integer(qo_bit_width(element), !qo_is_unsigned(element), out_dtype);
+  if (qo_is_quantized(element)) {
+    // Storage of 3 or 12 bits is held in the next wider type; its range keeps the values in line.
+    int64_t bits = qo_bit_width(element);
+    while (bits < 64 && (bits < 2 || (bits & (bits - 1)))) ++bits;
+    return qo_dtype_of_integer(bits, mlirQuantizedTypeIsSigned(element), out_dtype);
+  }
+  const qo_type_def *row = qo_type_row(element);
+  if (row) return qo_dtype_of_integer(row->integer_bits, !row->is_unsigned, out_dtype);
+  return float_dtype_of(element, out_dtype);
+}
+
+MlirType qo_dtype_type(MlirContext context, qo_dtype dtype) {
+  unsigned bits = (unsigned)qo_dtype_bits(dtype);
+  switch (dtype) {
+  case QO_F16: return mlirF16TypeGet(context);
+  case QO_BF16: return mlirBF16TypeGet(context);
+  case QO_F32: return mlirF32TypeGet(context);
+  case QO_F64: return mlirF64TypeGet(context);
+  default:
+    return qo_dtype_is_unsigned(dtype) ? mlirIntegerTypeUnsignedGet(context, bits)
+                                       : mlirIntegerTypeGet(context, bits);
+  }
+}
+
+MlirType qo_type_of_tensor(MlirContext context, const qo_tensor *tensor) {
+  return qo_tensor_type(tensor->shape, qo_dtype_type(context, tensor->dtype));
+}
+
+bool qo_quantization_of(qo_workspace *ws, MlirType type, qo_quantization *out_quantization) {
+  qo_dtype storage, expressed;
+  if (!qo_is_quantized(type) || !qo_dtype_of(type, &storage) ||
+      !qo_dtype_of(qo_expressed_type(type), &expressed))
+    return qo_refuse(ws, "cannot compute with %s as a quantized type", qo_type_text(type));
+  qo_arena arena = {0};
+  qo_uniform uniform = qo_uniform_of(&arena, type);
+  qo_dims shape = QO_DIMS(uniform.count);
+  qo_dtype wide = qo_dtype_bits(storage) < 32 || storage == QO_I32 ? QO_I32 : QO_I64;
+  qo_tensor *zero_points = qo_tensor_copy(ws, QO_I64, shape, uniform.zero_points);
+  *out_quantization = (qo_quantization){
+      .storage = storage,
+      .min = uniform.storage_min,
+      .max = uniform.storage_max,
+      .scales = qo_compute(ws, qo_tensor_from_doubles(ws, expressed, shape, uniform.scales)),
+      .zero_points = qo_compute(ws, qo_convert(ws, zero_points, wide)),
+      .axis = uniform.axis};
+  qo_arena_clear(&arena);
+  return out_quantization->scales && out_quantization->zero_points;
+}
+
+qo_tensor *qo_real_values(qo_workspace *ws, qo_tensor *stored, MlirType type) {
+  qo_quantization quantization;
+  if (!qo_is_quantized(type)) return stored;
+  return qo_quantization_of(ws, type, &quantization) ? qo_dequantize(ws, stored, &quantization)
+                                                     : NULL;
+}
+
+//===--- From attributes ---------------------------------------------------------------------===//
+
+// MLIR keeps a byte for each element of 2 or 4 bits, but does not extend the sign.
+static qo_tensor *borrow_elements(qo_workspace *ws, qo_dtype dtype, qo_dims shape,
+                                  const void *bytes) {
+  qo_dtype held = qo_dtype_bits(dtype) < 8 ? QO_U8 : dtype;
+  return qo_convert(ws, qo_tensor_borrow(ws, held, shape, bytes), dtype);
+}
+
+static qo_tensor *read_dense(qo_workspace *ws, MlirAttribute attr, qo_dtype dtype, qo_dims shape) {
+  qo_dims stored = mlirDenseElementsAttrIsSplat(attr) ? QO_NO_DIMS : shape;
+  if (qo_dims_contains(shape, 0)) return qo_tensor_new(ws, dtype, shape);
+  if (dtype != QO_I1) {
+    const void *bytes = mlirDenseElementsAttrGetRawData(attr);
+    return qo_broadcast_to(ws, borrow_elements(ws, dtype, stored, bytes), shape);
+  }
+  qo_tensor *flags = qo_tensor_new(ws, QO_I1, stored);
+  for (int64_t i = 0; flags && i < flags->count; ++i)
+    ((uint8_t *)qo_tensor_data(flags))[i] = qo_int_at(attr, i) != 0;
+  return qo_broadcast_to(ws, flags, shape);
+}
+
+static qo_tensor *read_resource(qo_workspace *ws, MlirAttribute attr, qo_dtype dtype,
+                                qo_dims shape) {
+  MlirStringRef bytes = qo_bridge_resource_bytes(attr);
+  if (!bytes.data) return qo_refuse(ws, "its elements were elided when the module was printed");
+  int64_t size = qo_dtype_size(dtype), length = (int64_t)bytes.length;
+  if (length % size || length / size != qo_dims_product(shape))
+    return qo_refuse(ws, "its resource has %" PRId64 " bytes, which do not make a %s", length,
+                     qo_type_text(mlirAttributeGetType(attr)));
+  return borrow_elements(ws, dtype, shape, bytes.data);
+}
+
+qo_tensor *qo_attr_tensor(qo_workspace *ws, MlirAttribute attr) {
+  if (QO_IS_NULL(attr)) return qo_refuse(ws, "a constant lacks its value");
+  bool is_dense = mlirAttributeIsADenseElements(attr);
+  bool is_resource = mlirAttributeIsADenseResourceElements(attr);
+  bool is_integer = mlirAttributeIsAInteger(attr);
+  if (!is_dense && !is_resource && !is_integer && !mlirAttributeIsAFloat(attr))
+    return qo_refuse(ws, "only dense<...> and dense_resource<...> constants can be read");
+
+  MlirType type = mlirAttributeGetType(attr), element = qo_element_type(type);
+  qo_dtype dtype;
+  // Elements of a dialect's type are stored as strings.
+  if (qo_type_row(element) || qo_is_quantized(element) || !qo_dtype_of(element, &dtype))
+    return qo_refuse(ws, "elements of type %s are not supported", qo_type_text(element));
+  if (is_integer) return qo_scalar_int(ws, dtype, qo_as_int(attr));
+  if (!is_dense && !is_resource) return qo_scalar(ws, dtype, qo_as_float(attr));
+  if (!qo_has_static_shape(type))
+    return qo_refuse(ws, "a constant of type %s cannot be read", qo_type_text(type));
+  return (is_dense ? read_dense : read_resource)(ws, attr, dtype, qo_shape(type));
+}
+
+qo_tensor *qo_const_tensor(qo_builder *b, MlirValue value) {
+  MlirOperation op = qo_def(value);
+  if (!qo_is_constant_op(op)) return NULL;
+  qo_workspace *ws = qo_builder_workspace(b);
+  bool had_failed = qo_workspace_error(ws);
+  qo_tensor *tensor = NULL;
+  if (!qo_evaluate_op(ws, op, QO_NO_TENSORS, &tensor)) tensor = NULL;
+  if (!had_failed) qo_workspace_clear_error(ws);
+  return tensor;
+}
+
+//===--- To attributes -----------------------------------------------------------------------===//
+
+static MlirAttribute bool_elements_attr(MlirType type, const uint8_t *flags, int64_t count) {
+  int *values = qo_alloc(count, sizeof *values);
+  for (int64_t i = 0; i < count; ++i) values[i] = flags[i];
+  MlirAttribute attr = mlirDenseElementsAttrBoolGet(type, count, values);
+  free(values);
+  return attr;
+}
+
+MlirAttribute qo_tensor_attr_as(MlirType type, qo_tensor *tensor) {
+  MlirType element = qo_element_type(type);
+  qo_dtype dtype;
+  if (!tensor || qo_type_row(element) || qo_is_quantized(element) ||
+      !qo_dtype_of(element, &dtype) || dtype != tensor->dtype)
+    return (MlirAttribute){0};
+  type = qo_tensor_type(tensor->shape, element);
+  // One element stands for a splat, which then is never written out.
+  if (tensor->count && qo_unbroadcast(tensor)->count == 1) tensor = qo_unbroadcast(tensor);
+  if (dtype == QO_I2 || dtype == QO_I4)
+    tensor = qo_convert(qo_node_of(tensor)->ws, tensor, dtype == QO_I2 ? QO_U2 : QO_U4);
+  const void *elements = qo_elements(tensor);
+  if (!elements) return (MlirAttribute){0};
+  if (dtype == QO_I1) return bool_elements_attr(type, elements, tensor->count);
+  return mlirDenseElementsAttrRawBufferGet(type, (size_t)qo_tensor_bytes(tensor), elements);
+}
+
+MlirAttribute qo_tensor_attr(MlirContext context, qo_tensor *tensor) {
+  return tensor ? qo_tensor_attr_as(qo_dtype_type(context, tensor->dtype), tensor)
+                : (MlirAttribute){0};
+}

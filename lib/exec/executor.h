@@ -1,0 +1,116 @@
+// The insides of the executor, shared by the files of lib/exec.
+#ifndef QO_LIB_EXEC_EXECUTOR_H
+#define QO_LIB_EXEC_EXECUTOR_H
+
+#include "lib/exec/plan.h"
+#include "quant-opt/exec.h"
+#include "quant-opt/func.h"
+
+typedef struct qo_frame qo_frame;
+
+// What qo_eval_once() remembers. The tensors are retained.
+typedef struct qo_derived {
+  qo_derivation *derive;
+  int64_t index, source_count;
+  qo_tensor *value;
+  struct qo_derived *next;
+  qo_tensor *sources[];
+} qo_derived;
+
+// One step in one frame.
+typedef struct {
+  const qo_step *step;
+  // The inputs, the outputs, and the operands as the hook gets them.
+  qo_tensor **inputs, **outputs, **hook_inputs;
+  // A pure step whose inputs are constants keeps them and its outputs, retained. Once it meets
+  // other inputs it varies, and runs every time.
+  enum { QO_SITE_NEW, QO_SITE_FOLDED, QO_SITE_VARIES } status;
+  qo_derived *derived;
+  qo_frame *frames; // Of the regions and functions that it has run.
+} qo_site;
+
+// One region as one op runs it. A function has a frame for each path of calls that leads to it, so
+// that weights that are passed to it stay constants.
+struct qo_frame {
+  qo_executor *executor;
+  MlirRegion region;
+  const qo_plan *plan;
+  qo_frame *parent, *next;
+  bool is_function;
+  int64_t *captured_slots; // In `parent`.
+  qo_tensor **slots;       // Retained from definition to last use.
+  qo_site *sites;
+};
+
+typedef struct qo_state {
+  const qo_state_def *def;
+  MlirOperation op; // The first that asked for it.
+  void *memory;
+  struct qo_state *next; // With the same key.
+} qo_state;
+
+struct qo_executor {
+  qo_workspace *ws;
+  qo_exec_options options;
+  qo_arena arena;
+  qo_planner planner;
+  qo_symbols *symbols;
+  MlirOperation func;
+  qo_frame *entry;
+  qo_declared *arguments;
+
+  QO_LIST(MlirOperation) required; // The functions that can run.
+  qo_map is_required;
+  QO_LIST(MlirModule) adopted;
+  QO_LIST(qo_frame *) frames;
+  QO_LIST(qo_state *) states;
+  qo_map states_by_key;
+  QO_LIST(qo_quantization *) quantizations;
+  qo_map quantizations_by_type;
+
+  bool has_failed;  // In any run.
+  bool is_reported; // The failure that is on its way out needs no other message.
+  int64_t run_count, call_depth, loop_iterations;
+  int64_t body_depth;   // Of regions of scalars, which the observer does not see.
+  int64_t effect_count; // Grows whenever a hook shows that it must run every time.
+  uintptr_t stack_start;
+};
+
+struct qo_eval_internals {
+  qo_executor *executor;
+  MlirOperation op;
+  qo_frame *frame; // NULL while preparing, and for an op that runs alone.
+  qo_site *site;   // NULL while preparing.
+};
+
+//===--- executor.c --------------------------------------------------------------------------===//
+
+// Without a function.
+qo_executor *qo_executor_new(qo_workspace *ws, const qo_exec_options *options);
+// "'tf.Mul' op " and the message, as a diagnostic or in the options' error. Returns false.
+bool qo_executor_report(qo_executor *executor, MlirOperation op, const char *format, ...)
+    QO_PRINTF(3);
+
+//===--- survey.c ----------------------------------------------------------------------------===//
+
+// Prepares `root` and all that it can reach, and reports each op that cannot run.
+bool qo_executor_survey(qo_executor *executor, MlirOperation root);
+
+//===--- run.c -------------------------------------------------------------------------------===//
+
+qo_frame *qo_frame_create(qo_executor *executor, MlirRegion region);
+// Releases what a frame or site retains between runs.
+void qo_frame_forget(qo_frame *frame);
+void qo_site_init(qo_arena *arena, const qo_step *step, qo_site *out_site);
+void qo_site_forget(qo_site *site);
+
+// A tuple of the results, in the current scope.
+qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments);
+// Runs the hook on the site's inputs and checks its outputs. Leaves any error in the workspace.
+bool qo_site_evaluate(qo_executor *executor, qo_frame *frame, qo_site *site);
+
+bool qo_tensors_are_constant(qo_tensors tensors);
+void qo_tensor_mark_constant(qo_tensor *tensor);
+qo_tensors qo_tuple_elements(qo_tensor *tuple);
+
+#endif

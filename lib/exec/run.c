@@ -1,0 +1,212 @@
+// Runs the steps of a plan.
+#include "lib/exec/executor.h"
+
+#include "lib/tensor/node.h"
+
+#include <string.h>
+
+bool qo_tensors_are_constant(qo_tensors tensors) {
+  for (int64_t i = 0; i < tensors.count; ++i)
+    if (!tensors.at[i] || !qo_node_of(tensors.at[i])->is_constant) return false;
+  return true;
+}
+
+void qo_tensor_mark_constant(qo_tensor *tensor) {
+  qo_node_of(tensor)->is_constant = qo_node_base(qo_node_of(tensor))->is_constant = true;
+}
+
+qo_tensors qo_tuple_elements(qo_tensor *tuple) {
+  return (qo_tensors){qo_tensor_data(tuple), tuple->count};
+}
+
+//===--- Frames and sites --------------------------------------------------------------------===//
+
+void qo_site_init(qo_arena *arena, const qo_step *step, qo_site *out_site) {
+  qo_tensor **inputs =
+      QO_NEW(arena, qo_tensor *, step->input_count + step->output_count + step->operand_count);
+  *out_site = (qo_site){.step = step,
+                        .inputs = inputs,
+                        .outputs = inputs + step->input_count,
+                        .hook_inputs = inputs + step->input_count + step->output_count,
+                        .status = step->is_pure ? QO_SITE_NEW : QO_SITE_VARIES};
+}
+
+static void unfold(qo_site *site) {
+  if (site->status == QO_SITE_FOLDED)
+    for (int64_t i = 0; i < site->step->input_count + site->step->output_count; ++i)
+      qo_tensor_release(site->inputs[i]);
+  site->status = QO_SITE_VARIES;
+}
+
+void qo_site_forget(qo_site *site) {
+  unfold(site);
+  for (; site->derived; site->derived = site->derived->next) {
+    qo_tensor_release(site->derived->value);
+    for (int64_t i = 0; i < site->derived->source_count; ++i)
+      qo_tensor_release(site->derived->sources[i]);
+  }
+}
+
+qo_frame *qo_frame_create(qo_executor *executor, MlirRegion region) {
+  qo_arena *arena = &executor->arena;
+  const qo_plan *plan = qo_plan_of(&executor->planner, region);
+  qo_frame *frame = QO_NEW(arena, qo_frame, 1);
+  *frame = (qo_frame){.executor = executor,
+                      .region = region,
+                      .plan = plan,
+                      .captured_slots = QO_NEW(arena, int64_t, plan->captures.count),
+                      .slots = QO_NEW(arena, qo_tensor *, plan->slot_count),
+                      .sites = QO_NEW(arena, qo_site, plan->steps.count + 1)};
+  for (int64_t i = 0; i < plan->steps.count; ++i)
+    qo_site_init(arena, &plan->steps.at[i], &frame->sites[i]);
+  qo_site_init(arena, &plan->terminator, &frame->sites[plan->steps.count]);
+  QO_PUSH(arena, &executor->frames, frame);
+  return frame;
+}
+
+void qo_frame_forget(qo_frame *frame) {
+  for (int64_t i = 0; i < frame->plan->steps.count; ++i) qo_site_forget(&frame->sites[i]);
+}
+
+//===--- One op ------------------------------------------------------------------------------===//
+
+static bool check_outputs(qo_eval *e, const qo_step *step) {
+  for (int64_t i = 0; i < step->output_count; ++i) {
+    qo_tensor **output = &e->outputs[i];
+    if (!*output && step->outputs[i].has_dtype)
+      return qo_eval_error(e, "result %" PRId64 " was not computed", i);
+    if (!*output) *output = qo_tuple(e->ws, 0, NULL);
+    if (*output && step->dequantizes && step->outputs[i].is_quantized)
+      *output = qo_output_from_real(e, i, *output);
+    if (!*output) return false;
+    if (!qo_declared_admits(&step->outputs[i], *output))
+      return qo_eval_error(e, "result %" PRId64 " comes out as %s, but is declared as %s", i,
+                           qo_tensor_format_type(*output).text,
+                           qo_type_text(qo_result_type(step->op, i)));
+  }
+  return true;
+}
+
+bool qo_site_evaluate(qo_executor *executor, qo_frame *frame, qo_site *site) {
+  const qo_step *step = site->step;
+  struct qo_eval_internals internals = {executor, step->op, frame, site};
+  qo_eval e = {.ws = executor->ws,
+               .inputs = {site->inputs, step->operand_count},
+               .outputs = site->outputs,
+               .output_count = step->output_count,
+               .internals = &internals};
+  for (int64_t i = 0; i < step->output_count; ++i) site->outputs[i] = NULL;
+  if (step->dequantizes) {
+    for (int64_t i = 0; i < step->operand_count; ++i) {
+      site->hook_inputs[i] = qo_input_dequantized(&e, i);
+      if (!site->hook_inputs[i]) return false;
+    }
+    e.inputs.at = site->hook_inputs;
+  }
+  return step->evaluate(&e, step->op) && !qo_workspace_error(e.ws) && check_outputs(&e, step);
+}
+
+static bool report_failure(qo_frame *frame, MlirOperation op) {
+  qo_executor *executor = frame->executor;
+  if (executor->is_reported) return false;
+  const char *reason = qo_workspace_error(executor->ws);
+  qo_error error;
+  qo_fail(&error, "failed: %s", reason ? reason : "its operands or attributes do not suit it");
+  qo_workspace_clear_error(executor->ws);
+  // In a payload that was stripped of its locations, the op that runs it has to say where.
+  if (QO_SAME(qo_loc(op), mlirLocationUnknownGet(qo_context(op))) && frame != executor->entry)
+    return qo_refuse(executor->ws, "'%s' op %s", qo_name(op), error.message);
+  executor->is_reported = true;
+  return qo_executor_report(executor, op, "%s", error.message);
+}
+
+// Lets go of the inputs [first, end) that no later step needs.
+static void release_inputs(qo_frame *frame, const qo_step *step, int64_t first, int64_t end) {
+  for (int64_t i = first; i < end; ++i) {
+    if (!step->is_last_use[i]) continue;
+    qo_tensor_release(frame->slots[step->inputs[i]]);
+    frame->slots[step->inputs[i]] = NULL;
+  }
+}
+
+static void load_inputs(qo_frame *frame, qo_site *site) {
+  const qo_step *step = site->step;
+  for (int64_t i = 0; i < step->input_count; ++i) {
+    qo_tensor *input = frame->slots[step->inputs[i]];
+    if (site->inputs[i] != input && site->status == QO_SITE_FOLDED) unfold(site);
+    site->inputs[i] = input;
+  }
+}
+
+static bool evaluate_and_fold(qo_frame *frame, qo_site *site) {
+  const qo_step *step = site->step;
+  int64_t effect_count = frame->executor->effect_count;
+  if (!qo_site_evaluate(frame->executor, frame, site)) return report_failure(frame, step->op);
+  if (site->status == QO_SITE_VARIES) return true;
+  site->status = QO_SITE_VARIES;
+  if (effect_count != frame->executor->effect_count ||
+      !qo_tensors_are_constant((qo_tensors){site->inputs, step->input_count}))
+    return true;
+  site->status = QO_SITE_FOLDED;
+  for (int64_t i = 0; i < step->input_count + step->output_count; ++i)
+    qo_tensor_mark_constant(qo_tensor_retain(site->inputs[i]));
+  return true;
+}
+
+static void define(qo_frame *frame, int64_t slot, qo_tensor *value) {
+  if (frame->plan->is_used[slot]) frame->slots[slot] = qo_tensor_retain(value);
+}
+
+static bool observe(qo_executor *executor, const qo_site *site) {
+  const qo_step *step = site->step;
+  if (!executor->options.observer || executor->body_depth ||
+      executor->options.observer(executor->options.user, step->op,
+                                 (qo_tensors){site->inputs, step->operand_count},
+                                 (qo_tensors){site->outputs, step->output_count}))
+    return true;
+  executor->is_reported = true;
+  return false;
+}
+
+static bool run_step(qo_frame *frame, qo_site *site) {
+  const qo_step *step = site->step;
+  load_inputs(frame, site);
+  // Released before the hook runs, an operand is the hook's alone, and can be fused into its work.
+  release_inputs(frame, step, 0, step->operand_count);
+  if (site->status != QO_SITE_FOLDED && !evaluate_and_fold(frame, site)) return false;
+  release_inputs(frame, step, step->operand_count, step->input_count);
+  for (int64_t i = 0; i < step->output_count; ++i)
+    define(frame, step->first_output + i, site->outputs[i]);
+  return observe(frame->executor, site);
+}
+
+//===--- One region --------------------------------------------------------------------------===//
+
+qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
+  const qo_plan *plan = frame->plan;
+  qo_workspace *ws = frame->executor->ws;
+  if (arguments.count != plan->argument_count)
+    return qo_refuse(ws, "a region or function takes %" PRId64 " arguments, but gets %" PRId64,
+                     plan->argument_count, arguments.count);
+  for (int64_t i = 0; i < arguments.count; ++i)
+    if (!arguments.at[i]) return NULL;
+  for (int64_t i = 0; i < arguments.count; ++i) define(frame, i, arguments.at[i]);
+  for (int64_t i = 0; i < plan->captures.count; ++i)
+    define(frame, plan->first_capture + i, frame->parent->slots[frame->captured_slots[i]]);
+
+  qo_scope scope = qo_scope_begin(ws);
+  bool succeeded = true;
+  for (int64_t i = 0; succeeded && i < plan->steps.count; ++i) {
+    succeeded = run_step(frame, &frame->sites[i]);
+    qo_scope_end(ws, scope);
+  }
+  if (!succeeded) {
+    for (int64_t i = 0; i < plan->slot_count; ++i) qo_tensor_release(frame->slots[i]);
+    memset(frame->slots, 0, (size_t)plan->slot_count * sizeof(qo_tensor *));
+    return NULL;
+  }
+  qo_site *terminator = &frame->sites[plan->steps.count];
+  load_inputs(frame, terminator);
+  release_inputs(frame, &plan->terminator, 0, plan->terminator.input_count);
+  return qo_tuple(ws, plan->terminator.operand_count, terminator->inputs);
+}
