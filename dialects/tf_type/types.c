@@ -7,8 +7,6 @@
 
 typedef struct {
   const char *referent; // For a reference, the type that it refers to.
-  int64_t storage_bits; // For a qint.
-  bool is_unsigned;
 } type_details;
 
 //===--- Subtypes ----------------------------------------------------------------------------===//
@@ -49,6 +47,9 @@ static void print_subtypes(qo_printer *p, MlirType type) {
 #define TYPE(name, ...)                                                                            \
   (&(const qo_type_def){                                                                           \
       .dialect = "tf_type", .mnemonic = (name), .details = &(const type_details){__VA_ARGS__}})
+#define QINT(name, ...)                                                                            \
+  (&(const qo_type_def){                                                                           \
+      .dialect = "tf_type", .mnemonic = (name), __VA_ARGS__, .details = &(const type_details){0}})
 #define CONTAINER(name)                                                                            \
   {.dialect = "tf_type",                                                                           \
    .mnemonic = (name),                                                                             \
@@ -63,11 +64,11 @@ static const qo_type_def *const type_rows[] = {
     &resource_row,
     &variant_row,
     TYPE("string", 0),
-    TYPE("qint8", .storage_bits = 8),
-    TYPE("qint16", .storage_bits = 16),
-    TYPE("qint32", .storage_bits = 32),
-    TYPE("quint8", .storage_bits = 8, .is_unsigned = true),
-    TYPE("quint16", .storage_bits = 16, .is_unsigned = true),
+    QINT("qint8", .integer_bits = 8),
+    QINT("qint16", .integer_bits = 16),
+    QINT("qint32", .integer_bits = 32),
+    QINT("quint8", .integer_bits = 8, .is_unsigned = true),
+    QINT("quint16", .integer_bits = 16, .is_unsigned = true),
     // A control edge and a tensor of which nothing is known, in graphs of the tfg dialect.
     TYPE("control", 0),
     TYPE("tensor", 0),
@@ -138,16 +139,16 @@ const char *qo_tf_type_name(MlirType type) {
 bool qo_tf_is_string(MlirType type) { return qo_str_eq(qo_tf_type_name(type), "string"); }
 bool qo_tf_is_resource(MlirType type) { return row_of(type) == &resource_row; }
 bool qo_tf_is_variant(MlirType type) { return row_of(type) == &variant_row; }
-bool qo_tf_is_qint(MlirType type) { return details_of(type)->storage_bits > 0; }
+bool qo_tf_is_qint(MlirType type) { return row_of(type) && row_of(type)->integer_bits > 0; }
 bool qo_tf_is_ref(MlirType type) { return details_of(type)->referent != NULL; }
 
 MlirType qo_tf_storage_type(MlirType type) {
   if (!qo_tf_is_qint(type)) return type;
-  const type_details *details = details_of(type);
+  const qo_type_def *row = row_of(type);
   MlirContext context = mlirTypeGetContext(type);
-  unsigned bits = (unsigned)details->storage_bits;
-  return qo_with_element_type(type, details->is_unsigned ? mlirIntegerTypeUnsignedGet(context, bits)
-                                                         : mlirIntegerTypeGet(context, bits));
+  unsigned bits = (unsigned)row->integer_bits;
+  return qo_with_element_type(type, row->is_unsigned ? mlirIntegerTypeUnsignedGet(context, bits)
+                                                     : mlirIntegerTypeGet(context, bits));
 }
 
 bool qo_tf_is_tensor(MlirType type) {

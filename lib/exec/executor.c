@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 MlirOperation qo_find_entry(MlirOperation module, const char *name) {
+  if (name && name[0] == '@') ++name;
   qo_arena arena = {0};
   qo_string all = {0}, public = {0};
   MlirOperation named = {0}, last_public = {0};

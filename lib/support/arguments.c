@@ -58,8 +58,8 @@ static bool parse_flag(qo_arena *arena, const qo_command *command, const char *t
 }
 
 bool qo_command_parse(qo_arena *arena, const qo_command *command, int argc, char **argv,
-                      qo_arguments *out_operands, int *out_status) {
-  *out_operands = (qo_arguments){0};
+                      qo_words *out_operands, int *out_status) {
+  *out_operands = (qo_words){0};
   *out_status = 0;
   qo_error error;
   bool ok = true, flags_ended = false;

@@ -8,7 +8,7 @@
 #include "quant-opt/support.h"
 
 // The strings are borrowed from argv.
-typedef QO_LIST(const char *) qo_arguments;
+typedef QO_LIST(const char *) qo_words;
 
 typedef struct {
   const char *name;
@@ -18,9 +18,9 @@ typedef struct {
 
   // Where the value goes; at most one of these. It stays as it is if the flag is absent.
   const char **text;
-  qo_arguments *texts; // The flag can be repeated.
-  int64_t *count;      // Not negative.
-  double *number;      // Finite.
+  qo_words *texts; // The flag can be repeated.
+  int64_t *count;  // Not negative.
+  double *number;  // Finite.
 
   bool *given; // Set when the flag occurs. A switch has only this.
 } qo_flag;
@@ -36,7 +36,7 @@ typedef struct {
 // Returns true if the tool should go on. Otherwise help, the version or an error has been printed,
 // and `main` returns *out_status.
 bool qo_command_parse(qo_arena *arena, const qo_command *command, int argc, char **argv,
-                      qo_arguments *out_operands, int *out_status);
+                      qo_words *out_operands, int *out_status);
 
 // Prints "NAME: error: MESSAGE" with control characters escaped, and returns the exit status 1.
 int qo_command_fail(const qo_command *command, const qo_error *error);

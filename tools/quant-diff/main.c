@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
   };
 
   qo_arena arena = {0};
-  qo_arguments dirs;
+  qo_words dirs;
   int status;
   if (qo_command_parse(&arena, &command, argc, argv, &dirs, &status)) {
     options.dir = dirs.at[0];

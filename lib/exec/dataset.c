@@ -1,0 +1,192 @@
+#include "lib/exec/dataset.h"
+
+#include "lib/formats/npy.h"
+#include "lib/tensor/loops.h"
+#include "quant-opt/func.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  MlirType type;
+  qo_npy_reader *reader; // NULL for random numbers.
+  bool is_stacked;
+} argument;
+
+struct qo_dataset {
+  qo_dataset_source source;
+  int64_t sample_count, argument_count;
+  const char *stacked_path; // The first file that has samples.
+  argument *arguments;
+  qo_tensor **values;
+};
+
+//===--- Random numbers ----------------------------------------------------------------------===//
+
+// SplitMix64.
+static uint64_t next_random(uint64_t *state) {
+  uint64_t x = *state += UINT64_C(0x9e3779b97f4a7c15);
+  x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+  x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
+  return x ^ x >> 31;
+}
+
+qo_tensor *qo_random_tensor(qo_workspace *ws, MlirType type, uint64_t seed) {
+  qo_dtype dtype;
+  qo_quantization range = {.max = 9};
+  if (!qo_dtype_of(type, &dtype) || (qo_is_tensor(type) && !qo_has_rank(type)))
+    return qo_refuse(ws, "cannot make up values of type %s", qo_type_text(type));
+  if (qo_dtype_bits(dtype) <= 8)
+    range = (qo_quantization){.min = qo_dtype_lowest(dtype), .max = qo_dtype_highest(dtype)};
+  if (qo_is_quantized(type) && !qo_quantization_of(ws, type, &range)) return NULL;
+
+  qo_dims shape = qo_shape(type);
+  for (int64_t axis = 0; axis < shape.count; ++axis)
+    if (shape.at[axis] == QO_DYNAMIC) shape.at[axis] = 2;
+  bool is_float = qo_dtype_is_float(dtype);
+  qo_tensor *values = qo_tensor_new(ws, is_float ? QO_F32 : QO_I64, shape);
+  if (!values) return NULL;
+  void *elements = qo_tensor_data(values);
+  for (int64_t i = 0; i < values->count; ++i) {
+    uint64_t bits = next_random(&seed);
+    if (is_float)
+      ((float *)elements)[i] = (float)(bits >> 40) * 0x1p-23F - 1;
+    else
+      ((int64_t *)elements)[i] =
+          range.min + (int64_t)(bits % (uint64_t)(range.max - range.min + 1));
+  }
+  return qo_convert(ws, values, dtype);
+}
+
+//===--- Opening -----------------------------------------------------------------------------===//
+
+static bool check_file(qo_dataset *dataset, int64_t index, qo_error *error) {
+  argument *a = &dataset->arguments[index];
+  const char *path = dataset->source.paths[index];
+  qo_dims shape = qo_npy_shape(a->reader), wanted = qo_shape(a->type);
+  qo_dtype dtype;
+  if (!qo_dtype_of(a->type, &dtype) || (qo_dtype_is_float(qo_npy_dtype(a->reader)) &&
+                                        !qo_dtype_is_float(dtype) && !qo_is_quantized(a->type)))
+    return qo_fail(error, "%s: holds %s elements, but argument %" PRId64 " is a %s", path,
+                   qo_dtype_name(qo_npy_dtype(a->reader)), index, qo_type_text(a->type));
+  if (qo_is_tensor(a->type) && !qo_has_rank(a->type)) return true;
+
+  a->is_stacked = shape.count == wanted.count + 1;
+  if (!qo_dims_compatible(qo_dims_slice(shape, a->is_stacked, shape.count), wanted))
+    return qo_fail(error,
+                   "%s: has the shape %s, but argument %" PRId64 " is a %s and needs %s, or %s for "
+                   "a data set",
+                   path, qo_dims_format(shape).text, index, qo_type_text(a->type),
+                   qo_dims_format(wanted).text,
+                   qo_dims_format(qo_dims_concat(QO_DIMS(QO_DYNAMIC), wanted)).text);
+  if (!a->is_stacked) return true;
+  if (shape.at[0] == 0) return qo_fail(error, "%s: holds no samples", path);
+  if (dataset->stacked_path && shape.at[0] != dataset->sample_count)
+    return qo_fail(error, "%s: holds %" PRId64 " samples, but %s holds %" PRId64, path, shape.at[0],
+                   dataset->stacked_path, dataset->sample_count);
+  if (!dataset->stacked_path) dataset->stacked_path = path;
+  dataset->sample_count = shape.at[0];
+  return true;
+}
+
+qo_dataset *qo_dataset_open(MlirOperation func, const qo_dataset_source *source, qo_error *error) {
+  MlirType type = qo_func_type(func);
+  int64_t count = mlirFunctionTypeGetNumInputs(type);
+  if (source->path_count > count || (source->path_count < count && !source->fills_randomly)) {
+    qo_fail(error,
+            "@%s has %" PRId64 " argument%s, but got %" PRId64 " input file%s; its type is %s",
+            qo_symbol_name(func), count, count == 1 ? "" : "s", source->path_count,
+            source->path_count == 1 ? "" : "s", qo_type_text(type));
+    return NULL;
+  }
+  qo_dataset *dataset = qo_alloc(1, sizeof *dataset);
+  *dataset = (qo_dataset){.source = *source,
+                          .sample_count = 1,
+                          .argument_count = count,
+                          .arguments = qo_alloc(count, sizeof(argument)),
+                          .values = qo_alloc(count, sizeof(qo_tensor *))};
+  for (int64_t i = 0; i < count; ++i) {
+    dataset->arguments[i].type = mlirFunctionTypeGetInput(type, i);
+    if (i >= source->path_count) continue;
+    dataset->arguments[i].reader = qo_npy_open(source->paths[i], error);
+    if (dataset->arguments[i].reader && check_file(dataset, i, error)) continue;
+    qo_dataset_close(dataset);
+    return NULL;
+  }
+  return dataset;
+}
+
+void qo_dataset_close(qo_dataset *dataset) {
+  if (!dataset) return;
+  for (int64_t i = 0; i < dataset->argument_count; ++i) qo_npy_close(dataset->arguments[i].reader);
+  free(dataset->arguments);
+  free(dataset->values);
+  free(dataset);
+}
+
+int64_t qo_dataset_count(const qo_dataset *dataset) { return dataset->sample_count; }
+
+bool qo_dataset_is_stacked(const qo_dataset *dataset) { return dataset->stacked_path != NULL; }
+
+//===--- Reading -----------------------------------------------------------------------------===//
+
+// Rounding is no loss, but wrapping and overflowing are.
+static qo_tensor *convert_without_loss(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
+  qo_tensor *y = qo_compute(ws, qo_convert(ws, x, dtype));
+  if (!y || y == x) return y;
+  qo_tensor *before = qo_convert(ws, x, QO_F64), *after = qo_convert(ws, y, QO_F64);
+  if (qo_dtype_is_float(dtype)) {
+    before = qo_unary(ws, QO_IS_INF, before);
+    after = qo_unary(ws, QO_IS_INF, after);
+  }
+  const uint8_t *is_kept = qo_elements(qo_compare(ws, QO_EQ, before, after));
+  for (int64_t i = 0; is_kept && i < x->count; ++i)
+    if (!is_kept[i])
+      return qo_refuse(ws, "the value %s at %s does not fit the element type %s",
+                       qo_tensor_format_element(x, i).text,
+                       qo_dims_format(qo_tensor_coordinates(x, i)).text, qo_dtype_name(dtype));
+  return is_kept ? y : NULL;
+}
+
+// For a quantized argument, floats are real values and integers are stored ones.
+static qo_tensor *fit_to_type(qo_workspace *ws, qo_tensor *x, MlirType type) {
+  qo_dtype dtype;
+  qo_dtype_of(type, &dtype);
+  if (!qo_is_quantized(type) || !qo_dtype_is_float(x->dtype))
+    return convert_without_loss(ws, x, dtype);
+  qo_quantization quantization;
+  if (!qo_quantization_of(ws, type, &quantization)) return NULL;
+  return qo_quantize(ws, qo_convert(ws, x, quantization.scales->dtype), &quantization);
+}
+
+static qo_tensor *read_argument(qo_workspace *ws, const qo_dataset *dataset, int64_t index,
+                                int64_t sample, qo_error *error) {
+  const argument *a = &dataset->arguments[index];
+  qo_tensor *x;
+  if (a->reader) {
+    x = a->is_stacked ? qo_npy_read_sample(ws, a->reader, sample, error)
+                      : qo_npy_read(ws, a->reader, error);
+    if (!x) return NULL;
+    x = fit_to_type(ws, x, a->type);
+  } else {
+    uint64_t state = dataset->source.seed;
+    state = next_random(&state) + (uint64_t)(sample * dataset->argument_count + index);
+    x = qo_random_tensor(ws, a->type, next_random(&state));
+  }
+  if (x) return x;
+  qo_fail(error, "%s", qo_workspace_error(ws));
+  if (a->is_stacked) qo_fail(error, "sample %" PRId64 ": %s", sample, error->message);
+  if (a->reader) qo_fail(error, "%s: %s", dataset->source.paths[index], error->message);
+  return NULL;
+}
+
+bool qo_dataset_read(qo_workspace *ws, qo_dataset *dataset, int64_t sample,
+                     qo_tensors *out_arguments, qo_error *error) {
+  *out_arguments = (qo_tensors){dataset->values, dataset->argument_count};
+  for (int64_t i = 0; i < dataset->argument_count; ++i) {
+    dataset->values[i] = read_argument(ws, dataset, i, sample, error);
+    if (dataset->values[i]) continue;
+    qo_workspace_clear_error(ws);
+    return false;
+  }
+  return true;
+}

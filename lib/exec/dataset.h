@@ -1,0 +1,36 @@
+// The inputs of a function's runs: a .npy file, or random numbers, for each argument.
+//
+// An array with one more leading axis than its argument holds one sample for each run. Any other
+// array is passed to every run.
+#ifndef QO_LIB_EXEC_DATASET_H
+#define QO_LIB_EXEC_DATASET_H
+
+#include "quant-opt/eval.h"
+
+typedef struct {
+  const char *const *paths; // For the first arguments. Borrowed while the data set is open.
+  int64_t path_count;
+  bool fills_randomly; // The arguments that have no file.
+  uint64_t seed;
+} qo_dataset_source;
+
+typedef struct qo_dataset qo_dataset;
+
+// Checks the files against the function's arguments. NULL on failure. The caller closes it.
+qo_dataset *qo_dataset_open(MlirOperation func, const qo_dataset_source *source, qo_error *error);
+// Accepts NULL.
+void qo_dataset_close(qo_dataset *dataset);
+// At least 1.
+int64_t qo_dataset_count(const qo_dataset *dataset);
+// Whether any file has an axis of samples.
+bool qo_dataset_is_stacked(const qo_dataset *dataset);
+// The arguments of one run, in the workspace's current scope. The list lasts until the next call.
+bool qo_dataset_read(qo_workspace *ws, qo_dataset *dataset, int64_t sample,
+                     qo_tensors *out_arguments, qo_error *error);
+
+// The same seed gives the same elements on any machine. Floats lie in [-1, 1). Integers cover their
+// type if it is quantized or has at most 8 bits, and else lie in [0, 10), since they are often
+// indices. A dynamic size is 2. Refuses a type without a rank.
+qo_tensor *qo_random_tensor(qo_workspace *ws, MlirType type, uint64_t seed);
+
+#endif

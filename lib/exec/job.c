@@ -1,0 +1,223 @@
+#include "lib/exec/job.h"
+
+#include "lib/exec/progress.h"
+#include "lib/formats/npy.h"
+#include "lib/tensor/closeness.h"
+#include "lib/tensor/print.h"
+#include "quant-opt/driver.h"
+#include "quant-opt/func.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+// Of a longer data set, only this many samples are printed from each end.
+enum { PRINTED_SAMPLES = 3 };
+
+// Tuples count as their elements, and tokens not at all.
+typedef struct {
+  MlirType type;
+  qo_npy_writer *writer;
+  qo_npy_reader *expected;
+} result;
+
+typedef struct {
+  const qo_job *job;
+  qo_arena arena;
+  qo_workspace *ws;
+  qo_executor *executor;
+  qo_dataset *dataset;
+  QO_LIST(result) results;
+  QO_LIST(qo_tensor *) values; // Those of the current sample.
+  qo_progress progress;
+  int64_t mismatch_count; // Of samples.
+  qo_error first_mismatch;
+} session;
+
+//===--- Setting up --------------------------------------------------------------------------===//
+
+static void add_result(session *s, MlirType type) {
+  qo_dtype dtype;
+  if (qo_dtype_of(type, &dtype)) QO_PUSH(&s->arena, &s->results, (result){.type = type});
+  for (int64_t i = 0; mlirTypeIsATuple(type) && i < mlirTupleTypeGetNumTypes(type); ++i)
+    add_result(s, mlirTupleTypeGetType(type, i));
+}
+
+static void add_value(session *s, MlirType type, qo_tensor *value) {
+  qo_dtype dtype;
+  if (qo_dtype_of(type, &dtype)) QO_PUSH(&s->arena, &s->values, value);
+  for (int64_t i = 0; mlirTypeIsATuple(type) && i < mlirTupleTypeGetNumTypes(type); ++i)
+    add_value(s, mlirTupleTypeGetType(type, i), qo_tuple_element(s->ws, value, i));
+}
+
+static bool check_count(const session *s, MlirOperation func, qo_words paths, const char *flag,
+                        qo_error *error) {
+  if (paths.count == 0 || paths.count == s->results.count) return true;
+  return qo_fail(error, "@%s has %" PRId64 " result%s, but got %" PRId64 " --%s; give one for each",
+                 qo_symbol_name(func), s->results.count, s->results.count == 1 ? "" : "s",
+                 paths.count, flag);
+}
+
+static bool open_expected(session *s, const char *path, result *r, qo_error *error) {
+  r->expected = qo_npy_open(path, error);
+  if (!r->expected || !qo_dataset_is_stacked(s->dataset)) return r->expected != NULL;
+  qo_dims shape = qo_npy_shape(r->expected);
+  if (shape.count && shape.at[0] == qo_dataset_count(s->dataset)) return true;
+  return qo_fail(error, "%s: has the shape %s, but the inputs hold %" PRId64 " samples", path,
+                 qo_dims_format(shape).text, qo_dataset_count(s->dataset));
+}
+
+static bool open_files(session *s, MlirOperation func, qo_error *error) {
+  const qo_job *job = s->job;
+  qo_types types = qo_function_results(&s->arena, qo_func_type(func));
+  for (int64_t i = 0; i < types.count; ++i) add_result(s, types.at[i]);
+  s->dataset = qo_dataset_open(func, &job->inputs, error);
+  if (!s->dataset || !check_count(s, func, job->output_paths, "output", error) ||
+      !check_count(s, func, job->expected_paths, "expect", error))
+    return false;
+  for (int64_t i = 0; i < job->expected_paths.count; ++i)
+    if (!open_expected(s, job->expected_paths.at[i], &s->results.at[i], error)) return false;
+
+  int64_t samples =
+      qo_dataset_is_stacked(s->dataset) ? qo_dataset_count(s->dataset) : QO_NPY_UNSTACKED;
+  for (int64_t i = 0; i < job->output_paths.count; ++i) {
+    const char *path = job->output_paths.at[i];
+    for (int64_t k = 0; k < i; ++k)
+      if (qo_str_eq(path, job->output_paths.at[k]) && !qo_str_eq(path, "/dev/null"))
+        return qo_fail(error, "%s: is given for two results", path);
+    s->results.at[i].writer = qo_npy_create(path, samples, error);
+    if (!s->results.at[i].writer) return false;
+  }
+  return true;
+}
+
+//===--- One sample --------------------------------------------------------------------------===//
+
+static void print_result(session *s, int64_t sample, int64_t index, qo_tensor *value) {
+  int64_t count = qo_dataset_count(s->dataset), skipped = count - INT64_C(2) * PRINTED_SAMPLES;
+  if (skipped > 1 && sample >= PRINTED_SAMPLES && sample < count - PRINTED_SAMPLES) {
+    if (sample == PRINTED_SAMPLES && index == 0) printf("... %" PRId64 " more samples\n", skipped);
+    return;
+  }
+  qo_progress_clear(&s->progress);
+  if (qo_dataset_is_stacked(s->dataset)) printf("sample %" PRId64 ", ", sample);
+  printf("result %" PRId64 ": %s\n", index, qo_tensor_format_type(value).text);
+  qo_tensor_print(stdout, value);
+  putchar('\n');
+}
+
+// Integers in the file are compared with stored values, and floats with real ones.
+static bool agrees(session *s, qo_tensor *stored, qo_tensor *real, qo_tensor *expected) {
+  qo_tensor *actual = qo_dtype_is_float(expected->dtype) ? real : stored;
+  if (!qo_dims_equal(actual->shape, expected->shape))
+    return qo_refuse(s->ws, "got the shape %s, but expected %s", qo_dims_format(actual->shape).text,
+                     qo_dims_format(expected->shape).text);
+  bool has_floats = qo_dtype_is_float(actual->dtype) || qo_dtype_is_float(expected->dtype);
+  // A float64 file stands for the values that the result's type rounds it to.
+  if (qo_dtype_is_float(actual->dtype)) expected = qo_convert(s->ws, expected, actual->dtype);
+  qo_dtype common = has_floats ? QO_F64 : actual->dtype == QO_U64 ? QO_U64 : QO_I64;
+  qo_tensor *agree = qo_are_within(s->ws, qo_convert(s->ws, actual, common),
+                                   qo_convert(s->ws, expected, common), s->job->tolerance);
+  char criterion[64];
+  snprintf(criterion, sizeof criterion, " by more than %g", s->job->tolerance);
+  return qo_require_agreement(s->ws, agree, actual, expected, criterion);
+}
+
+static bool check_result(session *s, int64_t sample, int64_t index, qo_tensor *real,
+                         bool *out_differs, qo_error *error) {
+  bool is_stacked = qo_dataset_is_stacked(s->dataset);
+  qo_npy_reader *reader = s->results.at[index].expected;
+  qo_tensor *expected = is_stacked ? qo_npy_read_sample(s->ws, reader, sample, error)
+                                   : qo_npy_read(s->ws, reader, error);
+  if (!expected || agrees(s, s->values.at[index], real, expected)) return expected != NULL;
+  if (s->mismatch_count == 0 && !*out_differs) {
+    qo_error *first = &s->first_mismatch;
+    qo_fail(first, "result %" PRId64 " differs from %s: %s", index,
+            s->job->expected_paths.at[index], qo_workspace_error(s->ws));
+    if (is_stacked) qo_fail(first, "sample %" PRId64 ": %s", sample, first->message);
+  }
+  qo_workspace_clear_error(s->ws);
+  *out_differs = true;
+  return true;
+}
+
+static bool run_sample(session *s, MlirOperation func, int64_t sample, qo_error *error) {
+  qo_tensors arguments, results;
+  if (!qo_dataset_read(s->ws, s->dataset, sample, &arguments, error)) return false;
+  if (!qo_executor_run(s->executor, arguments, &results))
+    return qo_dataset_is_stacked(s->dataset) &&
+           qo_fail(error, "stopped at sample %" PRId64, sample);
+  s->values.count = 0;
+  for (int64_t i = 0; i < results.count; ++i)
+    add_value(s, mlirFunctionTypeGetResult(qo_func_type(func), i), results.at[i]);
+
+  bool differs = false;
+  for (int64_t i = 0; i < s->results.count; ++i) {
+    const result *r = &s->results.at[i];
+    qo_tensor *real = qo_compute(s->ws, qo_real_values(s->ws, s->values.at[i], r->type));
+    if (!real) return qo_fail(error, "result %" PRId64 ": %s", i, qo_workspace_error(s->ws));
+    if (!r->writer) print_result(s, sample, i, real);
+    if (r->writer && !qo_npy_append(s->ws, r->writer, real, error)) return false;
+    if (r->expected && !check_result(s, sample, i, real, &differs, error)) return false;
+  }
+  s->mismatch_count += differs;
+  return true;
+}
+
+//===--- The whole job -----------------------------------------------------------------------===//
+
+static bool finish(session *s, qo_error *error) {
+  if (!qo_executor_finish(s->executor)) return false;
+  if (fflush(stdout) != 0 || ferror(stdout))
+    return qo_fail(error, "cannot write to standard output: %s", strerror(errno));
+  for (int64_t i = 0; i < s->results.count; ++i) {
+    qo_npy_writer *writer = s->results.at[i].writer;
+    s->results.at[i].writer = NULL;
+    if (writer && !qo_npy_commit(writer, error)) return false;
+  }
+  if (s->mismatch_count == 0) return true;
+  if (!qo_dataset_is_stacked(s->dataset)) return qo_fail(error, "%s", s->first_mismatch.message);
+  return qo_fail(error, "%s; %" PRId64 " of %" PRId64 " samples differ", s->first_mismatch.message,
+                 s->mismatch_count, qo_dataset_count(s->dataset));
+}
+
+static bool run_module(session *s, MlirOperation module, qo_error *error) {
+  MlirOperation func = qo_find_entry(module, s->job->entry);
+  if (QO_IS_NULL(func)) return false;
+  s->executor = qo_executor_create(s->ws, func, &s->job->options);
+  if (!s->executor || !open_files(s, func, error)) return false;
+
+  s->progress = qo_progress_start("running", qo_dataset_count(s->dataset));
+  qo_scope scope = qo_scope_begin(s->ws);
+  bool succeeded = true;
+  for (int64_t sample = 0; succeeded && sample < qo_dataset_count(s->dataset); ++sample) {
+    qo_progress_update(&s->progress, sample);
+    succeeded = run_sample(s, func, sample, error);
+    qo_scope_end(s->ws, scope);
+  }
+  qo_progress_clear(&s->progress);
+  return succeeded && finish(s, error);
+}
+
+bool qo_job_run(const qo_job *job, qo_error *error) {
+  error->message[0] = '\0';
+  if (job->tolerance < 0) return qo_fail(error, "the tolerance cannot be negative");
+  MlirContext context = qo_context_create();
+  MlirModule module = qo_module_read(context, job->module_path);
+  session s = {.job = job, .ws = qo_workspace_create()};
+  qo_workspace_set_threads(s.ws, job->threads);
+  qo_workspace_set_max_tensor_bytes(s.ws, job->max_tensor_bytes);
+  bool succeeded = !QO_IS_NULL(module) && run_module(&s, mlirModuleGetOperation(module), error);
+
+  for (int64_t i = 0; i < s.results.count; ++i) {
+    qo_npy_discard(s.results.at[i].writer);
+    qo_npy_close(s.results.at[i].expected);
+  }
+  qo_dataset_close(s.dataset);
+  qo_executor_destroy(s.executor);
+  qo_workspace_destroy(s.ws);
+  qo_arena_clear(&s.arena);
+  if (!QO_IS_NULL(module)) mlirModuleDestroy(module);
+  mlirContextDestroy(context);
+  return succeeded;
+}

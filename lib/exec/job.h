@@ -1,0 +1,21 @@
+// What quant-run does: runs a module on files, and prints, writes or checks the results.
+#ifndef QO_LIB_EXEC_JOB_H
+#define QO_LIB_EXEC_JOB_H
+
+#include "lib/exec/dataset.h"
+#include "lib/support/arguments.h"
+#include "quant-opt/exec.h"
+
+typedef struct {
+  const char *module_path, *entry;
+  qo_dataset_source inputs;
+  qo_words output_paths, expected_paths; // None, or one for each result.
+  double tolerance;
+  int64_t threads, max_tensor_bytes;
+  qo_exec_options options;
+} qo_job;
+
+// Errors in the module are reported as diagnostics, and may leave the message in `error` empty.
+bool qo_job_run(const qo_job *job, qo_error *error);
+
+#endif

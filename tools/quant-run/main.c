@@ -1,0 +1,93 @@
+// quant-run: executes a module.
+#include "lib/exec/job.h"
+#include "quant-opt/driver.h"
+
+#include <signal.h>
+
+int main(int argc, char **argv) {
+  // These then end as write errors.
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+
+  qo_job job = {.tolerance = 1e-4,
+                .max_tensor_bytes = QO_DEFAULT_MAX_TENSOR_BYTES,
+                .options.writes_files = true};
+  qo_words inputs = {0};
+  int64_t seed = 0;
+  const qo_flag flags[] = {
+      {.name = "entry",
+       .value_name = "NAME",
+       .help = "The function to run (default: @main, else the only public one)",
+       .text = &job.entry},
+      {.name = "input",
+       .value_name = "X.npy",
+       .help = "The next argument; with one more leading axis, a data set",
+       .texts = &inputs},
+      {.name = "random-inputs",
+       .value_name = "SEED",
+       .implied = "0",
+       .help = "Fill the arguments that have no file",
+       .count = &seed,
+       .given = &job.inputs.fills_randomly},
+      {.name = "output",
+       .value_name = "Y.npy",
+       .help = "Write the next result instead of printing it",
+       .texts = &job.output_paths},
+      {.name = "expect",
+       .value_name = "Y.npy",
+       .help = "Exit with 1 unless the next result agrees with the file",
+       .texts = &job.expected_paths},
+      {.name = "tolerance",
+       .value_name = "ABS",
+       .help = "The largest difference that --expect allows (default: 1e-4)",
+       .number = &job.tolerance},
+      {.name = "log-dir",
+       .value_name = "DIR",
+       .help = "Write dumps here, instead of where the module says",
+       .text = &job.options.log_dir},
+      {.name = "threads",
+       .value_name = "N",
+       .help = "Use at most this many (default: one for each processor)",
+       .count = &job.threads},
+      {.name = "max-tensor-bytes",
+       .value_name = "N",
+       .help = "Refuse a larger tensor (default: 4 GiB)",
+       .count = &job.max_tensor_bytes},
+      {.name = "max-call-depth",
+       .value_name = "N",
+       .help = "Refuse calls that nest deeper (default: 256)",
+       .count = &job.options.max_call_depth},
+      {.name = "max-loop-iterations",
+       .value_name = "N",
+       .help = "Refuse more in one sample (default: 1000000)",
+       .count = &job.options.max_loop_iterations},
+      {0},
+  };
+  const qo_command command = {
+      .name = "quant-run",
+      .operands = "MODULE",
+      .summary =
+          "Executes a TensorFlow or StableHLO module: text, bytecode, a VHLO artifact, or -\n"
+          "for standard input. Its dump, calibration and check ops take effect.",
+      .min_operands = 1,
+      .max_operands = 1,
+      .flags = flags,
+  };
+
+  qo_arena arena = {0};
+  qo_words modules;
+  int status;
+  if (qo_command_parse(&arena, &command, argc, argv, &modules, &status)) {
+    job.module_path = modules.at[0];
+    job.inputs.paths = inputs.at;
+    job.inputs.path_count = inputs.count;
+    job.inputs.seed = (uint64_t)seed;
+    qo_register_everything();
+    qo_error error;
+    status = qo_job_run(&job, &error) ? 0
+             : error.message[0]       ? qo_command_fail(&command, &error)
+                                      : 1;
+  }
+  qo_arena_clear(&arena);
+  return status;
+}
