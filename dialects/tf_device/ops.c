@@ -1,4 +1,5 @@
 // The tf_device dialect: regions and calls that are placed on a device.
+#include "quant-opt/eval.h"
 #include "quant-opt/syntax.h"
 
 #include <inttypes.h>
@@ -31,6 +32,10 @@ static bool verify_returned(MlirOperation op) {
                      qo_result_count(op), count);
 }
 
+static bool evaluate_body(qo_eval *e, MlirOperation op) {
+  return qo_return_region(e, mlirOperationGetRegion(op, 0), QO_NO_TENSORS);
+}
+
 #define ANY_OPERANDS QO_OPERANDS({"args", NULL, QO_VARIADIC})
 #define ANY_RESULTS QO_RESULTS({"results", NULL, QO_VARIADIC})
 
@@ -42,6 +47,7 @@ static const qo_op_def ops[] = {
         .regions = 1,
         .terminator = "tf_device.return",
         .verify = verify_returned,
+        .evaluate = evaluate_body,
     },
     {
         .name = "tf_device.launch",
@@ -50,6 +56,7 @@ static const qo_op_def ops[] = {
         .regions = 1,
         .terminator = "tf_device.return",
         .verify = verify_returned,
+        .evaluate = evaluate_body,
     },
     {
         .name = "tf_device.parallel_execute",
@@ -72,6 +79,7 @@ static const qo_op_def ops[] = {
         .results = ANY_RESULTS,
         .attrs = QO_INHERENT({"func", &qo_symbol_kind}),
         .callee = "func",
+        .evaluate = qo_evaluate_call,
     },
     {
         .name = "tf_device.launch_func",
