@@ -34,13 +34,17 @@ MlirOperation qo_graph_of(MlirOperation func) {
 
 MlirOperation qo_graph_fetch(MlirOperation graph) { return qo_last_op(qo_block(graph, 0)); }
 
-MlirOperation qo_wrapped_op(MlirOperation island) {
-  if (!qo_is(island, "tf_executor.island")) return (MlirOperation){0};
-  MlirOperation op = only_op(qo_block(island, 0)), yield = qo_last_op(qo_block(island, 0));
+MlirOperation qo_only_yielded_op(MlirBlock body) {
+  MlirOperation op = only_op(body), yield = qo_last_op(body);
+  if (!qo_is(yield, "tf_executor.yield")) return (MlirOperation){0};
   if (qo_result_count(op) != qo_operand_count(yield)) return (MlirOperation){0};
   for (int64_t i = 0; i < qo_result_count(op); i++)
     if (!QO_SAME(qo_result(op, i), qo_operand(yield, i))) return (MlirOperation){0};
   return op;
+}
+
+MlirOperation qo_wrapped_op(MlirOperation island) {
+  return qo_is(island, "tf_executor.island") ? qo_only_yielded_op(qo_block(island, 0)) : (MlirOperation){0};
 }
 
 MlirOperation qo_create_island(qo_builder *b, qo_values controls, const char *name,

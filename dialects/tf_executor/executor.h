@@ -21,6 +21,8 @@ MlirOperation qo_graph_of(MlirOperation func);
 MlirOperation qo_graph_fetch(MlirOperation graph);
 // The op whose results are exactly those of `island`, which holds no other. Else null.
 MlirOperation qo_wrapped_op(MlirOperation island);
+// The same for the body of an island that is not built yet.
+MlirOperation qo_only_yielded_op(MlirBlock body);
 
 // An island that waits for `controls` and holds one new op, as qo_create would make it.
 MlirOperation qo_create_island(qo_builder *b, qo_values controls, const char *name,

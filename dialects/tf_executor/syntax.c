@@ -67,9 +67,10 @@ void qo_graph_print(qo_printer *p, MlirOperation op) {
 bool qo_graph_parse(qo_parser *p) {
   MlirBlock body;
   if (!parse_body(p, "tf_executor.fetch", &body)) return false;
+  if (!qo_is(qo_last_op(body), "tf_executor.fetch"))
+    return qo_parse_error_at_name(p, "must end in tf_executor.fetch, which gives it its results");
   qo_arena *arena = qo_parser_arena(p);
-  if (qo_is(qo_last_op(body), "tf_executor.fetch"))
-    qo_parser_add_results(p, qo_types_of(arena, qo_data_operands(arena, qo_last_op(body))));
+  qo_parser_add_results(p, qo_types_of(arena, qo_data_operands(arena, qo_last_op(body))));
   return qo_parse_attr_dict(p);
 }
 
@@ -83,34 +84,47 @@ static bool parse_wrapped_op(qo_parser *p, MlirBlock *out_body) {
   return true;
 }
 
+static bool is_position(MlirOperation op) { return mlirLocationIsAFileLineColRange(qo_loc(op)); }
+
+// A yield that only passes on the results of one op gets the island's position, as an implicit one
+// does. That keeps the braces when the island is printed: see prints_as_wraps.
+static bool parse_braced_ops(qo_parser *p, MlirBlock *out_body) {
+  if (!parse_body(p, "tf_executor.yield", out_body)) return false;
+  MlirOperation yield = qo_last_op(*out_body);
+  if (!QO_IS_NULL(qo_only_yielded_op(*out_body)) && is_position(yield))
+    mlirOperationSetLocation(yield, qo_parser_loc(p));
+  return true;
+}
+
 bool qo_island_parse(qo_parser *p) {
   MlirBlock body;
   if (!parse_control_list(p) || !resolve_controls(p)) return false;
-  if (qo_accept(p, "wraps") ? !parse_wrapped_op(p, &body)
-                            : !parse_body(p, "tf_executor.yield", &body))
-    return false;
+  if (!(qo_accept(p, "wraps") ? parse_wrapped_op : parse_braced_ops)(p, &body)) return false;
   qo_arena *arena = qo_parser_arena(p);
   qo_parser_add_results(p, qo_types_of(arena, qo_operands(arena, qo_last_op(body))));
   qo_parser_add_results(p, QO_TYPES(qo_control_type(qo_parser_context(p))));
   return qo_parse_attr_dict(p);
 }
 
-// `wraps` has room for the attributes and the location of only one op.
-static bool is_bare_wrapper(MlirOperation wrapper, MlirOperation wrapped) {
-  return mlirOperationGetNumDiscardableAttributes(wrapper) == 0 &&
-         QO_SAME(qo_loc(wrapper), qo_loc(wrapped));
+// `wraps` has room for the attributes and the location of only one op. But where the generic form
+// has merely put the three ops at different places in a file, the wrapped op's place will do.
+static bool prints_as_wraps(MlirOperation island) {
+  MlirOperation op = qo_wrapped_op(island), yield = qo_last_op(qo_block(island, 0));
+  if (QO_IS_NULL(op) || mlirOperationGetNumDiscardableAttributes(island) > 0 ||
+      mlirOperationGetNumDiscardableAttributes(yield) > 0)
+    return false;
+  if (QO_SAME(qo_loc(island), qo_loc(yield))) return QO_SAME(qo_loc(island), qo_loc(op));
+  return is_position(island) && is_position(op) && is_position(yield);
 }
 
 void qo_island_print(qo_printer *p, MlirOperation op) {
   print_control_list(p, op, "");
-  MlirOperation wrapped = qo_wrapped_op(op);
-  if (QO_IS_NULL(wrapped) || !is_bare_wrapper(op, wrapped) ||
-      !is_bare_wrapper(qo_last_op(qo_block(op, 0)), wrapped)) {
+  if (!prints_as_wraps(op)) {
     qo_graph_print(p, op);
     return;
   }
   qo_print(p, " wraps ");
-  qo_print_generic_op(p, wrapped);
+  qo_print_generic_op(p, qo_wrapped_op(op));
 }
 
 bool qo_fetch_parse(qo_parser *p) {
