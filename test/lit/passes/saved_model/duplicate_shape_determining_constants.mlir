@@ -1,0 +1,25 @@
+// RUN: quant-opt %s -quant-duplicate-shape-determining-constants | FileCheck %s
+
+// CHECK-LABEL: @axis_gets_its_own_constant
+// CHECK-NEXT:  %[[SHARED:.+]] = "tf.Const"
+// CHECK-NEXT:  %[[OWN:.+]] = "tf.Const"
+// CHECK-NEXT:  %[[AXIS:.+]] = "tf.Neg"(%[[OWN]])
+// CHECK-NEXT:  %[[SUM:.+]] = "tf.AddV2"(%arg0, %[[SHARED]])
+// CHECK-NEXT:  "tf.ConcatV2"(%[[SUM]], %arg0, %[[AXIS]])
+func.func @axis_gets_its_own_constant(%x: tensor<2xi32>) -> tensor<4xi32> {
+  %one = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
+  %axis = "tf.Neg"(%one) : (tensor<i32>) -> tensor<i32>
+  %sum = "tf.AddV2"(%x, %one) : (tensor<2xi32>, tensor<i32>) -> tensor<2xi32>
+  %y = "tf.ConcatV2"(%sum, %x, %axis) : (tensor<2xi32>, tensor<2xi32>, tensor<i32>) -> tensor<4xi32>
+  return %y : tensor<4xi32>
+}
+
+// CHECK-LABEL: @shape_of_a_constant_needs_no_copy
+// CHECK-NEXT:  "tf.Const"
+// CHECK-NEXT:  "tf.Shape"
+func.func @shape_of_a_constant_needs_no_copy() -> tensor<2xi32> {
+  %ones = "tf.Const"() {value = dense<1> : tensor<2xi32>} : () -> tensor<2xi32>
+  %shape = "tf.Shape"(%ones) : (tensor<2xi32>) -> tensor<1xi32>
+  %y = "tf.Reshape"(%ones, %shape) : (tensor<2xi32>, tensor<1xi32>) -> tensor<2xi32>
+  return %y : tensor<2xi32>
+}
