@@ -44,7 +44,8 @@ MlirOperation qo_only_yielded_op(MlirBlock body) {
 }
 
 MlirOperation qo_wrapped_op(MlirOperation island) {
-  return qo_is(island, "tf_executor.island") ? qo_only_yielded_op(qo_block(island, 0)) : (MlirOperation){0};
+  return qo_is(island, "tf_executor.island") ? qo_only_yielded_op(qo_block(island, 0))
+                                             : (MlirOperation){0};
 }
 
 MlirOperation qo_create_island(qo_builder *b, qo_values controls, const char *name,

@@ -20,6 +20,7 @@ static bool verify_global_tensor(MlirOperation op) {
 
 static bool verify_initializers(MlirOperation op, qo_symbols *symbols) {
   MlirAttribute names = qo_attr(op, "initializers");
+  bool has_restore_op = false, has_init_op = false;
   for (int64_t i = 0; i < qo_list_size(names); i++) {
     MlirOperation func = qo_symbols_lookup(symbols, op, qo_as_symbol(qo_attr_at(names, i)));
     const char *name = qo_attr_text(qo_attr_at(names, i));
@@ -28,6 +29,11 @@ static bool verify_initializers(MlirOperation op, qo_symbols *symbols) {
       return qo_op_error(op, "lists %s, but an initializer must return nothing", name);
     if (qo_list_size(qo_attr(func, QO_EXPORTED_NAMES)) != 1)
       return qo_op_error(op, "lists %s, but an initializer must be exported under one name", name);
+    if (!qo_has_attr(func, QO_INITIALIZER_TYPE)) continue;
+    bool *is_taken =
+        qo_attr_is(func, QO_INITIALIZER_TYPE, QO_INIT_OP) ? &has_init_op : &has_restore_op;
+    if (*is_taken) return qo_op_error(func, "is the second initializer of its type");
+    *is_taken = true;
   }
   return true;
 }

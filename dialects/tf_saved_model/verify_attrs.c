@@ -200,8 +200,10 @@ static bool verify_op_attr(qo_arena *arena, MlirOperation op, qo_named_attr attr
   if (qo_str_eq(attr.name, UNDER_CONSTRUCTION)) return true;
   if (!qo_str_eq(attr.name, QO_INITIALIZER_TYPE))
     return qo_op_error(op, "has the unknown attribute %s", attr.name);
-  return (qo_is(op, "func.func") && qo_is_initializer(qo_session_initializer(qo_parent(op)), op)) ||
-         qo_op_error(op, "has %s, but is no function that the session initializer lists",
+  if (!qo_is(op, "func.func"))
+    return qo_op_error(op, "cannot have %s: only a function can", attr.name);
+  return qo_str_index(qo_as_string(attr.value), QO_NAMES(QO_RESTORE_OP, QO_INIT_OP)) >= 0 ||
+         qo_op_error(op, "must have \"%s\" or \"%s\" as its %s", QO_RESTORE_OP, QO_INIT_OP,
                      attr.name);
 }
 

@@ -8,13 +8,10 @@
 // In the order of merging.
 static const char *const initializer_types[] = {QO_RESTORE_OP, QO_INIT_OP, NULL};
 
-static bool check_initializer(qo_builder *b, MlirOperation func) {
-  const char *type = qo_attr_string(func, QO_INITIALIZER_TYPE);
-  if (qo_str_index(type, initializer_types) < 0)
+static bool check_initializer(MlirOperation func) {
+  if (!qo_has_attr(func, QO_INITIALIZER_TYPE))
     return qo_op_error(func, "needs a %s of \"%s\" or \"%s\"", QO_INITIALIZER_TYPE, QO_RESTORE_OP,
                        QO_INIT_OP);
-  if (!QO_SAME(qo_initializer_of_type(b, qo_parent(func), type), func))
-    return qo_op_error(func, "is the second initializer of type \"%s\"", type);
   MlirOperation graph = qo_graph_of(func);
   if (qo_result_count(graph) == 0) return true;
   return qo_op_error(qo_graph_fetch(graph),
@@ -74,7 +71,7 @@ static bool run(qo_builder *b, MlirOperation module) {
     return qo_op_error(main_func, "is an initializer itself, so none can be merged into it");
   qo_ops initializers = qo_initializers(b, module);
   for (int64_t i = 0; i < initializers.count; i++)
-    if (!check_initializer(b, initializers.at[i]))
+    if (!check_initializer(initializers.at[i]))
       return qo_error_at(qo_loc(module), "cannot merge the initializers into @main");
 
   for (const char *const *type = initializer_types; *type; type++) {

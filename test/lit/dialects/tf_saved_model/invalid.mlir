@@ -100,8 +100,17 @@ module attributes {tf_saved_model.semantics} {
 // -----
 
 module attributes {tf_saved_model.semantics} {
-  // expected-error @+1 {{is no function that the session initializer lists}}
-  func.func private @f() attributes {tf_saved_model.initializer_type = "init_op"} { return }
+  // expected-error @+1 {{must have "restore_op" or "init_op"}}
+  func.func private @f() attributes {tf_saved_model.initializer_type = "setup"} { return }
+}
+
+// -----
+
+module attributes {tf_saved_model.semantics} {
+  "tf_saved_model.session_initializer"() {initializers = [@f, @g]} : () -> ()
+  func.func @f() attributes {tf_saved_model.exported_names = ["f"], tf_saved_model.initializer_type = "init_op"} { return }
+  // expected-error @+1 {{is the second initializer of its type}}
+  func.func @g() attributes {tf_saved_model.exported_names = ["g"], tf_saved_model.initializer_type = "init_op"} { return }
 }
 
 // -----

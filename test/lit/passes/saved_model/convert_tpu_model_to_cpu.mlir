@@ -11,7 +11,7 @@ func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
   return %1 : tensor<2xf32>
 }
 
-// CHECK-LABEL: @on_tpu
+// CHECK-LABEL: private @on_tpu
 // CHECK-NEXT:  %[[Y:.+]] = "tf.Tanh"(%arg0) :
 // CHECK-NEXT:  return %[[Y]]
 func.func private @on_tpu(%x: tensor<2xf32>) -> tensor<2xf32> {
