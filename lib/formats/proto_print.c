@@ -18,8 +18,13 @@ typedef struct {
 static void print_quoted(printer *p, const uint8_t *bytes, size_t size) {
   qo_string_append(p->arena, &p->text, "\"", 1);
   for (size_t i = 0; i < size; ++i) {
-    if (bytes[i] == '"' || bytes[i] == '\\')
+    if (bytes[i] == '"' || bytes[i] == '\'' || bytes[i] == '\\')
       qo_string_printf(p->arena, &p->text, "\\%c", bytes[i]);
+    else if (bytes[i] == '\n' || bytes[i] == '\r' || bytes[i] == '\t')
+      qo_string_printf(p->arena, &p->text, "\\%c",
+                       bytes[i] == '\n'   ? 'n'
+                       : bytes[i] == '\r' ? 'r'
+                                          : 't');
     else if (bytes[i] < ' ' || bytes[i] > '~')
       qo_string_printf(p->arena, &p->text, "\\%03o", bytes[i]);
     else
