@@ -126,7 +126,7 @@ static void route_through_nodes(qo_builder *b, qo_tensor_names names, value_list
   b->loc = mlirLocationUnknownGet(b->context);
   MlirValue filler = qo_tf_const_scalar(b, qo_f32_type(b->context), 1);
   qo_map nodes = {0};
-  for (int64_t i = 0; i < names.count; i++) {
+  for (int64_t i = 0; i < results.count; i++) {
     output_node *node = qo_map_get(&nodes, node_name(b, names.at[i]));
     if (!node) node = QO_NEW(b->arena, output_node, 1);
     qo_map_set(b->arena, &nodes, node_name(b, names.at[i]), node);
@@ -134,7 +134,7 @@ static void route_through_nodes(qo_builder *b, qo_tensor_names names, value_list
     while (node->operands.count <= index) QO_PUSH(b->arena, &node->operands, filler);
     node->operands.at[index] = results.at[i];
   }
-  for (int64_t i = 0; i < names.count; i++) {
+  for (int64_t i = 0; i < results.count; i++) {
     output_node *node = qo_map_get(&nodes, node_name(b, names.at[i]));
     qo_values operands = {node->operands.at, node->operands.count};
     b->loc = qo_name_loc(b->context, node_name(b, names.at[i]));
