@@ -20,6 +20,8 @@ struct qo_bytecode_codec {
   // False, with nothing written, to store it as text.
   bool (*write_attr)(qo_bytecode_writer *writer, MlirAttribute attr);
   bool (*write_type)(qo_bytecode_writer *writer, MlirType type);
+  // May be NULL. Sees every file of bytecode before MLIR does, to refuse it by its producer.
+  bool (*check_header)(MlirStringRef bytes, qo_error *error);
 };
 
 // A reader that returns false has reported an error. Bytes last until the hook returns.
@@ -49,6 +51,11 @@ void qo_write_type(qo_bytecode_writer *writer, MlirType type);
 // belongs to `arena`. Reports an error at the op when it cannot.
 bool qo_bytecode_write(qo_arena *arena, MlirOperation op, int64_t version, const char *producer,
                        qo_string *out_bytes);
+// Chooses the same for -emit-bytecode; a NULL `producer` goes back to MLIR's defaults. The choice
+// is an attribute of the top-level `module`, so it also passes through text, and is not written
+// itself.
+void qo_set_bytecode_header(qo_builder *b, MlirOperation module, const char *producer,
+                            int64_t version);
 
 #ifdef __cplusplus
 }

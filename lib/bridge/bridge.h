@@ -86,6 +86,8 @@ typedef struct {
 // Exits on --help, --version and on a flag that it does not know. Calls qo_set_flag for each of
 // ours.
 qo_command_line qo_bridge_parse_command_line(int argc, char **argv);
+// On the top-level op: {producer = "...", version = 6}, for -emit-bytecode.
+#define QO_BYTECODE_HEADER_ATTR "bytecode.header"
 // Runs MlirOptMain on `bytes`, which a NUL follows, and writes to `descriptor`. *out_errno is 0
 // unless writing failed.
 bool qo_bridge_run_opt(MlirStringRef bytes, const char *name, int descriptor, int *out_errno);

@@ -2,8 +2,11 @@
 #include "quant-opt/driver.h"
 #include "lib/bridge/internal.h"
 
+#include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Parser/Parser.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
@@ -40,6 +43,35 @@ struct Flag : cl::list<std::string> {
     static cl::OptionCategory ours("quant-opt options");
     return ours;
   }
+};
+
+// What MlirOptMain writes to. It has no way to choose the producer of bytecode, so a last pass does
+// the writing in that case, and mutes the rest.
+struct Output final : raw_ostream {
+  explicit Output(raw_ostream &file) : raw_ostream(/*unbuffered=*/true), file(file) {}
+  void write_impl(const char *bytes, size_t size) final {
+    if (!isMuted) file.write(bytes, size);
+  }
+  uint64_t current_pos() const final { return file.tell(); }
+  raw_ostream &file;
+  bool isMuted = false;
+};
+
+struct WriteChosenBytecode final : PassWrapper<WriteChosenBytecode, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(WriteChosenBytecode)
+  explicit WriteChosenBytecode(Output &output) : output(output) {}
+  void runOnOperation() final {
+    Operation *op = getOperation();
+    MlirAttribute header = wrap(op->removeAttr(QO_BYTECODE_HEADER_ATTR));
+    const char *producer = qo_as_string(qo_dict_get(header, "producer"));
+    markAllAnalysesPreserved();
+    output.isMuted = producer;
+    if (!producer) return;
+    BytecodeWriterConfig config(producer);
+    config.setDesiredBytecodeVersion(qo_as_int(qo_dict_get(header, "version")));
+    if (failed(writeBytecodeToFile(op, output.file, config))) signalPassFailure();
+  }
+  Output &output;
 };
 
 DialectRegistry &completeRegistry() {
@@ -92,8 +124,16 @@ qo_command_line qo_bridge_parse_command_line(int argc, char **argv) {
 
 bool qo_bridge_run_opt(MlirStringRef bytes, const char *name, int descriptor, int *out_errno) {
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false);
-  LogicalResult result =
-      MlirOptMain(out, borrow(bytes, name), registry(), MlirOptMainConfig::createFromCLOptions());
+  Output output(out);
+  MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions(), config = flags;
+  if (flags.shouldEmitBytecode())
+    config.setPassPipelineSetupFn([&](PassManager &passes) {
+      if (failed(flags.setupPassPipeline(passes))) return failure();
+      passes.addPass(std::make_unique<WriteChosenBytecode>(output));
+      return success();
+    });
+  raw_ostream &stream = flags.shouldEmitBytecode() ? static_cast<raw_ostream &>(output) : out;
+  LogicalResult result = MlirOptMain(stream, borrow(bytes, name), registry(), config);
   out.flush();
   *out_errno = out.error().value();
   out.clear_error();

@@ -3,6 +3,7 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/ir/internal.h"
+#include "quant-opt/bytecode.h"
 
 void qo_replace(qo_builder *b, MlirOperation op, MlirValue value) {
   qo_replace_all(b, op, QO_VALUES(value));
@@ -89,4 +90,13 @@ void qo_move_here(qo_builder *b, MlirOperation op) {
   }
   if (!QO_IS_NULL(mlirOperationGetBlock(op))) mlirOperationRemoveFromParent(op);
   mlirRewriterBaseInsert(b->rewriter, op);
+}
+
+void qo_set_bytecode_header(qo_builder *b, MlirOperation module, const char *producer,
+                            int64_t version) {
+  MlirAttribute header = {0};
+  if (producer)
+    header = qo_dict_attr(b->context, QO_ATTRS({"producer", qo_string_attr(b->context, producer)},
+                                               {"version", qo_i64_attr(b->context, version)}));
+  qo_set_attr(b, module, QO_BYTECODE_HEADER_ATTR, header);
 }
