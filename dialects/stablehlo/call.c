@@ -150,13 +150,16 @@ static const qo_attr_kind aliases_kind = {"a list of #stablehlo.output_operand_a
 static const qo_attr_kind layouts_kind = {"a list of dense vectors of index", are_layouts};
 static const qo_attr_kind symbols_kind = {"a list of symbols", are_symbols};
 
+static bool has_no_regions(MlirOperation op) { return mlirOperationGetNumRegions(op) == 0; }
+
 const qo_op_def qo_hlo_call_ops[] = {
     {"stablehlo.composite", .operands = QO_OPERANDS({"inputs", &qo_hlo_value, QO_VARIADIC}),
      QO_HLO_RESULTS(qo_hlo_value),
      QO_INHERENT(
          {"name", &qo_string_kind}, {"composite_attributes", &qo_dict_kind, QO_OPTIONAL, "{}"},
          {"decomposition", &qo_symbol_kind}, {"version", &qo_i32_kind, QO_OPTIONAL, "0 : i32"}),
-     .verify_symbols = verify_decomposition,
+     .traits = QO_VARIADIC_REGIONS, .verify_symbols = verify_decomposition,
+     .is_printable = has_no_regions,
      QO_HLO_SYNTAX(" $string(name) $operands$attrs : $signature", .check = check_composite)},
     {"stablehlo.custom_call", .operands = QO_OPERANDS({"inputs", &qo_hlo_loose_value, QO_VARIADIC}),
      QO_HLO_RESULTS(qo_hlo_loose_value),

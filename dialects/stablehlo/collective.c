@@ -1,7 +1,18 @@
 // Ops that all processes of a group run together. They are verified, but cannot be executed.
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/mesh.h"
 
 //===--- Groups ------------------------------------------------------------------------------===//
+
+static bool holds_groups(MlirAttribute attr) {
+  return qo_hlo_table_kind.holds(attr) || qo_attr_row(attr) == &qo_hlo_mesh_groups_row;
+}
+static const qo_attr_kind groups_kind = {"a table of 64-bit ids, or axes of a mesh", holds_groups};
+
+// Such groups are regular by construction.
+static bool has_mesh_groups(MlirOperation op) {
+  return qo_attr_row(qo_attr(op, "replica_groups")) == &qo_hlo_mesh_groups_row;
+}
 
 static qo_dims table_shape(MlirAttribute table) { return qo_shape(mlirAttributeGetType(table)); }
 
@@ -35,6 +46,7 @@ static bool check_distinct_groups(MlirOperation op, int rule, qo_error *error) {
 // The ids are distinct (`rule`) and leave no gap (`rule + 2`). Where groups may differ in size, -1
 // fills up the shorter ones.
 static bool check_groups(MlirOperation op, bool may_be_ragged, int rule, qo_error *error) {
+  if (has_mesh_groups(op)) return true;
   if (!check_distinct_groups(op, rule, error)) return false;
   MlirAttribute groups = qo_attr(op, "replica_groups");
   int64_t members = 0, highest = -1;
@@ -126,6 +138,7 @@ static bool infer_all_to_all(MlirOperation op, MlirType *types, qo_error *error)
 
 static bool check_all_to_all(MlirOperation op, qo_error *error) {
   if (!qo_hlo_check_elements_kept(op, error) || !check_groups(op, false, 5, error)) return false;
+  if (has_mesh_groups(op)) return true;
   qo_dims shape = table_shape(qo_attr(op, "replica_groups"));
   return !shape.at[0] || shape.at[1] == qo_attr_int(op, "split_count") ||
          qo_hlo_violates(error, 8, "each of replica_groups must have split_count members");
@@ -162,8 +175,9 @@ static bool check_no_negative_id(MlirOperation op, const char *name, int rule, q
 }
 
 static bool check_collective_broadcast(MlirOperation op, qo_error *error) {
-  return qo_hlo_check_elements_kept(op, error) && check_distinct_groups(op, 1, error) &&
-         check_no_negative_id(op, "replica_groups", 2, error);
+  if (!qo_hlo_check_elements_kept(op, error)) return false;
+  return has_mesh_groups(op) || (check_distinct_groups(op, 1, error) &&
+                                 check_no_negative_id(op, "replica_groups", 2, error));
 }
 
 bool qo_hlo_check_source_target_pairs(MlirOperation op, qo_error *error) {
@@ -195,7 +209,7 @@ static bool infer_process_id(MlirOperation op, MlirType *types, QO_UNUSED qo_err
   .operands = QO_OPERANDS({"operand", &qo_hlo_tensor}), QO_HLO_RESULT(qo_hlo_tensor)
 #define MANY_TO_MANY                                                                               \
   .operands = QO_OPERANDS({"operands", &qo_hlo_tensor, QO_VARIADIC}), QO_HLO_RESULTS(qo_hlo_tensor)
-#define GROUPS {"replica_groups", &qo_hlo_table_kind}
+#define GROUPS {"replica_groups", &groups_kind}
 #define CHANNEL {"channel_handle", &qo_hlo_channel_kind, QO_OPTIONAL}
 #define GLOBAL_IDS {"use_global_device_ids", &qo_unit_kind, QO_OPTIONAL}
 

@@ -1,6 +1,8 @@
 // The StableHLO dialect: https://openxla.org/stablehlo/spec
+#include "dialects/stablehlo/async.h"
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/mesh.h"
 
 static bool check_results(MlirOperation op, MlirType *inferred, qo_error *error) {
   int64_t count = qo_result_count(op);
@@ -37,11 +39,11 @@ static MlirOperation materialize_constant(MlirAttribute value, MlirType type, Ml
 
 const qo_dialect_def qo_stablehlo_dialect = {
     .name = "stablehlo",
-    .op_tables = QO_OP_TABLES(qo_hlo_call_ops, qo_hlo_collective_ops, qo_hlo_control_flow_ops,
-                              qo_hlo_conversion_ops, qo_hlo_convolution_ops, qo_hlo_dot_ops,
-                              qo_hlo_elementwise_ops, qo_hlo_indexing_ops, qo_hlo_normalization_ops,
-                              qo_hlo_numerical_ops, qo_hlo_reduction_ops, qo_hlo_reshaping_ops,
-                              qo_hlo_slicing_ops, qo_hlo_source_ops, qo_hlo_transfer_ops),
+    .op_tables = QO_OP_TABLES(
+        qo_hlo_async_ops, qo_hlo_call_ops, qo_hlo_collective_ops, qo_hlo_control_flow_ops,
+        qo_hlo_conversion_ops, qo_hlo_convolution_ops, qo_hlo_dot_ops, qo_hlo_elementwise_ops,
+        qo_hlo_indexing_ops, qo_hlo_normalization_ops, qo_hlo_numerical_ops, qo_hlo_reduction_ops,
+        qo_hlo_reshaping_ops, qo_hlo_slicing_ops, qo_hlo_source_ops, qo_hlo_transfer_ops),
     .attrs = QO_ATTR_ROWS(
         &qo_hlo_enum_rows[QO_HLO_COMPARISON_DIRECTION], &qo_hlo_enum_rows[QO_HLO_COMPARISON_TYPE],
         &qo_hlo_enum_rows[QO_HLO_PRECISION], &qo_hlo_enum_rows[QO_HLO_FFT_TYPE],
@@ -49,8 +51,9 @@ const qo_dialect_def qo_stablehlo_dialect = {
         &qo_hlo_enum_rows[QO_HLO_RNG_ALGORITHM], &qo_hlo_enum_rows[QO_HLO_ACCURACY_MODE],
         &qo_hlo_dot_row, &qo_hlo_gather_row, &qo_hlo_scatter_row, &qo_hlo_conv_row,
         &qo_hlo_channel_row, &qo_hlo_alias_row, &qo_hlo_algorithm_row, &qo_hlo_accuracy_row,
-        &qo_hlo_bounds_row, &qo_hlo_type_extensions_row),
-    .types = QO_TYPE_ROWS(&qo_hlo_token_row),
+        &qo_hlo_bounds_row, &qo_hlo_type_extensions_row, &qo_hlo_sub_axis_row, &qo_hlo_axis_ref_row,
+        &qo_hlo_mesh_axis_row, &qo_hlo_mesh_row, &qo_hlo_mesh_groups_row),
+    .types = QO_TYPE_ROWS(&qo_hlo_token_row, &qo_hlo_future_row),
     .dependencies = QO_NAMES("quant"),
     .verify = qo_hlo_verify,
     .materialize_constant = materialize_constant,

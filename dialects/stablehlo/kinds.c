@@ -1,4 +1,5 @@
 // The types that StableHLO allows for operands and results, and the kinds of its attributes.
+#include "dialects/stablehlo/async.h"
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/ops.h"
 
@@ -124,7 +125,8 @@ KIND(tuple, "a tuple of ranked tensors, tokens and tuples",
      mlirTypeIsATuple(type) && is_value(type, true));
 KIND(value, "a ranked tensor, a token or a tuple of such", is_value(type, true));
 KIND(loose_tensor, "a tensor of StableHLO's element types", is_loose_tensor_of(type, ANY));
-KIND(loose_value, "a tensor, a token or a tuple of such", is_value(type, false));
+KIND(loose_value, "a tensor, a token, a tuple of such, a buffer or a future",
+     is_value(type, false) || mlirTypeIsAMemRef(type) || qo_type_row(type) == &qo_hlo_future_row);
 
 //===--- Attributes --------------------------------------------------------------------------===//
 
