@@ -1,0 +1,71 @@
+// From VHLO of any version to StableHLO.
+#include "dialects/vhlo/artifact.h"
+
+#include "dialects/vhlo/ops.h"
+#include "dialects/vhlo/properties.h"
+#include "dialects/vhlo/rebuild.h"
+
+// Ops are imported from the outside in, so the parent of `op` has its final name.
+static const char *imported_name(qo_arena *arena, MlirOperation op) {
+  bool is_func = QO_IS_ANY(op, "vhlo.func_v1", "vhlo.call_v1") ||
+                 (qo_is(op, "vhlo.return_v1") && qo_is(qo_parent(op), "func.func"));
+  MlirStringRef stem = qo_vhlo_row_stem(qo_row(op));
+  return qo_arena_printf(arena, "%s.%.*s", is_func ? "func" : "stablehlo", (int)stem.length,
+                         stem.data);
+}
+
+static bool import_op(qo_builder *b, MlirOperation op) {
+  qo_values values = qo_vhlo_values_of(b->arena, op);
+  for (int64_t i = 0; i < values.count; i++)
+    qo_set_type(b, values.at[i], qo_vhlo_unwrap_type(qo_type(values.at[i])));
+  if (!qo_in_dialect(op, "vhlo")) return true;
+  if (!qo_row(op)) return qo_op_error(op, "is unknown: %s", qo_vhlo_too_new_advice(b->arena));
+
+  qo_attrs attrs;
+  qo_error error;
+  if (!qo_vhlo_import_attrs(b->arena, op, &attrs, &error))
+    return qo_op_error(op, "%s", error.message);
+  qo_vhlo_rebuild(b, op, imported_name(b->arena, op), attrs);
+  return true;
+}
+
+// An artifact that mixes dialects has casts between their types and VHLO's.
+static void remove_casts(qo_builder *b, MlirOperation module) {
+  qo_ops casts = qo_collect(b->arena, module, "builtin.unrealized_conversion_cast");
+  for (const MlirOperation *cast = casts.at; cast < casts.at + casts.count; cast++)
+    if (qo_operand_count(*cast) == 1 && qo_result_count(*cast) == 1 &&
+        QO_SAME(qo_operand_type(*cast, 0), qo_result_type(*cast, 0)) &&
+        !QO_SAME(qo_operand(*cast, 0), qo_result(*cast, 0)))
+      qo_replace(b, *cast, qo_operand(*cast, 0));
+}
+
+static MlirWalkResult find_vhlo(MlirOperation op, void *found) {
+  if (!qo_in_dialect(op, "vhlo")) return MlirWalkResultAdvance;
+  *(bool *)found = true;
+  return MlirWalkResultInterrupt;
+}
+
+bool qo_vhlo_is_present(MlirOperation module) {
+  bool found = false;
+  mlirOperationWalk(module, find_vhlo, &found, MlirWalkPreOrder);
+  return found;
+}
+
+bool qo_vhlo_import(qo_builder *b, MlirOperation module) {
+  qo_set_bytecode_header(b, module, NULL, 0);
+  if (!qo_vhlo_is_present(module)) return true;
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  for (int64_t i = 0; i < ops.count; i++)
+    if (!import_op(b, ops.at[i])) return false;
+  remove_casts(b, module);
+  return true;
+}
+
+bool qo_vhlo_unpack(MlirModule module) {
+  MlirOperation op = mlirModuleGetOperation(module);
+  if (!qo_vhlo_is_present(op)) return true;
+  qo_builder *b = qo_builder_create(qo_context(op));
+  bool ok = qo_vhlo_import(b, op) && mlirOperationVerify(op);
+  qo_builder_destroy(b);
+  return ok;
+}
