@@ -1,5 +1,6 @@
 // Ops that stand for XLA's own.
 #include "dialects/tf/rows.h"
+#include "dialects/tf/xla_call_module.h"
 
 const qo_op_def qo_tf_xla_ops[] = {
     {.name = "tf.XlaConvV2",
@@ -26,7 +27,7 @@ const qo_op_def qo_tf_xla_ops[] = {
      .attrs = QO_INHERENT({"dimension_numbers", &qo_string_kind},
                           {"indices_are_sorted", &qo_bool_kind})},
     {.name = "tf.XlaCallModule",
-     .traits = QO_PURE,
+     .traits = QO_PURE | QO_SEES_STORAGE,
      .operands = QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}),
      .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
      .attrs = QO_INHERENT({"Sout", &qo_tf_shape_list_kind},
@@ -36,6 +37,8 @@ const qo_op_def qo_tf_xla_ops[] = {
                           {"has_token_input_output", &qo_bool_kind, QO_OPTIONAL, "false"},
                           {"module", &qo_string_kind},
                           {"platforms", &qo_string_list_kind, QO_OPTIONAL, "[]"},
-                          {"version", &qo_i64_kind})},
+                          {"version", &qo_i64_kind}),
+     .evaluate = qo_tf_evaluate_xla_call_module,
+     .prepare = qo_tf_prepare_xla_call_module},
     {0},
 };

@@ -7,20 +7,19 @@
 #ifndef QO_PASSES_COMMON_LAYER_H
 #define QO_PASSES_COMMON_LAYER_H
 
+#include "dialects/tf/xla_call_module.h"
 #include "passes/common/fusion.h"
 #include "quant-opt/func.h"
 
 // On a call: QO_FULLY_QUANTIZABLE, unless the layer is to stay in float.
 #define QO_QUANT_TRAIT_ATTR "_tfl_quant_trait"
 #define QO_FULLY_QUANTIZABLE "fully_quantizable"
-// On a tf.XlaCallModule: the composite as a symbol; its name as a string, which outlasts renaming
-// and serializing; and a Method (config.proto) as text.
-#define QO_ENTRY_FUNCTION_ATTR "_entry_function"
+// On a tf.XlaCallModule, beside QO_ENTRY_FUNCTION_ATTR: the composite's name as a string, which
+// outlasts renaming and serializing; and a Method (config.proto) as text.
 #define QO_ORIGINAL_ENTRY_FUNCTION_ATTR "_original_entry_function"
 #define QO_METHOD_ATTR "_quantization_method"
-// Unit attributes on a composite. Only one of StableHLO ops has the second.
+// A unit attribute on a composite. One of StableHLO ops has QO_FROM_XLA_CALL_MODULE_ATTR too.
 #define QO_COMPOSITE_ATTR "tf_quant.composite_function"
-#define QO_FROM_XLA_CALL_MODULE_ATTR "_from_xla_call_module"
 
 //===--- Calls and composites ----------------------------------------------------------------===//
 

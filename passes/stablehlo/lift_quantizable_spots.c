@@ -1,5 +1,4 @@
 // Lifts StableHLO layers, and gives each the method that QuantizationSpecs choose for it.
-#include "dialects/tf_type/types.h"
 #include "lib/formats/proto/config.pb-c.h"
 #include "lib/support/regex.h"
 #include "passes/common/lifting.h"
@@ -7,10 +6,6 @@
 #include "quant-opt/pass.h"
 
 //===--- Lifting -----------------------------------------------------------------------------===//
-
-// What TensorFlow 2.19 writes on a lifted call.
-#define CALL_VERSION 9
-#define STABLEHLO_VERSION "1.8.8"
 
 // For dynamic_broadcast_in_dim(_, shape_of(x)), x.
 static MlirValue shape_source(MlirOperation broadcast) {
@@ -65,24 +60,11 @@ static const char *refuse(QO_UNUSED qo_builder *b, const qo_spot *spot) {
 
 static MlirOperation build_call(qo_builder *b, MlirOperation composite, qo_values operands,
                                 MlirType result) {
-  MlirContext context = b->context;
-  qo_set_attr(b, composite, QO_FROM_XLA_CALL_MODULE_ATTR, mlirUnitAttrGet(context));
-  const char *name = qo_symbol_name(composite);
-  MlirAttribute shape = qo_tf_shape_attr(result), cpu = qo_string_attr(context, "CPU");
-  MlirAttribute none = qo_array_attr(context, NULL, 0);
-  MlirAttribute module_attrs = qo_dict_with(
-      context, (MlirAttribute){0}, "jax.uses_shape_polymorphism", qo_bool_attr(context, true));
-  return qo_create(b, "tf.XlaCallModule", QO_TYPES(result), operands,
-                   QO_ATTRS({"Sout", qo_array_attr(context, &shape, 1)}, {"dim_args_spec", none},
-                            {"disabled_checks", none}, {"function_list", none},
-                            {"has_token_input_output", qo_bool_attr(context, false)},
-                            {"module", qo_string_attr(context, "")},
-                            {"platforms", qo_array_attr(context, &cpu, 1)},
-                            {"version", qo_i64_attr(context, CALL_VERSION)},
-                            {QO_ENTRY_FUNCTION_ATTR, qo_symbol_attr(context, name)},
-                            {QO_ORIGINAL_ENTRY_FUNCTION_ATTR, qo_string_attr(context, name)},
-                            {"_stablehlo_module_attrs", module_attrs},
-                            {"_stablehlo_version", qo_string_attr(context, STABLEHLO_VERSION)}));
+  MlirOperation call =
+      qo_tf_build_xla_call_module(b, composite, QO_TYPES(result), operands, QO_NAMES("CPU"));
+  qo_set_attr(b, call, QO_ORIGINAL_ENTRY_FUNCTION_ATTR,
+              qo_string_attr(b->context, qo_symbol_name(composite)));
+  return call;
 }
 
 static const qo_lifting_rules rules = {
