@@ -104,6 +104,8 @@ void qo_set_loc(qo_builder *b, MlirOperation op, MlirLocation loc);
 // A null `value` removes the attribute.
 void qo_set_attr(qo_builder *b, MlirOperation op, const char *name, MlirAttribute value);
 void qo_set_attrs(qo_builder *b, MlirOperation op, qo_attrs attrs);
+// Writes out each default that the op's row has, as TensorFlow's passes do on the ops they build.
+void qo_write_defaults(qo_builder *b, MlirOperation op);
 // Moves `op` to where new ops go.
 void qo_move_here(qo_builder *b, MlirOperation op);
 

@@ -82,6 +82,12 @@ void qo_set_attrs(qo_builder *b, MlirOperation op, qo_attrs attrs) {
   for (int64_t i = 0; i < attrs.count; ++i) qo_set_attr(b, op, attrs.at[i].name, attrs.at[i].value);
 }
 
+void qo_write_defaults(qo_builder *b, MlirOperation op) {
+  const qo_op_def *row = qo_row(op);
+  for (const qo_inherent_def *attr = row ? row->attrs : NULL; attr && attr->name; ++attr)
+    qo_set_attr(b, op, attr->name, qo_attr(op, attr->name));
+}
+
 void qo_move_here(qo_builder *b, MlirOperation op) {
   MlirOperation next = mlirRewriterBaseGetOperationAfterInsertion(b->rewriter);
   if (QO_SAME(next, op)) {

@@ -1,0 +1,55 @@
+#include "dialects/tf/constants.h"
+#include "passes/common/fuse_mul.h"
+#include "quant-opt/pass.h"
+
+// The shape to give `input` so that broadcasting it to `reshaped` does what broadcasting it to
+// `broadcast` and reshaping does. False if the reshape does more than move axes of size 1.
+static bool align_input(qo_dims input, qo_dims broadcast, qo_dims reshaped, qo_dims *out_shape) {
+  input = qo_dims_concat(qo_dims_filled(broadcast.count - input.count, 1), input);
+  *out_shape = qo_dims_filled(reshaped.count, 1);
+  for (int64_t from = 0, to = 0;; ++from, ++to) {
+    while (from < broadcast.count && broadcast.at[from] == 1) ++from;
+    while (to < reshaped.count && reshaped.at[to] == 1) ++to;
+    if (from == broadcast.count || to == reshaped.count)
+      return from == broadcast.count && to == reshaped.count;
+    if (broadcast.at[from] != reshaped.at[to]) return false;
+    out_shape->at[to] = input.at[from];
+  }
+}
+
+static MlirValue build_with_shape(qo_builder *b, const char *name, MlirValue x, qo_dims shape) {
+  return qo_build(b, name, qo_with_shape(qo_type(x), shape),
+                  QO_VALUES(x, qo_tf_const_vector(b, 64, shape)), QO_NO_ATTRS);
+}
+
+// reshape(broadcast(x)) -> broadcast(reshape(x))
+// The reshape then moves less data, and the broadcast can merge into its users.
+static bool reshape_before_broadcast(qo_builder *b, MlirOperation reshape) {
+  MlirOperation broadcast = qo_match(qo_operand(reshape, 0), "tf.BroadcastTo");
+  if (QO_IS_NULL(broadcast)) return false;
+  MlirValue x = qo_operand(broadcast, 0);
+  MlirType wide = qo_result_type(broadcast, 0), result = qo_result_type(reshape, 0);
+  if (!qo_has_one_use(qo_result(broadcast, 0)))
+    return qo_decline(b, "the broadcast has other users");
+  if (!qo_has_static_shape(qo_type(x)) || !qo_has_static_shape(wide) ||
+      !qo_has_static_shape(result) || qo_rank(qo_type(x)) > qo_rank(wide))
+    return qo_decline(b, "a shape is not static");
+  qo_dims narrow;
+  if (!align_input(qo_shape(qo_type(x)), qo_shape(wide), qo_shape(result), &narrow))
+    return qo_decline(b, "the reshape splits or joins axes");
+
+  MlirValue reshaped = build_with_shape(b, "tf.Reshape", x, narrow);
+  b->loc = qo_fuse_locs(qo_loc(broadcast), qo_loc(reshape));
+  qo_replace(b, reshape, build_with_shape(b, "tf.BroadcastTo", reshaped, qo_shape(result)));
+  return true;
+}
+
+const qo_pass_def qo_tf_optimize_pass = {
+    .name = "tf-optimize",
+    .summary = "Fold multipliers into convolutions, and move reshapes before broadcasts",
+    .description = "Does what `-fuse-mul-conv2d` does. Also swaps a `tf.BroadcastTo` with the "
+                   "`tf.Reshape` after it, when that only adds or drops axes of size 1.",
+    .anchor = "func.func",
+    .patterns = QO_PATTERN_SETS(qo_fuse_mul_patterns,
+                                QO_PATTERNS(QO_PATTERN(reshape_before_broadcast, "tf.Reshape"))),
+};
