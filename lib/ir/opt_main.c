@@ -3,12 +3,18 @@
 #include "quant-opt/driver.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/reference.h"
 #include "lib/ir/registry.h"
 #include "lib/ir/source.h"
 
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
+
+static const qo_option_def flags[] = {
+    {"pass-reference", QO_OPTION_BOOL, .help = "Describe quant-opt's passes in Markdown, and exit"},
+    {0},
+};
 
 // A pass that is registered after the flags were has no flag, and so stays out of --help.
 static void register_aliases(void) {
@@ -32,6 +38,7 @@ static char *without_alias(qo_arena *arena, char *argument) {
 }
 
 static qo_command_line parse_command_line(qo_arena *arena, int argc, char **argv) {
+  qo_register_flags(flags);
   qo_bridge_register_command_line();
   register_aliases();
   char **arguments = QO_NEW(arena, char *, argc + 1);
@@ -58,12 +65,11 @@ static bool transform(const qo_source *source, const char *output_path) {
   return false;
 }
 
-int qo_opt_main(int argc, char **argv) {
-  qo_arena arena = {0};
-  qo_command_line command = parse_command_line(&arena, argc, argv);
-  // A closed pipe or a full quota is a failed write, which is reported like any other.
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
+static bool run(qo_command_line command) {
+  if (qo_option_bool(qo_flags(), "pass-reference")) {
+    qo_print_pass_reference(stdout);
+    return true;
+  }
   if (command.needs_input && qo_str_eq(command.input, "-") && isatty(STDIN_FILENO))
     fputs("(reading the module from the terminal; end it with ctrl-d)\n", stderr);
 
@@ -75,6 +81,16 @@ int qo_opt_main(int argc, char **argv) {
   else
     fprintf(stderr, "%s\n", error.message);
   qo_source_release(&source);
+  return ok;
+}
+
+int qo_opt_main(int argc, char **argv) {
+  qo_arena arena = {0};
+  qo_command_line command = parse_command_line(&arena, argc, argv);
+  // A closed pipe or a full quota is a failed write, which is reported like any other.
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  bool ok = run(command);
   qo_arena_clear(&arena);
   return ok ? 0 : 1;
 }
