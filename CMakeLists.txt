@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.24)
-project(quant-opt VERSION 0.1.0 LANGUAGES C CXX)
+project(quant-opt VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "MLIR pass driver for writing and debugging quantization passes")
 
 option(QO_STRICT "Treat compiler warnings as errors" OFF)
 option(QO_SANITIZE "Instrument the C files with ASan and UBSan" OFF)
@@ -11,7 +12,7 @@ include(cmake/Generated.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lib/*.c lib/*.cpp dialects/*.c passes/*.c)
 add_library(quant-opt-lib STATIC ${sources} ${proto_sources})
-set_target_properties(quant-opt-lib PROPERTIES OUTPUT_NAME quant-opt)
+set_target_properties(quant-opt-lib PROPERTIES OUTPUT_NAME quant-opt POSITION_INDEPENDENT_CODE ON)
 # MLIR's headers take longer to compile than the bridge does, so its files are compiled as one.
 file(GLOB bridge_sources CONFIGURE_DEPENDS lib/bridge/*.cpp)
 set_source_files_properties(${bridge_sources} PROPERTIES UNITY_GROUP bridge)
@@ -26,6 +27,9 @@ foreach(tool IN LISTS tools)
   set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_link_libraries(${tool} PRIVATE quant-opt-lib)
 endforeach()
+
+include(cmake/Exports.cmake)
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(test)

@@ -22,13 +22,14 @@ add_compile_definitions(_GNU_SOURCE QO_VERSION="${PROJECT_VERSION}")
 add_compile_definitions($<$<COMPILE_LANGUAGE:CXX>:NDEBUG>)
 # Contracting a * b + c would make results depend on the CPU.
 add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
-  -ffp-contract=off -fno-math-errno
+  -ffp-contract=off -fno-math-errno -fno-semantic-interposition
   $<$<BOOL:${QO_STRICT}>:-Werror>
   "$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wmissing-prototypes;-Werror=implicit-function-declaration>"
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 
 # Relocating MLIR and loading libstdc++ would take longer than a small test does.
-add_link_options(-no-pie -static-libstdc++ -static-libgcc -Wl,--gc-sections -Wl,--as-needed)
+add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>
+  -static-libstdc++ -static-libgcc -Wl,--gc-sections -Wl,--as-needed)
 
 if(QO_SANITIZE)
   # Not the bridge: MLIR's inline allocators give false reports when its archives lack ASan.

@@ -11,6 +11,10 @@ extern "C" {
 // Registers quant-opt's dialects, passes and flags. Call it once, before anything else.
 void qo_register_everything(void);
 
+// What a plugin defines, for --load-pass-plugin. It calls qo_register_pass, qo_register_dialect and
+// qo_register_flags.
+void qo_plugin_register(void);
+
 // A context that knows the registered dialects and prints diagnostics to standard error, with
 // their source lines. The caller destroys it with mlirContextDestroy.
 MlirContext qo_context_create(void);

@@ -3,6 +3,7 @@
 #include "quant-opt/driver.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/plugin.h"
 #include "lib/ir/reference.h"
 #include "lib/ir/registry.h"
 #include "lib/ir/source.h"
@@ -85,6 +86,8 @@ static bool run(qo_command_line command) {
 }
 
 int qo_opt_main(int argc, char **argv) {
+  qo_error error;
+  if (!qo_load_plugins(&argc, argv, &error)) return !report(&error);
   qo_arena arena = {0};
   qo_command_line command = parse_command_line(&arena, argc, argv);
   // A closed pipe or a full quota is a failed write, which is reported like any other.
