@@ -82,6 +82,7 @@ void qo_bridge_register_command_line(void);
 typedef struct {
   const char *input, *output; // Borrowed until the process ends.
   bool needs_input;           // Not for --show-dialects or --list-passes.
+  bool emits_bytecode;
 } qo_command_line;
 // Exits on --help, --version and on a flag that it does not know. Calls qo_set_flag for each of
 // ours.

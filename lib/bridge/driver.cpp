@@ -119,7 +119,7 @@ qo_command_line qo_bridge_parse_command_line(int argc, char **argv) {
       parseCLIOptions(argc, argv, "Runs quantization passes on TensorFlow and StableHLO modules\n");
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   return {paths.first.c_str(), paths.second.c_str(),
-          !config.shouldShowDialects() && !config.shouldListPasses()};
+          !config.shouldShowDialects() && !config.shouldListPasses(), config.shouldEmitBytecode()};
 }
 
 bool qo_bridge_run_opt(MlirStringRef bytes, const char *name, int descriptor, int *out_errno) {

@@ -6,6 +6,7 @@
 #include "lib/ir/plugin.h"
 #include "lib/ir/reference.h"
 #include "lib/ir/registry.h"
+#include "lib/ir/report.h"
 #include "lib/ir/source.h"
 
 #include <signal.h>
@@ -77,10 +78,12 @@ static bool run(qo_command_line command) {
   qo_source source = {.name = "", .bytes = qo_ref("")};
   qo_error error;
   bool ok = !command.needs_input || qo_source_read(command.input, &source, &error);
+  qo_hold_reports();
   if (ok)
     ok = transform(&source, command.output);
   else
     fprintf(stderr, "%s\n", error.message);
+  qo_release_reports(!ok || command.emits_bytecode ? stderr : stdout);
   qo_source_release(&source);
   return ok;
 }
