@@ -40,6 +40,7 @@ typedef struct {
 // Facts about the main op of a layer.
 typedef struct {
   const char *stem;       // In function names: "depthwise_conv2d".
+  const char *title;      // For people: "DepthwiseConv2D".
   const char *const *ops; // What it can be: "tf.DepthwiseConv2dNative".
   // The attributes that lifting lists in its `attr_map`, in order. May be NULL.
   const char *const *mapped_attrs;

@@ -166,7 +166,7 @@ static qo_op_facts facts_of(qo_builder *b, MlirOperation op) {
   return facts;
 }
 
-static bool has_quantized_operand(MlirOperation op) {
+bool qo_has_quantized_operand(MlirOperation op) {
   for (int64_t i = 0; i < qo_operand_count(op); ++i)
     if (qo_is_quantized(qo_operand_type(op, i))) return true;
   return false;
@@ -176,7 +176,7 @@ static bool has_quantized_operand(MlirOperation op) {
 static bool quantize_layer(qo_builder *b, MlirOperation op) {
   fusing *f = b->state;
   qo_op_facts facts = facts_of(b, op);
-  if (!qo_is_layer_role(facts.role) || has_quantized_operand(op)) return false;
+  if (!qo_is_layer_role(facts.role) || qo_has_quantized_operand(op)) return false;
   qo_signature signature;
   qo_error error;
   if (match_casts(b->arena, op, facts, &signature, &error) &&
@@ -216,7 +216,7 @@ bool qo_quantize_ops(qo_builder *b, MlirOperation func, const qo_quantizer *quan
   qo_ops ops = qo_collect(b->arena, func, NULL);
   for (int64_t i = 0; i < ops.count; ++i) {
     const char *reason = qo_map_get(&f.reasons, ops.at[i].ptr);
-    if (reason && qo_is_quantizable(ops.at[i]) && !has_quantized_operand(ops.at[i]))
+    if (reason && qo_is_quantizable(ops.at[i]) && !qo_has_quantized_operand(ops.at[i]))
       qo_keep_in_float(b, ops.at[i], "%s", reason);
   }
   return true;

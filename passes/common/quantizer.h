@@ -99,7 +99,9 @@ enum {
 
 // Quantizes the ops of `func` whose operands and results have their casts.
 bool qo_quantize_ops(qo_builder *b, MlirOperation func, const qo_quantizer *quantizer, int mode);
-// What it applies, for a pass's row. They run only through it.
+// Whether an op has been quantized, that is.
+bool qo_has_quantized_operand(MlirOperation op);
+// What qo_quantize_ops applies, for a pass's row. They run only through it.
 extern const qo_pattern *const qo_quantize_op_patterns[];
 
 //===--- Finish ------------------------------------------------------------------------------===//

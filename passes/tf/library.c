@@ -1,0 +1,199 @@
+// Names, signatures and common parts of the quantized functions.
+#include "passes/tf/library_parts.h"
+
+#include "dialects/tf/constants.h"
+#include "dialects/tf_type/types.h"
+
+static bool is_uniform(qo_tf_op_set op_set) { return op_set == QO_OP_SET_UNIFORM_QUANTIZED; }
+
+static const qo_library *library_for(qo_tf_op_set op_set) {
+  return is_uniform(op_set) ? &qo_uniform_library : &qo_arithmetic_library;
+}
+
+bool qo_library_check_settings(MlirOperation op, qo_tf_settings settings) {
+  if (!is_uniform(settings.op_set) || settings.method != QO_WEIGHT_ONLY) return true;
+  return qo_error_at(qo_loc(op), "the op set UNIFORM_QUANTIZED has no weight-only functions: use "
+                                 "quantization-method=drq, or the op set TF or XLA");
+}
+
+bool qo_library_has(qo_tf_settings settings, qo_fusion fusion) {
+  if (fusion.kind == QO_LAYER_NONE || fusion.kind > QO_LAYER_GATHER) return false;
+  if (fusion.kind == QO_LAYER_GATHER && (fusion.bias || fusion.activation)) return false;
+  if (fusion.is_dynamic || fusion.bias == QO_BIAS_SAME_SHAPE) return false;
+  if (!is_uniform(settings.op_set)) return true;
+  return fusion.bias != QO_BIAS_AFTER_RESHAPE &&
+         (fusion.kind == QO_LAYER_CONV2D || fusion.kind == QO_LAYER_DEPTHWISE_CONV2D ||
+          fusion.kind == QO_LAYER_MATMUL);
+}
+
+const char *qo_library_name(qo_arena *arena, const qo_library_layer *layer) {
+  const char *variant = layer->fusion.kind == QO_LAYER_GATHER ? "hybrid" : "float_output";
+  return qo_fusion_name(arena, "quantized", layer->fusion,
+                        layer->has_float_result ? variant : NULL);
+}
+
+const char *qo_conversion_name(qo_conversion conversion) {
+  static const char *const names[QO_CONVERSION_COUNT] = {[QO_QUANTIZE_I8] = "quantize_i8",
+                                                         [QO_QUANTIZE_I32] = "quantize_i32",
+                                                         [QO_DEQUANTIZE_I8] = "dequantize_i8"};
+  return names[conversion];
+}
+
+MlirType qo_library_stored_type(MlirContext context, qo_tf_op_set op_set, int64_t bits) {
+  if (!is_uniform(op_set)) return qo_int_type(context, bits);
+  return qo_tf_type(context, bits == 8 ? "qint8" : "qint32");
+}
+
+//===--- Parts -------------------------------------------------------------------------------===//
+
+MlirValue qo_library_op(qo_builder *b, const char *name, qo_values operands) {
+  MlirType type = qo_unranked_type(qo_element_type(qo_type(operands.at[0])));
+  return qo_build(b, name, type, operands, QO_NO_ATTRS);
+}
+
+MlirValue qo_library_cast(qo_builder *b, MlirValue x, MlirType element) {
+  return qo_tf_cast(b, x, qo_unranked_type(element));
+}
+
+MlirValue qo_library_float(qo_builder *b, double value) {
+  return qo_tf_const_scalar(b, qo_f32_type(b->context), value);
+}
+
+MlirValue qo_library_add_bias(qo_builder *b, qo_fusion fusion, qo_layer_arguments arguments,
+                              MlirValue products) {
+  if (fusion.bias == QO_BIAS_AFTER_RESHAPE)
+    products = qo_library_op(b, "tf.Reshape", QO_VALUES(products, arguments.indices.at[0]));
+  if (!fusion.bias) return products;
+  return qo_library_op(b, "tf.AddV2", QO_VALUES(products, arguments.bias.value));
+}
+
+MlirValue qo_library_finish_in_float(qo_builder *b, qo_fusion fusion, qo_layer_arguments arguments,
+                                     MlirValue products) {
+  MlirValue y = qo_library_add_bias(b, fusion, arguments, products);
+  if (!fusion.activation) return y;
+  return qo_library_op(b, fusion.activation == QO_RELU ? "tf.Relu" : "tf.Relu6", QO_VALUES(y));
+}
+
+MlirAttribute qo_library_attr(qo_builder *b, const qo_library_layer *layer, const char *name) {
+  if (!QO_IS_NULL(layer->main_op)) return qo_attr(layer->main_op, name);
+  if (qo_str_eq(name, "padding")) return qo_string_attr(b->context, "VALID");
+  if (qo_str_eq(name, "equation")) return qo_string_attr(b->context, "ab,bc->ac");
+  if (!qo_str_eq(name, "strides") && !qo_str_eq(name, "dilations")) return (MlirAttribute){0};
+  int64_t rank = layer->fusion.kind == QO_LAYER_CONV3D ? 5 : 4;
+  return qo_int_list_attr(b->context, qo_dims_filled(rank, 1));
+}
+
+//===--- Signatures --------------------------------------------------------------------------===//
+
+// An operand or the result of a layer.
+typedef struct {
+  qo_scaled *part; // NULL for indices.
+  int64_t bits;    // 0 if it is not quantized.
+} slot;
+typedef QO_LIST(slot) slots;
+
+static slots operand_slots(qo_arena *arena, const qo_library_layer *layer, qo_layer_arguments *of) {
+  bool is_static = layer->settings.method == QO_STATIC_RANGE;
+  qo_fusion fusion = layer->fusion;
+  slots list = {0};
+  if (fusion.kind != QO_LAYER_GATHER) QO_PUSH(arena, &list, (slot){&of->input, is_static ? 8 : 0});
+  QO_PUSH(arena, &list, (slot){&of->weights, 8});
+  if (fusion.bias) QO_PUSH(arena, &list, (slot){&of->bias, is_static ? 32 : 0});
+  of->indices.count = fusion.kind == QO_LAYER_GATHER ? 2 : fusion.bias == QO_BIAS_AFTER_RESHAPE;
+  for (int64_t i = 0; i < of->indices.count; ++i) QO_PUSH(arena, &list, (slot){0});
+  return list;
+}
+
+int64_t qo_library_operand_bits(qo_arena *arena, const qo_library_layer *layer, int64_t index) {
+  slots list = operand_slots(arena, layer, &(qo_layer_arguments){0});
+  return index < list.count ? list.at[index].bits : -1;
+}
+
+static MlirType any_shape(qo_builder *b, qo_tf_op_set op_set, int64_t bits) {
+  return qo_unranked_type(bits ? qo_library_stored_type(b->context, op_set, bits)
+                               : qo_f32_type(b->context));
+}
+
+typedef struct {
+  qo_builder *b;
+  MlirOperation func;
+  qo_types inputs;
+  int64_t count;
+} signature;
+
+// Of the type that the caller has, or else of the type `generic`.
+static MlirValue next_argument(signature *s, MlirType generic) {
+  MlirType type = s->count < s->inputs.count ? s->inputs.at[s->count] : generic;
+  s->count++;
+  return qo_func_add_argument(s->b, s->func, type, s->b->loc);
+}
+
+static void add_parameters(signature *s, qo_scaled *part) {
+  part->scale = next_argument(s, qo_unranked_type(qo_f32_type(s->b->context)));
+  part->zero_point = next_argument(s, qo_unranked_type(qo_int_type(s->b->context, 32)));
+}
+
+static qo_layer_arguments add_arguments(signature *s, const qo_library_layer *layer) {
+  qo_builder *b = s->b;
+  qo_layer_arguments arguments = {0};
+  slots list = operand_slots(b->arena, layer, &arguments);
+  MlirValue *indices = QO_NEW(b->arena, MlirValue, arguments.indices.count);
+  arguments.indices.at = indices;
+  for (int64_t i = 0; i < list.count; ++i) {
+    if (list.at[i].part)
+      list.at[i].part->value =
+          next_argument(s, any_shape(b, layer->settings.op_set, list.at[i].bits));
+    else
+      *indices++ = next_argument(s, qo_unranked_type(qo_int_type(b->context, 32)));
+  }
+  for (int64_t i = 0; i < list.count; ++i)
+    if (list.at[i].bits) add_parameters(s, list.at[i].part);
+  if (layer->settings.method == QO_STATIC_RANGE &&
+      !(layer->fusion.kind == QO_LAYER_GATHER && layer->has_float_result))
+    add_parameters(s, &arguments.result);
+  return arguments;
+}
+
+//===--- Functions ---------------------------------------------------------------------------===//
+
+static MlirOperation finish_function(qo_builder *b, MlirOperation func, MlirValue result) {
+  qo_create(b, "func.return", QO_NO_TYPES, QO_VALUES(result), QO_NO_ATTRS);
+  qo_func_update_type(b, func);
+  qo_insert_after(b, func);
+  return func;
+}
+
+// ["Conv2D", "BiasAdd", "Relu"]
+static MlirAttribute list_fused_ops(qo_builder *b, qo_fusion fusion) {
+  const char *names[] = {
+      qo_layer_def_of(fusion.kind)->title, fusion.bias == QO_BIAS_AFTER_RESHAPE ? "Reshape" : NULL,
+      fusion.bias ? "BiasAdd" : NULL, fusion.activation == QO_RELU ? "Relu" : NULL,
+      fusion.activation == QO_RELU6 ? "Relu6" : NULL};
+  MlirAttribute present[QO_COUNT(names)];
+  int64_t count = 0;
+  for (int64_t i = 0; i < QO_COUNT(names); ++i)
+    if (names[i]) present[count++] = qo_string_attr(b->context, names[i]);
+  return qo_array_attr(b->context, present, count);
+}
+
+MlirOperation qo_library_add_layer(qo_builder *b, const char *name, const qo_library_layer *layer,
+                                   qo_types inputs) {
+  signature s = {b, qo_func_create(b, name, QO_NO_TYPES, QO_NO_TYPES), inputs};
+  qo_set_attr(b, s.func, "tf_quant.quantized_ops", list_fused_ops(b, layer->fusion));
+  qo_layer_arguments arguments = add_arguments(&s, layer);
+  return finish_function(b, s.func,
+                         library_for(layer->settings.op_set)->layer(b, layer, arguments));
+}
+
+MlirOperation qo_library_add_conversion(qo_builder *b, qo_tf_op_set op_set,
+                                        qo_conversion conversion) {
+  signature s = {b, qo_func_create(b, qo_conversion_name(conversion), QO_NO_TYPES, QO_NO_TYPES)};
+  bool dequantizes = conversion == QO_DEQUANTIZE_I8;
+  qo_scaled x = {next_argument(&s, any_shape(b, op_set, dequantizes ? 8 : 0))};
+  add_parameters(&s, &x);
+  const qo_library *library = library_for(op_set);
+  return finish_function(b, s.func,
+                         dequantizes
+                             ? library->dequantize(b, x)
+                             : library->quantize(b, x, conversion == QO_QUANTIZE_I8 ? 8 : 32));
+}

@@ -1,0 +1,51 @@
+// The functions that quantized TF modules call. Each layer's is composed of the parts of its
+// fusion: the main op, the bias and the activation.
+//
+// A layer's function takes the composite's operands, then a scale and a zero point for each of them
+// that is quantized, and then those of the result if that has a static range. Only the arguments
+// have shapes; -tf-shape-inference finds the rest.
+#ifndef QO_PASSES_TF_LIBRARY_H
+#define QO_PASSES_TF_LIBRARY_H
+
+#include "passes/common/layer.h"
+#include "passes/tf/settings.h"
+
+typedef struct {
+  qo_tf_settings settings; // Here `is_per_channel` is about the weights of this one layer.
+  qo_fusion fusion;
+  // With static ranges. A product's result is still clipped to its range; a gather's has none.
+  bool has_float_result;
+  // The float op whose attributes apply. Null for unit strides, no padding and no transposing.
+  MlirOperation main_op;
+  int64_t depthwise_channels; // Those of its input, which the shape of a flattened filter hides.
+} qo_library_layer;
+
+typedef enum {
+  QO_QUANTIZE_I8,
+  QO_QUANTIZE_I32,
+  QO_DEQUANTIZE_I8,
+  QO_CONVERSION_COUNT
+} qo_conversion;
+
+// Reports an error at `op` if there is no library for these settings.
+bool qo_library_check_settings(MlirOperation op, qo_tf_settings settings);
+// Whether there is a function for such a layer.
+bool qo_library_has(qo_tf_settings settings, qo_fusion fusion);
+// The bits that its function takes an operand in: 0 if that is not quantized, -1 past the last.
+int64_t qo_library_operand_bits(qo_arena *arena, const qo_library_layer *layer, int64_t index);
+// "quantized_conv2d_with_relu_float_output_fn"
+const char *qo_library_name(qo_arena *arena, const qo_library_layer *layer);
+const char *qo_conversion_name(qo_conversion conversion);
+// The element type that holds integers of 8 or 32 bits: i8, or !tf_type.qint8.
+MlirType qo_library_stored_type(MlirContext context, qo_tf_op_set op_set, int64_t bits);
+
+// These add a private function where `b` inserts, and go on inserting after it.
+// For arguments of the types `inputs`; if those are empty, of any shape.
+MlirOperation qo_library_add_layer(qo_builder *b, const char *name, const qo_library_layer *layer,
+                                   qo_types inputs);
+// (x, scale, zero_point) -> y. Several scales apply along the last axis, but not with the op set
+// UNIFORM_QUANTIZED.
+MlirOperation qo_library_add_conversion(qo_builder *b, qo_tf_op_set op_set,
+                                        qo_conversion conversion);
+
+#endif

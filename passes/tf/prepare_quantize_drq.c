@@ -1,0 +1,48 @@
+// -quant-prepare-quantize-drq
+#include "passes/common/quantized_types.h"
+#include "passes/tf/quantizer.h"
+#include "quant-opt/pass.h"
+
+// layer(x, w) -> layer(x, dcast(qcast(w)))
+void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elements) {
+  qo_ops calls = qo_collect(b->arena, func, "tf.PartitionedCall");
+  for (int64_t i = 0; i < calls.count; ++i) {
+    qo_op_facts facts = qo_describe_op(b, &qo_tf_quantizer, calls.at[i]);
+    MlirValue weights = qo_operand(calls.at[i], facts.weights);
+    if (!qo_is_layer_role(facts.role) || !qo_is_constant_op(qo_def(weights)) ||
+        !qo_is_f32(qo_type(weights)))
+      continue;
+    if (qo_element_count(qo_type(weights)) < min_elements) {
+      qo_explain(b, calls.at[i], "weights of fewer than %lld elements stay in float",
+                 (long long)min_elements);
+      continue;
+    }
+    MlirType type = qo_type_for_weights(b, weights, facts.weights_axis);
+    if (!QO_IS_NULL(type))
+      qo_set_operand(b, calls.at[i], facts.weights, qo_find_or_build_pair(b, weights, type, false));
+  }
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  qo_tf_settings settings = qo_tf_settings_of(b->options);
+  b->state = &settings;
+  if (!qo_apply_patterns(b, module, QO_PATTERN_SETS(qo_tf_to_arith_constant_patterns), 0))
+    return false;
+  qo_tf_prepare_weights(b, module, qo_option_int(b->options, "min-num-elements-for-weights"));
+  return qo_apply_patterns(b, module, NULL, 0);
+}
+
+const qo_pass_def qo_prepare_quantize_drq_pass = {
+    .name = "quant-prepare-quantize-drq",
+    .summary = "Give the constant weights of lifted layers a quantized type, as qcast/dcast pairs",
+    .description = "For dynamic-range and weight-only quantization. The type is symmetric, in 8 "
+                   "bits. Layers that share weights share the pair; other users of the constant "
+                   "keep its float values.",
+    .anchor = "builtin.module",
+    .promise = QO_LOSSY,
+    .options = QO_OPTIONS(
+        QO_OP_SET_OPTION("TF"), QO_PER_CHANNEL_OPTION,
+        {"min-num-elements-for-weights", QO_OPTION_INT, "1024", "Leave smaller weights in float"}),
+    .patterns = QO_PATTERN_SETS(qo_tf_to_arith_constant_patterns),
+    .run = run,
+};

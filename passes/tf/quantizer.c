@@ -1,0 +1,124 @@
+#include "passes/tf/quantizer.h"
+
+#include "dialects/quantfork/casts.h"
+#include "dialects/tf/constants.h"
+#include "passes/common/layer.h"
+
+//===--- Describing --------------------------------------------------------------------------===//
+
+static qo_role same_scale_role(MlirOperation op) {
+  if (qo_is(op, "tf.Identity")) return QO_ROLE_COPY;
+  if (qo_is(op, "tf.MaxPool")) return QO_ROLE_MAXIMUM;
+  if (qo_is(op, "tf.AvgPool")) return QO_ROLE_AVERAGE;
+  return QO_IS_ANY(op, "tf.Concat", "tf.ConcatV2", "tf.ExpandDims", "tf.IdentityN", "tf.PadV2",
+                   "tf.Rank", "tf.Reshape", "tf.Select", "tf.SelectV2", "tf.Shape", "tf.ShapeN",
+                   "tf.Size", "tf.Squeeze", "tf.Transpose")
+             ? QO_ROLE_MOVE
+             : QO_ROLE_FLOAT;
+}
+
+static const int64_t channel_axes[QO_LAYER_KIND_COUNT] = {
+    [QO_LAYER_CONV2D] = 3, [QO_LAYER_DEPTHWISE_CONV2D] = 3, [QO_LAYER_CONV3D] = 4};
+
+static void describe(qo_builder *b, MlirOperation op, qo_op_facts *facts) {
+  if (!qo_is(op, "tf.PartitionedCall")) {
+    facts->role = same_scale_role(op);
+    return;
+  }
+  const qo_tf_settings *settings = b->state;
+  qo_fusion fusion = qo_is_lifted_call(op) ? qo_layer_fusion(op) : (qo_fusion){0};
+  facts->weights = qo_layer_def_of(fusion.kind)->weight_operand;
+  if (settings->is_per_channel && channel_axes[fusion.kind])
+    facts->weights_axis = channel_axes[fusion.kind];
+  if (fusion.bias) facts->bias = QO_BIAS_OPERAND;
+  if (!qo_is_quantizable(op)) return;
+  facts->role = settings->method != QO_STATIC_RANGE ? QO_ROLE_HYBRID_LAYER
+                : fusion.kind == QO_LAYER_GATHER    ? QO_ROLE_LOOKUP
+                                                    : QO_ROLE_LAYER;
+}
+
+//===--- Quantizing --------------------------------------------------------------------------===//
+
+static bool quantize_layer(qo_builder *b, MlirOperation call, qo_signature signature,
+                           qo_values *out_results, qo_error *error QO_UNUSED) {
+  *out_results = qo_results(b->arena, qo_rebuild(b, call, signature.results, signature.operands));
+  return true;
+}
+
+// TensorFlow has no average of integers.
+static MlirValue build_integer_average(qo_builder *b, MlirOperation pool, MlirValue x,
+                                       MlirType type) {
+  x = qo_tf_cast(b, x, qo_with_element_type(qo_type(x), qo_f32_type(b->context)));
+  MlirType real = qo_with_element_type(type, qo_element_type(qo_type(x)));
+  MlirValue mean = qo_result(qo_rebuild(b, pool, QO_TYPES(real), QO_VALUES(x)), 0);
+  return qo_tf_cast(b, qo_build(b, "tf.Round", real, QO_VALUES(mean), QO_NO_ATTRS), type);
+}
+
+bool qo_tf_has_stored_form(qo_arena *arena, MlirType type, int64_t bits) {
+  qo_uniform uniform = qo_uniform_of(arena, type);
+  return uniform.count > 0 && uniform.is_signed && qo_bit_width(type) == bits &&
+         qo_is_f32(uniform.expressed) &&
+         (uniform.axis < 0 || !qo_has_rank(type) || uniform.axis == qo_rank(type) - 1);
+}
+
+// op(x) -> scast(op(scast(x))), since TF's ops take no quantized types
+static bool quantize_same_scale_op(qo_builder *b, MlirOperation op, qo_signature signature,
+                                   qo_values *out_results, qo_error *error) {
+  qo_values operands = signature.operands;
+  qo_types types = signature.results;
+  for (int64_t i = 0; i < operands.count; ++i) {
+    MlirType type = qo_type(operands.at[i]);
+    if (qo_is_quantized(type) && !qo_tf_has_stored_form(b->arena, type, 8))
+      return qo_fail(error, "there is no function to quantize %s", qo_type_text(type));
+  }
+  MlirValue *stored = QO_NEW(b->arena, MlirValue, operands.count);
+  for (int64_t i = 0; i < operands.count; ++i) {
+    MlirValue x = operands.at[i];
+    stored[i] = qo_is_quantized(qo_type(x)) ? qo_build_scast(b, x, qo_storage_type(qo_type(x))) : x;
+  }
+  MlirType *stored_types = QO_NEW(b->arena, MlirType, types.count);
+  for (int64_t i = 0; i < types.count; ++i) stored_types[i] = qo_storage_type(types.at[i]);
+
+  MlirOperation copy = qo_is(op, "tf.AvgPool")
+                           ? qo_def(build_integer_average(b, op, stored[0], stored_types[0]))
+                           : qo_rebuild(b, op, (qo_types){stored_types, types.count},
+                                        (qo_values){stored, operands.count});
+  MlirValue *results = QO_NEW(b->arena, MlirValue, types.count);
+  for (int64_t i = 0; i < types.count; ++i) {
+    results[i] = qo_result(copy, i);
+    if (qo_is_quantized(types.at[i])) results[i] = qo_build_scast(b, results[i], types.at[i]);
+  }
+  *out_results = (qo_values){results, types.count};
+  return true;
+}
+
+const qo_quantizer qo_tf_quantizer = {.describe = describe,
+                                      .quantize_layer = quantize_layer,
+                                      .quantize_same_scale_op = quantize_same_scale_op};
+
+//===--- Constants ---------------------------------------------------------------------------===//
+
+static bool respell_constant(qo_builder *b, MlirOperation constant, const char *name) {
+  MlirAttribute value = qo_attr(constant, "value");
+  MlirType type = qo_result_type(constant, 0);
+  if (!qo_is_tensor(type) || !QO_SAME(mlirAttributeGetType(value), type)) return false;
+  qo_replace(b, constant, qo_build_constant(b, name, value));
+  return true;
+}
+
+// tf.Const -> arith.constant
+static bool tf_const_to_arith(qo_builder *b, MlirOperation constant) {
+  MlirType element = qo_element_type(qo_result_type(constant, 0));
+  bool is_signless = qo_is_integer(element) && mlirIntegerTypeIsSignless(element);
+  return (qo_is_float(element) || is_signless) && respell_constant(b, constant, "arith.constant");
+}
+
+// arith.constant -> tf.Const
+static bool arith_constant_to_tf(qo_builder *b, MlirOperation constant) {
+  return respell_constant(b, constant, "tf.Const");
+}
+
+const qo_pattern *const qo_tf_to_arith_constant_patterns[] = {
+    QO_PATTERN(tf_const_to_arith, "tf.Const"), NULL};
+const qo_pattern *const qo_tf_from_arith_constant_patterns[] = {
+    QO_PATTERN(arith_constant_to_tf, "arith.constant"), NULL};

@@ -1,0 +1,36 @@
+// What a TF module is quantized for, and the options that say so.
+#ifndef QO_PASSES_TF_SETTINGS_H
+#define QO_PASSES_TF_SETTINGS_H
+
+#include "quant-opt/options.h"
+
+typedef enum { QO_OP_SET_TF, QO_OP_SET_XLA, QO_OP_SET_UNIFORM_QUANTIZED } qo_tf_op_set;
+typedef enum { QO_STATIC_RANGE, QO_DYNAMIC_RANGE, QO_WEIGHT_ONLY } qo_tf_method;
+
+typedef struct {
+  qo_tf_op_set op_set;
+  qo_tf_method method;
+  bool is_per_channel;
+} qo_tf_settings;
+
+// Rows for QO_OPTIONS. The choices are in the order of the enums.
+#define QO_OP_SET_OPTION(default_op_set)                                                           \
+  {"target-opset", QO_OPTION_CHOICE, default_op_set,                                               \
+   "The ops that the quantized model is made of", QO_NAMES("TF", "XLA", "UNIFORM_QUANTIZED")}
+#define QO_METHOD_OPTION                                                                           \
+  {"quantization-method", QO_OPTION_CHOICE, "ptq",                                                 \
+   "Quantize activations with static ranges, with ranges found at run time, or not at all",        \
+   QO_NAMES("ptq", "drq", "weight_only")}
+#define QO_PER_CHANNEL_OPTION                                                                      \
+  {"enable-per-channel-quantization", QO_OPTION_BOOL, "false",                                     \
+   "Give the weights of a convolution one scale for each output channel"}
+
+// An option that the pass lacks gives the first choice.
+static inline qo_tf_settings qo_tf_settings_of(const qo_options *options) {
+  return (qo_tf_settings){
+      .op_set = (qo_tf_op_set)QO_MAX(qo_option_choice(options, "target-opset"), 0),
+      .method = (qo_tf_method)QO_MAX(qo_option_choice(options, "quantization-method"), 0),
+      .is_per_channel = qo_option_bool(options, "enable-per-channel-quantization")};
+}
+
+#endif
