@@ -15,10 +15,11 @@ template <typename Option> class OptionTable {
 public:
   template <typename Owner> OptionTable(Owner &owner, const qo_pass_def &def) {
     for (const qo_option_def &row : rows(def.options))
-      options.push_back(
-          std::make_unique<Option>(owner, row.name, llvm::cl::desc(row.help ? row.help : ""),
-                                   llvm::cl::value_desc(qo_option_placeholder(&arena, &row)),
-                                   llvm::cl::init(std::string(qo_option_default(&row)))));
+      options.push_back(std::make_unique<Option>(
+          owner, row.name, llvm::cl::desc(row.help ? row.help : ""),
+          llvm::cl::value_desc(qo_option_placeholder(&arena, &row)),
+          llvm::cl::init(std::string(qo_option_default(&row))),
+          row.kind == QO_OPTION_BOOL ? llvm::cl::ValueOptional : llvm::cl::ValueRequired));
   }
 
   SmallVector<const char *> values() const {
