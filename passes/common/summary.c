@@ -44,6 +44,12 @@ void qo_summary_add_layers(qo_builder *b, qo_summary *summary, MlirOperation fun
   }
 }
 
+// The first seven are in TensorFlow's order.
+static const qo_layer_kind rows[QO_LAYER_KIND_COUNT - 1] = {
+    QO_LAYER_DEPTHWISE_CONV2D, QO_LAYER_MATMUL, QO_LAYER_CONV3D, QO_LAYER_EINSUM,
+    QO_LAYER_BATCH_MATMUL,     QO_LAYER_GATHER, QO_LAYER_CONV2D, QO_LAYER_CONV,
+    QO_LAYER_DOT_GENERAL,      QO_LAYER_ADD};
+
 const char *qo_summary_text(qo_arena *arena, const qo_summary *summary) {
   int width = (int)strlen("Name");
   int64_t quantized = 0;
@@ -59,11 +65,11 @@ const char *qo_summary_text(qo_arena *arena, const qo_summary *summary) {
                    "%-*s  Count/Total\n"
                    "================================\n",
                    width, "Name");
-  for (qo_layer_kind kind = QO_LAYER_KIND_COUNT - 1; kind > QO_LAYER_NONE; kind--)
-    if (summary->total[kind])
+  for (int64_t i = 0; i < QO_COUNT(rows); ++i)
+    if (summary->total[rows[i]])
       qo_string_printf(arena, &text, "%-*s  %" PRId64 "/%" PRId64 "\n", width,
-                       qo_layer_def_of(kind)->title, summary->quantized[kind],
-                       summary->total[kind]);
+                       qo_layer_def_of(rows[i])->title, summary->quantized[rows[i]],
+                       summary->total[rows[i]]);
   qo_string_printf(arena, &text,
                    "\nNumber of quantized layers with quantized outputs: %" PRId64 "/%" PRId64 "\n"
                    "Number of quantize layers added: %" PRId64 "\n"
