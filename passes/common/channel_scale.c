@@ -24,6 +24,15 @@ static bool describe_tf_matmul(MlirOperation op, qo_weighted_op *layer) {
   return true;
 }
 
+static bool describe_tf_batch_matmul(MlirOperation op, qo_weighted_op *layer) {
+  int64_t weights_rank = qo_rank(qo_operand_type(op, 1));
+  // Without the input's rank, this is the least that the result has.
+  layer->rank = QO_MAX(qo_rank(qo_operand_type(op, 0)), weights_rank);
+  layer->channel_axis = layer->rank - 1;
+  layer->weight_axes = QO_DIMS(weights_rank - (qo_attr_bool(op, "adj_y") ? 2 : 1));
+  return weights_rank >= 2;
+}
+
 static bool describe_convolution(MlirOperation op, qo_weighted_op *layer) {
   qo_hlo_conv_dims dims = qo_hlo_as_conv(qo_attr(op, "dimension_numbers"));
   layer->rank = dims.output_spatial.count + 2;
@@ -50,6 +59,7 @@ bool qo_weighted_op_of(MlirOperation op, qo_weighted_op *out_layer) {
       {"tf.Conv3D", describe_tf_convolution},
       {"tf.DepthwiseConv2dNative", describe_tf_convolution},
       {"tf.MatMul", describe_tf_matmul},
+      {"tf.BatchMatMulV2", describe_tf_batch_matmul},
       {"stablehlo.convolution", describe_convolution},
       {"stablehlo.dot_general", describe_dot_general},
   };

@@ -15,8 +15,9 @@ typedef struct {
   qo_dims weight_axes;        // Those that make up the channels: two for a depthwise filter.
 } qo_weighted_op;
 
-// For tf.Conv2D, Conv3D, DepthwiseConv2dNative and MatMul, stablehlo.convolution, and a
-// stablehlo.dot_general whose weights have one free axis. False for any other op, or null.
+// For tf.Conv2D, Conv3D, DepthwiseConv2dNative, MatMul and BatchMatMulV2, stablehlo.convolution,
+// and a stablehlo.dot_general whose weights have one free axis. False for any other op, or null; a
+// dot_general still gets its `weight_axes`.
 bool qo_weighted_op_of(MlirOperation op, qo_weighted_op *out_layer);
 
 // What `constant` holds for each channel, as a vector, if it is an elementwise operand beside the

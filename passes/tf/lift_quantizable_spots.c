@@ -2,7 +2,6 @@
 #include "dialects/tf/layout.h"
 #include "passes/common/proto_option.h"
 #include "passes/tf/lifting_rules.h"
-#include "passes/tf/selection.h"
 #include "quant-opt/pass.h"
 
 //===--- Lifting -----------------------------------------------------------------------------===//
@@ -74,19 +73,6 @@ static const char *xla_refusal(qo_builder *b, const Qo__QuantizationOptions *opt
   return "its weights are not constant, and enable_two_input_tensors is off";
 }
 
-// Why the layer stays in float, or NULL.
-static const char *refusal(qo_builder *b, const Qo__QuantizationOptions *options,
-                           qo_selected_layer layer) {
-  MlirOperation call = layer.call;
-  if (layer.choice == QO_OPTED_OUT) return "the options give it METHOD_NO_QUANTIZE";
-  if (qo_result_count(call) == 1 && !qo_is_f32(qo_result_type(call, 0)))
-    return qo_arena_printf(b->arena, "its result is %s, not f32",
-                           qo_type_text(qo_element_type(qo_result_type(call, 0))));
-  Qo__OpSet op_set = qo_lifting_op_set(b, options);
-  if (op_set == QO__OP_SET__XLA) return xla_refusal(b, options, layer);
-  return qo_op_set_lacks(op_set, qo_layer_fusion(call).kind);
-}
-
 static bool run(qo_builder *b, MlirOperation module) {
   const Qo__QuantizationOptions *options =
       qo_proto_option(b, "options", &qo__quantization_options__descriptor);
@@ -95,8 +81,10 @@ static bool run(qo_builder *b, MlirOperation module) {
       !qo_select_layers(b, module, options, qo_proto_option_is_set(b, "options"), &layers))
     return false;
 
+  Qo__OpSet op_set = qo_lifting_op_set(b, options);
   for (int64_t i = 0; i < layers.count; i++) {
-    const char *reason = refusal(b, options, layers.at[i]);
+    const char *reason = qo_refusal_for_any_method(b, op_set, layers.at[i]);
+    if (!reason && op_set == QO__OP_SET__XLA) reason = xla_refusal(b, options, layers.at[i]);
     if (!reason) continue;
     qo_keep_in_float(b, layers.at[i].call, "%s", reason);
     MlirOperation main_op = qo_layer_main_op(qo_layer_function(b, layers.at[i].call));

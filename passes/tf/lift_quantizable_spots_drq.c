@@ -1,7 +1,6 @@
 // Lifts TF layers for dynamic-range and weight-only quantization, which fuse nothing.
 #include "passes/common/proto_option.h"
 #include "passes/tf/lifting_rules.h"
-#include "passes/tf/selection.h"
 #include "quant-opt/pass.h"
 
 static const char *refuse_spot(qo_builder *b, const qo_spot *spot) {
@@ -42,11 +41,11 @@ static int64_t minimum_of_weights(qo_builder *b, const Qo__QuantizationOptions *
 static const char *refusal(qo_builder *b, const Qo__QuantizationOptions *options,
                            qo_selected_layer layer) {
   qo_layer_kind kind = qo_layer_fusion(layer.call).kind;
-  if (layer.choice == QO_OPTED_OUT) return "the options give it METHOD_NO_QUANTIZE";
+  const char *reason = qo_refusal_for_any_method(b, qo_lifting_op_set(b, options), layer);
+  if (reason) return reason;
   if ((kind == QO_LAYER_CONV3D || kind == QO_LAYER_BATCH_MATMUL) && !is_weight_only(b, options))
     return "dynamic-range quantization has no function for it, but weight-only has";
-  const char *reason = qo_op_set_lacks(qo_lifting_op_set(b, options), kind);
-  return reason ? reason : qo_weights_too_few(b, layer.call, minimum_of_weights(b, options));
+  return qo_weights_too_few(b, layer.call, minimum_of_weights(b, options));
 }
 
 static bool run(qo_builder *b, MlirOperation module) {

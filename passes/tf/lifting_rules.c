@@ -43,8 +43,13 @@ Qo__OpSet qo_lifting_op_set(qo_builder *b, const Qo__QuantizationOptions *option
   return (Qo__OpSet)(QO__OP_SET__TF + qo_option_choice(b->options, "target-opset"));
 }
 
-const char *qo_op_set_lacks(Qo__OpSet op_set, qo_layer_kind kind) {
-  if (op_set == QO__OP_SET__UNIFORM_QUANTIZED && kind == QO_LAYER_GATHER)
+const char *qo_refusal_for_any_method(qo_builder *b, Qo__OpSet op_set, qo_selected_layer layer) {
+  MlirOperation call = layer.call;
+  if (layer.choice == QO_OPTED_OUT) return "the options give it METHOD_NO_QUANTIZE";
+  if (qo_result_count(call) == 1 && !qo_is_f32(qo_result_type(call, 0)))
+    return qo_arena_printf(b->arena, "its result is %s, not f32",
+                           qo_type_text(qo_element_type(qo_result_type(call, 0))));
+  if (op_set == QO__OP_SET__UNIFORM_QUANTIZED && qo_layer_fusion(call).kind == QO_LAYER_GATHER)
     return "op set UNIFORM_QUANTIZED has no gather";
   return NULL;
 }

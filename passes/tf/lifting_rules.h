@@ -2,8 +2,8 @@
 #ifndef QO_PASSES_TF_LIFTING_RULES_H
 #define QO_PASSES_TF_LIFTING_RULES_H
 
-#include "lib/formats/proto/options.pb-c.h"
 #include "passes/common/lifting.h"
+#include "passes/tf/selection.h"
 
 // Hooks for qo_lifting_rules. The first refuses what no op set can quantize.
 const char *qo_tf_refuse_spot(qo_builder *b, const qo_spot *spot);
@@ -18,8 +18,8 @@ MlirOperation qo_tf_build_lifted_call(qo_builder *b, MlirOperation composite, qo
 
 // The pass's `target-opset` if the user set it, else the `op_set` of `options`.
 Qo__OpSet qo_lifting_op_set(qo_builder *b, const Qo__QuantizationOptions *options);
-// Why the op set has no quantized form of that kind of layer with any method, or NULL.
-const char *qo_op_set_lacks(Qo__OpSet op_set, qo_layer_kind kind);
+// Why the layer stays in float whatever the method is, or NULL.
+const char *qo_refusal_for_any_method(qo_builder *b, Qo__OpSet op_set, qo_selected_layer layer);
 // Why the weights of a lifted call are too few to be worth quantizing, or NULL.
 const char *qo_weights_too_few(qo_builder *b, MlirOperation call, int64_t minimum);
 

@@ -1,0 +1,282 @@
+// Brings a raw StableHLO export into the form in which lifting finds whole layers.
+#include "passes/stablehlo/prepare_lifting.h"
+
+#include "dialects/stablehlo/attrs.h"
+#include "passes/common/channel_scale.h"
+#include "quant-opt/eval.h"
+#include "quant-opt/pass.h"
+
+//===--- Broadcast constants, with static or dynamic shapes ----------------------------------===//
+
+// What a dynamic broadcast along the last axes starts from; for any other op, `value` itself.
+static MlirValue skip_dynamic_broadcast(MlirValue value) {
+  MlirOperation op = qo_match(value, "stablehlo.dynamic_broadcast_in_dim");
+  if (QO_IS_NULL(op)) return value;
+  qo_dims axes = qo_attr_dims(op, "broadcast_dimensions");
+  int64_t rank = qo_rank(qo_type(value));
+  return qo_dims_equal(axes, qo_dims_range(rank - axes.count, rank)) ? qo_operand(op, 0) : value;
+}
+
+static bool is_constant(MlirValue value) {
+  return qo_is_broadcast_constant(skip_dynamic_broadcast(value));
+}
+
+// `value` without the one broadcast that it may be.
+static MlirValue source_of(MlirValue value) {
+  MlirOperation op = qo_def(value);
+  bool is_broadcast =
+      QO_IS_ANY(op, "stablehlo.broadcast_in_dim", "stablehlo.dynamic_broadcast_in_dim");
+  return is_broadcast ? qo_operand(op, 0) : value;
+}
+
+// Whether lifting sees that the constant `value` has the shape of `x`.
+static bool follows_shape(MlirValue value, MlirValue x) {
+  MlirOperation op = qo_match(value, "stablehlo.dynamic_broadcast_in_dim");
+  return QO_IS_NULL(op) || QO_SAME(qo_operand(qo_match(qo_operand(op, 1), "shape.shape_of"), 0), x);
+}
+
+// `values`, whose axes become `axes`, broadcast to the shape of `x`.
+static MlirValue build_spread(qo_builder *b, MlirAttribute values, qo_dims axes, MlirValue x) {
+  MlirType type = qo_type(x);
+  MlirValue constant = qo_build_constant(b, "stablehlo.constant", values);
+  qo_attrs attrs = QO_ATTRS({"broadcast_dimensions", qo_dims_attr(b->context, axes)});
+  if (qo_has_static_shape(type))
+    return qo_build(b, "stablehlo.broadcast_in_dim", type, QO_VALUES(constant), attrs);
+  MlirType extents = qo_tensor_type(QO_DIMS(qo_rank(type)), mlirIndexTypeGet(b->context));
+  MlirValue shape = qo_build(b, "shape.shape_of", extents, QO_VALUES(x), QO_NO_ATTRS);
+  return qo_build(b, "stablehlo.dynamic_broadcast_in_dim", type, QO_VALUES(constant, shape), attrs);
+}
+
+// name(x, vector along `axis`)
+static MlirValue build_per_channel(qo_builder *b, const char *name, MlirValue x, qo_tensor *vector,
+                                   int64_t axis) {
+  MlirValue spread = build_spread(b, qo_tensor_attr(b->context, vector), QO_DIMS(axis), x);
+  return qo_build(b, name, qo_type(x), QO_VALUES(x, spread), QO_NO_ATTRS);
+}
+
+// Whether `op` computes floats of a known rank, of the very type of `x`.
+static bool keeps_float_type(MlirOperation op, MlirValue x) {
+  MlirType type = qo_result_type(op, 0);
+  return qo_is_float(type) && qo_has_rank(type) && QO_SAME(type, qo_type(x));
+}
+
+//===--- Other spellings ---------------------------------------------------------------------===//
+
+// c + x -> x + c
+static bool move_broadcast_constant_right(qo_builder *b, MlirOperation op) {
+  MlirValue c = qo_operand(op, 0), x = qo_operand(op, 1);
+  if (!is_constant(c) || is_constant(x) || !keeps_float_type(op, x)) return false;
+  qo_set_operands(b, op, QO_VALUES(x, c));
+  return true;
+}
+
+// dot(x, w) -> dot_general(x, w)
+static bool dot_to_dot_general(qo_builder *b, MlirOperation dot) {
+  int64_t rank = qo_rank(qo_operand_type(dot, 0));
+  if (rank < 1) return false;
+  qo_contraction axes = {.lhs_contracting = QO_DIMS(rank - 1), .rhs_contracting = QO_DIMS(0)};
+  qo_replace(b, dot,
+             qo_build(b, "stablehlo.dot_general", qo_result_type(dot, 0),
+                      qo_operands(b->arena, dot),
+                      QO_ATTRS({"dot_dimension_numbers", qo_hlo_dot_attr(b->context, &axes)},
+                               {"precision_config", qo_attr(dot, "precision_config")})));
+  return true;
+}
+
+// batch_norm_inference(x, scale, offset, mean, variance) -> x * m + (offset - mean * m)
+// with m = scale * rsqrt(variance + epsilon)
+static bool expand_stablehlo_batch_norm(qo_builder *b, MlirOperation norm) {
+  MlirValue x = qo_operand(norm, 0);
+  if (!keeps_float_type(norm, x)) return false;
+  qo_workspace *ws = qo_builder_workspace(b);
+  qo_tensor *scale = qo_const_tensor(b, qo_operand(norm, 1)),
+            *offset = qo_const_tensor(b, qo_operand(norm, 2)),
+            *mean = qo_const_tensor(b, qo_operand(norm, 3)),
+            *variance = qo_const_tensor(b, qo_operand(norm, 4));
+  variance = qo_add(ws, variance, qo_scalar_like(ws, variance, qo_attr_float(norm, "epsilon")));
+  qo_tensor *m = qo_multiply(ws, scale, qo_unary(ws, QO_RSQRT, variance));
+  qo_tensor *shift = qo_subtract(ws, offset, qo_multiply(ws, mean, m));
+  if (!shift) return qo_decline(b, "its parameters are no readable constants");
+  int64_t axis = qo_attr_int(norm, "feature_index");
+  MlirValue scaled = build_per_channel(b, "stablehlo.multiply", x, m, axis);
+  qo_replace(b, norm, build_per_channel(b, "stablehlo.add", scaled, shift, axis));
+  return true;
+}
+
+//===--- Weights and biases ------------------------------------------------------------------===//
+
+// A convolution or product, and the add of a constant that may follow it.
+typedef struct {
+  qo_weighted_op product;
+  MlirValue unbiased;
+  MlirOperation add;
+} layer;
+
+static bool match_layer(MlirValue value, layer *out_layer) {
+  MlirOperation add = qo_match(value, "stablehlo.add");
+  bool has_bias = !QO_IS_NULL(add) && is_constant(qo_operand(add, 1));
+  out_layer->add = has_bias ? add : (MlirOperation){0};
+  out_layer->unbiased = has_bias ? qo_operand(add, 0) : value;
+  return qo_in_dialect(qo_def(out_layer->unbiased), "stablehlo") &&
+         qo_weighted_op_of(qo_def(out_layer->unbiased), &out_layer->product);
+}
+
+// Reading the shape does not count.
+static bool has_other_users(MlirValue value) {
+  int64_t users = 0;
+  QO_FOR_EACH_USE(use, value) {
+    if (!qo_is(mlirOpOperandGetOwner(use), "shape.shape_of") && ++users > 1) return true;
+  }
+  return false;
+}
+
+static qo_tensor *channel_operand(qo_builder *b, const layer *l, MlirOperation op) {
+  return qo_channel_vector(b, &l->product, skip_dynamic_broadcast(qo_operand(op, 1)));
+}
+
+static void replace_with_layer(qo_builder *b, MlirOperation root, const layer *l, qo_tensor *bias) {
+  MlirValue y = l->unbiased;
+  if (!QO_IS_NULL(l->add)) b->loc = qo_fuse_locs(qo_loc(l->add), b->loc);
+  qo_replace(b, root,
+             bias ? build_per_channel(b, "stablehlo.add", y, bias, l->product.channel_axis) : y);
+  qo_erase_if_dead(b, l->add);
+}
+
+// (product + bias) + c -> product + (bias + c), and likewise for a difference
+// Without a bias, c becomes one: a vector with a value for each channel.
+static bool shift_to_bias(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0), c = qo_operand(op, 1);
+  layer l;
+  if (!is_constant(c) || !keeps_float_type(op, x) || !match_layer(x, &l)) return false;
+  bool is_add = qo_is(op, "stablehlo.add"), has_bias = !QO_IS_NULL(l.add);
+  if (is_add && !has_bias && follows_shape(c, x) &&
+      qo_element_count(qo_type(source_of(c))) == l.product.channels)
+    return false;
+  if (has_bias && has_other_users(x)) return qo_decline(b, "the first sum has other users");
+
+  qo_workspace *ws = qo_builder_workspace(b);
+  qo_tensor *bias = channel_operand(b, &l, op);
+  if (!is_add) bias = qo_unary(ws, QO_NEGATE, bias);
+  if (has_bias) bias = qo_add(ws, channel_operand(b, &l, l.add), bias);
+  if (!bias) return false;
+  replace_with_layer(b, op, &l, bias);
+  return true;
+}
+
+// (product(x, w) + bias) * m -> product(x, w * m) + bias * m, and likewise for a quotient
+static bool scale_to_weights(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  layer l;
+  if (!is_constant(qo_operand(op, 1)) || !keeps_float_type(op, x) || !match_layer(x, &l))
+    return false;
+  if (has_other_users(x) || has_other_users(l.unbiased))
+    return qo_decline(b, "the unscaled result has other users");
+
+  qo_workspace *ws = qo_builder_workspace(b);
+  qo_tensor *factors = channel_operand(b, &l, op);
+  if (qo_is(op, "stablehlo.divide"))
+    factors = qo_divide(ws, qo_scalar_like(ws, factors, 1), factors);
+  bool has_bias = !QO_IS_NULL(l.add);
+  qo_tensor *bias = has_bias ? qo_multiply(ws, channel_operand(b, &l, l.add), factors) : NULL;
+  qo_tensor *weights = has_bias && !bias ? NULL : qo_scaled_weights(b, &l.product, factors);
+  if (!weights) return false;
+
+  qo_insert_before(b, l.product.op);
+  qo_set_operand(b, l.product.op, 1,
+                 qo_build_constant(b, "stablehlo.constant", qo_tensor_attr(b->context, weights)));
+  qo_insert_before(b, op);
+  replace_with_layer(b, op, &l, bias);
+  return true;
+}
+
+//===--- Activations -------------------------------------------------------------------------===//
+
+static bool is_bound(MlirValue value, double number) {
+  return qo_const_equals(source_of(value), number);
+}
+
+static MlirAttribute scalar_like(MlirValue x, double number) {
+  return qo_splat_attr(qo_tensor_type(QO_NO_DIMS, qo_element_type(qo_type(x))), number);
+}
+
+static void replace_with_relu6(qo_builder *b, MlirOperation root, MlirValue x) {
+  MlirValue zero = qo_build_constant(b, "stablehlo.constant", scalar_like(x, 0));
+  MlirValue six = qo_build_constant(b, "stablehlo.constant", scalar_like(x, 6));
+  qo_replace(b, root,
+             qo_build(b, "stablehlo.clamp", qo_type(x), QO_VALUES(zero, x, six), QO_NO_ATTRS));
+}
+
+// minimum(maximum(x, 0), 6), maximum(minimum(x, 6), 0) -> clamp(0, x, 6)
+static bool bounds_to_relu6(qo_builder *b, MlirOperation outer) {
+  MlirOperation inner = qo_def(qo_operand(outer, 0));
+  bool ends_in_minimum = qo_is(outer, "stablehlo.minimum");
+  MlirOperation min = ends_in_minimum ? outer : inner, max = ends_in_minimum ? inner : outer;
+  if (!qo_is(min, "stablehlo.minimum") || !is_bound(qo_operand(min, 1), 6)) return false;
+  if (!qo_is(max, "stablehlo.maximum") || !is_bound(qo_operand(max, 1), 0)) return false;
+  if (!keeps_float_type(outer, qo_operand(inner, 0))) return false;
+  replace_with_relu6(b, outer, qo_operand(inner, 0));
+  return true;
+}
+
+// clamp(broadcast(0), x, broadcast(6)) -> clamp(0, x, 6)
+static bool unbroadcast_relu6_bounds(qo_builder *b, MlirOperation clamp) {
+  MlirValue low = qo_operand(clamp, 0), x = qo_operand(clamp, 1), high = qo_operand(clamp, 2);
+  if (!is_bound(low, 0) || !is_bound(high, 6) || !keeps_float_type(clamp, x)) return false;
+  if (qo_is_constant_op(qo_def(low)) && qo_is_constant_op(qo_def(high))) return false;
+  replace_with_relu6(b, clamp, x);
+  return true;
+}
+
+// maximum(x, broadcast(0)) -> maximum(x, 0), or with a broadcast to shape_of(x) if that is dynamic
+static bool unbroadcast_relu_bound(qo_builder *b, MlirOperation max) {
+  MlirValue x = qo_operand(max, 0), bound = qo_operand(max, 1);
+  if (!is_bound(bound, 0) || !keeps_float_type(max, x)) return false;
+  bool is_static = qo_has_static_shape(qo_type(x));
+  if (is_static ? qo_is_constant_op(qo_def(bound)) : follows_shape(bound, x)) return false;
+  qo_set_operand(b, max, 1,
+                 is_static
+                     ? qo_build_constant(b, "stablehlo.constant", qo_splat_attr(qo_type(x), 0))
+                     : build_spread(b, scalar_like(x, 0), QO_NO_DIMS, x));
+  return true;
+}
+
+static const qo_pattern *const layer_patterns[] = {
+    QO_PATTERN(move_broadcast_constant_right, "stablehlo.add", "stablehlo.multiply",
+               "stablehlo.maximum", "stablehlo.minimum"),
+    QO_PATTERN(dot_to_dot_general, "stablehlo.dot"),
+    QO_PATTERN(expand_stablehlo_batch_norm, "stablehlo.batch_norm_inference"),
+    QO_PATTERN(shift_to_bias, "stablehlo.add", "stablehlo.subtract"),
+    QO_PATTERN(scale_to_weights, "stablehlo.multiply", "stablehlo.divide"),
+    QO_PATTERN(bounds_to_relu6, "stablehlo.minimum", "stablehlo.maximum"),
+    QO_PATTERN(unbroadcast_relu6_bounds, "stablehlo.clamp"),
+    QO_PATTERN(unbroadcast_relu_bound, "stablehlo.maximum"),
+    NULL,
+};
+static const qo_pattern_set patterns[] = {qo_hlo_constant_subgraph_patterns, layer_patterns, NULL};
+
+// From the top, each op finds its operands folded already, however long their chain is.
+static bool run(qo_builder *b, MlirOperation module) {
+  qo_load_dialect(b->context, "shape");
+  return qo_run_pipeline(b, module, "inline{default-pipeline=}") &&
+         qo_apply_patterns(b, module, patterns, QO_TOP_DOWN);
+}
+
+const qo_pass_def qo_stablehlo_prepare_lifting_pass = {
+    .name = "stablehlo-prepare-lifting",
+    .aliases = QO_NAMES("tf-stablehlo-prepare-lifting"),
+    .summary = "Fold batch norms and constant arithmetic into the StableHLO layers before them",
+    .description =
+        "Makes a raw export, such as JAX's, lift into one layer for each convolution or "
+        "product.\n\n"
+        "- Inlines `func.call`s, and folds constant subgraphs without expanding broadcasts.\n"
+        "- Turns `dot` into `dot_general`, and `batch_norm_inference` into a product and a sum.\n"
+        "- Folds a constant that varies only over the output channels into the weights "
+        "(`multiply`, `divide`) or the bias (`add`, `subtract`) of a `convolution`, or of a "
+        "`dot_general` whose weights have one free axis.\n"
+        "- Writes ReLU as `maximum(x, 0)` and ReLU6 as `clamp(0, x, 6)`.\n\n"
+        "With a dynamic shape, the channels must be the last axis or the constant of full rank.",
+    .anchor = "builtin.module",
+    .promise = QO_KEEPS_RESULTS,
+    .patterns = patterns,
+    .run = run,
+};
