@@ -31,6 +31,8 @@ qo_dims qo_dims_range(int64_t first, int64_t end);
 // dims[first:end]
 qo_dims qo_dims_slice(qo_dims dims, int64_t first, int64_t end);
 qo_dims qo_dims_concat(qo_dims a, qo_dims b);
+// With `value` at `position`, and what was there behind it.
+qo_dims qo_dims_insert(qo_dims dims, int64_t position, int64_t value);
 // [dims[axes[0]], dims[axes[1]], ...]: with a permutation, the shape after a transpose.
 qo_dims qo_dims_pick(qo_dims dims, qo_dims axes);
 // The axes of [0, rank) that are not in `axes`, in order.
@@ -49,6 +51,8 @@ bool qo_dims_is_permutation(qo_dims dims);
 bool qo_dims_are_static(qo_dims shape);
 // The number of elements. QO_DYNAMIC if a size is dynamic or negative, or the product overflows.
 int64_t qo_dims_product(qo_dims shape);
+// Likewise for the sum.
+int64_t qo_dims_sum(qo_dims sizes);
 // Whether two sizes, or two shapes, can be equal at run time.
 bool qo_sizes_compatible(int64_t a, int64_t b);
 bool qo_dims_compatible(qo_dims a, qo_dims b);

@@ -204,10 +204,14 @@ typedef struct qo_dialect_def {
   bool is_foreign;
   // Passes find every dialect loaded, except for these: qo_load_dialect them first.
   bool loads_on_demand;
+  bool (*is_demanded)(void); // Has such a dialect loaded after all, as when a flag asks for it.
+  const struct qo_option_def *flags; // Added to quant-opt's command line.
 
   // For every op that has a row: before the row's `verify`, and when the row's `fold` declined.
   bool (*verify)(MlirOperation op);
   qo_fold_hook *fold;
+  // NULL-terminated sets of canonicalization patterns, which name their roots themselves.
+  const qo_pattern *const *const *canonicalize;
   // A new op, in no block, whose result of `type` is `value`; or null.
   MlirOperation (*materialize_constant)(MlirAttribute value, MlirType type, MlirLocation loc);
 

@@ -17,7 +17,7 @@ typedef enum {
   QO_OPTION_LIST,   // Strings with commas between them. A flag is repeated instead.
 } qo_option_kind;
 
-typedef struct {
+typedef struct qo_option_def {
   const char *name;
   qo_option_kind kind;
   const char *default_value; // As a user would write it. NULL stands for "", false or 0.

@@ -15,7 +15,7 @@ extern "C" {
 void qo_bridge_register_dialect(const qo_dialect_def *def);
 void qo_bridge_register_builtin_dialect(MlirDialectHandle handle);
 // Every pass will find this dialect loaded.
-void qo_bridge_preload_dialect(const char *name);
+void qo_bridge_preload_dialect(const char *name, bool (*condition)(void));
 void qo_bridge_load_preloaded_dialects(MlirContext context);
 
 // `bytes` is followed by a NUL. Null after an error.

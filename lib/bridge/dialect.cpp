@@ -110,6 +110,11 @@ public:
     print(*qo_type_row(wrap(type)), wrap(type), printer);
   }
 
+  void getCanonicalizationPatterns(RewritePatternSet &set) const final {
+    for (const qo_pattern *const *patterns : pointers(def.canonicalize))
+      for (const qo_pattern *pattern : pointers(patterns))
+        for (const char *root : pointers(pattern->roots)) addPattern(set, *pattern, root, nullptr);
+  }
   Operation *materializeConstant(OpBuilder &builder, Attribute value, Type type,
                                  Location loc) final {
     if (!def.materialize_constant) return nullptr;
@@ -158,9 +163,9 @@ private:
   const qo_dialect_def &def;
 };
 
-std::vector<const char *> &preloaded() {
-  static std::vector<const char *> names;
-  return names;
+std::vector<std::pair<const char *, bool (*)()>> &preloaded() {
+  static std::vector<std::pair<const char *, bool (*)()>> namesAndConditions;
+  return namesAndConditions;
 }
 
 } // namespace
@@ -170,7 +175,12 @@ DialectRegistry &registry() {
   return all;
 }
 
-ArrayRef<const char *> preloadedDialects() { return preloaded(); }
+SmallVector<const char *> preloadedDialects() {
+  SmallVector<const char *> names;
+  for (auto [name, condition] : preloaded())
+    if (!condition || condition()) names.push_back(name);
+  return names;
+}
 
 } // namespace qo
 
@@ -191,8 +201,10 @@ void qo_bridge_register_builtin_dialect(MlirDialectHandle handle) {
   mlirDialectHandleInsertDialect(handle, wrap(&registry()));
 }
 
-void qo_bridge_preload_dialect(const char *name) { preloaded().push_back(name); }
+void qo_bridge_preload_dialect(const char *name, bool (*condition)(void)) {
+  preloaded().emplace_back(name, condition);
+}
 
 void qo_bridge_load_preloaded_dialects(MlirContext context) {
-  for (const char *name : preloaded()) unwrap(context)->getOrLoadDialect(name);
+  for (const char *name : preloadedDialects()) unwrap(context)->getOrLoadDialect(name);
 }

@@ -29,9 +29,9 @@ void qo_register_core(void) {
       mlirGetDialectHandle__scf__(),   mlirGetDialectHandle__shape__(),
       mlirGetDialectHandle__tensor__()};
   for (int64_t i = 0; i < QO_COUNT(dialects); ++i) qo_bridge_register_builtin_dialect(dialects[i]);
-  qo_bridge_preload_dialect("arith");
-  qo_bridge_preload_dialect("func");
-  qo_bridge_preload_dialect("quant");
+  qo_bridge_preload_dialect("arith", NULL);
+  qo_bridge_preload_dialect("func", NULL);
+  qo_bridge_preload_dialect("quant", NULL);
   mlirRegisterTransformsPasses();
   qo_register_flags(qo_source_flags);
   qo_register_flags(qo_pattern_flags);
@@ -40,7 +40,9 @@ void qo_register_core(void) {
 void qo_register_dialect(const qo_dialect_def *def) {
   QO_PUSH(&registry.arena, &registry.dialects, def);
   qo_bridge_register_dialect(def);
-  if (!def->is_foreign && !def->loads_on_demand) qo_bridge_preload_dialect(def->name);
+  if (def->flags) qo_register_flags(def->flags);
+  if (!def->is_foreign && (!def->loads_on_demand || def->is_demanded))
+    qo_bridge_preload_dialect(def->name, def->is_demanded);
 }
 
 void qo_register_pass(const qo_pass_def *def) {

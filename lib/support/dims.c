@@ -38,6 +38,12 @@ qo_dims qo_dims_concat(qo_dims a, qo_dims b) {
   return a;
 }
 
+qo_dims qo_dims_insert(qo_dims dims, int64_t position, int64_t value) {
+  qo_dims front = qo_dims_slice(dims, 0, position);
+  qo_dims_push(&front, value);
+  return qo_dims_concat(front, qo_dims_slice(dims, position, dims.count));
+}
+
 qo_dims qo_dims_pick(qo_dims dims, qo_dims axes) {
   for (int64_t i = 0; i < axes.count; ++i) axes.at[i] = dims.at[axes.at[i]];
   return axes;
@@ -88,6 +94,13 @@ int64_t qo_dims_product(qo_dims shape) {
     if (shape.at[i] < 0 || __builtin_mul_overflow(product, shape.at[i], &product))
       return QO_DYNAMIC;
   return product;
+}
+
+int64_t qo_dims_sum(qo_dims sizes) {
+  int64_t sum = 0;
+  for (int64_t i = 0; i < sizes.count; ++i)
+    if (sizes.at[i] < 0 || __builtin_add_overflow(sum, sizes.at[i], &sum)) return QO_DYNAMIC;
+  return sum;
 }
 
 bool qo_sizes_compatible(int64_t a, int64_t b) {
