@@ -23,7 +23,7 @@ MlirValue qo_build_stats(qo_builder *b, MlirValue x, double min, double max);
 MlirValue qo_build_cast_op(qo_builder *b, const char *mnemonic, MlirType type, MlirValue x,
                            qo_attrs attrs);
 
-// --cast-dialect, for qo_register_flags.
+// --cast-dialect
 extern const qo_option_def qo_cast_flags[];
 
 #endif

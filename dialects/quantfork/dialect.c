@@ -1,4 +1,5 @@
 // The casts and statistics that TensorFlow's quantizer leaves in a module between its passes.
+#include "dialects/quantfork/casts.h"
 #include "quant-opt/eval.h"
 
 #include <inttypes.h>
@@ -52,6 +53,28 @@ static bool infer_cast(MlirOperation op, MlirType *types, qo_error *error QO_UNU
   return true;
 }
 
+// A quantized type may call its storage signed where the integers are signless, or the reverse.
+static bool evaluate_storage_cast(qo_eval *e, MlirOperation op QO_UNUSED) {
+  return qo_return(e, qo_convert(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
+}
+
+// One number, or a list with one for each index of the op's axis.
+static qo_tensor *bound(qo_eval *e, MlirOperation op, const char *name) {
+  qo_tensor *x = qo_input(e, 0);
+  MlirAttribute attr = qo_attr(op, name);
+  if (!qo_has_attr(op, "axis")) return qo_scalar_like(e->ws, x, qo_as_float(attr));
+  qo_tensor *values = qo_tensor_new(e->ws, QO_F64, QO_DIMS(qo_list_size(attr)));
+  for (int64_t i = 0; values && i < values->count; ++i)
+    ((double *)qo_tensor_data(values))[i] = qo_float_at(attr, i);
+  return qo_along_axis(e->ws, qo_convert(e->ws, values, x->dtype), qo_attr_int(op, "axis"),
+                       x->shape.count);
+}
+
+static bool evaluate_fake_quant(qo_eval *e, MlirOperation op) {
+  return qo_return(e, qo_fake_quant(e->ws, qo_input(e, 0), bound(e, op, "min"), bound(e, op, "max"),
+                                    qo_attr_int(op, "num_bits"), qo_attr_bool(op, "narrow_range")));
+}
+
 // scast(scast(x)) -> x, if that is back at the type of x
 static bool fold_storage_cast(MlirOperation op, const MlirAttribute *constants QO_UNUSED,
                               qo_folded *out_results) {
@@ -72,28 +95,29 @@ static bool fold_storage_cast(MlirOperation op, const MlirAttribute *constants Q
   {"is_signed", &qo_bool_kind, QO_OPTIONAL, "false"}
 // clang-format on
 
+// The executor quantizes and dequantizes by an op's types, so a cast has nothing left to do.
 // Statistics are not pure, so that they outlive a value that nothing uses yet.
 static const qo_op_def ops[] = {
-    {CAST("quantfork.qcast"), .traits = QO_PURE},
-    {CAST("quantfork.dcast"), .traits = QO_PURE},
-    {CAST("quantfork.scast"), .traits = QO_PURE, .verify = verify_storage_cast,
-     .fold = fold_storage_cast},
+    {CAST("quantfork.qcast"), .traits = QO_PURE, .evaluate = qo_evaluate_identity},
+    {CAST("quantfork.dcast"), .traits = QO_PURE, .evaluate = qo_evaluate_identity},
+    {CAST("quantfork.scast"), .traits = QO_PURE | QO_SEES_STORAGE, .verify = verify_storage_cast,
+     .evaluate = evaluate_storage_cast, .fold = fold_storage_cast},
     {CAST("quantfork.stats"),
      .attrs = QO_INHERENT({"layerStats", &qo_elements_kind},
                           {"axisStats", &qo_elements_kind, QO_OPTIONAL},
                           {"axis", &qo_i64_kind, QO_OPTIONAL}),
-     .verify = verify_stats},
+     .verify = verify_stats, .evaluate = qo_evaluate_identity},
     {CAST("quantfork.stats_ref"), .attrs = QO_INHERENT({"statsKey", &qo_string_kind}),
-     .verify = verify_same_type},
+     .verify = verify_same_type, .evaluate = qo_evaluate_identity},
     {CAST("quantfork.coupled_ref"), .attrs = QO_INHERENT({"coupledKey", &qo_string_kind}),
-     .verify = verify_same_type},
+     .verify = verify_same_type, .evaluate = qo_evaluate_identity},
     {CAST("quantfork.const_fake_quant"), .traits = QO_PURE,
      .attrs = QO_INHERENT({"min", &qo_float_kind}, {"max", &qo_float_kind}, GRID_ATTRS),
-     .verify = verify_fake_quant},
+     .verify = verify_fake_quant, .evaluate = evaluate_fake_quant},
     {CAST("quantfork.const_fake_quant_per_axis"), .traits = QO_PURE,
      .attrs = QO_INHERENT({"min", &qo_array_kind}, {"max", &qo_array_kind}, {"axis", &qo_i64_kind},
                           GRID_ATTRS),
-     .verify = verify_fake_quant},
+     .verify = verify_fake_quant, .evaluate = evaluate_fake_quant},
     {0},
 };
 
@@ -101,7 +125,12 @@ const qo_dialect_def qo_quantfork_dialect = {
     .name = "quantfork",
     .op_tables = QO_OP_TABLES(ops),
     .dependencies = QO_NAMES("quant"),
+    .flags = qo_cast_flags,
 };
+
+static bool is_named_by_flag(void) {
+  return qo_option_is(qo_flags(), "cast-dialect", "quantization");
+}
 
 // qo_cast_dialect tells by its being loaded that the input uses it.
 const qo_dialect_def qo_quantization_dialect = {
@@ -109,4 +138,5 @@ const qo_dialect_def qo_quantization_dialect = {
     .op_tables = QO_OP_TABLES(ops),
     .dependencies = QO_NAMES("quant"),
     .loads_on_demand = true,
+    .is_demanded = is_named_by_flag,
 };

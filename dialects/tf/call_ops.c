@@ -1,5 +1,30 @@
 // Calls of functions.
 #include "dialects/tf/rows.h"
+#include "quant-opt/func.h"
+
+#include <inttypes.h>
+
+// The last operand of a TPUPartitionedCall picks the device.
+static int64_t argument_count(MlirOperation call) {
+  return qo_operand_count(call) - qo_is(call, "tf.TPUPartitionedCall");
+}
+
+// Types need not match: an import leaves them unranked on one side or the other.
+static bool verify_call(MlirOperation call, qo_symbols *symbols) {
+  const char *name = qo_as_symbol(qo_attr(call, "f"));
+  MlirOperation func = qo_symbols_lookup(symbols, call, name);
+  if (!qo_is(func, "func.func"))
+    return qo_op_error(call, "calls @%s, but the module has no such function", name);
+  int64_t count = mlirFunctionTypeGetNumInputs(qo_func_type(func));
+  return count == argument_count(call) ||
+         qo_op_error(call, "passes %" PRId64 " arguments to @%s, which takes %" PRId64,
+                     argument_count(call), name, count);
+}
+
+static bool evaluate_call(qo_eval *e, MlirOperation call) {
+  MlirRegion body = qo_eval_function(e, qo_as_symbol(qo_attr(call, "f")));
+  return qo_return_region(e, body, qo_tensors_slice(e->inputs, 0, argument_count(call)));
+}
 
 // clang-format off
 #define SIGNATURE_ATTRS \
@@ -16,26 +41,34 @@ const qo_op_def qo_tf_call_ops[] = {
      .attrs = QO_INHERENT(SIGNATURE_ATTRS, {"config", &qo_string_kind, QO_OPTIONAL, "\"\""},
                           {"config_proto", &qo_string_kind, QO_OPTIONAL, "\"\""},
                           {"executor_type", &qo_string_kind, QO_OPTIONAL, "\"\""}),
-     .callee = "f"},
+     .callee = "f",
+     .verify_symbols = verify_call,
+     .evaluate = evaluate_call},
     {.name = "tf.StatefulPartitionedCall",
      .operands = QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}),
      .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
      .attrs = QO_INHERENT(SIGNATURE_ATTRS, {"config", &qo_string_kind},
                           {"config_proto", &qo_string_kind}, {"executor_type", &qo_string_kind}),
-     .callee = "f"},
+     .callee = "f",
+     .verify_symbols = verify_call,
+     .evaluate = evaluate_call},
     {.name = "tf.LegacyCall",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}),
      .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
      .attrs = QO_INHERENT(SIGNATURE_ATTRS,
                           {"_disable_call_shape_inference", &qo_bool_kind, QO_OPTIONAL}),
-     .callee = "f"},
+     .callee = "f",
+     .verify_symbols = verify_call,
+     .evaluate = evaluate_call},
     {.name = "tf.TPUPartitionedCall",
      .operands =
          QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}, {"device_ordinal", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
      .attrs = QO_INHERENT(SIGNATURE_ATTRS, {"autotuner_thresh", &qo_i64_kind, QO_OPTIONAL, "0"}),
-     .callee = "f"},
+     .callee = "f",
+     .verify_symbols = verify_call,
+     .evaluate = evaluate_call},
     {.name = "tf.BatchFunction",
      .traits = QO_PURE | QO_TF_NO_FOLDING,
      .operands = QO_OPERANDS({"in_tensors", &qo_any_tensor, QO_VARIADIC},
@@ -58,6 +91,8 @@ const qo_op_def qo_tf_call_ops[] = {
                            "\"low_priority_padding_with_max_batch_size\""},
                           {"num_batch_threads", &qo_i64_kind},
                           {"shared_name", &qo_string_kind, QO_OPTIONAL, "\"\""},
-                          {"operandSegmentSizes"})},
+                          {"operandSegmentSizes"}),
+     .verify_symbols = verify_call,
+     .evaluate = evaluate_call},
     {0},
 };

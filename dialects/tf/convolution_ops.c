@@ -1,5 +1,73 @@
 // Convolutions.
+#include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
+
+static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error) {
+  int64_t rank = qo_is(op, "tf.Conv3D") ? 5 : 4;
+  qo_tf_geometry geometry;
+  qo_tf_set_elements(types, op, 0);
+  return qo_tf_conv_geometry(op, qo_tf_operand_shape_or(op, 0, rank),
+                             qo_tf_operand_shape_or(op, 1, rank), &geometry, error) &&
+         qo_tf_set_shape(types, geometry.result_shape, error);
+}
+
+// The input and the result in the op's data format, and the filter in HWIO.
+static qo_convolution convolution_of(MlirOperation op, int64_t rank, qo_window window) {
+  qo_dims layout = qo_dims_concat(QO_DIMS(0), qo_tf_spatial_axes(op, rank));
+  qo_dims_push(&layout, qo_tf_channel_axis(op, rank));
+  return (qo_convolution){.input_layout = layout, .output_layout = layout, .window = window};
+}
+
+// A filter for fewer channels than the input has makes groups. A depthwise one makes a group of
+// each.
+static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
+  qo_tensor *input = qo_input(e, 0), *filter = qo_input(e, 1);
+  qo_tf_geometry geometry;
+  qo_error error;
+  if (!qo_tf_conv_geometry(op, input->shape, filter->shape, &geometry, &error))
+    return qo_tf_refuse(e, &error);
+
+  int64_t rank = input->shape.count, channel_axis = qo_tf_channel_axis(op, rank);
+  qo_dims taps = filter->shape;
+  if (qo_is(op, "tf.DepthwiseConv2dNative"))
+    taps = QO_DIMS(taps.at[0], taps.at[1], 1, taps.at[2] * taps.at[3]);
+  qo_convolution convolution = convolution_of(op, rank, geometry.window);
+  convolution.feature_groups = input->shape.at[channel_axis] / taps.at[rank - 2];
+  return qo_return(
+      e, qo_convolve(e->ws, input, qo_reshape(e->ws, filter, taps), &convolution, input->dtype));
+}
+
+// The transpose of a convolution is one too: over a dilated input, with the filter turned around.
+static bool evaluate_transposed_convolution(qo_eval *e, MlirOperation op) {
+  qo_tensor *filter = qo_input(e, 1), *input = qo_input(e, 2);
+  qo_dims shape;
+  qo_tf_geometry forward;
+  qo_error error;
+  if (!qo_input_dims(e, 0, &shape)) return false;
+  if (qo_dims_product(shape) == QO_DYNAMIC)
+    return qo_eval_error(e, "%s is no shape", qo_dims_format(shape).text);
+  if (!qo_tf_conv_geometry(op, shape, filter->shape, &forward, &error))
+    return qo_tf_refuse(e, &error);
+  if (!qo_dims_equal(forward.result_shape, input->shape) ||
+      shape.at[qo_tf_channel_axis(op, 4)] != filter->shape.at[2])
+    return qo_eval_error(e, "convolving %s with %s, without groups, does not give %s",
+                         qo_dims_format(shape).text, qo_dims_format(filter->shape).text,
+                         qo_dims_format(input->shape).text);
+
+  const qo_window *old = &forward.window;
+  qo_window window = {.input_dilations = old->strides, .window_dilations = old->window_dilations};
+  qo_dims axes = qo_tf_spatial_axes(op, 4);
+  for (int64_t i = 0; i < axes.count; ++i) {
+    int64_t covered = (input->shape.at[axes.at[i]] - 1) * old->strides.at[i] + 1;
+    qo_dims_push(&window.low,
+                 (old->sizes.at[i] - 1) * old->window_dilations.at[i] - old->low.at[i]);
+    qo_dims_push(&window.high, shape.at[axes.at[i]] + old->low.at[i] - covered);
+  }
+  qo_convolution convolution = convolution_of(op, 4, window);
+  convolution.filter_layout = QO_DIMS(0, 1, 3, 2);
+  convolution.reversal = QO_DIMS(1, 1);
+  return qo_return(e, qo_convolve(e->ws, input, filter, &convolution, input->dtype));
+}
 
 // clang-format off
 #define WINDOW_2D_ATTRS \
@@ -18,7 +86,9 @@ const qo_op_def qo_tf_convolution_ops[] = {
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
      .operands = QO_OPERANDS({"input", &qo_tf_numbers}, {"filter", &qo_tf_numbers}),
      .results = QO_RESULTS({"output", &qo_tf_numbers}),
-     .attrs = conv_2d_attrs},
+     .attrs = conv_2d_attrs,
+     .infer = infer_convolution,
+     .evaluate = evaluate_convolution},
     {.name = "tf.Conv3D",
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
      .operands = QO_OPERANDS({"input", &qo_tf_floats}, {"filter", &qo_tf_floats}),
@@ -27,17 +97,23 @@ const qo_op_def qo_tf_convolution_ops[] = {
          {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NDHWC\"", QO_NAMES("NDHWC", "NCDHW")},
          {"dilations", &qo_int_list_kind, QO_OPTIONAL, "[1, 1, 1, 1, 1]"},
          {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")},
-         {"strides", &qo_int_list_kind})},
+         {"strides", &qo_int_list_kind}),
+     .infer = infer_convolution,
+     .evaluate = evaluate_convolution},
     {.name = "tf.DepthwiseConv2dNative",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_floats}, {"filter", &qo_tf_floats}),
      .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = QO_INHERENT(WINDOW_2D_ATTRS)},
+     .attrs = QO_INHERENT(WINDOW_2D_ATTRS),
+     .infer = infer_convolution,
+     .evaluate = evaluate_convolution},
     {.name = "tf.Conv2DBackpropInput",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input_sizes", &qo_tf_integers}, {"filter", &qo_tf_numbers},
                              {"out_backprop", &qo_tf_numbers}),
      .results = QO_RESULTS({"output", &qo_tf_numbers}),
-     .attrs = conv_2d_attrs},
+     .attrs = conv_2d_attrs,
+     .infer = qo_tf_infer_from_shape_operand,
+     .evaluate = evaluate_transposed_convolution},
     {0},
 };

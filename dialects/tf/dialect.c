@@ -1,7 +1,7 @@
 // The tf dialect: its tables, and what holds for all of its ops.
 #include "dialects/tf/rows.h"
 
-#include "quant-opt/func.h"
+#include "quant-opt/pattern.h"
 
 static bool holds_floats(MlirType type) {
   type = qo_tf_drop_ref(type);
@@ -68,7 +68,7 @@ static bool verify(MlirOperation op) {
   if (qo_has_trait(op, QO_TF_SAME_ELEMENTS) && !verify_same_elements(op)) return false;
   bool checks_shapes =
       qo_has_trait(op, QO_TF_CHECKS_OPERANDS) || qo_has_trait(op, QO_TF_CHECKS_RESULTS);
-  return !checks_shapes || !qo_row(op)->infer || verify_by_inferring(op);
+  return !checks_shapes || verify_by_inferring(op);
 }
 
 static MlirOperation materialize_constant(MlirAttribute value, MlirType type, MlirLocation loc) {
@@ -98,6 +98,8 @@ const qo_dialect_def qo_tf_dialect = {
     .dependencies = QO_NAMES("tf_type"),
     .allows_unknown_ops = true,
     .verify = verify,
+    .fold = qo_tf_fold,
+    .canonicalize = QO_PATTERN_SETS(qo_tf_arithmetic_patterns, qo_tf_structure_patterns),
     .materialize_constant = materialize_constant,
     .may_inline = may_inline,
     .cast_op = "tf.Cast",

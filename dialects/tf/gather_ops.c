@@ -1,6 +1,155 @@
 // Reading and writing elements by their indices.
 #include "dialects/tf/rows.h"
 
+#include <inttypes.h>
+
+// Resolves `*axis` and `batch_dims`, both of which may count from the end.
+static bool resolve_gather(MlirOperation op, int64_t rank, int64_t index_rank, int64_t *axis,
+                           int64_t *out_batch_rank, qo_error *error) {
+  int64_t written = qo_attr_int(op, "batch_dims");
+  *out_batch_rank = written < 0 ? written + index_rank : written;
+  if (!qo_tf_resolve_axis(axis, rank, error)) return false;
+  if (*out_batch_rank >= 0 && *out_batch_rank <= QO_MIN(index_rank, *axis)) return true;
+  return qo_fail(error,
+                 "batch_dims is %" PRId64 ", with indices of rank %" PRId64 " along axis %" PRId64,
+                 written, index_rank, *axis);
+}
+
+static bool infer_gather(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims params, indices;
+  int64_t axis = 0, batch_rank;
+  if (!qo_tf_operand_shape(op, 0, &params) || !qo_tf_operand_shape(op, 1, &indices) ||
+      (qo_operand_count(op) == 3 && !qo_tf_known_int(qo_operand(op, 2), &axis)))
+    return true;
+  if (!resolve_gather(op, params.count, indices.count, &axis, &batch_rank, error)) return false;
+  qo_dims shape = qo_dims_concat(qo_dims_slice(params, 0, axis),
+                                 qo_dims_slice(indices, batch_rank, indices.count));
+  return qo_tf_set_shape(
+      types, qo_dims_concat(shape, qo_dims_slice(params, axis + 1, params.count)), error);
+}
+
+static bool evaluate_gather(qo_eval *e, MlirOperation op) {
+  qo_tensor *params = qo_input(e, 0), *indices = qo_input(e, 1);
+  int64_t axis = 0, batch_rank;
+  qo_error error;
+  if (e->inputs.count == 3 && !qo_input_int(e, 2, &axis)) return false;
+  if (!resolve_gather(op, params->shape.count, indices->shape.count, &axis, &batch_rank, &error))
+    return qo_tf_refuse(e, &error);
+  return qo_return(e, qo_take(e->ws, params, indices, axis, batch_rank));
+}
+
+static bool infer_gather_nd(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims params, indices;
+  int64_t depth = qo_dim(qo_operand_type(op, 1), -1);
+  if (!qo_tf_operand_shape(op, 0, &params) || !qo_tf_operand_shape(op, 1, &indices) ||
+      depth == QO_DYNAMIC)
+    return true;
+  return qo_tf_set_shape(types,
+                         qo_dims_concat(qo_dims_slice(indices, 0, indices.count - 1),
+                                        qo_dims_slice(params, depth, params.count)),
+                         error);
+}
+
+// For `indices` whose last axis holds coordinates along the first axes of a tensor of `shape`.
+static bool index_leading_axes(qo_eval *e, qo_dims shape, qo_tensor *indices,
+                               qo_indexing *out_indexing) {
+  qo_workspace *ws = e->ws;
+  int64_t last = indices->shape.count - 1;
+  if (last < 0 || indices->shape.at[last] > shape.count)
+    return qo_eval_error(e, "%s does not hold coordinates in %s",
+                         qo_tensor_format_type(indices).text, qo_dims_format(shape).text);
+  int64_t depth = indices->shape.at[last];
+  *out_indexing = (qo_indexing){.window_axes = qo_dims_range(last, last + shape.count - depth),
+                                .collapsed_axes = qo_dims_range(0, depth),
+                                .index_map = qo_dims_range(0, depth),
+                                .index_vector_axis = last};
+
+  // As unsigned numbers, the negative ones are too large as well.
+  qo_tensor *limits = qo_tensor_from_dims(ws, QO_U64, qo_dims_slice(shape, 0, depth));
+  return !qo_tf_any(ws,
+                    qo_compare(ws, QO_GE, qo_convert(ws, qo_convert(ws, indices, QO_I64), QO_U64),
+                               limits)) ||
+         qo_eval_error(e, "an index lies outside %s", qo_dims_format(shape).text);
+}
+
+static bool evaluate_gather_nd(qo_eval *e, MlirOperation op QO_UNUSED) {
+  qo_tensor *params = qo_input(e, 0), *indices = qo_input(e, 1);
+  qo_indexing indexing;
+  if (!index_leading_axes(e, params->shape, indices, &indexing)) return false;
+  qo_dims sizes = params->shape;
+  for (int64_t i = 0; i < indexing.index_map.count; ++i) sizes.at[i] = 1;
+  return qo_return(e, qo_gather(e->ws, params, indices, &indexing, sizes));
+}
+
+static bool scatter(qo_eval *e, qo_binary_op how, qo_tensor *x, qo_tensor *indices,
+                    qo_tensor *updates) {
+  qo_indexing indexing;
+  // A plain list of indices stands for coordinates along the first axis.
+  if (indices->shape.count == 1) indices = qo_reshape(e->ws, indices, QO_DIMS(indices->count, 1));
+  return x && indices && index_leading_axes(e, x->shape, indices, &indexing) &&
+         qo_return(e, qo_scatter(e->ws, how, x, indices, updates, &indexing));
+}
+
+static bool infer_scatter_nd(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims shape;
+  qo_tf_set_elements(types, op, 1);
+  return !qo_tf_partly_known_ints(qo_operand(op, 2), &shape) ||
+         qo_tf_set_shape(types, shape, error);
+}
+
+static bool evaluate_scatter_nd(qo_eval *e, MlirOperation op QO_UNUSED) {
+  qo_tensor *updates = qo_input(e, 1);
+  qo_dims shape;
+  return qo_input_dims(e, 2, &shape) &&
+         scatter(e, QO_ADD, qo_fill(e->ws, updates->dtype, shape, 0), qo_input(e, 0), updates);
+}
+
+static bool evaluate_tensor_scatter(qo_eval *e, MlirOperation op) {
+  qo_binary_op how = qo_is(op, "tf.TensorScatterAdd") ? QO_ADD : QO_REPLACE;
+  return scatter(e, how, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2));
+}
+
+// Zeros all but so many diagonals below and above the main one. A negative number keeps them all.
+static bool evaluate_band_part(qo_eval *e, MlirOperation op QO_UNUSED) {
+  qo_workspace *ws = e->ws;
+  qo_tensor *x = qo_input(e, 0);
+  qo_dims matrix = qo_dims_slice(x->shape, x->shape.count - 2, x->shape.count);
+  for (int64_t side = 0, kept; side < 2; ++side) {
+    if (!qo_input_int(e, side + 1, &kept)) return false;
+    if (kept < 0) continue;
+    qo_tensor *distance =
+        qo_subtract(ws, qo_iota(ws, QO_I64, matrix, side), qo_iota(ws, QO_I64, matrix, 1 - side));
+    x = qo_select(ws, qo_compare(ws, QO_LE, distance, qo_scalar_int(ws, QO_I64, kept)), x,
+                  qo_scalar_like(ws, x, 0));
+  }
+  return qo_return(e, x);
+}
+
+static bool infer_where(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
+  int64_t rank = qo_rank(qo_operand_type(op, 0));
+  types[0] = qo_tensor_type(QO_DIMS(QO_DYNAMIC, rank < 0 ? QO_DYNAMIC : rank),
+                            qo_int_type(qo_context(op), 64));
+  return true;
+}
+
+// The coordinates of each element that is not zero.
+static bool evaluate_where(qo_eval *e, MlirOperation op QO_UNUSED) {
+  qo_tensor *conditions = qo_compute(e->ws, qo_convert(e->ws, qo_input(e, 0), QO_I1));
+  if (!conditions) return false;
+  const uint8_t *holds = qo_tensor_data(conditions);
+  int64_t count = 0, rank = conditions->shape.count;
+  for (int64_t i = 0; i < conditions->count; ++i) count += holds[i];
+  qo_tensor *result = qo_tensor_new(e->ws, QO_I64, QO_DIMS(count, rank));
+  if (!result) return false;
+  int64_t *next = qo_tensor_data(result);
+  for (int64_t i = 0; i < conditions->count; ++i) {
+    if (!holds[i]) continue;
+    qo_dims coordinates = qo_tensor_coordinates(conditions, i);
+    for (int64_t axis = 0; axis < rank; ++axis) *next++ = coordinates.at[axis];
+  }
+  return qo_return(e, result);
+}
+
 static const qo_value_def scatter_operands[] = {
     {"tensor", &qo_any_tensor}, {"indices", &qo_tf_integers}, {"updates", &qo_any_tensor}, {0}};
 
@@ -12,42 +161,58 @@ const qo_op_def qo_tf_gather_ops[] = {
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"params", &qo_any_tensor}, {"indices", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = QO_INHERENT({"validate_indices", &qo_bool_kind, QO_OPTIONAL, "true"})},
+     .attrs = QO_INHERENT({"validate_indices", &qo_bool_kind, QO_OPTIONAL, "true"}),
+     .infer = infer_gather,
+     .evaluate = evaluate_gather},
     {.name = "tf.GatherV2",
      .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
      .operands = QO_OPERANDS({"params", &qo_any_tensor}, {"indices", &qo_tf_integers},
                              {"axis", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = QO_INHERENT({"batch_dims", &qo_i64_kind, QO_OPTIONAL, "0"})},
+     .attrs = QO_INHERENT({"batch_dims", &qo_i64_kind, QO_OPTIONAL, "0"}),
+     .infer = infer_gather,
+     .evaluate = evaluate_gather},
     {.name = "tf.GatherNd",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"params", &qo_any_tensor}, {"indices", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = bad_indices_attrs},
+     .attrs = bad_indices_attrs,
+     .infer = infer_gather_nd,
+     .evaluate = evaluate_gather_nd},
     {.name = "tf.ScatterNd",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"indices", &qo_tf_integers}, {"updates", &qo_any_tensor},
                              {"shape", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = bad_indices_attrs},
+     .attrs = bad_indices_attrs,
+     .infer = infer_scatter_nd,
+     .evaluate = evaluate_scatter_nd},
     {.name = "tf.TensorScatterAdd",
      .traits = QO_PURE,
      .operands = scatter_operands,
      .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = bad_indices_attrs},
+     .attrs = bad_indices_attrs,
+     .infer = qo_tf_infer_like_operand,
+     .evaluate = evaluate_tensor_scatter},
     {.name = "tf.TensorScatterUpdate",
      .traits = QO_PURE,
      .operands = scatter_operands,
      .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = bad_indices_attrs},
+     .attrs = bad_indices_attrs,
+     .infer = qo_tf_infer_like_operand,
+     .evaluate = evaluate_tensor_scatter},
     {.name = "tf.MatrixBandPart",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"num_lower", &qo_tf_integers},
                              {"num_upper", &qo_tf_integers}),
-     .results = QO_RESULTS({"band", &qo_any_tensor})},
+     .results = QO_RESULTS({"band", &qo_any_tensor}),
+     .infer = qo_tf_infer_like_operand,
+     .evaluate = evaluate_band_part},
     {.name = "tf.Where",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_any_tensor}),
-     .results = QO_RESULTS({"index", &qo_tf_integers})},
+     .results = QO_RESULTS({"index", &qo_tf_integers}),
+     .infer = infer_where,
+     .evaluate = evaluate_where},
     {0},
 };

@@ -122,3 +122,42 @@ bool qo_tf_pool_geometry(MlirOperation op, qo_dims input, qo_dims sizes, qo_dims
                                               .window_dilations = qo_dims_filled(axes.count, 1)}};
   return slide(op, input, out_geometry, error);
 }
+
+// The extent of `size` elements that lie `dilation` apart.
+static int64_t dilate(int64_t size, int64_t dilation) {
+  return size ? (size - 1) * dilation + 1 : 0;
+}
+
+bool qo_tf_convolved_shape(qo_dims input, qo_dims filter, const qo_convolution *convolution,
+                           qo_dims *out_shape, qo_error *error) {
+  const qo_window *window = &convolution->window;
+  int64_t rank = input.count, count = rank - 2;
+  qo_dims layouts[] = {convolution->input_layout, convolution->filter_layout,
+                       convolution->output_layout};
+  for (int64_t i = 0; i < QO_COUNT(layouts); ++i)
+    if (filter.count != rank || layouts[i].count != rank || !qo_dims_is_permutation(layouts[i]))
+      return qo_fail(error, "its dimension numbers do not fit an input of %s and a filter of %s",
+                     qo_dims_format(input).text, qo_dims_format(filter).text);
+  if (!check_steps("the strides", window->strides, count, 1, error) ||
+      !check_steps("lhs_dilation", window->input_dilations, count, 1, error) ||
+      !check_steps("rhs_dilation", window->window_dilations, count, 1, error))
+    return false;
+  if (window->low.count != count || window->high.count != count)
+    return qo_fail(error, "the padding must have two values for each spatial axis");
+
+  input = qo_dims_pick(input, convolution->input_layout);
+  filter = qo_dims_pick(filter, convolution->filter_layout);
+  qo_dims shape = qo_dims_filled(rank, QO_DYNAMIC);
+  if (input.at[0] != QO_DYNAMIC) shape.at[0] = input.at[0] / QO_MAX(convolution->batch_groups, 1);
+  shape.at[rank - 1] = filter.at[rank - 1];
+  for (int64_t i = 0; i < count; ++i) {
+    qo_dims known = QO_DIMS(input.at[i + 1], filter.at[i], window->low.at[i], window->high.at[i]);
+    if (!qo_dims_are_static(known)) continue;
+    if (!check_steps("sizes and paddings", known, known.count, -MAX_STEP, error)) return false;
+    int64_t room = dilate(input.at[i + 1], window->input_dilations.at[i]) + window->low.at[i] +
+                   window->high.at[i] - dilate(filter.at[i], window->window_dilations.at[i]);
+    shape.at[i + 1] = room < 0 ? 0 : room / window->strides.at[i] + 1;
+  }
+  *out_shape = qo_dims_pick(shape, qo_dims_invert_permutation(convolution->output_layout));
+  return true;
+}

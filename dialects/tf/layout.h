@@ -32,4 +32,9 @@ bool qo_tf_conv_geometry(MlirOperation op, qo_dims input, qo_dims filter,
 bool qo_tf_pool_geometry(MlirOperation op, qo_dims input, qo_dims sizes, qo_dims strides,
                          qo_tf_geometry *out_geometry, qo_error *error);
 
+// The result's shape for a convolution in XLA's general form, whose layouts and window are filled
+// in. Sizes and paddings can be QO_DYNAMIC.
+bool qo_tf_convolved_shape(qo_dims input, qo_dims filter, const qo_convolution *convolution,
+                           qo_dims *out_shape, qo_error *error);
+
 #endif

@@ -1,5 +1,50 @@
 // Maximum and average pooling.
+#include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
+
+static bool infer_pool(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims sizes = qo_attr_dims(op, "ksize"), strides = qo_attr_dims(op, "strides");
+  if (qo_is(op, "tf.MaxPoolV2") && (!qo_tf_known_ints(qo_operand(op, 1), &sizes) ||
+                                    !qo_tf_known_ints(qo_operand(op, 2), &strides)))
+    return true;
+  qo_tf_geometry geometry;
+  return qo_tf_pool_geometry(op, qo_tf_operand_shape_or(op, 0, sizes.count), sizes, strides,
+                             &geometry, error) &&
+         qo_tf_set_shape(types, geometry.result_shape, error);
+}
+
+// Over all axes of the input, as the kernels take it.
+static bool window_of(qo_eval *e, MlirOperation op, qo_window *out_window) {
+  qo_dims shape = qo_input(e, 0)->shape, none = qo_dims_filled(shape.count, 0);
+  qo_window window = {.sizes = qo_attr_dims(op, "ksize"),
+                      .strides = qo_attr_dims(op, "strides"),
+                      .low = none,
+                      .high = none};
+  if (e->inputs.count == 3 &&
+      (!qo_input_dims(e, 1, &window.sizes) || !qo_input_dims(e, 2, &window.strides)))
+    return false;
+  qo_tf_geometry geometry;
+  qo_error error;
+  if (!qo_tf_pool_geometry(op, shape, window.sizes, window.strides, &geometry, &error))
+    return qo_tf_refuse(e, &error);
+  qo_dims axes = qo_tf_spatial_axes(op, shape.count);
+  for (int64_t i = 0; i < axes.count; ++i) {
+    window.low.at[axes.at[i]] = geometry.window.low.at[i];
+    window.high.at[axes.at[i]] = geometry.window.high.at[i];
+  }
+  *out_window = window;
+  return true;
+}
+
+static bool evaluate_average_pool(qo_eval *e, MlirOperation op) {
+  qo_window window;
+  return window_of(e, op, &window) && qo_return(e, qo_average_pool(e->ws, qo_input(e, 0), &window));
+}
+
+static bool evaluate_max_pool(qo_eval *e, MlirOperation op) {
+  qo_window window;
+  return window_of(e, op, &window) && qo_return(e, qo_max_pool(e->ws, qo_input(e, 0), &window));
+}
 
 static const qo_inherent_def pool_3d_attrs[] = {
     {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NDHWC\"", QO_NAMES("NDHWC", "NCDHW")},
@@ -18,12 +63,16 @@ const qo_op_def qo_tf_pooling_ops[] = {
          {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"", QO_NAMES("NHWC", "NCHW")},
          {"ksize", &qo_int_list_kind},
          {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")},
-         {"strides", &qo_int_list_kind})},
+         {"strides", &qo_int_list_kind}),
+     .infer = infer_pool,
+     .evaluate = evaluate_average_pool},
     {.name = "tf.AvgPool3D",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_floats}),
      .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = pool_3d_attrs},
+     .attrs = pool_3d_attrs,
+     .infer = infer_pool,
+     .evaluate = evaluate_average_pool},
     {.name = "tf.MaxPool",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_numbers}),
@@ -33,12 +82,16 @@ const qo_op_def qo_tf_pooling_ops[] = {
           QO_NAMES("NHWC", "NCHW", "NCHW_VECT_C")},
          {"explicit_paddings", &qo_int_list_kind, QO_OPTIONAL, "[]"}, {"ksize", &qo_int_list_kind},
          {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID", "EXPLICIT")},
-         {"strides", &qo_int_list_kind})},
+         {"strides", &qo_int_list_kind}),
+     .infer = infer_pool,
+     .evaluate = evaluate_max_pool},
     {.name = "tf.MaxPool3D",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_floats}),
      .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = pool_3d_attrs},
+     .attrs = pool_3d_attrs,
+     .infer = infer_pool,
+     .evaluate = evaluate_max_pool},
     {.name = "tf.MaxPoolV2",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_numbers}, {"ksize", &qo_tf_integers},
@@ -47,6 +100,8 @@ const qo_op_def qo_tf_pooling_ops[] = {
      .attrs =
          QO_INHERENT({"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"",
                       QO_NAMES("NHWC", "NCHW", "NCHW_VECT_C")},
-                     {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")})},
+                     {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")}),
+     .infer = infer_pool,
+     .evaluate = evaluate_max_pool},
     {0},
 };

@@ -29,4 +29,70 @@ extern const qo_op_def qo_tf_binary_ops[], qo_tf_calibration_ops[], qo_tf_call_o
     qo_tf_slice_ops[], qo_tf_table_ops[], qo_tf_unary_ops[], qo_tf_uniform_ops[],
     qo_tf_variable_ops[], qo_tf_xla_ops[];
 
+//===--- Values that are known before a run (known_ints.c) -----------------------------------===//
+
+// The elements of a short integer tensor, such as a shape, with QO_DYNAMIC for each that is not
+// known. Sees through the ops that models compute shapes with. False if not even their number is.
+bool qo_tf_partly_known_ints(MlirValue value, qo_dims *out_values);
+// The same, but false unless all are known.
+bool qo_tf_known_ints(MlirValue value, qo_dims *out_values);
+bool qo_tf_known_int(MlirValue value, int64_t *out_value);
+
+//===--- Parts of hooks (hooks.c) ------------------------------------------------------------===//
+
+// False if the operand has no rank.
+bool qo_tf_operand_shape(MlirOperation op, int64_t index, qo_dims *out_shape);
+// For an operand that must have rank `rank`: without one, its sizes are dynamic.
+qo_dims qo_tf_operand_shape_or(MlirOperation op, int64_t index, int64_t rank);
+// Gives `*type` that shape. Fails if no tensor can have it.
+bool qo_tf_set_shape(MlirType *type, qo_dims shape, qo_error *error);
+// Gives `*type` the elements of an operand.
+void qo_tf_set_elements(MlirType *type, MlirOperation op, int64_t operand);
+// Makes an axis that may count from the end count from the start. Fails if it is out of range.
+bool qo_tf_resolve_axis(int64_t *axis, int64_t rank, qo_error *error);
+// The same for several, which must be distinct.
+bool qo_tf_resolve_axes(qo_dims *axes, int64_t rank, qo_error *error);
+// The shape of operands [0, count) once they are broadcast; unranked if one of them is.
+bool qo_tf_broadcast_operands(MlirOperation op, int64_t count, MlirType *type, qo_error *error);
+// For verifiers. An operand without a rank passes.
+bool qo_tf_verify_rank(MlirOperation op, int64_t operand, int64_t least, int64_t most);
+
+// Fails the running op with that message.
+bool qo_tf_refuse(qo_eval *e, const qo_error *error);
+// An operand that holds one axis of a tensor of rank `rank`, resolved.
+bool qo_tf_input_axis(qo_eval *e, int64_t index, int64_t rank, int64_t *out_axis);
+// Whether any element of an i1 tensor is true. False for NULL.
+bool qo_tf_any(qo_workspace *ws, qo_tensor *conditions);
+// x == 0
+qo_tensor *qo_tf_is_zero(qo_workspace *ws, qo_tensor *x);
+
+// `infer` hooks. The result has the first operand's type, or its shape alone.
+bool qo_tf_infer_like_operand(MlirOperation op, MlirType *types, qo_error *error);
+bool qo_tf_infer_same_shape(MlirOperation op, MlirType *types, qo_error *error);
+// The first operand lists the result's sizes.
+bool qo_tf_infer_from_shape_operand(MlirOperation op, MlirType *types, qo_error *error);
+bool qo_tf_infer_scalar(MlirOperation op, MlirType *types, qo_error *error);
+
+//===--- Folding (fold.c) --------------------------------------------------------------------===//
+
+// What holds for every op: its algebraic traits, and TensorFlow's rules for folding constants.
+qo_fold_hook qo_tf_fold;
+// For `fold` hooks: makes `value` the result, unless it is null or of another type.
+bool qo_tf_fold_to(MlirOperation op, MlirValue value, qo_folded *out_results);
+// The first operand, if it has the result's type; and if that type is also static.
+qo_fold_hook qo_tf_fold_same_type, qo_tf_fold_same_static_type;
+// The elements of a constant's `value`, which may be a tensor_proto.
+qo_tensor *qo_tf_attr_tensor(qo_workspace *ws, MlirAttribute value);
+
+//===--- Canonicalization --------------------------------------------------------------------===//
+
+// Builds a `name` that takes over the device of `old`, and its attributes that start with "_".
+MlirOperation qo_tf_create_for(qo_builder *b, MlirOperation old, const char *name, qo_types results,
+                               qo_values operands, qo_attrs attrs);
+// The same with the results of `old`, which it replaces. Returns true.
+bool qo_tf_replace_by(qo_builder *b, MlirOperation old, const char *name, qo_values operands,
+                      qo_attrs attrs);
+
+extern const qo_pattern *const qo_tf_arithmetic_patterns[], *const qo_tf_structure_patterns[];
+
 #endif

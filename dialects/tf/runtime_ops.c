@@ -5,7 +5,8 @@
   .name = (op_name), .operands = QO_OPERANDS({"shape", &qo_tf_integers}),                          \
   .results = QO_RESULTS({"output", &qo_tf_floats}),                                                \
   .attrs = QO_INHERENT({"seed", &qo_i64_kind, QO_OPTIONAL, "0"},                                   \
-                       {"seed2", &qo_i64_kind, QO_OPTIONAL, "0"})
+                       {"seed2", &qo_i64_kind, QO_OPTIONAL, "0"}),                                 \
+  .infer = qo_tf_infer_from_shape_operand
 
 const qo_op_def qo_tf_runtime_ops[] = {
     {RANDOM("tf.RandomStandardNormal")},

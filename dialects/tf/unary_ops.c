@@ -1,14 +1,142 @@
 // Elementwise ops of one operand, activations among them.
 #include "dialects/tf/rows.h"
 
+#include <inttypes.h>
+
+// One kernel, or a formula of several.
+typedef struct {
+  qo_unary_op kernel;
+  qo_tensor *(*formula)(qo_workspace *ws, qo_tensor *x);
+} unary;
+
+static qo_tensor *reciprocal(qo_workspace *ws, qo_tensor *x) {
+  return qo_divide(ws, qo_scalar_like(ws, x, 1), x);
+}
+
+static qo_tensor *ones_like(qo_workspace *ws, qo_tensor *x) {
+  return qo_fill(ws, x->dtype, x->shape, 1);
+}
+
+static qo_tensor *zeros_like(qo_workspace *ws, qo_tensor *x) {
+  return qo_fill(ws, x->dtype, x->shape, 0);
+}
+
+static qo_tensor *relu(qo_workspace *ws, qo_tensor *x) {
+  return qo_maximum(ws, x, qo_scalar_like(ws, x, 0));
+}
+
+static qo_tensor *relu6(qo_workspace *ws, qo_tensor *x) {
+  return qo_minimum(ws, relu(ws, x), qo_scalar_like(ws, x, 6));
+}
+
+// x > 0 ? x : factor * below
+static qo_tensor *bend_at_zero(qo_workspace *ws, qo_tensor *x, double factor, qo_tensor *below) {
+  qo_tensor *is_positive = qo_compare(ws, QO_GT, x, qo_scalar_like(ws, x, 0));
+  return qo_select(ws, is_positive, x, qo_multiply(ws, below, qo_scalar_like(ws, x, factor)));
+}
+
+static qo_tensor *elu(qo_workspace *ws, qo_tensor *x) {
+  return bend_at_zero(ws, x, 1, qo_unary(ws, QO_EXPM1, x));
+}
+
+// The constants are those of Klambauer et al., "Self-Normalizing Neural Networks".
+static qo_tensor *selu(qo_workspace *ws, qo_tensor *x) {
+  qo_tensor *bent = bend_at_zero(ws, x, 1.6732632423543772, qo_unary(ws, QO_EXPM1, x));
+  return qo_multiply(ws, bent, qo_scalar_like(ws, x, 1.0507009873554805));
+}
+
+static qo_tensor *softmax(qo_workspace *ws, qo_tensor *x) {
+  return qo_softmax(ws, x, x->shape.count - 1);
+}
+
+static qo_tensor *log_softmax(qo_workspace *ws, qo_tensor *x) {
+  return qo_log_softmax(ws, x, x->shape.count - 1);
+}
+
+// log(1 + exp(x)), in a form that cannot overflow.
+static qo_tensor *softplus(qo_workspace *ws, qo_tensor *x) {
+  qo_tensor *small = qo_unary(ws, QO_EXP, qo_unary(ws, QO_NEGATE, qo_unary(ws, QO_ABS, x)));
+  return qo_add(ws, relu(ws, x), qo_unary(ws, QO_LOG1P, small));
+}
+
+static qo_tensor *softsign(qo_workspace *ws, qo_tensor *x) {
+  return qo_divide(ws, x, qo_add(ws, qo_unary(ws, QO_ABS, x), qo_scalar_like(ws, x, 1)));
+}
+
+static bool evaluate_unary(qo_eval *e, MlirOperation op) {
+  const unary *how = qo_row(op)->details;
+  qo_tensor *x = qo_input(e, 0);
+  return qo_return(e, how->formula ? how->formula(e->ws, x) : qo_unary(e->ws, how->kernel, x));
+}
+
+static bool infer_test(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
+  types[0] = qo_with_element_type(qo_operand_type(op, 0), qo_int_type(qo_context(op), 1));
+  return true;
+}
+
+static bool verify_softmax(MlirOperation op) { return qo_tf_verify_rank(op, 0, 1, QO_MAX_RANK); }
+
+static bool evaluate_leaky_relu(qo_eval *e, MlirOperation op) {
+  qo_tensor *x = qo_input(e, 0);
+  return qo_return(e, bend_at_zero(e->ws, x, qo_attr_float(op, "alpha"), x));
+}
+
+static bool fold_leaky_relu(MlirOperation op, const MlirAttribute *constants,
+                            qo_folded *out_results) {
+  return qo_attr_float(op, "alpha") == 1 && qo_tf_fold_same_type(op, constants, out_results);
+}
+
+static int64_t mantissa_bits(qo_dtype dtype) {
+  return dtype == QO_F64 ? 52 : dtype == QO_F32 ? 23 : dtype == QO_F16 ? 10 : 7;
+}
+
+// Clears the bits that the narrower float `dtype` lacks, so that converting has nothing to round.
+static qo_tensor *truncate_mantissa(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
+  int64_t lost = mantissa_bits(x->dtype) - mantissa_bits(dtype);
+  qo_dtype bits;
+  if (lost <= 0 || !qo_dtype_of_integer(qo_dtype_bits(x->dtype), true, &bits)) return x;
+  qo_tensor *mask = qo_scalar_int(ws, bits, -(INT64_C(1) << lost));
+  qo_tensor *cut = qo_bitcast(ws, qo_binary(ws, QO_AND, qo_bitcast(ws, x, bits), mask), x->dtype);
+  return qo_select(ws, qo_unary(ws, QO_IS_NAN, x), x, cut);
+}
+
+static bool evaluate_cast(qo_eval *e, MlirOperation op) {
+  qo_tensor *x = qo_input(e, 0);
+  if (qo_tf_is_resource(qo_result_type(op, 0))) return qo_return(e, x);
+  qo_dtype dtype = qo_output_dtype(e, 0);
+  if (qo_attr_bool(op, "Truncate") && qo_dtype_is_float(x->dtype) && qo_dtype_is_float(dtype))
+    x = truncate_mantissa(e->ws, x, dtype);
+  return qo_return(e, qo_convert(e->ws, x, dtype));
+}
+
+// Between widths, the last axis is split or joined.
+static bool infer_bitcast(MlirOperation op, MlirType *types, qo_error *error) {
+  int64_t from = qo_bit_width(qo_tf_storage_type(qo_operand_type(op, 0)));
+  int64_t to = qo_bit_width(qo_tf_storage_type(types[0]));
+  qo_dims shape;
+  if (!from || !to || !qo_tf_operand_shape(op, 0, &shape)) return true;
+  if (from > to) qo_dims_push(&shape, from / to);
+  if (from < to && (shape.count == 0 || !qo_sizes_compatible(shape.at[--shape.count], to / from)))
+    return qo_fail(error, "needs a last axis of size %" PRId64 " in %s", to / from,
+                   qo_type_text(qo_operand_type(op, 0)));
+  return qo_tf_set_shape(types, shape, error);
+}
+
+static bool evaluate_bitcast(qo_eval *e, MlirOperation op QO_UNUSED) {
+  return qo_return(e, qo_bitcast(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
+}
+
 // Leaves room for more fields. The variadic part is a `unary`.
 #define UNARY(op_name, kind, more_traits, ...)                                                     \
   .name = (op_name), .traits = QO_PURE | QO_TF_CHECKS_RESULTS | (more_traits),                     \
-  .operands = QO_OPERANDS({"x", &(kind)}), .results = QO_RESULTS({"y", &(kind)})
+  .operands = QO_OPERANDS({"x", &(kind)}), .results = QO_RESULTS({"y", &(kind)}),                  \
+  .details = &(const unary){__VA_ARGS__}, .infer = qo_tf_infer_like_operand,                       \
+  .evaluate = evaluate_unary
 #define FLOAT_UNARY(op_name, ...) UNARY(op_name, qo_tf_floats, 0, __VA_ARGS__)
 #define FLOAT_TEST(op_name, test)                                                                  \
   .name = (op_name), .traits = QO_PURE | QO_TF_CHECKS_RESULTS,                                     \
-  .operands = QO_OPERANDS({"x", &qo_tf_floats}), .results = QO_RESULTS({"y", &qo_tf_bools})
+  .operands = QO_OPERANDS({"x", &qo_tf_floats}), .results = QO_RESULTS({"y", &qo_tf_bools}),       \
+  .details = &(const unary){test}, .infer = infer_test, .evaluate = evaluate_unary
 
 const qo_op_def qo_tf_unary_ops[] = {
     {UNARY("tf.Abs", qo_tf_numbers, QO_TF_IDEMPOTENT, QO_ABS)},
@@ -59,7 +187,7 @@ const qo_op_def qo_tf_unary_ops[] = {
     {FLOAT_UNARY("tf.LogSoftmax", .formula = log_softmax)},
     {FLOAT_UNARY("tf.Selu", .formula = selu)},
     {FLOAT_UNARY("tf.Sigmoid", QO_LOGISTIC)},
-    {FLOAT_UNARY("tf.Softmax", .formula = softmax)},
+    {FLOAT_UNARY("tf.Softmax", .formula = softmax), .verify = verify_softmax},
     {FLOAT_UNARY("tf.Softplus", .formula = softplus)},
     {FLOAT_UNARY("tf.Softsign", .formula = softsign)},
     {FLOAT_UNARY("tf.Tanh", QO_TANH)},
@@ -67,15 +195,24 @@ const qo_op_def qo_tf_unary_ops[] = {
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
      .operands = QO_OPERANDS({"features", &qo_tf_floats}),
      .results = QO_RESULTS({"activations", &qo_tf_floats}),
-     .attrs = QO_INHERENT({"alpha", &qo_float_kind, QO_OPTIONAL, "0.2 : f32"})},
+     .attrs = QO_INHERENT({"alpha", &qo_float_kind, QO_OPTIONAL, "0.2 : f32"}),
+     .infer = qo_tf_infer_like_operand,
+     .evaluate = evaluate_leaky_relu,
+     .fold = fold_leaky_relu},
     {.name = "tf.Cast",
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
      .operands = QO_OPERANDS({"x", &qo_any_tensor}),
      .results = QO_RESULTS({"y", &qo_any_tensor}),
-     .attrs = QO_INHERENT({"Truncate", &qo_bool_kind, QO_OPTIONAL, "false"})},
+     .attrs = QO_INHERENT({"Truncate", &qo_bool_kind, QO_OPTIONAL, "false"}),
+     .infer = qo_tf_infer_same_shape,
+     .evaluate = evaluate_cast,
+     .fold = qo_tf_fold_same_type},
     {.name = "tf.Bitcast",
      .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
      .operands = QO_OPERANDS({"input", &qo_tf_numbers}),
-     .results = QO_RESULTS({"output", &qo_tf_numbers})},
+     .results = QO_RESULTS({"output", &qo_tf_numbers}),
+     .infer = infer_bitcast,
+     .evaluate = evaluate_bitcast,
+     .fold = qo_tf_fold_same_type},
     {0},
 };

@@ -1,5 +1,202 @@
 // The op set UNIFORM_QUANTIZED: integer tensors whose scales and zero points are operands.
+#include "dialects/tf/dimension_numbers.h"
+#include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
+#include "dialects/tf/uniform_math.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+//===--- Scales and zero points --------------------------------------------------------------===//
+
+// An op has a set of operands and attributes for each of its tensors, named with a prefix.
+typedef struct {
+  char text[48];
+} prefixed_name;
+
+static prefixed_name prefixed(const char *prefix, const char *name) {
+  prefixed_name result;
+  snprintf(result.text, sizeof result.text, "%s%s", prefix, name);
+  return result;
+}
+
+static bool verify_parameters(MlirOperation op) {
+  static const char *const prefixes[] = {"", "input_", "lhs_", "rhs_", "output_"};
+  for (int64_t i = 0; i < QO_COUNT(prefixes); ++i) {
+    if (!qo_has_attr(op, prefixed(prefixes[i], "quantization_min_val").text)) continue;
+    int64_t scales = qo_operand_group(op, prefixed(prefixes[i], "scales").text).first;
+    int64_t rank = qo_attr_int(op, prefixed(prefixes[i], "quantization_axis").text) != -1;
+    if (!qo_tf_verify_rank(op, scales, rank, rank) ||
+        !qo_tf_verify_rank(op, scales + 1, rank, rank))
+      return false;
+  }
+  return true;
+}
+
+// For a tensor of rank `rank`. If `axis` is not negative, it replaces the one that the op names.
+static qo_tf_affine parameters_along(qo_eval *e, MlirOperation op, const char *prefix, int64_t rank,
+                                     int64_t axis) {
+  int64_t first = qo_operand_group(op, prefixed(prefix, "scales").text).first;
+  qo_tf_affine affine = {.scales = qo_input(e, first),
+                         .zero_points = qo_input(e, first + 1),
+                         .min = qo_attr_int(op, prefixed(prefix, "quantization_min_val").text),
+                         .max = qo_attr_int(op, prefixed(prefix, "quantization_max_val").text)};
+  int64_t named = qo_attr_int(op, prefixed(prefix, "quantization_axis").text);
+  if (named == -1) return affine;
+  affine.scales = qo_along_axis(e->ws, affine.scales, axis < 0 ? named : axis, rank);
+  affine.zero_points = qo_along_axis(e->ws, affine.zero_points, axis < 0 ? named : axis, rank);
+  return affine;
+}
+
+static qo_tf_affine parameters(qo_eval *e, MlirOperation op, const char *prefix, int64_t operand) {
+  return parameters_along(e, op, prefix, qo_input(e, operand)->shape.count, -1);
+}
+
+//===--- Elementwise -------------------------------------------------------------------------===//
+
+static bool evaluate_quantize(qo_eval *e, MlirOperation op) {
+  return qo_return(e, qo_tf_affine_quantize(e->ws, qo_input(e, 0), parameters(e, op, "", 0),
+                                            qo_output_dtype(e, 0)));
+}
+
+static bool evaluate_dequantize(qo_eval *e, MlirOperation op) {
+  qo_tf_affine from = parameters(e, op, "", 0);
+  qo_tensor *steps =
+      qo_convert(e->ws, qo_tf_affine_center(e->ws, qo_input(e, 0), from), qo_output_dtype(e, 0));
+  return qo_return(e, qo_multiply(e->ws, steps, from.scales));
+}
+
+// An operand in steps of the result's scale, without a zero point.
+static qo_tensor *rescaled(qo_eval *e, MlirOperation op, const char *prefix, int64_t operand,
+                           qo_tf_affine to) {
+  qo_tf_affine from = parameters(e, op, prefix, operand);
+  return qo_tf_affine_rescale(e->ws, qo_tf_affine_center(e->ws, qo_input(e, operand), from),
+                              from.scales, to.scales);
+}
+
+static bool evaluate_requantize(qo_eval *e, MlirOperation op) {
+  qo_tf_affine to = parameters(e, op, "output_", 0);
+  return qo_return(
+      e, qo_tf_affine_store(e->ws, rescaled(e, op, "input_", 0, to), to, qo_output_dtype(e, 0)));
+}
+
+static bool infer_add(MlirOperation op, MlirType *types, qo_error *error) {
+  return qo_tf_broadcast_operands(op, 2, types, error);
+}
+
+static bool evaluate_add(qo_eval *e, MlirOperation op) {
+  qo_tf_affine to =
+      parameters(e, op, "output_", qo_input(e, 1)->shape.count > qo_input(e, 0)->shape.count);
+  qo_tensor *sum = qo_add(e->ws, rescaled(e, op, "lhs_", 0, to), rescaled(e, op, "rhs_", 1, to));
+  return qo_return(e, qo_tf_affine_store(e->ws, sum, to, qo_output_dtype(e, 0)));
+}
+
+static bool evaluate_clip(qo_eval *e, MlirOperation op) {
+  qo_tensor *x = qo_input(e, 0), *bounds[] = {qo_input(e, 1), qo_input(e, 2)};
+  int64_t axis = qo_attr_int(op, "quantization_axis");
+  for (int64_t i = 0; axis != -1 && i < 2; ++i)
+    bounds[i] = qo_along_axis(e->ws, bounds[i], axis, x->shape.count);
+  return qo_return(e, qo_clamp(e->ws, bounds[0], x, bounds[1]));
+}
+
+//===--- Products ----------------------------------------------------------------------------===//
+
+static qo_tensor *center_weights(qo_eval *e, MlirOperation op, int64_t operand) {
+  return qo_tf_affine_center(e->ws, qo_input(e, operand), parameters(e, op, "rhs_", operand));
+}
+
+// A convolution, or for NULL a matrix product. A hybrid op takes floats, and first quantizes each
+// sample to 8 bits by its own range.
+static bool return_product(qo_eval *e, MlirOperation op, const qo_convolution *convolution) {
+  qo_workspace *ws = e->ws;
+  qo_tensor *lhs = qo_input(e, 0);
+  int64_t rank = lhs->shape.count,
+          feature_axis = convolution ? convolution->output_layout.at[rank - 1] : 1;
+  bool is_hybrid = qo_dtype_is_float(lhs->dtype);
+  qo_tf_affine from =
+      is_hybrid
+          ? qo_tf_affine_of_samples(ws, lhs, convolution ? convolution->input_layout.at[0] : 0)
+          : parameters(e, op, "lhs_", 0);
+  if (is_hybrid) lhs = qo_tf_affine_quantize(ws, lhs, from, QO_I8);
+  lhs = qo_tf_affine_center(ws, lhs, from);
+
+  qo_tensor *zero_points = qo_input(e, qo_operand_group(op, "rhs_zero_points").first);
+  qo_tensor *rhs = qo_eval_once(e, center_weights, 1, QO_TENSORS(qo_input(e, 1), zero_points));
+  qo_tensor *sums = convolution ? qo_convolve(ws, lhs, rhs, convolution, QO_I32)
+                                : qo_matmul(ws, lhs, rhs, false, false, QO_I32);
+  qo_tensor *rhs_scales = parameters_along(e, op, "rhs_", rank, feature_axis).scales;
+  if (is_hybrid) {
+    qo_tensor *lhs_scales = qo_along_axis(ws, qo_reshape(ws, from.scales, QO_DIMS(QO_DYNAMIC)),
+                                          convolution ? convolution->output_layout.at[0] : 0, rank);
+    return qo_return(
+        e, qo_multiply(ws, qo_multiply(ws, qo_convert(ws, sums, QO_F32), lhs_scales), rhs_scales));
+  }
+  qo_tf_affine to = parameters(e, op, "output_", 0);
+  qo_tensor *scales =
+      qo_multiply(ws, qo_convert(ws, from.scales, QO_F64), qo_convert(ws, rhs_scales, QO_F64));
+  return qo_return(e, qo_tf_affine_store(ws, qo_tf_affine_rescale(ws, sums, scales, to.scales), to,
+                                         qo_output_dtype(e, 0)));
+}
+
+static bool infer_dot(MlirOperation op, MlirType *types, qo_error *error) {
+  return qo_tf_set_shape(
+      types, QO_DIMS(qo_dim(qo_operand_type(op, 0), 0), qo_dim(qo_operand_type(op, 1), 1)), error);
+}
+
+static bool evaluate_dot(qo_eval *e, MlirOperation op) {
+  if (qo_input(e, 0)->shape.count != 2 || qo_input(e, 1)->shape.count != 2)
+    return qo_eval_error(e, "needs two matrices");
+  return return_product(e, op, NULL);
+}
+
+static qo_dims steps(MlirOperation op, const char *name, int64_t count) {
+  qo_dims values = qo_attr_dims(op, name);
+  return values.count ? values : qo_dims_filled(count, 1);
+}
+
+static bool plan_convolution(MlirOperation op, qo_dims input, qo_dims filter,
+                             qo_convolution *out_plan, qo_dims *out_shape, qo_error *error) {
+  int64_t count = input.count - 2;
+  qo_dims pairs = qo_attr_is(op, "padding", "EXPLICIT") ? qo_attr_dims(op, "explicit_padding")
+                                                        : qo_dims_filled(2 * count, 0);
+  *out_plan = (qo_convolution){.window = {.strides = steps(op, "window_strides", count),
+                                          .input_dilations = steps(op, "lhs_dilation", count),
+                                          .window_dilations = steps(op, "rhs_dilation", count)},
+                               .feature_groups = qo_attr_int(op, "feature_group_count"),
+                               .batch_groups = qo_attr_int(op, "batch_group_count")};
+  qo_window *window = &out_plan->window;
+  for (int64_t i = 0; i < pairs.count; ++i)
+    qo_dims_push(i % 2 ? &window->high : &window->low, pairs.at[i]);
+  if (!qo_tf_uniform_layouts(op, input.count, out_plan, error) ||
+      !qo_tf_convolved_shape(input, filter, out_plan, out_shape, error))
+    return false;
+  if (!qo_attr_is(op, "padding", "SAME")) return true;
+
+  for (int64_t i = 0; i < count; ++i) {
+    int64_t size = input.at[out_plan->input_layout.at[i + 1]];
+    if (size > 0) size = (size - 1) * window->input_dilations.at[i] + 1;
+    qo_tf_same_padding(size, filter.at[out_plan->filter_layout.at[i]], window->strides.at[i],
+                       window->window_dilations.at[i], &window->low.at[i], &window->high.at[i]);
+  }
+  return qo_tf_convolved_shape(input, filter, out_plan, out_shape, error);
+}
+
+static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims input, filter, shape;
+  qo_convolution plan;
+  if (!qo_tf_operand_shape(op, 0, &input) || !qo_tf_operand_shape(op, 1, &filter)) return true;
+  return plan_convolution(op, input, filter, &plan, &shape, error) &&
+         qo_tf_set_shape(types, shape, error);
+}
+
+static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
+  qo_dims shape;
+  qo_convolution plan;
+  qo_error error;
+  if (!plan_convolution(op, qo_input(e, 0)->shape, qo_input(e, 1)->shape, &plan, &shape, &error))
+    return qo_tf_refuse(e, &error);
+  return return_product(e, op, &plan);
+}
 
 // clang-format off
 #define PARAMETERS(prefix) \
@@ -37,48 +234,75 @@ const qo_op_def qo_tf_uniform_ops[] = {
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_floats}, PARAMETERS("")),
      .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = storage_attrs},
+     .attrs = storage_attrs,
+     .verify = verify_parameters,
+     .infer = qo_tf_infer_same_shape,
+     .evaluate = evaluate_quantize},
     {.name = "tf.UniformDequantize",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_qints}, PARAMETERS("")),
      .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = storage_attrs},
+     .attrs = storage_attrs,
+     .verify = verify_parameters,
+     .infer = qo_tf_infer_same_shape,
+     .evaluate = evaluate_dequantize},
     {.name = "tf.UniformRequantize",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_qints}, PARAMETERS("input_"), PARAMETERS("output_")),
      .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = QO_INHERENT(STORAGE("input_"), STORAGE("output_"))},
+     .attrs = QO_INHERENT(STORAGE("input_"), STORAGE("output_")),
+     .verify = verify_parameters,
+     .infer = qo_tf_infer_same_shape,
+     .evaluate = evaluate_requantize},
     {.name = "tf.UniformQuantizedAdd",
      .traits = QO_PURE,
      .operands = quantized_operands,
      .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = quantized_attrs},
+     .attrs = quantized_attrs,
+     .verify = verify_parameters,
+     .infer = infer_add,
+     .evaluate = evaluate_add},
     {.name = "tf.UniformQuantizedClipByValue",
      .traits = QO_PURE,
      .operands =
          QO_OPERANDS({"operand", &qo_tf_qints}, {"min", &qo_tf_qints}, {"max", &qo_tf_qints},
                      {"scales", &qo_tf_floats}, {"zero_points", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = storage_attrs},
+     .attrs = storage_attrs,
+     .verify = verify_parameters,
+     .infer = qo_tf_infer_same_shape,
+     .evaluate = evaluate_clip},
     {.name = "tf.UniformQuantizedDot",
      .traits = QO_PURE,
      .operands = quantized_operands,
      .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = quantized_attrs},
+     .attrs = quantized_attrs,
+     .verify = verify_parameters,
+     .infer = infer_dot,
+     .evaluate = evaluate_dot},
     {.name = "tf.UniformQuantizedDotHybrid",
      .traits = QO_PURE,
      .operands = hybrid_operands,
      .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = QO_INHERENT(STORAGE("rhs_"))},
+     .attrs = QO_INHERENT(STORAGE("rhs_")),
+     .verify = verify_parameters,
+     .infer = infer_dot,
+     .evaluate = evaluate_dot},
     {.name = "tf.UniformQuantizedConvolution",
      .traits = QO_PURE,
      .operands = quantized_operands,
      .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = QO_INHERENT(WINDOW_ATTRS, STORAGE("lhs_"), STORAGE("rhs_"), STORAGE("output_"))},
+     .attrs = QO_INHERENT(WINDOW_ATTRS, STORAGE("lhs_"), STORAGE("rhs_"), STORAGE("output_")),
+     .verify = verify_parameters,
+     .infer = infer_convolution,
+     .evaluate = evaluate_convolution},
     {.name = "tf.UniformQuantizedConvolutionHybrid",
      .traits = QO_PURE,
      .operands = hybrid_operands,
      .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = QO_INHERENT(WINDOW_ATTRS, STORAGE("rhs_"))},
+     .attrs = QO_INHERENT(WINDOW_ATTRS, STORAGE("rhs_")),
+     .verify = verify_parameters,
+     .infer = infer_convolution,
+     .evaluate = evaluate_convolution},
     {0},
 };

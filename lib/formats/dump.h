@@ -9,6 +9,8 @@
 #define QO_UNQUANTIZED_DUMP_FILE "unquantized_tensor_data.pb"
 #define QO_QUANTIZED_DUMP_FILE "quantized_tensor_data.pb"
 #define QO_QUANT_UNIT_FILE "quant_unit.pb"
+// Beside those folders.
+#define QO_LAYER_ORDER_FILE "layers.txt"
 
 //===--- Tensors, one for each run of an op -------------------------------------------------===//
 

@@ -14,7 +14,7 @@ static const char *unit_path(qo_arena *arena, const char *folder) {
 }
 
 static const char *order_path(qo_arena *arena, const char *log_dir) {
-  return qo_arena_printf(arena, "%s/layers.txt", log_dir);
+  return qo_arena_printf(arena, "%s/" QO_LAYER_ORDER_FILE, log_dir);
 }
 
 static bool is_missing(const char *path) { return access(path, F_OK) != 0 && errno == ENOENT; }

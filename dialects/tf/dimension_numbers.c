@@ -1,0 +1,87 @@
+#include "dialects/tf/dimension_numbers.h"
+
+#include "lib/formats/proto.h"
+#include "lib/formats/proto/xla.pb-c.h"
+
+#define DIMS(message, field) qo_dims_from((message)->field, (int64_t)(message)->n_##field)
+
+// The two messages for convolutions number their fields differently, but name them alike.
+#define READ_LAYOUTS(convolution, numbers)                                                         \
+  do {                                                                                             \
+    (convolution)->input_layout =                                                                  \
+        around(DIMS(numbers, input_spatial_dimensions), (numbers)->input_batch_dimension,          \
+               (numbers)->input_feature_dimension);                                                \
+    (convolution)->output_layout =                                                                 \
+        around(DIMS(numbers, output_spatial_dimensions), (numbers)->output_batch_dimension,        \
+               (numbers)->output_feature_dimension);                                               \
+    (convolution)->filter_layout =                                                                 \
+        qo_dims_concat(DIMS(numbers, kernel_spatial_dimensions),                                   \
+                       QO_DIMS((numbers)->kernel_input_feature_dimension,                          \
+                               (numbers)->kernel_output_feature_dimension));                       \
+  } while (0)
+
+static qo_dims around(qo_dims spatial, int64_t batch, int64_t feature) {
+  return qo_dims_concat(qo_dims_insert(spatial, 0, batch), QO_DIMS(feature));
+}
+
+static void *decode(qo_arena *arena, MlirOperation op, const ProtobufCMessageDescriptor *type,
+                    qo_error *error) {
+  MlirStringRef bytes = qo_as_bytes(qo_attr(op, "dimension_numbers"));
+  void *message = qo_proto_decode(arena, type, bytes.data, bytes.length);
+  if (!message) qo_fail(error, "dimension_numbers is no serialized %s", type->short_name);
+  return message;
+}
+
+bool qo_tf_xla_layouts(MlirOperation op, qo_convolution *convolution, qo_error *error) {
+  qo_arena arena = {0};
+  const Qo__ConvolutionDimensionNumbers *numbers =
+      decode(&arena, op, &qo__convolution_dimension_numbers__descriptor, error);
+  if (numbers) READ_LAYOUTS(convolution, numbers);
+  qo_arena_clear(&arena);
+  return numbers != NULL;
+}
+
+bool qo_tf_uniform_layouts(MlirOperation op, int64_t rank, qo_convolution *convolution,
+                           qo_error *error) {
+  if (qo_as_bytes(qo_attr(op, "dimension_numbers")).length == 0) {
+    convolution->input_layout = convolution->output_layout = around(qo_dims_range(2, rank), 0, 1);
+    convolution->filter_layout = qo_dims_concat(qo_dims_range(2, rank), QO_DIMS(1, 0));
+    return true;
+  }
+  qo_arena arena = {0};
+  const Qo__UniformQuantizedConvolutionDimensionNumbersAttr *numbers = decode(
+      &arena, op, &qo__uniform_quantized_convolution_dimension_numbers_attr__descriptor, error);
+  if (numbers) READ_LAYOUTS(convolution, numbers);
+  qo_arena_clear(&arena);
+  return numbers != NULL;
+}
+
+bool qo_tf_xla_contraction(MlirOperation op, qo_contraction *out_contraction, qo_error *error) {
+  qo_arena arena = {0};
+  const Qo__DotDimensionNumbers *numbers =
+      decode(&arena, op, &qo__dot_dimension_numbers__descriptor, error);
+  if (numbers)
+    *out_contraction =
+        (qo_contraction){.lhs_batching = DIMS(numbers, lhs_batch_dimensions),
+                         .rhs_batching = DIMS(numbers, rhs_batch_dimensions),
+                         .lhs_contracting = DIMS(numbers, lhs_contracting_dimensions),
+                         .rhs_contracting = DIMS(numbers, rhs_contracting_dimensions)};
+  qo_arena_clear(&arena);
+  return numbers != NULL;
+}
+
+bool qo_tf_xla_indexing(MlirOperation op, qo_indexing *out_indexing, qo_error *error) {
+  qo_arena arena = {0};
+  const Qo__GatherDimensionNumbers *numbers =
+      decode(&arena, op, &qo__gather_dimension_numbers__descriptor, error);
+  if (numbers)
+    *out_indexing =
+        (qo_indexing){.window_axes = DIMS(numbers, offset_dims),
+                      .collapsed_axes = DIMS(numbers, collapsed_slice_dims),
+                      .operand_batching_axes = DIMS(numbers, operand_batching_dims),
+                      .indices_batching_axes = DIMS(numbers, start_indices_batching_dims),
+                      .index_map = DIMS(numbers, start_index_map),
+                      .index_vector_axis = numbers->index_vector_dim};
+  qo_arena_clear(&arena);
+  return numbers != NULL;
+}
