@@ -265,6 +265,9 @@ qo_tensor *qo_dot_general(qo_workspace *ws, qo_tensor *lhs, qo_tensor *rhs,
 // Over the last two axes, of which either pair may be swapped first. The other axes broadcast.
 qo_tensor *qo_matmul(qo_workspace *ws, qo_tensor *a, qo_tensor *b, bool transpose_a,
                      bool transpose_b, qo_dtype dtype);
+// NumPy's einsum() of one operand or two, for an equation with "->".
+qo_tensor *qo_einsum(qo_workspace *ws, const char *equation, int64_t count,
+                     qo_tensor *const *operands);
 
 //===--- Kernels that call back -------------------------------------------------------------===//
 // For ops whose region is more than one qo_binary_op. They take `count` inputs of one shape, return
