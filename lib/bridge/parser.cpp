@@ -205,7 +205,17 @@ MlirAttribute qo_parser_attr(qo_parser *p, const char *name) {
 }
 
 bool qo_parse_attr_dict(qo_parser *p) {
-  return succeeded(p->parser.parseOptionalAttrDict(p->state->attributes));
+  SMLoc start = p->parser.getCurrentLocation();
+  if (p->parser.parseOptionalAttrDict(p->state->attributes)) return false;
+  // Like MLIR's own ops, points at the dictionary, which may stand lines below the op's name.
+  for (const qo_inherent_def &def : rows(qo_parser_row(p)->attrs)) {
+    MlirAttribute value = qo_parser_attr(p, def.name);
+    if (!value.ptr || !def.kind || def.kind->holds(value)) continue;
+    p->parser.emitError(start) << "attribute '" << def.name << "' must be " << def.kind->summary
+                               << ", but is " << unwrap(value);
+    return false;
+  }
+  return true;
 }
 
 bool qo_parse_attr_dict_with_keyword(qo_parser *p) {
