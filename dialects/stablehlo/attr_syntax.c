@@ -203,8 +203,8 @@ static bool verify_bounds(MlirAttribute attr, qo_dims shape, qo_error *error) {
     return qo_fail(error, "the bounds %s need one entry for each axis of the shape %s",
                    qo_dims_format(bounds).text, qo_dims_format(shape).text);
   for (int64_t axis = 0; axis < shape.count; ++axis)
-    if (bounds.at[axis] != QO_DYNAMIC && (shape.at[axis] != QO_DYNAMIC || bounds.at[axis] < 0))
-      return qo_fail(error, "axis %" PRId64 " must be dynamic to have a bound, of 0 or more", axis);
+    if (bounds.at[axis] != QO_DYNAMIC && shape.at[axis] != QO_DYNAMIC)
+      return qo_fail(error, "axis %" PRId64 " must be dynamic to have a bound", axis);
   return true;
 }
 

@@ -1,5 +1,6 @@
 // composite and custom_call, whose meaning lies outside of the op.
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
 #include "quant-opt/func.h"
 
 #include <ctype.h>
@@ -37,6 +38,11 @@ static bool verify_decomposition(MlirOperation op, qo_symbols *symbols) {
   return QO_SAME(type, qo_func_type(func)) ||
          qo_op_error(op, "has the type %s, but @%s has %s (C3, C4)", qo_type_text(type), name,
                      qo_type_text(qo_func_type(func)));
+}
+
+static bool evaluate_composite(qo_eval *e, MlirOperation op) {
+  return qo_return_region(e, qo_eval_function(e, qo_as_symbol(qo_attr(op, "decomposition"))),
+                          e->inputs);
 }
 
 //===--- custom_call -------------------------------------------------------------------------===//
@@ -153,16 +159,16 @@ static const qo_attr_kind symbols_kind = {"a list of symbols", are_symbols};
 static bool has_no_regions(MlirOperation op) { return mlirOperationGetNumRegions(op) == 0; }
 
 const qo_op_def qo_hlo_call_ops[] = {
-    {"stablehlo.composite", .operands = QO_OPERANDS({"inputs", &qo_hlo_value, QO_VARIADIC}),
-     QO_HLO_RESULTS(qo_hlo_value),
+    {"stablehlo.composite", QO_SEES_STORAGE | QO_VARIADIC_REGIONS,
+     QO_OPERANDS({"inputs", &qo_hlo_value, QO_VARIADIC}), QO_HLO_RESULTS(qo_hlo_value),
      QO_INHERENT(
          {"name", &qo_string_kind}, {"composite_attributes", &qo_dict_kind, QO_OPTIONAL, "{}"},
          {"decomposition", &qo_symbol_kind}, {"version", &qo_i32_kind, QO_OPTIONAL, "0 : i32"}),
-     .traits = QO_VARIADIC_REGIONS, .verify_symbols = verify_decomposition,
+     .verify_symbols = verify_decomposition, .evaluate = evaluate_composite,
      .is_printable = has_no_regions,
      QO_HLO_SYNTAX(" $string(name) $operands$attrs : $signature", .check = check_composite)},
-    {"stablehlo.custom_call", .operands = QO_OPERANDS({"inputs", &qo_hlo_loose_value, QO_VARIADIC}),
-     QO_HLO_RESULTS(qo_hlo_loose_value),
+    {"stablehlo.custom_call", QO_SEES_STORAGE,
+     QO_OPERANDS({"inputs", &qo_hlo_loose_value, QO_VARIADIC}), QO_HLO_RESULTS(qo_hlo_loose_value),
      QO_INHERENT({"call_target_name", &qo_string_kind},
                  {"has_side_effect", &qo_bool_kind, QO_OPTIONAL, "false"},
                  {"backend_config", NULL, QO_OPTIONAL},
@@ -171,7 +177,8 @@ const qo_op_def qo_hlo_call_ops[] = {
                  {"operand_layouts", &layouts_kind, QO_OPTIONAL},
                  {"result_layouts", &layouts_kind, QO_OPTIONAL},
                  {"output_operand_aliases", &aliases_kind, QO_OPTIONAL, "[]"}),
-     .is_pure = lacks_side_effect,
+     .is_pure = lacks_side_effect, .evaluate = qo_hlo_evaluate_custom_call,
+     .prepare = qo_hlo_prepare_custom_call,
      QO_HLO_SYNTAX(" $symbol(call_target_name)($operands)$attrs : $signature",
                    .check = check_custom_call)},
     {0},

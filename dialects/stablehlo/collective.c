@@ -1,5 +1,7 @@
-// Ops that all processes of a group run together. They are verified, but cannot be executed.
+// Ops that all processes of a group run together. A module runs as the only process, so of these
+// only its ids can be evaluated.
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
 #include "dialects/stablehlo/mesh.h"
 
 //===--- Groups ------------------------------------------------------------------------------===//
@@ -203,6 +205,12 @@ static bool infer_process_id(MlirOperation op, MlirType *types, QO_UNUSED qo_err
   return true;
 }
 
+//===--- Evaluation ---------------------------------------------------------------------------===//
+
+static bool evaluate_process_id(qo_eval *e, QO_UNUSED MlirOperation op) {
+  return qo_return(e, qo_scalar_int(e->ws, QO_U32, 0));
+}
+
 //===--- Rows --------------------------------------------------------------------------------===//
 
 #define ONE_TO_ONE                                                                                 \
@@ -232,11 +240,11 @@ const qo_op_def qo_hlo_collective_ops[] = {
     {"stablehlo.cross-replica-sum", QO_PURE, ONE_TO_ONE, QO_INHERENT(GROUPS),
      .infer = qo_hlo_infer_elementwise},
     {"stablehlo.partition_id", QO_PURE, .results = QO_HLO_RESULT(qo_hlo_integers),
-     .infer = infer_process_id, QO_HLO_SYNTAX("$attrs : $type")},
+     .infer = infer_process_id, .evaluate = evaluate_process_id, QO_HLO_SYNTAX("$attrs : $type")},
     {"stablehlo.reduce_scatter", ONE_TO_ONE,
      QO_INHERENT({"scatter_dimension", &qo_hlo_axis_kind}, GROUPS, CHANNEL, GLOBAL_IDS),
      QO_HLO_REGIONS(1), QO_HLO_DETAILS(.check = check_reduce_scatter)},
     {"stablehlo.replica_id", QO_PURE, .results = QO_HLO_RESULT(qo_hlo_integers),
-     .infer = infer_process_id, QO_HLO_SYNTAX("$attrs : $type")},
+     .infer = infer_process_id, .evaluate = evaluate_process_id, QO_HLO_SYNTAX("$attrs : $type")},
     {0},
 };

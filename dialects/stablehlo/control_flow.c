@@ -1,5 +1,6 @@
 // Branches, loops, tuples and the ops that only order others.
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -92,6 +93,35 @@ static bool infer_token(MlirOperation op, MlirType *types, QO_UNUSED qo_error *e
   return true;
 }
 
+//===--- Evaluation ---------------------------------------------------------------------------===//
+
+static bool evaluate_if(qo_eval *e, MlirOperation op) {
+  return qo_return_region(e, mlirOperationGetRegion(op, !qo_is_true(qo_input(e, 0))),
+                          QO_NO_TENSORS);
+}
+
+static bool evaluate_case(qo_eval *e, MlirOperation op) {
+  int64_t index = qo_tensor_int(qo_input(e, 0), 0), last = mlirOperationGetNumRegions(op) - 1;
+  return qo_return_region(e, mlirOperationGetRegion(op, index < 0 ? last : QO_MIN(index, last)),
+                          QO_NO_TENSORS);
+}
+
+static bool evaluate_while(qo_eval *e, MlirOperation op) {
+  return qo_return_while(e, mlirOperationGetRegion(op, 0), mlirOperationGetRegion(op, 1));
+}
+
+static bool evaluate_tuple(qo_eval *e, QO_UNUSED MlirOperation op) {
+  return qo_return(e, qo_tuple(e->ws, e->inputs.count, e->inputs.at));
+}
+
+static bool evaluate_tuple_element(qo_eval *e, MlirOperation op) {
+  return qo_return(e, qo_tuple_element(e->ws, qo_input(e, 0), qo_attr_int(op, "index")));
+}
+
+static bool evaluate_token(qo_eval *e, QO_UNUSED MlirOperation op) {
+  return qo_return(e, qo_tuple(e->ws, 0, NULL));
+}
+
 //===--- Rows --------------------------------------------------------------------------------===//
 
 // The custom form of while shows one list of types for operands, arguments and results.
@@ -116,29 +146,32 @@ static const qo_type_kind barrier_value = {
 
 const qo_op_def qo_hlo_control_flow_ops[] = {
     {"stablehlo.after_all", QO_PURE, QO_OPERANDS({"inputs", &qo_hlo_token, QO_VARIADIC}),
-     QO_HLO_RESULT(qo_hlo_token), .infer = infer_token, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+     QO_HLO_RESULT(qo_hlo_token), .infer = infer_token, .evaluate = evaluate_token,
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
     {"stablehlo.case", QO_EFFECTS_OF_BODY | QO_VARIADIC_REGIONS,
      QO_OPERANDS({"index", &qo_hlo_i32s}), QO_HLO_RESULTS(qo_hlo_tensor_or_token),
-     QO_HLO_REGIONS(1), QO_HLO_DETAILS(.check = check_branches)},
+     QO_HLO_REGIONS(1), .evaluate = evaluate_case, QO_HLO_DETAILS(.check = check_branches)},
     {"stablehlo.create_token", QO_PURE, .results = QO_HLO_RESULT(qo_hlo_token),
-     .infer = infer_token, QO_HLO_SYNTAX("$attrs : $type")},
-    {"stablehlo.get_tuple_element", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_tuple}),
+     .infer = infer_token, .evaluate = evaluate_token, QO_HLO_SYNTAX("$attrs : $type")},
+    {"stablehlo.get_tuple_element", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_tuple}),
      QO_HLO_RESULT(qo_hlo_value), QO_INHERENT({"index", &qo_i32_kind}),
-     .infer = infer_tuple_element, QO_HLO_SYNTAX(" $operands[$index(index)]$attrs : $signature")},
+     .infer = infer_tuple_element, .evaluate = evaluate_tuple_element,
+     QO_HLO_SYNTAX(" $operands[$index(index)]$attrs : $signature")},
     {"stablehlo.if", QO_EFFECTS_OF_BODY, QO_OPERANDS({"pred", &qo_hlo_bools}),
-     QO_HLO_RESULTS(qo_hlo_tensor_or_token), QO_HLO_REGIONS(2),
+     QO_HLO_RESULTS(qo_hlo_tensor_or_token), QO_HLO_REGIONS(2), .evaluate = evaluate_if,
      QO_HLO_DETAILS(.check = check_branches)},
-    {"stablehlo.optimization_barrier", QO_PURE,
+    {"stablehlo.optimization_barrier", QO_HLO_MOVES,
      QO_OPERANDS({"operands", &barrier_value, QO_VARIADIC}), QO_HLO_RESULTS(barrier_value),
-     .infer = infer_forwarded, QO_HLO_SYNTAX("$attrs$forwarded", .check = check_barrier)},
+     .infer = infer_forwarded, .evaluate = qo_evaluate_identity,
+     QO_HLO_SYNTAX("$attrs$forwarded", .check = check_barrier)},
     {"stablehlo.return", QO_PURE | QO_TERMINATOR, VALUES,
      QO_HLO_SYNTAX(" $operands$attrs$operand_types")},
-    {"stablehlo.tuple", QO_PURE, QO_OPERANDS({"elements", &qo_hlo_value, QO_VARIADIC}),
-     QO_HLO_RESULT(qo_hlo_tuple), .infer = infer_tuple,
+    {"stablehlo.tuple", QO_HLO_MOVES, QO_OPERANDS({"elements", &qo_hlo_value, QO_VARIADIC}),
+     QO_HLO_RESULT(qo_hlo_tuple), .infer = infer_tuple, .evaluate = evaluate_tuple,
      QO_HLO_SYNTAX(" $operands$attrs : $tuple_type")},
     {"stablehlo.while", QO_EFFECTS_OF_BODY, VALUES, QO_HLO_RESULTS(qo_hlo_tensor_or_token),
-     QO_HLO_REGIONS(2), .infer = infer_forwarded, .parse = qo_hlo_parse_while,
-     .print = qo_hlo_print_while, .is_printable = has_one_signature, .argument_name = "iterArg",
-     QO_HLO_DETAILS(.check = check_while)},
+     QO_HLO_REGIONS(2), .infer = infer_forwarded, .evaluate = evaluate_while,
+     .parse = qo_hlo_parse_while, .print = qo_hlo_print_while, .is_printable = has_one_signature,
+     .argument_name = "iterArg", QO_HLO_DETAILS(.check = check_while)},
     {0},
 };

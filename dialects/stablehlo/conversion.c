@@ -1,5 +1,6 @@
 // Ops that change the element type.
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -38,17 +39,31 @@ static bool check_bitcast(MlirOperation op, qo_error *error) {
                          qo_type_text(narrow));
 }
 
+//===--- Evaluation ---------------------------------------------------------------------------===//
+
+static bool evaluate_bitcast(qo_eval *e, QO_UNUSED MlirOperation op) {
+  return qo_return(e, qo_bitcast(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
+}
+
+// The specification leaves quantized types out. Lowering to integers converts their stored values.
+static bool evaluate_convert(qo_eval *e, QO_UNUSED MlirOperation op) {
+  return qo_return(e, qo_convert(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
+}
+
 //===--- Rows --------------------------------------------------------------------------------===//
 
 const qo_op_def qo_hlo_conversion_ops[] = {
-    {"stablehlo.bitcast_convert", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
-     QO_HLO_RESULT(qo_hlo_any_tensor), QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_bitcast)},
-    {"stablehlo.convert", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
-     QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_same_shape, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+    {"stablehlo.bitcast_convert", QO_PURE | QO_SEES_STORAGE,
+     QO_OPERANDS({"operand", &qo_hlo_any_tensor}), QO_HLO_RESULT(qo_hlo_any_tensor),
+     .evaluate = evaluate_bitcast, QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_bitcast)},
+    {"stablehlo.convert", QO_PURE | QO_SEES_STORAGE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
+     QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_same_shape, .evaluate = evaluate_convert,
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
     {"stablehlo.uniform_dequantize", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_quantized}),
-     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_dequantize, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_dequantize,
+     .evaluate = qo_evaluate_identity, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
     {"stablehlo.uniform_quantize", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_quantizable}),
-     QO_HLO_RESULT(qo_hlo_quantized), .infer = infer_same_shape,
+     QO_HLO_RESULT(qo_hlo_quantized), .infer = infer_same_shape, .evaluate = qo_evaluate_identity,
      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .check = check_quantize)},
     {0},
 };

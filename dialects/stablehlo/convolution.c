@@ -1,5 +1,6 @@
 // convolution, and dynamic_conv, whose padding is an operand.
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -50,14 +51,6 @@ static bool check_groups(const qo_convolution *conv, qo_dims input, qo_dims filt
                         error);
 }
 
-// From [low, high, low, high, ...].
-static void set_padding(qo_window *window, qo_dims pairs) {
-  for (int64_t i = 0; i < pairs.count / 2; ++i) {
-    window->low.at[i] = pairs.at[2 * i];
-    window->high.at[i] = pairs.at[2 * i + 1];
-  }
-}
-
 static bool count_positions(MlirOperation op, qo_window window, qo_dims sizes, qo_dims *out_counts,
                             qo_error *error) {
   if (qo_operand_count(op) == 3) {
@@ -66,7 +59,7 @@ static bool count_positions(MlirOperation op, qo_window window, qo_dims sizes, q
       return qo_hlo_violates(error, 4, "padding must have the shape [%" PRId64 ", 2], not %s",
                              sizes.count, QO_HLO_TEXT(shape));
     if (qo_const_dims(qo_operand(op, 2), &pairs))
-      set_padding(&window, pairs);
+      qo_hlo_set_padding(&window, pairs);
     else
       sizes = qo_dims_filled(sizes.count, QO_DYNAMIC);
   }
@@ -123,6 +116,24 @@ static bool check_convolution(MlirOperation op, qo_error *error) {
          check_quantized_along("the result", result, dims.output_feature, 30, error);
 }
 
+//===--- Evaluation ---------------------------------------------------------------------------===//
+
+static qo_tensor *convolve(qo_eval *e, MlirOperation op, qo_tensor *lhs, qo_tensor *rhs,
+                           qo_dtype dtype) {
+  qo_convolution conv = qo_hlo_convolution_of(op);
+  if (e->inputs.count == 3) {
+    qo_dims pairs;
+    if (!qo_input_dims(e, 2, &pairs)) return NULL;
+    qo_hlo_set_padding(&conv.window, pairs);
+  }
+  return qo_convolve(e->ws, lhs, rhs, &conv, dtype);
+}
+
+static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
+  return qo_hlo_return_product(e, op, convolve,
+                               qo_hlo_as_conv(qo_attr(op, "dimension_numbers")).output_feature);
+}
+
 //===--- Rows --------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(conv_kind, qo_hlo_conv_row, "a #stablehlo.conv");
@@ -136,18 +147,18 @@ QO_HLO_DEFINE_ROW_KIND(conv_kind, qo_hlo_conv_row, "a #stablehlo.conv");
   }
 
 const qo_op_def qo_hlo_convolution_ops[] = {
-    {"stablehlo.convolution", QO_PURE,
+    {"stablehlo.convolution", QO_PURE | QO_SEES_STORAGE,
      QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor}),
      QO_HLO_RESULT(qo_hlo_any_tensor),
      QO_INHERENT(SHARED_ATTRS, {"padding", &qo_hlo_table_kind, QO_OPTIONAL}),
-     .infer = infer_convolution,
+     .infer = infer_convolution, .evaluate = evaluate_convolution,
      QO_HLO_SYNTAX("($operands) dim_numbers = $layouts(dimension_numbers), window = $window"
                    "$attrs : $signature",
                    .check = check_convolution)},
-    {"stablehlo.dynamic_conv", QO_PURE,
+    {"stablehlo.dynamic_conv", QO_PURE | QO_SEES_STORAGE,
      QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor},
                  {"padding", &qo_hlo_integers}),
      QO_HLO_RESULT(qo_hlo_any_tensor), QO_INHERENT(SHARED_ATTRS), .infer = infer_convolution,
-     QO_HLO_DETAILS(.check = check_convolution)},
+     .evaluate = evaluate_convolution, QO_HLO_DETAILS(.check = check_convolution)},
     {0},
 };

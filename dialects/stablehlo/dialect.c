@@ -28,13 +28,7 @@ bool qo_hlo_verify(MlirOperation op) {
 }
 
 static MlirOperation materialize_constant(MlirAttribute value, MlirType type, MlirLocation loc) {
-  if (!qo_elements_kind.holds(value) || !qo_hlo_constant_fits(value, type))
-    return (MlirOperation){0};
-  MlirOperationState state = mlirOperationStateGet(qo_ref("stablehlo.constant"), loc);
-  MlirNamedAttribute attr = {mlirIdentifierGet(mlirTypeGetContext(type), qo_ref("value")), value};
-  mlirOperationStateAddAttributes(&state, 1, &attr);
-  mlirOperationStateAddResults(&state, 1, &type);
-  return mlirOperationCreate(&state);
+  return qo_hlo_make_constant("stablehlo.constant", value, type, loc);
 }
 
 const qo_dialect_def qo_stablehlo_dialect = {

@@ -1,6 +1,7 @@
 // dot_general, and the older products that it has replaced.
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
 
 //===--- Algorithms --------------------------------------------------------------------------===//
 
@@ -124,32 +125,65 @@ static bool check_dot_general(MlirOperation op, qo_error *error) {
          qo_hlo_violates(error, 16, "the rhs must not be quantized along a contracting axis");
 }
 
+//===--- Evaluation ---------------------------------------------------------------------------===//
+
+static qo_tensor *contract(qo_eval *e, MlirOperation op, qo_tensor *lhs, qo_tensor *rhs,
+                           qo_dtype dtype) {
+  qo_contraction axes = contraction_of(op);
+  return qo_dot_general(e->ws, lhs, rhs, &axes, dtype);
+}
+
+// Where an axis of the rhs is in the result, or -1.
+static int64_t result_axis(MlirOperation op, int64_t rhs_axis) {
+  if (rhs_axis < 0) return -1;
+  qo_contraction axes = contraction_of(op);
+  qo_dims columns = qo_dims_complement(qo_dims_concat(axes.rhs_batching, axes.rhs_contracting),
+                                       qo_rank(qo_operand_type(op, 1)));
+  int64_t column = qo_dims_find(columns, rhs_axis);
+  if (column < 0) return qo_dims_find(axes.rhs_batching, rhs_axis);
+  return qo_rank(qo_result_type(op, 0)) - columns.count + column;
+}
+
+static bool evaluate_dot(qo_eval *e, MlirOperation op) {
+  const qo_quantization *rhs = qo_eval_quantization(e, qo_operand_type(op, 1));
+  return qo_hlo_return_product(e, op, contract, rhs ? result_axis(op, rhs->axis) : -1);
+}
+
+static bool evaluate_einsum(qo_eval *e, MlirOperation op) {
+  return qo_return(
+      e, qo_einsum(e->ws, qo_attr_string(op, "einsum_config"), e->inputs.count, e->inputs.at));
+}
+
 //===--- Rows --------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(dot_kind, qo_hlo_dot_row, "a #stablehlo.dot");
 QO_HLO_DEFINE_ROW_KIND(algorithm_kind, qo_hlo_algorithm_row, "a #stablehlo.dot_algorithm");
 
 const qo_op_def qo_hlo_dot_ops[] = {
-    {"stablehlo.dot", QO_PURE, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor}),
+    {"stablehlo.dot", QO_PURE | QO_SEES_STORAGE,
+     QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor}),
      QO_HLO_RESULT(qo_hlo_any_tensor),
      QO_INHERENT({"precision_config", &qo_hlo_precisions_kind, QO_OPTIONAL}), .infer = infer_dot,
+     .evaluate = evaluate_dot,
      QO_HLO_SYNTAX(" $operands<, precision = $precisions(precision_config)>$attrs : $signature")},
-    {"stablehlo.dot_general", QO_PURE,
+    {"stablehlo.dot_general", QO_PURE | QO_SEES_STORAGE,
      QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor}),
      QO_HLO_RESULT(qo_hlo_any_tensor),
      QO_INHERENT({"dot_dimension_numbers", &dot_kind},
                  {"precision_config", &qo_hlo_precisions_kind, QO_OPTIONAL},
                  {"algorithm", &algorithm_kind, QO_OPTIONAL}),
-     .infer = infer_dot_general,
+     .infer = infer_dot_general, .evaluate = evaluate_dot,
      QO_HLO_SYNTAX(" $operands, $contraction(dot_dimension_numbers)"
                    "<, precision = $precisions(precision_config)>"
                    "<, algorithm = $algorithm(algorithm)>$attrs : $signature",
                    .check = check_dot_general)},
     {"stablehlo.einsum", QO_PURE, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"einsum_config", &qo_string_kind}),
+     .evaluate = evaluate_einsum,
      QO_HLO_SYNTAX(" $operands, config = $string(einsum_config)$attrs : $signature")},
     {"stablehlo.unary_einsum", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"einsum_config", &qo_string_kind}),
+     .evaluate = evaluate_einsum,
      QO_HLO_SYNTAX(" $operands, config = $string(einsum_config)$attrs : $signature")},
     {0},
 };

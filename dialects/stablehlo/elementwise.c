@@ -1,6 +1,7 @@
 // Ops that compute each element from the operands' elements at its position.
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -66,7 +67,7 @@ static bool infer_select(MlirOperation op, MlirType *types, qo_error *error) {
       !qo_hlo_check_same_baselines(op, 1, 2, 2, error))
     return false;
   types[0] = qo_hlo_refine(qo_operand_type(op, 1), qo_operand_type(op, 2));
-  return check_scalar_or_like(op, 0, types[0], 1, error);
+  return check_scalar_or_like(op, 0, qo_operand_type(op, 1), 1, error);
 }
 
 static bool check_float_format(MlirOperation op, qo_error *error) {
@@ -74,6 +75,32 @@ static bool check_float_format(MlirOperation op, qo_error *error) {
     return qo_hlo_violates(error, 2, "exponent_bits must be at least 1");
   return qo_attr_int(op, "mantissa_bits") >= 0 ||
          qo_hlo_violates(error, 3, "mantissa_bits must not be negative");
+}
+
+//===--- Evaluation ---------------------------------------------------------------------------===//
+
+static bool evaluate_compare(qo_eval *e, MlirOperation op) {
+  return qo_hlo_expect_one_shape(e) &&
+         qo_return(e, qo_hlo_compare(e, op, qo_input(e, 0), qo_input(e, 1)));
+}
+
+static bool evaluate_clamp(qo_eval *e, QO_UNUSED MlirOperation op) {
+  return qo_hlo_expect_one_shape(e) &&
+         qo_return(e, qo_clamp(e->ws, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2)));
+}
+
+static bool evaluate_select(qo_eval *e, QO_UNUSED MlirOperation op) {
+  return qo_hlo_expect_one_shape(e) &&
+         qo_return(e, qo_select(e->ws, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2)));
+}
+
+static bool evaluate_imag(qo_eval *e, QO_UNUSED MlirOperation op) {
+  return qo_return(e, qo_fill(e->ws, qo_output_dtype(e, 0), qo_input(e, 0)->shape, 0));
+}
+
+static bool evaluate_reduce_precision(qo_eval *e, MlirOperation op) {
+  return qo_return(e, qo_reduce_precision(e->ws, qo_input(e, 0), qo_attr_int(op, "exponent_bits"),
+                                          qo_attr_int(op, "mantissa_bits")));
 }
 
 //===--- Rows --------------------------------------------------------------------------------===//
@@ -89,14 +116,16 @@ static const qo_inherent_def accuracy[] = {
      "#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>"},
     {0}};
 
+#define KERNEL(hook, operation)                                                                    \
+  .infer = qo_hlo_infer_elementwise, .evaluate = (hook),                                           \
+  QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = (operation))
 #define UNARY(name, kind, operation)                                                               \
   "stablehlo." name, QO_PURE, QO_OPERANDS({"operand", &(kind)}), QO_HLO_RESULT(kind),              \
-      .infer = qo_hlo_infer_elementwise, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = (operation))
+      KERNEL(qo_hlo_evaluate_unary, operation)
 #define TRANSCENDENTAL(name, operation) UNARY(name, qo_hlo_inexact, operation), .attrs = accuracy
 #define BINARY(name, traits, kind, operation)                                                      \
   "stablehlo." name, QO_PURE | (traits), QO_OPERANDS({"lhs", &(kind)}, {"rhs", &(kind)}),          \
-      QO_HLO_RESULT(kind), .infer = qo_hlo_infer_elementwise,                                      \
-      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = (operation))
+      QO_HLO_RESULT(kind), KERNEL(qo_hlo_evaluate_binary, operation)
 
 const qo_op_def qo_hlo_elementwise_ops[] = {
     {UNARY("ceil", qo_hlo_floats, QO_CEIL)},
@@ -136,19 +165,20 @@ const qo_op_def qo_hlo_elementwise_ops[] = {
     {BINARY("xor", QO_COMMUTATIVE, qo_hlo_bits, QO_XOR)},
     {"stablehlo.abs", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_signed_numbers}),
      QO_HLO_RESULT(qo_hlo_signed_numbers), .infer = infer_real_part,
-     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = QO_ABS)},
+     .evaluate = qo_hlo_evaluate_unary, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = QO_ABS)},
     {"stablehlo.add", QO_PURE | QO_COMMUTATIVE,
      QO_OPERANDS({"lhs", &qo_hlo_any_tensor}, {"rhs", &qo_hlo_any_tensor}),
-     QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_add,
+     QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_add, .evaluate = qo_hlo_evaluate_binary,
      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .check = check_add, .kernel = QO_ADD)},
     {"stablehlo.clamp", QO_PURE,
      QO_OPERANDS({"min", &qo_hlo_tensor}, {"operand", &qo_hlo_tensor}, {"max", &qo_hlo_tensor}),
-     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_clamp, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_clamp, .evaluate = evaluate_clamp,
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
     {"stablehlo.compare", QO_PURE, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_bools),
      QO_INHERENT({"comparison_direction", &direction_kind},
                  {"compare_type", &comparison_type_kind, QO_OPTIONAL}),
-     .infer = qo_hlo_infer_predicate,
+     .infer = qo_hlo_infer_predicate, .evaluate = evaluate_compare,
      QO_HLO_SYNTAX(" $direction(comparison_direction), $operands<, $comparison_type(compare_type)>"
                    "$attrs : $signature")},
     {"stablehlo.complex", QO_PURE,
@@ -156,22 +186,24 @@ const qo_op_def qo_hlo_elementwise_ops[] = {
      QO_HLO_RESULT(qo_hlo_complexes), .infer = infer_complex,
      QO_HLO_SYNTAX(" $operands$attrs : $complex_type")},
     {"stablehlo.imag", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
-     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part, .evaluate = evaluate_imag,
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
     {"stablehlo.is_finite", QO_PURE, QO_OPERANDS({"x", &qo_hlo_floats}),
      QO_HLO_RESULT(qo_hlo_bools), .infer = qo_hlo_infer_predicate,
-     QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .kernel = QO_IS_FINITE)},
+     .evaluate = qo_hlo_evaluate_unary, QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .kernel = QO_IS_FINITE)},
     {"stablehlo.real", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
-     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part, .evaluate = qo_evaluate_identity,
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
     {"stablehlo.reduce_precision", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_floats}),
      QO_HLO_RESULT(qo_hlo_floats),
      QO_INHERENT({"exponent_bits", &qo_i32_kind}, {"mantissa_bits", &qo_i32_kind}),
-     .infer = qo_hlo_infer_elementwise,
+     .infer = qo_hlo_infer_elementwise, .evaluate = evaluate_reduce_precision,
      QO_HLO_SYNTAX(" $operands, format = $float_format$attrs : $type",
                    .check = check_float_format)},
     {"stablehlo.select", QO_PURE,
      QO_OPERANDS({"pred", &qo_hlo_bools}, {"on_true", &qo_hlo_tensor},
                  {"on_false", &qo_hlo_tensor}),
-     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_select,
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_select, .evaluate = evaluate_select,
      QO_HLO_SYNTAX(" $operands$attrs : $select_type")},
     {0},
 };

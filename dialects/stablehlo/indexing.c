@@ -1,6 +1,7 @@
 // Ops that read or write at the positions that a tensor of indices gives.
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
 
 //===--- Dimension numbers -------------------------------------------------------------------===//
 
@@ -191,6 +192,38 @@ static bool check_scatter(MlirOperation op, qo_error *error) {
          qo_hlo_check_reducer(op, of_updates, 6, error);
 }
 
+//===--- Evaluation ---------------------------------------------------------------------------===//
+
+static bool evaluate_gather(qo_eval *e, MlirOperation op) {
+  qo_indexing numbers = qo_hlo_as_indexing(qo_attr(op, "dimension_numbers"));
+  qo_dims sizes = qo_attr_dims(op, "slice_sizes");
+  if (e->inputs.count == 3 && !qo_input_dims(e, 2, &sizes)) return false;
+  qo_tensor *slices = qo_gather(e->ws, qo_input(e, 0), qo_input(e, 1), &numbers, sizes);
+  return qo_return(e, qo_hlo_cast(e, slices, qo_operand_type(op, 0), qo_result_type(op, 0)));
+}
+
+static bool evaluate_scatter(qo_eval *e, MlirOperation op) {
+  qo_indexing numbers = qo_hlo_as_indexing(qo_attr(op, "scatter_dimension_numbers"));
+  int64_t count = e->output_count;
+  qo_tensors inputs = qo_hlo_cast_to_results(e, op, 0, count);
+  qo_tensors updates = qo_hlo_cast_to_results(e, op, count + 1, count);
+  if (!inputs.count || !updates.count) return false;
+  qo_tensor *indices = qo_input(e, count);
+  qo_binary_op kernel;
+  if (qo_hlo_body_kernel(qo_block(op, 0), &kernel))
+    return qo_return(e, qo_scatter(e->ws, kernel, inputs.at[0], indices, updates.at[0], &numbers));
+  return qo_scatter_with(e->ws, qo_eval_body(e, mlirOperationGetRegion(op, 0)), count, inputs.at,
+                         indices, updates.at, &numbers, e->outputs);
+}
+
+static bool evaluate_index_select(qo_eval *e, MlirOperation op) {
+  qo_tensor *x = qo_input(e, 0), *index = qo_input(e, 1);
+  int64_t axis = qo_attr_int(op, "dim"), batch_rank = qo_attr_int(op, "batch_dims");
+  if (axis < 0) axis += x->shape.count;
+  if (batch_rank < 0) batch_rank += index->shape.count;
+  return qo_return(e, qo_take(e->ws, x, index, axis, batch_rank));
+}
+
 //===--- Rows --------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(gather_kind, qo_hlo_gather_row, "a #stablehlo.gather");
@@ -204,28 +237,30 @@ static const qo_type_kind scatter_indices = {"a ranked tensor of integers", hold
 #define FLAG(name) {name, &qo_bool_kind, QO_OPTIONAL, "false"}
 
 const qo_op_def qo_hlo_indexing_ops[] = {
-    {"stablehlo.dynamic_gather", QO_PURE,
+    {"stablehlo.dynamic_gather", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"start_indices", &qo_hlo_integers},
                  {"slice_sizes", &qo_hlo_shape_vector}),
      QO_HLO_RESULT(qo_hlo_tensor),
      QO_INHERENT({"dimension_numbers", &gather_kind}, FLAG("indices_are_sorted")),
-     .infer = infer_gather},
-    {"stablehlo.gather", QO_PURE,
+     .infer = infer_gather, .evaluate = evaluate_gather},
+    {"stablehlo.gather", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"start_indices", &qo_hlo_integers}),
      QO_HLO_RESULT(qo_hlo_tensor),
      QO_INHERENT({"dimension_numbers", &gather_kind}, {"slice_sizes", &qo_dims_kind},
                  FLAG("indices_are_sorted")),
-     .infer = infer_gather, QO_HLO_DETAILS(.check = qo_hlo_check_elements_kept)},
+     .infer = infer_gather, .evaluate = evaluate_gather,
+     QO_HLO_DETAILS(.check = qo_hlo_check_elements_kept)},
     {"stablehlo.scatter", QO_EFFECTS_OF_BODY,
      QO_OPERANDS({"inputs", &qo_hlo_tensor, QO_VARIADIC}, {"scatter_indices", &scatter_indices},
                  {"updates", &qo_hlo_tensor, QO_VARIADIC}),
      QO_HLO_RESULTS(qo_hlo_tensor),
      QO_INHERENT({"scatter_dimension_numbers", &scatter_kind}, FLAG("indices_are_sorted"),
                  FLAG("unique_indices")),
-     QO_HLO_REGIONS(1), .infer = infer_scatter, QO_HLO_DETAILS(.check = check_scatter)},
+     QO_HLO_REGIONS(1), .infer = infer_scatter, .evaluate = evaluate_scatter,
+     QO_HLO_DETAILS(.check = check_scatter)},
     {"stablehlo.torch_index_select", QO_PURE,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"index", &qo_hlo_tensor}),
-     QO_HLO_RESULT(qo_hlo_tensor),
-     QO_INHERENT({"dim", &qo_i64_kind}, {"batch_dims", &qo_i64_kind})},
+     QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"dim", &qo_i64_kind}, {"batch_dims", &qo_i64_kind}),
+     .evaluate = evaluate_index_select},
     {0},
 };

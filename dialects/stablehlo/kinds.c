@@ -125,6 +125,9 @@ KIND(tuple, "a tuple of ranked tensors, tokens and tuples",
      mlirTypeIsATuple(type) && is_value(type, true));
 KIND(value, "a ranked tensor, a token or a tuple of such", is_value(type, true));
 KIND(loose_tensor, "a tensor of StableHLO's element types", is_loose_tensor_of(type, ANY));
+KIND(loose_floats, "a tensor of floats", is_loose_tensor_of(type, FLOAT));
+KIND(loose_inexact, "a tensor of floats or complex numbers",
+     is_loose_tensor_of(type, FLOAT | COMPLEX));
 KIND(loose_value, "a tensor, a token, a tuple of such, a buffer or a future",
      is_value(type, false) || mlirTypeIsAMemRef(type) || qo_type_row(type) == &qo_hlo_future_row);
 

@@ -32,8 +32,10 @@ static inline const qo_hlo_details *qo_hlo_details_of(MlirOperation op) {
 
 // The `verify` hook of both dialects.
 bool qo_hlo_verify(MlirOperation op);
-// Whether a constant of `type` can hold `value`: a quantized one holds its stored integers.
-bool qo_hlo_constant_fits(MlirAttribute value, MlirType type);
+// For their constants and their `materialize_constant` hooks.
+bool qo_hlo_infer_constant(MlirOperation op, MlirType *types, qo_error *error);
+MlirOperation qo_hlo_make_constant(const char *name, MlirAttribute value, MlirType type,
+                                   MlirLocation loc);
 
 // One table for each family, in the file of its name.
 extern const qo_op_def qo_hlo_call_ops[], qo_hlo_collective_ops[], qo_hlo_control_flow_ops[],
@@ -53,7 +55,8 @@ extern const qo_type_kind qo_hlo_tensor, qo_hlo_any_tensor, // The second also p
     qo_hlo_quantized, qo_hlo_quantizable, qo_hlo_i32s, qo_hlo_index_scalar, qo_hlo_index_vector,
     qo_hlo_shape_vector, qo_hlo_token, qo_hlo_tensor_or_token, qo_hlo_tuple, qo_hlo_value;
 // These may lack a rank.
-extern const qo_type_kind qo_hlo_loose_tensor, qo_hlo_loose_value;
+extern const qo_type_kind qo_hlo_loose_tensor, qo_hlo_loose_floats, qo_hlo_loose_inexact,
+    qo_hlo_loose_value;
 
 //===--- Kinds of attributes -----------------------------------------------------------------===//
 

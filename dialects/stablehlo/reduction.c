@@ -1,5 +1,6 @@
 // Ops that apply a region to single elements: reductions, map and sort.
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -15,10 +16,9 @@ static MlirType accumulator(MlirOperation op, int64_t index) {
   return qo_hlo_accumulator(op, 0, index, qo_operand_type(op, qo_result_count(op) + index));
 }
 
-static bool check_body(MlirOperation op, int rule, qo_error *error) {
+static bool check_body(MlirOperation op, qo_dims max_shape, int rule, qo_error *error) {
   int64_t count = qo_result_count(op);
-  qo_hlo_reducer reducer = {
-      .count = count, .inits = count, .max_shape = qo_shape(qo_result_type(op, 0))};
+  qo_hlo_reducer reducer = {.count = count, .inits = count, .max_shape = max_shape};
   return qo_hlo_check_reducer(op, reducer, rule, error);
 }
 
@@ -35,7 +35,9 @@ static bool infer_reduce(MlirOperation op, MlirType *types, qo_error *error) {
   return true;
 }
 
-static bool check_reduce(MlirOperation op, qo_error *error) { return check_body(op, 6, error); }
+static bool check_reduce(MlirOperation op, qo_error *error) {
+  return check_body(op, qo_shape(qo_result_type(op, 0)), 6, error);
+}
 
 // The rules up to C7 are those of select_and_scatter too.
 static bool count_windows(MlirOperation op, int padding_rule, qo_dims *out_counts,
@@ -60,7 +62,7 @@ static bool infer_reduce_window(MlirOperation op, MlirType *types, qo_error *err
 }
 
 static bool check_reduce_window(MlirOperation op, qo_error *error) {
-  return check_body(op, 13, error);
+  return check_body(op, qo_attr_dims(op, "window_dimensions"), 13, error);
 }
 
 static bool infer_select_and_scatter(MlirOperation op, MlirType *types, qo_error *error) {
@@ -118,6 +120,93 @@ static bool check_sort(MlirOperation op, qo_error *error) {
          qo_hlo_check_returns_predicate(op, 0, 5, error);
 }
 
+//===--- Evaluation ---------------------------------------------------------------------------===//
+
+static bool has_reducing_kernel(MlirRegion body, qo_binary_op *out_kernel) {
+  return qo_hlo_body_kernel(mlirRegionGetFirstBlock(body), out_kernel) && *out_kernel != QO_REPLACE;
+}
+
+// The inputs and the initial values, as the body takes them.
+static bool read_inputs(qo_eval *e, MlirOperation op, qo_tensors *out_inputs,
+                        qo_tensors *out_inits) {
+  *out_inputs = qo_hlo_cast_to_results(e, op, 0, e->output_count);
+  *out_inits = qo_hlo_cast_to_results(e, op, e->output_count, e->output_count);
+  for (int64_t i = 0; i < out_inits->count; ++i)
+    if (out_inits->at[i]->shape.count)
+      return qo_eval_error(e, "its initial values must be scalars");
+  return out_inputs->count && out_inits->count;
+}
+
+static bool evaluate_reduce(qo_eval *e, MlirOperation op) {
+  MlirRegion body = mlirOperationGetRegion(op, 0);
+  qo_dims axes = qo_attr_dims(op, "dimensions");
+  qo_tensors inputs, inits;
+  qo_binary_op kernel;
+  if (!read_inputs(e, op, &inputs, &inits)) return false;
+  if (has_reducing_kernel(body, &kernel))
+    return qo_return(
+        e, qo_binary(e->ws, kernel, qo_reduce(e->ws, kernel, inputs.at[0], axes), inits.at[0]));
+  return qo_reduce_with(e->ws, qo_eval_body(e, body), inputs.count, inputs.at, inits.at, axes,
+                        e->outputs);
+}
+
+bool qo_hlo_return_reduced_windows(qo_eval *e, MlirOperation op, MlirRegion body,
+                                   const qo_window *window) {
+  qo_tensors inputs, inits;
+  qo_binary_op kernel;
+  if (!read_inputs(e, op, &inputs, &inits)) return false;
+  if (has_reducing_kernel(body, &kernel))
+    return qo_return(e, qo_reduce_window(e->ws, kernel, inputs.at[0], inits.at[0], window));
+  return qo_reduce_window_with(e->ws, qo_eval_body(e, body), inputs.count, inputs.at, inits.at,
+                               window, e->outputs);
+}
+
+static bool evaluate_reduce_window(qo_eval *e, MlirOperation op) {
+  qo_window window = qo_hlo_window_of(op);
+  return qo_hlo_return_reduced_windows(e, op, mlirOperationGetRegion(op, 0), &window);
+}
+
+static bool evaluate_select_and_scatter(qo_eval *e, MlirOperation op) {
+  qo_window window = qo_hlo_window_of(op);
+  qo_tensors source = qo_hlo_cast_to_results(e, op, 1, 1),
+             init = qo_hlo_cast_to_results(e, op, 2, 1);
+  return source.count && init.count &&
+         qo_return(e, qo_select_and_scatter(e->ws, qo_eval_body(e, mlirOperationGetRegion(op, 0)),
+                                            qo_eval_body(e, mlirOperationGetRegion(op, 1)),
+                                            qo_input(e, 0), source.at[0], init.at[0], &window));
+}
+
+static bool evaluate_map(qo_eval *e, MlirOperation op) {
+  return qo_return(e, qo_map_with(e->ws, qo_eval_body(e, mlirOperationGetRegion(op, 0)),
+                                  e->inputs.count, e->inputs.at, qo_output_dtype(e, 0)));
+}
+
+// Whether the comparator is just `<` or `>` on the first input, in an order without unequal ties.
+static bool sorts_by_first_input(MlirBlock comparator, bool *out_descending) {
+  MlirOperation compare = qo_match(qo_operand(qo_last_op(comparator), 0), "stablehlo.compare");
+  const char *direction = qo_hlo_enum_name(qo_attr(compare, "comparison_direction"));
+  *out_descending = qo_str_eq(direction, "GT");
+  return (*out_descending || qo_str_eq(direction, "LT")) &&
+         QO_SAME(qo_operand(compare, 0), qo_argument(comparator, 0)) &&
+         QO_SAME(qo_operand(compare, 1), qo_argument(comparator, 1)) &&
+         (!qo_is_float(qo_operand_type(compare, 0)) ||
+          qo_str_eq(qo_hlo_enum_name(qo_attr(compare, "compare_type")), "TOTALORDER"));
+}
+
+static bool evaluate_sort(qo_eval *e, MlirOperation op) {
+  int64_t axis = qo_attr_int(op, "dimension");
+  if (axis < 0) axis += qo_input(e, 0)->shape.count;
+  bool descending;
+  if (!qo_hlo_expect_one_shape(e)) return false;
+  if (!sorts_by_first_input(qo_block(op, 0), &descending))
+    return qo_sort_with(e->ws, qo_eval_body(e, mlirOperationGetRegion(op, 0)), e->inputs.count,
+                        e->inputs.at, axis, e->outputs);
+  qo_tensor *positions = qo_arg_sort(e->ws, qo_input(e, 0), axis, descending);
+  for (int64_t i = 0; i < e->output_count; ++i)
+    e->outputs[i] = qo_take_along_axis(e->ws, qo_input(e, i), positions, axis);
+  return positions != NULL;
+}
+
 //===--- Rows --------------------------------------------------------------------------------===//
 
 #define INPUTS {"inputs", &qo_hlo_tensor, QO_VARIADIC}
@@ -126,11 +215,11 @@ static bool check_sort(MlirOperation op, qo_error *error) {
 const qo_op_def qo_hlo_reduction_ops[] = {
     {"stablehlo.map", QO_EFFECTS_OF_BODY, QO_OPERANDS(INPUTS), QO_HLO_RESULT(qo_hlo_tensor),
      QO_INHERENT({"dimensions", &qo_dims_kind}), QO_HLO_REGIONS(1), .infer = infer_map,
-     QO_HLO_DETAILS(.check = check_map)},
+     .evaluate = evaluate_map, QO_HLO_DETAILS(.check = check_map)},
     {"stablehlo.reduce", QO_EFFECTS_OF_BODY, QO_OPERANDS(INPUTS, INIT_VALUES),
      QO_HLO_RESULTS(qo_hlo_tensor), QO_INHERENT({"dimensions", &qo_dims_kind}), QO_HLO_REGIONS(1),
-     .infer = infer_reduce, .parse = qo_hlo_parse_reduce, .print = qo_hlo_print_reduce,
-     QO_HLO_DETAILS(.check = check_reduce)},
+     .infer = infer_reduce, .evaluate = evaluate_reduce, .parse = qo_hlo_parse_reduce,
+     .print = qo_hlo_print_reduce, QO_HLO_DETAILS(.check = check_reduce)},
     {"stablehlo.reduce_window", QO_EFFECTS_OF_BODY, QO_OPERANDS(INPUTS, INIT_VALUES),
      QO_HLO_RESULTS(qo_hlo_tensor),
      QO_INHERENT({"window_dimensions", &qo_dims_kind},
@@ -138,7 +227,8 @@ const qo_op_def qo_hlo_reduction_ops[] = {
                  {"base_dilations", &qo_dims_kind, QO_OPTIONAL},
                  {"window_dilations", &qo_dims_kind, QO_OPTIONAL},
                  {"padding", &qo_hlo_table_kind, QO_OPTIONAL}),
-     QO_HLO_REGIONS(1), .infer = infer_reduce_window, QO_HLO_DETAILS(.check = check_reduce_window)},
+     QO_HLO_REGIONS(1), .infer = infer_reduce_window, .evaluate = evaluate_reduce_window,
+     QO_HLO_DETAILS(.check = check_reduce_window)},
     {"stablehlo.select_and_scatter", QO_EFFECTS_OF_BODY,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"source", &qo_hlo_tensor},
                  {"init_value", &qo_hlo_tensor}),
@@ -146,11 +236,12 @@ const qo_op_def qo_hlo_reduction_ops[] = {
      QO_INHERENT({"window_dimensions", &qo_dims_kind, QO_OPTIONAL},
                  {"window_strides", &qo_dims_kind, QO_OPTIONAL},
                  {"padding", &qo_hlo_table_kind, QO_OPTIONAL}),
-     QO_HLO_REGIONS(2), .infer = infer_select_and_scatter,
+     QO_HLO_REGIONS(2), .infer = infer_select_and_scatter, .evaluate = evaluate_select_and_scatter,
      QO_HLO_DETAILS(.check = check_select_and_scatter)},
     {"stablehlo.sort", QO_EFFECTS_OF_BODY, QO_OPERANDS(INPUTS), QO_HLO_RESULTS(qo_hlo_tensor),
      QO_INHERENT({"dimension", &qo_i64_kind, QO_OPTIONAL, "-1 : i64"},
                  {"is_stable", &qo_bool_kind, QO_OPTIONAL, "false"}),
-     QO_HLO_REGIONS(1), .infer = infer_sort, QO_HLO_DETAILS(.check = check_sort)},
+     QO_HLO_REGIONS(1), .infer = infer_sort, .evaluate = evaluate_sort,
+     QO_HLO_DETAILS(.check = check_sort)},
     {0},
 };

@@ -1,5 +1,6 @@
 // Ops that keep every element and give it another position, or several.
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -132,40 +133,75 @@ static bool infer_reverse(MlirOperation op, MlirType *types, qo_error *error) {
          qo_hlo_check_axes("dimensions", axes, qo_rank(types[0]), 3, error);
 }
 
+//===--- Evaluation ---------------------------------------------------------------------------===//
+
+static bool evaluate_broadcast(qo_eval *e, MlirOperation op) {
+  qo_tensor *x = qo_input(e, 0);
+  return qo_return(
+      e, qo_broadcast_to(e->ws, x, qo_dims_concat(qo_attr_dims(op, "broadcast_sizes"), x->shape)));
+}
+
+static bool evaluate_broadcast_in_dim(qo_eval *e, MlirOperation op) {
+  qo_tensor *x = qo_input(e, 0);
+  qo_dims shape, axes = qo_attr_dims(op, "broadcast_dimensions");
+  if (!qo_hlo_result_shape(e, op, 1, &shape)) return false;
+  // A bounded axis has the size that the operand brings.
+  for (int64_t i = 0; i < axes.count; ++i)
+    if (shape.at[axes.at[i]] == QO_DYNAMIC) shape.at[axes.at[i]] = x->shape.at[i];
+  return qo_return(e, qo_broadcast_in_dim(e->ws, x, shape, axes));
+}
+
+static bool evaluate_reshape(qo_eval *e, MlirOperation op) {
+  qo_dims shape;
+  return qo_hlo_result_shape(e, op, 1, &shape) &&
+         qo_return(e, qo_reshape(e->ws, qo_input(e, 0), shape));
+}
+
+static bool evaluate_reverse(qo_eval *e, MlirOperation op) {
+  return qo_return(e, qo_reverse(e->ws, qo_input(e, 0), qo_attr_dims(op, "dimensions")));
+}
+
+static bool evaluate_transpose(qo_eval *e, MlirOperation op) {
+  return qo_return(e, qo_transpose(e->ws, qo_input(e, 0), qo_attr_dims(op, "permutation")));
+}
+
 //===--- Rows --------------------------------------------------------------------------------===//
 
 const qo_op_def qo_hlo_reshaping_ops[] = {
-    {"stablehlo.broadcast", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_tensor}),
+    {"stablehlo.broadcast", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"broadcast_sizes", &qo_dims_kind}),
-     .infer = infer_broadcast,
+     .infer = infer_broadcast, .evaluate = evaluate_broadcast,
      QO_HLO_SYNTAX(" $operands, sizes = $dims(broadcast_sizes)$attrs : $signature",
                    .check = qo_hlo_check_elements_kept)},
-    {"stablehlo.broadcast_in_dim", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
+    {"stablehlo.broadcast_in_dim", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
      QO_HLO_RESULT(qo_hlo_any_tensor), QO_INHERENT({"broadcast_dimensions", &qo_dims_kind}),
+     .evaluate = evaluate_broadcast_in_dim,
      QO_HLO_SYNTAX(" $operands, dims = $dims(broadcast_dimensions)$attrs : $signature",
                    .check = check_broadcast_in_dim)},
-    {"stablehlo.dynamic_broadcast_in_dim", QO_PURE,
+    {"stablehlo.dynamic_broadcast_in_dim", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_any_tensor}, {"output_dimensions", &qo_hlo_shape_vector}),
      QO_HLO_RESULT(qo_hlo_any_tensor),
      QO_INHERENT({"broadcast_dimensions", &qo_dims_kind},
                  {"known_expanding_dimensions", &qo_dims_kind, QO_OPTIONAL},
                  {"known_nonexpanding_dimensions", &qo_dims_kind, QO_OPTIONAL}),
+     .evaluate = evaluate_broadcast_in_dim,
      QO_HLO_SYNTAX(" $operands, dims = $dims(broadcast_dimensions)$attrs : $signature",
                    .check = check_dynamic_broadcast)},
-    {"stablehlo.dynamic_reshape", QO_PURE,
+    {"stablehlo.dynamic_reshape", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_any_tensor}, {"output_shape", &qo_hlo_shape_vector}),
-     QO_HLO_RESULT(qo_hlo_any_tensor),
+     QO_HLO_RESULT(qo_hlo_any_tensor), .evaluate = evaluate_reshape,
      QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_dynamic_reshape)},
-    {"stablehlo.reshape", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
-     QO_HLO_RESULT(qo_hlo_any_tensor), QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_reshape)},
-    {"stablehlo.reverse", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_tensor}),
+    {"stablehlo.reshape", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
+     QO_HLO_RESULT(qo_hlo_any_tensor), .evaluate = evaluate_reshape,
+     QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_reshape)},
+    {"stablehlo.reverse", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"dimensions", &qo_dims_kind}),
-     .infer = infer_reverse,
+     .infer = infer_reverse, .evaluate = evaluate_reverse,
      QO_HLO_SYNTAX(" $operands, dims = $dims(dimensions)$attrs : $type",
                    .check = qo_hlo_check_elements_kept)},
-    {"stablehlo.transpose", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
+    {"stablehlo.transpose", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
      QO_HLO_RESULT(qo_hlo_any_tensor), QO_INHERENT({"permutation", &qo_dims_kind}),
-     .infer = infer_transpose,
+     .infer = infer_transpose, .evaluate = evaluate_transpose,
      QO_HLO_SYNTAX(" $operands, dims = $dims(permutation)$attrs : $signature",
                    .check = check_transpose)},
     {0},

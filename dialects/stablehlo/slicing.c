@@ -1,5 +1,10 @@
 // Ops that cut a tensor, or extend it.
 #include "dialects/stablehlo/checks.h"
+#include "dialects/stablehlo/evaluate.h"
+
+static const char *const slice_lists[] = {"start_indices", "limit_indices", "strides", NULL};
+static const char *const pad_lists[] = {"edge_padding_low", "edge_padding_high", "interior_padding",
+                                        NULL};
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -68,7 +73,7 @@ static bool check_fits_operand(MlirOperation op, const char *name, qo_dims sizes
 static bool infer_slice(MlirOperation op, MlirType *types, qo_error *error) {
   qo_dims starts = qo_attr_dims(op, "start_indices"), limits = qo_attr_dims(op, "limit_indices");
   qo_dims strides = qo_attr_dims(op, "strides"), shape = QO_NO_DIMS;
-  if (!check_lists(op, QO_NAMES("start_indices", "limit_indices", "strides"), 2, error) ||
+  if (!check_lists(op, slice_lists, 2, error) ||
       !qo_hlo_check_at_least("start_indices", starts, 0, 3, error) ||
       !check_fits_operand(op, "limit_indices", limits, 3, error) ||
       !qo_hlo_check_at_least("strides", strides, 1, 4, error))
@@ -137,9 +142,7 @@ static bool infer_padded(MlirOperation op, qo_dims low, qo_dims high, qo_dims in
 }
 
 static bool infer_pad(MlirOperation op, MlirType *types, qo_error *error) {
-  return qo_hlo_check_same_elements(op, 0, 2, 1, error) &&
-         check_lists(op, QO_NAMES("edge_padding_low", "edge_padding_high", "interior_padding"), 2,
-                     error) &&
+  return qo_hlo_check_same_elements(op, 0, 2, 1, error) && check_lists(op, pad_lists, 2, error) &&
          infer_padded(op, qo_attr_dims(op, "edge_padding_low"),
                       qo_attr_dims(op, "edge_padding_high"), qo_attr_dims(op, "interior_padding"),
                       types, error);
@@ -168,49 +171,117 @@ static bool infer_set_size(MlirOperation op, MlirType *types, qo_error *error) {
   return true;
 }
 
+//===--- Evaluation ---------------------------------------------------------------------------===//
+
+static bool evaluate_concatenate(qo_eval *e, MlirOperation op) {
+  return qo_return(e,
+                   qo_concat(e->ws, e->inputs.count, e->inputs.at, qo_attr_int(op, "dimension")));
+}
+
+// Three lists: the attributes `names`, or in the op's dynamic form its last operands.
+static bool read_lists(qo_eval *e, MlirOperation op, const char *const *names, qo_dims *out_lists) {
+  for (int64_t i = 0; i < 3; ++i) {
+    if (e->inputs.count <= 3)
+      out_lists[i] = qo_attr_dims(op, names[i]);
+    else if (!qo_input_dims(e, e->inputs.count - 3 + i, &out_lists[i]))
+      return false;
+  }
+  return true;
+}
+
+static bool evaluate_slice(qo_eval *e, MlirOperation op) {
+  qo_dims lists[3];
+  qo_error error;
+  if (!read_lists(e, op, slice_lists, lists)) return false;
+  if (!qo_hlo_check_at_least("strides", lists[2], 1, 0, &error))
+    return qo_eval_error(e, "%s", error.message);
+  return qo_return(e, qo_slice(e->ws, qo_input(e, 0), lists[0], lists[1], lists[2]));
+}
+
+static bool evaluate_pad(qo_eval *e, MlirOperation op) {
+  qo_dims lists[3];
+  return read_lists(e, op, pad_lists, lists) &&
+         qo_return(e, qo_pad(e->ws, qo_input(e, 0), qo_input(e, 1), lists[0], lists[1], lists[2]));
+}
+
+static qo_dims start_indices(qo_eval *e, int64_t first) {
+  qo_dims starts = QO_NO_DIMS;
+  for (int64_t i = first; i < e->inputs.count; ++i) {
+    int64_t start = qo_tensor_int(e->inputs.at[i], 0);
+    qo_dims_push(&starts, start < 0 && e->inputs.at[i]->dtype == QO_U64 ? INT64_MAX : start);
+  }
+  return starts;
+}
+
+static bool evaluate_dynamic_slice(qo_eval *e, MlirOperation op) {
+  return qo_return(e, qo_dynamic_slice(e->ws, qo_input(e, 0), start_indices(e, 1),
+                                       qo_attr_dims(op, "slice_sizes")));
+}
+
+static bool evaluate_update_slice(qo_eval *e, QO_UNUSED MlirOperation op) {
+  return qo_return(e, qo_update_slice(e->ws, qo_input(e, 0), qo_input(e, 1), start_indices(e, 2)));
+}
+
+// What an axis gains on its way to its bound is undefined, and here zero.
+static bool evaluate_set_size(qo_eval *e, MlirOperation op) {
+  qo_tensor *x = qo_input(e, 0);
+  int64_t axis = qo_attr_int(op, "dimension"), size = qo_tensor_int(qo_input(e, 1), 0);
+  int64_t most = QO_MAX(x->shape.at[axis], qo_hlo_most(qo_operand_type(op, 0), axis));
+  if (size < 0 || size > most)
+    return qo_eval_error(e, "the size must be from 0 to %" PRId64 ", not %" PRId64, most, size);
+  qo_dims low = qo_dims_filled(x->shape.count, 0), high = low;
+  high.at[axis] = size - x->shape.at[axis];
+  return qo_return(e, qo_pad(e->ws, x, qo_scalar_like(e->ws, x, 0), low, high, QO_NO_DIMS));
+}
+
 //===--- Rows --------------------------------------------------------------------------------===//
 
 #define SYNTAX(template) QO_HLO_SYNTAX(template, .check = qo_hlo_check_elements_kept)
 
 const qo_op_def qo_hlo_slicing_ops[] = {
-    {"stablehlo.concatenate", QO_PURE, QO_OPERANDS({"inputs", &qo_hlo_tensor, QO_VARIADIC}),
+    {"stablehlo.concatenate", QO_HLO_MOVES, QO_OPERANDS({"inputs", &qo_hlo_tensor, QO_VARIADIC}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"dimension", &qo_hlo_axis_kind}),
-     .infer = infer_concatenate, SYNTAX(" $operands, dim = $int(dimension)$attrs : $signature")},
-    {"stablehlo.dynamic_pad", QO_PURE,
+     .infer = infer_concatenate, .evaluate = evaluate_concatenate,
+     SYNTAX(" $operands, dim = $int(dimension)$attrs : $signature")},
+    {"stablehlo.dynamic_pad", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"padding_value", &qo_hlo_scalar},
                  {"edge_padding_low", &qo_hlo_shape_vector},
                  {"edge_padding_high", &qo_hlo_shape_vector},
                  {"interior_padding", &qo_hlo_shape_vector}),
-     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_dynamic_pad, SYNTAX(QO_HLO_ALL_TYPES)},
-    {"stablehlo.dynamic_slice", QO_PURE,
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_dynamic_pad, .evaluate = evaluate_pad,
+     SYNTAX(QO_HLO_ALL_TYPES)},
+    {"stablehlo.dynamic_slice", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"start_indices", &qo_hlo_index_scalar, QO_VARIADIC}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"slice_sizes", &qo_dims_kind}),
-     .infer = infer_dynamic_slice,
+     .infer = infer_dynamic_slice, .evaluate = evaluate_dynamic_slice,
      SYNTAX(" $operands, sizes = $dims(slice_sizes)$attrs : $signature")},
-    {"stablehlo.dynamic_update_slice", QO_PURE,
+    {"stablehlo.dynamic_update_slice", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"update", &qo_hlo_tensor},
                  {"start_indices", &qo_hlo_index_scalar, QO_VARIADIC}),
-     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_update_slice, SYNTAX(QO_HLO_ALL_TYPES)},
-    {"stablehlo.pad", QO_PURE,
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_update_slice, .evaluate = evaluate_update_slice,
+     SYNTAX(QO_HLO_ALL_TYPES)},
+    {"stablehlo.pad", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"padding_value", &qo_hlo_scalar}),
      QO_HLO_RESULT(qo_hlo_tensor),
      QO_INHERENT({"edge_padding_low", &qo_dims_kind}, {"edge_padding_high", &qo_dims_kind},
                  {"interior_padding", &qo_dims_kind}),
-     .infer = infer_pad,
+     .infer = infer_pad, .evaluate = evaluate_pad,
      SYNTAX(" $operands, low = $dims(edge_padding_low), high = $dims(edge_padding_high), "
             "interior = $dims(interior_padding)$attrs : $signature")},
-    {"stablehlo.real_dynamic_slice", QO_PURE,
+    {"stablehlo.real_dynamic_slice", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"start_indices", &qo_hlo_index_vector},
                  {"limit_indices", &qo_hlo_index_vector}, {"strides", &qo_hlo_index_vector}),
-     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_same_rank, SYNTAX(QO_HLO_ALL_TYPES)},
-    {"stablehlo.set_dimension_size", QO_PURE,
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_same_rank, .evaluate = evaluate_slice,
+     SYNTAX(QO_HLO_ALL_TYPES)},
+    {"stablehlo.set_dimension_size", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"size", &qo_hlo_i32s}), QO_HLO_RESULT(qo_hlo_tensor),
      QO_INHERENT({"dimension", &qo_hlo_axis_kind}), .infer = infer_set_size,
-     SYNTAX(" $operands, dim = $int(dimension)$attrs : $signature")},
-    {"stablehlo.slice", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_tensor}),
+     .evaluate = evaluate_set_size, SYNTAX(" $operands, dim = $int(dimension)$attrs : $signature")},
+    {"stablehlo.slice", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor),
      QO_INHERENT({"start_indices", &qo_dims_kind}, {"limit_indices", &qo_dims_kind},
                  {"strides", &qo_dims_kind}),
-     .infer = infer_slice, SYNTAX(" $operands $ranges$attrs : $signature")},
+     .infer = infer_slice, .evaluate = evaluate_slice,
+     SYNTAX(" $operands $ranges$attrs : $signature")},
     {0},
 };
