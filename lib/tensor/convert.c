@@ -181,7 +181,8 @@ static uint64_t reduce_precision(uint64_t bits, int64_t parameter) {
   int64_t kept_exponent = parameter >> 8 & 0xff, dropped = mantissa - (parameter & 0xff);
   uint64_t magnitude = qo_low_bits((int64_t)bits, exponent + mantissa), sign = bits ^ magnitude;
   uint64_t infinity = qo_low_bits(-1, exponent) << mantissa;
-  if (magnitude > infinity) return bits;
+  // A format without a mantissa has no NaN.
+  if (magnitude > infinity) return parameter & 0xff ? bits : sign | infinity;
 
   if (dropped > 0) {
     magnitude += (UINT64_C(1) << (dropped - 1)) - 1 + (magnitude >> dropped & 1);
