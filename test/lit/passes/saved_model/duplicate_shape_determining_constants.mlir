@@ -1,4 +1,7 @@
 // RUN: quant-opt %s -quant-duplicate-shape-determining-constants | FileCheck %s
+// RUN: quant-opt %s -quant-duplicate-shape-determining-constants -o %t.mlir
+// RUN: quant-run %s --entry=axis_gets_its_own_constant --random-inputs --output=%t.npy
+// RUN: quant-run %t.mlir --entry=axis_gets_its_own_constant --random-inputs --expect=%t.npy
 
 // CHECK-LABEL: @axis_gets_its_own_constant
 // CHECK-NEXT:  %[[SHARED:.+]] = "tf.Const"

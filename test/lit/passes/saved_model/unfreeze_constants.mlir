@@ -1,5 +1,8 @@
 // RUN: quant-opt %s -quant-unfreeze-constants=size_threshold_in_bytes=8 | FileCheck %s
 // RUN: quant-opt %s -quant-unfreeze-constants | FileCheck %s --check-prefix=SMALL
+// RUN: quant-opt %s -quant-unfreeze-constants=size_threshold_in_bytes=8 -o %t.mlir
+// RUN: quant-run %s --entry=main --random-inputs --output=%t.npy
+// RUN: quant-run %t.mlir --entry=main --random-inputs --expect=%t.npy
 
 // CHECK:      initializers = [@init_func_restore_op]
 // CHECK-NEXT: func.func @init_func_restore_op()

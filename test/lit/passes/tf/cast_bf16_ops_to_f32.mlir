@@ -1,4 +1,7 @@
 // RUN: quant-opt %s -quant-cast-bf16-ops-to-f32 | FileCheck %s
+// RUN: quant-opt %s -quant-cast-bf16-ops-to-f32 -o %t.mlir
+// RUN: quant-run %s --entry=casts_between_ops_cancel --random-inputs --output=%t.npy
+// RUN: quant-run %t.mlir --entry=casts_between_ops_cancel --random-inputs --expect=%t.npy --tolerance=0.05
 
 // CHECK-LABEL: @casts_between_ops_cancel
 // CHECK-NEXT:  %[[A:.+]] = "tf.Tanh"(%arg0) : (tensor<4xf32>) -> tensor<4xf32>

@@ -1,4 +1,9 @@
 // RUN: quant-opt %s -quant-convert-tf-xla-op-to-tf-op | FileCheck %s
+// RUN: quant-opt %s -quant-convert-tf-xla-op-to-tf-op -o %t.mlir
+// RUN: quant-run %s --entry=dot_with_unsorted_batch_axes --random-inputs --output=%t.npy
+// RUN: quant-run %t.mlir --entry=dot_with_unsorted_batch_axes --random-inputs --expect=%t.npy
+// RUN: quant-run %s --entry=gather_of_one_slice --random-inputs --output=%t.npy
+// RUN: quant-run %t.mlir --entry=gather_of_one_slice --random-inputs --expect=%t.npy
 
 // Contracts [3] with [0]; the batch axes [1, 0] go with [2, 3].
 // CHECK-LABEL: @dot_with_unsorted_batch_axes

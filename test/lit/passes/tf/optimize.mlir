@@ -1,4 +1,9 @@
 // RUN: quant-opt %s -quant-optimize | FileCheck %s
+// RUN: quant-opt %s -quant-optimize -o %t.mlir
+// RUN: quant-run %s --entry=offsets_merge --random-inputs --output=%t.npy
+// RUN: quant-run %t.mlir --entry=offsets_merge --random-inputs --expect=%t.npy
+// RUN: quant-run %s --entry=clipped_value_skips_i8 --random-inputs --output=%t.npy
+// RUN: quant-run %t.mlir --entry=clipped_value_skips_i8 --random-inputs --expect=%t.npy
 
 // CHECK-LABEL: @offsets_merge
 // CHECK:       %[[OFFSET:.+]] = "tf.Const"() <{value = dense<-7> : tensor<i32>}>
