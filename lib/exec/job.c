@@ -207,7 +207,8 @@ bool qo_job_run(const qo_job *job, qo_error *error) {
   session s = {.job = job, .ws = qo_workspace_create()};
   qo_workspace_set_threads(s.ws, job->threads);
   qo_workspace_set_max_tensor_bytes(s.ws, job->max_tensor_bytes);
-  bool succeeded = !QO_IS_NULL(module) && run_module(&s, mlirModuleGetOperation(module), error);
+  bool succeeded = !QO_IS_NULL(module) && (!job->unpack || job->unpack(module)) &&
+                   run_module(&s, mlirModuleGetOperation(module), error);
 
   for (int64_t i = 0; i < s.results.count; ++i) {
     qo_npy_discard(s.results.at[i].writer);

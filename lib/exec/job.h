@@ -13,6 +13,8 @@ typedef struct {
   double tolerance;
   int64_t threads, max_tensor_bytes;
   qo_exec_options options;
+  // Makes the module executable once it is read, or reports why not. May be NULL.
+  bool (*unpack)(MlirModule module);
 } qo_job;
 
 // Errors in the module are reported as diagnostics, and may leave the message in `error` empty.

@@ -1,4 +1,5 @@
 // quant-run: executes a module.
+#include "dialects/vhlo/artifact.h"
 #include "lib/exec/job.h"
 #include "quant-opt/driver.h"
 
@@ -9,7 +10,8 @@ int main(int argc, char **argv) {
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
 
-  qo_job job = {.tolerance = 1e-4,
+  qo_job job = {.unpack = qo_vhlo_unpack,
+                .tolerance = 1e-4,
                 .max_tensor_bytes = QO_DEFAULT_MAX_TENSOR_BYTES,
                 .options.writes_files = true};
   qo_words inputs = {0};
