@@ -2,6 +2,7 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/ir/registry.h"
+#include "lib/ir/trial.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/driver.h"
 
@@ -69,13 +70,18 @@ static bool check_bytecode_header(const qo_source *source, qo_error *error) {
   for (int64_t i = 0; (dialect = qo_registered_dialect(i)); ++i)
     if (dialect->bytecode && dialect->bytecode->check_header &&
         !dialect->bytecode->check_header(source->bytes, error))
-      return qo_fail(error, "%s: error: %s", source->name, error->message);
+      return false;
   return true;
+}
+
+static bool check_bytecode(const qo_source *source, qo_error *error) {
+  return (check_bytecode_header(source, error) && qo_try_bytecode(source->bytes, error)) ||
+         qo_fail(error, "%s: error: %s", source->name, error->message);
 }
 
 static bool prepare(qo_source *source, qo_error *error) {
   static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  if (starts_with(source->bytes, "ML\xEFR")) return check_bytecode_header(source, error);
+  if (starts_with(source->bytes, "ML\xEFR")) return check_bytecode(source, error);
   if (starts_with(source->bytes, "\xFF\xFE") || starts_with(source->bytes, "\xFE\xFF"))
     return fail_at(source, source->bytes.data, "this file is in UTF-16; save it as UTF-8", error);
   if (starts_with(source->bytes, byte_order_mark)) {

@@ -34,8 +34,8 @@ static void cast_around(qo_builder *b, MlirOperation call) {
   }
 }
 
-static bool run(qo_builder *b, MlirOperation func) {
-  qo_ops calls = qo_collect(b->arena, func, "tf.XlaCallModule");
+static bool run(qo_builder *b, MlirOperation module) {
+  qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
   for (int64_t i = 0; i < calls.count; i++) {
     if (!convert_payload(b, calls.at[i])) return false;
     cast_around(b, calls.at[i]);
@@ -50,7 +50,7 @@ const qo_pass_def qo_convert_xla_call_module_to_bfloat16_pass = {
     .description =
         "The payload is converted as by `-stablehlo-convert-func-to-bfloat16`, and keeps "
         "its version. `tf.Cast` ops around the op keep the types outside as they were.",
-    .anchor = "func.func",
+    .anchor = "builtin.module",
     .promise = QO_LOSSY,
     .run = run,
 };
