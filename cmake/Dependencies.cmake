@@ -34,3 +34,7 @@ qo_link_archive(jansson)
 # writer, which every tool holds, loads it on first use.
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 target_link_libraries(qo-dependencies INTERFACE PkgConfig::isal ${CMAKE_DL_LIBS})
+
+# Only oneDNN's header: the library is loaded when a large convolution first needs it.
+find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.h REQUIRED)
+target_include_directories(qo-dependencies SYSTEM INTERFACE ${ONEDNN_INCLUDE_DIR})

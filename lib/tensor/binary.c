@@ -222,11 +222,11 @@ static bool is_plain_bound(qo_tensor *x) {
   return !isnan(bound) && !(bound == 0 && signbit(bound));
 }
 
-// Lets an integer product see that `stored - zero_point` still fits 16 bits.
-static void bound_sum(qo_tensor *sum, qo_tensor *a, qo_tensor *b) {
+static void promise_sum(qo_tensor *sum, qo_binary_op op, qo_tensor *a, qo_tensor *b) {
   if (!sum || sum->dtype != QO_I32) return;
-  int64_t bound = qo_magnitude_bound(a) + qo_magnitude_bound(b);
-  if (bound <= INT32_MAX) qo_node_of(sum)->magnitude = bound;
+  qo_range x = qo_range_estimate(a), y = qo_range_estimate(b);
+  if (op == QO_SUBTRACT) y = (qo_range){-y.high, -y.low};
+  qo_range_promise(sum, (qo_range){x.low + y.low, x.high + y.high});
 }
 
 qo_tensor *qo_binary(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor *b) {
@@ -243,7 +243,7 @@ qo_tensor *qo_binary(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor 
   }
   qo_tensor *result =
       qo_convert(ws, qo_map_widened(ws, &binary_loops[op], false, 2, inputs), a->dtype);
-  if (op == QO_ADD || op == QO_SUBTRACT) bound_sum(result, a, b);
+  if (op == QO_ADD || op == QO_SUBTRACT) promise_sum(result, op, a, b);
   return result;
 }
 

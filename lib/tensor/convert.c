@@ -127,8 +127,8 @@ qo_tensor *qo_convert(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
   qo_tensor *result =
       loop ? apply(ws, loop, 0, x, dtype)
            : qo_convert(ws, (is_float ? step_from_float : step_from_integer)(ws, x, dtype), dtype);
-  if (result && !is_float && qo_dtype_is_signed(dtype) && qo_dtype_bits(x->dtype) <= 16)
-    qo_node_of(result)->magnitude = qo_magnitude_bound(x);
+  if (!is_float && qo_dtype_is_integer(dtype) && qo_dtype_bits(x->dtype) <= 16)
+    qo_range_promise(result, qo_range_estimate(x));
   return result;
 }
 

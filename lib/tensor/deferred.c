@@ -8,7 +8,8 @@ static qo_tensor *view(qo_workspace *ws, qo_tensor *x, qo_dtype dtype, qo_dims s
   qo_node *node = qo_node_create(ws, QO_NODE_VIEW, dtype, shape);
   if (!node) return NULL;
   qo_node_set_input(node, 0, &qo_node_base(qo_node_of(x))->tensor);
-  if (dtype == x->dtype) node->magnitude = qo_node_of(x)->magnitude;
+  if (dtype == x->dtype && qo_node_of(x)->range_is != QO_RANGE_UNKNOWN)
+    qo_range_promise(&node->tensor, qo_node_of(x)->range);
   return &node->tensor;
 }
 
@@ -89,11 +90,8 @@ qo_tensor *qo_map_loop(qo_workspace *ws, qo_loop loop, int64_t parameter, qo_dty
   for (int64_t i = 0; i < count; ++i) {
     qo_tensor *input = qo_broadcast_to(ws, sources[i], compact_shape);
     if (!input) return NULL;
-    // Each input after this one needs room for at least a broadcast.
-    int64_t room = QO_MAX_PENDING - node->pending - 3 * (count - 1 - i);
-    qo_node *base = qo_node_base(qo_node_of(input));
-    if (base->kind != QO_NODE_BROADCAST && base->pending >= room && !qo_compute(ws, input))
-      return NULL;
+    int64_t room = QO_MAX_PENDING - node->pending - (count - 1 - i);
+    if (qo_node_base(qo_node_of(input))->pending > room && !qo_compute(ws, input)) return NULL;
     qo_node_set_input(node, i, input);
   }
   if (node->tensor.count <= EAGER_COUNT && !qo_compute(ws, &node->tensor)) return NULL;

@@ -1,4 +1,4 @@
-// Choosing the loop for an element type, and what is known of the range of integers.
+// Choosing the loop for an element type.
 #include "lib/tensor/loops.h"
 
 static qo_arithmetic narrowest_loop(const qo_loops *loops, qo_dtype dtype) {
@@ -38,19 +38,4 @@ int64_t qo_dtype_highest(qo_dtype dtype) {
 
 int64_t qo_dtype_lowest(qo_dtype dtype) {
   return qo_dtype_is_signed(dtype) ? -qo_dtype_highest(dtype) - 1 : 0;
-}
-
-int64_t qo_magnitude_bound(qo_tensor *x) {
-  x = qo_unbroadcast(x);
-  qo_node *node = qo_node_of(x);
-  if (node->magnitude >= 0) return node->magnitude;
-  if (qo_dtype_bits(x->dtype) == 64) return INT64_MAX;
-  if (qo_dtype_bits(x->dtype) <= 8 || x->count > 4096 || qo_node_base(node)->kind != QO_NODE_READY)
-    return QO_MAX(qo_dtype_highest(x->dtype), -qo_dtype_lowest(x->dtype));
-  node->magnitude = 0;
-  for (int64_t i = 0; i < x->count; ++i) {
-    int64_t value = qo_tensor_int(x, i);
-    node->magnitude = QO_MAX(node->magnitude, QO_MAX(value, -value));
-  }
-  return node->magnitude;
 }

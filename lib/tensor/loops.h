@@ -63,8 +63,6 @@ qo_tensor *qo_total_order_keys(qo_workspace *ws, qo_tensor *x);
 // The range of an integer type. That of u64 ends at INT64_MAX.
 int64_t qo_dtype_lowest(qo_dtype dtype);
 int64_t qo_dtype_highest(qo_dtype dtype);
-// How far from 0 the integers of `x` can be. Cheap: it reads only small tensors.
-int64_t qo_magnitude_bound(qo_tensor *x);
 
 // `bits` is in [1, 64].
 static inline uint64_t qo_low_bits(int64_t x, int64_t bits) {

@@ -139,21 +139,6 @@ static qo_tensor *pack(qo_workspace *ws, const qo_product *p, qo_dtype lanes) {
   return qo_transpose(ws, filter, QO_DIMS(0, 3, 4, 1, 5, 2));
 }
 
-// [images, spatial..., groups, depth], with the window's padding and a depth of whole steps.
-static qo_tensor *pad_input(qo_workspace *ws, const qo_product *p, qo_dtype lanes) {
-  const qo_window *w = &p->sliding.window;
-  qo_dims shape = qo_dims_slice(p->input->shape, 0, p->input->shape.count - 1);
-  qo_sliding all = {
-      .window = {.low = qo_dims_concat(qo_dims_concat(QO_DIMS(0), w->low), QO_DIMS(0, 0)),
-                 .high = qo_dims_concat(qo_dims_concat(QO_DIMS(0), w->high),
-                                        QO_DIMS(0, p->depth % step_of(lanes))),
-                 .input_dilations = qo_dims_concat(qo_dims_concat(QO_DIMS(1), w->input_dilations),
-                                                   QO_DIMS(1, 1))}};
-  qo_tensor *input =
-      qo_reshape(ws, qo_compute(ws, p->input), qo_dims_concat(shape, QO_DIMS(p->groups, p->depth)));
-  return qo_sliding_pad(ws, &all, input, qo_scalar(ws, lanes, 0));
-}
-
 static void make_plan(const qo_product *product, const qo_tensor *input, plan *p) {
   const qo_sliding *s = &product->sliding;
   int64_t spatial_rank = s->output.count;
@@ -182,7 +167,7 @@ static void make_plan(const qo_product *product, const qo_tensor *input, plan *p
 }
 
 qo_tensor *qo_multiply_panels(qo_workspace *ws, const qo_product *product, qo_dtype lanes) {
-  qo_tensor *input = pad_input(ws, product, lanes);
+  qo_tensor *input = qo_product_input(ws, product, 0, product->depth % step_of(lanes));
   qo_tensor *weights = qo_product_packed(ws, product, lanes, pack);
   if (!input || !weights) return NULL;
   qo_node *node =

@@ -2,6 +2,7 @@
 #ifndef QO_LIB_TENSOR_NODE_H
 #define QO_LIB_TENSOR_NODE_H
 
+#include "lib/tensor/range.h"
 #include "quant-opt/kernels.h"
 
 #include <inttypes.h>
@@ -9,7 +10,7 @@
 
 enum {
   QO_MAX_INPUTS = 3,
-  QO_MAX_PENDING = 40, // Nodes in one recipe. It bounds the recursion over them.
+  QO_MAX_PENDING = 40, // Nodes in the tree of one recipe. It bounds the recursion over them.
   QO_MAX_THREADS = 64,
 };
 
@@ -50,8 +51,9 @@ struct qo_node {
   qo_producer produce;
   void *state; // Freed with the recipe.
 
-  int64_t magnitude; // No integer element is further from 0. Negative if that is not known.
-  bool is_constant;  // The executor will pass this very tensor again in its next run.
+  qo_range range;
+  enum { QO_RANGE_UNKNOWN, QO_RANGE_PROMISED, QO_RANGE_MEASURED } range_is;
+  bool is_constant; // The executor will pass this very tensor again in its next run.
   struct qo_memo *memos;
   qo_node *next_free;
 };
@@ -97,13 +99,12 @@ typedef struct qo_memo {
   void *state;
   void (*destroy)(void *state);
   struct qo_memo *next;
-  size_t key_size;
-  char key[];
+  int64_t key_count;
+  qo_dims key[];
 } qo_memo;
 
-// Keys are compared as bytes.
-qo_memo *qo_memo_find(qo_tensor *owner, const void *key, size_t key_size);
-qo_memo *qo_memo_add(qo_tensor *owner, const void *key, size_t key_size);
+qo_memo *qo_memo_find(qo_tensor *owner, const qo_dims *key, int64_t key_count);
+qo_memo *qo_memo_add(qo_tensor *owner, const qo_dims *key, int64_t key_count);
 
 //===--- deferred.c -------------------------------------------------------------------------===//
 

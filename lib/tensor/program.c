@@ -9,7 +9,7 @@ enum {
   BLOCK = 512, // Elements.
   BLOCKS_PER_TASK = 32,
   MAX_PERIOD = 8192,
-  MAX_STEPS = QO_MAX_PENDING + 3 * QO_MAX_INPUTS,
+  MAX_STEPS = QO_MAX_PENDING,
 };
 
 typedef enum {

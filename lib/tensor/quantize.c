@@ -26,7 +26,8 @@ qo_tensor *qo_subtract_zero_points(qo_workspace *ws, qo_tensor *x, const qo_quan
   if (!qo_require_integer(ws, x, "a quantized tensor")) return NULL;
   qo_dtype wide = qo_dtype_bits(from->storage) < 32 ? QO_I32 : QO_I64;
   qo_tensor *zero_points = align(ws, qo_convert(ws, from->zero_points, wide), x, from->axis);
-  if (zero_points && qo_magnitude_bound(zero_points) == 0) return qo_convert(ws, x, wide);
+  if (zero_points && qo_range_within(qo_range_estimate(zero_points), 0, 0))
+    return qo_convert(ws, x, wide);
   return qo_subtract(ws, qo_convert(ws, x, wide), zero_points);
 }
 
@@ -36,7 +37,7 @@ qo_tensor *qo_dequantize(qo_workspace *ws, qo_tensor *x, const qo_quantization *
     return NULL;
   // Accumulators have no zero point, and need not be widened for it.
   qo_tensor *zero_points = qo_convert(ws, from->zero_points, QO_I32);
-  bool is_symmetric = zero_points && qo_magnitude_bound(zero_points) == 0;
+  bool is_symmetric = zero_points && qo_range_within(qo_range_estimate(zero_points), 0, 0);
   qo_tensor *steps = is_symmetric ? x : qo_subtract_zero_points(ws, x, from);
   return qo_multiply(ws, qo_convert(ws, steps, from->scales->dtype),
                      align(ws, from->scales, x, from->axis));

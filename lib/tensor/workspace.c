@@ -101,8 +101,7 @@ qo_node *qo_node_create(qo_workspace *ws, qo_node_kind kind, qo_dtype dtype, qo_
   *node = (qo_node){.tensor = {.dtype = dtype, .count = qo_dims_product(shape), .shape = shape},
                     .ws = ws,
                     .kind = kind,
-                    .pending = kind != QO_NODE_READY,
-                    .magnitude = -1};
+                    .pending = 1};
   add_to_scope(node);
   return node;
 }
@@ -117,7 +116,7 @@ bool qo_node_allocate(qo_node *node) {
 
 void qo_node_set_input(qo_node *node, int64_t index, qo_tensor *input) {
   node->inputs[index] = qo_node_of(qo_tensor_retain(input));
-  node->pending += qo_node_base(node->inputs[index])->pending + 1;
+  if (node->kind == QO_NODE_MAP) node->pending += qo_node_base(node->inputs[index])->pending;
 }
 
 static void free_if_unused(qo_node *node);
@@ -136,7 +135,7 @@ void qo_node_finish(qo_node *node) {
   free(node->state);
   node->state = NULL;
   node->kind = QO_NODE_READY;
-  node->pending = 0;
+  node->pending = 1;
 }
 
 // Frees what belongs to `node` alone, and leaves other nodes as they are.
@@ -163,18 +162,25 @@ static void free_if_unused(qo_node *node) {
   node->ws->free_nodes = node;
 }
 
-qo_memo *qo_memo_find(qo_tensor *owner, const void *key, size_t key_size) {
+static bool has_key(const qo_memo *memo, const qo_dims *key, int64_t key_count) {
+  if (memo->key_count != key_count) return false;
+  for (int64_t i = 0; i < key_count; ++i)
+    if (!qo_dims_equal(memo->key[i], key[i])) return false;
+  return true;
+}
+
+qo_memo *qo_memo_find(qo_tensor *owner, const qo_dims *key, int64_t key_count) {
   qo_memo *memo = qo_node_base(qo_node_of(owner))->memos;
-  while (memo && (memo->key_size != key_size || memcmp(memo->key, key, key_size) != 0))
-    memo = memo->next;
+  while (memo && !has_key(memo, key, key_count)) memo = memo->next;
   return memo;
 }
 
-qo_memo *qo_memo_add(qo_tensor *owner, const void *key, size_t key_size) {
+qo_memo *qo_memo_add(qo_tensor *owner, const qo_dims *key, int64_t key_count) {
   qo_node *node = qo_node_base(qo_node_of(owner));
+  size_t key_size = (size_t)key_count * sizeof *key;
   qo_memo *memo = qo_alloc(1, sizeof *memo + key_size);
   memo->next = node->memos;
-  memo->key_size = key_size;
+  memo->key_count = key_count;
   memcpy(memo->key, key, key_size);
   node->memos = memo;
   return memo;
