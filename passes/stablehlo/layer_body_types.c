@@ -1,0 +1,198 @@
+// The part of layer_body.h that gives a body quantized types.
+#include "passes/stablehlo/layer_body.h"
+
+#include "dialects/stablehlo/checks.h"
+#include "passes/common/quantized_types.h"
+
+#include <math.h>
+
+static bool has_zero_point(qo_uniform type) {
+  for (int64_t i = 0; i < type.count; ++i)
+    if (type.zero_points[i] != 0) return true;
+  return false;
+}
+
+static bool have_one_storage(MlirType a, MlirType b) {
+  return QO_SAME(qo_element_type(qo_storage_type(a)), qo_element_type(qo_storage_type(b)));
+}
+
+//===--- What StableHLO allows ---------------------------------------------------------------===//
+
+static bool check_weights(qo_arena *arena, const qo_layer_body *body, MlirType weights,
+                          bool is_hybrid, qo_error *error) {
+  qo_uniform type = qo_uniform_of(arena, weights);
+  if (type.axis >= 0 && qo_result_axis_for(body, type.axis) < 0)
+    return qo_fail(error, "the scales of its weights do not lie along its output channels");
+  if (body->kind == QO_LAYER_DOT_GENERAL && has_zero_point(type) && (is_hybrid || type.axis >= 0))
+    return qo_fail(error, "its weights have a zero point, which dot_general does not allow");
+  return true;
+}
+
+static bool check_product(qo_arena *arena, const qo_layer_body *body, qo_types operands,
+                          qo_error *error) {
+  MlirType weights = operands.at[1];
+  if (!check_weights(arena, body, weights, false, error)) return false;
+  qo_uniform x = qo_uniform_of(arena, operands.at[0]), w = qo_uniform_of(arena, weights);
+  if (!have_one_storage(operands.at[0], weights) &&
+      qo_bit_width(x.storage) > qo_bit_width(w.storage))
+    return qo_fail(error, "its input has more bits than its weights");
+  if (QO_IS_NULL(body->add)) return true;
+  qo_uniform bias = qo_uniform_of(arena, operands.at[QO_BIAS_OPERAND]);
+  if (!bias.is_signed || qo_bit_width(bias.storage) != 32)
+    return qo_fail(error, "its bias is not quantized to 32 signed bits");
+  if (bias.axis >= 0 && bias.axis != qo_bias_axis_for(body, w.axis))
+    return qo_fail(error, "the scales of its bias do not lie along those of its weights");
+  return true;
+}
+
+bool qo_can_quantize_body(qo_arena *arena, MlirOperation function, qo_signature signature,
+                          qo_error *error) {
+  qo_layer_body body = qo_layer_body_of(function);
+  if (!body.is_whole)
+    return qo_fail(error, "its function is more than one op with a bias and an activation");
+  MlirType real = qo_element_type(qo_result_type(body.main, 0));
+  for (int64_t i = 0; i < (body.kind == QO_LAYER_GATHER ? 1 : 2); ++i)
+    if (!qo_is_float(real) || !QO_SAME(qo_element_type(qo_operand_type(body.main, i)), real))
+      return qo_fail(error, "its operands and its result are not of one float type");
+
+  qo_types operands = qo_types_of(arena, signature.operands);
+  MlirType result = signature.results.at[0];
+  int64_t weights = qo_layer_def_of(body.kind)->weight_operand;
+  if (!qo_is_quantized(result))
+    return check_weights(arena, &body, operands.at[weights], true, error);
+  if (qo_is_per_axis(operands.at[0]) || qo_is_per_axis(result))
+    return qo_fail(error, "its input or its result has more than one scale");
+  if (qo_layer_is_product(body.kind)) return check_product(arena, &body, operands, error);
+  if (body.kind == QO_LAYER_ADD &&
+      (qo_is_per_axis(operands.at[1]) || !have_one_storage(operands.at[0], result) ||
+       !have_one_storage(operands.at[1], result)))
+    return qo_fail(error, "its operands and its result are not stored alike");
+  return true;
+}
+
+//===--- Changing the types ------------------------------------------------------------------===//
+
+static void set_elements(qo_builder *b, MlirValue value, MlirType type) {
+  qo_set_type(b, value, qo_with_element_type(qo_type(value), qo_element_type(type)));
+}
+
+static MlirValue requantize(qo_builder *b, MlirValue x, MlirType type) {
+  return qo_build(b, "stablehlo.uniform_quantize",
+                  qo_with_element_type(qo_type(x), qo_element_type(type)), QO_VALUES(x),
+                  QO_NO_ATTRS);
+}
+
+static void requantize_operand(qo_builder *b, MlirOperation op, int64_t index, qo_uniform type) {
+  qo_insert_before(b, op);
+  qo_set_operand(b, op, index, requantize(b, qo_operand(op, index), qo_uniform_type(type)));
+}
+
+// Both operands of a product must be stored alike. This changes no number of a 4-bit input.
+static void widen_input(qo_builder *b, MlirOperation product) {
+  if (have_one_storage(qo_operand_type(product, 0), qo_operand_type(product, 1))) return;
+  qo_uniform x = qo_uniform_of(b->arena, qo_operand_type(product, 0));
+  qo_uniform w = qo_uniform_of(b->arena, qo_operand_type(product, 1));
+  qo_levels levels = qo_levels_of(qo_bit_width(w.storage), w.is_signed, false);
+  int64_t zero_point = x.zero_points[0] - x.storage_min + levels.min;
+  x.storage = w.storage;
+  x.is_signed = w.is_signed;
+  x.storage_max += levels.min - x.storage_min;
+  x.storage_min = levels.min;
+  x.zero_points = &zero_point;
+  requantize_operand(b, product, 0, x);
+}
+
+// The rhs of a dot_general may have no zero point, but in attention it is an activation.
+static void center_rhs(qo_builder *b, MlirOperation dot) {
+  qo_uniform type = qo_uniform_of(b->arena, qo_operand_type(dot, 1));
+  if (!has_zero_point(type)) return;
+  int64_t bits = qo_bit_width(type.storage), zero_point = 0;
+  qo_levels levels = qo_levels_of(bits, true, true);
+  int64_t farthest =
+      QO_MAX(type.zero_points[0] - type.storage_min, type.storage_max - type.zero_points[0]);
+  double scale = type.scales[0] * (double)farthest / (double)levels.max;
+  requantize_operand(b, dot, 1,
+                     (qo_uniform){.storage = qo_int_type(b->context, bits),
+                                  .expressed = type.expressed,
+                                  .is_signed = true,
+                                  .storage_min = levels.min,
+                                  .storage_max = levels.max,
+                                  .axis = -1,
+                                  .count = 1,
+                                  .scales = &scale,
+                                  .zero_points = &zero_point});
+}
+
+// The products are summed in 32 bits, and the bias is added there.
+static void accumulate(qo_builder *b, const qo_layer_body *body) {
+  if (body->kind == QO_LAYER_DOT_GENERAL) center_rhs(b, body->main);
+  widen_input(b, body->main);
+  MlirType weights = qo_operand_type(body->main, 1);
+  int64_t axis = qo_result_axis_for(body, qo_hlo_quantized_axis(weights));
+  MlirType accumulator =
+      qo_accumulator_type(b->arena, qo_operand_type(body->main, 0), weights, axis);
+  set_elements(b, qo_result(body->main, 0), accumulator);
+  if (!QO_IS_NULL(body->add)) set_elements(b, qo_result(body->add, 0), accumulator);
+  if (QO_IS_NULL(body->broadcast)) return;
+  qo_uniform bias = qo_uniform_of(b->arena, qo_operand_type(body->broadcast, 0));
+  if (bias.axis >= 0) bias.axis = axis;
+  set_elements(b, qo_result(body->broadcast, 0), qo_uniform_type(bias));
+}
+
+static int64_t level_of(qo_uniform type, double real) {
+  double level = round(real / type.scales[0]) + (double)type.zero_points[0];
+  return (int64_t)fmin(fmax(level, (double)type.storage_min), (double)type.storage_max);
+}
+
+static MlirValue build_level(qo_builder *b, MlirType quantized, int64_t level) {
+  MlirType scalar = qo_tensor_type(QO_NO_DIMS, qo_element_type(quantized));
+  return qo_build(b, "stablehlo.constant", scalar, QO_NO_VALUES,
+                  QO_ATTRS({"value", qo_dense_ints_attr(qo_storage_type(scalar), &level)}));
+}
+
+// A type that was calibrated after the activation saturates at its bounds, and needs no op. One
+// that is shared with other values, as before a concatenate, may reach further.
+static MlirValue apply_bounds(qo_builder *b, MlirValue y, qo_range bounds) {
+  qo_uniform type = qo_uniform_of(b->arena, qo_type(y));
+  int64_t low = level_of(type, bounds.min), high = level_of(type, bounds.max);
+  if (low == type.storage_min && high == type.storage_max) return y;
+  MlirValue min = build_level(b, qo_type(y), low), max = build_level(b, qo_type(y), high);
+  return qo_build(b, "stablehlo.clamp", qo_type(y), QO_VALUES(min, y, max), QO_NO_ATTRS);
+}
+
+static void quantize_fully(qo_builder *b, const qo_layer_body *body, MlirOperation end,
+                           MlirType result) {
+  MlirOperation last = QO_IS_NULL(body->add) ? body->main : body->add;
+  MlirValue y = qo_result(last, 0);
+  if (qo_layer_is_product(body->kind))
+    accumulate(b, body);
+  else
+    set_elements(b, y, body->kind == QO_LAYER_ADD ? result : qo_operand_type(body->main, 0));
+  qo_insert_after(b, last);
+  if (body->kind != QO_LAYER_ADD) y = requantize(b, y, result);
+  qo_set_operand(b, end, 0, apply_bounds(b, y, body->bounds));
+  qo_erase_if_dead(b, body->activation);
+}
+
+// Unlike a product, a gather gives what its table holds.
+static void dequantize_rows(qo_builder *b, MlirOperation gather) {
+  MlirValue rows = qo_result(gather, 0);
+  set_elements(b, rows, qo_operand_type(gather, 0));
+  qo_insert_after(b, gather);
+  MlirValue real = qo_build_unary(b, "stablehlo.uniform_dequantize", rows);
+  qo_replace_uses_except(b, rows, real, qo_def(real));
+}
+
+void qo_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature) {
+  qo_position position = qo_position_get(b);
+  qo_layer_body body = qo_layer_body_of(function);
+  MlirBlock block = qo_block(function, 0);
+  for (int64_t i = 0; i < signature.operands.count; ++i)
+    set_elements(b, qo_argument(block, i), qo_type(signature.operands.at[i]));
+  if (qo_is_quantized(signature.results.at[0]))
+    quantize_fully(b, &body, qo_last_op(block), signature.results.at[0]);
+  else if (body.kind == QO_LAYER_GATHER)
+    dequantize_rows(b, body.main);
+  qo_func_update_type(b, function);
+  qo_position_set(b, position);
+}

@@ -1,0 +1,57 @@
+// -stablehlo-post-quantize
+#include "passes/common/quantized_types.h"
+#include "passes/stablehlo/quantizer.h"
+#include "quant-opt/pass.h"
+
+// qcast(constant) -> the constant's stored integers
+// qcast(x) -> uniform_quantize(x)
+static bool qcast_to_stablehlo(qo_builder *b, MlirOperation qcast) {
+  MlirValue x = qo_operand(qcast, 0);
+  MlirType type = qo_result_type(qcast, 0);
+  if (!qo_is_quantized(type) || !qo_has_rank(type))
+    return qo_decline(b, "its result is no ranked tensor of a quantized type");
+  MlirAttribute stored = qo_quantize_constant(b, x, type);
+  if (QO_IS_NULL(stored) || !qo_has_static_shape(type)) {
+    qo_replace(b, qcast,
+               qo_build(b, "stablehlo.uniform_quantize", type, QO_VALUES(x), QO_NO_ATTRS));
+    return true;
+  }
+  b->loc = qo_loc(qo_def(x));
+  qo_replace(b, qcast,
+             qo_build(b, "stablehlo.constant", type, QO_NO_VALUES, QO_ATTRS({"value", stored})));
+  return true;
+}
+
+// dcast(x) -> uniform_dequantize(x)
+static bool dcast_to_stablehlo(qo_builder *b, MlirOperation dcast) {
+  MlirValue x = qo_operand(dcast, 0);
+  if (!qo_is_quantized(qo_type(x)) || !qo_has_rank(qo_type(x)))
+    return qo_decline(b, "its operand is no ranked tensor of a quantized type");
+  qo_replace(b, dcast,
+             qo_build(b, "stablehlo.uniform_dequantize", qo_result_type(dcast, 0), QO_VALUES(x),
+                      QO_NO_ATTRS));
+  return true;
+}
+
+const qo_pattern *const qo_hlo_cast_patterns[] = {QO_PATTERN(qcast_to_stablehlo, "quantfork.qcast"),
+                                                  QO_PATTERN(dcast_to_stablehlo, "quantfork.dcast"),
+                                                  NULL};
+
+// In two rounds: once a cast is StableHLO's, nothing tells that it was volatile.
+bool qo_hlo_post_quantize(qo_builder *b, MlirOperation func) {
+  return qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_remove_volatile_pair_patterns), 0) &&
+         qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_hlo_cast_patterns), 0);
+}
+
+const qo_pass_def qo_stablehlo_post_quantize_pass = {
+    .name = "stablehlo-post-quantize",
+    .aliases = QO_NAMES("tf-stablehlo-post-quantize"),
+    .summary = "Remove the casts that quantizing has left unused, and make the rest StableHLO's",
+    .description = "Removes each pair whose qcast is `volatile`. Then the qcast of a constant "
+                   "becomes a constant of integers, and the other casts become `uniform_quantize` "
+                   "and `uniform_dequantize`.",
+    .anchor = "func.func",
+    .promise = QO_LOSSY,
+    .patterns = QO_PATTERN_SETS(qo_remove_volatile_pair_patterns, qo_hlo_cast_patterns),
+    .run = qo_hlo_post_quantize,
+};

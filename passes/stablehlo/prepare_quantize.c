@@ -1,0 +1,60 @@
+// -stablehlo-prepare-quantize
+#include "passes/stablehlo/quantizer.h"
+#include "quant-opt/pass.h"
+
+#include <inttypes.h>
+
+// tf.Const or arith.constant -> stablehlo.constant
+static bool constant_to_stablehlo(qo_builder *b, MlirOperation constant) {
+  MlirAttribute value = qo_attr(constant, "value");
+  MlirType type = qo_result_type(constant, 0);
+  if (!qo_is_tensor(type) || !(qo_is_float(type) || qo_is_integer(type)) ||
+      !mlirAttributeIsAElements(value) || !QO_SAME(mlirAttributeGetType(value), type))
+    return false;
+  qo_replace(b, constant, qo_build_constant(b, "stablehlo.constant", value));
+  return true;
+}
+
+const qo_pattern *const qo_hlo_constant_patterns[] = {
+    QO_PATTERN(constant_to_stablehlo, "tf.Const", "arith.constant"), NULL};
+
+bool qo_hlo_prepare_quantize(qo_builder *b, MlirOperation func, int64_t bits) {
+  qo_convert_stats_to_pairs(b, func, &qo_hlo_quantizer, bits);
+  if (!qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_hlo_constant_patterns), 0)) return false;
+  qo_propagate_types(b, func, &qo_hlo_quantizer, true);
+  return qo_apply_patterns(b, func, NULL, 0);
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  int64_t bits = qo_option_int(b->options, "bit-width");
+  if (bits < 2 || bits > 16)
+    return qo_error_at(b->loc, "bit-width is %" PRId64 ", but must be between 2 and 16", bits);
+  qo_ops funcs = qo_collect(b->arena, module, "func.func");
+  for (int64_t i = 0; i < funcs.count; ++i)
+    if (!qo_hlo_prepare_quantize(b, funcs.at[i], bits)) return false;
+  return true;
+}
+
+const qo_pass_def qo_stablehlo_prepare_quantize_pass = {
+    .name = "stablehlo-prepare-quantize",
+    .aliases = QO_NAMES("tf-stablehlo-prepare-quantize"),
+    .summary = "Give activations, weights and biases their quantized types, as qcast/dcast pairs",
+    .description =
+        "Each `quantfork.stats` op becomes a `volatile` pair of `bit-width` bits. Types then "
+        "spread across the same-scale ops: `broadcast_in_dim`, `concatenate`, `dynamic_reshape`, "
+        "`dynamic_slice`, `gather`, `pad`, `reshape`, `select`, `slice`, `transpose`, and a "
+        "`reduce_window` that takes the maximum or minimum.\n\n"
+        "Constants get 8 bits, and a bias 32. Weights have a symmetric scale for each output "
+        "channel if the layer's `_quantization_method` has `dimension_specs` for operand 1, or if "
+        "it says nothing and the layer is a `dot_general` of at most two axes by a matrix. Other "
+        "weights of a `dot_general` have one symmetric scale; other weights of a convolution have "
+        "one scale and a zero point.",
+    .anchor = "builtin.module",
+    .promise = QO_LOSSY,
+    .options = QO_OPTIONS(
+        {QO_PER_CHANNEL_WEIGHT, QO_OPTION_BOOL, "true",
+         "Let the weights of static-range layers have a scale for each channel"},
+        {"bit-width", QO_OPTION_INT, "8", "The bits of an activation, rounded up to 4, 8 or 16"}),
+    .patterns = QO_PATTERN_SETS(qo_hlo_constant_patterns),
+    .run = run,
+};

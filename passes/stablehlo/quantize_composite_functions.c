@@ -1,0 +1,82 @@
+// -stablehlo-quantize-composite-functions
+#include "passes/common/summary.h"
+#include "passes/stablehlo/quantizer.h"
+#include "quant-opt/pass.h"
+
+// The functions that make up the model's graph, without those that hold the ops of a layer.
+static qo_ops graph_functions(qo_builder *b, MlirOperation module) {
+  qo_ops funcs = qo_collect(b->arena, module, "func.func");
+  QO_LIST(MlirOperation) found = {0};
+  for (int64_t i = 0; i < funcs.count; ++i) {
+    const char *name = qo_symbol_name(funcs.at[i]);
+    if (!qo_is_composite_name(name) && !qo_is_quantized_name(name))
+      QO_PUSH(b->arena, &found, funcs.at[i]);
+  }
+  return (qo_ops){found.at, found.count};
+}
+
+static void count_conversions(qo_builder *b, qo_summary *summary, MlirOperation func) {
+  qo_ops ops = qo_collect(b->arena, func, NULL);
+  for (int64_t i = 0; i < ops.count; ++i) {
+    MlirOperation op = ops.at[i];
+    summary->quantize_ops += qo_is(op, "stablehlo.uniform_quantize");
+    summary->dequantize_ops += qo_is(op, "stablehlo.uniform_dequantize");
+    if (qo_is(op, "func.call") && qo_is_quantized_name(qo_callee_name(op)))
+      summary->quantized_outputs += qo_result_count(op) && qo_is_quantized(qo_result_type(op, 0));
+  }
+}
+
+static bool quantize_graph(qo_builder *b, MlirOperation module, qo_summary *summary) {
+  qo_ops funcs = graph_functions(b, module);
+  for (int64_t i = 0; i < funcs.count; ++i)
+    if (!qo_hlo_prepare_quantize(b, funcs.at[i], 8)) return false;
+  if (!qo_hlo_quantize(b, module, funcs, QO_NOTE_FLOAT_LAYERS)) return false;
+  funcs = graph_functions(b, module);
+  for (int64_t i = 0; i < funcs.count; ++i) {
+    if (!qo_hlo_post_quantize(b, funcs.at[i])) return false;
+    qo_summary_add_layers(b, summary, funcs.at[i]);
+  }
+  return true;
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  qo_summary summary = {0};
+  if (!quantize_graph(b, module, &summary) ||
+      !qo_run_pipeline(b, module, "stablehlo-xla-call-module-to-call"))
+    return false;
+  if (qo_option_bool(b->options, "merge-fusion-with-dequantize") &&
+      !qo_run_pipeline(b, module, "stablehlo-merge-fusion-with-dequantize"))
+    return false;
+  if (!qo_option_bool(b->options, "print-summary")) return true;
+  qo_ops funcs = graph_functions(b, module);
+  for (int64_t i = 0; i < funcs.count; ++i) count_conversions(b, &summary, funcs.at[i]);
+  qo_print_report(qo_summary_text(b->arena, &summary));
+  return true;
+}
+
+const qo_pass_def qo_stablehlo_quantize_composite_functions_pass = {
+    .name = "stablehlo-quantize-composite-functions",
+    .aliases = QO_NAMES("tf-stablehlo-quantize-composite-functions"),
+    .summary = "Replace lifted StableHLO layers with calls of quantized functions",
+    .description =
+        "Does the work of `-stablehlo-prepare-quantize`, `-stablehlo-quantize`, "
+        "`-stablehlo-post-quantize` and `-stablehlo-xla-call-module-to-call`. Each layer is "
+        "quantized as its `_quantization_method` says: `static_range_ptq` needs a "
+        "`quantfork.stats` on its inputs and its result, and `weight_only_ptq` needs nothing. "
+        "Weights become constants of 8 bits, and biases of 32. The other layers, and the float "
+        "twins of a debugger, become plain calls of their composites.\n\n"
+        "The summary counts each layer once, and says why a layer stays in float.",
+    .anchor = "builtin.module",
+    .promise = QO_LOSSY,
+    .options =
+        QO_OPTIONS({QO_PER_CHANNEL_WEIGHT, QO_OPTION_BOOL, "true",
+                    "Let the weights of static-range layers have a scale for each channel"},
+                   {"merge-fusion-with-dequantize", QO_OPTION_BOOL, "false", "End with that pass"},
+                   {"print-summary", QO_OPTION_BOOL, "false",
+                    "Print the table of quantized layers after the module"},
+                   {"mlir-dump-file-name", QO_OPTION_STRING, NULL,
+                    "Has no effect: to see each step, run its pass with -mlir-print-ir-after-all"}),
+    .patterns = QO_PATTERN_SETS(qo_hlo_constant_patterns, qo_quantize_op_patterns,
+                                qo_remove_volatile_pair_patterns, qo_hlo_cast_patterns),
+    .run = run,
+};

@@ -1,0 +1,160 @@
+#include "passes/stablehlo/quantizer.h"
+
+#include "dialects/stablehlo/attrs.h"
+#include "passes/stablehlo/layer_body.h"
+#include "passes/stablehlo/layout.h"
+
+//===--- Describing --------------------------------------------------------------------------===//
+
+static qo_role same_scale_role(MlirOperation op) {
+  // A window that sums would leave the range of its operand.
+  if (QO_IS_ANY(qo_window_reducer(op), "stablehlo.maximum", "stablehlo.minimum"))
+    return QO_ROLE_MAXIMUM;
+  return QO_IS_ANY(op, "stablehlo.broadcast_in_dim", "stablehlo.concatenate",
+                   "stablehlo.dynamic_reshape", "stablehlo.dynamic_slice", "stablehlo.gather",
+                   "stablehlo.pad", "stablehlo.reshape", "stablehlo.select", "stablehlo.slice",
+                   "stablehlo.transpose")
+             ? QO_ROLE_MOVE
+             : QO_ROLE_FLOAT;
+}
+
+static const Qo__QuantizedDimension any_axis = QO__QUANTIZED_DIMENSION__INIT;
+static const Qo__QuantizedType per_channel = {.type_case = QO__QUANTIZED_TYPE__TYPE_DIMENSION_SPECS,
+                                              .dimension_specs =
+                                                  (Qo__QuantizedDimension *)&any_axis};
+
+// A vector, or a batch of them, times a matrix.
+static bool is_fully_connected(MlirOperation dot) {
+  qo_contraction numbers = qo_hlo_as_dot(qo_attr(dot, "dot_dimension_numbers"));
+  int64_t rank = qo_rank(qo_operand_type(dot, 0));
+  return rank <= 2 && qo_rank(qo_operand_type(dot, 1)) == 2 && numbers.lhs_batching.count == 0 &&
+         qo_dims_equal(numbers.lhs_contracting, QO_DIMS(rank - 1));
+}
+
+// As in TensorFlow, a fully connected layer has scales for its channels without being asked, and
+// the weights of a convolution that is not asked for them are a constant like any other.
+static void describe_product(qo_builder *b, const qo_layer_body *body,
+                             const Qo__QuantizedType *wanted, qo_op_facts *facts) {
+  bool is_dot = body->kind == QO_LAYER_DOT_GENERAL;
+  if (!wanted && is_dot && is_fully_connected(body->main)) wanted = &per_channel;
+  int64_t axis = qo_weights_axis_for(body, wanted);
+  if (axis >= 0 || is_dot) facts->weights = 1;
+  if (!QO_IS_NULL(body->add)) {
+    facts->bias = QO_BIAS_OPERAND;
+    facts->bias_axis = qo_bias_axis_for(body, axis);
+    if (facts->bias_axis < 0) axis = -1; // A bias that all channels share can have only one scale.
+  }
+  if (qo_option_bool(b->options, QO_PER_CHANNEL_WEIGHT)) facts->weights_axis = axis;
+}
+
+// A call without a method counts as a layer unless it is known to stay in float: quantize_layer
+// then refuses ranges that would go to waste.
+static qo_role layer_role(qo_builder *b, MlirOperation call, const Qo__Method *method) {
+  if (!qo_is_quantizable(call)) return QO_ROLE_FLOAT;
+  switch (method->method_case) {
+  case QO__METHOD__METHOD_STATIC_RANGE_PTQ: return QO_ROLE_LAYER;
+  case QO__METHOD__METHOD_WEIGHT_ONLY_PTQ: return QO_ROLE_HYBRID_LAYER;
+  case QO__METHOD__METHOD_NO_QUANTIZATION: return QO_ROLE_FLOAT;
+  default: return qo_float_reason(b, call) ? QO_ROLE_FLOAT : QO_ROLE_LAYER;
+  }
+}
+
+static void describe(qo_builder *b, MlirOperation op, qo_op_facts *facts) {
+  if (!qo_is(op, "tf.XlaCallModule")) {
+    facts->role = same_scale_role(op);
+    return;
+  }
+  const Qo__Method *method = qo_layer_method(b, op);
+  qo_layer_body body = qo_layer_body_of(qo_layer_function(b, op));
+  int64_t weights =
+      qo_layer_def_of(body.kind ? body.kind : qo_layer_fusion(op).kind)->weight_operand;
+  const Qo__QuantizedType *wanted = qo_method_operand_type(method, weights);
+  facts->role = layer_role(b, op, method);
+  if (method->method_case == QO__METHOD__METHOD_WEIGHT_ONLY_PTQ) {
+    facts->weights = weights;
+    facts->weights_axis =
+        qo_weights_axis_for(&body, wanted && !wanted->type_case ? &per_channel : wanted);
+  } else if (qo_layer_is_product(body.kind)) {
+    describe_product(b, &body, wanted, facts);
+  }
+}
+
+//===--- Quantizing --------------------------------------------------------------------------===//
+
+static bool has_type_of_call(qo_builder *b, MlirOperation function, MlirOperation call) {
+  return QO_SAME(qo_func_type(function),
+                 qo_function_type(b->context, qo_types_of(b->arena, qo_operands(b->arena, call)),
+                                  qo_types_of(b->arena, qo_results(b->arena, call))));
+}
+
+static bool has_per_axis_operand(qo_signature signature) {
+  for (int64_t i = 0; i < signature.operands.count; ++i)
+    if (qo_is_per_axis(qo_type(signature.operands.at[i]))) return true;
+  return false;
+}
+
+static bool check_layer(qo_builder *b, MlirOperation call, qo_signature signature,
+                        qo_error *error) {
+  const char *name = qo_layer_function_name(call);
+  MlirOperation function = qo_layer_function(b, call);
+  qo_fail(error, "it is malformed");
+  if (QO_IS_NULL(function) || QO_IS_NULL(qo_block(function, 0)))
+    return qo_abort_pass(b, call,
+                         "cannot be quantized: the module does not define its function @%s",
+                         name ? name : "?");
+  if (signature.results.count != 1) return qo_fail(error, "it does not have exactly one result");
+  if (!qo_layer_method(b, call)->method_case) {
+    MlirOperation qcast = qo_only_user(qo_result(call, 0));
+    return qo_abort_pass(b, QO_IS_NULL(qcast) ? call : qcast,
+                         "gives a range to the result of @%s, whose call has no %s: set it to "
+                         "static_range_ptq or no_quantization",
+                         name, QO_METHOD_ATTR);
+  }
+  if (!has_type_of_call(b, function, call))
+    return qo_fail(error, "its function has other types than its call");
+  if (qo_is_quantized(signature.results.at[0]) && has_per_axis_operand(signature) &&
+      !qo_option_bool(b->options, QO_PER_CHANNEL_WEIGHT))
+    return qo_fail(error, "it has a scale for each channel, but %s is off", QO_PER_CHANNEL_WEIGHT);
+  return qo_can_quantize_body(b->arena, function, signature, error);
+}
+
+// XlaCallModule @composite_f(x, w) -> call @quantized_f(x, w)
+// The function is a copy, since another call of the composite may need other types.
+static bool quantize_layer(qo_builder *b, MlirOperation call, qo_signature signature,
+                           qo_values *out_results, qo_error *error) {
+  if (!check_layer(b, call, signature, error)) return false;
+  MlirOperation composite = qo_layer_function(b, call);
+  const char *name = qo_quantized_name(b->arena, qo_layer_function_name(call));
+  if (!name) name = qo_arena_printf(b->arena, "quantized_%s", qo_layer_function_name(call));
+  MlirOperation function = qo_func_clone(b, composite, name);
+  qo_quantize_body(b, function, signature);
+  MlirOperation direct = qo_create(
+      b, "func.call", qo_function_results(b->arena, qo_func_type(function)), signature.operands,
+      QO_ATTRS({"callee", qo_symbol_attr(b->context, qo_symbol_name(function))},
+               {QO_METHOD_ATTR, qo_attr(call, QO_METHOD_ATTR)}));
+  *out_results = qo_results(b->arena, direct);
+  return true;
+}
+
+static void set_scalar_types(qo_builder *b, qo_values values, MlirType element) {
+  for (int64_t i = 0; i < values.count; ++i)
+    qo_set_type(b, values.at[i], qo_tensor_type(QO_NO_DIMS, element));
+}
+
+// op(x) -> op(x) on quantized types, in its region too
+static bool quantize_same_scale_op(qo_builder *b, MlirOperation op, qo_signature signature,
+                                   qo_values *out_results, qo_error *error QO_UNUSED) {
+  MlirOperation copy = qo_rebuild(b, op, signature.results, signature.operands);
+  MlirOperation reducer = qo_window_reducer(copy);
+  if (!QO_IS_NULL(reducer)) {
+    MlirType element = qo_element_type(signature.results.at[0]);
+    set_scalar_types(b, qo_operands(b->arena, reducer), element);
+    set_scalar_types(b, qo_results(b->arena, reducer), element);
+  }
+  *out_results = qo_results(b->arena, copy);
+  return true;
+}
+
+const qo_quantizer qo_hlo_quantizer = {.describe = describe,
+                                       .quantize_layer = quantize_layer,
+                                       .quantize_same_scale_op = quantize_same_scale_op};
