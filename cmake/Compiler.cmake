@@ -11,7 +11,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Outside the kernels, time goes to MLIR, so more optimization would only slow the build.
 set(CMAKE_C_FLAGS_RELEASE "-O1")
 set(CMAKE_CXX_FLAGS_RELEASE "-O1")
-file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS lib/tensor/*.c lib/quant/*.c)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS lib/tensor/*.c lib/quant/*.c lib/support/hex.c)
 if(NOT QO_SANITIZE)
   set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS
     "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math")

@@ -75,23 +75,34 @@ bool qo_bridge_run_pipeline(void *pass, MlirOperation op, const char *pipeline);
 
 // `placeholder` stands for the value in --help, and must be static.
 void qo_bridge_register_flag(const qo_option_def *def, const char *placeholder);
-// Registers MLIR's own flags. Passes that are registered afterwards get no flag, and can
-// only be named in a pipeline.
+// Registers MLIR's own flags, and one for each pass that is registered by then.
 void qo_bridge_register_command_line(void);
 
 typedef struct {
   const char *input, *output; // Borrowed until the process ends.
   bool needs_input;           // Not for --show-dialects or --list-passes.
   bool emits_bytecode;
+  bool reads_comments; // With -split-input-file or -verify-diagnostics.
 } qo_command_line;
 // Exits on --help, --version and on a flag that it does not know. Calls qo_set_flag for each of
 // ours.
 qo_command_line qo_bridge_parse_command_line(int argc, char **argv);
 // On the top-level op: {producer = "...", version = 6}, for -emit-bytecode.
 #define QO_BYTECODE_HEADER_ATTR "bytecode.header"
-// Runs MlirOptMain on `bytes`, which a NUL follows, and writes to `descriptor`. *out_errno is 0
-// unless writing failed.
-bool qo_bridge_run_opt(MlirStringRef bytes, const char *name, int descriptor, int *out_errno);
+
+typedef struct {
+  MlirStringRef bytes; // A NUL follows them.
+  const char *name;
+  // Diagnostics after parsing quote the file `name` instead of `bytes`.
+  bool quotes_the_file;
+  // If set, runs between parsing and the passes. When it gives false, the run fails without a word.
+  bool (*after_parsing)(void *data);
+  void *data;
+  int descriptor;  // Of the output.
+  int write_errno; // Set if writing to it failed.
+} qo_opt_run;
+// Runs MlirOptMain.
+bool qo_bridge_run_opt(qo_opt_run *run);
 
 //===--- What the bridge calls in lib/ir -----------------------------------------------------===//
 

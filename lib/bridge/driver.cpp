@@ -79,9 +79,15 @@ DialectRegistry &completeRegistry() {
   return registry();
 }
 
-std::unique_ptr<llvm::MemoryBuffer> borrow(MlirStringRef bytes, const char *name) {
-  return llvm::MemoryBuffer::getMemBuffer(unwrap(bytes), name);
-}
+// Borrowed bytes, under a name that can change.
+struct Input final : llvm::MemoryBuffer {
+  Input(MlirStringRef bytes, StringRef name) : name(name) {
+    init(bytes.data, bytes.data + bytes.length, /*RequiresNullTerminator=*/true);
+  }
+  StringRef getBufferIdentifier() const final { return name; }
+  BufferKind getBufferKind() const final { return MemoryBuffer_Malloc; }
+  StringRef name;
+};
 
 } // namespace
 
@@ -99,7 +105,7 @@ MlirContext qo_context_create(void) {
 
 MlirModule qo_bridge_parse_module(MlirContext context, MlirStringRef bytes, const char *name) {
   llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(borrow(bytes, name), SMLoc());
+  sources.AddNewSourceBuffer(std::make_unique<Input>(bytes, name), SMLoc());
   return wrap(parseSourceFile<ModuleOp>(sources, ParserConfig(unwrap(context))).release());
 }
 
@@ -119,23 +125,29 @@ qo_command_line qo_bridge_parse_command_line(int argc, char **argv) {
       parseCLIOptions(argc, argv, "Runs quantization passes on TensorFlow and StableHLO modules\n");
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   return {paths.first.c_str(), paths.second.c_str(),
-          !config.shouldShowDialects() && !config.shouldListPasses(), config.shouldEmitBytecode()};
+          !config.shouldShowDialects() && !config.shouldListPasses(), config.shouldEmitBytecode(),
+          config.shouldVerifyDiagnostics() || !config.inputSplitMarker().empty()};
 }
 
-bool qo_bridge_run_opt(MlirStringRef bytes, const char *name, int descriptor, int *out_errno) {
-  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false);
-  Output output(out);
+bool qo_bridge_run_opt(qo_opt_run *run) {
+  llvm::raw_fd_ostream file(run->descriptor, /*shouldClose=*/false);
+  Output bytecode(file);
+  auto input = std::make_unique<Input>(run->bytes, run->name);
   MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions(), config = flags;
-  if (flags.shouldEmitBytecode())
-    config.setPassPipelineSetupFn([&](PassManager &passes) {
-      if (failed(flags.setupPassPipeline(passes))) return failure();
-      passes.addPass(std::make_unique<WriteChosenBytecode>(output));
-      return success();
-    });
-  raw_ostream &stream = flags.shouldEmitBytecode() ? static_cast<raw_ostream &>(output) : out;
-  LogicalResult result = MlirOptMain(stream, borrow(bytes, name), registry(), config);
-  out.flush();
-  *out_errno = out.error().value();
-  out.clear_error();
+  config.setPassPipelineSetupFn([&, &name = input->name](PassManager &passes) {
+    if (run->after_parsing && !run->after_parsing(run->data)) return failure();
+    // A diagnostic whose file is not the name of a buffer quotes that file from the disk.
+    if (run->quotes_the_file) name = "";
+    if (failed(flags.setupPassPipeline(passes))) return failure();
+    if (flags.shouldEmitBytecode()) passes.addPass(std::make_unique<WriteChosenBytecode>(bytecode));
+    return success();
+  });
+  raw_ostream &out = flags.shouldEmitBytecode() ? static_cast<raw_ostream &>(bytecode) : file;
+  setModuleOutput(&out);
+  LogicalResult result = MlirOptMain(out, std::move(input), registry(), config);
+  setModuleOutput(nullptr);
+  file.flush();
+  run->write_errno = file.error().value();
+  file.clear_error();
   return succeeded(result);
 }

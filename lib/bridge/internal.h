@@ -72,6 +72,12 @@ void attachPropertyCodec(detail::InterfaceMap &interfaces);
 std::unique_ptr<DialectInterface> createBytecodeInterface(Dialect *dialect,
                                                           const qo_bytecode_codec &codec);
 
+// constants.cpp. Large constants that are printed to this stream take a faster way.
+void setModuleOutput(raw_ostream *stream);
+// Each prints nothing, and gives false, unless the faster way applies.
+bool printLargeConstant(AsmPrinter &printer, Attribute value);
+bool printLargeConstantOp(OpAsmPrinter &printer, Operation *op); // In generic form.
+
 // rewrite.cpp. `root` is null for any op.
 void addPattern(RewritePatternSet &set, const qo_pattern &pattern, const char *root,
                 qo_builder *parent);

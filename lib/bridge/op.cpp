@@ -99,8 +99,10 @@ public:
     };
   }
   void printAssembly(Operation *op, OpAsmPrinter &printer, StringRef) final {
-    if (!row.print || (row.is_printable && !row.is_printable(wrap(op))))
-      return printer.printGenericOp(op);
+    if (!row.print || (row.is_printable && !row.is_printable(wrap(op)))) {
+      if (!printLargeConstantOp(printer, op)) printer.printGenericOp(op);
+      return;
+    }
     printer << name.getValue();
     qo_printer p(printer);
     row.print(&p, wrap(op));

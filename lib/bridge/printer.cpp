@@ -30,7 +30,9 @@ void qo_print_types(qo_printer *p, qo_types types) {
   llvm::interleaveComma(unwrapAll(types), p->printer);
 }
 
-void qo_print_attr(qo_printer *p, MlirAttribute attr) { p->printer.printAttribute(unwrap(attr)); }
+void qo_print_attr(qo_printer *p, MlirAttribute attr) {
+  if (!printLargeConstant(p->printer, unwrap(attr))) p->printer.printAttribute(unwrap(attr));
+}
 
 void qo_print_attr_without_type(qo_printer *p, MlirAttribute attr) {
   p->printer.printAttributeWithoutType(unwrap(attr));

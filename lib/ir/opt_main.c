@@ -18,7 +18,7 @@ static const qo_option_def flags[] = {
     {0},
 };
 
-// A pass that is registered after the flags were has no flag, and so stays out of --help.
+// For -pass-pipeline. It comes after the command line is read, to keep aliases out of --help.
 static void register_aliases(void) {
   const qo_pass_def *pass;
   for (int64_t i = 0; (pass = qo_registered_pass(i)); ++i)
@@ -42,10 +42,11 @@ static char *without_alias(qo_arena *arena, char *argument) {
 static qo_command_line parse_command_line(qo_arena *arena, int argc, char **argv) {
   qo_register_flags(flags);
   qo_bridge_register_command_line();
-  register_aliases();
   char **arguments = QO_NEW(arena, char *, argc + 1);
   for (int i = 0; i < argc; ++i) arguments[i] = without_alias(arena, argv[i]);
-  return qo_bridge_parse_command_line(argc, arguments);
+  qo_command_line command = qo_bridge_parse_command_line(argc, arguments);
+  register_aliases();
+  return command;
 }
 
 static bool report(const qo_error *error) {
@@ -53,17 +54,34 @@ static bool report(const qo_error *error) {
   return false;
 }
 
-static bool transform(const qo_source *source, const char *output_path) {
+static bool end_cuts(void *cuts) { return qo_cuts_end(cuts); }
+
+static bool run_on_source(qo_source *source, qo_command_line command, qo_opt_run *run) {
+  if (source->cuts.all.count && !command.reads_comments) {
+    qo_opt_run shortcut = {.bytes = qo_cuts_begin(&source->cuts, source->bytes),
+                           .name = run->name,
+                           .quotes_the_file = qo_is_regular_file(command.input),
+                           .after_parsing = end_cuts,
+                           .data = &source->cuts,
+                           .descriptor = run->descriptor};
+    bool ok = qo_bridge_run_opt(&shortcut);
+    run->write_errno = shortcut.write_errno;
+    if (!source->cuts.has_derailed) return ok;
+    qo_cuts_release(&source->cuts);
+  }
+  return qo_bridge_run_opt(run);
+}
+
+static bool transform(qo_source *source, qo_command_line command) {
   qo_error error;
-  qo_output *output = qo_output_open(output_path, &error);
+  qo_output *output = qo_output_open(command.output, &error);
   if (!output) return report(&error);
-  int write_errno;
-  bool ok = qo_bridge_run_opt(source->bytes, source->name, fileno(qo_output_stream(output)),
-                              &write_errno);
-  if (ok && !write_errno) return qo_output_commit(output, &error) || report(&error);
+  qo_opt_run run = {source->bytes, source->name, .descriptor = fileno(qo_output_stream(output))};
+  if (run_on_source(source, command, &run) && !run.write_errno)
+    return qo_output_commit(output, &error) || report(&error);
   qo_output_discard(output);
-  if (write_errno)
-    fprintf(stderr, "error: cannot write '%s': %s\n", output_path, strerror(write_errno));
+  if (run.write_errno)
+    fprintf(stderr, "error: cannot write '%s': %s\n", command.output, strerror(run.write_errno));
   return false;
 }
 
@@ -80,7 +98,7 @@ static bool run(qo_command_line command) {
   bool ok = !command.needs_input || qo_source_read(command.input, &source, &error);
   qo_hold_reports();
   if (ok)
-    ok = transform(&source, command.output);
+    ok = transform(&source, command);
   else
     fprintf(stderr, "%s\n", error.message);
   qo_release_reports(!ok || command.emits_bytecode ? stderr : stdout);

@@ -32,6 +32,7 @@ void qo_register_core(void) {
   qo_bridge_preload_dialect("arith", NULL);
   qo_bridge_preload_dialect("func", NULL);
   qo_bridge_preload_dialect("quant", NULL);
+  qo_register_dialect(&qo_cuts_dialect);
   mlirRegisterTransformsPasses();
   qo_register_flags(qo_source_flags);
   qo_register_flags(qo_pattern_flags);

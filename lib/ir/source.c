@@ -29,22 +29,25 @@ static bool fail_at(const qo_source *source, const char *position, const char *m
                  position - line_start + 1, message);
 }
 
-// `c` is just past the opening quote. Constants make strings long, so let the C library search.
-static const char *skip_string(const char *c) {
-  for (;;) {
+// From the opening quote to the closing one.
+static const char *skip_string(qo_source *source, const char *quote) {
+  const char *end = qo_cuts_consider(&source->cuts, quote);
+  if (end) return end;
+  for (const char *c = quote + 1;;) {
     c += strcspn(c, "\"\\\n");
     if (*c != '\\' || !c[1]) return c;
     c += 2;
   }
 }
 
-// MLIR parses, verifies and prints by recursion, and so would overflow the stack.
-static bool check_nesting(const qo_source *source, qo_error *error) {
+// Finds the large constants, and limits nesting: MLIR parses, verifies and prints by recursion.
+static bool scan_text(qo_source *source, qo_error *error) {
+  source->cuts.file = &source->file;
   int64_t depth = 0, limit = qo_option_int(qo_flags(), "max-nesting");
   const char *end = source->bytes.data + source->bytes.length;
   for (const char *c = source->bytes.data; c < end; ++c) {
     switch (*c) {
-    case '"': c = skip_string(c + 1); break;
+    case '"': c = skip_string(source, c); break;
     case '/': c += c[1] == '/' ? strcspn(c, "\n") : 0; break;
     case '-': c += c[1] == '>'; break;
     case ')':
@@ -88,24 +91,38 @@ static bool prepare(qo_source *source, qo_error *error) {
     source->bytes.data += strlen(byte_order_mark);
     source->bytes.length -= strlen(byte_order_mark);
   }
-  return check_nesting(source, error);
+  return scan_text(source, error);
 }
 
 bool qo_source_read(const char *path, qo_source *out_source, qo_error *error) {
   *out_source = (qo_source){.name = qo_str_eq(path, "-") ? "<stdin>" : path};
-  if (!qo_file_read(path, &out_source->file, error))
+  if (!qo_file_map(path, &out_source->file, error))
     return qo_fail(error, "error: %s", error->message);
   out_source->bytes = (MlirStringRef){out_source->file.bytes, out_source->file.size};
   return prepare(out_source, error);
 }
 
-void qo_source_release(qo_source *source) { qo_file_release(&source->file); }
+void qo_source_release(qo_source *source) {
+  qo_cuts_release(&source->cuts);
+  qo_file_release(&source->file);
+}
+
+static MlirModule parse_prepared(MlirContext context, qo_source *source) {
+  if (source->cuts.all.count) {
+    MlirStringRef shorter = qo_cuts_begin(&source->cuts, source->bytes);
+    MlirModule module = qo_bridge_parse_module(context, shorter, source->name);
+    bool is_reported = QO_IS_NULL(module) && !source->cuts.has_derailed;
+    if (qo_cuts_end(&source->cuts) || is_reported) return module;
+    if (!QO_IS_NULL(module)) mlirModuleDestroy(module);
+  }
+  return qo_bridge_parse_module(context, source->bytes, source->name);
+}
 
 static MlirModule parse(MlirContext context, qo_source *source, bool is_prepared,
                         const qo_error *error) {
   MlirModule module = {0};
   if (is_prepared)
-    module = qo_bridge_parse_module(context, source->bytes, source->name);
+    module = parse_prepared(context, source);
   else
     fprintf(stderr, "%s\n", error->message);
   qo_source_release(source);

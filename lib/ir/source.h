@@ -2,7 +2,7 @@
 #ifndef QO_LIB_IR_SOURCE_H
 #define QO_LIB_IR_SOURCE_H
 
-#include "lib/support/file.h"
+#include "lib/ir/cuts.h"
 #include "quant-opt/options.h"
 
 #include "mlir-c/Support.h"
@@ -13,6 +13,7 @@ typedef struct {
   const char *name;    // For messages: the path, or "<stdin>".
   MlirStringRef bytes; // What the parser should see. A NUL follows it.
   qo_file_contents file;
+  qo_cuts cuts; // The large constants in `bytes`.
 } qo_source;
 
 // Drops a byte-order mark, and refuses what would crash or baffle the parser. The message is a

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,8 +41,37 @@ bool qo_file_read(const char *path, qo_file_contents *out_contents, qo_error *er
   return ok;
 }
 
+bool qo_file_map(const char *path, qo_file_contents *out_contents, qo_error *error) {
+  struct stat status;
+  if (!qo_is_regular_file(path) || stat(path, &status) != 0 || status.st_size < 1 << 20)
+    return qo_file_read(path, out_contents, error);
+  *out_contents = (qo_file_contents){0};
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return fail_with_errno(error, "read", path);
+  // The file goes on top of zeros, so that a NUL follows it even if it fills its last page.
+  size_t size = (size_t)status.st_size;
+  char *bytes = mmap(NULL, size + 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (bytes != MAP_FAILED) *out_contents = (qo_file_contents){bytes, size, true};
+  bool ok = (bytes != MAP_FAILED &&
+             mmap(bytes, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, descriptor, 0) != MAP_FAILED) ||
+            fail_with_errno(error, "read", path);
+  close(descriptor);
+  if (!ok) qo_file_release(out_contents);
+  return ok;
+}
+
+void qo_file_evict(const qo_file_contents *contents, const char *start, size_t length) {
+  size_t page = (size_t)sysconf(_SC_PAGESIZE), offset = (size_t)(start - contents->bytes);
+  size_t first = offset / page * page, end = (offset + length) / page * page;
+  if (contents->is_mapped && end > first)
+    madvise(contents->bytes + first, end - first, MADV_DONTNEED);
+}
+
 void qo_file_release(qo_file_contents *contents) {
-  free(contents->bytes);
+  if (contents->is_mapped)
+    munmap(contents->bytes, contents->size + 1);
+  else
+    free(contents->bytes);
   *contents = (qo_file_contents){0};
 }
 
@@ -51,6 +81,11 @@ const char *qo_path_in(qo_arena *arena, const char *folder, const char *name) {
   for (char *slash = path + strlen(path) - strlen(name); (slash = strchr(slash, '/'));)
     *slash = '_';
   return path;
+}
+
+bool qo_is_regular_file(const char *path) {
+  struct stat status;
+  return !qo_str_eq(path, "-") && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool qo_make_directories(const char *path, qo_error *error) {

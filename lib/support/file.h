@@ -8,17 +8,26 @@
 #include <stdio.h>
 
 typedef struct {
-  char *bytes; // Followed by a NUL. Writable; the file itself never changes.
+  char *bytes; // Followed by a NUL. Writable unless it is mapped.
   size_t size;
+  bool is_mapped;
 } qo_file_contents;
 
 // The caller releases *out_contents, which is empty on failure.
 bool qo_file_read(const char *path, qo_file_contents *out_contents, qo_error *error);
+// The same, but maps a large file into memory instead.
+bool qo_file_map(const char *path, qo_file_contents *out_contents, qo_error *error);
+// Says that this part is not needed soon. If it is mapped, it then takes no memory until it is
+// read.
+void qo_file_evict(const qo_file_contents *contents, const char *start, size_t length);
 void qo_file_release(qo_file_contents *contents);
 
 // The path of an entry of `folder`, which may be empty. Slashes in `name` become underscores, so a
 // name that comes from a model cannot lead into another folder.
 const char *qo_path_in(qo_arena *arena, const char *folder, const char *name);
+
+// False for "-", for folders, pipes and devices, and for what does not exist.
+bool qo_is_regular_file(const char *path);
 
 // Creates `path` and its missing parents.
 bool qo_make_directories(const char *path, qo_error *error);

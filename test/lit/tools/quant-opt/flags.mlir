@@ -16,7 +16,7 @@
 // An alias is accepted, but not listed.
 // RUN: quant-opt --help | FileCheck %s --check-prefix=HELP --implicit-check-not=--tf-to-quant
 // HELP:      --legalize-tf-to-quant
-// HELP-NEXT:   --exact=<bool>
+// HELP-NEXT:   --exact[=<bool>]
 
 // RUN: quant-opt --show-dialects < /dev/null | FileCheck %s --check-prefix=DIALECTS
 // DIALECTS: arith,{{.*}}func,quant,quantfork,{{.*}}scf,{{.*}}shape,stablehlo,tensor,tf,
