@@ -1,6 +1,4 @@
-// Follows the small integer computations that models make their shapes with, as far as they are
-// known without running: Reshape(x, Pack(StridedSlice(Shape(y)), 64)) has a last axis of 64.
-#include "dialects/tf/rows.h"
+#include "dialects/tf/known_ints.h"
 
 #include "dialects/tf/slicing.h"
 
@@ -85,7 +83,10 @@ static bool trace_op(MlirValue value, int64_t *budget, qo_dims *out_values) {
   }
   // In a narrower type the values could wrap.
   if (qo_bit_width(qo_type(value)) < 32 || qo_is_unsigned(qo_type(value))) return false;
-  if (qo_is(op, "tf.Shape")) return qo_tf_operand_shape(op, 0, out_values);
+  if (qo_is(op, "tf.Shape")) {
+    *out_values = qo_shape(qo_operand_type(op, 0));
+    return qo_has_rank(qo_operand_type(op, 0));
+  }
   if (QO_IS_ANY(op, "tf.Identity", "tf.Cast", "tf.Reshape", "tf.ExpandDims", "tf.Squeeze"))
     return trace(qo_operand(op, 0), budget, out_values);
   if (qo_is(op, "tf.Pack") && (rank == 1 || qo_attr_int(op, "axis") == 0))

@@ -2,6 +2,7 @@
 #ifndef QO_DIALECTS_TF_ROWS_H
 #define QO_DIALECTS_TF_ROWS_H
 
+#include "dialects/tf/known_ints.h"
 #include "dialects/tf_type/types.h"
 #include "quant-opt/eval.h"
 
@@ -28,15 +29,6 @@ extern const qo_op_def qo_tf_binary_ops[], qo_tf_calibration_ops[], qo_tf_call_o
     qo_tf_reduction_ops[], qo_tf_reshape_ops[], qo_tf_runtime_ops[], qo_tf_shape_ops[],
     qo_tf_slice_ops[], qo_tf_table_ops[], qo_tf_unary_ops[], qo_tf_uniform_ops[],
     qo_tf_variable_ops[], qo_tf_xla_ops[];
-
-//===--- Values that are known before a run (known_ints.c) -----------------------------------===//
-
-// The elements of a short integer tensor, such as a shape, with QO_DYNAMIC for each that is not
-// known. Sees through the ops that models compute shapes with. False if not even their number is.
-bool qo_tf_partly_known_ints(MlirValue value, qo_dims *out_values);
-// The same, but false unless all are known.
-bool qo_tf_known_ints(MlirValue value, qo_dims *out_values);
-bool qo_tf_known_int(MlirValue value, int64_t *out_value);
 
 //===--- Parts of hooks (hooks.c) ------------------------------------------------------------===//
 
