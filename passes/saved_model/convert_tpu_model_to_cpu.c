@@ -1,3 +1,4 @@
+#include "dialects/tf_type/types.h"
 #include "passes/saved_model/main_function.h"
 #include "quant-opt/pass.h"
 
@@ -16,18 +17,26 @@ static bool remove_tpu_bookkeeping(qo_builder *b, MlirOperation op) {
   return true;
 }
 
-// TPUReplicatedInput(x), TPUReplicatedOutput(x), Identity(x) -> x
+// TPUReplicatedInput(x), TPUReplicatedOutput(x) -> x
 static bool bypass_tpu_boundary(qo_builder *b, MlirOperation op) {
   if (qo_operand_count(op) != 1 || qo_result_count(op) != 1)
     return qo_decline(b, "it serves several replicas");
-  if (!QO_SAME(qo_operand_type(op, 0), qo_result_type(op, 0))) {
-    if (qo_is(op, "tf.Identity")) return qo_decline(b, "it changes the type");
-    qo_replace(b, op,
-               qo_build(b, "tf.Identity", qo_result_type(op, 0), QO_VALUES(qo_operand(op, 0)),
-                        QO_NO_ATTRS));
-    return true;
+  MlirValue x = qo_operand(op, 0);
+  MlirType type = qo_result_type(op, 0);
+  qo_replace(
+      b, op,
+      QO_SAME(qo_type(x), type) ? x : qo_build(b, "tf.Identity", type, QO_VALUES(x), QO_NO_ATTRS));
+  return true;
+}
+
+// tf_op(Identity(x)) -> tf_op(x)
+// An identity before a return may be the node that a signature names.
+static bool bypass_inner_identity(qo_builder *b, MlirOperation identity) {
+  if (qo_tf_is_ref(qo_operand_type(identity, 0))) return qo_decline(b, "it reads a variable");
+  QO_FOR_EACH_USE(use, qo_result(identity, 0)) {
+    if (!qo_in_dialect(mlirOpOperandGetOwner(use), "tf")) return false;
   }
-  qo_replace(b, op, qo_operand(op, 0));
+  qo_replace(b, identity, qo_operand(identity, 0));
   return true;
 }
 
@@ -51,14 +60,15 @@ const qo_pass_def qo_convert_tpu_model_to_cpu_pass = {
     .summary = "Remove what ties a model to a TPU",
     .description =
         "Calls on a TPU and `tf.BatchFunction` become plain calls. Replication ops for one replica "
-        "and identities go away. Follow it with `-inline` and `-quant-cast-bf16-ops-to-f32`.",
+        "and identities between TF ops go away. Follow it with `-inline` and "
+        "`-quant-cast-bf16-ops-to-f32`.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .patterns = QO_PATTERN_SETS(
-        QO_PATTERNS(QO_PATTERN_FOR_ANY_OP(leave_tpu_cluster),
-                    QO_PATTERN(remove_tpu_bookkeeping, "tf.TPUReplicateMetadata",
-                               "tf.TPUCompilationResult", "tf.TPUOrdinalSelector"),
-                    QO_PATTERN(bypass_tpu_boundary, "tf.TPUReplicatedInput",
-                               "tf.TPUReplicatedOutput", "tf.Identity"),
-                    QO_PATTERN(call_on_cpu, "tf.TPUPartitionedCall", "tf.BatchFunction"))),
+    .patterns = QO_PATTERN_SETS(QO_PATTERNS(
+        QO_PATTERN_FOR_ANY_OP(leave_tpu_cluster),
+        QO_PATTERN(remove_tpu_bookkeeping, "tf.TPUReplicateMetadata", "tf.TPUCompilationResult",
+                   "tf.TPUOrdinalSelector"),
+        QO_PATTERN(bypass_tpu_boundary, "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput"),
+        QO_PATTERN(bypass_inner_identity, "tf.Identity"),
+        QO_PATTERN(call_on_cpu, "tf.TPUPartitionedCall", "tf.BatchFunction"))),
 };

@@ -79,9 +79,9 @@ static MlirValue cast_to_i64(qo_builder *b, MlirValue x) {
 
 // A start for every axis: `indices` at `axes`, and zero elsewhere.
 static MlirValue build_starts(qo_builder *b, MlirValue indices, qo_dims axes, int64_t rank) {
-  MlirValue zeros = qo_tf_const_vector(b, 64, qo_dims_filled(rank, 0));
   MlirType column = qo_tensor_type(QO_DIMS(axes.count, 1), qo_int_type(b->context, 64));
   MlirValue positions = qo_tf_const(b, qo_dense_ints_attr(column, axes.at));
+  MlirValue zeros = qo_tf_const_vector(b, 64, qo_dims_filled(rank, 0));
   MlirValue updates = cast_to_i64(b, indices);
   return qo_build(b, "tf.TensorScatterUpdate", qo_type(zeros), QO_VALUES(zeros, positions, updates),
                   QO_ATTRS({"bad_indices_policy", qo_string_attr(b->context, "")}));

@@ -18,8 +18,8 @@ func.func private @on_tpu(%x: tensor<2xf32>) -> tensor<2xf32> {
   "tf.TPUReplicateMetadata"() {_tpu_replicate = "c", num_replicas = 1} : () -> ()
   %status = "tf.TPUCompilationResult"() : () -> tensor<!tf_type.string>
   %0 = "tf.TPUReplicatedInput"(%x) : (tensor<2xf32>) -> tensor<2xf32>
-  %1 = "tf.Tanh"(%0) {_tpu_replicate = "c"} : (tensor<2xf32>) -> tensor<2xf32>
-  %2 = "tf.Identity"(%1) {_tpu_replicate = "c"} : (tensor<2xf32>) -> tensor<2xf32>
+  %1 = "tf.Identity"(%0) {_tpu_replicate = "c"} : (tensor<2xf32>) -> tensor<2xf32>
+  %2 = "tf.Tanh"(%1) {_tpu_replicate = "c"} : (tensor<2xf32>) -> tensor<2xf32>
   %3 = "tf.TPUReplicatedOutput"(%2) : (tensor<2xf32>) -> tensor<2xf32>
   return %3 : tensor<2xf32>
 }
