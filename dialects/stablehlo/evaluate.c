@@ -81,7 +81,7 @@ bool qo_hlo_body_kernel(MlirBlock body, qo_binary_op *out_kernel) {
 
   MlirValue a = qo_operand(op, 0), b = qo_operand(op, 1);
   if (!QO_SAME(qo_def(result), op) || !QO_SAME(mlirOperationGetNextInBlock(op), qo_last_op(body)) ||
-      !qo_in_dialect(op, "stablehlo") || !qo_has_trait(op, QO_COMMUTATIVE) ||
+      !qo_in_dialect(op, "stablehlo") || !qo_has_trait(op, QO_HLO_COMMUTATIVE) ||
       !((QO_SAME(a, left) && QO_SAME(b, right)) || (QO_SAME(a, right) && QO_SAME(b, left))))
     return false;
   *out_kernel = (qo_binary_op)qo_hlo_details_of(op)->kernel;

@@ -7,6 +7,9 @@
 
 //===--- Rows --------------------------------------------------------------------------------===//
 
+// Unlike QO_COMMUTATIVE, it does not let folding reorder the operands.
+enum { QO_HLO_COMMUTATIVE = QO_FIRST_DIALECT_TRAIT };
+
 // An op is verified in three steps: its `infer` hook checks what the result types follow from,
 // those types are compared with the written ones, and `check` sees to the rest.
 typedef struct {

@@ -41,7 +41,7 @@ void qo_hlo_print_constant(qo_printer *p, MlirOperation op) {
 
 static bool can_be_applied(const char *name) {
   for (const qo_op_def *row = qo_hlo_elementwise_ops; row->name; ++row)
-    if (qo_str_eq(row->name, name)) return row->traits & QO_COMMUTATIVE;
+    if (qo_str_eq(row->name, name)) return row->traits & QO_HLO_COMMUTATIVE;
   return false;
 }
 
