@@ -40,7 +40,7 @@ F32(truncate, truncf(a))
 F32(round_even, rintf(a))
 F32(round_away, truncf(a + copysignf(0x1.fffffep-2F, a)))
 F32(sqrt, sqrtf(a))
-F32(rsqrt, 1 / sqrt((double)a))
+F32(rsqrt, 1 / sqrtf(a)) // Rounded twice, so that folded constants equal TensorFlow's.
 F32(exp, exponential(a))
 F32(logistic, 1 / (1 + exponential(-a)))
 F32(tanh, hyperbolic_tangent(a))
