@@ -1,0 +1,140 @@
+// Brings a TF model into the form in which lifting finds whole layers.
+#include "passes/tf/prepare_lifting.h"
+
+#include "dialects/tf/constants.h"
+#include "dialects/tf/layout.h"
+#include "dialects/tf/rows.h"
+#include "passes/common/constant_result.h"
+#include "passes/tf/lifting_rules.h"
+#include "passes/tf/quantizer.h"
+#include "quant-opt/pass.h"
+
+//===--- Ops that do nothing -----------------------------------------------------------------===//
+
+// Such users take a tensor whose type says more, or less, about its shape.
+static bool only_tf_ops_use(MlirValue value) {
+  QO_FOR_EACH_USE(use, value) {
+    MlirOperation user = mlirOpOperandGetOwner(use);
+    if (!qo_in_dialect(user, "tf") || qo_has_trait(user, QO_TERMINATOR)) return false;
+  }
+  return true;
+}
+
+// Identity(x), StopGradient(x), CheckNumerics(x) -> x
+// An Identity that is returned stays, since it gives the output its name.
+static bool remove_identity_before_lifting(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0), y = qo_result(op, 0);
+  if (!QO_SAME(qo_element_type(qo_type(x)), qo_element_type(qo_type(y)))) return false;
+  bool may_go_anywhere = !qo_is(op, "tf.Identity") && QO_SAME(qo_type(x), qo_type(y));
+  if (!may_go_anywhere && !only_tf_ops_use(y)) return false;
+  qo_replace(b, op, x);
+  return true;
+}
+
+//===--- Batch norm --------------------------------------------------------------------------===//
+
+// Makes a vector broadcast along the channels of the op's input.
+static MlirValue along_channels(qo_builder *b, MlirOperation op, MlirValue vector) {
+  if (!qo_tf_is_channels_first(op)) return vector;
+  qo_dims sizes = qo_dims_filled(qo_attr_is(op, "data_format", "NCHW") ? 3 : 4, 1), shape = sizes;
+  sizes.at[0] = -1;
+  shape.at[0] = qo_dim(qo_type(vector), 0);
+  return qo_build(b, "tf.Reshape", qo_with_shape(qo_type(vector), shape),
+                  QO_VALUES(vector, qo_tf_const_vector(b, 32, sizes)), QO_NO_ATTRS);
+}
+
+// FusedBatchNormV3(x, scale, offset, mean, variance) -> x * m + (offset - mean * m)
+// with m = scale * rsqrt(variance + epsilon)
+static bool expand_tf_batch_norm(qo_builder *b, MlirOperation norm) {
+  MlirValue x = qo_operand(norm, 0), scale = qo_operand(norm, 1), offset = qo_operand(norm, 2),
+            mean = qo_operand(norm, 3), variance = qo_operand(norm, 4);
+  MlirType type = qo_result_type(norm, 0), element = qo_element_type(type);
+  if (qo_attr_bool(norm, "is_training")) return qo_decline(b, "it is in training mode");
+  for (int64_t i = 1; i < qo_result_count(norm); i++)
+    if (!qo_is_unused(qo_result(norm, i))) return qo_decline(b, "its statistics are used");
+  if (!QO_SAME(element, qo_element_type(qo_type(scale))))
+    return qo_decline(b, "its input and its parameters differ in precision");
+
+  MlirValue epsilon = qo_tf_const_scalar(b, element, qo_attr_float(norm, "epsilon"));
+  MlirValue spread = qo_build_binary(b, "tf.AddV2", variance, epsilon);
+  MlirValue m = qo_build_binary(b, "tf.Mul", scale, qo_build_unary(b, "tf.Rsqrt", spread));
+  MlirValue scaled =
+      qo_build(b, "tf.Mul", type, QO_VALUES(x, along_channels(b, norm, m)), QO_NO_ATTRS);
+  MlirValue shift = qo_build_binary(b, "tf.Sub", offset, qo_build_binary(b, "tf.Mul", mean, m));
+  shift = along_channels(b, norm, shift);
+  qo_replace_uses(b, qo_result(norm, 0),
+                  qo_build(b, "tf.AddV2", type, QO_VALUES(scaled, shift), QO_NO_ATTRS));
+  qo_erase(b, norm);
+  return true;
+}
+
+//===--- Computed weights --------------------------------------------------------------------===//
+
+// Ordinary folding leaves only the few steps that enlarge a constant. The limit keeps the search
+// from walking up a whole model when the weights are an activation.
+#define MAX_WEIGHT_STEPS 8
+
+// If tf ops compute `value` from constants alone: sets *out_first to one whose operands are all
+// constants, unless it is set already.
+static bool is_computed_constant(MlirValue value, int64_t steps, MlirOperation *out_first) {
+  MlirOperation op = qo_def(value);
+  if (qo_is_constant_op(op)) return true;
+  if (!steps || !qo_in_dialect(op, "tf") || !qo_is_pure(op) || qo_result_count(op) != 1 ||
+      qo_has_trait(op, QO_TF_NO_FOLDING))
+    return false;
+  for (int64_t i = 0; i < qo_operand_count(op); i++)
+    if (!is_computed_constant(qo_operand(op, i), steps - 1, out_first)) return false;
+  if (QO_IS_NULL(*out_first)) *out_first = op;
+  return true;
+}
+
+// Conv2D(x, f(constants)) -> Conv2D(x, constant), however large that is
+static bool fold_computed_weights(qo_builder *b, MlirOperation layer) {
+  for (bool changed = false;; changed = true) {
+    MlirOperation step = {0};
+    if (!is_computed_constant(qo_operand(layer, 1), MAX_WEIGHT_STEPS, &step) || QO_IS_NULL(step))
+      return changed;
+    if (!qo_replace_with_result(b, step, "tf.Const"))
+      return changed || qo_decline(b, "the %s in its weights cannot be evaluated", qo_name(step));
+  }
+}
+
+static const qo_pattern *const cleanup_patterns[] = {
+    QO_PATTERN(remove_identity_before_lifting, "tf.Identity", "tf.StopGradient",
+               "tf.CheckNumerics"),
+    QO_PATTERN(expand_tf_batch_norm, "tf.FusedBatchNormV3"),
+    QO_PATTERN(fold_computed_weights, "tf.Conv2D", "tf.DepthwiseConv2dNative", "tf.Conv3D",
+               "tf.MatMul", "tf.BatchMatMulV2"),
+    NULL,
+};
+
+static bool run(qo_builder *b, MlirOperation function) {
+  bool keeps_einsum = qo_option_is(b->options, "target-opset", "XLA");
+  return qo_apply_patterns(b, function,
+                           QO_PATTERN_SETS(qo_tf_from_arith_constant_patterns, cleanup_patterns,
+                                           qo_tf_affine_patterns,
+                                           keeps_einsum ? NULL : qo_tf_einsum_patterns),
+                           0);
+}
+
+const qo_pass_def qo_prepare_lifting_pass = {
+    .name = "quant-prepare-lifting",
+    .summary = "Fold batch norms and constant arithmetic into the TF layers before them",
+    .description =
+        "Leaves each layer as a convolution or product and one `tf.BiasAdd`, which lifting takes "
+        "whole.\n\n"
+        "- Removes `tf.StopGradient`, `tf.CheckNumerics` and each `tf.Identity` that only TF ops "
+        "use, and computes weights that depend on constants alone.\n"
+        "- Expands a `tf.FusedBatchNormV3` that is not in training mode into a product and a sum.\n"
+        "- Folds a constant with one value for each output channel into the weights (`tf.Mul`, "
+        "also after `tf.Sub`) or the bias (`tf.AddV2`). The layer must have its channels last and "
+        "its weights untransposed. Weights between symmetric quantization casts get a scale for "
+        "each channel.\n"
+        "- Turns `tf.Einsum` into `tf.BatchMatMulV2`, except for op set `XLA`.",
+    .anchor = "func.func",
+    .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS(QO_LIFTING_OP_SET_OPTION),
+    .patterns = QO_PATTERN_SETS(qo_tf_from_arith_constant_patterns, cleanup_patterns,
+                                qo_tf_affine_patterns, qo_tf_einsum_patterns),
+    .run = run,
+};
