@@ -1,0 +1,142 @@
+#include "tensors.h"
+
+#include "lib/tensor/node.h"
+
+// The definition, for NHWC and HWIO. All values are small integers, so every type is exact.
+static qo_tensor *convolve_slowly(qo_workspace *ws, qo_tensor *x, qo_tensor *w,
+                                  const qo_convolution *c, qo_dims shape) {
+  qo_tensor *y = qo_tensor_new(ws, QO_I64, shape);
+  const int64_t *xs = qo_tensor_data(qo_convert(ws, x, QO_I64)), *in = x->shape.at;
+  const int64_t *weights = qo_tensor_data(qo_convert(ws, w, QO_I64)), *kernel = w->shape.at;
+  const qo_window *window = &c->window;
+  for (int64_t i = 0; i < y->count; ++i) {
+    qo_dims at = qo_tensor_coordinates(y, i);
+    int64_t group = at.at[3] / (shape.at[3] / c->feature_groups), sum = 0;
+    for (int64_t tap = 0; tap < kernel[0] * kernel[1]; ++tap) {
+      int64_t row = at.at[1] * window->strides.at[0] - window->low.at[0] +
+                    tap / kernel[1] * window->window_dilations.at[0];
+      int64_t column = at.at[2] * window->strides.at[1] - window->low.at[1] +
+                       tap % kernel[1] * window->window_dilations.at[1];
+      if (row < 0 || row >= in[1] || column < 0 || column >= in[2]) continue;
+      const int64_t *pixel =
+          xs + ((at.at[0] * in[1] + row) * in[2] + column) * in[3] + group * kernel[2];
+      for (int64_t k = 0; k < kernel[2]; ++k)
+        sum += pixel[k] * weights[(tap * kernel[2] + k) * kernel[3] + at.at[3]];
+    }
+    ((int64_t *)qo_tensor_data(y))[i] = sum;
+  }
+  return y;
+}
+
+static const struct {
+  int64_t images, height, width, depth, groups, columns, window, stride, dilation, padding;
+} cases[] = {
+    {1, 9, 11, 3, 1, 8, 3, 2, 1, 1},   {2, 7, 5, 20, 1, 40, 1, 1, 1, 0},
+    {1, 8, 8, 5, 3, 17, 2, 1, 3, 2},   {2, 12, 9, 1, 19, 1, 3, 1, 1, 1},
+    {1, 9, 14, 1, 4, 3, 5, 2, 2, 4},   {1, 6, 7, 2, 1, 1, 2, 1, 1, -1},
+    {1, 20, 20, 1, 8, 1, 3, 3, 1, -2}, {1, 7, 7, 130, 1, 150, 3, 1, 1, 1},
+    {1, 40, 40, 8, 1, 24, 1, 1, 1, 0},
+};
+
+static void check_cases(qo_workspace *ws, qo_dtype operands, qo_dtype sums,
+                        int64_t largest_weight) {
+  for (int64_t i = 0; i < QO_COUNT(cases); ++i) {
+    qo_scope scope = qo_scope_begin(ws);
+    __typeof__(cases[0]) t = cases[i];
+    qo_tensor *x = scrambled(ws, operands, QO_DIMS(t.images, t.height, t.width, t.groups * t.depth),
+                             -128, 127);
+    qo_tensor *w =
+        scrambled(ws, operands, QO_DIMS(t.window, t.window, t.depth, t.groups * t.columns),
+                  -largest_weight, largest_weight);
+    qo_node_base(qo_node_of(w))->is_constant = true;
+    qo_convolution c = {.window = {.strides = QO_DIMS(t.stride, t.stride),
+                                   .low = QO_DIMS(t.padding, t.padding),
+                                   .high = QO_DIMS(t.padding, 1),
+                                   .window_dilations = QO_DIMS(t.dilation, t.dilation)},
+                        .feature_groups = t.groups};
+    qo_tensor *bias = scrambled(ws, sums, QO_DIMS(t.groups * t.columns), -9, 9);
+    qo_tensor *y = qo_add(ws, qo_convolve(ws, x, w, &c, sums), bias);
+    assert_non_null(y);
+    qo_tensor *expected = qo_convert(ws, convolve_slowly(ws, x, w, &c, y->shape), sums);
+    assert_same_bytes(y, qo_add(ws, expected, bias));
+    // Now with the weights that were packed before.
+    assert_same_bytes(qo_add(ws, qo_convolve(ws, x, w, &c, sums), bias), y);
+    qo_scope_end(ws, scope);
+  }
+}
+
+TENSOR_TEST(convolutions_follow_their_definition) {
+  qo_workspace_set_threads(ws, 2);
+  check_cases(ws, QO_F32, QO_F32, 50);
+  check_cases(ws, QO_F64, QO_F64, 127);
+  check_cases(ws, QO_I8, QO_I32, 127);
+  check_cases(ws, QO_I8, QO_I8, 127);
+  check_cases(ws, QO_I32, QO_I64, 1000000);
+}
+
+TENSOR_TEST(onednn_gives_the_same_sums) {
+  setenv("QUANT_OPT_ONEDNN", "always", 1);
+  qo_workspace_set_threads(ws, 2);
+  check_cases(ws, QO_F32, QO_F32, 50);
+  check_cases(ws, QO_I8, QO_I32, 64);
+  check_cases(ws, QO_I8, QO_I32, 127);
+  qo_tensor *a = scrambled(ws, QO_F32, QO_DIMS(9, 40), -9, 9),
+            *b = scrambled(ws, QO_F32, QO_DIMS(21, 40), -9, 9);
+  qo_tensor *expected = qo_compute(ws, qo_matmul(ws, a, b, false, true, QO_F32));
+  qo_node_of(b)->is_constant = true;
+  assert_same_bytes(qo_matmul(ws, a, b, false, true, QO_F32), expected);
+  unsetenv("QUANT_OPT_ONEDNN");
+}
+
+TENSOR_TEST(extreme_integers_do_not_saturate) {
+  qo_tensor *a = qo_fill(ws, QO_U8, QO_DIMS(1, 4096), 255),
+            *b = qo_fill(ws, QO_I8, QO_DIMS(4096, 1), -128);
+  assert_tensor(qo_matmul(ws, a, b, false, false, QO_I32), "[[-133693440]]");
+  a = qo_fill(ws, QO_I16, QO_DIMS(1, 8), -32768);
+  assert_tensor(qo_matmul(ws, a, a, false, true, QO_I64), "[[8589934592]]");
+}
+
+TENSOR_TEST(layouts_reversal_and_input_dilation) {
+  qo_convolution c = {.input_layout = QO_DIMS(0, 2, 1),
+                      .filter_layout = QO_DIMS(2, 1, 0),
+                      .output_layout = QO_DIMS(1, 2, 0),
+                      .window.input_dilations = QO_DIMS(2),
+                      .reversal = QO_DIMS(1)};
+  qo_tensor *x = TENSOR(QO_F32, QO_DIMS(1, 1, 3), 1, 2, 3),
+            *w = TENSOR(QO_F32, QO_DIMS(2, 1, 2), 1, 10, 0, -1);
+  assert_tensor(qo_convolve(ws, x, w, &c, QO_F32), "[[[10, 2, 20, 3]], [[-1, 0, -2, 0]]]");
+}
+
+TENSOR_TEST(batch_groups_become_features) {
+  qo_tensor *x = counting(ws, QO_I32, QO_DIMS(4, 1)), *w = TENSOR(QO_I32, QO_DIMS(1, 2), 1, 10);
+  assert_tensor(qo_convolve(ws, x, w, &(qo_convolution){.batch_groups = 2}, QO_I32),
+                "[[0, 20], [1, 30]]");
+  assert_tensor(qo_convolve(ws, x, w, &(qo_convolution){.feature_groups = 2}, QO_I32),
+                "the features of the input tensor<4x1xi32> and the filter tensor<1x2xi32> do not "
+                "fit 2 feature groups and 1 batch groups");
+}
+
+TENSOR_TEST(products_batch_and_broadcast) {
+  qo_tensor *a = counting(ws, QO_F16, QO_DIMS(2, 1, 2)),
+            *b = counting(ws, QO_F16, QO_DIMS(2, 2, 2));
+  assert_tensor(qo_matmul(ws, a, b, false, false, QO_F16), "[[[2, 3]], [[26, 31]]]");
+  assert_tensor(qo_matmul(ws, counting(ws, QO_F16, QO_DIMS(1, 2)), b, false, true, QO_F16),
+                "[[[1, 3]], [[5, 7]]]");
+  qo_contraction inner = {.lhs_contracting = QO_DIMS(0), .rhs_contracting = QO_DIMS(0)};
+  assert_tensor(qo_dot_general(ws, VECTOR(QO_I1, 1, 1), VECTOR(QO_I1, 1, 1), &inner, QO_I1),
+                "true");
+  qo_tensor *empty = qo_fill(ws, QO_F32, QO_DIMS(0, 2), 1);
+  assert_tensor(qo_dot_general(ws, empty, empty, &inner, QO_F32), "[[0, 0], [0, 0]]");
+}
+
+int product_tests(void) {
+  const struct CMUnitTest tests[] = {
+      WITH_WORKSPACE(convolutions_follow_their_definition),
+      WITH_WORKSPACE(onednn_gives_the_same_sums),
+      WITH_WORKSPACE(extreme_integers_do_not_saturate),
+      WITH_WORKSPACE(layouts_reversal_and_input_dilation),
+      WITH_WORKSPACE(batch_groups_become_features),
+      WITH_WORKSPACE(products_batch_and_broadcast),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
