@@ -9,9 +9,11 @@ MlirValue qo_build_pair(qo_builder *b, MlirValue x, MlirType quantized, bool is_
   return qo_build_cast_op(b, "dcast", qo_type(x), stored, QO_NO_ATTRS);
 }
 
-// Only a pair right after `x` is sure to come before every use of `x`.
-MlirValue qo_find_or_build_pair(qo_builder *b, MlirValue x, MlirType quantized, bool is_volatile) {
-  qo_insert_after_value(b, x);
+// Only a pair right after `value` is sure to come before every use of it.
+MlirValue qo_find_or_build_pair(qo_builder *b, MlirValue value, MlirType quantized,
+                                bool is_volatile) {
+  MlirValue x = qo_skip_pair(value);
+  qo_insert_after_value(b, value);
   qo_position after_casts = qo_position_get(b);
   while (QO_IS_ANY(after_casts.before, "quantfork.qcast", "quantfork.dcast")) {
     MlirOperation cast = after_casts.before;

@@ -238,11 +238,10 @@ static void build_found_pairs(propagation *p, qo_values values) {
   }
 }
 
-// These start from the float value, so that nothing is rounded twice.
 static void build_requested_pairs(propagation *p) {
   for (int64_t i = 0; i < p->requests.count; ++i) {
     request r = p->requests.at[i];
-    MlirValue x = qo_skip_pair(qo_operand(r.op, r.index));
+    MlirValue x = qo_operand(r.op, r.index);
     qo_set_operand(p->b, r.op, r.index, qo_find_or_build_pair(p->b, x, r.type, true));
   }
   p->requests.count = 0;

@@ -68,8 +68,10 @@ static inline bool qo_is_same_scale_role(qo_role role) { return role >= QO_ROLE_
 
 // dcast(qcast(x)) with elements of `quantized`, where `b` inserts.
 MlirValue qo_build_pair(qo_builder *b, MlirValue x, MlirType quantized, bool is_volatile);
-// The same, unless `x` has such a pair already. It goes right after `x`.
-MlirValue qo_find_or_build_pair(qo_builder *b, MlirValue x, MlirType quantized, bool is_volatile);
+// The same right after `value`, unless such a pair is there already. If `value` comes from a pair
+// itself, the new one starts from that one's float value, so that nothing is rounded twice.
+MlirValue qo_find_or_build_pair(qo_builder *b, MlirValue value, MlirType quantized,
+                                bool is_volatile);
 // `x` for dcast(qcast(x)) of a float `x`. Any other value comes back as it is.
 MlirValue qo_skip_pair(MlirValue value);
 
