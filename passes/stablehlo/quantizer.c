@@ -75,6 +75,8 @@ static void describe(qo_builder *b, MlirOperation op, qo_op_facts *facts) {
     facts->weights_axis =
         qo_weights_axis_for(&body, wanted && !wanted->type_case ? &per_channel : wanted);
   } else if (qo_layer_is_product(body.kind)) {
+    // Where the body has a form of its own, the name still tells a bias from other constants.
+    if (qo_layer_fusion(op).bias) facts->bias = QO_BIAS_OPERAND;
     describe_product(b, &body, wanted, facts);
   }
 }
