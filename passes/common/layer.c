@@ -53,21 +53,6 @@ const char *qo_attr_map_text(qo_arena *arena, const char *const *names) {
   return text.text ? text.text : "";
 }
 
-bool qo_attr_map_of(qo_arena *arena, MlirOperation op, qo_attr_map *out_map) {
-  *out_map = (qo_attr_map){0};
-  const char *text = qo_attr_string(op, QO_ATTR_MAP_ATTR);
-  for (const char *rest = text; rest && *rest;) {
-    size_t length = strcspn(rest, ",");
-    char *id = qo_arena_copy(arena, rest, length), *colon = strchr(id, ':');
-    if (!colon || colon == id || !colon[1])
-      return qo_op_error(op, "has \"%s\" in its attr_map, whose entries must be ID:NAME", id);
-    *colon = '\0';
-    QO_PUSH(arena, out_map, (qo_attr_map_entry){id, colon + 1});
-    rest += length + (rest[length] == ',');
-  }
-  return true;
-}
-
 //===--- Layers that stay in float -----------------------------------------------------------===//
 
 static const char note_prefix[] = "stays in float: ";

@@ -41,19 +41,12 @@ bool qo_is_in_composite(MlirOperation op);
 
 //===--- attr_map ----------------------------------------------------------------------------===//
 
-// A TF op in a composite numbers its attributes, as in attr_map = "0:strides,1:padding". An op in a
-// quantized function asks for them by number, under names of its own.
+// A TF op in a composite numbers its attributes, as in attr_map = "0:strides,1:padding", for
+// TensorFlow's quantized functions. Ours take the attributes by name.
 #define QO_ATTR_MAP_ATTR "attr_map"
-
-typedef struct {
-  const char *id, *name;
-} qo_attr_map_entry;
-typedef QO_LIST(qo_attr_map_entry) qo_attr_map;
 
 // The text for `names`, a NULL-terminated list.
 const char *qo_attr_map_text(qo_arena *arena, const char *const *names);
-// Empty if `op` has no attr_map. Reports an error at `op` if it is malformed.
-bool qo_attr_map_of(qo_arena *arena, MlirOperation op, qo_attr_map *out_map);
 
 //===--- Names -------------------------------------------------------------------------------===//
 
