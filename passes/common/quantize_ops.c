@@ -1,5 +1,6 @@
 // Fuses ops with the casts around them (quantizer.h).
 #include "dialects/quantfork/casts.h"
+#include "lib/formats/dump.h"
 #include "passes/common/layer.h"
 #include "passes/common/quantizer.h"
 
@@ -156,6 +157,39 @@ static bool replace_op(qo_builder *b, MlirOperation op, qo_quantize_hook *hook,
   return true;
 }
 
+//===--- Debugging ---------------------------------------------------------------------------===//
+
+static bool is_float_dump(MlirOperation op) {
+  return qo_is(op, "tf.DumpTensor") && qo_attr_is(op, "file_name", QO_UNQUANTIZED_DUMP_FILE);
+}
+
+static bool is_no_dump(MlirOperation op) { return !qo_is(op, "tf.DumpTensor"); }
+
+// Looks through up to `casts` casts.
+static bool has_user(MlirValue value, bool (*is_wanted)(MlirOperation), int casts) {
+  QO_FOR_EACH_USE(use, value) {
+    MlirOperation user = mlirOpOperandGetOwner(use);
+    if (casts > 0 && is_cast(user) ? has_user(qo_result(user, 0), is_wanted, casts - 1)
+                                   : is_wanted(user))
+      return true;
+  }
+  return false;
+}
+
+bool qo_is_float_twin(MlirOperation op) {
+  return qo_is_lifted_call(op) && !qo_is_quantizable(op) && qo_result_count(op) == 1 &&
+         has_user(qo_result(op, 0), is_float_dump, 2);
+}
+
+// With float_per_layer the model goes on from the twins, and must not be rounded between them.
+static bool runs_on_float_twins(qo_arena *arena, MlirOperation func) {
+  qo_ops ops = qo_collect(arena, func, NULL);
+  for (int64_t i = 0; i < ops.count; ++i)
+    if (qo_is_float_twin(ops.at[i]) && has_user(qo_result(ops.at[i], 0), is_no_dump, 2))
+      return true;
+  return false;
+}
+
 //===--- Patterns ----------------------------------------------------------------------------===//
 
 static qo_op_facts facts_of(qo_builder *b, MlirOperation op) {
@@ -207,6 +241,7 @@ const qo_pattern *const qo_quantize_op_patterns[] = {
     QO_PATTERN_FOR_ANY_OP(quantize_layer), QO_PATTERN_FOR_ANY_OP(quantize_same_scale_op), NULL};
 
 bool qo_quantize_ops(qo_builder *b, MlirOperation func, const qo_quantizer *quantizer, int mode) {
+  if (runs_on_float_twins(b->arena, func)) mode &= ~QO_QUANTIZE_SAME_SCALE_OPS;
   fusing f = {.quantizer = quantizer, .mode = mode, .pass_state = b->state, .arena = b->arena};
   b->state = &f;
   bool ok = qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_quantize_op_patterns), 0);

@@ -103,6 +103,8 @@ enum {
 bool qo_quantize_ops(qo_builder *b, MlirOperation func, const qo_quantizer *quantizer, int mode);
 // Whether an op has been quantized, that is.
 bool qo_has_quantized_operand(MlirOperation op);
+// Whether `op` is the float twin of a layer, which a debugger dumps for comparison.
+bool qo_is_float_twin(MlirOperation op);
 // What qo_quantize_ops applies, for a pass's row. They run only through it.
 extern const qo_pattern *const qo_quantize_op_patterns[];
 

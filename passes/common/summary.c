@@ -1,20 +1,10 @@
 #include "passes/common/summary.h"
 
-#include "lib/formats/dump.h"
 #include "lib/support/printable.h"
 #include "passes/common/quantizer.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-static bool feeds_float_dump(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
-    if (qo_is(user, "tf.DumpTensor") && qo_attr_is(user, "file_name", QO_UNQUANTIZED_DUMP_FILE))
-      return true;
-  }
-  return false;
-}
 
 static qo_layer_kind kind_of_layer(qo_builder *b, MlirOperation op) {
   if (qo_is(op, "func.call")) return qo_fusion_from_name(qo_callee_name(op)).kind;
@@ -32,7 +22,7 @@ void qo_summary_add_layers(qo_builder *b, qo_summary *summary, MlirOperation fun
     if (kind == QO_LAYER_NONE) continue;
     bool is_quantized = qo_has_quantized_operand(op);
     const char *reason = qo_float_reason(b, op);
-    if (!is_quantized && !reason && feeds_float_dump(qo_result(op, 0))) continue;
+    if (!is_quantized && !reason && qo_is_float_twin(op)) continue;
     summary->total[kind]++;
     summary->quantized[kind] += is_quantized;
     if (is_quantized) continue;
