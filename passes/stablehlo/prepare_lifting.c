@@ -254,11 +254,11 @@ static const qo_pattern *const layer_patterns[] = {
 };
 static const qo_pattern_set patterns[] = {qo_hlo_constant_subgraph_patterns, layer_patterns, NULL};
 
-// From the top, each op finds its operands folded already, however long their chain is.
 static bool run(qo_builder *b, MlirOperation module) {
   qo_load_dialect(b->context, "shape");
-  return qo_run_pipeline(b, module, "inline{default-pipeline=}") &&
-         qo_apply_patterns(b, module, patterns, QO_TOP_DOWN);
+  qo_inline_helpers(b, module);
+  // From the top, each op finds its operands folded already, however long their chain is.
+  return qo_apply_patterns(b, module, patterns, QO_TOP_DOWN);
 }
 
 const qo_pass_def qo_stablehlo_prepare_lifting_pass = {

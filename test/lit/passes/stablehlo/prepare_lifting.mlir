@@ -1,5 +1,14 @@
 // RUN: quant-opt %s -stablehlo-prepare-lifting | FileCheck %s --implicit-check-not=@relu6
 
+// RUN: quant-opt %s -stablehlo-prepare-lifting -o %t.mlir
+// DEFINE: %{entry} =
+// DEFINE: %{same} = quant-run %s --entry=%{entry} --random-inputs --output=%t.npy && \
+// DEFINE:   quant-run %t.mlir --entry=%{entry} --random-inputs --expect=%t.npy > /dev/null
+// REDEFINE: %{entry} = batch_norm_channels_first
+// RUN: %{same}
+// REDEFINE: %{entry} = as_jax_writes_it
+// RUN: %{same}
+
 !image = tensor<1x2x3x3xf32>
 !vector = tensor<2xf32>
 !matrix = tensor<3x2xf32>

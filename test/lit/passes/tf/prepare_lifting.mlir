@@ -1,5 +1,20 @@
 // RUN: quant-opt %s -quant-prepare-lifting | FileCheck %s
 
+// RUN: quant-opt %s -quant-prepare-lifting -o %t.mlir
+// DEFINE: %{entry} =
+// DEFINE: %{same} = quant-run %s --entry=%{entry} --random-inputs --output=%t.npy && \
+// DEFINE:   quant-run %t.mlir --entry=%{entry} --random-inputs --expect=%t.npy > /dev/null
+// REDEFINE: %{entry} = batch_norm
+// RUN: %{same}
+// REDEFINE: %{entry} = constants_of_full_rank
+// RUN: %{same}
+// REDEFINE: %{entry} = subtract_then_scale
+// RUN: %{same}
+// REDEFINE: %{entry} = weights_from_outside
+// RUN: %{same}
+// REDEFINE: %{entry} = weights_between_casts
+// RUN: %{same}
+
 !image = tensor<1x2x2x2xf32>
 !filter = tensor<1x1x2x2xf32>
 !vector = tensor<2xf32>

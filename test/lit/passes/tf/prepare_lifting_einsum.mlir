@@ -2,6 +2,17 @@
 // RUN: quant-opt %s -quant-prepare-lifting=target-opset=XLA | FileCheck %s --check-prefix=XLA
 // XLA-NOT: tf.BatchMatMulV2
 
+// RUN: quant-opt %s -quant-prepare-lifting -o %t.mlir
+// DEFINE: %{entry} =
+// DEFINE: %{same} = quant-run %s --entry=%{entry} --random-inputs --output=%t.npy && \
+// DEFINE:   quant-run %t.mlir --entry=%{entry} --random-inputs --expect=%t.npy > /dev/null
+// REDEFINE: %{entry} = dense
+// RUN: %{same}
+// REDEFINE: %{entry} = attention
+// RUN: %{same}
+// REDEFINE: %{entry} = one_operand
+// RUN: %{same}
+
 // CHECK-LABEL: @dense
 // CHECK-NEXT:  %[[Y:.+]] = "tf.BatchMatMulV2"(%arg0, %arg1)
 // CHECK-NEXT:  return %[[Y]]
