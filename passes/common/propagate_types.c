@@ -202,7 +202,9 @@ static void request_bias_type(propagation *p, MlirOperation op, qo_op_facts fact
   MlirValue bias = qo_operand(op, facts.bias);
   MlirType input = known_of(p, qo_operand(op, 0)).type;
   MlirType weights = known_of(p, qo_operand(op, 1)).type;
-  if (QO_IS_NULL(input) || QO_IS_NULL(weights) || !qo_is_float(qo_type(bias))) return;
+  if (QO_IS_NULL(input) || QO_IS_NULL(weights) ||
+      !QO_SAME(qo_element_type(qo_type(bias)), qo_expressed_type(input)))
+    return;
   int64_t axis = facts.bias_axis >= 0 ? facts.bias_axis : QO_MAX(qo_rank(qo_type(bias)) - 1, 0);
   MlirType accumulator = qo_accumulator_type(b->arena, input, weights, axis);
   if (QO_IS_NULL(accumulator) || is_nearly(b->arena, known_of(p, bias).type, accumulator)) return;
@@ -213,7 +215,7 @@ static void request_bias_type(propagation *p, MlirOperation op, qo_op_facts fact
     request_type(p, op, 1, enlarged);
     accumulator = qo_accumulator_type(b->arena, input, enlarged, axis);
   }
-  request_type(p, op, facts.bias, accumulator);
+  if (!QO_IS_NULL(accumulator)) request_type(p, op, facts.bias, accumulator);
 }
 
 // Biases come last, when the operands that their scales follow from have their final pairs.

@@ -3,6 +3,7 @@
 #include "quant-opt/eval.h"
 #include "quant-opt/pattern.h"
 
+#include <float.h>
 #include <math.h>
 
 // The ranges of a tensor's channels along `axis`; for -1, its one range.
@@ -19,6 +20,12 @@ typedef struct {
   bool is_symmetric, has_narrow_range;
 } format;
 
+// MLIR refuses a scale that the expressed type cannot hold.
+static double representable_scale(MlirType expressed, double scale) {
+  if (mlirTypeIsAF16(qo_element_type(expressed))) return fmin(fmax(scale, 0x1p-24), 65504);
+  return fmin(fmax(scale, FLT_MIN), 0x1p127);
+}
+
 // Also counts the channels whose scale had to be made up.
 static MlirType type_for_ranges(qo_builder *b, channel_ranges ranges, format f, MlirType expressed,
                                 int64_t *out_degenerate) {
@@ -28,7 +35,7 @@ static MlirType type_for_ranges(qo_builder *b, channel_ranges ranges, format f, 
   *out_degenerate = 0;
   for (int64_t i = 0; i < ranges.count; ++i) {
     qo_quant_params params = f.rule(ranges.at[i], levels, f.is_symmetric);
-    scales[i] = params.scale;
+    scales[i] = representable_scale(expressed, params.scale);
     zero_points[i] = params.zero_point;
     *out_degenerate += (params.doubts & QO_DOUBT_DEGENERATE) != 0;
   }
@@ -127,7 +134,10 @@ MlirType qo_accumulator_type(qo_arena *arena, MlirType input, MlirType weights, 
   if (x.count > 1 && w.count > 1 && x.count != w.count) return (MlirType){0};
   int64_t count = QO_MAX(x.count, w.count);
   double *scales = QO_NEW(arena, double, count);
-  for (int64_t i = 0; i < count; ++i) scales[i] = scale_at(x, i) * scale_at(w, i);
+  for (int64_t i = 0; i < count; ++i) {
+    scales[i] = scale_at(x, i) * scale_at(w, i);
+    if (scales[i] != representable_scale(x.expressed, scales[i])) return (MlirType){0};
+  }
   return qo_uniform_type((qo_uniform){.storage = qo_int_type(mlirTypeGetContext(input), 32),
                                       .expressed = x.expressed,
                                       .is_signed = true,
@@ -149,7 +159,8 @@ MlirType qo_weights_type_for_bias(qo_builder *b, MlirType input, MlirType weight
   double *scales = QO_NEW(b->arena, double, w.count);
   for (int64_t i = 0; i < w.count; ++i) {
     double largest = fmax(fabs(ranges.at[i].min), fabs(ranges.at[i].max));
-    scales[i] = qo_weight_scale_for_bias(w.scales[i], x.scales[0], largest);
+    scales[i] = representable_scale(w.expressed,
+                                    qo_weight_scale_for_bias(w.scales[i], x.scales[0], largest));
   }
   w.scales = scales;
   return qo_with_element_type(weights, qo_uniform_type(w));

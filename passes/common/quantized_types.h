@@ -17,7 +17,8 @@ MlirType qo_type_for_constant(qo_builder *b, MlirValue constant);
 MlirType qo_type_for_weights(qo_builder *b, MlirValue constant, int64_t axis);
 
 // The 32 bits in which products of two quantized types are summed, and a bias is added. If either
-// type is per axis, the result is too, along `axis`. Null if their numbers of scales do not fit.
+// type is per axis, the result is too, along `axis`. Null if their numbers of scales do not fit, or
+// the expressed type cannot hold a product.
 MlirType qo_accumulator_type(qo_arena *arena, MlirType input, MlirType weights, int64_t axis);
 // `weights`, with larger scales where the constant `bias`, whose channels lie along `axis`, would
 // otherwise overflow that accumulator.

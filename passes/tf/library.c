@@ -104,9 +104,12 @@ static slots operand_slots(qo_arena *arena, const qo_library_layer *layer, qo_la
   return list;
 }
 
-int64_t qo_library_operand_bits(qo_arena *arena, const qo_library_layer *layer, int64_t index) {
+qo_operand_form qo_library_operand_form(qo_arena *arena, const qo_library_layer *layer,
+                                        int64_t index) {
   slots list = operand_slots(arena, layer, &(qo_layer_arguments){0});
-  return index < list.count ? list.at[index].bits : -1;
+  if (index >= list.count) return QO_NO_OPERAND;
+  if (!list.at[index].part) return QO_INDICES;
+  return list.at[index].bits ? (qo_operand_form)list.at[index].bits : QO_FLOATS;
 }
 
 static MlirType any_shape(qo_builder *b, qo_tf_op_set op_set, int64_t bits) {

@@ -27,12 +27,22 @@ typedef enum {
   QO_CONVERSION_COUNT
 } qo_conversion;
 
+// The last two equal their numbers of bits.
+typedef enum {
+  QO_NO_OPERAND,
+  QO_INDICES,
+  QO_FLOATS,
+  QO_STORED_IN_8 = 8,
+  QO_STORED_IN_32 = 32
+} qo_operand_form;
+
 // Reports an error at `op` if there is no library for these settings.
 bool qo_library_check_settings(MlirOperation op, qo_tf_settings settings);
 // Whether there is a function for such a layer.
 bool qo_library_has(qo_tf_settings settings, qo_fusion fusion);
-// The bits that its function takes an operand in: 0 if that is not quantized, -1 past the last.
-int64_t qo_library_operand_bits(qo_arena *arena, const qo_library_layer *layer, int64_t index);
+// What the layer's function takes for an operand of the composite.
+qo_operand_form qo_library_operand_form(qo_arena *arena, const qo_library_layer *layer,
+                                        int64_t index);
 // "quantized_conv2d_with_relu_float_output_fn"
 const char *qo_library_name(qo_arena *arena, const qo_library_layer *layer);
 const char *qo_conversion_name(qo_conversion conversion);

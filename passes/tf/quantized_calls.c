@@ -58,10 +58,11 @@ static bool has_channels_last(const qo_library_layer *layer, MlirType weights) {
 
 static bool check_operand(qo_builder *b, const qo_library_layer *layer, int64_t index, MlirValue x,
                           qo_error *error) {
-  int64_t bits = qo_library_operand_bits(b->arena, layer, index);
+  qo_operand_form form = qo_library_operand_form(b->arena, layer, index);
   MlirType type = qo_type(x);
-  if (bits == 0 && !qo_is_quantized(type) && (qo_is_f32(type) || qo_is_integer(type))) return true;
-  if (bits <= 0 || !qo_tf_has_stored_form(b->arena, type, bits))
+  if ((form == QO_FLOATS && qo_is_f32(type)) || (form == QO_INDICES && qo_is_integer(type)))
+    return true;
+  if (form < QO_STORED_IN_8 || !qo_tf_has_stored_form(b->arena, type, form))
     return qo_fail(error, "no quantized function takes %s as operand %" PRId64, qo_type_text(type),
                    index);
   if (!qo_is_per_axis(type)) return true;
@@ -81,7 +82,7 @@ bool qo_tf_can_call_library(qo_builder *b, qo_tf_settings settings, MlirOperatio
   if (!qo_is_lifted_call(call) || !qo_library_has(settings, layer.fusion))
     return qo_fail(error, "the op set has no quantized function for it");
   if (qo_layer_kind_of(layer.main_op) != layer.fusion.kind || signature.results.count != 1 ||
-      qo_library_operand_bits(b->arena, &layer, operands.count) >= 0)
+      qo_library_operand_form(b->arena, &layer, operands.count) != QO_NO_OPERAND)
     return qo_fail(error, "its function does not do what the name says");
   if (qo_tf_is_channels_first(layer.main_op)) return qo_fail(error, "its channels come first");
   for (int64_t i = 0; i < operands.count; ++i)

@@ -68,3 +68,12 @@ func.func @unsigned_pair_becomes_signed(%x: tensor<2xf32>) -> tensor<2xf32> {
   %y = "quantfork.dcast"(%q) : (tensor<2x!quant.uniform<u8:f32, 0.5:10>>) -> tensor<2xf32>
   return %y : tensor<2xf32>
 }
+
+// -----
+
+// CHECK-LABEL: @scale_fits_the_expressed_type
+// CHECK:       "quantfork.qcast"(%arg0) {{.*}}<i8:f16, 5.9604644775390625E-8>>
+func.func @scale_fits_the_expressed_type(%x: tensor<2xf16>) -> tensor<2xf16> {
+  %0 = "quantfork.stats"(%x) {layerStats = dense<0.0> : tensor<2xf32>} : (tensor<2xf16>) -> tensor<2xf16>
+  return %0 : tensor<2xf16>
+}
