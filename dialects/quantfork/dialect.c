@@ -72,7 +72,8 @@ static qo_tensor *bound(qo_eval *e, MlirOperation op, const char *name) {
 
 static bool evaluate_fake_quant(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_fake_quant(e->ws, qo_input(e, 0), bound(e, op, "min"), bound(e, op, "max"),
-                                    qo_attr_int(op, "num_bits"), qo_attr_bool(op, "narrow_range")));
+                                    qo_attr_int(op, "num_bits"), qo_attr_bool(op, "narrow_range"),
+                                    false));
 }
 
 // scast(scast(x)) -> x, if that is back at the type of x

@@ -30,7 +30,8 @@ static bool evaluate_fake_quant(qo_eval *e, MlirOperation op) {
   qo_tensor *max =
       has_operands ? qo_input(e, 2) : qo_scalar_like(e->ws, x, qo_attr_float(op, "max"));
   return qo_return(e, qo_fake_quant(e->ws, x, min, max, qo_attr_int(op, "num_bits"),
-                                    qo_attr_bool(op, "narrow_range")));
+                                    qo_attr_bool(op, "narrow_range"),
+                                    qo_is(op, "tf.FakeQuantWithMinMaxVars")));
 }
 
 // One bound of the range, shaped to broadcast against the input: an operand, or the input's

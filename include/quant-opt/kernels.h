@@ -138,9 +138,10 @@ qo_tensor *qo_requantize(qo_workspace *ws, qo_tensor *x, const qo_quantization *
 // stored - zero_point, as i32 (i64 for storage of 32 bits): what integer products take.
 qo_tensor *qo_subtract_zero_points(qo_workspace *ws, qo_tensor *x, const qo_quantization *from);
 // TensorFlow's FakeQuant, which first nudges the range so that it holds zero exactly. `min` and
-// `max` broadcast against `x`.
+// `max` broadcast against `x`. With `divides` it divides by the scale, as FakeQuantWithMinMaxVars
+// does, where the other forms multiply by its inverse; that decides ties.
 qo_tensor *qo_fake_quant(qo_workspace *ws, qo_tensor *x, qo_tensor *min, qo_tensor *max,
-                         int64_t bits, bool narrow_range);
+                         int64_t bits, bool narrow_range, bool divides);
 
 //===--- Shapes and data movement -----------------------------------------------------------===//
 

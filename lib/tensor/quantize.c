@@ -54,7 +54,7 @@ static qo_tensor *round_up(qo_workspace *ws, qo_tensor *x) {
 }
 
 qo_tensor *qo_fake_quant(qo_workspace *ws, qo_tensor *x, qo_tensor *min, qo_tensor *max,
-                         int64_t bits, bool narrow_range) {
+                         int64_t bits, bool narrow_range, bool divides) {
   if (!qo_require_float(ws, x, "a tensor to quantize")) return NULL;
   if (bits < 2 || bits > 32) return qo_refuse(ws, "cannot quantize to %" PRId64 " bits", bits);
   qo_tensor *zero = qo_scalar_like(ws, x, 0), *lowest = qo_scalar_like(ws, x, narrow_range);
@@ -68,7 +68,7 @@ qo_tensor *qo_fake_quant(qo_workspace *ws, qo_tensor *x, qo_tensor *min, qo_tens
   qo_tensor *high = qo_multiply(ws, qo_subtract(ws, highest, zero_point), scale);
 
   qo_tensor *level = qo_subtract(ws, qo_clamp(ws, low, x, high), low);
-  level = qo_multiply(ws, level, inverse_scale);
+  level = divides ? qo_divide(ws, level, scale) : qo_multiply(ws, level, inverse_scale);
   qo_tensor *zero_level = round_up(ws, qo_multiply(ws, qo_subtract(ws, zero, low), inverse_scale));
   qo_tensor *y = qo_multiply(ws, round_up(ws, qo_subtract(ws, level, zero_level)), scale);
 

@@ -150,10 +150,10 @@ TENSOR_TEST(quantization_rounds_to_even_and_clamps) {
 
 TENSOR_TEST(fake_quant_nudges_the_range) {
   qo_tensor *x = VECTOR(QO_F32, -1, 0.125, 63.7, 100), *zero = qo_scalar(ws, QO_F32, 0);
-  assert_tensor(
-      qo_fake_quant(ws, x, qo_scalar(ws, QO_F32, -0.125), qo_scalar(ws, QO_F32, 63.625), 8, false),
-      "[-0.25, 0.25, 63.5, 63.5]");
-  assert_tensor(qo_fake_quant(ws, x, zero, zero, 8, false), "[0, 0, 0, 0]");
+  assert_tensor(qo_fake_quant(ws, x, qo_scalar(ws, QO_F32, -0.125), qo_scalar(ws, QO_F32, 63.625),
+                              8, false, false),
+                "[-0.25, 0.25, 63.5, 63.5]");
+  assert_tensor(qo_fake_quant(ws, x, zero, zero, 8, false, false), "[0, 0, 0, 0]");
 }
 
 static qo_tensor *long_formula(qo_workspace *ws, bool computes_each_step) {
