@@ -41,6 +41,8 @@ MlirLocation qo_unit_loc(MlirContext context, qo_unit unit) {
 
 // The unit in loc("QuantizationUnit(...)"), or NULL.
 static const Qo__QuantizationUnit *decode_label(qo_arena *arena, MlirLocation loc) {
+  // MLIR's inliner appends the call to the label: callsite(node at callsite(label at call)).
+  if (mlirLocationIsACallSite(loc)) loc = mlirLocationCallSiteGetCallee(loc);
   if (!mlirLocationIsAName(loc)) return NULL;
   MlirStringRef label = mlirIdentifierStr(mlirLocationNameGetName(loc));
   size_t skipped = strlen(unit_prefix);
@@ -50,7 +52,7 @@ static const Qo__QuantizationUnit *decode_label(qo_arena *arena, MlirLocation lo
 }
 
 static const Qo__QuantizationUnit *find_unit(qo_arena *arena, MlirLocation loc) {
-  // Inlining wraps a unit in further call sites.
+  // Other inliners wrap the whole unit: callsite(callsite(node at label) at call).
   for (; mlirLocationIsACallSite(loc); loc = mlirLocationCallSiteGetCallee(loc)) {
     const Qo__QuantizationUnit *unit = decode_label(arena, mlirLocationCallSiteGetCaller(loc));
     if (unit) return unit;
