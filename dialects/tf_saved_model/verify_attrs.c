@@ -195,6 +195,8 @@ static bool verify_semantics(qo_arena *arena, MlirOperation op) {
 }
 
 static bool verify_op_attr(qo_arena *arena, MlirOperation op, qo_named_attr attr) {
+  // An artifact only carries these; they are checked once it is StableHLO again.
+  if (qo_in_dialect(op, "vhlo")) return true;
   if (qo_str_eq(attr.name, QO_EXPORTED_NAMES)) return verify_exported_names(arena, op, attr.value);
   if (qo_str_eq(attr.name, QO_SAVED_MODEL_SEMANTICS)) return verify_semantics(arena, op);
   if (qo_str_eq(attr.name, UNDER_CONSTRUCTION)) return true;

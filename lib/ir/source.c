@@ -2,7 +2,6 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/ir/registry.h"
-#include "lib/ir/trial.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/driver.h"
 
@@ -78,8 +77,11 @@ static bool check_bytecode_header(const qo_source *source, qo_error *error) {
 }
 
 static bool check_bytecode(const qo_source *source, qo_error *error) {
-  return (check_bytecode_header(source, error) && qo_try_bytecode(source->bytes, error)) ||
-         qo_fail(error, "%s: error: %s", source->name, error->message);
+  qo_trial own = {0};
+  bool is_readable = check_bytecode_header(source, error) &&
+                     qo_trial_read(source->trial ? source->trial : &own, source->bytes, error);
+  qo_trial_end(&own);
+  return is_readable || qo_fail(error, "%s: error: %s", source->name, error->message);
 }
 
 static bool prepare(qo_source *source, qo_error *error) {
@@ -136,8 +138,14 @@ MlirModule qo_module_read(MlirContext context, const char *path) {
 }
 
 MlirModule qo_module_parse(MlirContext context, MlirStringRef bytes, const char *name) {
+  return qo_module_parse_with(NULL, context, bytes, name);
+}
+
+MlirModule qo_module_parse_with(qo_trial *trial, MlirContext context, MlirStringRef bytes,
+                                const char *name) {
   // The copy is aligned, as bytecode must be, and followed by the NUL that the lexer needs.
-  qo_source source = {.name = name, .file = {qo_alloc(1, bytes.length + 1), bytes.length}};
+  qo_source source = {
+      .name = name, .file = {qo_alloc(1, bytes.length + 1), bytes.length}, .trial = trial};
   if (bytes.length) memcpy(source.file.bytes, bytes.data, bytes.length);
   source.bytes = (MlirStringRef){source.file.bytes, bytes.length};
   qo_error error;

@@ -3,9 +3,10 @@
 #define QO_LIB_IR_SOURCE_H
 
 #include "lib/ir/cuts.h"
+#include "lib/ir/trial.h"
 #include "quant-opt/options.h"
 
-#include "mlir-c/Support.h"
+#include "mlir-c/IR.h"
 
 extern const qo_option_def qo_source_flags[];
 
@@ -13,12 +14,17 @@ typedef struct {
   const char *name;    // For messages: the path, or "<stdin>".
   MlirStringRef bytes; // What the parser should see. A NUL follows it.
   qo_file_contents file;
-  qo_cuts cuts; // The large constants in `bytes`.
+  qo_cuts cuts;    // The large constants in `bytes`.
+  qo_trial *trial; // NULL for one of its own.
 } qo_source;
 
 // Drops a byte-order mark, and refuses what would crash or baffle the parser. The message is a
 // whole diagnostic, with its location. The caller releases *out_source, even after a failure.
 bool qo_source_read(const char *path, qo_source *out_source, qo_error *error);
 void qo_source_release(qo_source *source);
+
+// qo_module_parse for one of many modules, which share `trial`.
+MlirModule qo_module_parse_with(qo_trial *trial, MlirContext context, MlirStringRef bytes,
+                                const char *name);
 
 #endif

@@ -6,27 +6,47 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define TRIAL_NAME "<bytecode>"
+enum { LARGE_FILE = 8 << 20 };
 
-// What the child sends back. It fits into a pipe's buffer, and so arrives whole or not at all.
+// The child gets a size and that many bytes, and answers with this.
 typedef struct {
   bool is_unreadable;
   qo_error error;
 } verdict;
 
+static bool send_all(int socket, const void *bytes, size_t size) {
+  for (const char *at = bytes, *end = at + size; at < end;) {
+    ssize_t sent = TEMP_FAILURE_RETRY(send(socket, at, (size_t)(end - at), MSG_NOSIGNAL));
+    if (sent <= 0) return false;
+    at += sent;
+  }
+  return true;
+}
+
+static bool receive_all(int socket, void *bytes, size_t size) {
+  for (char *at = bytes, *end = at + size; at < end;) {
+    ssize_t received = TEMP_FAILURE_RETRY(recv(socket, at, (size_t)(end - at), 0));
+    if (received <= 0) return false;
+    at += received;
+  }
+  return true;
+}
+
 //===--- The child ---------------------------------------------------------------------------===//
 
-static void lower_limit(int resource, rlim_t value) {
+static void set_limit(int resource, rlim_t value) {
   struct rlimit limit;
-  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur < value) return;
-  setrlimit(resource, &(struct rlimit){value, value});
+  if (getrlimit(resource, &limit) != 0) return;
+  limit.rlim_cur = QO_MIN(value, limit.rlim_max);
+  setrlimit(resource, &limit);
 }
 
 // 0 if the system does not tell.
@@ -40,14 +60,18 @@ static size_t bytes_mapped(void) {
 }
 
 // Both limits are many times what a sound file of that size takes.
-static void confine(size_t size) {
+static void allow_for(size_t size) {
+  set_limit(RLIMIT_CPU, (rlim_t)(clock() / CLOCKS_PER_SEC) + 3 + size / 200000);
+  size_t mapped = bytes_mapped();
+  if (mapped) set_limit(RLIMIT_AS, mapped + ((size_t)256 << 20) + 200 * size);
+}
+
+// LLVM's handlers and last words would only mislead.
+static void die_quietly(void) {
   static const int fatal_signals[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, SIGXCPU};
   for (int64_t i = 0; i < QO_COUNT(fatal_signals); ++i) signal(fatal_signals[i], SIG_DFL);
-  close(STDERR_FILENO); // LLVM's last words would only mislead.
-  lower_limit(RLIMIT_CORE, 0);
-  lower_limit(RLIMIT_CPU, 2 + size / 200000);
-  size_t mapped = bytes_mapped();
-  if (mapped) lower_limit(RLIMIT_AS, mapped + ((size_t)256 << 20) + 200 * size);
+  close(STDERR_FILENO);
+  set_limit(RLIMIT_CORE, 0);
 }
 
 static void append_text(MlirStringRef text, void *data) {
@@ -72,43 +96,72 @@ static MlirLogicalResult keep_first_error(MlirDiagnostic diagnostic, void *data)
 
 static void discard_text(QO_UNUSED MlirStringRef text, QO_UNUSED void *data) {}
 
-static _Noreturn void run_child(MlirStringRef bytes, int pipe_end) {
-  confine(bytes.length);
-  verdict result = {0};
+static void read_and_use(MlirContext context, MlirStringRef bytes) {
+  MlirModule module = qo_bridge_parse_module(context, bytes, TRIAL_NAME);
+  if (QO_IS_NULL(module)) return;
+  // The reader also makes builtin attributes unchecked, which shows when they are first used.
+  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
+  mlirOpPrintingFlagsPrintGenericOpForm(flags);
+  mlirOpPrintingFlagsElideLargeElementsAttrs(flags, 16);
+  mlirOpPrintingFlagsElideLargeResourceString(flags, 16);
+  mlirOperationPrintWithFlags(mlirModuleGetOperation(module), flags, discard_text, NULL);
+  mlirOpPrintingFlagsDestroy(flags);
+  mlirModuleDestroy(module);
+}
+
+static _Noreturn void serve(int socket) {
+  die_quietly();
+  verdict result;
   MlirContext context = qo_context_create();
   mlirContextEnableMultithreading(context, false);
   mlirContextSetAllowUnregisteredDialects(context, true);
   mlirContextAttachDiagnosticHandler(context, keep_first_error, &result, NULL);
-  MlirModule module = qo_bridge_parse_module(context, bytes, TRIAL_NAME);
-  if (!QO_IS_NULL(module)) {
-    // The reader also makes builtin attributes unchecked, which shows when they are first used.
-    MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
-    mlirOpPrintingFlagsPrintGenericOpForm(flags);
-    mlirOpPrintingFlagsElideLargeElementsAttrs(flags, 16);
-    mlirOpPrintingFlagsElideLargeResourceString(flags, 16);
-    mlirOperationPrintWithFlags(mlirModuleGetOperation(module), flags, discard_text, NULL);
+  for (size_t size; receive_all(socket, &size, sizeof size);) {
+    allow_for(size);
+    result = (verdict){0};
+    char *bytes = calloc(1, size + 1); // The parser needs a NUL after them.
+    if (!bytes || !receive_all(socket, bytes, size)) _exit(1);
+    read_and_use(context, mlirStringRefCreate(bytes, size));
+    free(bytes);
+    if (!send_all(socket, &result, sizeof result)) break;
   }
-  _exit(write(pipe_end, &result, sizeof result) < 0);
+  _exit(0);
 }
 
 //===--- The parent --------------------------------------------------------------------------===//
 
-// False if the child died first.
-static bool await_verdict(pid_t child, int pipe_end, verdict *out_verdict) {
-  ssize_t received = TEMP_FAILURE_RETRY(read(pipe_end, out_verdict, sizeof *out_verdict));
-  TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-  return received == sizeof *out_verdict;
+static bool start(qo_trial *trial) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
+  pid_t child = fork();
+  if (child == 0) {
+    close(ends[0]);
+    serve(ends[1]);
+  }
+  close(ends[1]);
+  if (child > 0)
+    *trial = (qo_trial){child, ends[0]};
+  else
+    close(ends[0]);
+  return child > 0;
 }
 
-bool qo_try_bytecode(MlirStringRef bytes, qo_error *error) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return true;
-  pid_t child = fork();
-  if (child == 0) run_child(bytes, ends[1]);
-  close(ends[1]);
+void qo_trial_end(qo_trial *trial) {
+  if (!trial->child) return;
+  shutdown(trial->socket, SHUT_RDWR); // Closing would not do: a later child may hold a copy.
+  close(trial->socket);
+  TEMP_FAILURE_RETRY(waitpid(trial->child, NULL, 0));
+  *trial = (qo_trial){0};
+}
+
+bool qo_trial_read(qo_trial *trial, MlirStringRef bytes, qo_error *error) {
+  if (!trial->child && !start(trial)) return true;
   verdict result = {0};
-  bool survived = child < 0 || await_verdict(child, ends[0], &result);
-  close(ends[0]);
+  bool survived = send_all(trial->socket, &bytes.length, sizeof bytes.length) &&
+                  send_all(trial->socket, bytes.data, bytes.length) &&
+                  receive_all(trial->socket, &result, sizeof result);
+  // The child keeps the constants that it has read, and a bad file may have left it in any state.
+  if (!survived || result.is_unreadable || bytes.length > LARGE_FILE) qo_trial_end(trial);
   if (!survived)
     return qo_fail(error, "this bytecode is corrupt: its counts or references are impossible");
   return !result.is_unreadable ||

@@ -7,8 +7,19 @@
 
 #include "mlir-c/Support.h"
 
-// Fails if MLIR cannot read `bytes`, which a NUL follows. IR that is read but invalid passes, and
-// so does everything if no process can be started. Call it while no other thread works with MLIR.
-bool qo_try_bytecode(MlirStringRef bytes, qo_error *error);
+#include <sys/types.h>
+
+// One child for any number of files, since starting one takes longer the larger the process is.
+// Start from {0}.
+typedef struct {
+  pid_t child;
+  int socket;
+} qo_trial;
+
+// Fails if MLIR cannot read `bytes`. IR that is read but invalid passes, and so does everything if
+// no process can be started. Call it while no other thread works with MLIR.
+bool qo_trial_read(qo_trial *trial, MlirStringRef bytes, qo_error *error);
+// Ends the child, if there is one. The trial can be used again.
+void qo_trial_end(qo_trial *trial);
 
 #endif

@@ -2,11 +2,11 @@
 #include "passes/stablehlo/bfloat16.h"
 #include "passes/stablehlo/entry_call.h"
 
-static bool convert_payload(qo_builder *b, MlirOperation call) {
+static bool convert_payload(qo_builder *b, qo_trial *trial, MlirOperation call) {
   if (!qo_tf_has_payload(call))
     return qo_op_error(call, "has no payload; run -tf-xla-call-module-serialization first");
   qo_vhlo_version version;
-  MlirModule module = qo_tf_payload_read(call, &version);
+  MlirModule module = qo_tf_payload_read(trial, call, &version);
   if (QO_IS_NULL(module)) return false;
   MlirOperation payload = mlirModuleGetOperation(module);
   qo_ops functions = qo_collect(b->arena, payload, "func.func");
@@ -36,11 +36,14 @@ static void cast_around(qo_builder *b, MlirOperation call) {
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
-  for (int64_t i = 0; i < calls.count; i++) {
-    if (!convert_payload(b, calls.at[i])) return false;
-    cast_around(b, calls.at[i]);
+  qo_trial trial = {0};
+  bool ok = true;
+  for (int64_t i = 0; ok && i < calls.count; i++) {
+    ok = convert_payload(b, &trial, calls.at[i]);
+    if (ok) cast_around(b, calls.at[i]);
   }
-  return true;
+  qo_trial_end(&trial);
+  return ok;
 }
 
 const qo_pass_def qo_convert_xla_call_module_to_bfloat16_pass = {

@@ -46,9 +46,9 @@ static bool adopt_functions(qo_builder *b, MlirOperation call, MlirOperation pay
   return true;
 }
 
-static bool deserialize(qo_builder *b, MlirOperation call) {
+static bool deserialize(qo_builder *b, qo_trial *trial, MlirOperation call) {
   qo_vhlo_version version;
-  MlirModule module = qo_tf_payload_read(call, &version);
+  MlirModule module = qo_tf_payload_read(trial, call, &version);
   if (QO_IS_NULL(module)) return false;
   MlirOperation payload = mlirModuleGetOperation(module);
   bool ok = adopt_functions(b, call, payload);
@@ -65,10 +65,12 @@ static bool deserialize(qo_builder *b, MlirOperation call) {
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
-  for (int64_t i = 0; i < calls.count; i++)
-    if (!qo_has_attr(calls.at[i], QO_ENTRY_FUNCTION_ATTR) && !deserialize(b, calls.at[i]))
-      return false;
-  return true;
+  qo_trial trial = {0};
+  bool ok = true;
+  for (int64_t i = 0; ok && i < calls.count; i++)
+    ok = qo_has_attr(calls.at[i], QO_ENTRY_FUNCTION_ATTR) || deserialize(b, &trial, calls.at[i]);
+  qo_trial_end(&trial);
+  return ok;
 }
 
 const qo_pass_def qo_xla_call_module_deserialization_pass = {
