@@ -110,7 +110,7 @@ const qo_pass_def qo_lift_quantizable_spots_pass = {
         "stays in float.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS(QO_LIFTING_OP_SET_OPTION, QO_LIFTING_OPTIONS_FILE_OPTION,
+    .options = QO_OPTIONS(QO_OP_SET_OPTION("TF"), QO_LIFTING_OPTIONS_FILE_OPTION,
                           {"options-text", QO_OPTION_STRING,
                            "unit_wise_quantization_specs { unit { node_name: 'test_opt_out' } "
                            "quantization_method { preset_method: METHOD_NO_QUANTIZE } }",

@@ -74,7 +74,7 @@ const qo_pass_def qo_lift_quantizable_spots_drq_pass = {
         "set.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS(QO_LIFTING_OP_SET_OPTION,
+    .options = QO_OPTIONS(QO_OP_SET_OPTION("TF"),
                           {"quantization-method", QO_OPTION_CHOICE, "drq",
                            "Dynamic range, or weights only", QO_NAMES("drq", "weight_only")},
                           {"min-num-elements-for-weights", QO_OPTION_INT, "0",

@@ -3,6 +3,7 @@
 #define QO_PASSES_TF_LIFTING_RULES_H
 
 #include "passes/common/lifting.h"
+#include "passes/tf/settings.h"
 #include "passes/tf/selection.h"
 
 // Hooks for qo_lifting_rules. The first refuses what no op set can quantize.
@@ -10,9 +11,6 @@ const char *qo_tf_refuse_spot(qo_builder *b, const qo_spot *spot);
 MlirOperation qo_tf_build_lifted_call(qo_builder *b, MlirOperation composite, qo_values operands,
                                       MlirType result);
 
-#define QO_LIFTING_OP_SET_OPTION                                                                   \
-  {"target-opset", QO_OPTION_CHOICE, "TF", "The ops that quantized layers will be made of",        \
-   QO_NAMES("TF", "XLA", "UNIFORM_QUANTIZED")}
 #define QO_LIFTING_OPTIONS_FILE_OPTION                                                             \
   {"options", QO_OPTION_STRING, NULL, "A file with QuantizationOptions as a text proto"}
 

@@ -133,7 +133,7 @@ const qo_pass_def qo_prepare_lifting_pass = {
         "- Turns `tf.Einsum` into `tf.BatchMatMulV2`, except for op set `XLA`.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS(QO_LIFTING_OP_SET_OPTION),
+    .options = QO_OPTIONS(QO_OP_SET_OPTION("TF")),
     .patterns = QO_PATTERN_SETS(qo_tf_from_arith_constant_patterns, cleanup_patterns,
                                 qo_tf_affine_patterns, qo_tf_einsum_patterns),
     .run = run,
