@@ -85,3 +85,36 @@ bool qo_tf_xla_indexing(MlirOperation op, qo_indexing *out_indexing, qo_error *e
   qo_arena_clear(&arena);
   return numbers != NULL;
 }
+
+// The message borrows the list.
+#define SET_DIMS(message, field, dims)                                                             \
+  ((message).field = (dims).at, (message).n_##field = (size_t)(dims).count)
+
+static MlirAttribute encode(MlirContext context, const ProtobufCMessage *message) {
+  qo_arena arena = {0};
+  qo_string bytes = qo_proto_encode(&arena, message);
+  MlirAttribute attr = mlirStringAttrGet(context, mlirStringRefCreate(bytes.text, bytes.length));
+  qo_arena_clear(&arena);
+  return attr;
+}
+
+MlirAttribute qo_tf_xla_channels_last_attr(MlirContext context, int64_t rank) {
+  qo_dims spatial = qo_dims_range(1, rank - 1), taps = qo_dims_range(0, rank - 2);
+  Qo__ConvolutionDimensionNumbers numbers = QO__CONVOLUTION_DIMENSION_NUMBERS__INIT;
+  numbers.input_feature_dimension = numbers.output_feature_dimension = rank - 1;
+  numbers.kernel_input_feature_dimension = rank - 2;
+  numbers.kernel_output_feature_dimension = rank - 1;
+  SET_DIMS(numbers, input_spatial_dimensions, spatial);
+  SET_DIMS(numbers, output_spatial_dimensions, spatial);
+  SET_DIMS(numbers, kernel_spatial_dimensions, taps);
+  return encode(context, &numbers.base);
+}
+
+MlirAttribute qo_tf_xla_contraction_attr(MlirContext context, qo_contraction pairs) {
+  Qo__DotDimensionNumbers numbers = QO__DOT_DIMENSION_NUMBERS__INIT;
+  SET_DIMS(numbers, lhs_batch_dimensions, pairs.lhs_batching);
+  SET_DIMS(numbers, rhs_batch_dimensions, pairs.rhs_batching);
+  SET_DIMS(numbers, lhs_contracting_dimensions, pairs.lhs_contracting);
+  SET_DIMS(numbers, rhs_contracting_dimensions, pairs.rhs_contracting);
+  return encode(context, &numbers.base);
+}

@@ -16,4 +16,9 @@ bool qo_tf_xla_contraction(MlirOperation op, qo_contraction *out_contraction, qo
 // For XlaGather.
 bool qo_tf_xla_indexing(MlirOperation op, qo_indexing *out_indexing, qo_error *error);
 
+// The attribute of an XlaConvV2 of rank `rank` with its channels last and its filter in HWIO, and
+// that of an XlaDotV2.
+MlirAttribute qo_tf_xla_channels_last_attr(MlirContext context, int64_t rank);
+MlirAttribute qo_tf_xla_contraction_attr(MlirContext context, qo_contraction pairs);
+
 #endif

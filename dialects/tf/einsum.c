@@ -88,25 +88,38 @@ static term sum_out(qo_workspace *ws, term x, qo_dims needed) {
                 qo_dims_pick(x.labels, qo_dims_complement(axes, x.labels.count))};
 }
 
+qo_dims qo_tf_einsum_contraction(qo_dims a, qo_dims b, qo_dims result, qo_contraction *out_pairs) {
+  qo_contraction pairs = {0};
+  for (int64_t i = 0; i < a.count; ++i) {
+    int64_t j = qo_dims_find(b, a.at[i]);
+    if (j < 0) continue;
+    bool stays = qo_dims_contains(result, a.at[i]);
+    qo_dims_push(stays ? &pairs.lhs_batching : &pairs.lhs_contracting, i);
+    qo_dims_push(stays ? &pairs.rhs_batching : &pairs.rhs_contracting, j);
+  }
+  *out_pairs = pairs;
+  qo_dims a_axes =
+      qo_dims_complement(qo_dims_concat(pairs.lhs_batching, pairs.lhs_contracting), a.count);
+  qo_dims b_axes =
+      qo_dims_complement(qo_dims_concat(pairs.rhs_batching, pairs.rhs_contracting), b.count);
+  return qo_dims_concat(qo_dims_pick(a, qo_dims_concat(pairs.lhs_batching, a_axes)),
+                        qo_dims_pick(b, b_axes));
+}
+
+qo_dims qo_tf_einsum_positions(qo_dims labels, qo_dims wanted) {
+  for (int64_t i = 0; i < wanted.count; ++i) wanted.at[i] = qo_dims_find(labels, wanted.at[i]);
+  return wanted;
+}
+
 static term multiply(qo_workspace *ws, term a, term b, qo_dims result) {
   if (!a.tensor || !b.tensor) return (term){0};
-  qo_contraction pairs = {0};
   qo_dims a_shape = a.tensor->shape, b_shape = b.tensor->shape;
   for (int64_t i = 0; i < a.labels.count; ++i) {
     int64_t j = qo_dims_find(b.labels, a.labels.at[i]);
-    if (j < 0) continue;
-    bool stays = qo_dims_contains(result, a.labels.at[i]);
-    qo_dims_push(stays ? &pairs.lhs_batching : &pairs.lhs_contracting, i);
-    qo_dims_push(stays ? &pairs.rhs_batching : &pairs.rhs_contracting, j);
-    a_shape.at[i] = b_shape.at[j] = a_shape.at[i] == 1 ? b_shape.at[j] : a_shape.at[i];
+    if (j >= 0) a_shape.at[i] = b_shape.at[j] = a_shape.at[i] == 1 ? b_shape.at[j] : a_shape.at[i];
   }
-  qo_dims a_axes =
-      qo_dims_complement(qo_dims_concat(pairs.lhs_batching, pairs.lhs_contracting), a.labels.count);
-  qo_dims b_axes =
-      qo_dims_complement(qo_dims_concat(pairs.rhs_batching, pairs.rhs_contracting), b.labels.count);
-  qo_dims labels =
-      qo_dims_concat(qo_dims_pick(a.labels, qo_dims_concat(pairs.lhs_batching, a_axes)),
-                     qo_dims_pick(b.labels, b_axes));
+  qo_contraction pairs;
+  qo_dims labels = qo_tf_einsum_contraction(a.labels, b.labels, result, &pairs);
   return (term){qo_dot_general(ws, qo_broadcast_to(ws, a.tensor, a_shape),
                                qo_broadcast_to(ws, b.tensor, b_shape), &pairs, a.tensor->dtype),
                 labels};
@@ -114,17 +127,20 @@ static term multiply(qo_workspace *ws, term a, term b, qo_dims result) {
 
 static bool repeats_a_label(qo_dims labels) { return !qo_dims_are_axes(labels, END_OF_ELLIPSIS); }
 
+bool qo_tf_einsum_has_diagonal(const qo_tf_einsum *einsum) {
+  return repeats_a_label(einsum->operands[0]) || repeats_a_label(einsum->operands[1]) ||
+         repeats_a_label(einsum->result);
+}
+
 qo_tensor *qo_tf_einsum_compute(qo_workspace *ws, const qo_tf_einsum *einsum,
                                 qo_tensor *const *operands) {
   const qo_dims *labels = einsum->operands, result = einsum->result;
-  if (repeats_a_label(labels[0]) || repeats_a_label(labels[1]) || repeats_a_label(result))
+  if (qo_tf_einsum_has_diagonal(einsum))
     return qo_refuse(ws, "diagonals, as in \"ii->i\", are not supported");
   term x = sum_out(ws, (term){operands[0], labels[0]}, qo_dims_concat(result, labels[1]));
   if (einsum->operand_count == 2)
     x = multiply(ws, x,
                  sum_out(ws, (term){operands[1], labels[1]}, qo_dims_concat(result, labels[0])),
                  result);
-  qo_dims order = result;
-  for (int64_t i = 0; i < order.count; ++i) order.at[i] = qo_dims_find(x.labels, result.at[i]);
-  return qo_transpose(ws, x.tensor, order);
+  return qo_transpose(ws, x.tensor, qo_tf_einsum_positions(x.labels, result));
 }
