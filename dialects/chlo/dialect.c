@@ -13,7 +13,8 @@ static MlirOperation materialize_constant(MlirAttribute value, MlirType type, Ml
 
 const qo_dialect_def qo_chlo_dialect = {
     .name = "chlo",
-    .op_tables = QO_OP_TABLES(qo_chlo_broadcasting_ops, qo_chlo_function_ops, qo_chlo_tensor_ops),
+    .op_tables = QO_OP_TABLES(qo_chlo_broadcasting_ops, qo_chlo_function_ops,
+                              qo_chlo_ragged_dot_ops, qo_chlo_tensor_ops),
     .attrs = QO_ATTR_ROWS(&qo_chlo_direction_row, &qo_chlo_comparison_type_row, &precision_row,
                           &qo_chlo_ragged_dot_row),
     .dependencies = QO_NAMES("stablehlo"),

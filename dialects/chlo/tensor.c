@@ -1,4 +1,4 @@
-// The ops of CHLO that are not elementwise.
+// Constants and top_k.
 #include "dialects/chlo/ops.h"
 
 //===--- constant_like -----------------------------------------------------------------------===//
@@ -51,21 +51,7 @@ static bool evaluate_top_k(qo_eval *e, MlirOperation op) {
   return qo_hlo_return_top_k(e, qo_attr_int(op, "k"));
 }
 
-//===--- ragged_dot --------------------------------------------------------------------------===//
-
-const qo_attr_def qo_chlo_ragged_dot_row =
-    QO_HLO_RECORD_ROW("chlo", "ragged_dot",
-                      QO_HLO_FIELDS({"lhs_batching_dimensions", QO_HLO_LIST_FIELD},
-                                    {"rhs_batching_dimensions", QO_HLO_LIST_FIELD},
-                                    {"lhs_contracting_dimensions", QO_HLO_LIST_FIELD},
-                                    {"rhs_contracting_dimensions", QO_HLO_LIST_FIELD},
-                                    {"lhs_ragged_dimensions", QO_HLO_LIST_FIELD},
-                                    {"rhs_group_dimensions", QO_HLO_LIST_FIELD}),
-                      .omits_zeros = true);
-
 //===--- Rows --------------------------------------------------------------------------------===//
-
-QO_HLO_DEFINE_ROW_KIND(ragged_dot_kind, qo_chlo_ragged_dot_row, "a #chlo.ragged_dot");
 
 const qo_op_def qo_chlo_tensor_ops[] = {
     {"chlo.constant", QO_PURE | QO_CONSTANT, .results = QO_HLO_RESULT(qo_hlo_static_tensor),
@@ -74,12 +60,6 @@ const qo_op_def qo_chlo_tensor_ops[] = {
     {"chlo.constant_like", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_loose_tensor}),
      QO_HLO_RESULT(qo_hlo_loose_tensor), QO_INHERENT({"value"}), .infer = infer_constant_like,
      .evaluate = evaluate_constant_like, .fold = fold_constant_like},
-    {"chlo.ragged_dot", QO_PURE,
-     QO_OPERANDS({"lhs", &qo_hlo_loose_tensor}, {"rhs", &qo_hlo_loose_tensor},
-                 {"group_sizes", &qo_hlo_integers}),
-     QO_HLO_RESULT(qo_hlo_loose_tensor),
-     QO_INHERENT({"ragged_dot_dimension_numbers", &ragged_dot_kind},
-                 {"precision_config", &qo_array_kind, QO_OPTIONAL})},
     {"chlo.top_k", QO_PURE | QO_NAMED_RESULTS, QO_OPERANDS({"operand", &qo_hlo_loose_tensor}),
      QO_RESULTS({"values", &qo_hlo_loose_tensor}, {"indices", &qo_hlo_loose_tensor}),
      QO_INHERENT({"k", &qo_hlo_axis_kind}), .infer = infer_top_k, .evaluate = evaluate_top_k,

@@ -7,18 +7,17 @@
 
 //===--- composite ---------------------------------------------------------------------------===//
 
-// Two or more identifiers with dots between them.
+// A dialect's name, and then one or more words with a dot before each.
 static bool is_namespaced(MlirStringRef name) {
-  int64_t dots = 0;
-  bool at_start = true;
-  for (size_t i = 0; i < name.length; ++i) {
+  if (!name.length || !isalpha((unsigned char)name.data[0])) return false;
+  bool has_dot = false;
+  for (size_t i = 1; i < name.length; ++i) {
     int c = (unsigned char)name.data[i];
-    if (!(isalpha(c) || c == '_' || ((isdigit(c) || c == '$') && i) || (c == '.' && !at_start)))
-      return false;
-    at_start = c == '.';
-    dots += at_start;
+    bool starts_word = c == '.' && name.data[i - 1] != '.' && i + 1 < name.length;
+    if (!starts_word && !isalnum(c) && c != '_' && !(c == '$' && has_dot)) return false;
+    has_dot = has_dot || starts_word;
   }
-  return dots && !at_start;
+  return has_dot;
 }
 
 static bool check_composite(MlirOperation op, qo_error *error) {

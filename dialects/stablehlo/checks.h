@@ -107,6 +107,9 @@ bool qo_hlo_check_returns_predicate(MlirOperation op, int64_t region, int rule, 
 
 //===--- Products ----------------------------------------------------------------------------===//
 
+// The shape of a dot_general, whose constraints it cites.
+bool qo_hlo_contract_shapes(qo_contraction axes, qo_dims lhs, qo_dims rhs, qo_dims *out_shape,
+                            qo_error *error);
 bool qo_hlo_check_precisions(MlirOperation op, int rule, qo_error *error);
 // For a convolution or a dot_general with a quantized operand or result. The rules on a quantized
 // lhs are `lhs_rule` and the two after it, and the one on a hybrid op follows them.

@@ -56,14 +56,6 @@ static bool infer_forwarded(MlirOperation op, MlirType *types, qo_error *error) 
   return true;
 }
 
-static bool check_barrier(MlirOperation op, qo_error *error) {
-  for (int64_t i = 0; i < qo_operand_count(op); ++i)
-    if (!QO_SAME(qo_operand_type(op, i), qo_result_type(op, i)))
-      return qo_hlo_violates(error, 1, "result %" PRId64 " must be a %s, like its operand", i,
-                             qo_type_text(qo_operand_type(op, i)));
-  return true;
-}
-
 static bool check_while(MlirOperation op, qo_error *error) {
   return check_takes_results(op, 0, "the condition takes", 1, error) &&
          qo_hlo_check_returns_predicate(op, 0, 1, error) &&
@@ -156,19 +148,19 @@ const qo_op_def qo_hlo_control_flow_ops[] = {
     {"stablehlo.get_tuple_element", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_tuple}),
      QO_HLO_RESULT(qo_hlo_value), QO_INHERENT({"index", &qo_i32_kind}),
      .infer = infer_tuple_element, .evaluate = evaluate_tuple_element,
-     QO_HLO_SYNTAX(" $operands[$index(index)]$attrs : $signature")},
+     QO_HLO_SYNTAX(" $operands[$index(index)]$attrs : $signature", .is_exact = true)},
     {"stablehlo.if", QO_EFFECTS_OF_BODY, QO_OPERANDS({"pred", &qo_hlo_bools}),
      QO_HLO_RESULTS(qo_hlo_tensor_or_token), QO_HLO_REGIONS(2), .evaluate = evaluate_if,
      QO_HLO_DETAILS(.check = check_branches)},
     {"stablehlo.optimization_barrier", QO_HLO_MOVES,
      QO_OPERANDS({"operands", &barrier_value, QO_VARIADIC}), QO_HLO_RESULTS(barrier_value),
      .infer = infer_forwarded, .evaluate = qo_evaluate_identity,
-     QO_HLO_SYNTAX("$attrs$forwarded", .check = check_barrier)},
+     QO_HLO_SYNTAX("$attrs$forwarded", .is_exact = true)},
     {"stablehlo.return", QO_PURE | QO_TERMINATOR, VALUES,
      QO_HLO_SYNTAX(" $operands$attrs$operand_types")},
     {"stablehlo.tuple", QO_HLO_MOVES, QO_OPERANDS({"elements", &qo_hlo_value, QO_VARIADIC}),
      QO_HLO_RESULT(qo_hlo_tuple), .infer = infer_tuple, .evaluate = evaluate_tuple,
-     QO_HLO_SYNTAX(" $operands$attrs : $tuple_type")},
+     QO_HLO_SYNTAX(" $operands$attrs : $tuple_type", .is_exact = true)},
     {"stablehlo.while", QO_EFFECTS_OF_BODY, VALUES, QO_HLO_RESULTS(qo_hlo_tensor_or_token),
      QO_HLO_REGIONS(2), .infer = infer_forwarded, .evaluate = evaluate_while,
      .parse = qo_hlo_parse_while, .print = qo_hlo_print_while, .is_printable = has_one_signature,

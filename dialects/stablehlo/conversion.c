@@ -45,7 +45,6 @@ static bool evaluate_bitcast(qo_eval *e, QO_UNUSED MlirOperation op) {
   return qo_return(e, qo_bitcast(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
 }
 
-// The specification leaves quantized types out. Lowering to integers converts their stored values.
 static bool evaluate_convert(qo_eval *e, QO_UNUSED MlirOperation op) {
   return qo_return(e, qo_convert(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
 }
@@ -56,8 +55,8 @@ const qo_op_def qo_hlo_conversion_ops[] = {
     {"stablehlo.bitcast_convert", QO_PURE | QO_SEES_STORAGE,
      QO_OPERANDS({"operand", &qo_hlo_any_tensor}), QO_HLO_RESULT(qo_hlo_any_tensor),
      .evaluate = evaluate_bitcast, QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_bitcast)},
-    {"stablehlo.convert", QO_PURE | QO_SEES_STORAGE, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
-     QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_same_shape, .evaluate = evaluate_convert,
+    {"stablehlo.convert", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_plain_tensor}),
+     QO_HLO_RESULT(qo_hlo_plain_tensor), .infer = infer_same_shape, .evaluate = evaluate_convert,
      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
     {"stablehlo.uniform_dequantize", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_quantized}),
      QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_dequantize,

@@ -8,8 +8,9 @@ static bool check_results(MlirOperation op, MlirType *inferred, qo_error *error)
   int64_t count = qo_result_count(op);
   for (int64_t i = 0; i < count; ++i) inferred[i] = qo_result_type(op, i);
   if (!qo_row(op)->infer(op, inferred, error)) return false;
+  bool is_exact = qo_hlo_details_of(op) && qo_hlo_details_of(op)->is_exact;
   for (int64_t i = 0; i < count; ++i)
-    if (!qo_hlo_types_fit(inferred[i], qo_result_type(op, i)))
+    if (!(is_exact ? mlirTypeEqual : qo_hlo_types_fit)(inferred[i], qo_result_type(op, i)))
       return qo_fail(error, "result %" PRId64 " must be a %s, not a %s", i,
                      qo_type_text(inferred[i]), qo_type_text(qo_result_type(op, i)));
   return true;

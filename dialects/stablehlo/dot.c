@@ -16,6 +16,7 @@ static bool is_known_algorithm(const qo_hlo_algorithm *algorithm) {
                {"bf16", "f32", 3}, {"bf16", "f32", 6}, {"bf16", "f32", 9},  {"tf32", "f32", 1},
                {"tf32", "f32", 3}, {"f32", "f32", 1},  {"f64", "f64", 1}};
   MlirType lhs = algorithm->lhs_precision_type, rhs = algorithm->rhs_precision_type;
+  if (algorithm->lhs_component_count != 1 || algorithm->rhs_component_count != 1) return false;
   if (is_8_bit_float(lhs) && is_8_bit_float(rhs))
     return qo_is_f32(algorithm->accumulation_type) && algorithm->num_primitive_operations == 1;
   if (!QO_SAME(lhs, rhs) || algorithm->allow_imprecise_accumulation) return false;
@@ -61,9 +62,8 @@ static bool check_pairs(const char *role, qo_dims lhs, qo_dims rhs, int rule, qo
                          role, QO_HLO_TEXT(lhs), QO_HLO_TEXT(rhs));
 }
 
-static bool infer_dot_general(MlirOperation op, MlirType *types, qo_error *error) {
-  qo_contraction axes = contraction_of(op);
-  qo_dims lhs = qo_hlo_operand_shape(op, 0), rhs = qo_hlo_operand_shape(op, 1);
+bool qo_hlo_contract_shapes(qo_contraction axes, qo_dims lhs, qo_dims rhs, qo_dims *out_shape,
+                            qo_error *error) {
   qo_dims lhs_used = qo_dims_concat(axes.lhs_batching, axes.lhs_contracting);
   qo_dims rhs_used = qo_dims_concat(axes.rhs_batching, axes.rhs_contracting);
   const char *rhs_batching = "rhs_batching_dimensions",
@@ -85,8 +85,16 @@ static bool infer_dot_general(MlirOperation op, MlirType *types, qo_error *error
     return false;
   qo_dims rows = qo_dims_pick(lhs, qo_dims_complement(lhs_used, lhs.count));
   qo_dims columns = qo_dims_pick(rhs, qo_dims_complement(rhs_used, rhs.count));
-  types[0] = qo_tensor_type(qo_dims_concat(batch, qo_dims_concat(rows, columns)),
-                            qo_element_type(types[0]));
+  *out_shape = qo_dims_concat(batch, qo_dims_concat(rows, columns));
+  return true;
+}
+
+static bool infer_dot_general(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims shape;
+  if (!qo_hlo_contract_shapes(contraction_of(op), qo_hlo_operand_shape(op, 0),
+                              qo_hlo_operand_shape(op, 1), &shape, error))
+    return false;
+  types[0] = qo_tensor_type(shape, qo_element_type(types[0]));
   return true;
 }
 

@@ -78,6 +78,8 @@ static bool check_rng(MlirOperation op, qo_error *error) {
 
 static bool check_bit_generator(MlirOperation op, qo_error *error) {
   MlirType state = qo_operand_type(op, 0), output = qo_result_type(op, 1);
+  if (qo_is_bool(state) || qo_is_bool(qo_result_type(op, 0)))
+    return qo_fail(error, "the state must hold numbers, not i1");
   if (!qo_hlo_shapes_fit(state, qo_result_type(op, 0)))
     return qo_hlo_violates(error, 1, "the new state must be shaped like %s", qo_type_text(state));
   return (qo_has_static_shape(output) && !qo_is_bool(output)) ||

@@ -15,7 +15,8 @@ enum { QO_HLO_COMMUTATIVE = QO_FIRST_DIALECT_TRAIT };
 typedef struct {
   const char *syntax; // See syntax.h.
   bool (*check)(MlirOperation op, qo_error *error);
-  int kernel; // Of an elementwise op: its qo_unary_op or qo_binary_op.
+  bool is_exact; // The written types must be the inferred ones, and not just fit them.
+  int kernel;    // Of an elementwise op: its qo_unary_op or qo_binary_op.
 } qo_hlo_details;
 
 #define QO_HLO_DETAILS(...) .details = (&(const qo_hlo_details){__VA_ARGS__})

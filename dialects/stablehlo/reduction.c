@@ -88,6 +88,8 @@ static bool infer_map(MlirOperation op, MlirType *types, qo_error *error) {
   if (!qo_operand_count(op)) return qo_hlo_violates(error, 2, "needs at least one input");
   if (!qo_hlo_check_same_shapes(op, 0, qo_operand_count(op), 1, error)) return false;
   MlirType input = qo_operand_type(op, 0);
+  for (int64_t i = 1; i < qo_operand_count(op); ++i)
+    input = qo_hlo_refine(input, qo_operand_type(op, i));
   qo_dims axes = qo_attr_dims(op, "dimensions");
   if (!qo_dims_equal(axes, qo_dims_range(0, qo_rank(input))))
     return qo_hlo_violates(error, 3, "dimensions must list all axes in order, not %s",

@@ -52,10 +52,13 @@ static bool check_broadcast_axes(MlirOperation op, qo_error *error) {
       !qo_hlo_check_axes(name, axes, to.count, 3, error) ||
       !qo_hlo_check_unique(name, axes, 4, error))
     return false;
-  for (int64_t i = 0; i < axes.count; ++i)
-    if (from.at[i] != 1 && !qo_sizes_compatible(from.at[i], to.at[axes.at[i]]))
+  for (int64_t i = 0; i < axes.count; ++i) {
+    int64_t size = to.at[axes.at[i]];
+    bool is_given_later = size == QO_DYNAMIC && qo_operand_count(op) == 2;
+    if (from.at[i] != 1 && from.at[i] != QO_DYNAMIC && from.at[i] != size && !is_given_later)
       return qo_hlo_violates(error, 5, "cannot broadcast %s to %s along %s", QO_HLO_TEXT(from),
                              QO_HLO_TEXT(to), QO_HLO_TEXT(axes));
+  }
   int64_t axis = qo_hlo_quantized_axis(qo_operand_type(op, 0));
   return check_scales_moved(op, axis < 0 ? axis : axes.at[axis], 6, error);
 }
