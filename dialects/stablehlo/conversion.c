@@ -45,8 +45,9 @@ static bool evaluate_bitcast(qo_eval *e, QO_UNUSED MlirOperation op) {
   return qo_return(e, qo_bitcast(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
 }
 
-static bool evaluate_convert(qo_eval *e, QO_UNUSED MlirOperation op) {
-  return qo_return(e, qo_convert(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
+static bool evaluate_convert(qo_eval *e, MlirOperation op) {
+  return qo_return(e,
+                   qo_hlo_cast(e, qo_input(e, 0), qo_operand_type(op, 0), qo_result_type(op, 0)));
 }
 
 //===--- Rows --------------------------------------------------------------------------------===//
@@ -55,9 +56,9 @@ const qo_op_def qo_hlo_conversion_ops[] = {
     {"stablehlo.bitcast_convert", QO_PURE | QO_SEES_STORAGE,
      QO_OPERANDS({"operand", &qo_hlo_any_tensor}), QO_HLO_RESULT(qo_hlo_any_tensor),
      .evaluate = evaluate_bitcast, QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_bitcast)},
-    {"stablehlo.convert", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_plain_tensor}),
-     QO_HLO_RESULT(qo_hlo_plain_tensor), .infer = infer_same_shape, .evaluate = evaluate_convert,
-     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+    {"stablehlo.convert", QO_PURE | QO_HLO_ELEMENTWISE,
+     QO_OPERANDS({"operand", &qo_hlo_plain_tensor}), QO_HLO_RESULT(qo_hlo_plain_tensor),
+     .infer = infer_same_shape, .evaluate = evaluate_convert, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
     {"stablehlo.uniform_dequantize", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_quantized}),
      QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_dequantize,
      .evaluate = qo_evaluate_identity, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},

@@ -34,11 +34,12 @@ static MlirOperation materialize_constant(MlirAttribute value, MlirType type, Ml
 
 const qo_dialect_def qo_stablehlo_dialect = {
     .name = "stablehlo",
-    .op_tables = QO_OP_TABLES(
-        qo_hlo_async_ops, qo_hlo_call_ops, qo_hlo_collective_ops, qo_hlo_control_flow_ops,
-        qo_hlo_conversion_ops, qo_hlo_convolution_ops, qo_hlo_dot_ops, qo_hlo_elementwise_ops,
-        qo_hlo_indexing_ops, qo_hlo_normalization_ops, qo_hlo_numerical_ops, qo_hlo_reduction_ops,
-        qo_hlo_reshaping_ops, qo_hlo_slicing_ops, qo_hlo_source_ops, qo_hlo_transfer_ops),
+    .op_tables = QO_OP_TABLES(qo_hlo_async_ops, qo_hlo_call_ops, qo_hlo_collective_ops,
+                              qo_hlo_control_flow_ops, qo_hlo_conversion_ops,
+                              qo_hlo_convolution_ops, qo_hlo_dot_ops, qo_hlo_elementwise_ops,
+                              qo_hlo_indexing_ops, qo_hlo_mapping_ops, qo_hlo_normalization_ops,
+                              qo_hlo_numerical_ops, qo_hlo_reduction_ops, qo_hlo_reshaping_ops,
+                              qo_hlo_slicing_ops, qo_hlo_source_ops, qo_hlo_transfer_ops),
     .attrs = QO_ATTR_ROWS(
         &qo_hlo_enum_rows[QO_HLO_COMPARISON_DIRECTION], &qo_hlo_enum_rows[QO_HLO_COMPARISON_TYPE],
         &qo_hlo_enum_rows[QO_HLO_PRECISION], &qo_hlo_enum_rows[QO_HLO_FFT_TYPE],

@@ -95,7 +95,7 @@ static bool evaluate_select(qo_eval *e, QO_UNUSED MlirOperation op) {
 }
 
 static bool evaluate_imag(qo_eval *e, QO_UNUSED MlirOperation op) {
-  return qo_return(e, qo_fill(e->ws, qo_output_dtype(e, 0), qo_input(e, 0)->shape, 0));
+  return qo_return(e, qo_fill(e->ws, qo_input(e, 0)->dtype, qo_input(e, 0)->shape, 0));
 }
 
 static bool evaluate_reduce_precision(qo_eval *e, MlirOperation op) {
@@ -116,15 +116,16 @@ static const qo_inherent_def accuracy[] = {
      "#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>"},
     {0}};
 
+#define TRAITS (QO_PURE | QO_HLO_ELEMENTWISE)
 #define KERNEL(hook, operation)                                                                    \
   .infer = qo_hlo_infer_elementwise, .evaluate = (hook),                                           \
   QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = (operation))
 #define UNARY(name, kind, operation)                                                               \
-  "stablehlo." name, QO_PURE, QO_OPERANDS({"operand", &(kind)}), QO_HLO_RESULT(kind),              \
+  "stablehlo." name, TRAITS, QO_OPERANDS({"operand", &(kind)}), QO_HLO_RESULT(kind),               \
       KERNEL(qo_hlo_evaluate_unary, operation)
 #define TRANSCENDENTAL(name, operation) UNARY(name, qo_hlo_inexact, operation), .attrs = accuracy
 #define BINARY(name, traits, kind, operation)                                                      \
-  "stablehlo." name, QO_PURE | (traits), QO_OPERANDS({"lhs", &(kind)}, {"rhs", &(kind)}),          \
+  "stablehlo." name, TRAITS | (traits), QO_OPERANDS({"lhs", &(kind)}, {"rhs", &(kind)}),           \
       QO_HLO_RESULT(kind), KERNEL(qo_hlo_evaluate_binary, operation)
 
 const qo_op_def qo_hlo_elementwise_ops[] = {
@@ -163,44 +164,44 @@ const qo_op_def qo_hlo_elementwise_ops[] = {
     {BINARY("shift_right_logical", 0, qo_hlo_integers, QO_SHIFT_RIGHT_LOGICAL)},
     {BINARY("subtract", 0, qo_hlo_numbers, QO_SUBTRACT)},
     {BINARY("xor", QO_HLO_COMMUTATIVE, qo_hlo_bits, QO_XOR)},
-    {"stablehlo.abs", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_signed_numbers}),
+    {"stablehlo.abs", TRAITS, QO_OPERANDS({"operand", &qo_hlo_signed_numbers}),
      QO_HLO_RESULT(qo_hlo_signed_numbers), .infer = infer_real_part,
      .evaluate = qo_hlo_evaluate_unary, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = QO_ABS)},
-    {"stablehlo.add", QO_PURE | QO_HLO_COMMUTATIVE,
+    {"stablehlo.add", TRAITS | QO_HLO_COMMUTATIVE,
      QO_OPERANDS({"lhs", &qo_hlo_any_tensor}, {"rhs", &qo_hlo_any_tensor}),
      QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_add, .evaluate = qo_hlo_evaluate_binary,
      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .check = check_add, .kernel = QO_ADD)},
-    {"stablehlo.clamp", QO_PURE,
+    {"stablehlo.clamp", TRAITS,
      QO_OPERANDS({"min", &qo_hlo_tensor}, {"operand", &qo_hlo_tensor}, {"max", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_clamp, .evaluate = evaluate_clamp,
      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
-    {"stablehlo.compare", QO_PURE, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_tensor}),
+    {"stablehlo.compare", TRAITS, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_bools),
      QO_INHERENT({"comparison_direction", &direction_kind},
                  {"compare_type", &comparison_type_kind, QO_OPTIONAL}),
      .infer = qo_hlo_infer_predicate, .evaluate = evaluate_compare,
      QO_HLO_SYNTAX(" $direction(comparison_direction), $operands<, $comparison_type(compare_type)>"
                    "$attrs : $signature")},
-    {"stablehlo.complex", QO_PURE,
+    {"stablehlo.complex", TRAITS,
      QO_OPERANDS({"lhs", &qo_hlo_plain_floats}, {"rhs", &qo_hlo_plain_floats}),
      QO_HLO_RESULT(qo_hlo_complexes), .infer = infer_complex,
      QO_HLO_SYNTAX(" $operands$attrs : $complex_type")},
-    {"stablehlo.imag", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
+    {"stablehlo.imag", TRAITS, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
      QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part, .evaluate = evaluate_imag,
      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
-    {"stablehlo.is_finite", QO_PURE, QO_OPERANDS({"x", &qo_hlo_floats}),
-     QO_HLO_RESULT(qo_hlo_bools), .infer = qo_hlo_infer_predicate,
-     .evaluate = qo_hlo_evaluate_unary, QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .kernel = QO_IS_FINITE)},
-    {"stablehlo.real", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
+    {"stablehlo.is_finite", TRAITS, QO_OPERANDS({"x", &qo_hlo_floats}), QO_HLO_RESULT(qo_hlo_bools),
+     .infer = qo_hlo_infer_predicate, .evaluate = qo_hlo_evaluate_unary,
+     QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .kernel = QO_IS_FINITE)},
+    {"stablehlo.real", TRAITS, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
      QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part, .evaluate = qo_evaluate_identity,
      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
-    {"stablehlo.reduce_precision", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_floats}),
+    {"stablehlo.reduce_precision", TRAITS, QO_OPERANDS({"operand", &qo_hlo_floats}),
      QO_HLO_RESULT(qo_hlo_floats),
      QO_INHERENT({"exponent_bits", &qo_i32_kind}, {"mantissa_bits", &qo_i32_kind}),
      .infer = qo_hlo_infer_elementwise, .evaluate = evaluate_reduce_precision,
      QO_HLO_SYNTAX(" $operands, format = $float_format$attrs : $type",
                    .check = check_float_format)},
-    {"stablehlo.select", QO_PURE,
+    {"stablehlo.select", TRAITS,
      QO_OPERANDS({"pred", &qo_hlo_bools}, {"on_true", &qo_hlo_tensor},
                  {"on_false", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_select, .evaluate = evaluate_select,

@@ -46,7 +46,7 @@ bool qo_hlo_return_top_k(qo_eval *e, int64_t k) {
   return qo_return_all(e, QO_TENSORS(values, positions));
 }
 
-//===--- Regions -----------------------------------------------------------------------------===//
+//===--- Casts -------------------------------------------------------------------------------===//
 
 qo_tensor *qo_hlo_cast(qo_eval *e, qo_tensor *x, MlirType from, MlirType to) {
   if (QO_SAME(qo_element_type(from), qo_element_type(to))) return x;
@@ -66,27 +66,6 @@ qo_tensors qo_hlo_cast_to_results(qo_eval *e, MlirOperation op, int64_t first, i
                                 qo_result_type(op, i));
   qo_tensor *list = qo_tuple(e->ws, count, e->outputs);
   return list ? (qo_tensors){qo_tensor_data(list), count} : QO_NO_TENSORS;
-}
-
-bool qo_hlo_body_kernel(MlirBlock body, qo_binary_op *out_kernel) {
-  MlirValue left = qo_argument(body, 0), right = qo_argument(body, 1);
-  MlirValue result = qo_operand(qo_last_op(body), 0);
-  MlirType type = qo_type(result);
-  if (mlirBlockGetNumArguments(body) != 2 || !QO_SAME(qo_type(left), type) ||
-      !QO_SAME(qo_type(right), type))
-    return false;
-  MlirOperation op = mlirBlockGetFirstOperation(body);
-  *out_kernel = QO_REPLACE;
-  if (QO_SAME(op, qo_last_op(body))) return QO_SAME(result, right);
-
-  MlirValue a = qo_operand(op, 0), b = qo_operand(op, 1);
-  if (!QO_SAME(qo_def(result), op) || !QO_SAME(mlirOperationGetNextInBlock(op), qo_last_op(body)) ||
-      !qo_in_dialect(op, "stablehlo") || !qo_has_trait(op, QO_HLO_COMMUTATIVE) ||
-      !((QO_SAME(a, left) && QO_SAME(b, right)) || (QO_SAME(a, right) && QO_SAME(b, left))))
-    return false;
-  *out_kernel = (qo_binary_op)qo_hlo_details_of(op)->kernel;
-  // Stored values are ordered like the real ones, but do not add up like them.
-  return !qo_is_quantized(type) || *out_kernel == QO_MAXIMUM || *out_kernel == QO_MINIMUM;
 }
 
 //===--- Products ----------------------------------------------------------------------------===//

@@ -29,10 +29,6 @@ qo_tensor *qo_hlo_cast(qo_eval *e, qo_tensor *x, MlirType from, MlirType to);
 // The `count` operands from `first` on, cast to the elements of the first `count` results.
 qo_tensors qo_hlo_cast_to_results(qo_eval *e, MlirOperation op, int64_t first, int64_t count);
 
-// Whether all that `body` does with its two arguments is one of the kernels that can reduce, or
-// QO_REPLACE.
-bool qo_hlo_body_kernel(MlirBlock body, qo_binary_op *out_kernel);
-
 // Evaluates a product of the first two operands, which may be quantized. `multiply` computes it in
 // `dtype`. If the rhs is quantized per axis, `scale_axis` is where that axis is in the result, or
 // -1 if it is summed over.

@@ -2,6 +2,7 @@
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
+#include "dialects/stablehlo/scalar_regions.h"
 
 //===--- Dimension numbers -------------------------------------------------------------------===//
 

@@ -7,8 +7,12 @@
 
 //===--- Rows --------------------------------------------------------------------------------===//
 
-// Unlike QO_COMMUTATIVE, it does not let folding reorder the operands.
-enum { QO_HLO_COMMUTATIVE = QO_FIRST_DIALECT_TRAIT };
+enum {
+  // Unlike QO_COMMUTATIVE, it does not let folding reorder the operands.
+  QO_HLO_COMMUTATIVE = QO_FIRST_DIALECT_TRAIT,
+  // Its `evaluate` hook takes operands of any one shape, and asks the executor for nothing else.
+  QO_HLO_ELEMENTWISE = QO_FIRST_DIALECT_TRAIT << 1,
+};
 
 // An op is verified in three steps: its `infer` hook checks what the result types follow from,
 // those types are compared with the written ones, and `check` sees to the rest.
@@ -44,7 +48,7 @@ MlirOperation qo_hlo_make_constant(const char *name, MlirAttribute value, MlirTy
 // One table for each family, in the file of its name.
 extern const qo_op_def qo_hlo_call_ops[], qo_hlo_collective_ops[], qo_hlo_control_flow_ops[],
     qo_hlo_conversion_ops[], qo_hlo_convolution_ops[], qo_hlo_dot_ops[], qo_hlo_elementwise_ops[],
-    qo_hlo_indexing_ops[], qo_hlo_normalization_ops[], qo_hlo_numerical_ops[],
+    qo_hlo_indexing_ops[], qo_hlo_mapping_ops[], qo_hlo_normalization_ops[], qo_hlo_numerical_ops[],
     qo_hlo_reduction_ops[], qo_hlo_reshaping_ops[], qo_hlo_slicing_ops[], qo_hlo_source_ops[],
     qo_hlo_transfer_ops[];
 

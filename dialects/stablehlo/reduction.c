@@ -1,6 +1,7 @@
-// Ops that apply a region to single elements: reductions, map and sort.
+// Ops that combine elements through a region.
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
+#include "dialects/stablehlo/scalar_regions.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -84,44 +85,6 @@ static bool check_select_and_scatter(MlirOperation op, qo_error *error) {
          qo_hlo_check_reducer(op, scatter, 10, error);
 }
 
-static bool infer_map(MlirOperation op, MlirType *types, qo_error *error) {
-  if (!qo_operand_count(op)) return qo_hlo_violates(error, 2, "needs at least one input");
-  if (!qo_hlo_check_same_shapes(op, 0, qo_operand_count(op), 1, error)) return false;
-  MlirType input = qo_operand_type(op, 0);
-  for (int64_t i = 1; i < qo_operand_count(op); ++i)
-    input = qo_hlo_refine(input, qo_operand_type(op, i));
-  qo_dims axes = qo_attr_dims(op, "dimensions");
-  if (!qo_dims_equal(axes, qo_dims_range(0, qo_rank(input))))
-    return qo_hlo_violates(error, 3, "dimensions must list all axes in order, not %s",
-                           QO_HLO_TEXT(axes));
-  types[0] = qo_with_element_type(input, qo_hlo_accumulator(op, 0, 0, input));
-  return true;
-}
-
-static bool check_map(MlirOperation op, qo_error *error) {
-  return qo_hlo_check_scalar_arguments(op, 0, qo_operand_count(op), 1, 4, error) &&
-         (qo_rank(qo_operand_type(qo_last_op(qo_block(op, 0)), 0)) == 0 ||
-          qo_hlo_violates(error, 4, "the region must return a scalar"));
-}
-
-static bool infer_sort(MlirOperation op, MlirType *types, qo_error *error) {
-  int64_t count = qo_operand_count(op), axis = qo_attr_int(op, "dimension");
-  if (!count || qo_result_count(op) != count)
-    return qo_hlo_violates(error, 1, "needs one or more inputs, and as many results");
-  if (!qo_hlo_check_same_shapes(op, 0, count, 3, error)) return false;
-  int64_t rank = qo_rank(qo_operand_type(op, 0));
-  if (axis < -rank || axis >= rank)
-    return qo_hlo_violates(error, 4, "dimension is %" PRId64 ", but the rank is %" PRId64, axis,
-                           rank);
-  for (int64_t i = 0; i < count; ++i) types[i] = qo_operand_type(op, i);
-  return true;
-}
-
-static bool check_sort(MlirOperation op, qo_error *error) {
-  return qo_hlo_check_scalar_arguments(op, 0, qo_operand_count(op), 2, 5, error) &&
-         qo_hlo_check_returns_predicate(op, 0, 5, error);
-}
-
 //===--- Evaluation ---------------------------------------------------------------------------===//
 
 static bool has_reducing_kernel(MlirRegion body, qo_binary_op *out_kernel) {
@@ -139,15 +102,60 @@ static bool read_inputs(qo_eval *e, MlirOperation op, qo_tensors *out_inputs,
   return out_inputs->count && out_inits->count;
 }
 
+// Turns the `count` matrices at the front of `values` into ones of half the width, by applying the
+// body to neighbouring columns. `values` has room for the body's arguments.
+static bool halve(qo_eval *e, MlirOperation returned, int64_t count, qo_tensor **values) {
+  int64_t rows = values[0]->shape.at[0], width = values[0]->shape.at[1];
+  qo_dims limits = QO_DIMS(rows, width - width % 2), strides = QO_DIMS(1, 2);
+  qo_tensor **rests = values + 2 * count;
+  for (int64_t i = 0; i < count; ++i) {
+    rests[i] = qo_slice_axis(e->ws, values[i], 1, limits.at[1], width);
+    values[count + i] = qo_slice(e->ws, values[i], QO_DIMS(0, 1), limits, strides);
+    values[i] = qo_slice(e->ws, values[i], QO_DIMS(0, 0), limits, strides);
+  }
+  if (!qo_hlo_apply_body(e, returned, (qo_tensors){values, 2 * count}, e->outputs)) return false;
+  for (int64_t i = 0; i < count; ++i)
+    values[i] = qo_concat(e->ws, 2, (qo_tensor *[]){e->outputs[i], rests[i]}, 1);
+  return !qo_workspace_error(e->ws);
+}
+
+// The specification allows any tree that keeps the elements in order. A balanced one runs the body
+// once for each level.
+static bool reduce_in_pairs(qo_eval *e, MlirOperation returned, qo_tensors inputs, qo_tensors inits,
+                            qo_dims axes) {
+  qo_dims kept = qo_dims_complement(axes, inputs.at[0]->shape.count);
+  qo_dims order = qo_dims_concat(kept, qo_dims_complement(kept, inputs.at[0]->shape.count));
+  qo_dims shape = qo_dims_pick(inputs.at[0]->shape, kept);
+  qo_arena arena = {0};
+  qo_tensor **values = QO_NEW(&arena, qo_tensor *, 3 * inputs.count);
+  for (int64_t i = 0; i < inputs.count; ++i)
+    values[i] = qo_reshape(e->ws, qo_transpose(e->ws, inputs.at[i], order),
+                           QO_DIMS(qo_dims_product(shape), QO_DYNAMIC));
+  bool succeeded = !qo_workspace_error(e->ws);
+  while (succeeded && values[0]->shape.at[1] > 1)
+    succeeded = halve(e, returned, inputs.count, values);
+  for (int64_t i = 0; i < inputs.count; ++i) {
+    values[inputs.count + i] = qo_reshape(e->ws, values[i], shape);
+    values[i] = qo_broadcast_to(e->ws, inits.at[i], shape);
+  }
+  succeeded = qo_hlo_apply_body(e, returned, (qo_tensors){values, 2 * inputs.count}, e->outputs);
+  qo_arena_clear(&arena);
+  return succeeded;
+}
+
 static bool evaluate_reduce(qo_eval *e, MlirOperation op) {
+  // Up to this size the elements are taken one after the other, as by the reference interpreter.
+  enum { MAX_SEQUENTIAL = 512 };
   MlirRegion body = mlirOperationGetRegion(op, 0);
   qo_dims axes = qo_attr_dims(op, "dimensions");
   qo_tensors inputs, inits;
   qo_binary_op kernel;
-  if (!read_inputs(e, op, &inputs, &inits)) return false;
+  if (!read_inputs(e, op, &inputs, &inits) || !qo_hlo_expect_one_shape(e)) return false;
   if (has_reducing_kernel(body, &kernel))
     return qo_return(
         e, qo_binary(e->ws, kernel, qo_reduce(e->ws, kernel, inputs.at[0], axes), inits.at[0]));
+  if (inputs.at[0]->count > MAX_SEQUENTIAL && qo_hlo_is_elementwise_body(qo_block(op, 0)))
+    return reduce_in_pairs(e, qo_last_op(qo_block(op, 0)), inputs, inits, axes);
   return qo_reduce_with(e->ws, qo_eval_body(e, body), inputs.count, inputs.at, inits.at, axes,
                         e->outputs);
 }
@@ -178,46 +186,12 @@ static bool evaluate_select_and_scatter(qo_eval *e, MlirOperation op) {
                                             qo_input(e, 0), source.at[0], init.at[0], &window));
 }
 
-static bool evaluate_map(qo_eval *e, MlirOperation op) {
-  return qo_return(e, qo_map_with(e->ws, qo_eval_body(e, mlirOperationGetRegion(op, 0)),
-                                  e->inputs.count, e->inputs.at, qo_output_dtype(e, 0)));
-}
-
-// Whether the comparator is just `<` or `>` on the first input, in an order without unequal ties.
-static bool sorts_by_first_input(MlirBlock comparator, bool *out_descending) {
-  MlirOperation compare = qo_match(qo_operand(qo_last_op(comparator), 0), "stablehlo.compare");
-  const char *direction = qo_hlo_enum_name(qo_attr(compare, "comparison_direction"));
-  *out_descending = qo_str_eq(direction, "GT");
-  return (*out_descending || qo_str_eq(direction, "LT")) &&
-         QO_SAME(qo_operand(compare, 0), qo_argument(comparator, 0)) &&
-         QO_SAME(qo_operand(compare, 1), qo_argument(comparator, 1)) &&
-         (!qo_is_float(qo_operand_type(compare, 0)) ||
-          qo_str_eq(qo_hlo_enum_name(qo_attr(compare, "compare_type")), "TOTALORDER"));
-}
-
-static bool evaluate_sort(qo_eval *e, MlirOperation op) {
-  int64_t axis = qo_attr_int(op, "dimension");
-  if (axis < 0) axis += qo_input(e, 0)->shape.count;
-  bool descending;
-  if (!qo_hlo_expect_one_shape(e)) return false;
-  if (!sorts_by_first_input(qo_block(op, 0), &descending))
-    return qo_sort_with(e->ws, qo_eval_body(e, mlirOperationGetRegion(op, 0)), e->inputs.count,
-                        e->inputs.at, axis, e->outputs);
-  qo_tensor *positions = qo_arg_sort(e->ws, qo_input(e, 0), axis, descending);
-  for (int64_t i = 0; i < e->output_count; ++i)
-    e->outputs[i] = qo_take_along_axis(e->ws, qo_input(e, i), positions, axis);
-  return positions != NULL;
-}
-
 //===--- Rows --------------------------------------------------------------------------------===//
 
 #define INPUTS {"inputs", &qo_hlo_tensor, QO_VARIADIC}
 #define INIT_VALUES {"init_values", &qo_hlo_tensor, QO_VARIADIC}
 
 const qo_op_def qo_hlo_reduction_ops[] = {
-    {"stablehlo.map", QO_EFFECTS_OF_BODY, QO_OPERANDS(INPUTS), QO_HLO_RESULT(qo_hlo_tensor),
-     QO_INHERENT({"dimensions", &qo_dims_kind}), QO_HLO_REGIONS(1), .infer = infer_map,
-     .evaluate = evaluate_map, QO_HLO_DETAILS(.check = check_map)},
     {"stablehlo.reduce", QO_EFFECTS_OF_BODY, QO_OPERANDS(INPUTS, INIT_VALUES),
      QO_HLO_RESULTS(qo_hlo_tensor), QO_INHERENT({"dimensions", &qo_dims_kind}), QO_HLO_REGIONS(1),
      .infer = infer_reduce, .evaluate = evaluate_reduce, .parse = qo_hlo_parse_reduce,
@@ -240,10 +214,5 @@ const qo_op_def qo_hlo_reduction_ops[] = {
                  {"padding", &qo_hlo_table_kind, QO_OPTIONAL}),
      QO_HLO_REGIONS(2), .infer = infer_select_and_scatter, .evaluate = evaluate_select_and_scatter,
      QO_HLO_DETAILS(.check = check_select_and_scatter)},
-    {"stablehlo.sort", QO_EFFECTS_OF_BODY, QO_OPERANDS(INPUTS), QO_HLO_RESULTS(qo_hlo_tensor),
-     QO_INHERENT({"dimension", &qo_i64_kind, QO_OPTIONAL, "-1 : i64"},
-                 {"is_stable", &qo_bool_kind, QO_OPTIONAL, "false"}),
-     QO_HLO_REGIONS(1), .infer = infer_sort, .evaluate = evaluate_sort,
-     QO_HLO_DETAILS(.check = check_sort)},
     {0},
 };
