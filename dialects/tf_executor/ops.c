@@ -58,7 +58,7 @@ static const qo_op_def ops[] = {
     },
     {
         .name = "tf_executor.island",
-        .traits = QO_NAMED_RESULTS,
+        .traits = QO_NAMED_RESULTS | QO_HOLDS_CONSTANTS,
         .operands = QO_OPERANDS(CONTROL_INPUTS),
         .results = QO_RESULTS({"outputs", NULL, QO_VARIADIC}, CONTROL),
         .regions = 1,

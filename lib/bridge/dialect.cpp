@@ -3,6 +3,7 @@
 
 #include "mlir/CAPI/Registration.h"
 #include "mlir/IR/Builders.h"
+#include "mlir/Interfaces/FoldInterfaces.h"
 #include "mlir/Transforms/InliningUtils.h"
 
 namespace qo {
@@ -48,6 +49,15 @@ private:
   const qo_dialect_def &def;
 };
 
+class Folder final : public DialectFoldInterface {
+public:
+  using DialectFoldInterface::DialectFoldInterface;
+  bool shouldMaterializeInto(Region *region) const final {
+    const qo_op_def *row = rowOf(region->getParentOp()->getName());
+    return row && (row->traits & QO_HOLDS_CONSTANTS);
+  }
+};
+
 void registerOps(Dialect &dialect, const qo_dialect_def &def) {
   for (const qo_op_def *table : pointers(def.op_tables))
     for (const qo_op_def &row : rows(table)) registerOp(dialect, def, row);
@@ -84,6 +94,7 @@ public:
       addType(idOf(type), describeType(*this, *type));
     registerOps(*this, def);
     addInterface(std::make_unique<Inliner>(this, def));
+    addInterface(std::make_unique<Folder>(this));
     if (def.bytecode) addInterface(createBytecodeInterface(this, *def.bytecode));
   }
 

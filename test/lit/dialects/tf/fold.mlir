@@ -88,3 +88,16 @@ func.func @a_fill_is_a_splat_at_any_size() -> tensor<*xf32> {
   %0 = "tf.Fill"(%shape, %one) : (tensor<2xi32>, tensor<f32>) -> tensor<*xf32>
   return %0 : tensor<*xf32>
 }
+
+// Outside of its island, a constant would be no node of the graph.
+// CHECK-LABEL: @constants_stay_in_their_island
+// CHECK-NEXT: tf_executor.graph
+// CHECK-NEXT: tf_executor.island wraps "tf.Const"
+func.func @constants_stay_in_their_island() {
+  tf_executor.graph {
+    %c, %0 = tf_executor.island wraps "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
+    %1 = tf_executor.island wraps "tf.Novel"(%c) : (tensor<i32>) -> ()
+    tf_executor.fetch %1 : !tf_executor.control
+  }
+  return
+}
