@@ -46,6 +46,7 @@ static bool size_of(const qo_tf_einsum *einsum, const qo_dims *shapes, int64_t l
 bool qo_tf_einsum_parse(const char *equation, int64_t operand_count, const qo_dims *shapes,
                         qo_tf_einsum *out_einsum, qo_error *error) {
   *out_einsum = (qo_tf_einsum){.operand_count = operand_count};
+  if (operand_count < 1 || operand_count > 2) return qo_fail(error, "needs one or two operands");
   const char *text = equation;
   int64_t ellipsis, widest = 0, size;
   for (int64_t i = 0; i < operand_count; ++i) {

@@ -102,6 +102,11 @@ static const qo_inherent_def quantize_and_dequantize_attrs[] = {
      QO_NAMES("HALF_TO_EVEN", "HALF_UP")},
     {0}};
 
+#define FAKE_QUANT_VARS(op_name)                                                                   \
+  .name = (op_name), .traits = QO_PURE, .operands = range_operands,                                \
+  .results = QO_RESULTS({"outputs", &qo_tf_floats}), .attrs = QO_INHERENT(GRID_ATTRS),             \
+  .verify = verify_fake_quant, .infer = qo_tf_infer_like_operand, .evaluate = evaluate_fake_quant
+
 const qo_op_def qo_tf_fake_quant_ops[] = {
     {.name = "tf.FakeQuantWithMinMaxArgs",
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
@@ -112,22 +117,8 @@ const qo_op_def qo_tf_fake_quant_ops[] = {
      .verify = verify_fake_quant,
      .infer = qo_tf_infer_like_operand,
      .evaluate = evaluate_fake_quant},
-    {.name = "tf.FakeQuantWithMinMaxVars",
-     .traits = QO_PURE,
-     .operands = range_operands,
-     .results = QO_RESULTS({"outputs", &qo_tf_floats}),
-     .attrs = QO_INHERENT(GRID_ATTRS),
-     .verify = verify_fake_quant,
-     .infer = qo_tf_infer_like_operand,
-     .evaluate = evaluate_fake_quant},
-    {.name = "tf.FakeQuantWithMinMaxVarsPerChannel",
-     .traits = QO_PURE,
-     .operands = range_operands,
-     .results = QO_RESULTS({"outputs", &qo_tf_floats}),
-     .attrs = QO_INHERENT(GRID_ATTRS),
-     .verify = verify_fake_quant,
-     .infer = qo_tf_infer_like_operand,
-     .evaluate = evaluate_fake_quant},
+    {FAKE_QUANT_VARS("tf.FakeQuantWithMinMaxVars")},
+    {FAKE_QUANT_VARS("tf.FakeQuantWithMinMaxVarsPerChannel")},
     {.name = "tf.QuantizeAndDequantizeV2",
      .traits = QO_PURE,
      .operands = range_operands,

@@ -74,7 +74,7 @@ static bool index_leading_axes(qo_eval *e, qo_dims shape, qo_tensor *indices,
 
 static bool evaluate_gather_nd(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_tensor *params = qo_input(e, 0), *indices = qo_input(e, 1);
-  qo_indexing indexing;
+  qo_indexing indexing = {0};
   if (!index_leading_axes(e, params->shape, indices, &indexing)) return false;
   qo_dims sizes = params->shape;
   for (int64_t i = 0; i < indexing.index_map.count; ++i) sizes.at[i] = 1;
@@ -83,7 +83,7 @@ static bool evaluate_gather_nd(qo_eval *e, MlirOperation op QO_UNUSED) {
 
 static bool scatter(qo_eval *e, qo_binary_op how, qo_tensor *x, qo_tensor *indices,
                     qo_tensor *updates) {
-  qo_indexing indexing;
+  qo_indexing indexing = {0};
   // A plain list of indices stands for coordinates along the first axis.
   if (indices->shape.count == 1) indices = qo_reshape(e->ws, indices, QO_DIMS(indices->count, 1));
   return x && indices && index_leading_axes(e, x->shape, indices, &indexing) &&
@@ -156,6 +156,11 @@ static const qo_value_def scatter_operands[] = {
 static const qo_inherent_def bad_indices_attrs[] = {
     {"bad_indices_policy", &qo_string_kind, QO_OPTIONAL, "\"\""}, {0}};
 
+#define TENSOR_SCATTER(op_name)                                                                    \
+  .name = (op_name), .traits = QO_PURE, .operands = scatter_operands,                              \
+  .results = QO_RESULTS({"output", &qo_any_tensor}), .attrs = bad_indices_attrs,                   \
+  .infer = qo_tf_infer_like_operand, .evaluate = evaluate_tensor_scatter
+
 const qo_op_def qo_tf_gather_ops[] = {
     {.name = "tf.Gather",
      .traits = QO_PURE,
@@ -187,20 +192,8 @@ const qo_op_def qo_tf_gather_ops[] = {
      .attrs = bad_indices_attrs,
      .infer = infer_scatter_nd,
      .evaluate = evaluate_scatter_nd},
-    {.name = "tf.TensorScatterAdd",
-     .traits = QO_PURE,
-     .operands = scatter_operands,
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = bad_indices_attrs,
-     .infer = qo_tf_infer_like_operand,
-     .evaluate = evaluate_tensor_scatter},
-    {.name = "tf.TensorScatterUpdate",
-     .traits = QO_PURE,
-     .operands = scatter_operands,
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = bad_indices_attrs,
-     .infer = qo_tf_infer_like_operand,
-     .evaluate = evaluate_tensor_scatter},
+    {TENSOR_SCATTER("tf.TensorScatterAdd")},
+    {TENSOR_SCATTER("tf.TensorScatterUpdate")},
     {.name = "tf.MatrixBandPart",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"num_lower", &qo_tf_integers},

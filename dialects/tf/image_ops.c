@@ -116,13 +116,13 @@ static bool plan_depth_blocks(MlirOperation op, qo_dims shape, shuffle *out_move
 }
 
 static bool infer_depth_blocks(MlirOperation op, MlirType *types, qo_error *error) {
-  shuffle moves;
+  shuffle moves = {0};
   return plan_depth_blocks(op, qo_tf_operand_shape_or(op, 0, 4), &moves, error) &&
          qo_tf_set_shape(types, moves.result, error);
 }
 
 static bool evaluate_depth_blocks(qo_eval *e, MlirOperation op) {
-  shuffle moves;
+  shuffle moves = {0};
   qo_error error;
   if (!plan_depth_blocks(op, qo_input(e, 0)->shape, &moves, &error)) return qo_tf_refuse(e, &error);
   return qo_return(e, apply(e->ws, qo_input(e, 0), &moves));
@@ -183,7 +183,7 @@ static bool plan_batch_blocks(MlirOperation op, qo_dims shape, qo_dims blocks, q
 
 static bool infer_batch_blocks(MlirOperation op, MlirType *types, qo_error *error) {
   qo_dims shape, blocks, edges;
-  batch_plan plan;
+  batch_plan plan = {0};
   if (!qo_tf_operand_shape(op, 0, &shape)) return true;
   if (!qo_tf_known_ints(qo_operand(op, 1), &blocks) ||
       !qo_tf_known_ints(qo_operand(op, 2), &edges)) {
@@ -199,7 +199,7 @@ static bool infer_batch_blocks(MlirOperation op, MlirType *types, qo_error *erro
 static bool evaluate_batch_blocks(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0), *zero = qo_scalar_like(e->ws, x, 0);
   qo_dims blocks, edges;
-  batch_plan plan;
+  batch_plan plan = {0};
   qo_error error;
   if (!qo_input_dims(e, 1, &blocks) || !qo_input_dims(e, 2, &edges)) return false;
   if (!plan_batch_blocks(op, x->shape, blocks, edges, &plan, &error))
@@ -228,7 +228,7 @@ static bool plan_patches(MlirOperation op, qo_dims shape, qo_tf_geometry *out_ge
 }
 
 static bool infer_patches(MlirOperation op, MlirType *types, qo_error *error) {
-  qo_tf_geometry geometry;
+  qo_tf_geometry geometry = {0};
   return plan_patches(op, qo_tf_operand_shape_or(op, 0, 4), &geometry, error) &&
          qo_tf_set_shape(types, geometry.result_shape, error);
 }
@@ -236,7 +236,7 @@ static bool infer_patches(MlirOperation op, MlirType *types, qo_error *error) {
 static bool evaluate_patches(qo_eval *e, MlirOperation op) {
   qo_workspace *ws = e->ws;
   qo_tensor *x = qo_input(e, 0);
-  qo_tf_geometry geometry;
+  qo_tf_geometry geometry = {0};
   qo_error error;
   if (!plan_patches(op, x->shape, &geometry, &error)) return qo_tf_refuse(e, &error);
   const qo_window *window = &geometry.window;

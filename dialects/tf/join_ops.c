@@ -61,7 +61,7 @@ static bool evaluate_concat(qo_eval *e, MlirOperation op) {
 static bool infer_pack(MlirOperation op, MlirType *types, qo_error *error) {
   qo_span parts = {0, qo_operand_count(op)};
   int64_t rank = rank_of_parts(op, parts), axis = qo_attr_int(op, "axis");
-  qo_dims shape;
+  qo_dims shape = QO_NO_DIMS;
   if (parts.count == 0) return qo_fail(error, "needs a tensor to pack");
   return rank < 0 || (qo_tf_resolve_axis(&axis, rank + 1, error) &&
                       merge_shapes(op, parts, rank, -1, &shape, error) &&

@@ -133,6 +133,10 @@ static const qo_inherent_def batch_norm_attrs[] = {
     {0},
 };
 
+#define BATCH_NORM(op_name)                                                                        \
+  .name = (op_name), .traits = QO_PURE | QO_NAMED_RESULTS, .operands = batch_norm_operands,        \
+  .attrs = batch_norm_attrs, .infer = infer_batch_norm, .evaluate = evaluate_batch_norm
+
 const qo_op_def qo_tf_normalization_ops[] = {
     {.name = "tf.BiasAdd",
      .traits = QO_PURE,
@@ -149,27 +153,10 @@ const qo_op_def qo_tf_normalization_ops[] = {
      .results = QO_RESULTS({"output", &qo_tf_numbers}),
      .infer = qo_tf_infer_like_operand,
      .evaluate = evaluate_bias_add},
-    {.name = "tf.FusedBatchNorm",
-     .traits = QO_PURE | QO_NAMED_RESULTS,
-     .operands = batch_norm_operands,
-     .results = QO_RESULTS(BATCH_NORM_RESULTS),
-     .attrs = batch_norm_attrs,
-     .infer = infer_batch_norm,
-     .evaluate = evaluate_batch_norm},
-    {.name = "tf.FusedBatchNormV2",
-     .traits = QO_PURE | QO_NAMED_RESULTS,
-     .operands = batch_norm_operands,
-     .results = QO_RESULTS(BATCH_NORM_RESULTS),
-     .attrs = batch_norm_attrs,
-     .infer = infer_batch_norm,
-     .evaluate = evaluate_batch_norm},
-    {.name = "tf.FusedBatchNormV3",
-     .traits = QO_PURE | QO_NAMED_RESULTS,
-     .operands = batch_norm_operands,
-     .results = QO_RESULTS(BATCH_NORM_RESULTS, {"reserve_space_3", &qo_tf_floats}),
-     .attrs = batch_norm_attrs,
-     .infer = infer_batch_norm,
-     .evaluate = evaluate_batch_norm},
+    {BATCH_NORM("tf.FusedBatchNorm"), .results = QO_RESULTS(BATCH_NORM_RESULTS)},
+    {BATCH_NORM("tf.FusedBatchNormV2"), .results = QO_RESULTS(BATCH_NORM_RESULTS)},
+    {BATCH_NORM("tf.FusedBatchNormV3"),
+     .results = QO_RESULTS(BATCH_NORM_RESULTS, {"reserve_space_3", &qo_tf_floats})},
     {.name = "tf.LRN",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_floats}),

@@ -29,7 +29,7 @@ static bool matmul_shape(MlirOperation op, qo_dims x, qo_dims y, qo_dims *out_sh
 static bool infer_matmul(MlirOperation op, MlirType *types, qo_error *error) {
   bool has_rank = qo_is(op, "tf.MatMul") ||
                   (qo_has_rank(qo_operand_type(op, 0)) && qo_has_rank(qo_operand_type(op, 1)));
-  qo_dims shape;
+  qo_dims shape = QO_NO_DIMS;
   if (!matmul_shape(op, qo_tf_operand_shape_or(op, 0, 2), qo_tf_operand_shape_or(op, 1, 2), &shape,
                     error))
     return false;
@@ -41,7 +41,7 @@ static bool infer_matmul(MlirOperation op, MlirType *types, qo_error *error) {
 static bool verify_batch_matmul(MlirOperation op) {
   if (!qo_tf_verify_rank(op, 0, 2, QO_MAX_RANK) || !qo_tf_verify_rank(op, 1, 2, QO_MAX_RANK))
     return false;
-  qo_dims x, y, shape;
+  qo_dims x, y, shape = QO_NO_DIMS;
   qo_error error;
   if (!qo_tf_operand_shape(op, 0, &x) || !qo_tf_operand_shape(op, 1, &y)) return true;
   x.at[x.count - 1 - transposes(op, 0)] = QO_DYNAMIC;
@@ -54,7 +54,7 @@ static bool verify_batch_matmul(MlirOperation op) {
 
 static bool evaluate_matmul(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0), *y = qo_input(e, 1);
-  qo_dims shape;
+  qo_dims shape = QO_NO_DIMS;
   qo_error error;
   if (!matmul_shape(op, x->shape, y->shape, &shape, &error)) return qo_tf_refuse(e, &error);
   return qo_return(

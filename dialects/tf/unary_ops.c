@@ -116,9 +116,10 @@ static bool infer_bitcast(MlirOperation op, MlirType *types, qo_error *error) {
   qo_dims shape;
   if (!from || !to || !qo_tf_operand_shape(op, 0, &shape)) return true;
   if (from > to) qo_dims_push(&shape, from / to);
-  if (from < to && (shape.count == 0 || !qo_sizes_compatible(shape.at[--shape.count], to / from)))
+  if (from < to && (shape.count == 0 || !qo_sizes_compatible(shape.at[shape.count - 1], to / from)))
     return qo_fail(error, "needs a last axis of size %" PRId64 " in %s", to / from,
                    qo_type_text(qo_operand_type(op, 0)));
+  if (from < to) --shape.count;
   return qo_tf_set_shape(types, shape, error);
 }
 

@@ -171,7 +171,7 @@ static void visit_branches(inference *state, MlirOperation op) {
   MlirType *common = QO_NEW(arena, MlirType, qo_result_count(op));
   for (int64_t part = 0; part < qo_tf_part_count(op); ++part) {
     qo_types types = visit_part(state, op, part, arguments);
-    for (int64_t i = 0; i < QO_MIN(types.count, qo_result_count(op)); ++i)
+    for (int64_t i = 0; i < types.count && i < qo_result_count(op); ++i)
       common[i] = part == 0 || QO_SAME(common[i], types.at[i]) ? types.at[i] : (MlirType){0};
   }
   for (int64_t i = 0; i < qo_result_count(op); ++i) refine(state, qo_result(op, i), common[i]);
