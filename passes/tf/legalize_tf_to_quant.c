@@ -1,4 +1,5 @@
 #include "dialects/quantfork/casts.h"
+#include "dialects/tf/constants.h"
 #include "dialects/tf/fake_quant.h"
 #include "passes/tf/fake_quant.h"
 #include "quant-opt/pass.h"
@@ -18,6 +19,9 @@ static bool add_casts_after_fake_quant(qo_builder *b, MlirOperation fake_quant) 
       b, fake_quant, qo_option_bool(b->options, "exact") ? QO_TYPE_EXACT : QO_TYPE_AS_TENSORFLOW);
   if (QO_IS_NULL(type)) return false;
 
+  // A tf.Identity before a bound would keep the op of a weight from folding.
+  for (int64_t i = 1; i < qo_operand_count(fake_quant); ++i)
+    qo_set_operand(b, fake_quant, i, qo_tf_skip_identities(qo_operand(fake_quant, i)));
   qo_insert_after(b, fake_quant);
   MlirValue quantized = qo_build_qcast(b, result, type);
   qo_replace_uses_except(b, result, qo_build_dcast(b, quantized), qo_def(quantized));
