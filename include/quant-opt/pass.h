@@ -34,6 +34,7 @@ typedef struct qo_pass_def {
   // would list them within builtin.module(...).
   bool (*expand)(qo_arena *arena, const qo_options *options, qo_string *out_pipeline,
                  qo_error *error);
+  bool prints_locations; // The pipeline turns -mlir-print-debuginfo on, unless the user has set it.
 } qo_pass_def;
 
 // `def` must be static. Call it before qo_opt_main, and before any thread starts.

@@ -94,6 +94,9 @@ LogicalResult expandPipeline(const qo_pass_def &def, OpPassManager &manager, Str
   std::string complaint;
   llvm::raw_string_ostream stream(complaint);
   if (failed(options.parseFromString(text, stream))) return report(complaint);
+  llvm::cl::Option *locations = llvm::cl::getRegisteredOptions().lookup("mlir-print-debuginfo");
+  if (def.prints_locations && locations && !locations->getNumOccurrences())
+    locations->addOccurrence(0, locations->ArgStr, "true");
   Arena arena;
   qo_error error;
   const char *pipeline = qo_expand_pipeline(&arena, &def, options.table.values().data(), &error);

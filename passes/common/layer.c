@@ -23,6 +23,14 @@ bool qo_is_lifted_call(MlirOperation op) {
   return qo_is_composite_name(qo_layer_function_name(op));
 }
 
+bool qo_skips_module(qo_builder *b, MlirOperation module, const char *call_name) {
+  if (!qo_option_bool(b->options, "only-with-layers")) return false;
+  qo_ops calls = qo_collect(b->arena, module, call_name);
+  for (int64_t i = 0; i < calls.count; i++)
+    if (qo_is_lifted_call(calls.at[i])) return false;
+  return true;
+}
+
 bool qo_is_quantizable(MlirOperation op) {
   return !QO_IS_NULL(op) && qo_attr_is(op, QO_QUANT_TRAIT_ATTR, QO_FULLY_QUANTIZABLE);
 }

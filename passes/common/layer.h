@@ -30,6 +30,12 @@ const char *qo_layer_function_name(MlirOperation call);
 MlirOperation qo_layer_function(qo_builder *b, MlirOperation call);
 // Whether `op` is such a call, of a function named composite_*.
 bool qo_is_lifted_call(MlirOperation op);
+// A row for the options of a pass that quantizes one dialect's layers, and whether it says to skip
+// `module`. Those layers are the lifted calls that are a `call_name`.
+#define QO_ONLY_WITH_LAYERS_OPTION                                                                 \
+  {"only-with-layers", QO_OPTION_BOOL, "false",                                                    \
+   "Do nothing if no layer of this dialect has been lifted"}
+bool qo_skips_module(qo_builder *b, MlirOperation module, const char *call_name);
 // Whether `op`, which may be any op, is marked as fully quantizable.
 bool qo_is_quantizable(MlirOperation op);
 // From the function's name, so it also works once the call goes to quantized_*.

@@ -3,6 +3,7 @@
 #include "lib/support/regex.h"
 #include "passes/common/lifting.h"
 #include "passes/common/proto_option.h"
+#include "passes/common/selection.h"
 #include "quant-opt/pass.h"
 
 //===--- Lifting -----------------------------------------------------------------------------===//
@@ -119,10 +120,23 @@ static void set_method(qo_builder *b, MlirOperation call, const Qo__Method *meth
     qo_note_float_reason(b, call, "the specs give it no_quantization");
 }
 
+static bool apply_unit_wise_specs(qo_builder *b, MlirOperation module) {
+  const Qo__QuantizationOptions *options =
+      qo_proto_option(b, "options", &qo__quantization_options__descriptor);
+  qo_selected_layers layers;
+  if (!options || !qo_select_layers(b, module, "tf.XlaCallModule", options, true, &layers))
+    return false;
+  for (int64_t i = 0; i < layers.count; i++)
+    if (layers.at[i].choice == QO_OPTED_OUT)
+      qo_keep_in_float(b, layers.at[i].call, "the options give it METHOD_NO_QUANTIZE");
+  return true;
+}
+
 static bool run(qo_builder *b, MlirOperation module) {
   const Qo__QuantizationSpecs *specs =
       qo_proto_option(b, "specs", &qo__quantization_specs__descriptor);
-  if (!specs || !qo_lift_module(b, module, &rules, patterns)) return false;
+  if (!specs || !qo_lift_module(b, module, &rules, patterns) || !apply_unit_wise_specs(b, module))
+    return false;
   if (!specs->n_specs) return true;
 
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
@@ -145,12 +159,16 @@ const qo_pass_def qo_stablehlo_lift_quantizable_spots_pass = {
         "function. Run `-stablehlo-prepare-lifting` first on a raw export.\n\n"
         "Each of the `QuantizationSpecs` writes its method (`static_range_ptq`, `weight_only_ptq` "
         "or `no_quantization`) into `_quantization_method` of the calls whose function name its "
-        "regular expression matches in full. A later spec overrides an earlier one.",
+        "regular expression matches in full. A later spec overrides an earlier one. "
+        "The `unit_wise_quantization_specs` of `QuantizationOptions` can keep layers in float by "
+        "their names, as for TF layers.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS(
         {"specs", QO_OPTION_STRING, NULL, "A file with QuantizationSpecs as a text proto"},
-        {"specs-text", QO_OPTION_STRING, NULL, "The same text, inline"}),
+        {"specs-text", QO_OPTION_STRING, NULL, "The same text, inline"},
+        {"options", QO_OPTION_STRING, NULL, "A file with QuantizationOptions as a text proto"},
+        {"options-text", QO_OPTION_STRING, NULL, "The same text, inline"}),
     .patterns = patterns,
     .run = run,
 };

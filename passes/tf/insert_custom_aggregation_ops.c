@@ -1,13 +1,10 @@
 // Puts a tf.CustomAggregator on each value whose range calibration has to find.
+#include "passes/common/calibration_methods.h"
 #include "passes/common/method.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>
 
-// In the order of CalibrationMethod, whose numbers start at 1.
-#define METHOD_NAMES                                                                               \
-  QO_NAMES("MIN_MAX", "AVERAGE_MIN_MAX", "HISTOGRAM_PERCENTILE", "HISTOGRAM_MSE_BRUTEFORCE",       \
-           "HISTOGRAM_MSE_MAX_FREQUENCY", "HISTOGRAM_MSE_SYMMETRIC")
 #define MAX_BINS (1 << 20)
 
 // The parameters that the method does not use are 0.
@@ -123,12 +120,13 @@ const qo_pass_def qo_insert_custom_aggregation_ops_pass = {
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS(
-        {"calibration-method", QO_OPTION_CHOICE, "MIN_MAX", "How ranges are found", METHOD_NAMES},
+        {"calibration-method", QO_OPTION_CHOICE, "MIN_MAX", "How ranges are found",
+         QO_CALIBRATION_METHODS},
         {"num-bins", QO_OPTION_INT, "512", "The size of a histogram"},
         {"min-percentile", QO_OPTION_FLOAT, "0.001", "Where HISTOGRAM_PERCENTILE starts a range"},
         {"max-percentile", QO_OPTION_FLOAT, "99.999", "Where HISTOGRAM_PERCENTILE ends it"},
         {"test-case", QO_OPTION_CHOICE, "MIN_MAX", "TensorFlow's name for calibration-method",
-         METHOD_NAMES}),
+         QO_CALIBRATION_METHODS}),
     .patterns = patterns,
     .run = run,
 };

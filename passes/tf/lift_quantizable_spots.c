@@ -78,7 +78,8 @@ static bool run(qo_builder *b, MlirOperation module) {
       qo_proto_option(b, "options", &qo__quantization_options__descriptor);
   qo_selected_layers layers;
   if (!options || !qo_lift_module(b, module, &rules, patterns) ||
-      !qo_select_layers(b, module, options, qo_proto_option_is_set(b, "options"), &layers))
+      !qo_select_layers(b, module, "tf.PartitionedCall", options,
+                        qo_proto_option_is_set(b, "options"), &layers))
     return false;
 
   Qo__OpSet op_set = qo_lifting_op_set(b, options);

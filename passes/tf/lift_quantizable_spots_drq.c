@@ -53,7 +53,7 @@ static bool run(qo_builder *b, MlirOperation module) {
       qo_proto_option(b, "options", &qo__quantization_options__descriptor);
   qo_selected_layers layers;
   if (!options || !qo_lift_module(b, module, &rules, patterns) ||
-      !qo_select_layers(b, module, options, true, &layers))
+      !qo_select_layers(b, module, "tf.PartitionedCall", options, true, &layers))
     return false;
   for (int64_t i = 0; i < layers.count; i++) {
     const char *reason = refusal(b, options, layers.at[i]);

@@ -3,8 +3,8 @@
 #define QO_PASSES_TF_LIFTING_RULES_H
 
 #include "passes/common/lifting.h"
+#include "passes/common/selection.h"
 #include "passes/tf/settings.h"
-#include "passes/tf/selection.h"
 
 // Hooks for qo_lifting_rules. The first refuses what no op set can quantize.
 const char *qo_tf_refuse_spot(qo_builder *b, const qo_spot *spot);

@@ -67,6 +67,7 @@ static bool has_work(qo_builder *b, MlirOperation func) {
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
+  if (qo_skips_module(b, module, "tf.PartitionedCall")) return true;
   qo_tf_settings settings = qo_tf_settings_of(b->options);
   if (!qo_library_check_settings(module, settings)) return false;
   b->state = &settings;
@@ -101,6 +102,7 @@ const qo_pass_def qo_quantize_composite_functions_pass = {
     .anchor = "builtin.module",
     .promise = QO_LOSSY,
     .options = QO_OPTIONS(QO_METHOD_OPTION, QO_OP_SET_OPTION("TF"), QO_PER_CHANNEL_OPTION,
+                          QO_ONLY_WITH_LAYERS_OPTION,
                           {"print-summary", QO_OPTION_BOOL, "true",
                            "Print the table of quantized layers after the module"}),
     .patterns = QO_PATTERN_SETS(qo_tf_to_arith_constant_patterns, qo_tf_prepare_patterns,

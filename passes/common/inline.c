@@ -1,17 +1,16 @@
-// Inlines the helper functions of an export. MLIR's inliner splits the caller's block at each call,
-// which takes minutes for a deep model, and it leaves JAX's names incomplete.
-#include "passes/stablehlo/prepare_lifting.h"
+#include "passes/common/inline.h"
 
-#include "quant-opt/func.h"
+#include "dialects/tf/constants.h"
+#include "quant-opt/pass.h"
 
 #include <string.h>
 
 // Calls that nest deeper stay calls.
 #define MAX_DEPTH 256
 
-// Sets of functions.
 typedef struct {
-  qo_map started, finished, inlined;
+  const char *call_name;
+  qo_map started, finished, inlined; // Sets of functions.
 } progress;
 
 static void add_to(qo_builder *b, qo_map *set, MlirOperation function) {
@@ -22,7 +21,9 @@ static bool is_inlinable(MlirOperation call, MlirOperation callee) {
   MlirBlock body = qo_block(callee, 0);
   return qo_is(qo_last_op(body), "func.return") && QO_IS_NULL(mlirBlockGetNextInRegion(body)) &&
          !qo_has_attr(call, "no_inline") && !qo_has_attr(callee, "no_inline") &&
-         !qo_attr_bool(callee, "tf._noinline");
+         !qo_attr_bool(callee, "tf._noinline") && !qo_is(call, "tf.TPUPartitionedCall") &&
+         mlirBlockGetNumArguments(body) == qo_operand_count(call) &&
+         qo_operand_count(qo_last_op(body)) == qo_result_count(call);
 }
 
 // JAX names an op of a helper relative to the call: "gather" in "jit(f)/embed/jit(_take)". A name
@@ -37,19 +38,27 @@ static MlirLocation inlined_loc(qo_builder *b, MlirLocation op, MlirLocation cal
                              loc);
 }
 
+// Only the types of a TF call can differ from its callee's.
+static MlirValue as_type_of(qo_builder *b, MlirValue value, MlirValue other) {
+  return QO_SAME(qo_type(value), qo_type(other)) ? value : qo_tf_cast(b, value, qo_type(other));
+}
+
 static void inline_call(qo_builder *b, MlirOperation call, MlirOperation callee) {
   qo_insert_before(b, call);
   MlirBlock body = qo_block(callee, 0);
   qo_mapping mapping = {0};
   for (int64_t i = 0; i < qo_operand_count(call); i++)
-    qo_mapping_set(b, &mapping, qo_argument(body, i), qo_operand(call, i));
+    qo_mapping_set(b, &mapping, qo_argument(body, i),
+                   as_type_of(b, qo_operand(call, i), qo_argument(body, i)));
   MlirOperation end = qo_last_op(body);
   QO_FOR_EACH_OP(op, body) {
     if (!QO_SAME(op, end))
       qo_set_loc(b, qo_clone(b, op, &mapping), inlined_loc(b, qo_loc(op), qo_loc(call)));
   }
   for (int64_t i = 0; i < qo_result_count(call); i++)
-    qo_replace_uses(b, qo_result(call, i), qo_mapping_get(&mapping, qo_operand(end, i)));
+    qo_replace_uses(
+        b, qo_result(call, i),
+        as_type_of(b, qo_mapping_get(&mapping, qo_operand(end, i)), qo_result(call, i)));
   qo_erase(b, call);
 }
 
@@ -57,7 +66,7 @@ static void inline_call(qo_builder *b, MlirOperation call, MlirOperation callee)
 static void flatten(qo_builder *b, progress *p, MlirOperation function, int64_t depth) {
   if (qo_map_get(&p->started, function.ptr) || depth > MAX_DEPTH) return;
   add_to(b, &p->started, function);
-  qo_ops calls = qo_collect(b->arena, function, "func.call");
+  qo_ops calls = qo_collect(b->arena, function, p->call_name);
   for (int64_t i = 0; i < calls.count; i++) {
     MlirOperation callee = qo_callee(b, calls.at[i]);
     if (!is_inlinable(calls.at[i], callee)) continue;
@@ -69,19 +78,34 @@ static void flatten(qo_builder *b, progress *p, MlirOperation function, int64_t 
   add_to(b, &p->finished, function);
 }
 
-void qo_inline_helpers(qo_builder *b, MlirOperation module) {
-  progress p = {0};
+void qo_inline_calls(qo_builder *b, MlirOperation module, const char *name) {
+  progress p = {.call_name = name};
   qo_ops functions = qo_collect(b->arena, module, "func.func");
   for (int64_t i = 0; i < functions.count; i++) flatten(b, &p, functions.at[i], 0);
 
   qo_map referenced = {0};
-  for (const char *const *name = qo_symbol_references(b->arena, module); *name; name++)
-    qo_map_set(b->arena, &referenced, qo_intern(b->context, qo_ref(*name)), &referenced);
+  for (const char *const *use = qo_symbol_references(b->arena, module); *use; use++)
+    qo_map_set(b->arena, &referenced, qo_intern(b->context, qo_ref(*use)), &referenced);
   for (int64_t i = 0; i < functions.count; i++) {
     MlirOperation function = functions.at[i];
-    const char *name = qo_intern(b->context, qo_ref(qo_symbol_name(function)));
+    const char *symbol = qo_intern(b->context, qo_ref(qo_symbol_name(function)));
     if (qo_map_get(&p.inlined, function.ptr) && !qo_is_public(function) &&
-        !qo_map_get(&referenced, name))
+        !qo_map_get(&referenced, symbol))
       qo_erase(b, function);
   }
 }
+
+static bool run(qo_builder *b, MlirOperation module) {
+  qo_inline_calls(b, module, NULL);
+  return true;
+}
+
+const qo_pass_def qo_inline_pass = {
+    .name = "quant-inline",
+    .summary = "Inline all calls, and change nothing else",
+    .description = "Unlike `-inline`, it takes linear time and does not canonicalize. A call stays "
+                   "if it is recursive, or if its function has `no_inline` or `tf._noinline`.",
+    .anchor = "builtin.module",
+    .promise = QO_KEEPS_RESULTS,
+    .run = run,
+};

@@ -1,4 +1,4 @@
-#include "passes/tf/selection.h"
+#include "passes/common/selection.h"
 
 #include "lib/formats/proto.h"
 #include "lib/support/regex.h"
@@ -58,8 +58,9 @@ static bool choose(rule_list *rules, qo_selected_layer *layer, qo_error *error) 
   return true;
 }
 
-bool qo_select_layers(qo_builder *b, MlirOperation module, const Qo__QuantizationOptions *options,
-                      bool warn, qo_selected_layers *out_layers) {
+bool qo_select_layers(qo_builder *b, MlirOperation module, const char *call_name,
+                      const Qo__QuantizationOptions *options, bool warn,
+                      qo_selected_layers *out_layers) {
   *out_layers = (qo_selected_layers){0};
   rule_list rules = {0};
   qo_error error;
@@ -67,7 +68,7 @@ bool qo_select_layers(qo_builder *b, MlirOperation module, const Qo__Quantizatio
     return qo_error_at(qo_loc(module), "%s", error.message);
 
   qo_choice by_default = opts_out(options->quantization_method) ? QO_OPTED_OUT : QO_NOT_SELECTED;
-  qo_ops calls = qo_collect(b->arena, module, "tf.PartitionedCall");
+  qo_ops calls = qo_collect(b->arena, module, call_name);
   for (int64_t i = 0; i < calls.count; i++) {
     if (!qo_is_lifted_call(calls.at[i])) continue;
     qo_selected_layer layer = {calls.at[i], by_default};
@@ -76,7 +77,7 @@ bool qo_select_layers(qo_builder *b, MlirOperation module, const Qo__Quantizatio
     if (qo_is_quantizable(layer.call)) QO_PUSH(b->arena, out_layers, layer);
   }
 
-  for (int64_t i = 0; warn && i < rules.count; i++)
+  for (int64_t i = 0; warn && calls.count && i < rules.count; i++)
     if (!rules.at[i].has_matched)
       qo_diagnose(MlirDiagnosticWarning, qo_loc(module),
                   "no layer matches unit { %s }; a name must match in full",

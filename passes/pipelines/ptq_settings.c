@@ -1,0 +1,251 @@
+#include "passes/pipelines/ptq_settings.h"
+
+#include "lib/formats/proto.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+//===--- Fields that are not honoured --------------------------------------------------------===//
+
+static const char reads_npy[] = "give the data as calibration=FILE.npy";
+static const char reads_module[] = "the input is a module, not a SavedModel";
+
+static const struct {
+  const char *path, *reason;
+} unhonoured[] = {
+    {"representative_datasets", reads_npy},
+    {"calibration_options.representative_datasets", reads_npy},
+    {"static_range_ptq_preset.representative_datasets", reads_npy},
+    {"tags", reads_module},
+    {"tf_saved_model", reads_module},
+    {"signature_keys", "name the function with entry=NAME"},
+    {"freeze_all_variables", "only weights that are constants already are quantized"},
+    {"force_graph_mode_calibration", "there is one way to run a module"},
+    {"experimental_enable_tpu_model_support", "run -quant-convert-tpu-model-to-cpu first"},
+    {"enable_legacy_weight_only", "there is one kind of weight-only quantization"},
+    {"report_file_path", "the summary goes to standard output"},
+};
+
+typedef struct {
+  const char *path;
+  qo_proto_field_uses uses;
+} options_file;
+
+static void warn_of(const options_file *file, const char *field, const char *reason) {
+  for (int64_t i = 0; i < file->uses.count; ++i) {
+    const qo_proto_field_use *use = &file->uses.at[i];
+    if (!qo_str_eq(use->path, field)) continue;
+    fprintf(stderr, "%s:%" PRId64 ":%" PRId64 ": warning: '%s' has no effect: %s\n", file->path,
+            use->line, use->column, field, reason);
+    return;
+  }
+}
+
+static bool has_usual_types(const Qo__QuantizationMethod *method) {
+  for (size_t i = 0; method && i < method->n_quantization_component_specs; ++i) {
+    const Qo__QuantizationComponentSpec *spec = method->quantization_component_specs[i];
+    bool is_bias = spec->quantization_component == QO__QUANTIZATION_COMPONENT__COMPONENT_BIAS;
+    if (spec->tensor_type !=
+        (is_bias ? QO__TENSOR_TYPE__TENSORTYPE_INT_32 : QO__TENSOR_TYPE__TENSORTYPE_INT_8))
+      return false;
+  }
+  return true;
+}
+
+static void warn_of_methods(const options_file *file, const Qo__QuantizationOptions *options) {
+  static const char types[] = "activations and weights have 8 bits, and biases 32";
+  if (!has_usual_types(options->quantization_method))
+    warn_of(file, "quantization_method.quantization_component_specs", types);
+  Qo__PresetMethod overall = options->quantization_method->preset_method;
+  for (size_t i = 0; i < options->n_unit_wise_quantization_specs; ++i) {
+    const Qo__QuantizationMethod *own =
+        options->unit_wise_quantization_specs[i]->quantization_method;
+    if (!has_usual_types(own))
+      warn_of(file, "unit_wise_quantization_specs.quantization_method.quantization_component_specs",
+              types);
+    if (own && own->preset_method > QO__PRESET_METHOD__METHOD_NO_QUANTIZE &&
+        overall > QO__PRESET_METHOD__METHOD_NO_QUANTIZE && own->preset_method != overall)
+      warn_of(file, "unit_wise_quantization_specs.quantization_method.preset_method",
+              "a unit is quantized as the whole model is, or not at all");
+  }
+}
+
+// The fields that the chosen method or op set has no use for.
+static void warn_of_idle_fields(const options_file *file, const qo_ptq_settings *s) {
+  if (s->method != QO_PTQ_STATIC_RANGE)
+    warn_of(file, "calibration_options", "this method does not calibrate");
+  if (s->options->op_set != QO__OP_SET__XLA)
+    warn_of(file, "enable_two_input_tensors", "only op set XLA asks for it");
+  if (s->options->op_set == QO__OP_SET__STABLEHLO) {
+    warn_of(file, "min_num_elements_for_weights", "op set STABLEHLO has no minimum");
+    return;
+  }
+  for (const char *const *field = QO_NAMES("specs", "pipeline_config",
+                                           "static_range_ptq_preset.enable_full_int_quantization");
+       *field; ++field)
+    warn_of(file, *field, "it is for op set STABLEHLO");
+}
+
+//===--- The file ----------------------------------------------------------------------------===//
+
+static void set_per_channel(Qo__QuantizationOptions *options, bool value) {
+  options->has_enable_per_channel_quantization_case =
+      QO__QUANTIZATION_OPTIONS__HAS_ENABLE_PER_CHANNEL_QUANTIZATION_ENABLE_PER_CHANNEL_QUANTIZATION;
+  options->enable_per_channel_quantization = value;
+}
+
+static void take_options(qo_ptq_settings *s, const Qo__QuantizationOptions *from) {
+  Qo__QuantizationOptions *to = s->options;
+  to->quantization_method = from->quantization_method;
+  to->op_set = from->op_set;
+  to->min_num_elements_for_weights = from->min_num_elements_for_weights;
+  to->enable_two_input_tensors = from->enable_two_input_tensors;
+  to->n_unit_wise_quantization_specs = from->n_unit_wise_quantization_specs;
+  to->unit_wise_quantization_specs = from->unit_wise_quantization_specs;
+  if (from->has_enable_per_channel_quantization_case)
+    set_per_channel(to, from->enable_per_channel_quantization);
+  s->calibration = from->calibration_options;
+  s->debugger = from->debugger_config;
+  Qo__PresetMethod preset = from->quantization_method ? from->quantization_method->preset_method
+                                                      : QO__PRESET_METHOD__METHOD_UNSPECIFIED;
+  if (preset == QO__PRESET_METHOD__METHOD_DYNAMIC_RANGE_INT8) s->method = QO_PTQ_DRQ;
+  if (preset == QO__PRESET_METHOD__METHOD_STATIC_RANGE_WEIGHT_ONLY_INT8)
+    s->method = QO_PTQ_WEIGHT_ONLY;
+}
+
+static bool sets(const options_file *file, const char *field) {
+  for (int64_t i = 0; i < file->uses.count; ++i)
+    if (qo_str_eq(file->uses.at[i].path, field)) return true;
+  return false;
+}
+
+static void take_config(qo_ptq_settings *s, const options_file *file,
+                        const Qo__QuantizationConfig *from) {
+  s->options->op_set = QO__OP_SET__STABLEHLO;
+  if (from->preset_case == QO__QUANTIZATION_CONFIG__PRESET_WEIGHT_ONLY_PTQ_PRESET)
+    s->method = QO_PTQ_WEIGHT_ONLY;
+  if (from->preset_case == QO__QUANTIZATION_CONFIG__PRESET_STATIC_RANGE_PTQ_PRESET) {
+    const Qo__StaticRangePtqPreset *preset = from->static_range_ptq_preset;
+    s->quantizes_adds = preset->enable_full_int_quantization;
+    if (sets(file, "static_range_ptq_preset.enable_per_channel_quantized_weight"))
+      set_per_channel(s->options, preset->enable_per_channel_quantized_weight);
+  }
+  if (from->pipeline_config) {
+    s->unpacks = from->pipeline_config->unpack_quantized_types;
+    s->merges_dequantize = from->pipeline_config->merge_fusion_with_dequantize;
+  }
+  s->specs = from->specs;
+  s->calibration = from->calibration_options;
+  s->debugger = from->debugger_config;
+}
+
+// The line of an error in the text at `path`; 0 if the file could not even be read.
+static int64_t line_of(const qo_error *error, const char *path) {
+  if (!qo_str_starts_with(error->message, path) || error->message[strlen(path)] != ':') return 0;
+  return strtoll(error->message + strlen(path) + 1, NULL, 10);
+}
+
+// A text does not say which message it is. If it is neither, the one that got further is meant.
+static bool read_file(qo_arena *arena, options_file *file, qo_ptq_settings *s, qo_error *error) {
+  const Qo__QuantizationOptions *options = qo_proto_parse_file(
+      arena, &qo__quantization_options__descriptor, file->path, &file->uses, error);
+  if (options) {
+    take_options(s, options);
+    return true;
+  }
+  qo_error as_config;
+  file->uses = (qo_proto_field_uses){0};
+  const Qo__QuantizationConfig *config = qo_proto_parse_file(
+      arena, &qo__quantization_config__descriptor, file->path, &file->uses, &as_config);
+  if (config)
+    take_config(s, file, config);
+  else if (line_of(&as_config, file->path) > line_of(error, file->path))
+    *error = as_config;
+  return config;
+}
+
+//===--- The pipeline's own options ----------------------------------------------------------===//
+
+static void override_text(qo_arena *arena, const qo_options *options, const char *name,
+                          char **field) {
+  if (qo_option_is_set(options, name))
+    *field = qo_arena_printf(arena, "%s", qo_option_string(options, name));
+}
+
+static void override(qo_arena *arena, const qo_options *options, qo_ptq_settings *s) {
+  if (qo_option_is_set(options, "method"))
+    s->method = (qo_ptq_method)qo_option_choice(options, "method");
+  if (qo_option_is_set(options, "target-opset"))
+    s->options->op_set = (Qo__OpSet)(1 + qo_option_choice(options, "target-opset"));
+  if (qo_option_is_set(options, "enable-per-channel-quantization"))
+    set_per_channel(s->options, qo_option_bool(options, "enable-per-channel-quantization"));
+  if (qo_option_is_set(options, "calibration-method"))
+    s->calibration->calibration_method =
+        (Qo__CalibrationMethod)(1 + qo_option_choice(options, "calibration-method"));
+  if (qo_option_is_set(options, "debugger_type"))
+    s->debugger->debugger_type = (Qo__DebuggerType)(1 + qo_option_choice(options, "debugger_type"));
+  if (qo_option_is_set(options, "unpack-quantized-types"))
+    s->unpacks = qo_option_bool(options, "unpack-quantized-types");
+  if (qo_option_is_set(options, "force"))
+    s->calibration->force_regenerate_calibration_data = qo_option_bool(options, "force");
+  override_text(arena, options, "statistics", &s->calibration->calibration_data_dir);
+  override_text(arena, options, "log_dir_path", &s->debugger->log_dir_path);
+  override_text(arena, options, "unquantized_dump_model_path",
+                &s->debugger->unquantized_dump_model_path);
+}
+
+static void *or_new(qo_arena *arena, void *message, const ProtobufCMessageDescriptor *type) {
+  return message ? message : qo_proto_create(arena, type);
+}
+
+static void add_missing_messages(qo_arena *arena, qo_ptq_settings *s) {
+  s->options->quantization_method =
+      or_new(arena, s->options->quantization_method, &qo__quantization_method__descriptor);
+  s->debugger = or_new(arena, s->debugger, &qo__debugger_config__descriptor);
+  s->calibration = or_new(arena, s->calibration, &qo__calibration_options__descriptor);
+  s->calibration->calibration_parameters = or_new(arena, s->calibration->calibration_parameters,
+                                                  &qo__calibration_parameters__descriptor);
+  s->calibration->n_representative_datasets = 0;
+}
+
+// So that the options, as text, say all that decides how layers are quantized.
+static void complete_options(qo_ptq_settings *s) {
+  static const Qo__PresetMethod presets[] = {
+      [QO_PTQ_STATIC_RANGE] = QO__PRESET_METHOD__METHOD_STATIC_RANGE_INT8,
+      [QO_PTQ_DRQ] = QO__PRESET_METHOD__METHOD_DYNAMIC_RANGE_INT8,
+      [QO_PTQ_WEIGHT_ONLY] = QO__PRESET_METHOD__METHOD_STATIC_RANGE_WEIGHT_ONLY_INT8,
+      [QO_PTQ_QAT] = QO__PRESET_METHOD__METHOD_STATIC_RANGE_INT8,
+  };
+  Qo__QuantizationMethod *method = s->options->quantization_method;
+  if (method->preset_method != QO__PRESET_METHOD__METHOD_NO_QUANTIZE)
+    method->preset_method = presets[s->method];
+  if (s->method == QO_PTQ_STATIC_RANGE && s->calibration->calibration_method)
+    s->options->calibration_options = s->calibration;
+}
+
+bool qo_ptq_read_settings(qo_arena *arena, const qo_options *options, qo_ptq_settings *out_settings,
+                          qo_error *error) {
+  qo_ptq_settings *s = out_settings;
+  *s = (qo_ptq_settings){.options = qo_proto_create(arena, &qo__quantization_options__descriptor)};
+  options_file file = {.path = qo_option_string(options, "options")};
+  if (*file.path && !read_file(arena, &file, s, error)) return false;
+  add_missing_messages(arena, s);
+  override(arena, options, s);
+  complete_options(s);
+  // The text format lets a number stand for a case.
+  if ((uint32_t)s->options->op_set > QO__OP_SET__STABLEHLO ||
+      (uint32_t)s->debugger->debugger_type > QO__DEBUGGER_TYPE__DEBUGGER_TYPE_FLOAT_PER_LAYER ||
+      (uint32_t)s->calibration->calibration_method >
+          QO__CALIBRATION_METHOD__CALIBRATION_METHOD_HISTOGRAM_MSE_SYMMETRIC)
+    return qo_fail(error,
+                   "%s names an op set, a debugger or a calibration method that does not exist",
+                   file.path);
+
+  for (int64_t i = 0; i < QO_COUNT(unhonoured); ++i)
+    warn_of(&file, unhonoured[i].path, unhonoured[i].reason);
+  warn_of_methods(&file, s->options);
+  warn_of_idle_fields(&file, s);
+  return true;
+}
