@@ -42,7 +42,7 @@ static bool receive_all(int socket, void *bytes, size_t size) {
 
 //===--- The child ---------------------------------------------------------------------------===//
 
-static void set_limit(int resource, rlim_t value) {
+static void set_limit(unsigned resource, rlim_t value) {
   struct rlimit limit;
   if (getrlimit(resource, &limit) != 0) return;
   limit.rlim_cur = QO_MIN(value, limit.rlim_max);
