@@ -87,22 +87,38 @@ static bool is_cast(MlirOperation op) {
   return QO_IS_ANY(op, "quantfork.qcast", "quantfork.dcast");
 }
 
-static bool is_next_to_quantized_op(MlirOperation op, qo_signature signature) {
+static bool follows_quantized_op(qo_signature signature) {
   for (int64_t i = 0; i < signature.operands.count; ++i) {
     MlirOperation source = qo_def(signature.operands.at[i]);
     if (qo_is_quantized(qo_type(signature.operands.at[i])) && !QO_IS_NULL(source) &&
         !is_cast(source) && !qo_is_constant_op(source))
       return true;
   }
+  return false;
+}
+
+static bool feeds_float_layer(MlirOperation dcast) {
+  QO_FOR_EACH_USE(use, qo_result(dcast, 0)) {
+    MlirOperation user = mlirOpOperandGetOwner(use);
+    if (qo_is_lifted_call(user) && !qo_is_quantizable(user)) return true;
+  }
+  return false;
+}
+
+// Not if a float layer, such as a debugger's reference, would get rounded values too.
+static bool precedes_quantized_op(MlirOperation op, qo_signature signature) {
+  bool found = false;
   for (int64_t i = 0; i < signature.results.count; ++i) {
     if (!qo_is_quantized(signature.results.at[i])) continue;
     QO_FOR_EACH_USE(qcast, qo_result(op, i)) {
       QO_FOR_EACH_USE(use, qo_result(mlirOpOperandGetOwner(qcast), 0)) {
-        if (!is_cast(mlirOpOperandGetOwner(use))) return true;
+        MlirOperation user = mlirOpOperandGetOwner(use);
+        if (is_cast(user) && feeds_float_layer(user)) return false;
+        found |= !is_cast(user);
       }
     }
   }
-  return false;
+  return found;
 }
 
 //===--- Replacing ---------------------------------------------------------------------------===//
@@ -231,7 +247,8 @@ static bool quantize_same_scale_op(qo_builder *b, MlirOperation op) {
     return false;
   if (!has_one_quantized_type(b->arena, signature, facts.role))
     return qo_decline(b, "its operands and results do not share one scale");
-  if (f->mode & QO_ONLY_NEXT_TO_LAYERS && !is_next_to_quantized_op(op, signature))
+  if (f->mode & QO_ONLY_NEXT_TO_LAYERS && !follows_quantized_op(signature) &&
+      !precedes_quantized_op(op, signature))
     return qo_decline(b, "no quantized op is next to it");
   return replace_op(b, op, f->quantizer->quantize_same_scale_op, signature, &error) ||
          qo_decline(b, "%s", error.message);
