@@ -8,5 +8,8 @@
 // its operands are constants or stablehlo.broadcast_in_dim of constants. False, with nothing
 // changed, if it cannot be evaluated.
 bool qo_replace_with_result(qo_builder *b, MlirOperation op, const char *constant_op);
+// Replaces a constant with the same one as a `constant_op`. False, with nothing changed, unless it
+// is a tensor of the type of its `value`.
+bool qo_respell_constant(qo_builder *b, MlirOperation constant, const char *constant_op);
 
 #endif

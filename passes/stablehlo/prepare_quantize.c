@@ -1,4 +1,5 @@
 // -stablehlo-prepare-quantize
+#include "passes/common/constant_result.h"
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/pass.h"
 
@@ -6,13 +7,10 @@
 
 // tf.Const or arith.constant -> stablehlo.constant
 static bool constant_to_stablehlo(qo_builder *b, MlirOperation constant) {
-  MlirAttribute value = qo_attr(constant, "value");
   MlirType type = qo_result_type(constant, 0);
-  if (!qo_is_tensor(type) || !(qo_is_float(type) || qo_is_integer(type)) ||
-      !mlirAttributeIsAElements(value) || !QO_SAME(mlirAttributeGetType(value), type))
-    return false;
-  qo_replace(b, constant, qo_build_constant(b, "stablehlo.constant", value));
-  return true;
+  return (qo_is_float(type) || qo_is_integer(type)) &&
+         mlirAttributeIsAElements(qo_attr(constant, "value")) &&
+         qo_respell_constant(b, constant, "stablehlo.constant");
 }
 
 const qo_pattern *const qo_hlo_constant_patterns[] = {

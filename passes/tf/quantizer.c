@@ -2,6 +2,7 @@
 
 #include "dialects/quantfork/casts.h"
 #include "dialects/tf/constants.h"
+#include "passes/common/constant_result.h"
 #include "passes/common/layer.h"
 
 //===--- Describing --------------------------------------------------------------------------===//
@@ -98,24 +99,17 @@ const qo_quantizer qo_tf_quantizer = {.describe = describe,
 
 //===--- Constants ---------------------------------------------------------------------------===//
 
-static bool respell_constant(qo_builder *b, MlirOperation constant, const char *name) {
-  MlirAttribute value = qo_attr(constant, "value");
-  MlirType type = qo_result_type(constant, 0);
-  if (!qo_is_tensor(type) || !QO_SAME(mlirAttributeGetType(value), type)) return false;
-  qo_replace(b, constant, qo_build_constant(b, name, value));
-  return true;
-}
-
 // tf.Const -> arith.constant
 static bool tf_const_to_arith(qo_builder *b, MlirOperation constant) {
   MlirType element = qo_element_type(qo_result_type(constant, 0));
   bool is_signless = qo_is_integer(element) && mlirIntegerTypeIsSignless(element);
-  return (qo_is_float(element) || is_signless) && respell_constant(b, constant, "arith.constant");
+  return (qo_is_float(element) || is_signless) &&
+         qo_respell_constant(b, constant, "arith.constant");
 }
 
 // arith.constant -> tf.Const
 static bool arith_constant_to_tf(qo_builder *b, MlirOperation constant) {
-  return respell_constant(b, constant, "tf.Const");
+  return qo_respell_constant(b, constant, "tf.Const");
 }
 
 const qo_pattern *const qo_tf_to_arith_constant_patterns[] = {
