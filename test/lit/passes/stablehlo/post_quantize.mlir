@@ -1,0 +1,30 @@
+// RUN: quant-opt %s -stablehlo-post-quantize | FileCheck %s
+
+!q = !quant.uniform<i8:f32, 0.5:3>
+
+// CHECK-LABEL: @volatile_pair_goes
+// CHECK-NEXT:  return %arg0
+func.func @volatile_pair_goes(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %y_q = "quantfork.qcast"(%x) {volatile} : (tensor<2xf32>) -> tensor<2x!q>
+  %y = "quantfork.dcast"(%y_q) : (tensor<2x!q>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}
+
+// CHECK-LABEL: @other_pair_becomes_stablehlo
+// CHECK-NEXT:  %[[Q:.+]] = stablehlo.uniform_quantize %arg0
+// CHECK-NEXT:  %[[Y:.+]] = stablehlo.uniform_dequantize %[[Q]]
+// CHECK-NEXT:  return %[[Y]]
+func.func @other_pair_becomes_stablehlo(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %q = "quantfork.qcast"(%x) : (tensor<2xf32>) -> tensor<2x!q>
+  %y = "quantfork.dcast"(%q) : (tensor<2x!q>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}
+
+// CHECK-LABEL: @constant_is_stored_once
+// CHECK-NEXT:  %[[C:.+]] = stablehlo.constant() <{value = dense<[5, 127, -128]> : tensor<3xi8>}>
+// CHECK-NEXT:  return %[[C]]
+func.func @constant_is_stored_once() -> tensor<3x!q> {
+  %c = stablehlo.constant dense<[1.0, 1000.0, 0xFF800000]> : tensor<3xf32>
+  %q = "quantfork.qcast"(%c) {volatile} : (tensor<3xf32>) -> tensor<3x!q>
+  return %q : tensor<3x!q>
+}
