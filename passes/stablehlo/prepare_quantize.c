@@ -1,5 +1,6 @@
 // -stablehlo-prepare-quantize
 #include "passes/common/constant_result.h"
+#include "passes/common/method.h"
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/pass.h"
 
@@ -17,8 +18,11 @@ const qo_pattern *const qo_hlo_constant_patterns[] = {
     QO_PATTERN(constant_to_stablehlo, "tf.Const", "arith.constant"), NULL};
 
 bool qo_hlo_prepare_quantize(qo_builder *b, MlirOperation func, int64_t bits) {
-  qo_convert_stats_to_pairs(b, func, &qo_hlo_quantizer, bits);
+  // A malformed method ends the pass here, with one error: propagation reads each many times.
+  qo_ops calls = qo_collect(b->arena, func, "tf.XlaCallModule");
+  for (int64_t i = 0; i < calls.count; ++i) qo_layer_method(b, calls.at[i]);
   if (!qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_hlo_constant_patterns), 0)) return false;
+  qo_convert_stats_to_pairs(b, func, &qo_hlo_quantizer, bits);
   qo_propagate_types(b, func, &qo_hlo_quantizer, true);
   return qo_apply_patterns(b, func, NULL, 0);
 }

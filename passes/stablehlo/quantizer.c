@@ -99,7 +99,7 @@ static bool check_layer(qo_builder *b, MlirOperation call, qo_signature signatur
                         qo_error *error) {
   const char *name = qo_layer_function_name(call);
   MlirOperation function = qo_layer_function(b, call);
-  qo_fail(error, "it is malformed");
+  qo_fail(error, "it is malformed"); // For the two errors that end the pass.
   if (QO_IS_NULL(function) || QO_IS_NULL(qo_block(function, 0)))
     return qo_abort_pass(b, call,
                          "cannot be quantized: the module does not define its function @%s",
