@@ -34,8 +34,9 @@ static bool infer_top_k(MlirOperation op, MlirType *types, qo_error *error) {
   MlirType operand = qo_operand_type(op, 0);
   int64_t k = qo_attr_int(op, "k"), rank = qo_rank(operand);
   types[0] = operand;
+  if (rank == 0) return qo_fail(error, "needs an operand with at least one axis");
   if (qo_has_rank(operand)) {
-    int64_t most = rank ? qo_hlo_most(operand, rank - 1) : -1;
+    int64_t most = qo_hlo_most(operand, rank - 1);
     if (most != QO_DYNAMIC && k > most)
       return qo_fail(error, "the last axis of %s has fewer than %" PRId64 " elements",
                      qo_type_text(operand), k);

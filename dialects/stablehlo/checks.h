@@ -34,6 +34,8 @@ qo_types qo_hlo_tuple_types(qo_arena *arena, MlirType tuple);
 // `a` with what `b`, whose shape is compatible, knows of the sizes.
 MlirType qo_hlo_refine(MlirType a, MlirType b);
 
+// What the specification asks of a quantized type, within tuples too.
+bool qo_hlo_check_quantization(MlirType type, qo_error *error);
 // The specification's baseline types are equal: only scales and zero points may differ.
 bool qo_hlo_same_baseline(MlirType a, MlirType b);
 // Whether the shapes can be equal at run time, within their bounds.

@@ -4,6 +4,19 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/mesh.h"
 
+static bool check_quantized_values(MlirOperation op, qo_error *error) {
+  int64_t operands = qo_operand_count(op);
+  for (int64_t i = 0; i < operands + qo_result_count(op); ++i) {
+    bool is_operand = i < operands;
+    int64_t index = is_operand ? i : i - operands;
+    if (!qo_hlo_check_quantization((is_operand ? qo_operand_type : qo_result_type)(op, index),
+                                   error))
+      return qo_fail(error, "%s %" PRId64 " is not validly quantized: %s",
+                     is_operand ? "operand" : "result", index, error->message);
+  }
+  return true;
+}
+
 static bool check_results(MlirOperation op, MlirType *inferred, qo_error *error) {
   int64_t count = qo_result_count(op);
   for (int64_t i = 0; i < count; ++i) inferred[i] = qo_result_type(op, i);
@@ -20,9 +33,11 @@ bool qo_hlo_verify(MlirOperation op) {
   const qo_hlo_details *details = qo_hlo_details_of(op);
   qo_arena arena = {0};
   qo_error error;
-  MlirType only,
-      *types = qo_result_count(op) > 1 ? QO_NEW(&arena, MlirType, qo_result_count(op)) : &only;
-  bool is_valid = (!qo_row(op)->infer || check_results(op, types, &error)) &&
+  // Most ops have one result, and need no allocation.
+  MlirType only, *types = &only;
+  if (qo_result_count(op) > 1) types = QO_NEW(&arena, MlirType, qo_result_count(op));
+  bool is_valid = check_quantized_values(op, &error) &&
+                  (!qo_row(op)->infer || check_results(op, types, &error)) &&
                   (!details || !details->check || details->check(op, &error));
   qo_arena_clear(&arena);
   return is_valid || qo_op_error(op, "%s", error.message);

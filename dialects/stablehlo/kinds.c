@@ -1,7 +1,7 @@
 // The types that StableHLO allows for operands and results, and the kinds of its attributes.
 #include "dialects/stablehlo/async.h"
 #include "dialects/stablehlo/attr_syntax.h"
-#include "dialects/stablehlo/ops.h"
+#include "dialects/stablehlo/checks.h"
 
 #include <math.h>
 
@@ -26,17 +26,33 @@ static bool has_usual_width(MlirType type, int64_t most) {
   return bits >= 2 && bits <= most && (bits & (bits - 1)) == 0;
 }
 
-static bool has_valid_quantization(MlirType type) {
+static bool check_uniform(MlirType type, const qo_uniform *uniform, qo_error *error) {
+  if (!has_usual_width(type, 32) || mlirIntegerTypeIsSigned(uniform->storage))
+    return qo_fail(error, "its storage must be i or u with 2, 4, 8, 16 or 32 bits");
+  for (int64_t i = 0; i < uniform->count; ++i) {
+    int64_t zero_point = uniform->zero_points[i];
+    if (!isfinite(uniform->scales[i]) || uniform->scales[i] <= 0)
+      return qo_fail(error, "the scale %g is not positive and finite", uniform->scales[i]);
+    if (zero_point < uniform->storage_min || zero_point > uniform->storage_max)
+      return qo_fail(error, "the zero point %" PRId64 " is not from %" PRId64 " to %" PRId64,
+                     zero_point, uniform->storage_min, uniform->storage_max);
+  }
+  if (!qo_is_per_axis(type) || !qo_has_rank(type)) return true;
+  if (uniform->axis >= qo_rank(type))
+    return qo_fail(error, "it has no axis %" PRId64, uniform->axis);
+  return qo_sizes_compatible(qo_dim(type, uniform->axis), uniform->count) ||
+         qo_fail(error,
+                 "axis %" PRId64 " has size %" PRId64 ", but the scales are for size %" PRId64,
+                 uniform->axis, qo_dim(type, uniform->axis), uniform->count);
+}
+
+bool qo_hlo_check_quantization(MlirType type, qo_error *error) {
+  for (int64_t i = 0; mlirTypeIsATuple(type) && i < mlirTupleTypeGetNumTypes(type); ++i)
+    if (!qo_hlo_check_quantization(mlirTupleTypeGetType(type, i), error)) return false;
+  if (!qo_is_quantized(type)) return true;
   qo_arena arena = {0};
   qo_uniform uniform = qo_uniform_of(&arena, type);
-  bool is_valid = has_usual_width(type, 32) && !mlirIntegerTypeIsSigned(uniform.storage);
-  for (int64_t i = 0; i < uniform.count; ++i)
-    is_valid = is_valid && isfinite(uniform.scales[i]) && uniform.scales[i] > 0 &&
-               uniform.zero_points[i] >= uniform.storage_min &&
-               uniform.zero_points[i] <= uniform.storage_max;
-  if (qo_is_per_axis(type) && qo_has_rank(type))
-    is_valid = is_valid && uniform.axis < qo_rank(type) &&
-               qo_sizes_compatible(qo_dim(type, uniform.axis), uniform.count);
+  bool is_valid = check_uniform(type, &uniform, error);
   qo_arena_clear(&arena);
   return is_valid;
 }
@@ -51,8 +67,7 @@ static int class_of(MlirType type) {
     if (qo_is_unsigned(element)) return has_usual_width(element, 64) ? UNSIGNED : 0;
     return qo_is_bool(element) ? BOOL : has_usual_width(element, 64) ? SIGNED : 0;
   }
-  if (qo_is_quantized(element) && has_valid_quantization(type))
-    return qo_is_per_axis(element) ? PER_AXIS : PER_TENSOR;
+  if (qo_is_quantized(element)) return qo_is_per_axis(element) ? PER_AXIS : PER_TENSOR;
   if (qo_is_complex(element)) {
     MlirType part = mlirComplexTypeGetElementType(element);
     return mlirTypeIsAF32(part) || mlirTypeIsAF64(part) ? COMPLEX : 0;
@@ -82,11 +97,11 @@ static bool is_value(MlirType type, bool needs_rank) {
 #define KIND(name, summary, condition)                                                             \
   static bool holds_##name(MlirType type) { return condition; }                                    \
   const qo_type_kind qo_hlo_##name = {summary, holds_##name}
-#define OR_QUANTIZED ", or one that is validly quantized per tensor"
+#define OR_QUANTIZED ", or one that is quantized per tensor"
 
 KIND(tensor, "a ranked tensor of StableHLO's element types" OR_QUANTIZED,
      is_tensor_of(type, PLAIN | PER_TENSOR));
-KIND(any_tensor, "a ranked tensor of StableHLO's element types, or a validly quantized one",
+KIND(any_tensor, "a ranked tensor of StableHLO's element types, or a quantized one",
      is_tensor_of(type, ANY));
 KIND(static_tensor, "a tensor of StableHLO's element types with a static shape",
      is_tensor_of(type, ANY) && qo_has_static_shape(type));
@@ -109,8 +124,8 @@ KIND(plain_inexact, "a ranked tensor of floats or complex numbers",
 KIND(plain_reals, "a ranked tensor of i1, integers or floats",
      is_tensor_of(type, BOOL | INTEGER | FLOAT));
 KIND(complexes, "a ranked tensor of complex<f32> or complex<f64>", is_tensor_of(type, COMPLEX));
-KIND(quantized, "a validly quantized tensor", is_loose_tensor_of(type, PER_TENSOR | PER_AXIS));
-KIND(quantizable, "a tensor of floats, or a validly quantized one",
+KIND(quantized, "a quantized tensor", is_loose_tensor_of(type, PER_TENSOR | PER_AXIS));
+KIND(quantizable, "a tensor of floats, or a quantized one",
      is_loose_tensor_of(type, FLOAT | PER_TENSOR | PER_AXIS));
 KIND(i32s, "a ranked tensor of i32", is_tensor_of(type, SIGNED) && qo_bit_width(type) == 32);
 KIND(index_scalar, "an integer tensor of rank 0", holds_integers(type) && qo_rank(type) == 0);

@@ -4,24 +4,30 @@
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
-// The result is quantized as the operand is, except that its scales lie along `axis`. One scale
-// may have been repeated.
-static bool check_scales_moved(MlirOperation op, int64_t axis, int rule, qo_error *error) {
+// The result is quantized along `axis` if the operand is quantized per axis, and else just as it
+// is.
+static bool check_quantized_along(MlirOperation op, int64_t axis, int rule, qo_error *error) {
   MlirType operand = qo_operand_type(op, 0), result = qo_result_type(op, 0);
   if (!qo_is_per_axis(operand) || !qo_hlo_same_baseline(operand, result))
     return qo_hlo_check_elements_kept(op, error);
+  return qo_hlo_quantized_axis(result) == axis ||
+         qo_hlo_violates(error, rule,
+                         "the result must be quantized along axis %" PRId64 ", not %" PRId64, axis,
+                         qo_hlo_quantized_axis(result));
+}
+
+// One scale may be repeated.
+static bool check_scales_kept(MlirOperation op, int rule, qo_error *error) {
+  if (!qo_is_per_axis(qo_operand_type(op, 0))) return true;
   qo_arena arena = {0};
-  qo_uniform from = qo_uniform_of(&arena, operand), to = qo_uniform_of(&arena, result);
+  qo_uniform from = qo_uniform_of(&arena, qo_operand_type(op, 0));
+  qo_uniform to = qo_uniform_of(&arena, qo_result_type(op, 0));
   bool is_kept = from.count == to.count || from.count == 1;
   for (int64_t i = 0; is_kept && i < to.count; ++i)
     is_kept = from.scales[i % from.count] == to.scales[i] &&
               from.zero_points[i % from.count] == to.zero_points[i];
   qo_arena_clear(&arena);
-  if (to.axis != axis)
-    return qo_hlo_violates(error, rule,
-                           "the result must be quantized along axis %" PRId64 ", not %" PRId64,
-                           axis, to.axis);
-  return is_kept || qo_hlo_violates(error, 1, "must keep the operand's scales and zero points");
+  return is_kept || qo_hlo_violates(error, rule, "must keep the operand's scales and zero points");
 }
 
 static bool check_static_result(MlirOperation op, qo_error *error) {
@@ -60,7 +66,9 @@ static bool check_broadcast_axes(MlirOperation op, qo_error *error) {
                              QO_HLO_TEXT(to), QO_HLO_TEXT(axes));
   }
   int64_t axis = qo_hlo_quantized_axis(qo_operand_type(op, 0));
-  return check_scales_moved(op, axis < 0 ? axis : axes.at[axis], 6, error);
+  if (axis < 0) return qo_hlo_check_elements_kept(op, error);
+  return check_quantized_along(op, axes.at[axis], 6, error) &&
+         (from.at[axis] != 1 || check_scales_kept(op, 6, error));
 }
 
 static bool check_broadcast_in_dim(MlirOperation op, qo_error *error) {
@@ -83,7 +91,8 @@ static bool check_reshaped_to(MlirOperation op, qo_dims to, qo_error *error) {
                            QO_HLO_TEXT(from), QO_HLO_TEXT(to));
   int64_t old_axis = qo_hlo_quantized_axis(qo_operand_type(op, 0));
   int64_t new_axis = qo_hlo_quantized_axis(qo_result_type(op, 0));
-  if (!check_scales_moved(op, new_axis, 3, error)) return false;
+  if (!check_quantized_along(op, new_axis, 3, error) || !check_scales_kept(op, 1, error))
+    return false;
   if (old_axis < 0 || (qo_sizes_compatible(from.at[old_axis], to.at[new_axis]) &&
                        qo_sizes_compatible(qo_dims_product(qo_dims_slice(from, 0, old_axis)),
                                            qo_dims_product(qo_dims_slice(to, 0, new_axis)))))
@@ -126,7 +135,8 @@ static bool infer_transpose(MlirOperation op, MlirType *types, qo_error *error) 
 
 static bool check_transpose(MlirOperation op, qo_error *error) {
   int64_t axis = qo_hlo_quantized_axis(qo_operand_type(op, 0));
-  return check_scales_moved(op, qo_dims_find(qo_attr_dims(op, "permutation"), axis), 4, error);
+  return check_quantized_along(op, qo_dims_find(qo_attr_dims(op, "permutation"), axis), 4, error) &&
+         check_scales_kept(op, 1, error);
 }
 
 static bool infer_reverse(MlirOperation op, MlirType *types, qo_error *error) {

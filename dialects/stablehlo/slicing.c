@@ -55,8 +55,8 @@ static bool check_list_operands(MlirOperation op, int rule, qo_error *error) {
   for (int64_t i = first; i < first + 3; ++i)
     if (qo_dim(qo_operand_type(op, i), 0) != rank)
       return qo_hlo_violates(error, rule,
-                             "operand %" PRId64 " must have %" PRId64 " entries, not be a %s", i,
-                             rank, qo_type_text(qo_operand_type(op, i)));
+                             "operand %" PRId64 " must have the shape [%" PRId64 "], not %s", i,
+                             rank, QO_HLO_TEXT(qo_hlo_operand_shape(op, i)));
   return qo_hlo_check_same_elements(op, first, 3, 0, error);
 }
 
