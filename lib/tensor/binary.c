@@ -138,17 +138,21 @@ static void replace(void *out, const void *const *in, int64_t count, int64_t dty
 }
 
 static const qo_loops binary_loops[] = {
-    [QO_ADD] = {"add", .i1 = or_i1, .i32 = add_i32, .i64 = add_i64, .f32 = add_f32, .f64 = add_f64},
+    [QO_ADD] = {"add", .i1 = or_i1, .i32 = add_i32, .i64 = add_i64, .f32 = add_f32, .f64 = add_f64,
+                .i32_lane = QO_LANE_ADD_I32, .f32_lane = QO_LANE_ADD_F32},
     [QO_SUBTRACT] = {"subtract", .i32 = subtract_i32, .i64 = subtract_i64, .f32 = subtract_f32,
-                     .f64 = subtract_f64},
+                     .f64 = subtract_f64, .i32_lane = QO_LANE_SUBTRACT_I32,
+                     .f32_lane = QO_LANE_SUBTRACT_F32},
     [QO_MULTIPLY] = {"multiply", .i1 = and_i1, .i32 = multiply_i32, .i64 = multiply_i64,
-                     .f32 = multiply_f32, .f64 = multiply_f64},
+                     .f32 = multiply_f32, .f64 = multiply_f64, .f32_lane = QO_LANE_MULTIPLY_F32},
     [QO_MAXIMUM] = {"maximum", .i1 = or_i1, .i32 = maximum_i32, .i64 = maximum_i64,
-                    .u64 = maximum_u64, .f32 = maximum_f32, .f64 = maximum_f64},
+                    .u64 = maximum_u64, .f32 = maximum_f32, .f64 = maximum_f64,
+                    .i32_lane = QO_LANE_MAXIMUM_I32},
     [QO_MINIMUM] = {"minimum", .i1 = and_i1, .i32 = minimum_i32, .i64 = minimum_i64,
-                    .u64 = minimum_u64, .f32 = minimum_f32, .f64 = minimum_f64},
+                    .u64 = minimum_u64, .f32 = minimum_f32, .f64 = minimum_f64,
+                    .i32_lane = QO_LANE_MINIMUM_I32},
     [QO_DIVIDE] = {"divide", .i64 = divide_i64, .u64 = divide_u64, .f32 = divide_f32,
-                   .f64 = divide_f64},
+                   .f64 = divide_f64, .f32_lane = QO_LANE_DIVIDE_F32},
     [QO_REMAINDER] = {"remainder", .i64 = remainder_i64, .u64 = remainder_u64,
                       .f64 = remainder_f64},
     [QO_FLOOR_DIVIDE] = {"floor_divide", .i64 = floor_divide_i64, .u64 = divide_u64},
@@ -168,20 +172,21 @@ static const qo_loops binary_loops[] = {
 };
 // clang-format on
 
-// What follows a convolution: batch norm, bias, residual, activation and quantization.
+// The pairs that batch norm, bias, residual, activation and quantization are made of.
 static const struct {
-  qo_loop inner, outer, both;
+  qo_lane_op inner, outer;
+  qo_loop both;
 } fusions[] = {
-    {multiply_f32, add_f32, multiply_add_f32},
-    {subtract_f32, multiply_f32, subtract_multiply_f32},
-    {divide_f32, add_f32, divide_add_f32},
-    {add_f32, add_f32, add_add_f32},
-    {add_f32, at_least_f32, add_at_least_f32},
-    {at_least_f32, at_most_f32, at_least_at_most_f32},
-    {at_most_f32, at_least_f32, at_most_at_least_f32},
+    {QO_LANE_MULTIPLY_F32, QO_LANE_ADD_F32, multiply_add_f32},
+    {QO_LANE_SUBTRACT_F32, QO_LANE_MULTIPLY_F32, subtract_multiply_f32},
+    {QO_LANE_DIVIDE_F32, QO_LANE_ADD_F32, divide_add_f32},
+    {QO_LANE_ADD_F32, QO_LANE_ADD_F32, add_add_f32},
+    {QO_LANE_ADD_F32, QO_LANE_AT_LEAST_F32, add_at_least_f32},
+    {QO_LANE_AT_LEAST_F32, QO_LANE_AT_MOST_F32, at_least_at_most_f32},
+    {QO_LANE_AT_MOST_F32, QO_LANE_AT_LEAST_F32, at_most_at_least_f32},
 };
 
-qo_loop qo_fuse_loops(qo_loop outer, qo_loop inner) {
+qo_loop qo_fuse_loops(qo_lane_op outer, qo_lane_op inner) {
   for (int64_t i = 0; i < QO_COUNT(fusions); ++i)
     if (fusions[i].outer == outer && fusions[i].inner == inner) return fusions[i].both;
   return NULL;
@@ -232,14 +237,16 @@ static void promise_sum(qo_tensor *sum, qo_binary_op op, qo_tensor *a, qo_tensor
 qo_tensor *qo_binary(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor *b) {
   if (!qo_require_same_dtype(ws, a, b)) return NULL;
   qo_tensor *inputs[] = {a, b};
-  if (op == QO_REPLACE) return qo_map_loop(ws, replace, a->dtype, a->dtype, 2, inputs);
+  if (op == QO_REPLACE)
+    return qo_map_loop(ws, (qo_elementwise){replace, .parameter = a->dtype}, a->dtype, 2, inputs);
   if (op == QO_NEXT_AFTER && qo_dtype_is_float(a->dtype)) return next_after(ws, a, b);
   if (op == QO_FLOOR_DIVIDE && qo_dtype_is_float(a->dtype))
     return qo_unary(ws, QO_FLOOR, qo_divide(ws, a, b));
   if (op == QO_MAXIMUM || op == QO_MINIMUM) {
     if (is_plain_bound(a)) inputs[0] = b, inputs[1] = a;
-    if (is_plain_bound(inputs[1]))
-      return qo_map_loop(ws, op == QO_MAXIMUM ? at_least_f32 : at_most_f32, 0, QO_F32, 2, inputs);
+    qo_elementwise bound = op == QO_MAXIMUM ? (qo_elementwise){at_least_f32, QO_LANE_AT_LEAST_F32}
+                                            : (qo_elementwise){at_most_f32, QO_LANE_AT_MOST_F32};
+    if (is_plain_bound(inputs[1])) return qo_map_loop(ws, bound, QO_F32, 2, inputs);
   }
   qo_tensor *result =
       qo_convert(ws, qo_map_widened(ws, &binary_loops[op], false, 2, inputs), a->dtype);

@@ -61,6 +61,6 @@ qo_tensor *qo_select(qo_workspace *ws, qo_tensor *condition, qo_tensor *a, qo_te
   if (condition->dtype != QO_I1)
     return qo_refuse(ws, "a condition must have i1 elements, but is %s",
                      qo_tensor_format_type(condition).text);
-  return qo_map_loop(ws, select_by_size[qo_dtype_size(a->dtype)], 0, a->dtype, 3,
-                     (qo_tensor *[]){condition, a, b});
+  return qo_map_loop(ws, (qo_elementwise){.loop = select_by_size[qo_dtype_size(a->dtype)]},
+                     a->dtype, 3, (qo_tensor *[]){condition, a, b});
 }

@@ -12,10 +12,7 @@ static float round_to_odd(double x) {
   return qo_f32_from_bits((qo_f32_bits(nearest) - (fabsf(nearest) > fabs(x))) | 1);
 }
 
-// `high` is the largest value of a signed type of at most 16 bits, or minus that of an unsigned
-// one.
-static inline int32_t saturate_narrow(float x, int64_t high) {
-  float top = (float)(high < 0 ? -high : high), bottom = high < 0 ? 0 : -top - 1;
+static inline int32_t saturate_narrow(float x, float bottom, float top) {
   x = x == x ? x : 0;
   x = x > bottom ? x : bottom;
   return (int32_t)(x < top ? x : top);
@@ -32,6 +29,14 @@ static int64_t saturate(double x, qo_dtype dtype) {
   return isnan(x) ? 0 : x <= (double)low ? low : x >= (double)high ? high : (int64_t)x;
 }
 
+// To an integer type of at most 16 bits, as i32.
+QO_HOT static void f32_to_narrow(void *out, const void *const *in, int64_t count, int64_t dtype) {
+  const float *xs = in[0];
+  qo_range range = qo_dtype_range((qo_dtype)dtype);
+  QO_FOR_EACH(i, count)((int32_t *)out)[i] =
+      saturate_narrow(xs[i], (float)range.low, (float)range.high);
+}
+
 // clang-format off
 QO_HOT static QO_LOOP(i8_to_i32, 1, int32_t, int8_t, a)
 QO_HOT static QO_LOOP(u8_to_i32, 1, int32_t, uint8_t, a)
@@ -41,7 +46,6 @@ QO_HOT static QO_LOOP(i32_to_i8, 1, int8_t, int32_t, a)
 QO_HOT static QO_LOOP(i32_to_i16, 1, int16_t, int32_t, a)
 QO_HOT static QO_LOOP(i32_to_f32, 1, float, int32_t, a)
 QO_HOT static QO_LOOP(f32_to_i32, 1, int32_t, float, saturate_i32(a))
-QO_HOT static QO_LOOP(f32_to_narrow, 1, int32_t, float, saturate_narrow(a, parameter))
 QO_HOT static QO_LOOP(f32_to_bf16, 1, uint16_t, float, qo_f32_to_bf16(a))
 QO_HOT static QO_LOOP(bf16_to_f32, 1, float, uint16_t, qo_bf16_to_f32(a))
 static QO_LOOP(i16_to_i32, 1, int32_t, int16_t, a)
@@ -63,27 +67,37 @@ static QO_LOOP(f64_to_u64, 1, uint64_t, double, a >= 0x1p64 ? UINT64_MAX : a > 0
 static QO_LOOP(keep_signed_bits, 1, int8_t, uint8_t, (int8_t)(a << (8 - parameter)) >> (8 - parameter))
 static QO_LOOP(keep_unsigned_bits, 1, uint8_t, uint8_t, a & ((1 << parameter) - 1))
 
-static const qo_loop direct[QO_TUPLE][QO_TUPLE] = {
-    [QO_I8] = {[QO_I16] = i8_to_i16, [QO_I32] = i8_to_i32, [QO_F32] = i8_to_f32},
-    [QO_U8] = {[QO_I32] = u8_to_i32},
-    [QO_I16] = {[QO_I32] = i16_to_i32},
-    [QO_U16] = {[QO_I32] = u16_to_i32},
-    [QO_I32] = {[QO_I8] = i32_to_i8, [QO_I16] = i32_to_i16, [QO_I64] = i32_to_i64,
-                [QO_F32] = i32_to_f32},
-    [QO_U32] = {[QO_I64] = u32_to_i64},
-    [QO_I64] = {[QO_I32] = i64_to_i32, [QO_F32] = i64_to_f32, [QO_F64] = i64_to_f64},
-    [QO_U64] = {[QO_F32] = u64_to_f32, [QO_F64] = u64_to_f64},
-    [QO_F16] = {[QO_F32] = f16_to_f32},
-    [QO_BF16] = {[QO_F32] = bf16_to_f32},
-    [QO_F32] = {[QO_I32] = f32_to_i32, [QO_F16] = f32_to_f16, [QO_BF16] = f32_to_bf16,
-                [QO_F64] = f32_to_f64},
-    [QO_F64] = {[QO_U64] = f64_to_u64, [QO_F32] = f64_to_f32},
+static const qo_elementwise direct[QO_TUPLE][QO_TUPLE] = {
+    [QO_I8][QO_I16] = {i8_to_i16, QO_LANE_KEEP},
+    [QO_I8][QO_I32] = {i8_to_i32, QO_LANE_KEEP},
+    [QO_I8][QO_F32] = {i8_to_f32, QO_LANE_I32_TO_F32},
+    [QO_I16][QO_I32] = {i16_to_i32, QO_LANE_KEEP},
+    [QO_I32][QO_I8] = {i32_to_i8, QO_LANE_WRAP_8},
+    [QO_I32][QO_I16] = {i32_to_i16, QO_LANE_WRAP_16},
+    [QO_I32][QO_I64] = {i32_to_i64},
+    [QO_I32][QO_F32] = {i32_to_f32, QO_LANE_I32_TO_F32},
+    [QO_I64][QO_I32] = {i64_to_i32},
+    [QO_I64][QO_F32] = {i64_to_f32},
+    [QO_I64][QO_F64] = {i64_to_f64},
+    [QO_U8][QO_I32] = {u8_to_i32},
+    [QO_U16][QO_I32] = {u16_to_i32},
+    [QO_U32][QO_I64] = {u32_to_i64},
+    [QO_U64][QO_F32] = {u64_to_f32},
+    [QO_U64][QO_F64] = {u64_to_f64},
+    [QO_F16][QO_F32] = {f16_to_f32},
+    [QO_BF16][QO_F32] = {bf16_to_f32},
+    [QO_F32][QO_I32] = {f32_to_i32, QO_LANE_F32_TO_I32},
+    [QO_F32][QO_F16] = {f32_to_f16},
+    [QO_F32][QO_BF16] = {f32_to_bf16},
+    [QO_F32][QO_F64] = {f32_to_f64},
+    [QO_F64][QO_U64] = {f64_to_u64},
+    [QO_F64][QO_F32] = {f64_to_f32},
 };
 // clang-format on
 
 static qo_tensor *apply(qo_workspace *ws, qo_loop loop, int64_t parameter, qo_tensor *x,
                         qo_dtype dtype) {
-  return qo_map_loop(ws, loop, parameter, dtype, 1, &x);
+  return qo_map_loop(ws, (qo_elementwise){loop, .parameter = parameter}, dtype, 1, &x);
 }
 
 // One step on the way from the float `x` to `dtype`.
@@ -93,8 +107,8 @@ static qo_tensor *step_from_float(qo_workspace *ws, qo_tensor *x, qo_dtype dtype
     return apply(ws, f64_to_odd_f32, 0, x, QO_F32);
   if (x->dtype == QO_F64) return apply(ws, f64_to_i64, dtype, x, QO_I64);
   if (qo_dtype_bits(dtype) > 16) return qo_convert(ws, x, QO_F64);
-  int64_t high = qo_dtype_highest(dtype);
-  return apply(ws, f32_to_narrow, qo_dtype_is_signed(dtype) ? high : -high, x, QO_I32);
+  return qo_map_loop(ws, (qo_elementwise){f32_to_narrow, QO_LANE_F32_TO_NARROW, dtype}, QO_I32, 1,
+                     &x);
 }
 
 // One step on the way from the integer `x` to `dtype`.
@@ -123,10 +137,11 @@ qo_tensor *qo_convert(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
   if (dtype == QO_I1) return qo_compare(ws, QO_NE, x, qo_scalar_like(ws, x, 0));
 
   bool is_float = qo_dtype_is_float(x->dtype);
-  qo_loop loop = direct[x->dtype][dtype];
+  qo_elementwise map = direct[x->dtype][dtype];
   qo_tensor *result =
-      loop ? apply(ws, loop, 0, x, dtype)
-           : qo_convert(ws, (is_float ? step_from_float : step_from_integer)(ws, x, dtype), dtype);
+      map.loop
+          ? qo_map_loop(ws, map, dtype, 1, &x)
+          : qo_convert(ws, (is_float ? step_from_float : step_from_integer)(ws, x, dtype), dtype);
   if (!is_float && qo_dtype_is_integer(dtype) && qo_dtype_bits(x->dtype) <= 16)
     qo_range_promise(result, qo_range_estimate(x));
   return result;

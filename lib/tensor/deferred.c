@@ -70,8 +70,8 @@ static bool broadcast_shapes(qo_workspace *ws, int64_t count, qo_tensor *const *
   return true;
 }
 
-qo_tensor *qo_map_loop(qo_workspace *ws, qo_loop loop, int64_t parameter, qo_dtype dtype,
-                       int64_t count, qo_tensor *const *inputs) {
+qo_tensor *qo_map_loop(qo_workspace *ws, qo_elementwise map, qo_dtype dtype, int64_t count,
+                       qo_tensor *const *inputs) {
   // Axes along which every input is a broadcast are left for last, where they cost nothing.
   qo_tensor *sources[QO_MAX_INPUTS] = {0};
   for (int64_t i = 0; i < count; ++i) {
@@ -84,8 +84,7 @@ qo_tensor *qo_map_loop(qo_workspace *ws, qo_loop loop, int64_t parameter, qo_dty
     return NULL;
   qo_node *node = qo_node_create(ws, QO_NODE_MAP, dtype, compact_shape);
   if (!node) return NULL;
-  node->loop = loop;
-  node->parameter = parameter;
+  node->map = map;
 
   for (int64_t i = 0; i < count; ++i) {
     qo_tensor *input = qo_broadcast_to(ws, sources[i], compact_shape);

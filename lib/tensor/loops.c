@@ -27,8 +27,10 @@ qo_tensor *qo_map_widened(qo_workspace *ws, const qo_loops *loops, bool is_predi
   if (!qo_pick_loop(ws, loops, inputs[0]->dtype, &wide)) return NULL;
   qo_tensor *widened[QO_MAX_INPUTS];
   for (int64_t i = 0; i < count; ++i) widened[i] = qo_convert(ws, inputs[i], wide.dtype);
-  return qo_map_loop(ws, wide.loop, inputs[0]->dtype, is_predicate ? QO_I1 : wide.dtype, count,
-                     widened);
+  qo_elementwise map = {.loop = wide.loop, .parameter = inputs[0]->dtype};
+  if (wide.dtype == QO_I32) map.lane = loops->i32_lane;
+  if (wide.dtype == QO_F32) map.lane = loops->f32_lane;
+  return qo_map_loop(ws, map, is_predicate ? QO_I1 : wide.dtype, count, widened);
 }
 
 int64_t qo_dtype_highest(qo_dtype dtype) {

@@ -36,6 +36,7 @@
 typedef struct {
   const char *name;
   qo_loop i1, i32, i64, u64, f32, f64;
+  qo_lane_op i32_lane, f32_lane;
 } qo_loops;
 
 // A loop, and the type that it takes. Its parameter is the type that the elements came from.
@@ -55,7 +56,7 @@ qo_tensor *qo_map_widened(qo_workspace *ws, const qo_loops *loops, bool is_predi
                           qo_tensor *const *inputs);
 
 // The loop that does outer(inner(a, b), c) in one pass, or NULL.
-qo_loop qo_fuse_loops(qo_loop outer, qo_loop inner);
+qo_loop qo_fuse_loops(qo_lane_op outer, qo_lane_op inner);
 
 // Signed integers that compare as qo_compare_total() orders the floats of `x`; or else `x`.
 qo_tensor *qo_total_order_keys(qo_workspace *ws, qo_tensor *x);

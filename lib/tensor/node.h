@@ -18,18 +18,50 @@ enum {
 // elements are of one size.
 typedef void (*qo_loop)(void *out, const void *const *in, int64_t count, int64_t parameter);
 
+// Names the loops that can be fused: with each other, and into the registers of a product (tail.h).
+// Their addresses would not do, since a loop with a version for each processor has several.
+typedef enum {
+  QO_LANE_NONE,
+  QO_LANE_KEEP, // A widening: lanes have 32 bits, and hold narrower integers with their sign
+                // extended.
+  QO_LANE_ADD_F32,
+  QO_LANE_SUBTRACT_F32,
+  QO_LANE_MULTIPLY_F32,
+  QO_LANE_DIVIDE_F32,
+  QO_LANE_AT_LEAST_F32,
+  QO_LANE_AT_MOST_F32,
+  QO_LANE_ROUND_F32,
+  QO_LANE_FLOOR_F32,
+  QO_LANE_ADD_I32,
+  QO_LANE_SUBTRACT_I32,
+  QO_LANE_MAXIMUM_I32,
+  QO_LANE_MINIMUM_I32,
+  QO_LANE_I32_TO_F32,
+  QO_LANE_F32_TO_I32,
+  QO_LANE_F32_TO_NARROW, // Saturates to the range of the type in `parameter`.
+  QO_LANE_WRAP_8,
+  QO_LANE_WRAP_16,
+} qo_lane_op;
+
+typedef struct {
+  qo_loop loop;
+  qo_lane_op lane;
+  int64_t parameter;
+} qo_elementwise;
+
 typedef struct qo_node qo_node;
 typedef struct qo_program qo_program;
+typedef struct qo_sink qo_sink; // tail.h
 
-// Computes all elements of `node` and hands them to qo_program_feed() in pieces, in any order.
-typedef bool (*qo_producer)(qo_node *node, const qo_program *program);
+// Computes all elements of `node` and hands them to `sink`, in pieces and in any order.
+typedef bool (*qo_producer)(qo_node *node, const qo_sink *sink);
 
 typedef enum {
   QO_NODE_FREE,
   QO_NODE_READY,     // `data` holds the elements.
   QO_NODE_VIEW,      // The bytes of inputs[0], which is no view.
   QO_NODE_BROADCAST, // Of inputs[0], which has the same rank and is computed.
-  QO_NODE_MAP,       // `loop` over `inputs`, which all have this node's count.
+  QO_NODE_MAP,       // `map` over `inputs`, which all have this node's count.
   QO_NODE_PRODUCT,   // What `produce` makes of `inputs` and `state`.
 } qo_node_kind;
 
@@ -46,10 +78,10 @@ struct qo_node {
 
   qo_node *inputs[QO_MAX_INPUTS];
   int64_t pending; // The size of the recipe when it was made.
-  qo_loop loop;
-  int64_t parameter;
+  qo_elementwise map;
   qo_producer produce;
-  void *state; // Freed with the recipe.
+  void *state;           // Freed with the recipe.
+  int64_t group_columns; // Of a product whose kernel takes a tail, and else 0.
 
   qo_range range;
   enum { QO_RANGE_UNKNOWN, QO_RANGE_PROMISED, QO_RANGE_MEASURED } range_is;
@@ -108,9 +140,9 @@ qo_memo *qo_memo_add(qo_tensor *owner, const qo_dims *key, int64_t key_count);
 
 //===--- deferred.c -------------------------------------------------------------------------===//
 
-// `loop` over inputs that broadcast as in NumPy.
-qo_tensor *qo_map_loop(qo_workspace *ws, qo_loop loop, int64_t parameter, qo_dtype dtype,
-                       int64_t count, qo_tensor *const *inputs);
+// `map` over inputs that broadcast as in NumPy.
+qo_tensor *qo_map_loop(qo_workspace *ws, qo_elementwise map, qo_dtype dtype, int64_t count,
+                       qo_tensor *const *inputs);
 // The same bytes under another type whose elements have the same size.
 qo_tensor *qo_reinterpret(qo_workspace *ws, qo_tensor *x, qo_dtype dtype);
 // What `x` is a broadcast of, or else `x`.

@@ -15,8 +15,7 @@
 #if DNNL_VERSION_MAJOR >= 3
 #define FUNCTIONS_OF_VERSION(X)                                                                    \
   X(memory_desc_create_with_strides)                                                               \
-  X(memory_desc_create_with_tag) X(memory_desc_destroy)                                            \
-      X(convolution_forward_primitive_desc_create)
+  X(memory_desc_create_with_tag) X(memory_desc_destroy) X(convolution_forward_primitive_desc_create)
 typedef dnnl_memory_desc_t layout;
 typedef const_dnnl_memory_desc_t layout_ref;
 #define REF(description) (description)

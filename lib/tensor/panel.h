@@ -1,32 +1,43 @@
-// The innermost loops of convolutions and products: many rows of input times one panel of weights.
+// The innermost loops of convolutions and products: a block of rows times panels of weights.
 #ifndef QO_LIB_TENSOR_PANEL_H
 #define QO_LIB_TENSOR_PANEL_H
 
-#include "quant-opt/tensor.h"
+#include "lib/tensor/tail.h"
 
-enum { QO_PANEL_COLUMNS = 16, QO_TILE_ROWS = 6 };
+enum { QO_TILE_ROWS = 6 };
 
-// out[row][column] = sum of input[row_offsets[row] + tap_offsets[tap] + k] *
-// weights[tap][k][column]
+// With x = pixels[row * taps + tap] + offset, and summed over all taps and k in [0, depth):
 //
-// For i16, `depth` is even, the weights are stored as [tap][k / 2][column][k % 2], and the sums are
-// i32. Rows are written in order and always QO_PANEL_COLUMNS wide.
+//   out[row][column] = x[k] * weights[column / 16][tap][k][column % 16], or if depthwise,
+//   out[row][column] = x[column] * weights[column / 16][tap][column % 16]
+//
+// For i16, `depth` is even, a panel of weights is [tap][k / 2][column][k % 2], and the sums are
+// i32. Weights, and depthwise pixels, are padded to whole panels.
 typedef struct {
-  const void *input, *weights;
-  const int64_t *row_offsets, *tap_offsets;
-  int64_t rows, taps, depth;
+  const char *const *pixels;
+  int64_t offset; // In bytes.
+  const void *weights;
+  int64_t rows, columns, taps, depth;
+
+  const qo_tail *tail;
+  int64_t first_row, first_column; // Of the block, for the tail's operands.
   void *out;
-  int64_t out_stride;
-} qo_panel;
+  int64_t out_stride, out_size;
+} qo_block_product;
 
-typedef void (*qo_panel_kernel)(const qo_panel *panel);
+typedef struct {
+  void (*run)(const qo_block_product *block);
+  bool has_tails; // Otherwise the tail must be empty.
+} qo_panel_kernel;
 
-// The fastest for this processor. `dtype` is that of the operands: i16, i64, f32 or f64.
-qo_panel_kernel qo_panel_kernel_for(qo_dtype dtype);
+// The fastest for this processor. `dtype` is that of the operands: i16, i64, f32 or f64, and f32 if
+// the product is depthwise.
+qo_panel_kernel qo_panel_kernel_for(qo_dtype dtype, bool is_depthwise);
 
 #ifdef __x86_64__
-void qo_panel_f32_avx2(const qo_panel *panel);
-void qo_panel_i16_avx2(const qo_panel *panel);
+void qo_panels_f32_avx2(const qo_block_product *block);
+void qo_panels_i16_avx2(const qo_block_product *block);
+void qo_panels_depthwise_avx2(const qo_block_product *block);
 #endif
 
 #endif

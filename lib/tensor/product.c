@@ -59,6 +59,8 @@ static int64_t narrow_magnitude(qo_workspace *ws, qo_tensor *x) {
   return QO_MAX(1, QO_MAX(-range.low, range.high));
 }
 
+bool qo_is_depthwise(const qo_product *p) { return p->depth == 1 && p->groups > 1; }
+
 static qo_dtype choose_lanes(qo_workspace *ws, const qo_product *p) {
   if (qo_dtype_is_float(p->dtype)) return p->dtype == QO_F64 ? QO_F64 : QO_F32;
   if (p->dtype == QO_I1) return QO_I16;
@@ -75,8 +77,8 @@ static qo_tensor *multiply(qo_workspace *ws, qo_product p, qo_dtype lanes) {
   if (lanes == QO_I16 && p.dtype != QO_I1 && qo_multiply_with_onednn(ws, &p, &sums)) return sums;
   p.input = to_lanes(ws, p.input, p.dtype, lanes);
   if (!p.input) return NULL;
-  if (lanes == QO_F32 && qo_is_depthwise(&p)) return qo_convolve_depthwise(ws, &p);
-  if (lanes == QO_F32 && qo_multiply_with_onednn(ws, &p, &sums)) return sums;
+  if (lanes == QO_F32 && !qo_is_depthwise(&p) && qo_multiply_with_onednn(ws, &p, &sums))
+    return sums;
   return qo_multiply_panels(ws, &p, lanes);
 }
 

@@ -34,11 +34,10 @@ typedef qo_tensor *qo_packer(qo_workspace *ws, const qo_product *product, qo_dty
 qo_tensor *qo_product_packed(qo_workspace *ws, const qo_product *product, qo_dtype lanes,
                              qo_packer *pack);
 
-// Each multiplies operands of the type `lanes`, and gives i32 for i16 and else that type.
+// Multiplies operands of the type `lanes`, and gives i32 for i16 and else that type.
 qo_tensor *qo_multiply_panels(qo_workspace *ws, const qo_product *product, qo_dtype lanes);
 
+// Whether each output channel reads one input channel, for which there is a kernel in f32.
 bool qo_is_depthwise(const qo_product *product);
-// In f32.
-qo_tensor *qo_convolve_depthwise(qo_workspace *ws, const qo_product *product);
 
 #endif

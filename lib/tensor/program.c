@@ -2,6 +2,7 @@
 #include "lib/tensor/loops.h"
 #include "lib/tensor/parallel.h"
 #include "lib/tensor/strided.h"
+#include "lib/tensor/tail.h"
 
 #include <string.h>
 
@@ -36,7 +37,7 @@ struct qo_program {
   step steps[MAX_STEPS];
   int64_t step_count;
   uint64_t busy_blocks;
-  qo_node *root;
+  qo_node *root, *produced; // The second is the last node of the product's tail.
   void *out;
 };
 
@@ -75,9 +76,8 @@ static void plan_broadcast(qo_program *program, qo_node *node, step *s) {
   qo_strided to = {.strides = qo_row_major_strides(x->shape)}, from;
   qo_strided_of(&node->tensor, &from);
   qo_copy copy = qo_copy_plan(x->dtype, x->shape, &to, &from);
-  int64_t period = node->inputs[0]->tensor.count;
-  bool repeats = period == 1 || (copy.shape.count == 2 && copy.from.strides.at[0] == 0);
-  if (repeats && period <= MAX_PERIOD) {
+  int64_t period = qo_broadcast_period(&node->tensor);
+  if (period && period <= MAX_PERIOD) {
     int64_t count = QO_MIN(period + BLOCK, x->count);
     s->kind = REPEAT;
     s->period = period;
@@ -98,12 +98,13 @@ static int64_t add_step(qo_program *program, qo_node *node);
 
 static void plan_map(qo_program *program, qo_node *node, step *s) {
   qo_node *const *inputs = node->inputs, *first = inputs[0];
-  qo_loop fused = first->kind == QO_NODE_MAP ? qo_fuse_loops(node->loop, first->loop) : NULL;
+  bool can_fuse = first->kind == QO_NODE_MAP && first != program->produced;
+  qo_loop fused = can_fuse ? qo_fuse_loops(node->map.lane, first->map.lane) : NULL;
   qo_node *fused_inputs[QO_MAX_INPUTS] = {first->inputs[0], first->inputs[1], inputs[1]};
   if (fused) inputs = fused_inputs;
   s->kind = MAP;
-  s->loop = fused ? fused : node->loop;
-  s->parameter = node->parameter;
+  s->loop = fused ? fused : node->map.loop;
+  s->parameter = node->map.parameter;
   for (; s->input_count < QO_MAX_INPUTS && inputs[s->input_count]; ++s->input_count)
     s->inputs[s->input_count] = add_step(program, qo_node_base(inputs[s->input_count]));
   s->block = take_block(program);
@@ -116,9 +117,12 @@ static void plan_map(qo_program *program, qo_node *node, step *s) {
 
 static int64_t add_step(qo_program *program, qo_node *node) {
   step s = {.kind = READ, .size = qo_dtype_size(node->tensor.dtype), .data = node->data};
-  if (node->kind == QO_NODE_PRODUCT) s.kind = PRODUCED;
-  if (node->kind == QO_NODE_BROADCAST) plan_broadcast(program, node, &s);
-  if (node->kind == QO_NODE_MAP) plan_map(program, node, &s);
+  if (node == program->produced)
+    s.kind = PRODUCED;
+  else if (node->kind == QO_NODE_BROADCAST)
+    plan_broadcast(program, node, &s);
+  else if (node->kind == QO_NODE_MAP)
+    plan_map(program, node, &s);
   program->steps[program->step_count] = s;
   return program->step_count++;
 }
@@ -174,15 +178,21 @@ static __attribute__((noinline)) bool run_program(qo_node *root, qo_node *produc
   program.busy_blocks = 0;
   program.root = root;
   program.out = out;
+  qo_sink sink;
+  program.produced = product ? qo_tail_plan(&program.arena, root, product, &sink.tail) : NULL;
   add_step(&program, root);
 
   bool succeeded = true;
   int64_t count = root->tensor.count;
-  if (product)
-    succeeded = product->produce(product, &program);
-  else
+  if (product) {
+    sink.size = qo_dtype_size(program.produced->tensor.dtype);
+    sink.out = program.produced == root ? out : NULL;
+    sink.program = &program;
+    succeeded = product->produce(product, &sink);
+  } else {
     qo_parallel_for(qo_threads_for(root->ws, count / 4 * program.step_count),
                     qo_divide_up(count, (int64_t)BLOCK * BLOCKS_PER_TASK), run_blocks, &program);
+  }
 
   for (const step *s = program.steps; s < program.steps + program.step_count; ++s)
     if (s->kind == REPEAT) qo_buffer_return(root->ws, s->data, (s->period + BLOCK) * s->size);

@@ -24,6 +24,15 @@ bool qo_strided_of(qo_tensor *x, qo_strided *out_view) {
   return out_view->data != NULL;
 }
 
+int64_t qo_broadcast_period(qo_tensor *x) {
+  const qo_tensor *source = qo_unbroadcast(x);
+  for (int64_t axis = x->shape.count - 1, period = 1; period < source->count; --axis) {
+    if (source->shape.at[axis] != x->shape.at[axis]) return 0;
+    period *= x->shape.at[axis];
+  }
+  return source->count;
+}
+
 qo_copy qo_copy_plan(qo_dtype dtype, qo_dims shape, const qo_strided *to, const qo_strided *from) {
   qo_copy copy = {.size = qo_dtype_size(dtype),
                   .to = {.data = to->data, .offset = to->offset},

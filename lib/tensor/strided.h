@@ -15,6 +15,9 @@ qo_dims qo_row_major_strides(qo_dims shape);
 // All of `x`, which is computed. A broadcast is not expanded, but has strides of 0.
 bool qo_strided_of(qo_tensor *x, qo_strided *out_view);
 
+// After how many elements the broadcast `x` repeats its source, or 0 if it does more than that.
+int64_t qo_broadcast_period(qo_tensor *x);
+
 void qo_copy_strided(qo_workspace *ws, qo_dtype dtype, qo_dims shape, const qo_strided *to,
                      const qo_strided *from);
 // A new tensor with the elements of `from`.

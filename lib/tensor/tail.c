@@ -1,0 +1,62 @@
+#include "lib/tensor/tail.h"
+
+#include "lib/tensor/strided.h"
+
+#include <string.h>
+
+// A scalar, one value for each column, or a whole tensor in memory.
+static bool plan_operand(qo_arena *arena, qo_node *operand, const qo_node *product,
+                         qo_tail_step *step) {
+  int64_t width = product->tensor.shape.at[product->tensor.shape.count - 1], period = 0;
+  bool has_whole_panels = product->group_columns % QO_PANEL_COLUMNS == 0;
+  if (operand->kind == QO_NODE_READY) {
+    step->operand = operand->data;
+    step->row_stride = width;
+    step->column_stride = 1;
+    return has_whole_panels;
+  }
+  if (operand->kind == QO_NODE_BROADCAST) period = qo_broadcast_period(&operand->tensor);
+  if (period != 1 && period != width) return false;
+  step->operand = qo_elements(qo_unbroadcast(&operand->tensor));
+  step->column_stride = period > 1;
+  if (period > 1 && has_whole_panels) return true;
+  float *copy = QO_NEW(arena, float, period + QO_PANEL_COLUMNS);
+  for (int64_t i = 0; i < period + QO_PANEL_COLUMNS; ++i)
+    memcpy(&copy[i], &step->operand[i < period ? i : 0], sizeof *copy);
+  step->operand = copy;
+  return true;
+}
+
+// `chain` is the input of the map `node` that the product's elements come through.
+static bool add_step(qo_arena *arena, const qo_node *node, int64_t chain, const qo_node *product,
+                     qo_tail *tail) {
+  qo_tail_step step = {.op = node->map.lane};
+  bool commutes = step.op == QO_LANE_ADD_F32 || step.op == QO_LANE_MULTIPLY_F32 ||
+                  step.op == QO_LANE_ADD_I32 || step.op == QO_LANE_MAXIMUM_I32 ||
+                  step.op == QO_LANE_MINIMUM_I32;
+  if (step.op == QO_LANE_NONE || (chain && !commutes)) return false;
+  if (node->inputs[1] && !plan_operand(arena, qo_node_base(node->inputs[!chain]), product, &step))
+    return false;
+  if (step.op == QO_LANE_F32_TO_NARROW) {
+    qo_range range = qo_dtype_range((qo_dtype)node->map.parameter);
+    step.low = (float)range.low;
+    step.high = (float)range.high;
+  }
+  if (step.op != QO_LANE_KEEP) tail->steps[tail->count++] = step;
+  return true;
+}
+
+// The last node of the tail within the tree of `node`, or NULL if the product is not in it.
+static qo_node *extend(qo_arena *arena, qo_node *node, qo_node *product, qo_tail *tail) {
+  if (node == product) return node;
+  for (int64_t i = 0; node->kind == QO_NODE_MAP && i < QO_MAX_INPUTS && node->inputs[i]; ++i) {
+    qo_node *input = qo_node_base(node->inputs[i]), *last = extend(arena, input, product, tail);
+    if (last) return last == input && add_step(arena, node, i, product, tail) ? node : last;
+  }
+  return NULL;
+}
+
+qo_node *qo_tail_plan(qo_arena *arena, qo_node *root, qo_node *product, qo_tail *out_tail) {
+  out_tail->count = 0;
+  return product->group_columns ? extend(arena, root, product, out_tail) : product;
+}
