@@ -107,8 +107,10 @@ static qo_tensor *step_from_float(qo_workspace *ws, qo_tensor *x, qo_dtype dtype
     return apply(ws, f64_to_odd_f32, 0, x, QO_F32);
   if (x->dtype == QO_F64) return apply(ws, f64_to_i64, dtype, x, QO_I64);
   if (qo_dtype_bits(dtype) > 16) return qo_convert(ws, x, QO_F64);
-  return qo_map_loop(ws, (qo_elementwise){f32_to_narrow, QO_LANE_F32_TO_NARROW, dtype}, QO_I32, 1,
-                     &x);
+  qo_elementwise saturation = {f32_to_narrow, QO_LANE_F32_TO_NARROW, dtype};
+  x = qo_map_loop(ws, saturation, QO_I32, 1, &x);
+  qo_range_promise(x, qo_dtype_range(dtype));
+  return x;
 }
 
 // One step on the way from the integer `x` to `dtype`.

@@ -30,6 +30,22 @@ static qo_tensor *move_groups_to_features(qo_workspace *ws, qo_tensor *x, int64_
   return qo_reshape(ws, qo_transpose(ws, x, QO_DIMS(1, 0, 2)), shape);
 }
 
+// Adds zeros that are still to be put around the spatial axes of the input to the window's padding.
+static void absorb_padding(qo_product *p) {
+  qo_window *w = &p->sliding.window;
+  const qo_node *node = qo_node_of(p->input);
+  if (!node || node->kind != QO_NODE_PADDED || !qo_dims_all_equal(w->input_dilations, 1)) return;
+  const qo_window *padding = node->state;
+  int64_t last = w->low.count + 1;
+  if (padding->low.at[0] || padding->high.at[0] || padding->low.at[last] || padding->high.at[last])
+    return;
+  for (int64_t axis = 0; axis < w->low.count; ++axis) {
+    w->low.at[axis] += padding->low.at[axis + 1];
+    w->high.at[axis] += padding->high.at[axis + 1];
+  }
+  p->input = &node->inputs[0]->tensor;
+}
+
 qo_tensor *qo_convolve(qo_workspace *ws, qo_tensor *input, qo_tensor *filter,
                        const qo_convolution *convolution, qo_dtype dtype) {
   if (!qo_require_tensor(ws, input) || !qo_require_tensor(ws, filter)) return NULL;
@@ -70,6 +86,7 @@ qo_tensor *qo_convolve(qo_workspace *ws, qo_tensor *input, qo_tensor *filter,
     if (c.reversal.at[axis]) qo_dims_push(&p.reversed_axes, axis);
   p.shape = qo_dims_concat(qo_dims_concat(QO_DIMS(p.images), p.sliding.output), QO_DIMS(features));
   p.input = move_groups_to_features(ws, qo_transpose(ws, input, c.input_layout), batch_groups);
+  absorb_padding(&p);
   return qo_transpose(ws, compute_unless_empty(ws, &p),
                       qo_dims_invert_permutation(c.output_layout));
 }

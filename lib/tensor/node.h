@@ -38,7 +38,8 @@ typedef enum {
   QO_LANE_MINIMUM_I32,
   QO_LANE_I32_TO_F32,
   QO_LANE_F32_TO_I32,
-  QO_LANE_F32_TO_NARROW, // Saturates to the range of the type in `parameter`.
+  QO_LANE_F32_TO_NARROW,   // Saturates to the range of the type in `parameter`.
+  QO_LANE_ROUND_TO_NARROW, // Rounds first. Only a tail has it.
   QO_LANE_WRAP_8,
   QO_LANE_WRAP_16,
 } qo_lane_op;
@@ -62,6 +63,7 @@ typedef enum {
   QO_NODE_VIEW,      // The bytes of inputs[0], which is no view.
   QO_NODE_BROADCAST, // Of inputs[0], which has the same rank and is computed.
   QO_NODE_MAP,       // `map` over `inputs`, which all have this node's count.
+  QO_NODE_PADDED,    // inputs[0], which is computed, within zeros. `state` is a qo_window.
   QO_NODE_PRODUCT,   // What `produce` makes of `inputs` and `state`.
 } qo_node_kind;
 
@@ -147,6 +149,11 @@ qo_tensor *qo_map_loop(qo_workspace *ws, qo_elementwise map, qo_dtype dtype, int
 qo_tensor *qo_reinterpret(qo_workspace *ws, qo_tensor *x, qo_dtype dtype);
 // What `x` is a broadcast of, or else `x`.
 qo_tensor *qo_unbroadcast(qo_tensor *x);
+
+//===--- movement.c -------------------------------------------------------------------------===//
+
+// Writes the elements of a QO_NODE_PADDED to `whole`.
+bool qo_write_padded(const qo_node *padded, qo_tensor *whole);
 
 //===--- program.c --------------------------------------------------------------------------===//
 

@@ -26,9 +26,9 @@ INLINE __m256 saturate_i32(__m256 x) {
   return _mm256_xor_ps(FLOATS(_mm256_cvttps_epi32(zero_if_nan(x))), is_above);
 }
 
-INLINE __m256 saturate(__m256 x, const qo_tail_step *step) {
+INLINE __m256 clamp(__m256 x, const qo_tail_step *step) {
   x = _mm256_max_ps(zero_if_nan(x), _mm256_set1_ps(step->low));
-  return FLOATS(_mm256_cvttps_epi32(_mm256_min_ps(x, _mm256_set1_ps(step->high))));
+  return _mm256_min_ps(x, _mm256_set1_ps(step->high));
 }
 
 INLINE __m256 wrap(__m256 x, int bits) {
@@ -42,11 +42,15 @@ INLINE __m256 wrap(__m256 x, int bits) {
     tile[i] = (formula);                                                                           \
   }
 #define BINARY(formula)                                                                            \
-  const float *operand = step->operand + row * step->row_stride + column * step->column_stride;    \
-  UNROLLED for (int i = 0; i < VECTORS; ++i) {                                                     \
-    if (i && i % 2 == 0) operand += i / 2 < rows ? step->row_stride : 0;                           \
-    __m256 x = tile[i], y = _mm256_loadu_ps(operand + (i % 2 ? 8 : 0));                            \
-    tile[i] = (formula);                                                                           \
+  const float *operand = step->operand + column * step->column_stride;                             \
+  if (step->row_stride == 0) {                                                                     \
+    __m256 halves[] = {_mm256_loadu_ps(operand), _mm256_loadu_ps(operand + 8)}, y;                 \
+    UNARY((y = halves[i % 2], formula))                                                            \
+  } else {                                                                                         \
+    __m256 y;                                                                                      \
+    UNARY((y = _mm256_loadu_ps(operand + (row + QO_MIN(i / 2, rows - 1)) * step->row_stride +      \
+                               (i % 2 ? 8 : 0)),                                                   \
+           formula))                                                                               \
   }
 
 INLINE void apply(const qo_tail_step *step, __m256 *tile, int64_t row, int64_t rows,
@@ -67,7 +71,8 @@ INLINE void apply(const qo_tail_step *step, __m256 *tile, int64_t row, int64_t r
   case QO_LANE_FLOOR_F32: UNARY(_mm256_floor_ps(x)) break;
   case QO_LANE_I32_TO_F32: UNARY(_mm256_cvtepi32_ps(INTS(x))) break;
   case QO_LANE_F32_TO_I32: UNARY(saturate_i32(x)) break;
-  case QO_LANE_F32_TO_NARROW: UNARY(saturate(x, step)) break;
+  case QO_LANE_F32_TO_NARROW: UNARY(FLOATS(_mm256_cvttps_epi32(clamp(x, step)))) break;
+  case QO_LANE_ROUND_TO_NARROW: UNARY(FLOATS(_mm256_cvtps_epi32(clamp(x, step)))) break;
   case QO_LANE_WRAP_8: UNARY(wrap(x, 8)) break;
   case QO_LANE_WRAP_16: UNARY(wrap(x, 16)) break;
   default: break;
@@ -101,6 +106,11 @@ static __attribute__((noinline)) AVX2 void finish(const qo_block_product *b, con
   char *out = qo_element_at(b->out, row * b->out_stride + column, size);
   alignas(32) char partial[QO_TILE_ROWS][4 * QO_PANEL_COLUMNS];
   bool is_whole = columns >= QO_PANEL_COLUMNS;
+  if (is_whole && rows == QO_TILE_ROWS && size == 4) { // Most tiles, without a branch for each row.
+    UNROLLED for (int64_t i = 0; i < QO_TILE_ROWS; ++i)
+        store_row(out + i * stride, tile[2 * i], tile[2 * i + 1], 4);
+    return;
+  }
   UNROLLED for (int64_t i = 0; i < QO_TILE_ROWS; ++i) store_row(
       is_whole && i < rows ? out + i * stride : partial[i], tile[2 * i], tile[2 * i + 1], size);
   for (int64_t i = 0; !is_whole && i < rows; ++i)

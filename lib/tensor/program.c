@@ -206,6 +206,11 @@ static bool evaluate(qo_node *node, qo_node *into) {
   if (node->kind == QO_NODE_MAP && !compute_shared_inputs(node, node->is_constant, &product))
     return false;
   if (!into->data && !qo_node_allocate(into)) return false;
+  if (node->kind == QO_NODE_PADDED) {
+    qo_tensor *whole =
+        qo_tensor_borrow(node->ws, node->tensor.dtype, node->tensor.shape, into->data);
+    return whole && qo_write_padded(node, whole);
+  }
   return node->tensor.count == 0 || run_program(node, product, into->data);
 }
 

@@ -41,6 +41,15 @@ static bool add_step(qo_arena *arena, const qo_node *node, int64_t chain, const 
     qo_range range = qo_dtype_range((qo_dtype)node->map.parameter);
     step.low = (float)range.low;
     step.high = (float)range.high;
+    if (tail->count && tail->steps[tail->count - 1].op == QO_LANE_ROUND_F32) {
+      --tail->count;
+      step.op = QO_LANE_ROUND_TO_NARROW;
+    }
+  }
+  if (step.op == QO_LANE_WRAP_8 || step.op == QO_LANE_WRAP_16) {
+    qo_range room = qo_dtype_range(node->tensor.dtype);
+    if (qo_range_within(qo_range_estimate(&node->inputs[0]->tensor), room.low, room.high))
+      return true;
   }
   if (step.op != QO_LANE_KEEP) tail->steps[tail->count++] = step;
   return true;

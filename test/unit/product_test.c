@@ -88,6 +88,36 @@ TENSOR_TEST(onednn_gives_the_same_sums) {
   unsetenv("QUANT_OPT_ONEDNN");
 }
 
+static qo_tensor *defer(qo_workspace *ws QO_UNUSED, qo_tensor *x) { return x; }
+
+// With each step computed alone, or all of them fused into the convolution.
+static qo_tensor *quantized_layer(qo_workspace *ws, int64_t columns, qo_dtype storage,
+                                  bool is_fused) {
+  qo_tensor *x = scrambled(ws, QO_I8, QO_DIMS(1, 9, 7, 8), -128, 127);
+  x = qo_pad(ws, x, qo_scalar_like(ws, x, 0), QO_DIMS(0, 2, 0, 0), QO_DIMS(0, 0, 1, 0), QO_NO_DIMS);
+  qo_tensor *w = scrambled(ws, QO_I8, QO_DIMS(2, 2, 8, columns), -127, 127);
+  qo_dims shape = QO_DIMS(1, 10, 7, columns);
+  qo_tensor *scales =
+      qo_divide(ws, qo_scalar(ws, QO_F32, 1), scrambled(ws, QO_F32, QO_DIMS(columns), 0, 511));
+  qo_tensor *(*step)(qo_workspace *, qo_tensor *) = is_fused ? defer : qo_compute;
+  x = step(ws, qo_convolve(ws, step(ws, x), w, &(qo_convolution){0}, QO_I32));
+  x = step(ws, qo_add(ws, scrambled(ws, QO_I32, QO_DIMS(columns), -999, 999), x));
+  x = step(ws, qo_multiply(ws, step(ws, qo_convert(ws, x, QO_F32)), qo_compute(ws, scales)));
+  x = step(ws, qo_subtract(ws, x, scrambled(ws, QO_F32, shape, -9, 9)));
+  x = step(ws, qo_clamp(ws, qo_scalar_like(ws, x, -200), x, qo_scalar_like(ws, x, 3e9)));
+  x = step(ws, qo_convert(ws, step(ws, qo_unary(ws, QO_ROUND_EVEN, x)), storage));
+  x = step(ws, qo_subtract(ws, qo_convert(ws, x, QO_I32), qo_scalar(ws, QO_I32, 100)));
+  return qo_convert(ws, x, storage);
+}
+
+TENSOR_TEST(fusing_into_a_product_changes_no_bit) {
+  const qo_dtype storages[] = {QO_I8, QO_U8, QO_I16, QO_I32, QO_F32};
+  for (int64_t columns = 5; columns < 50; columns += 9)
+    for (int64_t i = 0; i < QO_COUNT(storages); ++i)
+      assert_same_bytes(quantized_layer(ws, columns, storages[i], true),
+                        quantized_layer(ws, columns, storages[i], false));
+}
+
 TENSOR_TEST(extreme_integers_do_not_saturate) {
   qo_tensor *a = qo_fill(ws, QO_U8, QO_DIMS(1, 4096), 255),
             *b = qo_fill(ws, QO_I8, QO_DIMS(4096, 1), -128);
@@ -133,6 +163,7 @@ int product_tests(void) {
   const struct CMUnitTest tests[] = {
       WITH_WORKSPACE(convolutions_follow_their_definition),
       WITH_WORKSPACE(onednn_gives_the_same_sums),
+      WITH_WORKSPACE(fusing_into_a_product_changes_no_bit),
       WITH_WORKSPACE(extreme_integers_do_not_saturate),
       WITH_WORKSPACE(layouts_reversal_and_input_dilation),
       WITH_WORKSPACE(batch_groups_become_features),
