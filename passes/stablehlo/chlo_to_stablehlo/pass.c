@@ -1,0 +1,183 @@
+// CHLO -> StableHLO.
+#include "passes/stablehlo/chlo_to_stablehlo/lowering.h"
+
+#include "dialects/stablehlo/attrs.h"
+#include "dialects/stablehlo/checks.h"
+#include "quant-opt/pass.h"
+
+#include <string.h>
+
+static bool replace(qo_builder *b, MlirOperation op, MlirValue result) {
+  qo_replace_converting(b, op, QO_VALUES(result));
+  return true;
+}
+
+static bool refuse(MlirOperation op) {
+  return qo_op_error(op, "has no form in StableHLO for elements of type %s",
+                     qo_type_text(qo_element_type(qo_operand_type(op, 0))));
+}
+
+//===--- Elementwise ops ---------------------------------------------------------------------===//
+
+static bool replace_with_op(qo_builder *b, MlirOperation op, const char *name, qo_values operands) {
+  return replace(b, op,
+                 qo_build(b, qo_arena_printf(b->arena, "stablehlo.%s", name), qo_result_type(op, 0),
+                          operands, qo_discardable_attrs(b->arena, op)));
+}
+
+static bool replace_with_formula(qo_builder *b, MlirOperation op, const char *name,
+                                 qo_values operands) {
+  const qo_formula *formula = qo_chlo_find_formula(name);
+  if (!formula || !qo_is_float(qo_operand_type(op, 0))) return refuse(op);
+  return replace(b, op, qo_chlo_build_formula(b, formula, operands));
+}
+
+// broadcast_op(x, y) -> op(broadcast_in_dim(x), broadcast_in_dim(y))
+static bool lower_broadcasting(qo_builder *b, MlirOperation op, const char *name) {
+  qo_values operands = qo_chlo_broadcast_operands(b, op);
+  if (qo_str_eq(name, "compare"))
+    return replace(b, op,
+                   qo_build_hlo_compare(b, qo_hlo_enum_name(qo_attr(op, "comparison_direction")),
+                                        qo_hlo_enum_name(qo_attr(op, "compare_type")),
+                                        operands.at[0], operands.at[1]));
+  if (qo_str_index(name, QO_NAMES("next_after", "polygamma", "zeta")) >= 0)
+    return replace_with_formula(b, op, name, operands);
+  return replace_with_op(b, op, name, operands);
+}
+
+// conj(x) -> complex(real(x), negate(imag(x)))
+static bool lower_conj(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  if (!qo_is_complex(qo_type(x))) return replace(b, op, x);
+  MlirType part = qo_hlo_real_type(qo_type(x));
+  MlirValue real = qo_build(b, "stablehlo.real", part, QO_VALUES(x), QO_NO_ATTRS);
+  MlirValue imag = qo_build(b, "stablehlo.imag", part, QO_VALUES(x), QO_NO_ATTRS);
+  return replace_with_op(b, op, "complex",
+                         QO_VALUES(real, qo_build_unary(b, "stablehlo.negate", imag)));
+}
+
+//===--- Constants ---------------------------------------------------------------------------===//
+
+static bool lower_constant(qo_builder *b, MlirOperation op) {
+  return replace(b, op,
+                 qo_build(b, "stablehlo.constant", qo_result_type(op, 0), QO_NO_VALUES,
+                          qo_op_attrs(b->arena, op)));
+}
+
+// constant_like(x) -> broadcast_in_dim(constant)
+static bool lower_constant_like(qo_builder *b, MlirOperation op) {
+  MlirAttribute value = qo_attr(op, "value");
+  if (!mlirAttributeIsAInteger(value) && !mlirAttributeIsAFloat(value))
+    return qo_op_error(op, "has the value %s, which is no integer or float", qo_attr_text(value));
+  MlirType type = qo_hlo_scalar_like(mlirAttributeGetType(value));
+  MlirValue scalar =
+      qo_build_constant(b, "stablehlo.constant", mlirDenseElementsAttrSplatGet(type, value));
+  qo_hlo_extent extent = {.like = qo_operand(op, 0)};
+  return replace(b, op, qo_build_hlo_broadcast(b, scalar, QO_NO_DIMS, &extent));
+}
+
+//===--- top_k -------------------------------------------------------------------------------===//
+
+static MlirValue build_positions(qo_builder *b, MlirValue x, MlirAttribute axis) {
+  MlirType type = qo_with_element_type(qo_type(x), qo_int_type(b->context, 32));
+  qo_attrs attrs = QO_ATTRS({"iota_dimension", axis});
+  if (qo_has_static_shape(type)) return qo_build(b, "stablehlo.iota", type, QO_NO_VALUES, attrs);
+  return qo_build(b, "stablehlo.dynamic_iota", type,
+                  QO_VALUES(qo_build_hlo_shape(b, qo_shape(type), x, NULL)), attrs);
+}
+
+// Its results are the values in falling order, and where they were.
+static MlirOperation build_sort(qo_builder *b, MlirValue x) {
+  MlirAttribute axis = qo_i64_attr(b->context, qo_rank(qo_type(x)) - 1);
+  MlirValue positions = build_positions(b, x, axis);
+  MlirOperation sort = qo_create(
+      b, "stablehlo.sort", QO_TYPES(qo_type(x), qo_type(positions)), QO_VALUES(x, positions),
+      QO_ATTRS({"dimension", axis}, {"is_stable", qo_bool_attr(b->context, true)}));
+  MlirType value = qo_hlo_scalar_like(qo_type(x)), index = qo_hlo_scalar_like(qo_type(positions));
+  qo_position position = qo_position_get(b);
+  MlirBlock body = qo_add_block(b, sort, 0, QO_TYPES(value, value, index, index));
+  MlirValue is_before = qo_build_hlo_compare(b, "GT", qo_is_float(value) ? "TOTALORDER" : NULL,
+                                             qo_argument(body, 0), qo_argument(body, 1));
+  qo_create(b, "stablehlo.return", QO_NO_TYPES, QO_VALUES(is_before), QO_NO_ATTRS);
+  qo_position_set(b, position);
+  return sort;
+}
+
+// x[..., :k]
+static MlirValue build_head(qo_builder *b, MlirValue x, int64_t k) {
+  qo_dims shape = qo_shape(qo_type(x));
+  qo_dims zeros = qo_dims_filled(shape.count, 0), ones = qo_dims_filled(shape.count, 1);
+  shape.at[shape.count - 1] = k;
+  MlirType type = qo_tensor_type(shape, qo_element_type(qo_type(x)));
+  if (qo_has_static_shape(qo_type(x)))
+    return qo_build(b, "stablehlo.slice", type, QO_VALUES(x),
+                    QO_ATTRS({"start_indices", qo_dims_attr(b->context, zeros)},
+                             {"limit_indices", qo_dims_attr(b->context, shape)},
+                             {"strides", qo_dims_attr(b->context, ones)}));
+  MlirValue starts = qo_build_hlo_shape(b, zeros, x, NULL);
+  MlirValue limits = qo_build_hlo_shape(b, shape, x, NULL);
+  MlirValue strides = qo_build_hlo_shape(b, ones, x, NULL);
+  return qo_build(b, "stablehlo.real_dynamic_slice", type, QO_VALUES(x, starts, limits, strides),
+                  QO_NO_ATTRS);
+}
+
+// top_k(x) -> slice(sort(x, iota))
+static bool lower_top_k(qo_builder *b, MlirOperation op) {
+  if (qo_is_quantized(qo_operand_type(op, 0))) return refuse(op);
+  MlirOperation sort = build_sort(b, qo_operand(op, 0));
+  MlirValue values = build_head(b, qo_result(sort, 0), qo_attr_int(op, "k"));
+  MlirValue positions = build_head(b, qo_result(sort, 1), qo_attr_int(op, "k"));
+  qo_replace_converting(b, op, QO_VALUES(values, positions));
+  return true;
+}
+
+//===--- The pass ----------------------------------------------------------------------------===//
+
+static bool check_ranks(qo_builder *b, MlirOperation op) {
+  qo_values values =
+      qo_values_concat(b->arena, qo_operands(b->arena, op), qo_results(b->arena, op));
+  for (int64_t i = 0; i < values.count; ++i)
+    if (!qo_has_rank(qo_type(values.at[i])))
+      return qo_op_error(op, "has a %s, but tensors in StableHLO need a rank",
+                         qo_type_text(qo_type(values.at[i])));
+  return true;
+}
+
+static bool lower(qo_builder *b, MlirOperation op) {
+  const char *name = qo_name(op) + strlen("chlo.");
+  qo_values operands = qo_operands(b->arena, op);
+  if (qo_str_starts_with(name, "broadcast_"))
+    return lower_broadcasting(b, op, name + strlen("broadcast_"));
+  if (qo_str_eq(name, "conj")) return lower_conj(b, op);
+  if (qo_str_eq(name, "constant")) return lower_constant(b, op);
+  if (qo_str_eq(name, "constant_like")) return lower_constant_like(b, op);
+  if (qo_str_eq(name, "square"))
+    return replace_with_op(b, op, "multiply", QO_VALUES(operands.at[0], operands.at[0]));
+  if (qo_str_eq(name, "tan")) return replace_with_op(b, op, name, operands);
+  if (qo_str_eq(name, "top_k")) return lower_top_k(b, op);
+  return replace_with_formula(b, op, name, operands);
+}
+
+static bool run(qo_builder *b, MlirOperation func) {
+  qo_ops ops = qo_collect(b->arena, func, NULL);
+  for (int64_t i = 0; i < ops.count; ++i) {
+    if (!qo_in_dialect(ops.at[i], "chlo")) continue;
+    qo_insert_before(b, ops.at[i]);
+    if (!check_ranks(b, ops.at[i]) || !lower(b, ops.at[i])) return false;
+  }
+  return true;
+}
+
+const qo_pass_def qo_chlo_legalize_to_stablehlo_pass = {
+    .name = "chlo-legalize-to-stablehlo",
+    .summary = "Write CHLO ops in StableHLO, so that a portable artifact can hold them",
+    .description =
+        "Broadcasts become explicit, and dynamic sizes are computed in StableHLO, without the "
+        "`shape` dialect. `top_k` becomes a sort. Functions such as `erf`, `asinh` and `lgamma` "
+        "become formulas, which work in f32 for narrower floats.\n\n"
+        "It is an error if a tensor has no rank, if such a function has complex or quantized "
+        "operands, and for `bessel_i1e`, `polygamma`, `ragged_dot` and `zeta`.",
+    .anchor = "func.func",
+    .promise = QO_KEEPS_RESULTS,
+    .run = run,
+};

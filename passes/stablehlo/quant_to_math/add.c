@@ -1,0 +1,48 @@
+// Sums of two quantized tensors.
+#include "passes/stablehlo/quant_to_math/lowering.h"
+
+#include <math.h>
+
+// A bias and the sums of a product: x + y -> x + y - zero point
+static MlirValue add_per_axis(qo_builder *b, qo_stored x, qo_stored y, qo_uniform result) {
+  if (!qo_math_is_all_i32(result) || !qo_math_same_meaning(x.type, result) ||
+      !qo_math_same_meaning(y.type, result))
+    return (MlirValue){0};
+  MlirValue sum = qo_build_binary(b, "stablehlo.add", x.value, y.value);
+  if (!qo_math_has_zero_point(result)) return sum;
+  return qo_math_along(b, "chlo.broadcast_subtract", sum,
+                       qo_math_zero_points(b, result, qo_math_storage(result)), result.axis);
+}
+
+static bool rescales_exactly(qo_uniform from, qo_uniform to) {
+  return qo_math_same_scale(round(from.scales[0] / to.scales[0]) * to.scales[0], from.scales[0]);
+}
+
+// x + y -> round(clamp(rescale(x) + rescale(y)))
+// Two operands that were rounded each on its own would often be off by one together.
+static MlirValue add_then_round(qo_builder *b, qo_stored x, qo_stored y, qo_uniform result) {
+  qo_uniform centered = result;
+  centered.zero_points = &(const int64_t){0};
+  MlirValue left = qo_math_rescale(b, x, result);
+  MlirValue sum = qo_build_binary(b, "stablehlo.add", left, qo_math_rescale(b, y, centered));
+  return qo_math_store(b, sum, result);
+}
+
+// x + y -> clamp(round(rescale(x)) + round(rescale(y)) - zero point), in i32
+MlirValue qo_math_add(qo_builder *b, const qo_quantized_op *q) {
+  qo_stored x = qo_stored_operand(q, 0), y = qo_stored_operand(q, 1);
+  qo_uniform result = q->results[0];
+  if (!x.type.count || !y.type.count || !result.count || !qo_math_fits_i32(result))
+    return (MlirValue){0};
+  if (x.type.axis >= 0 || y.type.axis >= 0 || result.axis >= 0)
+    return add_per_axis(b, x, y, result);
+  if (!rescales_exactly(x.type, result) && !rescales_exactly(y.type, result))
+    return add_then_round(b, x, y, result);
+
+  MlirValue left = qo_math_rescale_to_i32(b, x, result);
+  MlirValue right = qo_math_rescale_to_i32(b, y, result);
+  MlirValue zero_point = qo_math_zero_points(b, result, qo_int_type(b->context, 32));
+  MlirValue sum = qo_math_binary(b, "chlo.broadcast_add", left, right);
+  sum = qo_math_binary(b, "chlo.broadcast_subtract", sum, zero_point);
+  return qo_math_is_all_i32(result) ? sum : qo_math_store(b, sum, result);
+}

@@ -1,0 +1,178 @@
+// Quantizing, dequantizing and requantizing, from real = (stored - zero point) * scale.
+#include "passes/stablehlo/quant_to_math/lowering.h"
+
+#include <math.h>
+
+//===--- Types -------------------------------------------------------------------------------===//
+
+MlirType qo_math_storage(qo_uniform type) {
+  MlirContext context = mlirTypeGetContext(type.storage);
+  int64_t bits = qo_bit_width(type.storage);
+  return type.is_signed ? qo_int_type(context, bits)
+                        : mlirIntegerTypeUnsignedGet(context, (unsigned)bits);
+}
+
+bool qo_math_is_all_i32(qo_uniform type) {
+  return type.storage_min == INT32_MIN && type.storage_max == INT32_MAX;
+}
+
+bool qo_math_fits_i32(qo_uniform type) { return type.storage_max <= INT32_MAX; }
+
+bool qo_math_has_zero_point(qo_uniform type) {
+  for (int64_t i = 0; i < type.count; ++i)
+    if (type.zero_points[i] != 0) return true;
+  return false;
+}
+
+bool qo_math_same_scale(double a, double b) { return fabs(a / b - 1) <= 0x1p-22; }
+
+bool qo_math_same_meaning(qo_uniform a, qo_uniform b) {
+  if (a.axis != b.axis || a.count != b.count) return false;
+  for (int64_t i = 0; i < a.count; ++i)
+    if (a.zero_points[i] != b.zero_points[i] || !qo_math_same_scale(a.scales[i], b.scales[i]))
+      return false;
+  return true;
+}
+
+// Floats of 16 bits could not hold the levels.
+static MlirType working_type(qo_builder *b, qo_uniform type) {
+  return qo_bit_width(type.expressed) > 32 ? type.expressed : qo_f32_type(b->context);
+}
+
+//===--- Parameters --------------------------------------------------------------------------===//
+
+static MlirValue build_numbers(qo_builder *b, qo_uniform type, MlirType element,
+                               const double *numbers) {
+  qo_dims shape = type.axis < 0 ? QO_NO_DIMS : QO_DIMS(type.count);
+  return qo_build_constant(b, "stablehlo.constant",
+                           qo_dense_floats_attr(qo_tensor_type(shape, element), numbers));
+}
+
+static MlirValue build_scales(qo_builder *b, qo_uniform type) {
+  return build_numbers(b, type, working_type(b, type), type.scales);
+}
+
+MlirValue qo_math_zero_points(qo_builder *b, qo_uniform type, MlirType element) {
+  double *numbers = QO_NEW(b->arena, double, type.count);
+  for (int64_t i = 0; i < type.count; ++i) numbers[i] = (double)type.zero_points[i];
+  return build_numbers(b, type, element, numbers);
+}
+
+MlirValue qo_math_along(qo_builder *b, const char *name, MlirValue x, MlirValue numbers,
+                        int64_t axis) {
+  MlirAttribute axes = axis < 0 ? (MlirAttribute){0} : qo_dims_attr(b->context, QO_DIMS(axis));
+  MlirValue larger = qo_rank(qo_type(numbers)) > qo_rank(qo_type(x)) ? numbers : x;
+  return qo_build(b, name, qo_type(larger), QO_VALUES(x, numbers),
+                  QO_ATTRS({"broadcast_dimensions", axes}));
+}
+
+MlirValue qo_math_binary(qo_builder *b, const char *name, MlirValue x, MlirValue y) {
+  return qo_math_along(b, name, x, y, -1);
+}
+
+//===--- Storing -----------------------------------------------------------------------------===//
+
+typedef struct {
+  MlirValue min, max;
+} limits;
+
+static limits build_limits(qo_builder *b, qo_uniform type, MlirType element) {
+  MlirValue min = qo_build_hlo_scalar(b, element, (double)type.storage_min);
+  return (limits){min, qo_build_hlo_scalar(b, element, (double)type.storage_max)};
+}
+
+static MlirValue clamp(qo_builder *b, MlirValue x, limits range) {
+  return qo_build(b, "stablehlo.clamp", qo_type(x), QO_VALUES(range.min, x, range.max),
+                  QO_NO_ATTRS);
+}
+
+static MlirValue round_to(qo_builder *b, MlirValue x, MlirType integer) {
+  if (qo_is_float(qo_type(x))) x = qo_build_unary(b, "stablehlo.round_nearest_even", x);
+  return qo_build_hlo_convert(b, x, integer);
+}
+
+MlirValue qo_math_store(qo_builder *b, MlirValue levels, qo_uniform to) {
+  if (!qo_math_is_all_i32(to)) levels = clamp(b, levels, build_limits(b, to, qo_type(levels)));
+  return round_to(b, levels, qo_math_storage(to));
+}
+
+//===--- Between floats and integers ---------------------------------------------------------===//
+
+static MlirValue to_element(qo_builder *b, MlirValue x, MlirType element) {
+  return QO_SAME(qo_element_type(qo_type(x)), element) ? x : qo_build_hlo_convert(b, x, element);
+}
+
+// x -> round(clamp(x / scale + zero point))
+MlirValue qo_math_quantize(qo_builder *b, MlirValue x, qo_uniform to) {
+  MlirType real = working_type(b, to);
+  MlirValue scales = build_scales(b, to);
+  MlirValue zero_points = qo_math_zero_points(b, to, real);
+  limits range = build_limits(b, to, real);
+  x = qo_math_along(b, "chlo.broadcast_divide", to_element(b, x, real), scales, to.axis);
+  x = qo_math_along(b, "chlo.broadcast_add", x, zero_points, to.axis);
+  return round_to(b, clamp(b, x, range), qo_math_storage(to));
+}
+
+static MlirValue apply_scales(qo_builder *b, MlirValue centered, MlirValue scales,
+                              qo_uniform type) {
+  return to_element(b, qo_math_along(b, "chlo.broadcast_multiply", centered, scales, type.axis),
+                    type.expressed);
+}
+
+// x -> float(x - zero point) * scale
+MlirValue qo_math_dequantize(qo_builder *b, qo_stored x) {
+  MlirType wide = qo_int_type(b->context, qo_math_fits_i32(x.type) ? 32 : 64);
+  MlirValue scales = build_scales(b, x.type);
+  MlirValue zero_points = qo_math_zero_points(b, x.type, wide);
+  MlirValue centered =
+      qo_math_along(b, "chlo.broadcast_subtract", qo_build_hlo_convert(b, x.value, wide),
+                    zero_points, x.type.axis);
+  return apply_scales(b, qo_build_hlo_convert(b, centered, qo_type(scales)), scales, x.type);
+}
+
+// w -> (float(optimization_barrier(w)) - zero point) * scale
+MlirValue qo_math_dequantize_weights(qo_builder *b, qo_stored weights) {
+  MlirType real = working_type(b, weights.type);
+  MlirValue w = qo_build_unary(b, "stablehlo.optimization_barrier", weights.value);
+  MlirValue scales = build_scales(b, weights.type);
+  MlirValue zero_points = qo_math_zero_points(b, weights.type, real);
+  w = qo_build_hlo_convert(b, w, real);
+  if (qo_math_has_zero_point(weights.type))
+    w = qo_math_along(b, "chlo.broadcast_subtract", w, zero_points, weights.type.axis);
+  return apply_scales(b, w, scales, weights.type);
+}
+
+//===--- Between two quantized types ---------------------------------------------------------===//
+
+// x -> float(x) * ratio + (new zero point - old zero point * ratio)
+MlirValue qo_math_rescale(qo_builder *b, qo_stored x, qo_uniform to) {
+  qo_uniform finer = to.axis >= 0 ? to : x.type;
+  double *ratios = QO_NEW(b->arena, double, finer.count);
+  double *offsets = QO_NEW(b->arena, double, finer.count);
+  bool has_offset = false;
+  for (int64_t i = 0; i < finer.count; ++i) {
+    int64_t source = i % x.type.count, target = i % to.count;
+    ratios[i] = x.type.scales[source] / to.scales[target];
+    offsets[i] = (double)to.zero_points[target] - (double)x.type.zero_points[source] * ratios[i];
+    has_offset |= offsets[i] != 0;
+  }
+  MlirType real = working_type(b, to);
+  MlirValue y = qo_build_hlo_convert(b, x.value, real);
+  y = qo_math_along(b, "chlo.broadcast_multiply", y, build_numbers(b, finer, real, ratios),
+                    finer.axis);
+  if (!has_offset) return y;
+  return qo_math_along(b, "chlo.broadcast_add", y, build_numbers(b, finer, real, offsets),
+                       finer.axis);
+}
+
+MlirValue qo_math_rescale_to_i32(qo_builder *b, qo_stored x, qo_uniform to) {
+  MlirValue levels = qo_math_same_meaning(x.type, to) ? x.value : qo_math_rescale(b, x, to);
+  return round_to(b, levels, qo_int_type(b->context, 32));
+}
+
+MlirValue qo_math_requantize(qo_builder *b, qo_stored x, qo_uniform to) {
+  if (qo_math_same_meaning(x.type, to) && x.type.storage_min >= to.storage_min &&
+      x.type.storage_max <= to.storage_max)
+    return qo_build_hlo_convert(b, x.value, qo_math_storage(to));
+  return qo_math_store(b, qo_math_rescale(b, x, to), to);
+}
