@@ -2,6 +2,7 @@
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
+#include "lib/tensor/range.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -79,6 +80,24 @@ static bool check_float_format(MlirOperation op, qo_error *error) {
 
 //===--- Evaluation ---------------------------------------------------------------------------===//
 
+// Whether the stored values can simply be added, as a bias is to the sums of a product.
+static bool adds_stored_values(qo_eval *e, MlirOperation op) {
+  const qo_quantization *q = qo_eval_quantization(e, qo_result_type(op, 0));
+  if (!q || q->storage != QO_I32 || q != qo_eval_quantization(e, qo_operand_type(op, 0)) ||
+      q != qo_eval_quantization(e, qo_operand_type(op, 1)))
+    return false;
+  qo_range a = qo_range_estimate(qo_input(e, 0)), b = qo_range_estimate(qo_input(e, 1));
+  return qo_range_within(qo_range_estimate(q->zero_points), 0, 0) &&
+         qo_range_within((qo_range){a.low + b.low, a.high + b.high}, q->min, q->max);
+}
+
+static bool evaluate_add(qo_eval *e, MlirOperation op) {
+  if (!qo_hlo_expect_one_shape(e)) return false;
+  if (adds_stored_values(e, op)) return qo_return(e, qo_add(e->ws, qo_input(e, 0), qo_input(e, 1)));
+  qo_tensor *sum = qo_add(e->ws, qo_input_dequantized(e, 0), qo_input_dequantized(e, 1));
+  return qo_return(e, qo_output_from_real(e, 0, sum));
+}
+
 static bool evaluate_compare(qo_eval *e, MlirOperation op) {
   return qo_hlo_expect_one_shape(e) &&
          qo_return(e, qo_hlo_compare(e, op, qo_input(e, 0), qo_input(e, 1)));
@@ -153,8 +172,8 @@ const qo_op_def qo_hlo_elementwise_ops[] = {
     {BINARY("and", QO_HLO_COMMUTATIVE, qo_hlo_bits, QO_AND)},
     {BINARY("atan2", 0, qo_hlo_inexact, QO_ATAN2)},
     {BINARY("divide", 0, qo_hlo_numbers, QO_DIVIDE)},
-    {BINARY("maximum", QO_HLO_COMMUTATIVE, qo_hlo_tensor, QO_MAXIMUM)},
-    {BINARY("minimum", QO_HLO_COMMUTATIVE, qo_hlo_tensor, QO_MINIMUM)},
+    {BINARY("maximum", QO_HLO_COMMUTATIVE | QO_PICKS_ELEMENTS, qo_hlo_tensor, QO_MAXIMUM)},
+    {BINARY("minimum", QO_HLO_COMMUTATIVE | QO_PICKS_ELEMENTS, qo_hlo_tensor, QO_MINIMUM)},
     {BINARY("multiply", QO_HLO_COMMUTATIVE, qo_hlo_tensor, QO_MULTIPLY)},
     {BINARY("or", QO_HLO_COMMUTATIVE, qo_hlo_bits, QO_OR)},
     {BINARY("power", 0, qo_hlo_numbers, QO_POWER)},
@@ -167,11 +186,11 @@ const qo_op_def qo_hlo_elementwise_ops[] = {
     {"stablehlo.abs", TRAITS, QO_OPERANDS({"operand", &qo_hlo_signed_numbers}),
      QO_HLO_RESULT(qo_hlo_signed_numbers), .infer = infer_real_part,
      .evaluate = qo_hlo_evaluate_unary, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = QO_ABS)},
-    {"stablehlo.add", TRAITS | QO_HLO_COMMUTATIVE,
+    {"stablehlo.add", TRAITS | QO_SEES_STORAGE | QO_HLO_COMMUTATIVE,
      QO_OPERANDS({"lhs", &qo_hlo_any_tensor}, {"rhs", &qo_hlo_any_tensor}),
-     QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_add, .evaluate = qo_hlo_evaluate_binary,
+     QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_add, .evaluate = evaluate_add,
      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .check = check_add, .kernel = QO_ADD)},
-    {"stablehlo.clamp", TRAITS,
+    {"stablehlo.clamp", TRAITS | QO_PICKS_ELEMENTS,
      QO_OPERANDS({"min", &qo_hlo_tensor}, {"operand", &qo_hlo_tensor}, {"max", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_clamp, .evaluate = evaluate_clamp,
      QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},

@@ -79,6 +79,7 @@ enum {
   QO_NO_INLINE = 1 << 11,           // A function that holds it is not inlined.
   QO_VARIADIC_REGIONS = 1 << 12,    // `regions` is the least number that it has.
   QO_HOLDS_CONSTANTS = 1 << 13,     // Folding does not hoist constants out of its regions.
+  QO_PICKS_ELEMENTS = 1 << 14,      // As QO_SEES_STORAGE, where all have one quantized type.
   QO_SEES_STORAGE = 1 << 15,        // `evaluate` takes and gives quantized values as stored.
   QO_FIRST_DIALECT_TRAIT = 1 << 16, // This bit and the higher ones mean what the dialect says.
 };

@@ -97,11 +97,12 @@ MlirValue qo_build_folded(qo_builder *b, const char *constant_op, const char *na
   qo_workspace *ws = qo_builder_workspace(b);
   bool had_failed = qo_workspace_error(ws);
   qo_scope scope = qo_scope_begin(ws);
-  qo_tensor **inputs = QO_NEW(b->arena, qo_tensor *, operands.count), *result = NULL;
+  qo_tensor **inputs = QO_NEW(b->arena, qo_tensor *, operands.count + 1),
+            **result = inputs + operands.count;
   for (int64_t i = 0; i < operands.count; ++i) inputs[i] = qo_const_tensor(b, operands.at[i]);
   MlirAttribute constant = {0};
-  if (qo_evaluate_op(ws, qo_def(value), (qo_tensors){inputs, operands.count}, &result))
-    constant = qo_tensor_attr_as(qo_type(value), result);
+  if (qo_evaluate_op(ws, qo_def(value), (qo_tensors){inputs, operands.count}, result))
+    constant = qo_tensor_attr_as(qo_type(value), *result);
   qo_scope_end(ws, scope);
   if (!had_failed) qo_workspace_clear_error(ws);
   if (QO_IS_NULL(constant)) return value;

@@ -31,6 +31,19 @@ static bool evaluate_constant(qo_eval *e, MlirOperation op) {
   return qo_return(e, value);
 }
 
+static bool has_one_element_type(MlirOperation op) {
+  for (int64_t i = 0; i < qo_operand_count(op); ++i)
+    if (!QO_SAME(qo_element_type(qo_operand_type(op, i)), qo_element_type(qo_result_type(op, 0))))
+      return false;
+  return true;
+}
+
+static bool sees_storage(MlirOperation op, const qo_op_def *row) {
+  return !row || (row->traits & QO_SEES_STORAGE) || row->callee || qo_is_constant_op(op) ||
+         mlirOperationGetNumRegions(op) > 0 ||
+         ((row->traits & QO_PICKS_ELEMENTS) && has_one_element_type(op));
+}
+
 qo_step qo_step_of(qo_arena *arena, MlirOperation op) {
   const qo_op_def *row = qo_row(op);
   bool is_constant = qo_is_constant_op(op);
@@ -49,9 +62,7 @@ qo_step qo_step_of(qo_arena *arena, MlirOperation op) {
   }
   for (int64_t i = 0; i < step.operand_count; ++i)
     step.dequantizes |= qo_is_quantized(qo_operand_type(op, i));
-  if (!row || (row->traits & QO_SEES_STORAGE) || row->callee || is_constant ||
-      mlirOperationGetNumRegions(op) > 0)
-    step.dequantizes = false;
+  if (step.dequantizes && sees_storage(op, row)) step.dequantizes = false;
   return step;
 }
 

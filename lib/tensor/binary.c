@@ -227,11 +227,15 @@ static bool is_plain_bound(qo_tensor *x) {
   return !isnan(bound) && !(bound == 0 && signbit(bound));
 }
 
-static void promise_sum(qo_tensor *sum, qo_binary_op op, qo_tensor *a, qo_tensor *b) {
-  if (!sum || sum->dtype != QO_I32) return;
+static void promise_range(qo_tensor *result, qo_binary_op op, qo_tensor *a, qo_tensor *b) {
+  if (!result || result->dtype != QO_I32 ||
+      (op > QO_SUBTRACT && op != QO_MAXIMUM && op != QO_MINIMUM))
+    return;
   qo_range x = qo_range_estimate(a), y = qo_range_estimate(b);
   if (op == QO_SUBTRACT) y = (qo_range){-y.high, -y.low};
-  qo_range_promise(sum, (qo_range){x.low + y.low, x.high + y.high});
+  qo_range sum = {x.low + y.low, x.high + y.high},
+           either = {QO_MIN(x.low, y.low), QO_MAX(x.high, y.high)};
+  qo_range_promise(result, op <= QO_SUBTRACT ? sum : either);
 }
 
 qo_tensor *qo_binary(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor *b) {
@@ -248,10 +252,9 @@ qo_tensor *qo_binary(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor 
                                             : (qo_elementwise){at_most_f32, QO_LANE_AT_MOST_F32};
     if (is_plain_bound(inputs[1])) return qo_map_loop(ws, bound, QO_F32, 2, inputs);
   }
-  qo_tensor *result =
-      qo_convert(ws, qo_map_widened(ws, &binary_loops[op], false, 2, inputs), a->dtype);
-  if (op == QO_ADD || op == QO_SUBTRACT) promise_sum(result, op, a, b);
-  return result;
+  qo_tensor *wide = qo_map_widened(ws, &binary_loops[op], false, 2, inputs);
+  promise_range(wide, op, a, b);
+  return qo_convert(ws, wide, a->dtype);
 }
 
 qo_tensor *qo_add(qo_workspace *ws, qo_tensor *a, qo_tensor *b) {

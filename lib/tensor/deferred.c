@@ -62,8 +62,8 @@ qo_tensor *qo_broadcast_to(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
 
 static bool broadcast_shapes(qo_workspace *ws, int64_t count, qo_tensor *const *inputs,
                              qo_dims *out_shape) {
-  *out_shape = inputs[0]->shape;
-  for (int64_t i = 1; i < count; ++i)
+  *out_shape = QO_NO_DIMS;
+  for (int64_t i = 0; i < count; ++i)
     if (!qo_dims_broadcast(*out_shape, inputs[i]->shape, out_shape))
       return qo_refuse(ws, "the shapes %s and %s do not broadcast", qo_dims_format(*out_shape).text,
                        qo_dims_format(inputs[i]->shape).text);

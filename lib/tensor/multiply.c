@@ -84,7 +84,7 @@ static void find_pixels(const job *j, int64_t first_row, int64_t rows, const cha
   const plan *p = j->plan;
   const qo_window *w = &p->sliding.window;
   const qo_dims *counts = &p->sliding.output;
-  int64_t position[QO_MAX_RANK] = {0}, taps = p->sliding.taps, last = counts->count - 1;
+  int64_t position[QO_MAX_RANK] = {0}, taps = p->sliding.taps, last = QO_MAX(counts->count - 1, 0);
   for (int64_t axis = last; axis >= 0; first_row /= counts->at[axis--])
     position[axis] = first_row % counts->at[axis];
   int64_t stride = w->strides.at[last], room = p->sizes.at[last] - reach(w, last);

@@ -61,12 +61,14 @@ static int64_t narrow_magnitude(qo_workspace *ws, qo_tensor *x) {
 
 bool qo_is_depthwise(const qo_product *p) { return p->depth == 1 && p->groups > 1; }
 
-static qo_dtype choose_lanes(qo_workspace *ws, const qo_product *p) {
+// Sets *out_largest_sum for small integers.
+static qo_dtype choose_lanes(qo_workspace *ws, const qo_product *p, int64_t *out_largest_sum) {
   if (qo_dtype_is_float(p->dtype)) return p->dtype == QO_F64 ? QO_F64 : QO_F32;
   if (p->dtype == QO_I1) return QO_I16;
   int64_t input = narrow_magnitude(ws, p->input), filter = narrow_magnitude(ws, p->filter);
   if (!input || !filter) return QO_I64;
   double largest_sum = (double)(input * filter) * (double)(p->sliding.taps * p->depth);
+  if (largest_sum <= INT32_MAX) *out_largest_sum = (int64_t)largest_sum;
   // Such small sums are exact in f32, for which there is a depthwise kernel.
   if (qo_is_depthwise(p) && largest_sum <= 0x1p24) return QO_F32;
   return qo_dtype_bits(p->dtype) <= 32 || largest_sum <= INT32_MAX ? QO_I16 : QO_I64;
@@ -83,8 +85,11 @@ static qo_tensor *multiply(qo_workspace *ws, qo_product p, qo_dtype lanes) {
 }
 
 qo_tensor *qo_product_compute(qo_workspace *ws, const qo_product *product) {
-  qo_dtype lanes = choose_lanes(ws, product);
+  int64_t largest_sum = INT64_MAX;
+  qo_dtype lanes = choose_lanes(ws, product, &largest_sum);
   qo_tensor *sums = multiply(ws, *product, lanes);
   if (lanes == QO_F32 && !qo_dtype_is_float(product->dtype)) sums = qo_convert(ws, sums, QO_I32);
-  return qo_convert(ws, sums, product->dtype);
+  sums = qo_convert(ws, sums, product->dtype);
+  if (largest_sum < INT64_MAX) qo_range_promise(sums, (qo_range){-largest_sum, largest_sum});
+  return sums;
 }

@@ -134,7 +134,7 @@ void qo_program_feed(const qo_program *program, const void *elements, int64_t st
   // The spare line keeps blocks from sharing the sets of the cache.
   alignas(64) char blocks[MAX_STEPS][BLOCK * sizeof(int64_t) + 64];
   const void *values[MAX_STEPS];
-  int64_t phases[MAX_STEPS], last = program->step_count - 1;
+  int64_t phases[MAX_STEPS], last = QO_MAX(program->step_count - 1, 0);
   for (int64_t i = 0; i <= last; ++i)
     phases[i] = program->steps[i].period > 1 ? start % program->steps[i].period : 0;
 

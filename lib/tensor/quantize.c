@@ -16,9 +16,12 @@ qo_tensor *qo_quantize(qo_workspace *ws, qo_tensor *x, const qo_quantization *to
   if (!qo_require_float(ws, x, "a tensor to quantize")) return NULL;
   qo_tensor *scales = align(ws, qo_convert(ws, to->scales, x->dtype), x, to->axis);
   qo_tensor *zero_points = align(ws, qo_convert(ws, to->zero_points, x->dtype), x, to->axis);
-  qo_tensor *min = qo_scalar_int(ws, x->dtype, to->min),
-            *max = qo_scalar_int(ws, x->dtype, to->max);
-  qo_tensor *level = qo_clamp(ws, min, qo_add(ws, qo_divide(ws, x, scales), zero_points), max);
+  qo_tensor *level = qo_add(ws, qo_divide(ws, x, scales), zero_points);
+  // The conversion saturates too.
+  if (to->min != qo_dtype_lowest(to->storage) || to->max != qo_dtype_highest(to->storage) ||
+      x->dtype != QO_F32)
+    level = qo_clamp(ws, qo_scalar_int(ws, x->dtype, to->min), level,
+                     qo_scalar_int(ws, x->dtype, to->max));
   return qo_convert(ws, qo_unary(ws, QO_ROUND_EVEN, level), to->storage);
 }
 

@@ -50,7 +50,8 @@ qo_tensor *qo_arg_sort(qo_workspace *ws, qo_tensor *x, int64_t axis, bool descen
 
 qo_tensor *qo_top_k(qo_workspace *ws, qo_tensor *x, int64_t k, qo_tensor **out_positions) {
   *out_positions = NULL;
-  int64_t axis = x ? QO_MAX(x->shape.count - 1, 0) : 0;
+  if (!x) return NULL;
+  int64_t axis = QO_MAX(x->shape.count - 1, 0);
   if (!qo_require_axis(ws, x, axis)) return NULL;
   if (k < 0 || k > x->shape.at[axis])
     return qo_refuse(ws, "%s has no top %" PRId64, qo_tensor_format_type(x).text, k);

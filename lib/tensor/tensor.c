@@ -20,7 +20,8 @@ qo_tensor *qo_tensor_copy(qo_workspace *ws, qo_dtype dtype, qo_dims shape, const
 }
 
 qo_tensor *qo_tensor_borrow(qo_workspace *ws, qo_dtype dtype, qo_dims shape, const void *elements) {
-  if (!elements || dtype == QO_TUPLE || (uintptr_t)elements % (uintptr_t)qo_dtype_size(dtype))
+  if (!elements) return qo_tensor_new(ws, dtype, shape); // There are none.
+  if (dtype == QO_TUPLE || (uintptr_t)elements % (uintptr_t)qo_dtype_size(dtype))
     return qo_tensor_copy(ws, dtype, shape, elements);
   qo_node *node = qo_node_create(ws, QO_NODE_READY, dtype, shape);
   if (!node) return NULL;

@@ -70,10 +70,10 @@ qo_tensor *qo_sliding_tap(qo_workspace *ws, const qo_sliding *sliding, qo_tensor
 
 int64_t qo_grid_offset(int64_t index, const qo_dims *counts, const qo_dims *steps,
                        const qo_dims *strides) {
-  int64_t offset = 0;
+  uint64_t offset = 0; // A point that lies far out in the padding wraps, and is never read.
   for (int64_t axis = counts->count - 1; axis >= 0; index /= counts->at[axis--])
-    offset += index % counts->at[axis] * steps->at[axis] * strides->at[axis];
-  return offset;
+    offset += (uint64_t)(index % counts->at[axis] * steps->at[axis]) * (uint64_t)strides->at[axis];
+  return (int64_t)offset;
 }
 
 // A reduction with a stride of 1 along the last axis, so that it folds whole rows.
@@ -103,14 +103,14 @@ static void pool_rows(const void *context, int64_t index, int64_t thread QO_UNUS
 }
 
 static qo_tensor *reduce_by_rows(qo_workspace *ws, qo_binary_op op, qo_tensor *padded,
-                                 qo_tensor *init, const qo_sliding *s) {
+                                 qo_tensor *init, const qo_sliding *s, int64_t last) {
   qo_arithmetic wide;
   if (!qo_pick_binary_loop(ws, op, padded->dtype, &wide)) return NULL;
   row_pooling p = {.sliding = s,
                    .loop = wide.loop,
                    .dtype = padded->dtype,
                    .size = qo_dtype_size(wide.dtype),
-                   .length = s->output.at[s->output.count - 1],
+                   .length = s->output.at[last],
                    .strides = qo_row_major_strides(padded->shape),
                    .in = qo_elements(qo_convert(ws, padded, wide.dtype))};
   p.init = qo_elements(qo_broadcast_to(ws, qo_convert(ws, init, wide.dtype), QO_DIMS(p.length)));
@@ -143,7 +143,7 @@ qo_tensor *qo_reduce_window(qo_workspace *ws, qo_binary_op op, qo_tensor *x, qo_
 
   int64_t last = x->shape.count - 1;
   if (last > 0 && s.output.at[last] >= 8 && s.window.strides.at[last] == 1)
-    return reduce_by_rows(ws, op, padded, init, &s);
+    return reduce_by_rows(ws, op, padded, init, &s, last);
   qo_scope scope = qo_scope_begin(ws);
   for (int64_t tap = 0; result && tap < s.taps; ++tap) {
     result = qo_compute(ws, qo_binary(ws, op, result, qo_sliding_tap(ws, &s, padded, tap)));
