@@ -1,5 +1,6 @@
 // Convolutions.
 #include "dialects/tf/layout.h"
+#include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
 
 static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error) {
@@ -20,53 +21,66 @@ static qo_convolution convolution_of(MlirOperation op, int64_t rank, qo_window w
 
 // A filter for fewer channels than the input has makes groups. A depthwise one makes a group of
 // each.
+bool qo_tf_plan_convolution(MlirOperation op, qo_dims input, qo_dims *filter,
+                            qo_convolution *out_plan, qo_error *error) {
+  qo_tf_geometry geometry;
+  if (!qo_tf_conv_geometry(op, input, *filter, &geometry, error)) return false;
+  int64_t rank = input.count;
+  if (qo_is(op, "tf.DepthwiseConv2dNative"))
+    *filter = QO_DIMS(filter->at[0], filter->at[1], 1, filter->at[2] * filter->at[3]);
+  *out_plan = convolution_of(op, rank, geometry.window);
+  out_plan->feature_groups = input.at[qo_tf_channel_axis(op, rank)] / filter->at[rank - 2];
+  return true;
+}
+
 static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
   qo_tensor *input = qo_input(e, 0), *filter = qo_input(e, 1);
-  qo_tf_geometry geometry;
-  qo_error error;
-  if (!qo_tf_conv_geometry(op, input->shape, filter->shape, &geometry, &error))
-    return qo_tf_refuse(e, &error);
-
-  int64_t rank = input->shape.count, channel_axis = qo_tf_channel_axis(op, rank);
   qo_dims taps = filter->shape;
-  if (qo_is(op, "tf.DepthwiseConv2dNative"))
-    taps = QO_DIMS(taps.at[0], taps.at[1], 1, taps.at[2] * taps.at[3]);
-  qo_convolution convolution = convolution_of(op, rank, geometry.window);
-  convolution.feature_groups = input->shape.at[channel_axis] / taps.at[rank - 2];
-  return qo_return(
-      e, qo_convolve(e->ws, input, qo_reshape(e->ws, filter, taps), &convolution, input->dtype));
+  qo_convolution plan;
+  qo_error error;
+  if (!qo_tf_plan_convolution(op, input->shape, &taps, &plan, &error))
+    return qo_tf_refuse(e, &error);
+  return qo_return(e,
+                   qo_convolve(e->ws, input, qo_reshape(e->ws, filter, taps), &plan, input->dtype));
 }
 
 // The transpose of a convolution is one too: over a dilated input, with the filter turned around.
-static bool evaluate_transposed_convolution(qo_eval *e, MlirOperation op) {
-  qo_tensor *filter = qo_input(e, 1), *input = qo_input(e, 2);
-  qo_dims shape;
+bool qo_tf_plan_transposed_convolution(MlirOperation op, qo_dims shape, qo_dims filter,
+                                       qo_dims input, qo_convolution *out_plan, qo_error *error) {
   qo_tf_geometry forward;
-  qo_error error;
-  if (!qo_input_dims(e, 0, &shape)) return false;
   if (qo_dims_product(shape) == QO_DYNAMIC)
-    return qo_eval_error(e, "%s is no shape", qo_dims_format(shape).text);
-  if (!qo_tf_conv_geometry(op, shape, filter->shape, &forward, &error))
-    return qo_tf_refuse(e, &error);
-  if (!qo_dims_equal(forward.result_shape, input->shape) ||
-      shape.at[qo_tf_channel_axis(op, 4)] != filter->shape.at[2])
-    return qo_eval_error(e, "convolving %s with %s, without groups, does not give %s",
-                         qo_dims_format(shape).text, qo_dims_format(filter->shape).text,
-                         qo_dims_format(input->shape).text);
+    return qo_fail(error, "%s is no shape", qo_dims_format(shape).text);
+  if (!qo_tf_conv_geometry(op, shape, filter, &forward, error)) return false;
+  if (!qo_dims_equal(forward.result_shape, input) ||
+      shape.at[qo_tf_channel_axis(op, 4)] != filter.at[2])
+    return qo_fail(error, "convolving %s with %s, without groups, does not give %s",
+                   qo_dims_format(shape).text, qo_dims_format(filter).text,
+                   qo_dims_format(input).text);
 
   const qo_window *old = &forward.window;
   qo_window window = {.input_dilations = old->strides, .window_dilations = old->window_dilations};
   qo_dims axes = qo_tf_spatial_axes(op, 4);
   for (int64_t i = 0; i < axes.count; ++i) {
-    int64_t covered = (input->shape.at[axes.at[i]] - 1) * old->strides.at[i] + 1;
+    int64_t covered = (input.at[axes.at[i]] - 1) * old->strides.at[i] + 1;
     qo_dims_push(&window.low,
                  (old->sizes.at[i] - 1) * old->window_dilations.at[i] - old->low.at[i]);
     qo_dims_push(&window.high, shape.at[axes.at[i]] + old->low.at[i] - covered);
   }
-  qo_convolution convolution = convolution_of(op, 4, window);
-  convolution.filter_layout = QO_DIMS(0, 1, 3, 2);
-  convolution.reversal = QO_DIMS(1, 1);
-  return qo_return(e, qo_convolve(e->ws, input, filter, &convolution, input->dtype));
+  *out_plan = convolution_of(op, 4, window);
+  out_plan->filter_layout = QO_DIMS(0, 1, 3, 2);
+  out_plan->reversal = QO_DIMS(1, 1);
+  return true;
+}
+
+static bool evaluate_transposed_convolution(qo_eval *e, MlirOperation op) {
+  qo_tensor *filter = qo_input(e, 1), *input = qo_input(e, 2);
+  qo_dims shape;
+  qo_convolution plan;
+  qo_error error;
+  if (!qo_input_dims(e, 0, &shape)) return false;
+  if (!qo_tf_plan_transposed_convolution(op, shape, filter->shape, input->shape, &plan, &error))
+    return qo_tf_refuse(e, &error);
+  return qo_return(e, qo_convolve(e->ws, input, filter, &plan, input->dtype));
 }
 
 // clang-format off

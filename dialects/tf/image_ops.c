@@ -1,5 +1,6 @@
 // Resizing images, and moving blocks between their axes.
 #include "dialects/tf/layout.h"
+#include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
 
 #include <inttypes.h>
@@ -22,9 +23,8 @@ static bool read_size(qo_eval *e, qo_dims *out_size) {
                        qo_dims_format(*out_size).text);
 }
 
-// Where each of `size` new pixels lies among `old_size` old ones, in TensorFlow's f32 arithmetic.
-static qo_tensor *source_positions(qo_workspace *ws, MlirOperation op, int64_t old_size,
-                                   int64_t size) {
+qo_tensor *qo_tf_source_positions(qo_workspace *ws, MlirOperation op, int64_t old_size,
+                                  int64_t size) {
   bool aligns = qo_attr_bool(op, "align_corners") && size > 1;
   qo_tensor *shift = qo_scalar(ws, QO_F32, qo_attr_bool(op, "half_pixel_centers") ? 0.5 : 0);
   qo_tensor *scale = qo_scalar(ws, QO_F32, (float)(old_size - aligns) / (float)(size - aligns));
@@ -46,7 +46,7 @@ static bool evaluate_resize_nearest(qo_eval *e, MlirOperation op) {
   qo_unary_op round = qo_attr_bool(op, "align_corners") ? QO_ROUND_AWAY : QO_FLOOR;
   for (int64_t axis = 2; x && axis >= 1; --axis)
     x = take_rounded(e->ws, x, axis, round,
-                     source_positions(e->ws, op, x->shape.at[axis], size.at[axis - 1]));
+                     qo_tf_source_positions(e->ws, op, x->shape.at[axis], size.at[axis - 1]));
   return qo_return(e, x);
 }
 
@@ -56,7 +56,7 @@ static bool evaluate_resize_bilinear(qo_eval *e, MlirOperation op) {
   qo_dims size;
   if (!read_size(e, &size)) return false;
   for (int64_t axis = 2; x && axis >= 1; --axis) {
-    qo_tensor *positions = source_positions(ws, op, x->shape.at[axis], size.at[axis - 1]);
+    qo_tensor *positions = qo_tf_source_positions(ws, op, x->shape.at[axis], size.at[axis - 1]);
     if (qo_attr_bool(op, "half_pixel_centers"))
       positions = qo_subtract(ws, positions, qo_scalar(ws, QO_F32, 0.5));
     qo_tensor *share =
@@ -70,11 +70,6 @@ static bool evaluate_resize_bilinear(qo_eval *e, MlirOperation op) {
 
 //===--- Blocks ------------------------------------------------------------------------------===//
 
-// Moving blocks between axes: reshape to `split`, transpose by `order`, and reshape to `result`.
-typedef struct {
-  qo_dims split, order, result;
-} shuffle;
-
 static int64_t times(int64_t a, int64_t b) { return qo_dims_product(QO_DIMS(a, b)); }
 
 static bool divide(int64_t *size, int64_t block, qo_error *error) {
@@ -85,14 +80,13 @@ static bool divide(int64_t *size, int64_t block, qo_error *error) {
   return true;
 }
 
-static qo_tensor *apply(qo_workspace *ws, qo_tensor *x, const shuffle *moves) {
+static qo_tensor *apply(qo_workspace *ws, qo_tensor *x, const qo_tf_shuffle *moves) {
   return qo_reshape(ws, qo_transpose(ws, qo_reshape(ws, x, moves->split), moves->order),
                     moves->result);
 }
 
-// For DepthToSpace and SpaceToDepth.
-static bool plan_depth_blocks(MlirOperation op, qo_dims shape, shuffle *out_moves,
-                              qo_error *error) {
+bool qo_tf_plan_depth_blocks(MlirOperation op, qo_dims shape, qo_tf_shuffle *out_moves,
+                             qo_error *error) {
   if (shape.count != 4)
     return qo_fail(error, "needs an input of rank 4, not %s", qo_dims_format(shape).text);
   bool is_first = qo_tf_is_channels_first(op);
@@ -101,48 +95,44 @@ static bool plan_depth_blocks(MlirOperation op, qo_dims shape, shuffle *out_move
           c = shape.at[is_first ? 1 : 3];
   if (qo_is(op, "tf.DepthToSpace")) {
     if (!divide(&c, area, error)) return false;
-    *out_moves = is_first ? (shuffle){QO_DIMS(n, block, block, c, h, w), QO_DIMS(0, 3, 4, 1, 5, 2),
-                                      QO_DIMS(n, c, times(h, block), times(w, block))}
-                          : (shuffle){QO_DIMS(n, h, w, block, block, c), QO_DIMS(0, 1, 3, 2, 4, 5),
-                                      QO_DIMS(n, times(h, block), times(w, block), c)};
+    *out_moves = is_first
+                     ? (qo_tf_shuffle){QO_DIMS(n, block, block, c, h, w), QO_DIMS(0, 3, 4, 1, 5, 2),
+                                       QO_DIMS(n, c, times(h, block), times(w, block))}
+                     : (qo_tf_shuffle){QO_DIMS(n, h, w, block, block, c), QO_DIMS(0, 1, 3, 2, 4, 5),
+                                       QO_DIMS(n, times(h, block), times(w, block), c)};
     return true;
   }
   if (!divide(&h, block, error) || !divide(&w, block, error)) return false;
-  *out_moves = is_first ? (shuffle){QO_DIMS(n, c, h, block, w, block), QO_DIMS(0, 3, 5, 1, 2, 4),
-                                    QO_DIMS(n, times(c, area), h, w)}
-                        : (shuffle){QO_DIMS(n, h, block, w, block, c), QO_DIMS(0, 1, 3, 2, 4, 5),
-                                    QO_DIMS(n, h, w, times(c, area))};
+  *out_moves = is_first
+                   ? (qo_tf_shuffle){QO_DIMS(n, c, h, block, w, block), QO_DIMS(0, 3, 5, 1, 2, 4),
+                                     QO_DIMS(n, times(c, area), h, w)}
+                   : (qo_tf_shuffle){QO_DIMS(n, h, block, w, block, c), QO_DIMS(0, 1, 3, 2, 4, 5),
+                                     QO_DIMS(n, h, w, times(c, area))};
   return true;
 }
 
 static bool infer_depth_blocks(MlirOperation op, MlirType *types, qo_error *error) {
-  shuffle moves = {0};
-  return plan_depth_blocks(op, qo_tf_operand_shape_or(op, 0, 4), &moves, error) &&
+  qo_tf_shuffle moves = {0};
+  return qo_tf_plan_depth_blocks(op, qo_tf_operand_shape_or(op, 0, 4), &moves, error) &&
          qo_tf_set_shape(types, moves.result, error);
 }
 
 static bool evaluate_depth_blocks(qo_eval *e, MlirOperation op) {
-  shuffle moves = {0};
+  qo_tf_shuffle moves = {0};
   qo_error error;
-  if (!plan_depth_blocks(op, qo_input(e, 0)->shape, &moves, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_tf_plan_depth_blocks(op, qo_input(e, 0)->shape, &moves, &error))
+    return qo_tf_refuse(e, &error);
   return qo_return(e, apply(e->ws, qo_input(e, 0), &moves));
 }
 
-// SpaceToBatchND pads and then shuffles. BatchToSpaceND undoes the shuffle and then crops.
-typedef struct {
-  shuffle moves;
-  qo_dims low, high; // Paddings, or negative crops.
-  qo_dims result_shape;
-} batch_plan;
-
-static qo_dims padded(qo_dims shape, const batch_plan *plan) {
+static qo_dims padded(qo_dims shape, const qo_tf_batch_plan *plan) {
   for (int64_t i = 0; i < shape.count; ++i)
     if (shape.at[i] != QO_DYNAMIC) shape.at[i] += plan->low.at[i] + plan->high.at[i];
   return shape;
 }
 
-static bool plan_batch_blocks(MlirOperation op, qo_dims shape, qo_dims blocks, qo_dims edges,
-                              batch_plan *out_plan, qo_error *error) {
+bool qo_tf_plan_batch_blocks(MlirOperation op, qo_dims shape, qo_dims blocks, qo_dims edges,
+                             qo_tf_batch_plan *out_plan, qo_error *error) {
   int64_t count = blocks.count, sign = qo_is(op, "tf.SpaceToBatchND") ? 1 : -1,
           area = qo_dims_product(blocks);
   int64_t total = qo_dims_sum(
@@ -174,16 +164,16 @@ static bool plan_batch_blocks(MlirOperation op, qo_dims shape, qo_dims blocks, q
   }
   split = qo_dims_concat(split, qo_dims_slice(shape, count + 1, shape.count));
   qo_dims order = qo_dims_concat(inner, qo_dims_complement(inner, split.count));
-  out_plan->moves =
-      sign > 0 ? (shuffle){split, order, batch}
-               : (shuffle){qo_dims_pick(split, order), qo_dims_invert_permutation(order), space};
+  out_plan->moves = sign > 0 ? (qo_tf_shuffle){split, order, batch}
+                             : (qo_tf_shuffle){qo_dims_pick(split, order),
+                                               qo_dims_invert_permutation(order), space};
   out_plan->result_shape = sign > 0 ? batch : padded(space, out_plan);
   return true;
 }
 
 static bool infer_batch_blocks(MlirOperation op, MlirType *types, qo_error *error) {
   qo_dims shape, blocks, edges;
-  batch_plan plan = {0};
+  qo_tf_batch_plan plan = {0};
   if (!qo_tf_operand_shape(op, 0, &shape)) return true;
   if (!qo_tf_known_ints(qo_operand(op, 1), &blocks) ||
       !qo_tf_known_ints(qo_operand(op, 2), &edges)) {
@@ -192,17 +182,17 @@ static bool infer_batch_blocks(MlirOperation op, MlirType *types, qo_error *erro
       shape.at[i] = QO_DYNAMIC;
     return qo_tf_set_shape(types, shape, error);
   }
-  return plan_batch_blocks(op, shape, blocks, edges, &plan, error) &&
+  return qo_tf_plan_batch_blocks(op, shape, blocks, edges, &plan, error) &&
          qo_tf_set_shape(types, plan.result_shape, error);
 }
 
 static bool evaluate_batch_blocks(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0), *zero = qo_scalar_like(e->ws, x, 0);
   qo_dims blocks, edges;
-  batch_plan plan = {0};
+  qo_tf_batch_plan plan = {0};
   qo_error error;
   if (!qo_input_dims(e, 1, &blocks) || !qo_input_dims(e, 2, &edges)) return false;
-  if (!plan_batch_blocks(op, x->shape, blocks, edges, &plan, &error))
+  if (!qo_tf_plan_batch_blocks(op, x->shape, blocks, edges, &plan, &error))
     return qo_tf_refuse(e, &error);
   if (qo_is(op, "tf.SpaceToBatchND"))
     return qo_return(
@@ -213,8 +203,8 @@ static bool evaluate_batch_blocks(qo_eval *e, MlirOperation op) {
 
 //===--- Patches -----------------------------------------------------------------------------===//
 
-static bool plan_patches(MlirOperation op, qo_dims shape, qo_tf_geometry *out_geometry,
-                         qo_error *error) {
+bool qo_tf_plan_patches(MlirOperation op, qo_dims shape, qo_tf_geometry *out_geometry,
+                        qo_error *error) {
   qo_dims sizes = qo_attr_dims(op, "ksizes"), rates = qo_attr_dims(op, "rates"), spans = sizes;
   if (rates.count != sizes.count || qo_dims_product(qo_dims_concat(sizes, rates)) < 1)
     return qo_fail(error, "needs positive ksizes, and a positive rate for each");
@@ -229,7 +219,7 @@ static bool plan_patches(MlirOperation op, qo_dims shape, qo_tf_geometry *out_ge
 
 static bool infer_patches(MlirOperation op, MlirType *types, qo_error *error) {
   qo_tf_geometry geometry = {0};
-  return plan_patches(op, qo_tf_operand_shape_or(op, 0, 4), &geometry, error) &&
+  return qo_tf_plan_patches(op, qo_tf_operand_shape_or(op, 0, 4), &geometry, error) &&
          qo_tf_set_shape(types, geometry.result_shape, error);
 }
 
@@ -238,7 +228,7 @@ static bool evaluate_patches(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0);
   qo_tf_geometry geometry = {0};
   qo_error error;
-  if (!plan_patches(op, x->shape, &geometry, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_tf_plan_patches(op, x->shape, &geometry, &error)) return qo_tf_refuse(e, &error);
   const qo_window *window = &geometry.window;
   x = qo_pad(ws, x, qo_scalar_like(ws, x, 0), QO_DIMS(0, window->low.at[0], window->low.at[1], 0),
              QO_DIMS(0, window->high.at[0], window->high.at[1], 0), QO_NO_DIMS);

@@ -1,5 +1,6 @@
 // Maximum and average pooling.
 #include "dialects/tf/layout.h"
+#include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
 
 static bool infer_pool(MlirOperation op, MlirType *types, qo_error *error) {
@@ -13,27 +14,27 @@ static bool infer_pool(MlirOperation op, MlirType *types, qo_error *error) {
          qo_tf_set_shape(types, geometry.result_shape, error);
 }
 
-// Over all axes of the input, as the kernels take it.
-static bool window_of(qo_eval *e, MlirOperation op, qo_window *out_window) {
-  qo_dims shape = qo_input(e, 0)->shape, none = qo_dims_filled(shape.count, 0);
-  qo_window window = {.sizes = qo_attr_dims(op, "ksize"),
-                      .strides = qo_attr_dims(op, "strides"),
-                      .low = none,
-                      .high = none};
-  if (e->inputs.count == 3 &&
-      (!qo_input_dims(e, 1, &window.sizes) || !qo_input_dims(e, 2, &window.strides)))
-    return false;
+bool qo_tf_plan_pool(MlirOperation op, qo_dims shape, qo_window *window, qo_error *error) {
   qo_tf_geometry geometry;
-  qo_error error;
-  if (!qo_tf_pool_geometry(op, shape, window.sizes, window.strides, &geometry, &error))
-    return qo_tf_refuse(e, &error);
+  if (!qo_tf_pool_geometry(op, shape, window->sizes, window->strides, &geometry, error))
+    return false;
+  window->low = window->high = qo_dims_filled(shape.count, 0);
   qo_dims axes = qo_tf_spatial_axes(op, shape.count);
   for (int64_t i = 0; i < axes.count; ++i) {
-    window.low.at[axes.at[i]] = geometry.window.low.at[i];
-    window.high.at[axes.at[i]] = geometry.window.high.at[i];
+    window->low.at[axes.at[i]] = geometry.window.low.at[i];
+    window->high.at[axes.at[i]] = geometry.window.high.at[i];
   }
-  *out_window = window;
   return true;
+}
+
+static bool window_of(qo_eval *e, MlirOperation op, qo_window *out_window) {
+  *out_window =
+      (qo_window){.sizes = qo_attr_dims(op, "ksize"), .strides = qo_attr_dims(op, "strides")};
+  if (e->inputs.count == 3 &&
+      (!qo_input_dims(e, 1, &out_window->sizes) || !qo_input_dims(e, 2, &out_window->strides)))
+    return false;
+  qo_error error;
+  return qo_tf_plan_pool(op, qo_input(e, 0)->shape, out_window, &error) || qo_tf_refuse(e, &error);
 }
 
 static bool evaluate_average_pool(qo_eval *e, MlirOperation op) {

@@ -1,6 +1,7 @@
 // Ops that stand for XLA's own.
 #include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/layout.h"
+#include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
 #include "dialects/tf/xla_call_module.h"
 
@@ -9,9 +10,9 @@
 // The operands of XlaConvV2 after the first two.
 enum { STRIDES, PADDING, INPUT_DILATIONS, FILTER_DILATIONS, FEATURE_GROUPS, WINDOW_OPERANDS };
 
-static bool plan_convolution(MlirOperation op, qo_dims input, qo_dims filter,
-                             const qo_dims *operands, qo_convolution *out_plan, qo_dims *out_shape,
-                             qo_error *error) {
+bool qo_tf_plan_xla_convolution(MlirOperation op, qo_dims input, qo_dims filter,
+                                const qo_dims *operands, qo_convolution *out_plan,
+                                qo_dims *out_shape, qo_error *error) {
   *out_plan = (qo_convolution){.window = {.strides = operands[STRIDES],
                                           .input_dilations = operands[INPUT_DILATIONS],
                                           .window_dilations = operands[FILTER_DILATIONS]},
@@ -31,7 +32,7 @@ static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error
                                                                      &operands[i]))
       return true;
   if (!qo_tf_operand_shape(op, 0, &input) || !qo_tf_operand_shape(op, 1, &filter)) return true;
-  return plan_convolution(op, input, filter, operands, &plan, &shape, error) &&
+  return qo_tf_plan_xla_convolution(op, input, filter, operands, &plan, &shape, error) &&
          qo_tf_set_shape(types, shape, error);
 }
 
@@ -42,7 +43,7 @@ static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
   qo_error error;
   for (int64_t i = 0; i < WINDOW_OPERANDS; ++i)
     if (!qo_input_dims(e, i + 2, &operands[i])) return false;
-  if (!plan_convolution(op, input->shape, filter->shape, operands, &plan, &shape, &error))
+  if (!qo_tf_plan_xla_convolution(op, input->shape, filter->shape, operands, &plan, &shape, &error))
     return qo_tf_refuse(e, &error);
   return qo_return(e, qo_convolve(e->ws, input, filter, &plan, qo_output_dtype(e, 0)));
 }
