@@ -70,7 +70,7 @@ static bool quantize_constant_weights(qo_builder *b, MlirOperation constant) {
   MlirType type = qo_type(weights);
   if (!(qo_is_f32(type) || qo_is_bf16(type)) || !reaches_layer(b, weights)) return false;
   int64_t least = qo_option_int(b->options, "min-num-elements-for-weights");
-  if (qo_element_count(type) < least)
+  if (qo_element_count(mlirAttributeGetType(qo_attr(constant, "value"))) < least)
     return qo_decline(b, "it has fewer than %lld elements", (long long)least);
   MlirType quantized = qo_type_for_weights(b, weights, -1);
   MlirAttribute stored =

@@ -1,0 +1,181 @@
+// Constants, elementwise ops and broadcasting. The other helpers stand with their families' rules.
+#include "passes/stablehlo/from_tf/emit.h"
+
+#include "quant-opt/eval.h"
+
+MlirValue qo_emit(qo_builder *b, const char *name, MlirType type, qo_values operands,
+                  qo_attrs attrs) {
+  return qo_build(b, qo_arena_printf(b->arena, "stablehlo.%s", name), type, operands, attrs);
+}
+
+MlirBlock qo_emit_pairwise_block(qo_builder *b, MlirOperation op, qo_values values) {
+  MlirType *types = QO_NEW(b->arena, MlirType, 2 * values.count);
+  for (int64_t i = 0; i < 2 * values.count; ++i)
+    types[i] = qo_with_shape(qo_type(values.at[i / 2]), QO_NO_DIMS);
+  return qo_add_block(b, op, 0, (qo_types){types, 2 * values.count});
+}
+
+void qo_emit_return(qo_builder *b, MlirOperation op, qo_values results) {
+  qo_create(b, "stablehlo.return", QO_NO_TYPES, results, QO_NO_ATTRS);
+  qo_insert_after(b, op);
+}
+
+//===--- Constants ---------------------------------------------------------------------------===//
+
+static MlirValue constant(qo_builder *b, MlirAttribute value) {
+  return qo_build_constant(b, "stablehlo.constant", value);
+}
+
+MlirValue qo_emit_scalar(qo_builder *b, MlirType like, double value) {
+  return constant(b, qo_splat_attr(qo_tensor_type(QO_NO_DIMS, qo_element_type(like)), value));
+}
+
+MlirValue qo_emit_tensor(qo_builder *b, qo_tensor *tensor) {
+  return constant(b, qo_tensor_attr(b->context, tensor));
+}
+
+MlirValue qo_emit_ints(qo_builder *b, qo_dims values) {
+  return constant(b, qo_int_vector_attr(b->context, 32, values));
+}
+
+MlirValue qo_emit_filled(qo_builder *b, MlirValue x, double value) {
+  if (qo_has_static_shape(qo_type(x))) return constant(b, qo_splat_attr(qo_type(x), value));
+  return qo_emit_spread(b, qo_emit_scalar(b, qo_type(x), value), QO_NO_DIMS, x);
+}
+
+MlirValue qo_emit_iota(qo_builder *b, MlirType type, int64_t axis) {
+  return qo_emit(b, "iota", type, QO_NO_VALUES,
+                 QO_ATTRS({"iota_dimension", qo_i64_attr(b->context, axis)}));
+}
+
+//===--- Broadcasting ------------------------------------------------------------------------===//
+
+static MlirValue size_along(qo_builder *b, MlirValue x, int64_t axis) {
+  int64_t size = qo_dim(qo_type(x), axis);
+  if (size != QO_DYNAMIC) return qo_emit_ints(b, QO_DIMS(size));
+  MlirValue scalar =
+      qo_emit(b, "get_dimension_size", qo_tensor_type(QO_NO_DIMS, qo_int_type(b->context, 32)),
+              QO_VALUES(x), QO_ATTRS({"dimension", qo_i64_attr(b->context, axis)}));
+  return qo_emit_reshape(b, scalar, QO_DIMS(1));
+}
+
+MlirValue qo_emit_sizes(qo_builder *b, MlirValue x, qo_dims axes) {
+  qo_dims sizes = qo_dims_pick(qo_value_shape(x), axes);
+  if (qo_dims_are_static(sizes)) return qo_emit_ints(b, sizes);
+  MlirValue *parts = QO_NEW(b->arena, MlirValue, axes.count);
+  for (int64_t i = 0; i < axes.count; ++i) parts[i] = size_along(b, x, axes.at[i]);
+  return qo_emit_concat(b, (qo_values){parts, axes.count}, 0);
+}
+
+static qo_dims last_axes(MlirValue x, int64_t rank) {
+  return qo_dims_range(rank - qo_value_rank(x), rank);
+}
+
+MlirValue qo_emit_broadcast(qo_builder *b, MlirValue x, qo_dims axes, qo_dims shape) {
+  if (qo_dims_equal(qo_value_shape(x), shape)) return x;
+  return qo_emit(b, "broadcast_in_dim", qo_with_shape(qo_type(x), shape), QO_VALUES(x),
+                 QO_ATTRS({"broadcast_dimensions", qo_dims_attr(b->context, axes)}));
+}
+
+static MlirValue broadcast_dynamically(qo_builder *b, MlirValue x, qo_dims axes, qo_dims shape,
+                                       MlirValue sizes) {
+  return qo_emit(b, "dynamic_broadcast_in_dim", qo_with_shape(qo_type(x), shape),
+                 QO_VALUES(x, sizes),
+                 QO_ATTRS({"broadcast_dimensions", qo_dims_attr(b->context, axes)}));
+}
+
+// With shape.shape_of, which is what lifting knows a dynamic bias by.
+MlirValue qo_emit_spread(qo_builder *b, MlirValue x, qo_dims axes, MlirValue like) {
+  qo_dims shape = qo_value_shape(like);
+  if (qo_dims_are_static(shape)) return qo_emit_broadcast(b, x, axes, shape);
+  MlirType extents = qo_tensor_type(QO_DIMS(shape.count), mlirIndexTypeGet(b->context));
+  MlirValue sizes = qo_build(b, "shape.shape_of", extents, QO_VALUES(like), QO_NO_ATTRS);
+  return broadcast_dynamically(b, x, axes, shape, sizes);
+}
+
+MlirValue qo_emit_broadcast_to(qo_builder *b, MlirValue x, qo_dims shape, MlirValue sizes) {
+  if (qo_dims_are_static(shape)) return qo_emit_broadcast(b, x, last_axes(x, shape.count), shape);
+  return broadcast_dynamically(b, x, last_axes(x, shape.count), shape, sizes);
+}
+
+// The shape that `values` broadcast to, at run time.
+static MlirValue common_sizes(qo_builder *b, const MlirValue *values, int64_t count, int64_t rank) {
+  MlirValue common = {0};
+  for (int64_t i = 0; i < count; ++i) {
+    int64_t own = qo_value_rank(values[i]);
+    MlirValue sizes = qo_emit_sizes(b, values[i], qo_dims_range(0, own));
+    sizes = qo_emit_pad(b, sizes, qo_emit_scalar(b, qo_type(sizes), 1), QO_DIMS(rank - own),
+                        QO_DIMS(0));
+    common = i == 0 ? sizes : qo_emit_select(b, qo_emit_test(b, "EQ", common, 1), sizes, common);
+  }
+  return common;
+}
+
+void qo_emit_align(qo_builder *b, MlirValue *values, int64_t count, bool may_stretch) {
+  qo_dims shape = QO_NO_DIMS;
+  for (int64_t i = 0; i < count; ++i) qo_dims_broadcast(shape, qo_value_shape(values[i]), &shape);
+  // One of them may be sure to have the common shape already.
+  MlirValue model = {0};
+  for (int64_t i = 0; i < count && QO_IS_NULL(model); ++i)
+    if (qo_dims_equal(qo_value_shape(values[i]), shape)) model = values[i];
+  for (int64_t i = 0; i < count && may_stretch; ++i)
+    if (!QO_SAME(values[i], model) && !qo_has_static_shape(qo_type(values[i])))
+      model = (MlirValue){0};
+
+  MlirValue sizes = {0};
+  if (QO_IS_NULL(model) && !qo_dims_are_static(shape))
+    sizes = common_sizes(b, values, count, shape.count);
+  for (int64_t i = 0; i < count; ++i) {
+    if (QO_IS_NULL(model))
+      values[i] = qo_emit_broadcast_to(b, values[i], shape, sizes);
+    else if (!qo_dims_equal(qo_value_shape(values[i]), shape))
+      values[i] = qo_emit_spread(b, values[i], last_axes(values[i], shape.count), model);
+  }
+}
+
+//===--- Elementwise -------------------------------------------------------------------------===//
+
+MlirValue qo_emit_unary(qo_builder *b, const char *name, MlirValue x) {
+  return qo_emit(b, name, qo_type(x), QO_VALUES(x), QO_NO_ATTRS);
+}
+
+MlirValue qo_emit_binary(qo_builder *b, const char *name, MlirValue x, MlirValue y) {
+  MlirValue operands[] = {x, y};
+  qo_emit_align(b, operands, 2, false);
+  return qo_emit(b, name, qo_type(operands[0]), (qo_values){operands, 2}, QO_NO_ATTRS);
+}
+
+MlirValue qo_emit_right(qo_builder *b, const char *name, MlirValue x, double number) {
+  return qo_emit_binary(b, name, x, qo_emit_filled(b, x, number));
+}
+
+MlirValue qo_emit_left(qo_builder *b, const char *name, double number, MlirValue x) {
+  return qo_emit_binary(b, name, qo_emit_filled(b, x, number), x);
+}
+
+MlirValue qo_emit_compare(qo_builder *b, const char *how, MlirValue x, MlirValue y) {
+  MlirValue operands[] = {x, y};
+  qo_emit_align(b, operands, 2, false);
+  MlirAttribute direction = qo_hlo_enum_attr(b->context, QO_HLO_COMPARISON_DIRECTION, how);
+  return qo_emit(b, "compare",
+                 qo_with_element_type(qo_type(operands[0]), qo_int_type(b->context, 1)),
+                 (qo_values){operands, 2}, QO_ATTRS({"comparison_direction", direction}));
+}
+
+MlirValue qo_emit_test(qo_builder *b, const char *how, MlirValue x, double number) {
+  return qo_emit_compare(b, how, x, qo_emit_filled(b, x, number));
+}
+
+MlirValue qo_emit_select(qo_builder *b, MlirValue condition, MlirValue x, MlirValue y) {
+  MlirValue operands[] = {condition, x, y};
+  qo_emit_align(b, operands, 3, false);
+  return qo_emit(b, "select", qo_type(operands[1]), (qo_values){operands, 3}, QO_NO_ATTRS);
+}
+
+MlirValue qo_emit_as(qo_builder *b, MlirValue x, MlirType type) {
+  return QO_SAME(qo_type(x), type) ? x : qo_emit(b, "convert", type, QO_VALUES(x), QO_NO_ATTRS);
+}
+
+MlirValue qo_emit_convert(qo_builder *b, MlirValue x, MlirType like) {
+  return qo_emit_as(b, x, qo_with_element_type(qo_type(x), qo_element_type(like)));
+}

@@ -1,0 +1,84 @@
+// Writing formulas in StableHLO. Operands have a rank, and ops are named without "stablehlo.".
+// Where an op would change nothing, its operand comes back.
+#ifndef QO_PASSES_STABLEHLO_FROM_TF_EMIT_H
+#define QO_PASSES_STABLEHLO_FROM_TF_EMIT_H
+
+#include "dialects/stablehlo/attrs.h"
+#include "quant-opt/builder.h"
+
+static inline qo_dims qo_value_shape(MlirValue x) { return qo_shape(qo_type(x)); }
+static inline int64_t qo_value_rank(MlirValue x) { return qo_rank(qo_type(x)); }
+
+MlirValue qo_emit(qo_builder *b, const char *name, MlirType type, qo_values operands,
+                  qo_attrs attrs);
+// Gives `op` a block with two scalar arguments for each of `values`, and inserts there.
+MlirBlock qo_emit_pairwise_block(qo_builder *b, MlirOperation op, qo_values values);
+// Ends the present block, and goes on behind `op`.
+void qo_emit_return(qo_builder *b, MlirOperation op, qo_values results);
+
+//===--- Constants ---------------------------------------------------------------------------===//
+
+// With the elements of the type `like`.
+MlirValue qo_emit_scalar(qo_builder *b, MlirType like, double value);
+MlirValue qo_emit_tensor(qo_builder *b, qo_tensor *tensor);
+// A vector of i32.
+MlirValue qo_emit_ints(qo_builder *b, qo_dims values);
+// With the type of `x`.
+MlirValue qo_emit_filled(qo_builder *b, MlirValue x, double value);
+// `type` is static.
+MlirValue qo_emit_iota(qo_builder *b, MlirType type, int64_t axis);
+
+//===--- Elementwise; operands broadcast as in NumPy -----------------------------------------===//
+
+// Gives the values one shape. Only with `may_stretch` can a dynamic size be a 1 that is repeated.
+void qo_emit_align(qo_builder *b, MlirValue *values, int64_t count, bool may_stretch);
+MlirValue qo_emit_unary(qo_builder *b, const char *name, MlirValue x);
+MlirValue qo_emit_binary(qo_builder *b, const char *name, MlirValue x, MlirValue y);
+// name(x, number) and name(number, x)
+MlirValue qo_emit_right(qo_builder *b, const char *name, MlirValue x, double number);
+MlirValue qo_emit_left(qo_builder *b, const char *name, double number, MlirValue x);
+// `how` is "EQ", "LT" and so on.
+MlirValue qo_emit_compare(qo_builder *b, const char *how, MlirValue x, MlirValue y);
+MlirValue qo_emit_test(qo_builder *b, const char *how, MlirValue x, double number);
+MlirValue qo_emit_select(qo_builder *b, MlirValue condition, MlirValue x, MlirValue y);
+// To the elements of `like`; and to exactly `type`, which may know more or less of the shape.
+MlirValue qo_emit_convert(qo_builder *b, MlirValue x, MlirType like);
+MlirValue qo_emit_as(qo_builder *b, MlirValue x, MlirType type);
+
+//===--- Shapes ------------------------------------------------------------------------------===//
+
+// The sizes of `x` along `axes`, as a vector of i32.
+MlirValue qo_emit_sizes(qo_builder *b, MlirValue x, qo_dims axes);
+// Axis i of `x` becomes axis axes[i] of a static shape, or of the shape of `like`.
+MlirValue qo_emit_broadcast(qo_builder *b, MlirValue x, qo_dims axes, qo_dims shape);
+MlirValue qo_emit_spread(qo_builder *b, MlirValue x, qo_dims axes, MlirValue like);
+// The last axes of `shape`, which the vector `sizes` holds at run time.
+MlirValue qo_emit_broadcast_to(qo_builder *b, MlirValue x, qo_dims shape, MlirValue sizes);
+// The dynamic sizes of `shape` are those of `x`, in order.
+MlirValue qo_emit_reshape(qo_builder *b, MlirValue x, qo_dims shape);
+MlirValue qo_emit_transpose(qo_builder *b, MlirValue x, qo_dims order);
+MlirValue qo_emit_reverse(qo_builder *b, MlirValue x, qo_dims axes);
+MlirValue qo_emit_concat(qo_builder *b, qo_values parts, int64_t axis);
+// A null `value` stands for zero.
+MlirValue qo_emit_pad(qo_builder *b, MlirValue x, MlirValue value, qo_dims low, qo_dims high);
+// A size of QO_DYNAMIC takes a whole axis.
+MlirValue qo_emit_slice(qo_builder *b, MlirValue x, qo_dims starts, qo_dims sizes, qo_dims strides);
+MlirValue qo_emit_slice_axis(qo_builder *b, MlirValue x, int64_t axis, int64_t start, int64_t size);
+// As GatherV2, from an `x` of static shape.
+MlirValue qo_emit_take(qo_builder *b, MlirValue x, MlirValue indices, int64_t axis,
+                       int64_t batch_rank);
+
+//===--- Reductions; `name` is add, multiply, maximum, minimum, and, or ----------------------===//
+
+MlirValue qo_emit_reduce(qo_builder *b, const char *name, MlirValue x, qo_dims axes);
+// The same, broadcast back to the shape of `x`.
+MlirValue qo_emit_reduce_in_place(qo_builder *b, const char *name, MlirValue x, qo_dims axes);
+MlirValue qo_emit_mean(qo_builder *b, MlirValue x, qo_dims axes);
+// The window has sizes, strides and paddings.
+MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x,
+                                const qo_window *window);
+// Sorts `keys`, of static shape, along their last axis: the largest first, and equal ones in their
+// order. The op's second result is where each came from, in i32.
+MlirOperation qo_emit_ranking(qo_builder *b, MlirValue keys);
+
+#endif

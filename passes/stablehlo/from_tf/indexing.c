@@ -1,0 +1,156 @@
+// Reading and writing elements by their indices.
+#include "passes/stablehlo/from_tf/rules.h"
+
+#include "dialects/tf/dimension_numbers.h"
+
+static MlirValue emit_gather(qo_builder *b, MlirValue x, MlirValue indices,
+                             const qo_indexing *indexing, qo_dims sizes) {
+  return qo_emit(b, "gather", QO_INFER, QO_VALUES(x, indices),
+                 QO_ATTRS({"dimension_numbers", qo_hlo_gather_attr(b->context, indexing)},
+                          {"slice_sizes", qo_dims_attr(b->context, sizes)}));
+}
+
+MlirValue qo_emit_take(qo_builder *b, MlirValue x, MlirValue indices, int64_t axis,
+                       int64_t batch_rank) {
+  qo_dims sizes = qo_value_shape(x), batch = qo_dims_range(0, batch_rank);
+  int64_t index_rank = qo_value_rank(indices), after = axis + index_rank - batch_rank;
+  for (int64_t i = 0; i < batch_rank; ++i) sizes.at[i] = 1;
+  sizes.at[axis] = 1;
+  qo_indexing indexing = {.window_axes =
+                              qo_dims_concat(qo_dims_range(batch_rank, axis),
+                                             qo_dims_range(after, after + sizes.count - axis - 1)),
+                          .collapsed_axes = QO_DIMS(axis),
+                          .operand_batching_axes = batch,
+                          .indices_batching_axes = batch,
+                          .index_map = QO_DIMS(axis),
+                          .index_vector_axis = index_rank};
+  return emit_gather(b, x, indices, &indexing, sizes);
+}
+
+// Whether `x` has an element along each of `indexed`, and a static size along the other axes.
+static bool can_slice(qo_builder *b, MlirOperation op, MlirValue x, qo_dims indexed) {
+  qo_dims shape = qo_value_shape(x);
+  return (qo_dims_are_static(qo_dims_pick(shape, qo_dims_complement(indexed, shape.count))) &&
+          !qo_dims_contains(qo_dims_pick(shape, indexed), 0)) ||
+         qo_leave(b, op, "it takes slices of a dynamic size, or from nothing").ptr;
+}
+
+static MlirValue gather(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0), indices = qo_operand(op, 1);
+  int64_t axis = qo_is(op, "tf.Gather") ? 0 : qo_operand_axes(op, 2, qo_value_rank(x)).at[0];
+  int64_t batch_rank = qo_attr_int(op, "batch_dims");
+  if (batch_rank < 0) batch_rank += qo_value_rank(indices);
+  if (!can_slice(b, op, x, qo_dims_concat(qo_dims_range(0, batch_rank), QO_DIMS(axis))))
+    return (MlirValue){0};
+  return qo_emit_take(b, x, indices, axis, batch_rank);
+}
+
+// For indices of `shape`, whose last axis holds coordinates along the first of `rank` axes.
+static bool index_leading_axes(qo_builder *b, MlirOperation op, qo_dims shape, int64_t rank,
+                               qo_indexing *out_indexing) {
+  int64_t last = shape.count - 1, depth = last < 0 ? QO_DYNAMIC : shape.at[last];
+  if (depth == QO_DYNAMIC || depth > rank) {
+    qo_leave(b, op, "its indices do not have a static number of coordinates that fits");
+    return false;
+  }
+  qo_dims indexed = qo_dims_range(0, depth);
+  *out_indexing = (qo_indexing){.window_axes = qo_dims_range(last, last + rank - depth),
+                                .collapsed_axes = indexed,
+                                .index_map = indexed,
+                                .index_vector_axis = last};
+  return true;
+}
+
+static MlirValue gather_nd(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0), indices = qo_operand(op, 1);
+  qo_dims sizes = qo_value_shape(x);
+  qo_indexing indexing;
+  if (!index_leading_axes(b, op, qo_value_shape(indices), sizes.count, &indexing) ||
+      !can_slice(b, op, x, indexing.index_map))
+    return (MlirValue){0};
+  for (int64_t i = 0; i < indexing.index_map.count; ++i) sizes.at[i] = 1;
+  return emit_gather(b, x, indices, &indexing, sizes);
+}
+
+static MlirValue xla_gather(qo_builder *b, MlirOperation op) {
+  qo_indexing indexing;
+  qo_error error;
+  if (!qo_tf_xla_indexing(op, &indexing, &error)) return qo_leave(b, op, "%s", error.message);
+  return emit_gather(b, qo_operand(op, 0), qo_operand(op, 1), &indexing, qo_operand_ints(op, 2));
+}
+
+// ScatterNd adds into zeros. Without a target, an update overwrites.
+static MlirValue scatter(qo_builder *b, MlirOperation op) {
+  int64_t first = !qo_is(op, "tf.ScatterNd");
+  MlirValue indices = qo_operand(op, first), updates = qo_operand(op, first + 1);
+  MlirType type = qo_result_type(op, 0);
+  qo_dims shape = qo_value_shape(indices);
+  // A plain list of indices stands for coordinates along the first axis.
+  if (shape.count == 1) qo_dims_push(&shape, 1);
+  qo_indexing indexing;
+  if (!index_leading_axes(b, op, shape, qo_rank(type), &indexing)) return (MlirValue){0};
+  MlirValue x = first ? qo_operand(op, 0)
+                      : qo_emit_broadcast_to(b, qo_emit_scalar(b, type, 0), qo_shape(type),
+                                             qo_operand(op, 2));
+  MlirOperation new_op = qo_def(
+      qo_emit(b, "scatter", qo_type(x), QO_VALUES(x, qo_emit_reshape(b, indices, shape), updates),
+              QO_ATTRS({"scatter_dimension_numbers", qo_hlo_scatter_attr(b->context, &indexing)})));
+  MlirBlock body = qo_emit_pairwise_block(b, new_op, QO_VALUES(x));
+  MlirValue result = qo_argument(body, 1);
+  if (qo_rule_target(b, op))
+    result = qo_emit_binary(b, qo_rule_target(b, op), qo_argument(body, 0), result);
+  qo_emit_return(b, new_op, QO_VALUES(result));
+  return qo_result(new_op, 0);
+}
+
+// Zeros all but so many diagonals below and above the main one. A negative number keeps them all.
+static MlirValue band_part(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  qo_dims matrix = QO_DIMS(qo_dim(qo_type(x), -2), qo_dim(qo_type(x), -1));
+  if (!qo_dims_are_static(matrix)) return qo_leave(b, op, "its matrices have a dynamic shape");
+  MlirType grid = qo_with_shape(qo_operand_type(op, 1), matrix);
+  MlirValue positions[] = {qo_emit_iota(b, grid, 0), qo_emit_iota(b, grid, 1)}, holds[2];
+  for (int64_t side = 0; side < 2; ++side) {
+    MlirValue kept = qo_operand(op, side + 1), keeps_all = qo_emit_test(b, "LT", kept, 0);
+    MlirValue distance = qo_emit_binary(b, "subtract", positions[side], positions[1 - side]);
+    holds[side] = qo_emit_binary(b, "or", qo_emit_compare(b, "LE", distance, kept), keeps_all);
+  }
+  MlirValue in_band = qo_emit_binary(b, "and", holds[0], holds[1]);
+  return qo_emit_select(b, in_band, x, qo_emit_filled(b, x, 0));
+}
+
+// Sorts the positions of the elements that are not zero to the front, and keeps only those.
+static MlirValue where(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  qo_dims shape = qo_value_shape(x), strides = shape;
+  int64_t count = qo_dims_product(shape);
+  if (count < 1) return qo_leave(b, op, "its operand is dynamic or empty");
+  MlirValue holds = qo_emit_convert(b, qo_emit_test(b, "NE", x, 0), qo_int_type(b->context, 32));
+  holds = qo_emit_reshape(b, holds, QO_DIMS(count));
+  MlirValue positions =
+      qo_emit_reshape(b, qo_result(qo_emit_ranking(b, holds), 1), QO_DIMS(count, 1));
+  for (int64_t i = 0; i < shape.count; ++i)
+    strides.at[i] = qo_dims_product(qo_dims_slice(shape, i + 1, shape.count));
+  MlirValue all = qo_emit_binary(b, "divide", positions, qo_emit_ints(b, strides));
+  all = qo_emit_binary(b, "remainder", all, qo_emit_ints(b, shape));
+
+  MlirValue rows = qo_emit_reshape(b, qo_emit_reduce(b, "add", holds, QO_DIMS(0)), QO_DIMS(1));
+  MlirValue limits = qo_emit_concat(b, QO_VALUES(rows, qo_emit_ints(b, QO_DIMS(shape.count))), 0);
+  MlirValue starts = qo_emit_filled(b, limits, 0);
+  return qo_emit(b, "real_dynamic_slice",
+                 qo_with_shape(qo_type(all), QO_DIMS(QO_DYNAMIC, shape.count)),
+                 QO_VALUES(all, starts, limits, qo_emit_filled(b, limits, 1)), QO_NO_ATTRS);
+}
+
+const qo_rule qo_indexing_rules[] = {
+    {"tf.Gather", gather},
+    {"tf.GatherV2", gather, .constants = QO_AT(2)},
+    {"tf.GatherNd", gather_nd},
+    {"tf.XlaGather", xla_gather, .constants = QO_AT(2)},
+    {"tf.ScatterNd", scatter, .target = "add"},
+    {"tf.TensorScatterAdd", scatter, .target = "add"},
+    {"tf.TensorScatterUpdate", scatter},
+    {"tf.MatrixBandPart", band_part},
+    {"tf.Where", where},
+    {0},
+};

@@ -1,0 +1,247 @@
+// -tf-stablehlo: applies the rules, and reports the ops that stay.
+#include "passes/stablehlo/from_tf/rules.h"
+
+#include "passes/common/references.h"
+#include "passes/tf/shape_inference.h"
+#include "quant-opt/eval.h"
+
+typedef struct {
+  qo_arena *arena;
+  qo_map rules;   // By the op's interned name.
+  qo_map reasons; // By op.
+} legalizer;
+
+static const char *interned(qo_builder *b, const char *text) {
+  return qo_intern(b->context, qo_ref(text));
+}
+
+static const qo_rule *rule_of(qo_builder *b, MlirOperation op) {
+  const legalizer *state = b->state;
+  return qo_map_get(&state->rules, interned(b, qo_name(op)));
+}
+
+const char *qo_rule_target(qo_builder *b, MlirOperation op) { return rule_of(b, op)->target; }
+
+MlirValue qo_leave(qo_builder *b, MlirOperation op, const char *format, ...) {
+  legalizer *state = b->state;
+  va_list arguments;
+  va_start(arguments, format);
+  char *reason = qo_arena_vprintf(state->arena, format, arguments);
+  va_end(arguments);
+  qo_map_set(state->arena, &state->reasons, op.ptr, reason);
+  qo_decline(b, "%s", reason);
+  return (MlirValue){0};
+}
+
+qo_dims qo_operand_ints(MlirOperation op, int64_t index) {
+  return qo_as_dims(qo_constant(qo_operand(op, index)));
+}
+
+int64_t qo_axis_from_start(int64_t axis, int64_t rank) {
+  return rank > 0 ? (axis % rank + rank) % rank : 0;
+}
+
+qo_dims qo_operand_axes(MlirOperation op, int64_t index, int64_t rank) {
+  qo_dims axes = qo_operand_ints(op, index);
+  for (int64_t i = 0; i < axes.count; ++i) axes.at[i] = qo_axis_from_start(axes.at[i], rank);
+  return axes;
+}
+
+//===--- What every rule may rely on ---------------------------------------------------------===//
+
+// These give the reason why the rule does not apply, or NULL.
+
+static const char *check_type(qo_builder *b, const qo_rule *rule, MlirType type) {
+  MlirType element = qo_element_type(type);
+  qo_dtype dtype;
+  if (!qo_is_tensor(type) || !(qo_is_float(type) || qo_is_integer(type)) ||
+      !qo_dtype_of(type, &dtype) || (qo_is_integer(type) && mlirIntegerTypeIsSigned(element)))
+    return qo_arena_printf(b->arena, "it works on %s", qo_type_text(element));
+  if (!qo_has_rank(type)) return "an operand or a result has no rank";
+  return rule->needs_static_shapes && !qo_has_static_shape(type) ? "a shape is dynamic" : NULL;
+}
+
+// Many tf ops are checked only when they run, but their StableHLO would not even verify.
+static const char *check_inference(qo_builder *b, MlirOperation op) {
+  int64_t count = qo_result_count(op);
+  MlirType *types = QO_NEW(b->arena, MlirType, count);
+  for (int64_t i = 0; i < count; ++i) types[i] = qo_result_type(op, i);
+  qo_error error;
+  if (qo_row(op)->infer && !qo_row(op)->infer(op, types, &error))
+    return qo_arena_printf(b->arena, "it is malformed: %s", error.message);
+  for (int64_t i = 0; i < count; ++i)
+    if (!qo_is_unused(qo_result(op, i)) && !qo_shapes_compatible(types[i], qo_result_type(op, i)))
+      return qo_arena_printf(b->arena, "its operands give %s", qo_type_text(types[i]));
+  return NULL;
+}
+
+static const char *check(qo_builder *b, const qo_rule *rule, MlirOperation op) {
+  const char *reason = NULL;
+  qo_dims ints;
+  for (int64_t i = 0; i < qo_operand_count(op) && !reason; ++i) {
+    if (i < 32 && (rule->constants & QO_AT(i)) && !qo_const_dims(qo_operand(op, i), &ints))
+      return qo_arena_printf(b->arena, "operand %lld is not a constant", (long long)i);
+    reason = check_type(b, rule, qo_operand_type(op, i));
+  }
+  for (int64_t i = 0; i < qo_result_count(op) && !reason; ++i)
+    if (i == 0 || !qo_is_unused(qo_result(op, i)))
+      reason = check_type(b, rule, qo_result_type(op, i));
+  return reason ? reason : check_inference(b, op);
+}
+
+//===--- The pass ----------------------------------------------------------------------------===//
+
+// Identity(x) -> x, so that folding gets past it; but weights in 8 bits are to stay so.
+static bool drop_identity_before_folding(qo_builder *b, MlirOperation identity) {
+  MlirType type = qo_operand_type(identity, 0);
+  if (!QO_SAME(type, qo_result_type(identity, 0)) || qo_is_integer_of_width(type, 8)) return false;
+  qo_replace(b, identity, qo_operand(identity, 0));
+  return true;
+}
+
+// tf.Op(operands) -> what its rule builds
+static bool legalize_tf_op(qo_builder *b, MlirOperation op) {
+  const qo_rule *rule = qo_in_dialect(op, "tf") ? rule_of(b, op) : NULL;
+  if (!rule) return false;
+  const char *reason = check(b, rule, op);
+  if (reason) return qo_leave(b, op, "%s", reason).ptr;
+
+  MlirValue *results = QO_NEW(b->arena, MlirValue, qo_result_count(op) + 1);
+  if (rule->lower) results[0] = rule->lower(b, op);
+  if (rule->lower ? QO_IS_NULL(results[0]) : !rule->lower_all(b, op, results)) return false;
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
+    if (!qo_is_unused(qo_result(op, i)))
+      qo_replace_uses(b, qo_result(op, i), qo_emit_as(b, results[i], qo_result_type(op, i)));
+  qo_erase(b, op);
+  return true;
+}
+
+// One warning for all ops of one name that stay for one reason, at the first of them.
+static void report_leftovers(qo_builder *b, MlirOperation module, const legalizer *state) {
+  typedef struct {
+    MlirOperation first;
+    const char *reason;
+    long long count;
+  } group;
+  QO_LIST(group *) groups = {0};
+  qo_map known = {0};
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  for (int64_t i = 0; i < ops.count; ++i) {
+    MlirOperation op = ops.at[i];
+    if (!qo_in_dialect(op, "tf") || qo_is(op, "tf.Yield")) continue;
+    const char *reason = rule_of(b, op) ? qo_map_get(&state->reasons, op.ptr) : NULL;
+    if (!reason) reason = "no rule turns it into StableHLO";
+    const char *key = interned(b, qo_arena_printf(b->arena, "%s %s", qo_name(op), reason));
+    group *same = qo_map_get(&known, key);
+    if (!same) {
+      same = QO_NEW(b->arena, group, 1);
+      *same = (group){op, reason, 0};
+      qo_map_set(b->arena, &known, key, same);
+      QO_PUSH(b->arena, &groups, same);
+    }
+    same->count++;
+  }
+  for (int64_t i = 0; i < groups.count; ++i) {
+    const group *g = groups.at[i];
+    const char *others =
+        g->count > 1 ? qo_arena_printf(b->arena, ", with %lld more like it", g->count - 1) : "";
+    qo_diagnose(MlirDiagnosticWarning, qo_loc(g->first), "'%s' op stays%s: %s", qo_name(g->first),
+                others, g->reason);
+  }
+}
+
+static const qo_pattern *const folding_patterns[] = {
+    QO_PATTERN(drop_identity_before_folding, "tf.Identity", "tf.StopGradient"), NULL};
+static const qo_pattern *const legalizing_patterns[] = {QO_PATTERN_FOR_ANY_OP(legalize_tf_op),
+                                                        NULL};
+
+static bool takes_any_rank(qo_builder *b, MlirOperation func) {
+  qo_values arguments = qo_arguments(b->arena, qo_block(func, 0));
+  for (int64_t i = 0; i < arguments.count; ++i)
+    if (qo_is_tensor(qo_type(arguments.at[i])) && !qo_has_rank(qo_type(arguments.at[i])))
+      return true;
+  return false;
+}
+
+// Gives each call of a shared function without ranks its own copy, which can take on its shapes.
+static bool specialize_callees(qo_builder *b, MlirOperation module) {
+  qo_references references = qo_references_in(b, module);
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  bool has_changed = false;
+  for (int64_t i = 0; i < ops.count; ++i) {
+    MlirOperation call = ops.at[i], func = qo_callee(b, call);
+    if (QO_IS_NULL(func) || !qo_has_attr(call, "f") || qo_reference_count(&references, func) < 2 ||
+        !takes_any_rank(b, func) || QO_SAME(qo_ancestor(call, "func.func"), func))
+      continue;
+    qo_reference_forget(&references, func);
+    MlirOperation copy = qo_func_clone(b, func, qo_symbol_name(func));
+    qo_set_attr(b, call, "f", qo_symbol_attr(b->context, qo_symbol_name(copy)));
+    has_changed = true;
+  }
+  return has_changed;
+}
+
+// Each round reaches one level of calls deeper. The limit stops functions that call each other.
+static void infer_shapes(qo_builder *b, MlirOperation module) {
+  enum { MAX_ROUNDS = 4 };
+  qo_tf_infer_shapes(b, module);
+  for (int round = 0; round < MAX_ROUNDS && specialize_callees(b, module); ++round)
+    qo_tf_infer_shapes(b, module);
+}
+
+static bool run_if_present(qo_builder *b, MlirOperation module, const char *op,
+                           const char *passes) {
+  return qo_collect(b->arena, module, op).count == 0 || qo_run_pipeline(b, module, passes);
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  static const qo_rule *const families[] = {
+      qo_control_flow_rules, qo_elementwise_rules,   qo_function_rules, qo_image_rules,
+      qo_indexing_rules,     qo_normalization_rules, qo_product_rules,  qo_reduction_rules,
+      qo_shape_rules,        qo_slicing_rules};
+  legalizer state = {.arena = b->arena};
+  for (int64_t i = 0; i < QO_COUNT(families); ++i)
+    for (const qo_rule *rule = families[i]; rule->op; ++rule)
+      qo_map_set(b->arena, &state.rules, interned(b, rule->op), (void *)rule);
+
+  qo_load_dialect(b->context, "shape");
+  if (!run_if_present(b, module, "tf_executor.graph",
+                      "func.func(tf-executor-to-functional-conversion)") ||
+      !run_if_present(b, module, "tf.XlaCallModule",
+                      "tf-xla-call-module-deserialization,stablehlo-xla-call-module-to-call"))
+    return false;
+  // Known shapes let more be folded, and constants make more shapes known.
+  infer_shapes(b, module);
+  if (qo_option_bool(b->options, "fold-constants")) {
+    if (!qo_apply_patterns(b, module, QO_PATTERN_SETS(folding_patterns), QO_TOP_DOWN)) return false;
+    qo_tf_infer_shapes(b, module);
+  }
+
+  b->state = &state;
+  if (!qo_apply_patterns(b, module, QO_PATTERN_SETS(legalizing_patterns),
+                         QO_TOP_DOWN | QO_NO_FOLDING))
+    return false;
+  report_leftovers(b, module, &state);
+  return true;
+}
+
+const qo_pass_def qo_tf_to_stablehlo_pass = {
+    .name = "tf-stablehlo",
+    .summary = "Turn a TensorFlow model into StableHLO",
+    .description =
+        "Dissolves executor islands, infers shapes, folds constants, and then rewrites each "
+        "stateless op on floats and integers that `quant-run` executes, calls and control flow "
+        "included. New ops keep the old one's location. Biases and activations get the forms that "
+        "lifting looks for, after `-stablehlo-prepare-lifting` if there are batch norms.\n\n"
+        "Each op that stays gets a warning with the reason. Tensors need a rank, and axes, "
+        "paddings and windows must be constants. A dynamic batch size is fine for arithmetic, "
+        "layers, reductions and reshapes; the batch axes of a product are then taken not to "
+        "broadcast. `Lgamma`, `Digamma`, `Erfinv`, and `Erf` and `Erfc` in f64, become CHLO. An "
+        "index out of range or a division by zero no longer fails, but does what StableHLO does.",
+    .anchor = "builtin.module",
+    .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS({"fold-constants", QO_OPTION_BOOL, "true",
+                           "Evaluate ops on constants instead of rewriting them"}),
+    .patterns = QO_PATTERN_SETS(folding_patterns, legalizing_patterns),
+    .run = run,
+};

@@ -1,0 +1,185 @@
+// Convolutions, matrix products and Einsum.
+#include "passes/stablehlo/from_tf/rules.h"
+
+#include "dialects/tf/dimension_numbers.h"
+#include "dialects/tf/einsum.h"
+#include "dialects/tf/plans.h"
+
+// StableHLO wants both factors with one element type, which may be narrower than the result's.
+static qo_values alike_factors(qo_builder *b, MlirValue x, MlirValue y, MlirType result) {
+  bool differ = !QO_SAME(qo_element_type(qo_type(x)), qo_element_type(qo_type(y)));
+  MlirValue *factors = QO_NEW(b->arena, MlirValue, 2);
+  factors[0] = differ ? qo_emit_convert(b, x, result) : x;
+  factors[1] = differ ? qo_emit_convert(b, y, result) : y;
+  return (qo_values){factors, 2};
+}
+
+//===--- Convolutions ------------------------------------------------------------------------===//
+
+static MlirAttribute unless_empty(qo_builder *b, qo_dims values) {
+  return values.count ? qo_dims_attr(b->context, values) : (MlirAttribute){0};
+}
+
+static MlirValue convolve(qo_builder *b, MlirOperation op, MlirValue x, MlirValue filter,
+                          const qo_convolution *plan) {
+  int64_t rank = qo_value_rank(x);
+  qo_dims in = plan->input_layout, out = plan->output_layout;
+  qo_dims taps = plan->filter_layout.count ? plan->filter_layout : qo_dims_range(0, rank);
+  qo_hlo_conv_dims numbers = {.input_batch = in.at[0],
+                              .input_feature = in.at[rank - 1],
+                              .input_spatial = qo_dims_slice(in, 1, rank - 1),
+                              .kernel_input_feature = taps.at[rank - 2],
+                              .kernel_output_feature = taps.at[rank - 1],
+                              .kernel_spatial = qo_dims_slice(taps, 0, rank - 2),
+                              .output_batch = out.at[0],
+                              .output_feature = out.at[rank - 1],
+                              .output_spatial = qo_dims_slice(out, 1, rank - 1)};
+  // XLA's back ends know a reversed filter better than a reversed window.
+  if (plan->reversal.count) filter = qo_emit_reverse(b, filter, numbers.kernel_spatial);
+  const qo_window *window = &plan->window;
+  MlirType type = qo_result_type(op, 0);
+  return qo_emit(
+      b, "convolution", type, alike_factors(b, x, filter, type),
+      QO_ATTRS({"dimension_numbers", qo_hlo_conv_attr(b->context, &numbers)},
+               {"window_strides", unless_empty(b, window->strides)},
+               {"padding", qo_hlo_padding_attr(b->context, window->low, window->high)},
+               {"lhs_dilation", unless_empty(b, window->input_dilations)},
+               {"rhs_dilation", unless_empty(b, window->window_dilations)},
+               {"feature_group_count", qo_i64_attr(b->context, QO_MAX(plan->feature_groups, 1))},
+               {"batch_group_count", qo_i64_attr(b->context, QO_MAX(plan->batch_groups, 1))}));
+}
+
+static MlirValue convolution(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0), filter = qo_operand(op, 1);
+  qo_dims taps = qo_value_shape(filter);
+  if (qo_dims_product(taps) < 1 ||
+      qo_dim(qo_type(x), qo_tf_channel_axis(op, taps.count)) == QO_DYNAMIC)
+    return qo_leave(b, op, "its channels or the shape of its filter are not static");
+  qo_convolution plan;
+  qo_error error;
+  if (!qo_tf_plan_convolution(op, qo_value_shape(x), &taps, &plan, &error))
+    return qo_leave(b, op, "%s", error.message);
+  if (!qo_dims_are_static(plan.window.low))
+    return qo_leave(b, op, "its padding depends on a dynamic size");
+  return convolve(b, op, x, qo_emit_reshape(b, filter, taps), &plan);
+}
+
+// The batch size may be dynamic, since the plan does not depend on it.
+static MlirValue transposed_convolution(qo_builder *b, MlirOperation op) {
+  MlirValue filter = qo_operand(op, 1), x = qo_operand(op, 2);
+  qo_dims shape = qo_shape(qo_result_type(op, 0)), input = qo_value_shape(x);
+  shape.at[0] = input.at[0] = 1;
+  if (!qo_dims_are_static(qo_dims_concat(qo_dims_concat(shape, input), qo_value_shape(filter))))
+    return qo_leave(b, op, "a size other than the batch size is dynamic");
+  qo_convolution plan;
+  qo_error error;
+  if (!qo_tf_plan_transposed_convolution(op, shape, qo_value_shape(filter), input, &plan, &error))
+    return qo_leave(b, op, "%s", error.message);
+  return convolve(b, op, x, filter, &plan);
+}
+
+static MlirValue xla_convolution(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0), filter = qo_operand(op, 1);
+  qo_dims lists[5], shape;
+  for (int64_t i = 0; i < QO_COUNT(lists); ++i) lists[i] = qo_operand_ints(op, i + 2);
+  qo_convolution plan;
+  qo_error error;
+  if (!qo_tf_plan_xla_convolution(op, qo_value_shape(x), qo_value_shape(filter), lists, &plan,
+                                  &shape, &error))
+    return qo_leave(b, op, "%s", error.message);
+  return convolve(b, op, x, filter, &plan);
+}
+
+//===--- Products ----------------------------------------------------------------------------===//
+
+static MlirValue dot(qo_builder *b, MlirValue x, MlirValue y, const qo_contraction *pairs,
+                     MlirType type) {
+  return qo_emit(b, "dot_general", type, alike_factors(b, x, y, type),
+                 QO_ATTRS({"dot_dimension_numbers", qo_hlo_dot_attr(b->context, pairs)}));
+}
+
+static MlirValue xla_dot(qo_builder *b, MlirOperation op) {
+  qo_contraction pairs;
+  qo_error error;
+  if (!qo_tf_xla_contraction(op, &pairs, &error)) return qo_leave(b, op, "%s", error.message);
+  return dot(b, qo_operand(op, 0), qo_operand(op, 1), &pairs, qo_result_type(op, 0));
+}
+
+typedef struct {
+  MlirValue value;
+  qo_dims labels;
+} term;
+
+static term without_axes(MlirValue value, term x, qo_dims axes) {
+  return (term){value, qo_dims_pick(x.labels, qo_dims_complement(axes, x.labels.count))};
+}
+
+// Drops the axes of size 1 that would be broadcast against `other`, so that weights stay small.
+static term drop_stretched(qo_builder *b, term x, term other) {
+  qo_dims axes = QO_NO_DIMS, shape = QO_NO_DIMS;
+  for (int64_t i = 0; i < x.labels.count; ++i) {
+    int64_t j = qo_dims_find(other.labels, x.labels.at[i]), size = qo_dim(qo_type(x.value), i);
+    bool is_stretched = j >= 0 && size == 1 && qo_dim(qo_type(other.value), j) != 1;
+    qo_dims_push(is_stretched ? &axes : &shape, is_stretched ? i : size);
+  }
+  return without_axes(qo_emit_reshape(b, x.value, shape), x, axes);
+}
+
+static term sum_out(qo_builder *b, term x, qo_dims needed) {
+  qo_dims axes = qo_dims_complement(qo_tf_einsum_positions(x.labels, needed), x.labels.count);
+  return without_axes(qo_emit_reduce(b, "add", x.value, axes), x, axes);
+}
+
+static MlirValue contract(qo_builder *b, MlirOperation op, const char *equation) {
+  int64_t count = qo_operand_count(op);
+  qo_dims shapes[] = {qo_shape(qo_operand_type(op, 0)), qo_shape(qo_operand_type(op, count - 1))};
+  qo_tf_einsum einsum;
+  qo_error error;
+  if (!qo_tf_einsum_parse(equation, count, shapes, &einsum, &error))
+    return qo_leave(b, op, "%s", error.message);
+  if (qo_tf_einsum_has_diagonal(&einsum)) return qo_leave(b, op, "it takes a diagonal");
+
+  term x = {qo_operand(op, 0), einsum.operands[0]}, y = {qo_operand(op, 1), einsum.operands[1]};
+  if (count == 2) {
+    x = drop_stretched(b, x, y);
+    y = drop_stretched(b, y, x);
+  }
+  x = sum_out(b, x, qo_dims_concat(einsum.result, y.labels));
+  if (count == 2) {
+    y = sum_out(b, y, qo_dims_concat(einsum.result, x.labels));
+    qo_contraction pairs;
+    x.labels = qo_tf_einsum_contraction(x.labels, y.labels, einsum.result, &pairs);
+    qo_dims shape =
+        qo_dims_pick(einsum.result_shape, qo_tf_einsum_positions(einsum.result, x.labels));
+    x.value = dot(b, x.value, y.value, &pairs, qo_with_shape(qo_result_type(op, 0), shape));
+  }
+  return qo_emit_transpose(b, x.value, qo_tf_einsum_positions(x.labels, einsum.result));
+}
+
+static MlirValue einsum(qo_builder *b, MlirOperation op) {
+  return contract(b, op, qo_attr_string(op, "equation"));
+}
+
+static MlirValue matmul(qo_builder *b, MlirOperation op) {
+  bool is_plain = qo_is(op, "tf.MatMul");
+  const char *left = qo_attr_bool(op, is_plain ? "transpose_a" : "adj_x") ? "ki" : "ik";
+  const char *right = qo_attr_bool(op, is_plain ? "transpose_b" : "adj_y") ? "jk" : "kj";
+  return contract(b, op, qo_arena_printf(b->arena, "...%s,...%s->...ij", left, right));
+}
+
+const qo_rule qo_product_rules[] = {
+    {"tf.Conv2D", convolution},
+    {"tf.Conv3D", convolution},
+    {"tf.DepthwiseConv2dNative", convolution},
+    {"tf.Conv2DBackpropInput", transposed_convolution},
+    {"tf.XlaConvV2", xla_convolution,
+     .constants = QO_AT(2) | QO_AT(3) | QO_AT(4) | QO_AT(5) | QO_AT(6)},
+    {"tf.XlaDotV2", xla_dot},
+    {"tf.BatchMatMul", matmul},
+    {"tf.BatchMatMulV2", matmul},
+    {"tf.BatchMatMulV3", matmul},
+    {"tf.MatMul", matmul},
+    {"tf.Einsum", einsum},
+    {"tf.XlaEinsum", einsum},
+    {0},
+};

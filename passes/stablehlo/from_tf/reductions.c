@@ -1,0 +1,225 @@
+// Reductions, running sums, rankings and pools.
+#include "passes/stablehlo/from_tf/rules.h"
+
+#include "dialects/tf/plans.h"
+#include "quant-opt/eval.h"
+
+// The scalar that `name` leaves the elements of `x` unchanged with.
+static MlirValue identity_of(qo_builder *b, const char *name, MlirValue x) {
+  static const qo_binary_op kernels[] = {QO_ADD,     QO_MULTIPLY, QO_MAXIMUM,
+                                         QO_MINIMUM, QO_AND,      QO_OR};
+  int64_t index =
+      qo_str_index(name, QO_NAMES("add", "multiply", "maximum", "minimum", "and", "or"));
+  qo_dtype dtype = QO_F32;
+  qo_dtype_of(qo_type(x), &dtype);
+  return qo_emit_tensor(b, qo_identity_of(qo_builder_workspace(b), kernels[index], dtype));
+}
+
+// Gives the op that defines `result` the body name(a, b).
+static MlirValue with_body(qo_builder *b, const char *name, MlirValue result) {
+  MlirBlock body = qo_emit_pairwise_block(b, qo_def(result), QO_VALUES(result));
+  qo_emit_return(b, qo_def(result),
+                 QO_VALUES(qo_emit_binary(b, name, qo_argument(body, 0), qo_argument(body, 1))));
+  return result;
+}
+
+MlirValue qo_emit_reduce(qo_builder *b, const char *name, MlirValue x, qo_dims axes) {
+  if (axes.count == 0) return x;
+  qo_dims kept = qo_dims_complement(axes, qo_value_rank(x));
+  MlirType type = qo_with_shape(qo_type(x), qo_dims_pick(qo_value_shape(x), kept));
+  return with_body(b, name,
+                   qo_emit(b, "reduce", type, QO_VALUES(x, identity_of(b, name, x)),
+                           QO_ATTRS({"dimensions", qo_dims_attr(b->context, axes)})));
+}
+
+MlirValue qo_emit_reduce_in_place(qo_builder *b, const char *name, MlirValue x, qo_dims axes) {
+  return qo_emit_spread(b, qo_emit_reduce(b, name, x, axes),
+                        qo_dims_complement(axes, qo_value_rank(x)), x);
+}
+
+// For sums, so that a mean that fits is never lost to a sum that does not.
+static MlirValue widened(qo_builder *b, MlirValue x) {
+  if (!qo_is_float(qo_type(x))) return qo_emit_convert(b, x, qo_int_type(b->context, 64));
+  return qo_bit_width(qo_type(x)) < 32 ? qo_emit_convert(b, x, qo_f32_type(b->context)) : x;
+}
+
+MlirValue qo_emit_mean(qo_builder *b, MlirValue x, qo_dims axes) {
+  MlirValue sum = qo_emit_reduce(b, "add", widened(b, x), axes);
+  int64_t known = qo_dims_product(qo_dims_pick(qo_value_shape(x), axes));
+  MlirValue count =
+      known != QO_DYNAMIC
+          ? qo_emit_filled(b, sum, (double)known)
+          : qo_emit_reduce(b, "multiply",
+                           qo_emit_convert(b, qo_emit_sizes(b, x, axes), qo_type(sum)), QO_DIMS(0));
+  return qo_emit_convert(b, qo_emit_binary(b, "divide", sum, count), qo_type(x));
+}
+
+MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x,
+                                const qo_window *window) {
+  qo_dims shape = qo_value_shape(x);
+  for (int64_t i = 0; i < shape.count; ++i) {
+    if (shape.at[i] == QO_DYNAMIC) continue;
+    int64_t room = shape.at[i] + window->low.at[i] + window->high.at[i] - window->sizes.at[i];
+    shape.at[i] = room < 0 ? 0 : room / window->strides.at[i] + 1;
+  }
+  return with_body(
+      b, name,
+      qo_emit(b, "reduce_window", qo_with_shape(qo_type(x), shape),
+              QO_VALUES(x, identity_of(b, name, x)),
+              QO_ATTRS({"window_dimensions", qo_dims_attr(b->context, window->sizes)},
+                       {"window_strides", qo_dims_attr(b->context, window->strides)},
+                       {"padding", qo_hlo_padding_attr(b->context, window->low, window->high)})));
+}
+
+MlirOperation qo_emit_ranking(qo_builder *b, MlirValue keys) {
+  int64_t last = qo_value_rank(keys) - 1;
+  MlirType type = qo_with_element_type(qo_type(keys), qo_int_type(b->context, 32));
+  qo_values operands = QO_VALUES(keys, qo_emit_iota(b, type, last));
+  MlirOperation sort = qo_create(b, "stablehlo.sort", qo_types_of(b->arena, operands), operands,
+                                 QO_ATTRS({"dimension", qo_i64_attr(b->context, last)},
+                                          {"is_stable", qo_bool_attr(b->context, true)}));
+  MlirBlock body = qo_emit_pairwise_block(b, sort, operands);
+  MlirValue is_before = qo_emit_compare(b, "GT", qo_argument(body, 0), qo_argument(body, 1));
+  if (qo_is_float(qo_type(keys)))
+    qo_set_attr(b, qo_def(is_before), "compare_type",
+                qo_hlo_enum_attr(b->context, QO_HLO_COMPARISON_TYPE, "TOTALORDER"));
+  qo_emit_return(b, sort, QO_VALUES(is_before));
+  return sort;
+}
+
+//===--- Rules -------------------------------------------------------------------------------===//
+
+// Without a target, the mean.
+static MlirValue reduction(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  qo_dims shape = qo_value_shape(x), axes = qo_operand_axes(op, 1, shape.count);
+  const char *name = qo_rule_target(b, op);
+  MlirValue result = name ? qo_emit_reduce(b, name, x, axes) : qo_emit_mean(b, x, axes);
+  for (int64_t i = 0; i < axes.count; ++i) shape.at[axes.at[i]] = 1;
+  return qo_attr_bool(op, "keep_dims") ? qo_emit_reshape(b, result, shape) : result;
+}
+
+static qo_window window_along(int64_t rank, int64_t axis, int64_t size, int64_t low, int64_t high) {
+  qo_dims ones = qo_dims_filled(rank, 1), zeros = qo_dims_filled(rank, 0);
+  qo_window window = {.sizes = ones, .strides = ones, .low = zeros, .high = zeros};
+  window.sizes.at[axis] = size;
+  window.low.at[axis] = low;
+  window.high.at[axis] = high;
+  return window;
+}
+
+// The axis in operand 1. -1 if the op stays because its size is not static.
+static int64_t static_axis(qo_builder *b, MlirOperation op) {
+  MlirType type = qo_operand_type(op, 0);
+  int64_t axis = qo_operand_axes(op, 1, qo_rank(type)).at[0];
+  if (qo_dim(type, axis) > 0) return axis;
+  qo_leave(b, op, "its axis is dynamic or empty");
+  return -1;
+}
+
+// A window as long as the axis, which ends at each element or just before it.
+static MlirValue scan(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  int64_t axis = static_axis(b, op);
+  if (axis < 0) return (MlirValue){0};
+  int64_t size = qo_dim(qo_type(x), axis), skips = qo_attr_bool(op, "exclusive");
+  int64_t edges[] = {size - 1 + skips, -skips};
+  bool is_reversed = qo_attr_bool(op, "reverse");
+  qo_window window =
+      window_along(qo_value_rank(x), axis, size, edges[is_reversed], edges[!is_reversed]);
+  return qo_emit_reduce_window(b, qo_rule_target(b, op), x, &window);
+}
+
+// The lowest position that holds the extreme, or a NaN.
+static MlirValue arg_extreme(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  int64_t axis = static_axis(b, op);
+  if (axis < 0) return (MlirValue){0};
+  MlirValue holds = qo_emit_compare(
+      b, "EQ", x, qo_emit_reduce_in_place(b, qo_rule_target(b, op), x, QO_DIMS(axis)));
+  if (qo_is_float(qo_type(x)))
+    holds = qo_emit_binary(b, "or", holds, qo_emit_compare(b, "NE", x, x));
+  int64_t size = qo_dim(qo_type(x), axis);
+  MlirValue positions = qo_emit_iota(b, qo_with_shape(qo_result_type(op, 0), QO_DIMS(size)), 0);
+  positions = qo_emit_spread(b, positions, QO_DIMS(axis), x);
+  positions = qo_emit_select(b, holds, positions, qo_emit_filled(b, positions, (double)(size - 1)));
+  return qo_emit_reduce(b, "minimum", positions, QO_DIMS(axis));
+}
+
+static bool top_k(qo_builder *b, MlirOperation op, MlirValue *out_results) {
+  MlirValue x = qo_operand(op, 0);
+  MlirOperation sort = qo_emit_ranking(b, x);
+  for (int64_t i = 0; i < 2; ++i)
+    out_results[i] = qo_emit_slice_axis(b, qo_result(sort, i), qo_value_rank(x) - 1, 0,
+                                        qo_operand_ints(op, 1).at[0]);
+  return true;
+}
+
+static bool window_of(qo_builder *b, MlirOperation op, qo_window *out_window) {
+  bool has_operands = qo_operand_count(op) == 3;
+  *out_window =
+      (qo_window){.sizes = has_operands ? qo_operand_ints(op, 1) : qo_attr_dims(op, "ksize"),
+                  .strides = has_operands ? qo_operand_ints(op, 2) : qo_attr_dims(op, "strides")};
+  qo_error error;
+  if (!qo_tf_plan_pool(op, qo_shape(qo_operand_type(op, 0)), out_window, &error))
+    return qo_leave(b, op, "%s", error.message).ptr;
+  return qo_dims_are_static(out_window->low) ||
+         qo_leave(b, op, "its padding depends on a dynamic size").ptr;
+}
+
+static MlirValue max_pool(qo_builder *b, MlirOperation op) {
+  qo_window window;
+  if (!window_of(b, op, &window)) return (MlirValue){0};
+  return qo_emit_reduce_window(b, "maximum", qo_operand(op, 0), &window);
+}
+
+// Padding does not count, so a window at the edge has fewer elements.
+static MlirValue average_pool(qo_builder *b, MlirOperation op) {
+  qo_window window;
+  if (!window_of(b, op, &window)) return (MlirValue){0};
+  MlirValue x = widened(b, qo_operand(op, 0)), sums = qo_emit_reduce_window(b, "add", x, &window);
+  if (qo_dims_all_equal(qo_dims_concat(window.low, window.high), 0))
+    return qo_emit_right(b, "divide", sums, (double)qo_dims_product(window.sizes));
+  qo_dims image = qo_value_shape(x);
+  image.at[0] = image.at[qo_tf_channel_axis(op, image.count)] = 1;
+  MlirValue ones = qo_dims_are_static(image)
+                       ? qo_build_constant(b, "stablehlo.constant",
+                                           qo_splat_attr(qo_with_shape(qo_type(x), image), 1))
+                       : qo_emit_filled(b, x, 1);
+  return qo_emit_binary(b, "divide", sums, qo_emit_reduce_window(b, "add", ones, &window));
+}
+
+// x / (bias + alpha * the sum of squares in the nearby channels) ^ beta
+static MlirValue local_response(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  int64_t radius = qo_attr_int(op, "depth_radius");
+  if (qo_value_rank(x) != 4 || radius < 0 || radius > INT32_MAX)
+    return qo_leave(b, op, "it needs an input of rank 4 and a depth_radius that is not negative");
+  qo_window window = window_along(4, 3, 2 * radius + 1, radius, radius);
+  MlirValue base = qo_emit_reduce_window(b, "add", qo_emit_binary(b, "multiply", x, x), &window);
+  base = qo_emit_right(b, "multiply", base, qo_attr_float(op, "alpha"));
+  base = qo_emit_right(b, "add", base, qo_attr_float(op, "bias"));
+  return qo_emit_binary(b, "divide", x, qo_emit_right(b, "power", base, qo_attr_float(op, "beta")));
+}
+
+const qo_rule qo_reduction_rules[] = {
+    {"tf.All", reduction, .target = "and", .constants = QO_AT(1)},
+    {"tf.Any", reduction, .target = "or", .constants = QO_AT(1)},
+    {"tf.Max", reduction, .target = "maximum", .constants = QO_AT(1)},
+    {"tf.Mean", reduction, .constants = QO_AT(1)},
+    {"tf.Min", reduction, .target = "minimum", .constants = QO_AT(1)},
+    {"tf.Prod", reduction, .target = "multiply", .constants = QO_AT(1)},
+    {"tf.Sum", reduction, .target = "add", .constants = QO_AT(1)},
+    {"tf.Cumprod", scan, .target = "multiply", .constants = QO_AT(1)},
+    {"tf.Cumsum", scan, .target = "add", .constants = QO_AT(1)},
+    {"tf.ArgMax", arg_extreme, .target = "maximum", .constants = QO_AT(1)},
+    {"tf.ArgMin", arg_extreme, .target = "minimum", .constants = QO_AT(1)},
+    {"tf.TopKV2", .lower_all = top_k, .constants = QO_AT(1), .needs_static_shapes = true},
+    {"tf.AvgPool", average_pool},
+    {"tf.AvgPool3D", average_pool},
+    {"tf.MaxPool", max_pool},
+    {"tf.MaxPool3D", max_pool},
+    {"tf.MaxPoolV2", max_pool, .constants = QO_AT(1) | QO_AT(2)},
+    {"tf.LRN", local_response},
+    {0},
+};

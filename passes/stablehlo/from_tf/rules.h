@@ -1,0 +1,36 @@
+// The rules of -tf-stablehlo: one row for each tf op, in a file for each family.
+#ifndef QO_PASSES_STABLEHLO_FROM_TF_RULES_H
+#define QO_PASSES_STABLEHLO_FROM_TF_RULES_H
+
+#include "passes/stablehlo/from_tf/emit.h"
+#include "quant-opt/pass.h"
+
+// A hook sees only an op whose operands and used results are ranked tensors of numbers, and which
+// its `infer` hook accepts. If it cannot go on, it calls qo_leave before it builds anything.
+typedef struct {
+  const char *op;
+  // One of these two. The second fills a result for each of the op's.
+  MlirValue (*lower)(qo_builder *b, MlirOperation op);
+  bool (*lower_all)(qo_builder *b, MlirOperation op, MlirValue *out_results);
+  const char *target; // For a hook of several ops: the StableHLO op, or the comparison, to use.
+  unsigned constants; // The operands that must be short lists of constant integers: QO_AT(1) | ...
+  bool needs_static_shapes;
+} qo_rule;
+#define QO_AT(operand) (1U << (operand))
+
+// Each ends with {0}.
+extern const qo_rule qo_control_flow_rules[], qo_elementwise_rules[], qo_function_rules[],
+    qo_image_rules[], qo_indexing_rules[], qo_normalization_rules[], qo_product_rules[],
+    qo_reduction_rules[], qo_shape_rules[], qo_slicing_rules[];
+
+const char *qo_rule_target(qo_builder *b, MlirOperation op);
+// Records why `op` stays, and returns null.
+MlirValue qo_leave(qo_builder *b, MlirOperation op, const char *format, ...) QO_PRINTF(3);
+
+// The integers of an operand that the rule lists in `constants`.
+qo_dims qo_operand_ints(MlirOperation op, int64_t index);
+// The same for axes of a tensor of rank `rank`, none of which then counts from the end.
+qo_dims qo_operand_axes(MlirOperation op, int64_t index, int64_t rank);
+int64_t qo_axis_from_start(int64_t axis, int64_t rank);
+
+#endif

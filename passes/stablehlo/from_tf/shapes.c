@@ -1,0 +1,203 @@
+// Ops that read shapes, give a tensor another one, or make a tensor of one.
+#include "passes/stablehlo/from_tf/rules.h"
+
+MlirValue qo_emit_reshape(qo_builder *b, MlirValue x, qo_dims shape) {
+  qo_dims old = qo_value_shape(x);
+  MlirType type = qo_with_shape(qo_type(x), shape);
+  if (qo_dims_equal(old, shape)) return x;
+  if (!QO_IS_NULL(qo_constant(x)) && qo_dims_are_static(shape))
+    return qo_build_constant(b, "stablehlo.constant",
+                             mlirDenseElementsAttrReshapeGet(qo_constant(x), type));
+  if (qo_dims_are_static(shape)) return qo_emit(b, "reshape", type, QO_VALUES(x), QO_NO_ATTRS);
+
+  MlirValue *sizes = QO_NEW(b->arena, MlirValue, shape.count);
+  for (int64_t i = 0; i < shape.count; ++i) {
+    if (shape.at[i] != QO_DYNAMIC) {
+      sizes[i] = qo_emit_ints(b, QO_DIMS(shape.at[i]));
+      continue;
+    }
+    int64_t axis = qo_dims_find(old, QO_DYNAMIC);
+    sizes[i] = qo_emit_sizes(b, x, QO_DIMS(axis));
+    old.at[axis] = 0;
+  }
+  MlirValue all = qo_emit_concat(b, (qo_values){sizes, shape.count}, 0);
+  return qo_emit(b, "dynamic_reshape", type, QO_VALUES(x, all), QO_NO_ATTRS);
+}
+
+MlirValue qo_emit_transpose(qo_builder *b, MlirValue x, qo_dims order) {
+  if (qo_dims_equal(order, qo_dims_range(0, order.count))) return x;
+  return qo_emit(b, "transpose", qo_with_shape(qo_type(x), qo_dims_pick(qo_value_shape(x), order)),
+                 QO_VALUES(x), QO_ATTRS({"permutation", qo_dims_attr(b->context, order)}));
+}
+
+MlirValue qo_emit_reverse(qo_builder *b, MlirValue x, qo_dims axes) {
+  if (axes.count == 0) return x;
+  return qo_emit(b, "reverse", qo_type(x), QO_VALUES(x),
+                 QO_ATTRS({"dimensions", qo_dims_attr(b->context, axes)}));
+}
+
+//===--- Reading shapes ----------------------------------------------------------------------===//
+
+static MlirValue all_sizes(qo_builder *b, MlirValue x) {
+  return qo_emit_sizes(b, x, qo_dims_range(0, qo_value_rank(x)));
+}
+
+static bool shapes(qo_builder *b, MlirOperation op, MlirValue *out_results) {
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
+    out_results[i] = all_sizes(b, qo_operand(op, i));
+  return true;
+}
+
+static MlirValue rank(qo_builder *b, MlirOperation op) {
+  return qo_emit_scalar(b, qo_result_type(op, 0), (double)qo_rank(qo_operand_type(op, 0)));
+}
+
+static MlirValue count_as(qo_builder *b, MlirValue x, MlirType like) {
+  return qo_emit_reduce(b, "multiply", qo_emit_convert(b, all_sizes(b, x), like), QO_DIMS(0));
+}
+
+static MlirValue size(qo_builder *b, MlirOperation op) {
+  return count_as(b, qo_operand(op, 0), qo_result_type(op, 0));
+}
+
+static MlirValue broadcast_args(qo_builder *b, MlirOperation op) {
+  MlirValue padded[2], one = qo_emit_scalar(b, qo_result_type(op, 0), 1);
+  for (int64_t i = 0; i < 2; ++i) {
+    int64_t missing = qo_dim(qo_result_type(op, 0), 0) - qo_dim(qo_operand_type(op, i), 0);
+    padded[i] = qo_emit_pad(b, qo_operand(op, i), one, QO_DIMS(missing), QO_DIMS(0));
+  }
+  return qo_emit_select(b, qo_emit_test(b, "EQ", padded[0], 1), padded[1], padded[0]);
+}
+
+// Sorting a permutation inverts it.
+static MlirValue invert_permutation(qo_builder *b, MlirOperation op) {
+  return qo_result(qo_emit_ranking(b, qo_emit_unary(b, "negate", qo_operand(op, 0))), 1);
+}
+
+//===--- Other shapes ------------------------------------------------------------------------===//
+
+static qo_dims result_shape(MlirOperation op) { return qo_shape(qo_result_type(op, 0)); }
+
+// Whether operand `index` is a vector with a size for each axis of the result, if that matters.
+static bool lists_sizes(qo_builder *b, MlirOperation op, int64_t index) {
+  qo_dims shape = result_shape(op);
+  return qo_dims_are_static(shape) ||
+         qo_dims_equal(qo_shape(qo_operand_type(op, index)), QO_DIMS(shape.count)) ||
+         qo_leave(b, op, "its list of sizes has a dynamic length").ptr;
+}
+
+// A size of -1 makes the product of the sizes negative, and stands for what they leave over.
+static MlirValue reshape(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0), sizes = qo_operand(op, 1);
+  if (qo_dims_are_static(result_shape(op))) return qo_emit_reshape(b, x, result_shape(op));
+  if (!lists_sizes(b, op, 1)) return (MlirValue){0};
+  MlirValue given = qo_emit_unary(b, "abs", qo_emit_reduce(b, "multiply", sizes, QO_DIMS(0)));
+  MlirValue rest = qo_emit_binary(b, "divide", count_as(b, x, qo_type(sizes)), given);
+  sizes = qo_emit_select(b, qo_emit_test(b, "LT", sizes, 0), rest, sizes);
+  return qo_emit(b, "dynamic_reshape", qo_result_type(op, 0), QO_VALUES(x, sizes), QO_NO_ATTRS);
+}
+
+static int64_t dynamic_count(qo_dims shape) {
+  int64_t count = 0;
+  for (int64_t i = 0; i < shape.count; ++i) count += shape.at[i] == QO_DYNAMIC;
+  return count;
+}
+
+// ExpandDims and Squeeze.
+static MlirValue change_unit_axes(qo_builder *b, MlirOperation op) {
+  qo_dims shape = result_shape(op);
+  if (!qo_dims_are_static(shape) &&
+      dynamic_count(shape) != dynamic_count(qo_shape(qo_operand_type(op, 0))))
+    return qo_leave(b, op, "it is not known which of its axes have size 1");
+  return qo_emit_reshape(b, qo_operand(op, 0), shape);
+}
+
+static MlirValue transpose(qo_builder *b, MlirOperation op) {
+  return qo_emit_transpose(b, qo_operand(op, 0), qo_operand_axes(op, 1, result_shape(op).count));
+}
+
+static MlirValue reverse(qo_builder *b, MlirOperation op) {
+  qo_dims axes = qo_operand_axes(op, 1, result_shape(op).count);
+  if (!qo_dims_are_axes(axes, result_shape(op).count)) return qo_leave(b, op, "it repeats an axis");
+  return qo_emit_reverse(b, qo_operand(op, 0), axes);
+}
+
+// BroadcastTo(x, sizes), Fill(sizes, x) and Empty(sizes).
+static MlirValue broadcast(qo_builder *b, MlirOperation op) {
+  int64_t sizes = qo_is(op, "tf.BroadcastTo");
+  if (!lists_sizes(b, op, sizes)) return (MlirValue){0};
+  MlirValue x = qo_is(op, "tf.Empty") ? qo_emit_scalar(b, qo_result_type(op, 0), 0)
+                                      : qo_operand(op, 1 - sizes);
+  return qo_emit_broadcast_to(b, x, result_shape(op), qo_operand(op, sizes));
+}
+
+// Gives each axis that is repeated a new one before it, and merges the two.
+static MlirValue tile(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  qo_dims multiples = qo_operand_ints(op, 1), shape = QO_NO_DIMS, axes = QO_NO_DIMS;
+  for (int64_t i = 0; i < multiples.count; ++i) {
+    if (multiples.at[i] != 1) qo_dims_push(&shape, multiples.at[i]);
+    qo_dims_push(&axes, shape.count);
+    qo_dims_push(&shape, qo_dim(qo_type(x), i));
+  }
+  if (shape.count > QO_MAX_RANK) return qo_leave(b, op, "it repeats too many axes");
+  return qo_emit_reshape(b, qo_emit_broadcast(b, x, axes, shape), result_shape(op));
+}
+
+//===--- New tensors -------------------------------------------------------------------------===//
+
+// ceil((limit - start) / delta), in f64 for integers.
+static MlirValue range_size(qo_builder *b, MlirOperation op) {
+  MlirType type = qo_operand_type(op, 0),
+           real = qo_is_float(type) ? type : mlirF64TypeGet(b->context);
+  MlirValue distance = qo_emit_binary(b, "subtract", qo_operand(op, 1), qo_operand(op, 0));
+  distance = qo_emit_convert(b, distance, real);
+  MlirValue steps =
+      qo_emit_binary(b, "divide", distance, qo_emit_convert(b, qo_operand(op, 2), real));
+  steps = qo_emit_convert(b, qo_emit_unary(b, "ceil", steps), qo_int_type(b->context, 32));
+  return qo_emit_reshape(b, steps, QO_DIMS(1));
+}
+
+static MlirValue range(qo_builder *b, MlirOperation op) {
+  MlirType type = qo_result_type(op, 0);
+  MlirValue steps = qo_has_static_shape(type)
+                        ? qo_emit_iota(b, type, 0)
+                        : qo_emit(b, "dynamic_iota", type, QO_VALUES(range_size(b, op)),
+                                  QO_ATTRS({"iota_dimension", qo_i64_attr(b->context, 0)}));
+  return qo_emit_binary(b, "add", qo_emit_binary(b, "multiply", steps, qo_operand(op, 2)),
+                        qo_operand(op, 0));
+}
+
+static MlirValue one_hot(qo_builder *b, MlirOperation op) {
+  MlirType i64 = qo_int_type(b->context, 64);
+  MlirValue indices = qo_emit_convert(b, qo_operand(op, 0), i64);
+  int64_t count = qo_value_rank(indices) + 1,
+          axis = qo_axis_from_start(qo_attr_int(op, "axis"), count);
+  qo_dims shape = qo_dims_filled(count, 1);
+  shape.at[axis] = qo_operand_ints(op, 1).at[0];
+  indices = qo_emit_reshape(b, indices, qo_dims_insert(qo_value_shape(indices), axis, 1));
+  MlirValue is_hot =
+      qo_emit_compare(b, "EQ", indices, qo_emit_iota(b, qo_tensor_type(shape, i64), axis));
+  return qo_emit_select(b, is_hot, qo_operand(op, 2), qo_operand(op, 3));
+}
+
+const qo_rule qo_shape_rules[] = {
+    {"tf.Shape", .lower_all = shapes},
+    {"tf.ShapeN", .lower_all = shapes},
+    {"tf.Rank", rank},
+    {"tf.Size", size},
+    {"tf.BroadcastArgs", broadcast_args, .needs_static_shapes = true},
+    {"tf.InvertPermutation", invert_permutation, .needs_static_shapes = true},
+    {"tf.Reshape", reshape},
+    {"tf.ExpandDims", change_unit_axes},
+    {"tf.Squeeze", change_unit_axes},
+    {"tf.Transpose", transpose, .constants = QO_AT(1)},
+    {"tf.ReverseV2", reverse, .constants = QO_AT(1)},
+    {"tf.BroadcastTo", broadcast},
+    {"tf.Empty", broadcast},
+    {"tf.Fill", broadcast},
+    {"tf.Tile", tile, .constants = QO_AT(1), .needs_static_shapes = true},
+    {"tf.Range", range},
+    {"tf.OneHot", one_hot, .constants = QO_AT(1)},
+    {0},
+};

@@ -1,0 +1,247 @@
+// Cutting tensors, joining them and padding them.
+#include "passes/stablehlo/from_tf/rules.h"
+
+#include "dialects/tf/slicing.h"
+
+MlirValue qo_emit_concat(qo_builder *b, qo_values parts, int64_t axis) {
+  if (parts.count == 1) return parts.at[0];
+  return qo_emit(b, "concatenate", QO_INFER, parts,
+                 QO_ATTRS({"dimension", qo_i64_attr(b->context, axis)}));
+}
+
+MlirValue qo_emit_pad(qo_builder *b, MlirValue x, MlirValue value, qo_dims low, qo_dims high) {
+  if (qo_dims_all_equal(qo_dims_concat(low, high), 0)) return x;
+  if (QO_IS_NULL(value)) value = qo_emit_scalar(b, qo_type(x), 0);
+  return qo_emit(
+      b, "pad", QO_INFER, QO_VALUES(x, value),
+      QO_ATTRS({"edge_padding_low", qo_dims_attr(b->context, low)},
+               {"edge_padding_high", qo_dims_attr(b->context, high)},
+               {"interior_padding", qo_dims_attr(b->context, qo_dims_filled(low.count, 0))}));
+}
+
+static MlirValue all_sizes(qo_builder *b, MlirValue x, MlirType like) {
+  return qo_emit_convert(b, qo_emit_sizes(b, x, qo_dims_range(0, qo_value_rank(x))), like);
+}
+
+// A negative limit stands for the end of its axis.
+static MlirValue slice_at_run_time(qo_builder *b, MlirValue x, MlirValue starts, MlirValue limits,
+                                   MlirValue strides, qo_dims shape) {
+  MlirValue is_open = qo_emit_test(b, "LT", limits, 0);
+  limits = qo_emit_select(b, is_open, all_sizes(b, x, qo_type(limits)), limits);
+  return qo_emit(b, "real_dynamic_slice", qo_with_shape(qo_type(x), shape),
+                 QO_VALUES(x, starts, limits, strides), QO_NO_ATTRS);
+}
+
+MlirValue qo_emit_slice(qo_builder *b, MlirValue x, qo_dims starts, qo_dims sizes,
+                        qo_dims strides) {
+  if (qo_dims_equal(sizes, qo_value_shape(x))) return x;
+  qo_dims limits = starts;
+  for (int64_t i = 0; i < limits.count; ++i) {
+    if (sizes.at[i] == 0) starts.at[i] = limits.at[i] = 0;
+    if (sizes.at[i] == QO_DYNAMIC) limits.at[i] = -1;
+    if (sizes.at[i] > 0) limits.at[i] += (sizes.at[i] - 1) * strides.at[i] + 1;
+  }
+  if (!qo_dims_are_static(sizes)) {
+    MlirValue first = qo_emit_ints(b, starts), end = qo_emit_ints(b, limits);
+    return slice_at_run_time(b, x, first, end, qo_emit_ints(b, strides), sizes);
+  }
+  return qo_emit(b, "slice", qo_with_shape(qo_type(x), sizes), QO_VALUES(x),
+                 QO_ATTRS({"start_indices", qo_dims_attr(b->context, starts)},
+                          {"limit_indices", qo_dims_attr(b->context, limits)},
+                          {"strides", qo_dims_attr(b->context, strides)}));
+}
+
+MlirValue qo_emit_slice_axis(qo_builder *b, MlirValue x, int64_t axis, int64_t start,
+                             int64_t size) {
+  qo_dims sizes = qo_value_shape(x), starts = qo_dims_filled(sizes.count, 0);
+  starts.at[axis] = start;
+  sizes.at[axis] = size;
+  return qo_emit_slice(b, x, starts, sizes, qo_dims_filled(sizes.count, 1));
+}
+
+//===--- Slices ------------------------------------------------------------------------------===//
+
+static MlirValue slice(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0), begin = qo_operand(op, 1), sizes = qo_operand(op, 2);
+  qo_dims starts, shape = qo_shape(qo_result_type(op, 0));
+  if (qo_const_dims(begin, &starts) && qo_dims_are_static(shape))
+    return qo_emit_slice(b, x, starts, shape, qo_dims_filled(shape.count, 1));
+  if (!qo_has_static_shape(qo_type(begin)) || !QO_SAME(qo_type(begin), qo_type(sizes)))
+    return qo_leave(b, op, "its bounds have a dynamic length");
+  MlirValue is_open = qo_emit_test(b, "LT", sizes, 0);
+  MlirValue limits = qo_emit_select(b, is_open, sizes, qo_emit_binary(b, "add", begin, sizes));
+  return slice_at_run_time(b, x, begin, limits, qo_emit_filled(b, begin, 1), shape);
+}
+
+// Where the slice starts or ends along `axis`, as a vector of one, for a stride of 1.
+static MlirValue run_time_bound(qo_builder *b, MlirOperation op, int64_t axis, bool is_end) {
+  MlirValue bounds = qo_operand(op, 1 + is_end);
+  MlirValue size =
+      qo_emit_convert(b, qo_emit_sizes(b, qo_operand(op, 0), QO_DIMS(axis)), qo_type(bounds));
+  int64_t mask =
+      qo_attr_int(op, is_end ? "end_mask" : "begin_mask") & ~qo_attr_int(op, "shrink_axis_mask");
+  if (axis >= qo_dim(qo_type(bounds), 0) || (mask >> axis & 1))
+    return is_end ? size : qo_emit_filled(b, size, 0);
+  MlirValue bound = qo_emit_slice_axis(b, bounds, 0, axis, 1);
+  MlirValue from_end = qo_emit_right(b, "maximum", qo_emit_binary(b, "add", bound, size), 0);
+  MlirValue is_negative = qo_emit_test(b, "LT", bound, 0);
+  return qo_emit_select(b, is_negative, from_end, qo_emit_binary(b, "minimum", bound, size));
+}
+
+// x[i], x[i:j] and x[:, -1], where the bounds or the sizes are known only at run time.
+static MlirValue strided_slice_at_run_time(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  int64_t rank = qo_value_rank(x), shrunk = qo_attr_int(op, "shrink_axis_mask");
+  if (!qo_dims_all_equal(qo_operand_ints(op, 3), 1) || qo_attr_int(op, "ellipsis_mask") ||
+      qo_attr_int(op, "new_axis_mask") || rank == 0 ||
+      !QO_SAME(qo_operand_type(op, 1), qo_operand_type(op, 3)) ||
+      !QO_SAME(qo_operand_type(op, 2), qo_operand_type(op, 3)))
+    return qo_leave(b, op, "it has dynamic bounds, and strides, an ellipsis or new axes too");
+  MlirValue *starts = QO_NEW(b->arena, MlirValue, 2 * rank), *limits = starts + rank;
+  qo_dims result = qo_shape(qo_result_type(op, 0)), shape = result;
+  for (int64_t axis = 0; axis < rank; ++axis) {
+    starts[axis] = run_time_bound(b, op, axis, false);
+    if (axis < qo_operand_ints(op, 3).count && (shrunk >> axis & 1)) {
+      shape = qo_dims_insert(shape, axis, 1);
+      limits[axis] = qo_emit_right(b, "add", starts[axis], 1);
+    } else {
+      limits[axis] = qo_emit_binary(b, "maximum", starts[axis], run_time_bound(b, op, axis, true));
+    }
+  }
+  MlirValue first = qo_emit_concat(b, (qo_values){starts, rank}, 0);
+  MlirValue end = qo_emit_concat(b, (qo_values){limits, rank}, 0);
+  return qo_emit_reshape(b, slice_at_run_time(b, x, first, end, qo_emit_filled(b, first, 1), shape),
+                         result);
+}
+
+static MlirValue strided_slice(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  qo_dims bounds[3] = {[2] = qo_operand_ints(op, 3)}, shape = qo_value_shape(x), probe = shape;
+  if (!qo_const_dims(qo_operand(op, 1), &bounds[0]) ||
+      !qo_const_dims(qo_operand(op, 2), &bounds[1]))
+    return strided_slice_at_run_time(b, op);
+  // A dynamic axis is taken whole if even a very long one would be.
+  const int64_t very_long = INT32_MAX;
+  for (int64_t i = 0; i < probe.count; ++i)
+    if (probe.at[i] == QO_DYNAMIC) probe.at[i] = very_long;
+  qo_tf_slice cut;
+  qo_error error;
+  if (!qo_tf_strided_slice(op, probe, bounds, &cut, &error))
+    return qo_leave(b, op, "%s", error.message);
+
+  qo_dims backward = QO_NO_DIMS;
+  for (int64_t i = 0; i < shape.count; ++i) {
+    if (shape.at[i] == QO_DYNAMIC && cut.sizes.at[i] != very_long)
+      return strided_slice_at_run_time(b, op);
+    if (shape.at[i] == QO_DYNAMIC) cut.sizes.at[i] = QO_DYNAMIC;
+    if (cut.strides.at[i] > 0) continue;
+    qo_dims_push(&backward, i);
+    cut.starts.at[i] = probe.at[i] - 1 - cut.starts.at[i];
+    cut.strides.at[i] = -cut.strides.at[i];
+  }
+  x = qo_emit_slice(b, qo_emit_reverse(b, x, backward), cut.starts, cut.sizes, cut.strides);
+  return qo_emit_reshape(b, x, qo_shape(qo_result_type(op, 0)));
+}
+
+//===--- Joining and splitting ---------------------------------------------------------------===//
+
+static MlirValue concat(qo_builder *b, MlirOperation op) {
+  qo_span parts = qo_operand_group(op, "values");
+  int64_t axis;
+  if (!qo_const_int(qo_operand(op, parts.first ? 0 : parts.count), &axis))
+    return qo_leave(b, op, "its axis is not a constant");
+  qo_values values =
+      qo_values_slice(qo_operands(b->arena, op), parts.first, parts.first + parts.count);
+  return qo_emit_concat(b, values, qo_axis_from_start(axis, qo_value_rank(values.at[0])));
+}
+
+static MlirValue pack(qo_builder *b, MlirOperation op) {
+  int64_t count = qo_operand_count(op);
+  int64_t axis = qo_axis_from_start(qo_attr_int(op, "axis"), qo_rank(qo_result_type(op, 0)));
+  MlirValue *parts = QO_NEW(b->arena, MlirValue, count);
+  for (int64_t i = 0; i < count; ++i)
+    parts[i] = qo_emit_reshape(b, qo_operand(op, i),
+                               qo_dims_insert(qo_shape(qo_operand_type(op, i)), axis, 1));
+  return qo_emit_concat(b, (qo_values){parts, count}, axis);
+}
+
+static bool unpack(qo_builder *b, MlirOperation op, MlirValue *out_results) {
+  MlirValue x = qo_operand(op, 0);
+  int64_t rank = qo_value_rank(x), axis = qo_axis_from_start(qo_attr_int(op, "axis"), rank);
+  qo_dims shape = qo_dims_pick(qo_value_shape(x), qo_dims_complement(QO_DIMS(axis), rank));
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
+    out_results[i] = qo_emit_reshape(b, qo_emit_slice_axis(b, x, axis, i, 1), shape);
+  return true;
+}
+
+static bool split(qo_builder *b, MlirOperation op, MlirValue *out_results) {
+  MlirValue x = qo_operand(op, qo_operand_group(op, "value").first);
+  int64_t axis =
+      qo_operand_axes(op, qo_operand_group(op, "split_dim").first, qo_value_rank(x)).at[0];
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
+    if (qo_dim(qo_result_type(op, i), axis) == QO_DYNAMIC)
+      return qo_leave(b, op, "the size of a part is dynamic").ptr;
+  for (int64_t i = 0, start = 0; i < qo_result_count(op); ++i) {
+    int64_t size = qo_dim(qo_result_type(op, i), axis);
+    out_results[i] = qo_emit_slice_axis(b, x, axis, start, size);
+    start += size;
+  }
+  return true;
+}
+
+//===--- Padding -----------------------------------------------------------------------------===//
+
+// The low paddings for side 0, and the high ones for side 1.
+static qo_dims edges_of(MlirOperation op, int64_t side) {
+  qo_dims pairs = qo_operand_ints(op, 1), edges = QO_NO_DIMS;
+  for (int64_t i = side; i < pairs.count; i += 2) qo_dims_push(&edges, pairs.at[i]);
+  return edges;
+}
+
+static MlirValue pad(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0), value = qo_operand(op, 2), pairs = qo_operand(op, 1);
+  if (!QO_IS_NULL(qo_constant(pairs)))
+    return qo_emit_pad(b, x, value, edges_of(op, 0), edges_of(op, 1));
+  qo_dims vector = QO_DIMS(qo_value_rank(x));
+  if (QO_IS_NULL(value)) value = qo_emit_scalar(b, qo_type(x), 0);
+  MlirValue low = qo_emit_reshape(b, qo_emit_slice_axis(b, pairs, 1, 0, 1), vector);
+  MlirValue high = qo_emit_reshape(b, qo_emit_slice_axis(b, pairs, 1, 1, 1), vector);
+  return qo_emit(b, "dynamic_pad", qo_result_type(op, 0),
+                 QO_VALUES(x, value, low, high, qo_emit_filled(b, low, 0)), QO_NO_ATTRS);
+}
+
+static MlirValue mirror_pad(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  qo_dims low = edges_of(op, 0), high = edges_of(op, 1), shape = qo_value_shape(x);
+  int64_t skipped = qo_attr_is(op, "mode", "REFLECT");
+  for (int64_t i = 0; i < shape.count; ++i)
+    if (low.at[i] + high.at[i] > 0 && QO_MAX(low.at[i], high.at[i]) + skipped > shape.at[i])
+      return qo_leave(b, op, "it mirrors an axis that is dynamic or too short");
+  for (int64_t i = 0; i < shape.count; ++i) {
+    if (low.at[i] + high.at[i] == 0) continue;
+    MlirValue mirrored = qo_emit_reverse(b, x, QO_DIMS(i)), parts[3];
+    int64_t count = 0;
+    if (low.at[i])
+      parts[count++] =
+          qo_emit_slice_axis(b, mirrored, i, shape.at[i] - skipped - low.at[i], low.at[i]);
+    parts[count++] = x;
+    if (high.at[i]) parts[count++] = qo_emit_slice_axis(b, mirrored, i, skipped, high.at[i]);
+    x = qo_emit_concat(b, (qo_values){parts, count}, i);
+  }
+  return x;
+}
+
+const qo_rule qo_slicing_rules[] = {
+    {"tf.Slice", slice},
+    {"tf.StridedSlice", strided_slice, .constants = QO_AT(3)},
+    {"tf.Concat", concat},
+    {"tf.ConcatV2", concat},
+    {"tf.Pack", pack},
+    {"tf.Unpack", .lower_all = unpack},
+    {"tf.Split", .lower_all = split, .constants = QO_AT(0)},
+    {"tf.SplitV", .lower_all = split, .constants = QO_AT(2)},
+    {"tf.Pad", pad},
+    {"tf.PadV2", pad},
+    {"tf.MirrorPad", mirror_pad, .constants = QO_AT(1)},
+    {0},
+};
