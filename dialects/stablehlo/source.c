@@ -13,11 +13,7 @@ static bool constant_fits(MlirAttribute value, MlirType type) {
 MlirOperation qo_hlo_make_constant(const char *name, MlirAttribute value, MlirType type,
                                    MlirLocation loc) {
   if (!qo_elements_kind.holds(value) || !constant_fits(value, type)) return (MlirOperation){0};
-  MlirOperationState state = mlirOperationStateGet(qo_ref(name), loc);
-  MlirNamedAttribute attr = {mlirIdentifierGet(mlirTypeGetContext(type), qo_ref("value")), value};
-  mlirOperationStateAddAttributes(&state, 1, &attr);
-  mlirOperationStateAddResults(&state, 1, &type);
-  return mlirOperationCreate(&state);
+  return qo_create_detached(loc, name, QO_TYPES(type), QO_NO_VALUES, QO_ATTRS({"value", value}));
 }
 
 bool qo_hlo_infer_constant(MlirOperation op, MlirType *types, qo_error *error) {

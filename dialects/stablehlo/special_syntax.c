@@ -1,5 +1,6 @@
 // The syntax of constant, reduce and while.
 #include "dialects/stablehlo/checks.h"
+#include "quant-opt/builder.h"
 
 //===--- constant ----------------------------------------------------------------------------===//
 
@@ -45,16 +46,6 @@ static bool can_be_applied(const char *name) {
   return false;
 }
 
-static MlirOperation append_op(MlirBlock block, const char *name, MlirLocation loc,
-                               qo_values operands, qo_types results) {
-  MlirOperationState state = mlirOperationStateGet(qo_ref(name), loc);
-  mlirOperationStateAddOperands(&state, operands.count, operands.at);
-  if (results.count) mlirOperationStateAddResults(&state, results.count, results.at);
-  MlirOperation op = mlirOperationCreate(&state);
-  mlirBlockAppendOwnedOperation(block, op);
-  return op;
-}
-
 // The body that `applies NAME` stands for. All of it has the location of the reduce.
 static bool add_applied_body(qo_parser *p, const char *name, MlirType input) {
   MlirLocation loc = qo_parser_loc(p);
@@ -63,9 +54,12 @@ static bool add_applied_body(qo_parser *p, const char *name, MlirType input) {
   MlirType scalar = qo_hlo_scalar_like(input);
   MlirBlock body = mlirBlockCreate(2, (MlirType[]){scalar, scalar}, (MlirLocation[]){loc, loc});
   mlirRegionAppendOwnedBlock(qo_parser_add_region(p), body);
-  MlirOperation applied =
-      append_op(body, name, loc, qo_arguments(qo_parser_arena(p), body), QO_TYPES(scalar));
-  append_op(body, "stablehlo.return", loc, QO_VALUES(qo_result(applied, 0)), QO_NO_TYPES);
+  MlirOperation applied = qo_create_detached(loc, name, QO_TYPES(scalar),
+                                             qo_arguments(qo_parser_arena(p), body), QO_NO_ATTRS);
+  mlirBlockAppendOwnedOperation(body, applied);
+  mlirBlockAppendOwnedOperation(body,
+                                qo_create_detached(loc, "stablehlo.return", QO_NO_TYPES,
+                                                   QO_VALUES(qo_result(applied, 0)), QO_NO_ATTRS));
   return true;
 }
 

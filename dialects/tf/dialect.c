@@ -73,12 +73,8 @@ static bool verify(MlirOperation op) {
 
 static MlirOperation materialize_constant(MlirAttribute value, MlirType type, MlirLocation loc) {
   if (!qo_is_tensor(type) || !qo_elements_kind.holds(value)) return (MlirOperation){0};
-  MlirIdentifier name = mlirIdentifierGet(mlirLocationGetContext(loc), qo_ref("value"));
-  MlirNamedAttribute attr = mlirNamedAttributeGet(name, value);
-  MlirOperationState state = mlirOperationStateGet(qo_ref("tf.Const"), loc);
-  mlirOperationStateAddResults(&state, 1, &type);
-  mlirOperationStateAddAttributes(&state, 1, &attr);
-  return mlirOperationCreate(&state);
+  return qo_create_detached(loc, "tf.Const", QO_TYPES(type), QO_NO_VALUES,
+                            QO_ATTRS({"value", value}));
 }
 
 // A call to a TPU is what places the function there.

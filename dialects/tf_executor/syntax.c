@@ -35,9 +35,8 @@ static void print_operands(qo_printer *p, MlirOperation op) {
 
 static void append_terminator(MlirBlock block, const char *name, qo_values operands,
                               MlirLocation loc) {
-  MlirOperationState state = mlirOperationStateGet(qo_ref(name), loc);
-  mlirOperationStateAddOperands(&state, operands.count, operands.at);
-  mlirBlockAppendOwnedOperation(block, mlirOperationCreate(&state));
+  mlirBlockAppendOwnedOperation(block,
+                                qo_create_detached(loc, name, QO_NO_TYPES, operands, QO_NO_ATTRS));
 }
 
 static MlirBlock ensure_block(MlirRegion region) {

@@ -59,6 +59,10 @@ MlirOperation qo_create(qo_builder *b, const char *name, qo_types results, qo_va
                         qo_attrs attrs);
 MlirOperation qo_create_with_regions(qo_builder *b, const char *name, qo_types results,
                                      qo_values operands, qo_attrs attrs, int64_t regions);
+// For parsers and `materialize_constant` hooks, which have no builder: an op without regions, in no
+// block. The caller owns it.
+MlirOperation qo_create_detached(MlirLocation loc, const char *name, qo_types results,
+                                 qo_values operands, qo_attrs attrs);
 // For an op with one result, which it returns.
 MlirValue qo_build(qo_builder *b, const char *name, MlirType type, qo_values operands,
                    qo_attrs attrs);

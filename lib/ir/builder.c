@@ -86,6 +86,23 @@ static void infer_results(qo_builder *b, MlirOperation op, qo_types requested) {
     if (QO_IS_NULL(requested.at[i])) mlirValueSetType(qo_result(op, i), types[i]);
 }
 
+// Adds the operands and attributes to `state`, and makes the op.
+static MlirOperation create_from(MlirOperationState *state, qo_values operands, qo_attrs attrs) {
+  if (operands.count) mlirOperationStateAddOperands(state, operands.count, operands.at);
+  MlirOperation op = mlirOperationCreate(state);
+  for (int64_t i = 0; i < attrs.count; ++i)
+    if (!QO_IS_NULL(attrs.at[i].value))
+      mlirOperationSetAttributeByName(op, qo_ref(attrs.at[i].name), attrs.at[i].value);
+  return op;
+}
+
+MlirOperation qo_create_detached(MlirLocation loc, const char *name, qo_types results,
+                                 qo_values operands, qo_attrs attrs) {
+  MlirOperationState state = mlirOperationStateGet(qo_ref(name), loc);
+  if (results.count) mlirOperationStateAddResults(&state, results.count, results.at);
+  return create_from(&state, operands, attrs);
+}
+
 MlirOperation qo_create_with_regions(qo_builder *b, const char *name, qo_types results,
                                      qo_values operands, qo_attrs attrs, int64_t regions) {
   MlirOperationState state = mlirOperationStateGet(qo_ref(name), b->loc);
@@ -95,13 +112,9 @@ MlirOperation qo_create_with_regions(qo_builder *b, const char *name, qo_types r
     guessed |= QO_IS_NULL(results.at[i]);
     mlirOperationStateAddResults(&state, 1, QO_IS_NULL(results.at[i]) ? &guess : &results.at[i]);
   }
-  if (operands.count) mlirOperationStateAddOperands(&state, operands.count, operands.at);
   for (int64_t i = 0; i < regions; ++i)
     mlirOperationStateAddOwnedRegions(&state, 1, (MlirRegion[]){mlirRegionCreate()});
-  MlirOperation op = mlirOperationCreate(&state);
-  for (int64_t i = 0; i < attrs.count; ++i)
-    if (!QO_IS_NULL(attrs.at[i].value))
-      mlirOperationSetAttributeByName(op, qo_ref(attrs.at[i].name), attrs.at[i].value);
+  MlirOperation op = create_from(&state, operands, attrs);
   if (guessed) infer_results(b, op, results);
   return mlirRewriterBaseInsert(b->rewriter, op);
 }
