@@ -30,19 +30,31 @@ static const char *parse_word(qo_parser *p) {
   return qo_attr_text(mlirFlatSymbolRefAttrGet(context, qo_as_bytes(symbol)));
 }
 
+// Keeps count of the open brackets. NULL after an error.
+static const char *parse_token(qo_parser *p, int64_t *depth) {
+  const char *token = accept_any(p, QO_NAMES("<", "[", "{", "("));
+  if (token) {
+    ++*depth;
+    return token;
+  }
+  if (!*depth) {
+    qo_parse_error(p, "expected an opening bracket");
+    return NULL;
+  }
+  token = accept_any(p, QO_NAMES(">", "]", "}", ")"));
+  *depth -= token != NULL;
+  if (!token) token = accept_any(p, QO_NAMES(",", "=", ":", "?", "->", "*"));
+  return token ? token : parse_word(p);
+}
+
 // Everything from an opening bracket to its partner, with a space after each comma. Null after an
 // error.
 static MlirAttribute parse_bracketed(qo_parser *p) {
   qo_string text = {0};
   int64_t depth = 0;
   do {
-    const char *token = accept_any(p, QO_NAMES("<", "[", "{", "("));
-    if (!token && !depth) qo_parse_error(p, "expected an opening bracket");
-    if (!token && !depth) return (MlirAttribute){0};
-    depth += token != NULL;
-    if (!token && (token = accept_any(p, QO_NAMES(">", "]", "}", ")")))) --depth;
-    if (!token) token = accept_any(p, QO_NAMES(",", "=", ":", "?", "->", "*"));
-    if (!token && !(token = parse_word(p))) return (MlirAttribute){0};
+    const char *token = parse_token(p, &depth);
+    if (!token) return (MlirAttribute){0};
     qo_string_printf(qo_parser_arena(p), &text, "%s%s", token, qo_str_eq(token, ",") ? " " : "");
   } while (depth);
   return qo_string_attr(qo_parser_context(p), text.text);

@@ -83,7 +83,7 @@ static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error
 
   qo_dims input = qo_dims_pick(lhs, conv.input_layout),
           filter = qo_dims_pick(rhs, conv.filter_layout);
-  qo_dims positions;
+  qo_dims positions = QO_NO_DIMS;
   conv.window.sizes = qo_dims_slice(filter, 0, rank - 2);
   if (!check_groups(&conv, input, filter, error) ||
       !count_positions(op, conv.window, qo_dims_slice(input, 1, rank - 1), &positions, error))

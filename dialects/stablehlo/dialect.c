@@ -33,9 +33,7 @@ bool qo_hlo_verify(MlirOperation op) {
   const qo_hlo_details *details = qo_hlo_details_of(op);
   qo_arena arena = {0};
   qo_error error;
-  // Most ops have one result, and need no allocation.
-  MlirType only, *types = &only;
-  if (qo_result_count(op) > 1) types = QO_NEW(&arena, MlirType, qo_result_count(op));
+  MlirType *types = QO_NEW(&arena, MlirType, qo_result_count(op));
   bool is_valid = check_quantized_values(op, &error) &&
                   (!qo_row(op)->infer || check_results(op, types, &error)) &&
                   (!details || !details->check || details->check(op, &error));

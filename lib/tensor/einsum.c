@@ -48,14 +48,14 @@ static bool read_equation(const char *text, int64_t count, term *terms, qo_dims 
   return !*text;
 }
 
-static void sum_over(qo_workspace *ws, term *t, int64_t axis) {
-  t->tensor = qo_reduce(ws, QO_ADD, t->tensor, QO_DIMS(axis));
-  t->labels = qo_dims_pick(t->labels, qo_dims_complement(QO_DIMS(axis), t->labels.count));
+static void sum_over(qo_workspace *ws, term *t, qo_dims axes) {
+  t->tensor = qo_reduce(ws, QO_ADD, t->tensor, axes);
+  t->labels = qo_dims_pick(t->labels, qo_dims_complement(axes, t->labels.count));
 }
 
 // Of two axes with one label, only the diagonal counts.
 static void take_diagonals(qo_workspace *ws, term *t) {
-  for (int64_t axis = t->labels.count - 1; axis >= 0 && t->tensor; --axis) {
+  for (int64_t axis = 1; axis < t->labels.count && t->tensor; ++axis) {
     int64_t first = qo_dims_find(t->labels, t->labels.at[axis]);
     qo_dims shape = t->tensor->shape;
     if (first == axis) continue;
@@ -66,18 +66,22 @@ static void take_diagonals(qo_workspace *ws, term *t) {
     qo_tensor *on_diagonal =
         qo_compare(ws, QO_EQ, qo_iota(ws, QO_I64, shape, first), qo_iota(ws, QO_I64, shape, axis));
     t->tensor = qo_select(ws, on_diagonal, t->tensor, qo_scalar_like(ws, t->tensor, 0));
-    sum_over(ws, t, axis);
+    sum_over(ws, t, QO_DIMS(axis));
+    --axis;
   }
 }
 
 // Sums over the axes that only `t` has, and drops those of size 1 that broadcast against `other`.
 static void drop_own_axes(qo_workspace *ws, term *t, const term *other, qo_dims output) {
-  for (int64_t axis = t->labels.count - 1; axis >= 0 && t->tensor && other->tensor; --axis) {
+  if (!t->tensor || !other->tensor) return;
+  qo_dims own = QO_NO_DIMS;
+  for (int64_t axis = 0; axis < t->labels.count; ++axis) {
     int64_t partner = qo_dims_find(other->labels, t->labels.at[axis]);
     if (partner < 0 ? !qo_dims_contains(output, t->labels.at[axis])
                     : t->tensor->shape.at[axis] == 1 && other->tensor->shape.at[partner] != 1)
-      sum_over(ws, t, axis);
+      qo_dims_push(&own, axis);
   }
+  if (own.count) sum_over(ws, t, own);
 }
 
 static term contract(qo_workspace *ws, const term *lhs, const term *rhs, qo_dims output) {
