@@ -13,6 +13,7 @@ config.test_source_root = os.path.dirname(__file__)
 root = os.path.dirname(os.path.dirname(config.test_source_root))
 config.substitutions.append(("%examples", os.path.join(root, "examples")))
 config.substitutions.append(("%root", root))
+config.substitutions.append(("%npy", f"%python {config.test_source_root}/Inputs/npy.py"))
 config.substitutions.append(("%python", f"'{sys.executable}'"))
 config.environment["PATH"] = os.pathsep.join(
     [config.tools_dir, config.llvm_tools_dir, os.environ["PATH"]]

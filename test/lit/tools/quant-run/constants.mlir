@@ -1,6 +1,6 @@
 // What is folded in one run must not go stale in the next: here the weights that reach @layer are
 // constants, but which of them depends on the sample.
-// RUN: %python %S/Inputs/npy.py %t.npy '<i4' 4 0 0 1 0
+// RUN: %npy %t.npy '<i4' 4 0 0 1 0
 // RUN: quant-run %s --input=%t.npy | grep -v result | FileCheck %s --match-full-lines
 // CHECK:      {{\[}}[-3]]
 // CHECK-NEXT: {{\[}}[-3]]

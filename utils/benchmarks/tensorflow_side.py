@@ -1,0 +1,92 @@
+"""What utils/bench asks of TensorFlow. It runs in the reference's Python, one job a process."""
+
+import os
+import statistics
+import sys
+import time
+from typing import Any, Callable
+
+import numpy as np
+
+THREADS = 2
+
+
+def samples(model: str, count: int) -> Any:
+    inputs = np.load(f"{model}/inputs.npy")
+    return np.resize(inputs, (count, *inputs.shape[1:]))
+
+
+def write_samples(model: str, count: str, path: str) -> None:
+    np.save(path, samples(model, int(count)))
+
+
+def print_seconds_per_sample(model: str, run: Callable[[Any], object]) -> None:
+    seconds = []
+    for sample in samples(model, 60):
+        start = time.perf_counter()
+        run(sample)
+        seconds.append(time.perf_counter() - start)
+    print(statistics.median(seconds[10:]))
+
+
+def frozen_graph(model: str) -> None:
+    import tensorflow as tf
+    from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
+
+    tf.config.threading.set_intra_op_parallelism_threads(THREADS)
+    loaded = tf.saved_model.load(f"{model}/saved_model")
+    frozen = convert_variables_to_constants_v2(loaded.signatures["serving_default"])
+    print_seconds_per_sample(model, lambda sample: frozen(tf.constant(sample)))
+
+
+def litert(model: str) -> None:
+    import tensorflow as tf
+
+    flatbuffer = tf.lite.TFLiteConverter.from_saved_model(f"{model}/saved_model").convert()
+    interpreter = tf.lite.Interpreter(model_content=flatbuffer, num_threads=THREADS)
+    interpreter.allocate_tensors()
+    index = interpreter.get_input_details()[0]["index"]
+
+    def run(sample: Any) -> None:
+        interpreter.set_tensor(index, sample)
+        interpreter.invoke()
+
+    print_seconds_per_sample(model, run)
+
+
+def debugger_flow(model: str, data: str, folder: str) -> None:
+    """Quantizes with per-layer dumps, runs the result, and compares the dumps."""
+    import tensorflow as tf
+    from tensorflow.compiler.mlir.quantization.tensorflow import quantization_options_pb2
+    from tensorflow.compiler.mlir.quantization.tensorflow.python import quantize_model
+    from tensorflow.core.framework import tensor_pb2
+
+    options = quantization_options_pb2.QuantizationOptions(op_set="TF")
+    debugger = options.debugger_config
+    debugger.debugger_type = debugger.DEBUGGER_TYPE_FLOAT_PER_LAYER
+    debugger.log_dir_path = f"{folder}/dumps"
+    inputs = np.load(data)
+    quantize_model.quantize(
+        f"{model}/saved_model", f"{folder}/int8", options, [{"input": x} for x in inputs]
+    )
+
+    # Only the graph interface of TensorFlow 1 runs the dump ops.
+    with tf.compat.v1.Session(graph=tf.Graph()) as runner:
+        graph = tf.compat.v1.saved_model.load(runner, ["serve"], f"{folder}/int8")
+        signature = graph.signature_def["serving_default"]
+        for x in inputs:
+            runner.run(signature.outputs["logits"].name, {signature.inputs["input"].name: x})
+
+    def read(path: str) -> Any:
+        records = tf.compat.v1.io.tf_record_iterator(path, tf.io.TFRecordOptions("ZLIB"))
+        return np.stack([tf.make_ndarray(tensor_pb2.TensorProto.FromString(r)) for r in records])
+
+    for layer in sorted(os.listdir(debugger.log_dir_path)):
+        expected = read(f"{debugger.log_dir_path}/{layer}/unquantized_tensor_data.pb")
+        actual = read(f"{debugger.log_dir_path}/{layer}/quantized_tensor_data.pb")
+        print(layer, 10 * np.log10(np.sum(expected**2) / np.sum((actual - expected) ** 2)))
+
+
+if __name__ == "__main__":
+    JOBS: list[Callable[..., None]] = [write_samples, frozen_graph, litert, debugger_flow]
+    {job.__name__: job for job in JOBS}[sys.argv[1]](*sys.argv[2:])
