@@ -4,6 +4,8 @@ find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "quant-opt needs MLIR 22, but ${MLIR_DIR} holds ${LLVM_VERSION}")
 endif()
+set_source_files_properties(lib/support/arguments.c PROPERTIES
+  COMPILE_DEFINITIONS QO_MLIR_VERSION="${LLVM_PACKAGE_VERSION}")
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 

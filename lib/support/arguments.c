@@ -75,7 +75,7 @@ bool qo_command_parse(qo_arena *arena, const qo_command *command, int argc, char
       return false;
     }
     if (qo_str_eq(flag, "version")) {
-      printf("%s %s\n", command->name, QO_VERSION);
+      printf("%s %s\nMLIR %s\n", command->name, QO_VERSION, QO_MLIR_VERSION);
       return false;
     }
     flags_ended = !*flag;

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.24)
+project(embed C)
+find_package(quant-opt REQUIRED)
+add_executable(embed main.c)
+target_link_libraries(embed PRIVATE quant-opt::quant-opt)
