@@ -195,8 +195,11 @@ MlirAttribute qo_quantize_constant(qo_builder *b, MlirValue constant, MlirType q
   if (x) {
     x = qo_add(ws, qo_divide(ws, x, along_axis(ws, x, type, QO_F64, type.scales)),
                along_axis(ws, x, type, QO_I64, type.zero_points));
-    x = qo_clamp(ws, qo_scalar(ws, QO_F64, (double)type.storage_min),
-                 qo_unary(ws, QO_ROUND_AWAY, x), qo_scalar(ws, QO_F64, (double)type.storage_max));
+    // f32 holds every level of up to 16 bits, and its kernels are much faster.
+    qo_dtype exact = qo_dtype_bits(storage) <= 16 ? QO_F32 : QO_F64;
+    x = qo_clamp(ws, qo_scalar(ws, exact, (double)type.storage_min),
+                 qo_convert(ws, qo_unary(ws, QO_ROUND_AWAY, x), exact),
+                 qo_scalar(ws, exact, (double)type.storage_max));
   }
   MlirAttribute stored = qo_tensor_attr(b->context, qo_compute(ws, qo_convert(ws, x, storage)));
   qo_scope_end(ws, scope);

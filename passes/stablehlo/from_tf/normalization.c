@@ -88,7 +88,9 @@ static MlirValue fake_quant(qo_builder *b, MlirOperation op) {
 
   MlirValue x =
       qo_emit_binary(b, "minimum", qo_emit_binary(b, "maximum", qo_operand(op, 0), low), high);
-  x = qo_emit_binary(b, "multiply", qo_emit_binary(b, "subtract", x, low), inverse);
+  x = qo_emit_binary(b, "subtract", x, low);
+  x = qo_is(op, "tf.FakeQuantWithMinMaxVars") ? qo_emit_binary(b, "divide", x, scale)
+                                              : qo_emit_binary(b, "multiply", x, inverse);
   x = qo_emit_binary(b, "multiply", round_up(b, qo_emit_binary(b, "subtract", x, zero_level)),
                      scale);
   return qo_emit_select(b, is_unset, qo_emit_filled(b, x, 0), x);

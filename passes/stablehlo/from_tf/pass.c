@@ -1,7 +1,7 @@
 // -tf-stablehlo: applies the rules, and reports the ops that stay.
 #include "passes/stablehlo/from_tf/rules.h"
 
-#include "passes/common/references.h"
+#include "passes/stablehlo/from_tf/specialize.h"
 #include "passes/tf/shape_inference.h"
 #include "quant-opt/eval.h"
 
@@ -155,40 +155,6 @@ static const qo_pattern *const folding_patterns[] = {
 static const qo_pattern *const legalizing_patterns[] = {QO_PATTERN_FOR_ANY_OP(legalize_tf_op),
                                                         NULL};
 
-static bool takes_any_rank(qo_builder *b, MlirOperation func) {
-  qo_values arguments = qo_arguments(b->arena, qo_block(func, 0));
-  for (int64_t i = 0; i < arguments.count; ++i)
-    if (qo_is_tensor(qo_type(arguments.at[i])) && !qo_has_rank(qo_type(arguments.at[i])))
-      return true;
-  return false;
-}
-
-// Gives each call of a shared function without ranks its own copy, which can take on its shapes.
-static bool specialize_callees(qo_builder *b, MlirOperation module) {
-  qo_references references = qo_references_in(b, module);
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  bool has_changed = false;
-  for (int64_t i = 0; i < ops.count; ++i) {
-    MlirOperation call = ops.at[i], func = qo_callee(b, call);
-    if (QO_IS_NULL(func) || !qo_has_attr(call, "f") || qo_reference_count(&references, func) < 2 ||
-        !takes_any_rank(b, func) || QO_SAME(qo_ancestor(call, "func.func"), func))
-      continue;
-    qo_reference_forget(&references, func);
-    MlirOperation copy = qo_func_clone(b, func, qo_symbol_name(func));
-    qo_set_attr(b, call, "f", qo_symbol_attr(b->context, qo_symbol_name(copy)));
-    has_changed = true;
-  }
-  return has_changed;
-}
-
-// Each round reaches one level of calls deeper. The limit stops functions that call each other.
-static void infer_shapes(qo_builder *b, MlirOperation module) {
-  enum { MAX_ROUNDS = 4 };
-  qo_tf_infer_shapes(b, module);
-  for (int round = 0; round < MAX_ROUNDS && specialize_callees(b, module); ++round)
-    qo_tf_infer_shapes(b, module);
-}
-
 static bool run_if_present(qo_builder *b, MlirOperation module, const char *op,
                            const char *passes) {
   return qo_collect(b->arena, module, op).count == 0 || qo_run_pipeline(b, module, passes);
@@ -211,7 +177,7 @@ static bool run(qo_builder *b, MlirOperation module) {
                       "tf-xla-call-module-deserialization,stablehlo-xla-call-module-to-call"))
     return false;
   // Known shapes let more be folded, and constants make more shapes known.
-  infer_shapes(b, module);
+  qo_infer_shapes_per_call(b, module);
   if (qo_option_bool(b->options, "fold-constants")) {
     if (!qo_apply_patterns(b, module, QO_PATTERN_SETS(folding_patterns), QO_TOP_DOWN)) return false;
     qo_tf_infer_shapes(b, module);

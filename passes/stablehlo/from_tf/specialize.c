@@ -1,0 +1,55 @@
+#include "passes/stablehlo/from_tf/specialize.h"
+
+#include "passes/common/references.h"
+#include "passes/tf/shape_inference.h"
+
+// Each round reaches one level of calls deeper. The limit stops functions that call each other.
+enum { MAX_ROUNDS = 4 };
+
+static bool takes_any_rank(qo_builder *b, MlirOperation func) {
+  qo_types types = qo_types_of(b->arena, qo_arguments(b->arena, qo_block(func, 0)));
+  for (int64_t i = 0; i < types.count; ++i)
+    if (qo_is_tensor(types.at[i]) && !qo_has_rank(types.at[i])) return true;
+  return false;
+}
+
+// An attribute of `op`, with the name of a new copy for each such function that it names.
+static MlirAttribute with_own_copies(qo_builder *b, MlirOperation op, MlirAttribute attr,
+                                     qo_references *references) {
+  if (mlirAttributeIsAArray(attr)) {
+    int64_t count = qo_list_size(attr);
+    MlirAttribute *elements = QO_NEW(b->arena, MlirAttribute, count);
+    for (int64_t i = 0; i < count; ++i)
+      elements[i] = with_own_copies(b, op, qo_attr_at(attr, i), references);
+    return qo_array_attr(b->context, elements, count);
+  }
+  MlirOperation func = qo_lookup(b, op, qo_as_symbol(attr));
+  if (!qo_is(func, "func.func") || qo_reference_count(references, func) < 2 ||
+      !takes_any_rank(b, func) || QO_SAME(qo_ancestor(op, "func.func"), func))
+    return attr;
+  qo_reference_forget(references, func);
+  return qo_symbol_attr(b->context, qo_symbol_name(qo_func_clone(b, func, qo_symbol_name(func))));
+}
+
+static bool copy_shared_functions(qo_builder *b, MlirOperation module) {
+  qo_references references = qo_references_in(b, module);
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  bool has_changed = false;
+  for (int64_t i = 0; i < ops.count; ++i) {
+    if (!qo_in_dialect(ops.at[i], "tf")) continue;
+    qo_attrs attrs = qo_op_attrs(b->arena, ops.at[i]);
+    for (int64_t j = 0; j < attrs.count; ++j) {
+      MlirAttribute value = with_own_copies(b, ops.at[i], attrs.at[j].value, &references);
+      if (QO_SAME(value, attrs.at[j].value)) continue;
+      qo_set_attr(b, ops.at[i], attrs.at[j].name, value);
+      has_changed = true;
+    }
+  }
+  return has_changed;
+}
+
+void qo_infer_shapes_per_call(qo_builder *b, MlirOperation module) {
+  qo_tf_infer_shapes(b, module);
+  for (int round = 0; round < MAX_ROUNDS && copy_shared_functions(b, module); ++round)
+    qo_tf_infer_shapes(b, module);
+}
