@@ -58,7 +58,7 @@ static void take_diagonals(qo_workspace *ws, term *t) {
   for (int64_t axis = 1; axis < t->labels.count && t->tensor; ++axis) {
     int64_t first = qo_dims_find(t->labels, t->labels.at[axis]);
     qo_dims shape = t->tensor->shape;
-    if (first == axis) continue;
+    if (first < 0 || first == axis) continue;
     if (shape.at[first] != shape.at[axis]) {
       t->tensor = qo_refuse(ws, "the axes of a diagonal differ in %s", qo_dims_format(shape).text);
       return;

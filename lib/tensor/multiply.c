@@ -177,7 +177,8 @@ static bool produce(qo_node *node, const qo_sink *sink) {
   j.scratch_bytes = j.pixel_bytes + round_up(j.task_rows * j.task_columns * sink->size, 64);
   j.scratch = qo_buffer_take(node->ws, threads * j.scratch_bytes);
   if (!j.scratch) return false;
-  qo_parallel_for(threads, p->batches * p->groups * j.column_tasks * j.row_tasks, run_task, &j);
+  qo_parallel_for(node->ws, threads, p->batches * p->groups * j.column_tasks * j.row_tasks,
+                  run_task, &j);
   qo_buffer_return(node->ws, j.scratch, threads * j.scratch_bytes);
   return true;
 }

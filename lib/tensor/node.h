@@ -98,6 +98,9 @@ struct qo_workspace {
   qo_node *free_nodes;
   void *free_buffers[4 * 64]; // Linked lists, by size class.
   int64_t threads, max_tensor_bytes;
+  struct qo_pool *pool;
+  // Once oneDNN runs, its threads take the pool's place, or the two would compete for processors.
+  void (*openmp_parallel)(void (*body)(void *), void *data, unsigned threads, unsigned flags);
   bool has_failed;
   qo_error error;
 };

@@ -46,6 +46,7 @@ static struct {
 #define DECLARE(name) __typeof__(dnnl_##name) *(name);
   FUNCTIONS(DECLARE)
   void (*set_threads)(int count);
+  __typeof__(((qo_workspace *)NULL)->openmp_parallel) parallel;
   dnnl_engine_t engine;
 } dnnl;
 
@@ -56,6 +57,7 @@ static void load(void) {
 #define FIND(name) is_complete &= (*(void **)&dnnl.name = dlsym(library, "dnnl_" #name)) != NULL;
   FUNCTIONS(FIND)
   *(void **)&dnnl.set_threads = dlsym(library, "omp_set_num_threads");
+  *(void **)&dnnl.parallel = dlsym(library, "GOMP_parallel");
   if (!is_complete || dnnl.engine_create(&dnnl.engine, dnnl_cpu, 0) != dnnl_success)
     dnnl.engine = NULL;
 }
@@ -301,6 +303,7 @@ bool qo_multiply_with_onednn(qo_workspace *ws, const qo_product *product, qo_ten
   pthread_once(&once, load);
   if (!dnnl.engine || (is_integer && !has_exact_weights(ws, &p))) return false;
   if (dnnl.set_threads) dnnl.set_threads((int)ws->threads);
+  ws->openmp_parallel = dnnl.parallel;
 
   qo_dims shape =
       qo_sliding_padded(&p.sliding, qo_dims_slice(p.input->shape, 1, p.input->shape.count - 1));

@@ -10,7 +10,12 @@ typedef void (*qo_task)(const void *context, int64_t index, int64_t thread);
 // How many threads pay for `work`, in units of about a processor cycle.
 int64_t qo_threads_for(const qo_workspace *ws, int64_t work);
 // Runs the tasks [0, count) and waits for them. They must not touch the workspace.
-void qo_parallel_for(int64_t threads, int64_t count, qo_task task, const void *context);
+void qo_parallel_for(qo_workspace *ws, int64_t threads, int64_t count, qo_task task,
+                     const void *context);
+
+typedef struct qo_pool qo_pool;
+// Stops the threads. Accepts NULL.
+void qo_pool_destroy(qo_pool *pool);
 
 static inline int64_t qo_divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 

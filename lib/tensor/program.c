@@ -190,7 +190,7 @@ static __attribute__((noinline)) bool run_program(qo_node *root, qo_node *produc
     sink.program = &program;
     succeeded = product->produce(product, &sink);
   } else {
-    qo_parallel_for(qo_threads_for(root->ws, count / 4 * program.step_count),
+    qo_parallel_for(root->ws, qo_threads_for(root->ws, count / 4 * program.step_count),
                     qo_divide_up(count, (int64_t)BLOCK * BLOCKS_PER_TASK), run_blocks, &program);
   }
 

@@ -100,7 +100,8 @@ qo_tensor *qo_reduce(qo_workspace *ws, qo_binary_op op, qo_tensor *x, qo_dims ax
   if (!f.in || !result) return NULL;
   f.out = qo_tensor_data(result);
   bool has_runs = f.inner == 1 && f.length >= INT64_C(4) * MIN_ROW;
-  qo_parallel_for(qo_threads_for(ws, x->count / 4), f.outer, has_runs ? fold_run : fold_rows, &f);
+  qo_parallel_for(ws, qo_threads_for(ws, x->count / 4), f.outer, has_runs ? fold_run : fold_rows,
+                  &f);
   return qo_convert(ws, result, x->dtype);
 }
 

@@ -170,7 +170,7 @@ void qo_copy_strided(qo_workspace *ws, qo_dtype dtype, qo_dims shape, const qo_s
   job.rows = count / length;
   job.rows_per_task = QO_MAX(ELEMENTS_PER_TASK / length, transposes ? TILE : 1);
   job.columns_per_pass = transposes ? TILE : length;
-  qo_parallel_for(qo_threads_for(ws, count / 2), qo_divide_up(job.rows, job.rows_per_task),
+  qo_parallel_for(ws, qo_threads_for(ws, count / 2), qo_divide_up(job.rows, job.rows_per_task),
                   copy_rows, &job);
 }
 

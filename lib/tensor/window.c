@@ -123,7 +123,7 @@ static qo_tensor *reduce_by_rows(qo_workspace *ws, qo_binary_op op, qo_tensor *p
         qo_grid_offset(tap, &s->window.sizes, &s->window.window_dilations, &p.strides);
   p.tap_offsets = tap_offsets;
   p.out = qo_tensor_data(result);
-  qo_parallel_for(qo_threads_for(ws, result->count),
+  qo_parallel_for(ws, qo_threads_for(ws, result->count),
                   qo_dims_product(qo_dims_slice(s->output, 0, s->output.count - 2)), pool_rows, &p);
   return qo_convert(ws, result, padded->dtype);
 }

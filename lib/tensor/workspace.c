@@ -1,5 +1,6 @@
 // The memory and the lifetimes of tensors.
 #include "lib/tensor/node.h"
+#include "lib/tensor/parallel.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -226,6 +227,7 @@ qo_workspace *qo_workspace_create(void) {
 
 void qo_workspace_destroy(qo_workspace *ws) {
   if (!ws) return;
+  qo_pool_destroy(ws->pool);
   for (int64_t i = 0; i < ws->nodes.count; ++i)
     if (ws->nodes.at[i]->kind != QO_NODE_FREE) free_memory(ws->nodes.at[i]);
   qo_workspace_trim(ws);
