@@ -61,6 +61,10 @@ MlirValue qo_emit_reverse(qo_builder *b, MlirValue x, qo_dims axes);
 MlirValue qo_emit_concat(qo_builder *b, qo_values parts, int64_t axis);
 // A null `value` stands for zero.
 MlirValue qo_emit_pad(qo_builder *b, MlirValue x, MlirValue value, qo_dims low, qo_dims high);
+// Adds the SAME padding that `window`, which slides along `axes`, has as QO_DYNAMIC, and sets that
+// to zero there.
+MlirValue qo_emit_same_padding(qo_builder *b, MlirValue x, MlirValue value, qo_dims axes,
+                               qo_window *window);
 // A size of QO_DYNAMIC takes a whole axis.
 MlirValue qo_emit_slice(qo_builder *b, MlirValue x, qo_dims starts, qo_dims sizes, qo_dims strides);
 MlirValue qo_emit_slice_axis(qo_builder *b, MlirValue x, int64_t axis, int64_t start, int64_t size);
@@ -75,8 +79,7 @@ MlirValue qo_emit_reduce(qo_builder *b, const char *name, MlirValue x, qo_dims a
 MlirValue qo_emit_reduce_in_place(qo_builder *b, const char *name, MlirValue x, qo_dims axes);
 MlirValue qo_emit_mean(qo_builder *b, MlirValue x, qo_dims axes);
 // The window has sizes, strides and paddings.
-MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x,
-                                const qo_window *window);
+MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x, qo_window window);
 // Sorts `keys`, of static shape, along their last axis: the largest first, and equal ones in their
 // order. The op's second result is where each came from, in i32.
 MlirOperation qo_emit_ranking(qo_builder *b, MlirValue keys);

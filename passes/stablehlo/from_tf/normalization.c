@@ -5,7 +5,19 @@
 
 #include <math.h>
 
+// Whether the operands from 1 to `last` have one value for each channel of the first.
+static bool are_per_channel(qo_builder *b, MlirOperation op, int64_t last) {
+  MlirType x = qo_operand_type(op, 0);
+  qo_dims channels = QO_DIMS(qo_dim(x, qo_tf_channel_axis(op, qo_rank(x))));
+  for (int64_t i = 1; i <= last; ++i)
+    if (qo_rank(x) < 2 || !qo_dims_compatible(qo_shape(qo_operand_type(op, i)), channels))
+      return qo_leave(b, op, "operand %lld does not have one value for each channel", (long long)i)
+          .ptr;
+  return true;
+}
+
 static MlirValue bias_add(qo_builder *b, MlirOperation op) {
+  if (!are_per_channel(b, op, 1)) return (MlirValue){0};
   MlirValue x = qo_operand(op, 0);
   qo_dims axis = QO_DIMS(qo_tf_channel_axis(op, qo_value_rank(x)));
   return qo_emit_binary(b, "add", x, qo_emit_spread(b, qo_operand(op, 1), axis, x));
@@ -24,6 +36,7 @@ static bool batch_norm(qo_builder *b, MlirOperation op, MlirValue *out_results) 
   qo_dims others = qo_dims_complement(QO_DIMS(axis), rank);
   int64_t count = qo_dims_product(qo_dims_pick(qo_shape(qo_operand_type(op, 0)), others));
   bool is_training = qo_attr_bool(op, "is_training");
+  if (!are_per_channel(b, op, is_training ? 2 : 4)) return false;
   if (!qo_is_unused(qo_result(op, 5)) && qo_result_count(op) > 5)
     return qo_leave(b, op, "its last result, which is meant for gradients, is used").ptr;
   if (is_training && count == QO_DYNAMIC && !qo_is_unused(qo_result(op, 2)))

@@ -59,8 +59,7 @@ static MlirValue convolution(qo_builder *b, MlirOperation op) {
   qo_error error;
   if (!qo_tf_plan_convolution(op, qo_value_shape(x), &taps, &plan, &error))
     return qo_leave(b, op, "%s", error.message);
-  if (!qo_dims_are_static(plan.window.low))
-    return qo_leave(b, op, "its padding depends on a dynamic size");
+  x = qo_emit_same_padding(b, x, (MlirValue){0}, qo_tf_spatial_axes(op, taps.count), &plan.window);
   return convolve(b, op, x, qo_emit_reshape(b, filter, taps), &plan);
 }
 

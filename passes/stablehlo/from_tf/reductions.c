@@ -54,21 +54,21 @@ MlirValue qo_emit_mean(qo_builder *b, MlirValue x, qo_dims axes) {
   return qo_emit_convert(b, qo_emit_binary(b, "divide", sum, count), qo_type(x));
 }
 
-MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x,
-                                const qo_window *window) {
+MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x, qo_window window) {
   qo_dims shape = qo_value_shape(x);
+  MlirValue init = identity_of(b, name, x);
+  x = qo_emit_same_padding(b, x, init, qo_dims_range(0, shape.count), &window);
   for (int64_t i = 0; i < shape.count; ++i) {
     if (shape.at[i] == QO_DYNAMIC) continue;
-    int64_t room = shape.at[i] + window->low.at[i] + window->high.at[i] - window->sizes.at[i];
-    shape.at[i] = room < 0 ? 0 : room / window->strides.at[i] + 1;
+    int64_t room = shape.at[i] + window.low.at[i] + window.high.at[i] - window.sizes.at[i];
+    shape.at[i] = room < 0 ? 0 : room / window.strides.at[i] + 1;
   }
   return with_body(
       b, name,
-      qo_emit(b, "reduce_window", qo_with_shape(qo_type(x), shape),
-              QO_VALUES(x, identity_of(b, name, x)),
-              QO_ATTRS({"window_dimensions", qo_dims_attr(b->context, window->sizes)},
-                       {"window_strides", qo_dims_attr(b->context, window->strides)},
-                       {"padding", qo_hlo_padding_attr(b->context, window->low, window->high)})));
+      qo_emit(b, "reduce_window", qo_with_shape(qo_type(x), shape), QO_VALUES(x, init),
+              QO_ATTRS({"window_dimensions", qo_dims_attr(b->context, window.sizes)},
+                       {"window_strides", qo_dims_attr(b->context, window.strides)},
+                       {"padding", qo_hlo_padding_attr(b->context, window.low, window.high)})));
 }
 
 MlirOperation qo_emit_ranking(qo_builder *b, MlirValue keys) {
@@ -127,7 +127,7 @@ static MlirValue scan(qo_builder *b, MlirOperation op) {
   bool is_reversed = qo_attr_bool(op, "reverse");
   qo_window window =
       window_along(qo_value_rank(x), axis, size, edges[is_reversed], edges[!is_reversed]);
-  return qo_emit_reduce_window(b, qo_rule_target(b, op), x, &window);
+  return qo_emit_reduce_window(b, qo_rule_target(b, op), x, window);
 }
 
 // The lowest position that holds the extreme, or a NaN.
@@ -161,23 +161,21 @@ static bool window_of(qo_builder *b, MlirOperation op, qo_window *out_window) {
       (qo_window){.sizes = has_operands ? qo_operand_ints(op, 1) : qo_attr_dims(op, "ksize"),
                   .strides = has_operands ? qo_operand_ints(op, 2) : qo_attr_dims(op, "strides")};
   qo_error error;
-  if (!qo_tf_plan_pool(op, qo_shape(qo_operand_type(op, 0)), out_window, &error))
-    return qo_leave(b, op, "%s", error.message).ptr;
-  return qo_dims_are_static(out_window->low) ||
-         qo_leave(b, op, "its padding depends on a dynamic size").ptr;
+  return qo_tf_plan_pool(op, qo_shape(qo_operand_type(op, 0)), out_window, &error) ||
+         qo_leave(b, op, "%s", error.message).ptr;
 }
 
 static MlirValue max_pool(qo_builder *b, MlirOperation op) {
   qo_window window;
   if (!window_of(b, op, &window)) return (MlirValue){0};
-  return qo_emit_reduce_window(b, "maximum", qo_operand(op, 0), &window);
+  return qo_emit_reduce_window(b, "maximum", qo_operand(op, 0), window);
 }
 
 // Padding does not count, so a window at the edge has fewer elements.
 static MlirValue average_pool(qo_builder *b, MlirOperation op) {
   qo_window window;
   if (!window_of(b, op, &window)) return (MlirValue){0};
-  MlirValue x = widened(b, qo_operand(op, 0)), sums = qo_emit_reduce_window(b, "add", x, &window);
+  MlirValue x = widened(b, qo_operand(op, 0)), sums = qo_emit_reduce_window(b, "add", x, window);
   if (qo_dims_all_equal(qo_dims_concat(window.low, window.high), 0))
     return qo_emit_right(b, "divide", sums, (double)qo_dims_product(window.sizes));
   qo_dims image = qo_value_shape(x);
@@ -186,7 +184,7 @@ static MlirValue average_pool(qo_builder *b, MlirOperation op) {
                        ? qo_build_constant(b, "stablehlo.constant",
                                            qo_splat_attr(qo_with_shape(qo_type(x), image), 1))
                        : qo_emit_filled(b, x, 1);
-  return qo_emit_binary(b, "divide", sums, qo_emit_reduce_window(b, "add", ones, &window));
+  return qo_emit_binary(b, "divide", sums, qo_emit_reduce_window(b, "add", ones, window));
 }
 
 // x / (bias + alpha * the sum of squares in the nearby channels) ^ beta
@@ -196,7 +194,7 @@ static MlirValue local_response(qo_builder *b, MlirOperation op) {
   if (qo_value_rank(x) != 4 || radius < 0 || radius > INT32_MAX)
     return qo_leave(b, op, "it needs an input of rank 4 and a depth_radius that is not negative");
   qo_window window = window_along(4, 3, 2 * radius + 1, radius, radius);
-  MlirValue base = qo_emit_reduce_window(b, "add", qo_emit_binary(b, "multiply", x, x), &window);
+  MlirValue base = qo_emit_reduce_window(b, "add", qo_emit_binary(b, "multiply", x, x), window);
   base = qo_emit_right(b, "multiply", base, qo_attr_float(op, "alpha"));
   base = qo_emit_right(b, "add", base, qo_attr_float(op, "bias"));
   return qo_emit_binary(b, "divide", x, qo_emit_right(b, "power", base, qo_attr_float(op, "beta")));

@@ -19,6 +19,34 @@ MlirValue qo_emit_pad(qo_builder *b, MlirValue x, MlirValue value, qo_dims low, 
                {"interior_padding", qo_dims_attr(b->context, qo_dims_filled(low.count, 0))}));
 }
 
+static MlirValue pad_at_run_time(qo_builder *b, MlirValue x, MlirValue value, MlirValue low,
+                                 MlirValue high, MlirType type) {
+  if (QO_IS_NULL(value)) value = qo_emit_scalar(b, qo_type(x), 0);
+  return qo_emit(b, "dynamic_pad", type, QO_VALUES(x, value, low, high, qo_emit_filled(b, low, 0)),
+                 QO_NO_ATTRS);
+}
+
+// In all, max(span - 1 - (size - 1) mod stride, 0) along an axis.
+MlirValue qo_emit_same_padding(qo_builder *b, MlirValue x, MlirValue value, qo_dims axes,
+                               qo_window *window) {
+  if (qo_dims_are_static(window->low)) return x;
+  int64_t rank = qo_value_rank(x);
+  qo_dims reaches = qo_dims_filled(rank, 0), strides = qo_dims_filled(rank, 1);
+  for (int64_t i = 0; i < axes.count; ++i) {
+    if (window->low.at[i] != QO_DYNAMIC) continue;
+    int64_t dilation = window->window_dilations.count ? window->window_dilations.at[i] : 1;
+    reaches.at[axes.at[i]] = (window->sizes.at[i] - 1) * dilation;
+    strides.at[axes.at[i]] = window->strides.at[i];
+    window->low.at[i] = window->high.at[i] = 0;
+  }
+  MlirValue last = qo_emit_right(b, "subtract", qo_emit_sizes(b, x, qo_dims_range(0, rank)), 1);
+  MlirValue rest = qo_emit_binary(b, "remainder", last, qo_emit_ints(b, strides));
+  MlirValue total =
+      qo_emit_right(b, "maximum", qo_emit_binary(b, "subtract", qo_emit_ints(b, reaches), rest), 0);
+  MlirValue low = qo_emit_right(b, "divide", total, 2);
+  return pad_at_run_time(b, x, value, low, qo_emit_binary(b, "subtract", total, low), qo_type(x));
+}
+
 static MlirValue all_sizes(qo_builder *b, MlirValue x, MlirType like) {
   return qo_emit_convert(b, qo_emit_sizes(b, x, qo_dims_range(0, qo_value_rank(x))), like);
 }
@@ -203,11 +231,9 @@ static MlirValue pad(qo_builder *b, MlirOperation op) {
   if (!QO_IS_NULL(qo_constant(pairs)))
     return qo_emit_pad(b, x, value, edges_of(op, 0), edges_of(op, 1));
   qo_dims vector = QO_DIMS(qo_value_rank(x));
-  if (QO_IS_NULL(value)) value = qo_emit_scalar(b, qo_type(x), 0);
   MlirValue low = qo_emit_reshape(b, qo_emit_slice_axis(b, pairs, 1, 0, 1), vector);
   MlirValue high = qo_emit_reshape(b, qo_emit_slice_axis(b, pairs, 1, 1, 1), vector);
-  return qo_emit(b, "dynamic_pad", qo_result_type(op, 0),
-                 QO_VALUES(x, value, low, high, qo_emit_filled(b, low, 0)), QO_NO_ATTRS);
+  return pad_at_run_time(b, x, value, low, high, qo_result_type(op, 0));
 }
 
 static MlirValue mirror_pad(qo_builder *b, MlirOperation op) {

@@ -1,6 +1,6 @@
 // RUN: quant-opt %s -tf-stablehlo -o %t.mlir
 // RUN: FileCheck %s --implicit-check-not='"tf.' < %t.mlir
-// RUN: for entry in images rows; do \
+// RUN: for entry in images rows any_size; do \
 // RUN:   quant-run %s --entry=$entry --random-inputs --output=%t.npy && \
 // RUN:   quant-run %t.mlir --entry=$entry --random-inputs --expect=%t.npy --tolerance=1e-5 || exit 1; \
 // RUN: done
@@ -68,4 +68,19 @@ func.func @rows(%batch: tensor<3x4x4x2xf32>, %w: tensor<1x2x8xf32>) -> !rows {
   %4 = "tf.Gather"(%3, %order) : (!rows, tensor<?xi32>) -> !rows
   %5 = "tf.Concat"(%zero, %4, %tail) : (tensor<i32>, !rows, !rows) -> !rows
   return %5 : !rows
+}
+
+// CHECK-LABEL: @any_size
+// CHECK:       %[[PADDED:.+]] = stablehlo.dynamic_pad
+// CHECK:       stablehlo.convolution(%[[PADDED]],
+!any = tensor<1x?x?x2xf32>
+func.func @any_size(%fixed: tensor<1x13x10x2xf32>, %w: tensor<3x3x2x1xf32>) -> !any {
+  %x = stablehlo.convert %fixed : (tensor<1x13x10x2xf32>) -> !any
+  %0 = "tf.DepthwiseConv2dNative"(%x, %w) {padding = "SAME", strides = [1, 2, 2, 1]}
+      : (!any, tensor<3x3x2x1xf32>) -> !any
+  %1 = "tf.MaxPool"(%0) {ksize = [1, 2, 2, 1], padding = "SAME", strides = [1, 2, 1, 1]}
+      : (!any) -> !any
+  %2 = "tf.AvgPool"(%1) {ksize = [1, 3, 3, 1], padding = "SAME", strides = [1, 2, 2, 1]}
+      : (!any) -> !any
+  return %2 : !any
 }
