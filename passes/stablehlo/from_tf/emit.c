@@ -26,10 +26,6 @@ static MlirValue constant(qo_builder *b, MlirAttribute value) {
   return qo_build_constant(b, "stablehlo.constant", value);
 }
 
-MlirValue qo_emit_scalar(qo_builder *b, MlirType like, double value) {
-  return constant(b, qo_splat_attr(qo_tensor_type(QO_NO_DIMS, qo_element_type(like)), value));
-}
-
 MlirValue qo_emit_tensor(qo_builder *b, qo_tensor *tensor) {
   return constant(b, qo_tensor_attr(b->context, tensor));
 }
@@ -40,7 +36,7 @@ MlirValue qo_emit_ints(qo_builder *b, qo_dims values) {
 
 MlirValue qo_emit_filled(qo_builder *b, MlirValue x, double value) {
   if (qo_has_static_shape(qo_type(x))) return constant(b, qo_splat_attr(qo_type(x), value));
-  return qo_emit_spread(b, qo_emit_scalar(b, qo_type(x), value), QO_NO_DIMS, x);
+  return qo_emit_spread(b, qo_build_hlo_scalar(b, qo_type(x), value), QO_NO_DIMS, x);
 }
 
 MlirValue qo_emit_iota(qo_builder *b, MlirType type, int64_t axis) {
@@ -53,10 +49,7 @@ MlirValue qo_emit_iota(qo_builder *b, MlirType type, int64_t axis) {
 static MlirValue size_along(qo_builder *b, MlirValue x, int64_t axis) {
   int64_t size = qo_dim(qo_type(x), axis);
   if (size != QO_DYNAMIC) return qo_emit_ints(b, QO_DIMS(size));
-  MlirValue scalar =
-      qo_emit(b, "get_dimension_size", qo_tensor_type(QO_NO_DIMS, qo_int_type(b->context, 32)),
-              QO_VALUES(x), QO_ATTRS({"dimension", qo_i64_attr(b->context, axis)}));
-  return qo_emit_reshape(b, scalar, QO_DIMS(1));
+  return qo_emit_reshape(b, qo_build_hlo_size(b, x, axis), QO_DIMS(1));
 }
 
 MlirValue qo_emit_sizes(qo_builder *b, MlirValue x, qo_dims axes) {
@@ -73,15 +66,7 @@ static qo_dims last_axes(MlirValue x, int64_t rank) {
 
 MlirValue qo_emit_broadcast(qo_builder *b, MlirValue x, qo_dims axes, qo_dims shape) {
   if (qo_dims_equal(qo_value_shape(x), shape)) return x;
-  return qo_emit(b, "broadcast_in_dim", qo_with_shape(qo_type(x), shape), QO_VALUES(x),
-                 QO_ATTRS({"broadcast_dimensions", qo_dims_attr(b->context, axes)}));
-}
-
-static MlirValue broadcast_dynamically(qo_builder *b, MlirValue x, qo_dims axes, qo_dims shape,
-                                       MlirValue sizes) {
-  return qo_emit(b, "dynamic_broadcast_in_dim", qo_with_shape(qo_type(x), shape),
-                 QO_VALUES(x, sizes),
-                 QO_ATTRS({"broadcast_dimensions", qo_dims_attr(b->context, axes)}));
+  return qo_build_hlo_broadcast_to(b, x, axes, qo_with_shape(qo_type(x), shape), (MlirValue){0});
 }
 
 // With shape.shape_of, which is what lifting knows a dynamic bias by.
@@ -90,12 +75,13 @@ MlirValue qo_emit_spread(qo_builder *b, MlirValue x, qo_dims axes, MlirValue lik
   if (qo_dims_are_static(shape)) return qo_emit_broadcast(b, x, axes, shape);
   MlirType extents = qo_tensor_type(QO_DIMS(shape.count), mlirIndexTypeGet(b->context));
   MlirValue sizes = qo_build(b, "shape.shape_of", extents, QO_VALUES(like), QO_NO_ATTRS);
-  return broadcast_dynamically(b, x, axes, shape, sizes);
+  return qo_build_hlo_broadcast_to(b, x, axes, qo_with_shape(qo_type(x), shape), sizes);
 }
 
 MlirValue qo_emit_broadcast_to(qo_builder *b, MlirValue x, qo_dims shape, MlirValue sizes) {
   if (qo_dims_are_static(shape)) return qo_emit_broadcast(b, x, last_axes(x, shape.count), shape);
-  return broadcast_dynamically(b, x, last_axes(x, shape.count), shape, sizes);
+  return qo_build_hlo_broadcast_to(b, x, last_axes(x, shape.count),
+                                   qo_with_shape(qo_type(x), shape), sizes);
 }
 
 // The shape that `values` broadcast to, at run time.
@@ -104,7 +90,7 @@ static MlirValue common_sizes(qo_builder *b, const MlirValue *values, int64_t co
   for (int64_t i = 0; i < count; ++i) {
     int64_t own = qo_value_rank(values[i]);
     MlirValue sizes = qo_emit_sizes(b, values[i], qo_dims_range(0, own));
-    sizes = qo_emit_pad(b, sizes, qo_emit_scalar(b, qo_type(sizes), 1), QO_DIMS(rank - own),
+    sizes = qo_emit_pad(b, sizes, qo_build_hlo_scalar(b, qo_type(sizes), 1), QO_DIMS(rank - own),
                         QO_DIMS(0));
     common = i == 0 ? sizes : qo_emit_select(b, qo_emit_test(b, "EQ", common, 1), sizes, common);
   }
@@ -156,10 +142,7 @@ MlirValue qo_emit_left(qo_builder *b, const char *name, double number, MlirValue
 MlirValue qo_emit_compare(qo_builder *b, const char *how, MlirValue x, MlirValue y) {
   MlirValue operands[] = {x, y};
   qo_emit_align(b, operands, 2, false);
-  MlirAttribute direction = qo_hlo_enum_attr(b->context, QO_HLO_COMPARISON_DIRECTION, how);
-  return qo_emit(b, "compare",
-                 qo_with_element_type(qo_type(operands[0]), qo_int_type(b->context, 1)),
-                 (qo_values){operands, 2}, QO_ATTRS({"comparison_direction", direction}));
+  return qo_build_hlo_compare(b, how, NULL, operands[0], operands[1]);
 }
 
 MlirValue qo_emit_test(qo_builder *b, const char *how, MlirValue x, double number) {
@@ -169,7 +152,7 @@ MlirValue qo_emit_test(qo_builder *b, const char *how, MlirValue x, double numbe
 MlirValue qo_emit_select(qo_builder *b, MlirValue condition, MlirValue x, MlirValue y) {
   MlirValue operands[] = {condition, x, y};
   qo_emit_align(b, operands, 3, false);
-  return qo_emit(b, "select", qo_type(operands[1]), (qo_values){operands, 3}, QO_NO_ATTRS);
+  return qo_build_hlo_select(b, operands[0], operands[1], operands[2]);
 }
 
 MlirValue qo_emit_as(qo_builder *b, MlirValue x, MlirType type) {

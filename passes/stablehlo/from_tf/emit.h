@@ -4,7 +4,7 @@
 #define QO_PASSES_STABLEHLO_FROM_TF_EMIT_H
 
 #include "dialects/stablehlo/attrs.h"
-#include "quant-opt/builder.h"
+#include "passes/stablehlo/build.h"
 
 static inline qo_dims qo_value_shape(MlirValue x) { return qo_shape(qo_type(x)); }
 static inline int64_t qo_value_rank(MlirValue x) { return qo_rank(qo_type(x)); }
@@ -18,8 +18,6 @@ void qo_emit_return(qo_builder *b, MlirOperation op, qo_values results);
 
 //===--- Constants ---------------------------------------------------------------------------===//
 
-// With the elements of the type `like`.
-MlirValue qo_emit_scalar(qo_builder *b, MlirType like, double value);
 MlirValue qo_emit_tensor(qo_builder *b, qo_tensor *tensor);
 // A vector of i32.
 MlirValue qo_emit_ints(qo_builder *b, qo_dims values);

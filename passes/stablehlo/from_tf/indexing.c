@@ -90,7 +90,7 @@ static MlirValue scatter(qo_builder *b, MlirOperation op) {
   qo_indexing indexing;
   if (!index_leading_axes(b, op, shape, qo_rank(type), &indexing)) return (MlirValue){0};
   MlirValue x = first ? qo_operand(op, 0)
-                      : qo_emit_broadcast_to(b, qo_emit_scalar(b, type, 0), qo_shape(type),
+                      : qo_emit_broadcast_to(b, qo_build_hlo_scalar(b, type, 0), qo_shape(type),
                                              qo_operand(op, 2));
   MlirOperation new_op = qo_def(
       qo_emit(b, "scatter", qo_type(x), QO_VALUES(x, qo_emit_reshape(b, indices, shape), updates),

@@ -79,10 +79,9 @@ MlirOperation qo_emit_ranking(qo_builder *b, MlirValue keys) {
                                  QO_ATTRS({"dimension", qo_i64_attr(b->context, last)},
                                           {"is_stable", qo_bool_attr(b->context, true)}));
   MlirBlock body = qo_emit_pairwise_block(b, sort, operands);
-  MlirValue is_before = qo_emit_compare(b, "GT", qo_argument(body, 0), qo_argument(body, 1));
-  if (qo_is_float(qo_type(keys)))
-    qo_set_attr(b, qo_def(is_before), "compare_type",
-                qo_hlo_enum_attr(b->context, QO_HLO_COMPARISON_TYPE, "TOTALORDER"));
+  const char *order = qo_is_float(qo_type(keys)) ? "TOTALORDER" : NULL;
+  MlirValue is_before =
+      qo_build_hlo_compare(b, "GT", order, qo_argument(body, 0), qo_argument(body, 1));
   qo_emit_return(b, sort, QO_VALUES(is_before));
   return sort;
 }

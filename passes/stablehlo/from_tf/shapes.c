@@ -49,7 +49,7 @@ static bool shapes(qo_builder *b, MlirOperation op, MlirValue *out_results) {
 }
 
 static MlirValue rank(qo_builder *b, MlirOperation op) {
-  return qo_emit_scalar(b, qo_result_type(op, 0), (double)qo_rank(qo_operand_type(op, 0)));
+  return qo_build_hlo_scalar(b, qo_result_type(op, 0), (double)qo_rank(qo_operand_type(op, 0)));
 }
 
 static MlirValue count_as(qo_builder *b, MlirValue x, MlirType like) {
@@ -61,7 +61,7 @@ static MlirValue size(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue broadcast_args(qo_builder *b, MlirOperation op) {
-  MlirValue padded[2], one = qo_emit_scalar(b, qo_result_type(op, 0), 1);
+  MlirValue padded[2], one = qo_build_hlo_scalar(b, qo_result_type(op, 0), 1);
   for (int64_t i = 0; i < 2; ++i) {
     int64_t missing = qo_dim(qo_result_type(op, 0), 0) - qo_dim(qo_operand_type(op, i), 0);
     padded[i] = qo_emit_pad(b, qo_operand(op, i), one, QO_DIMS(missing), QO_DIMS(0));
@@ -126,7 +126,7 @@ static MlirValue reverse(qo_builder *b, MlirOperation op) {
 static MlirValue broadcast(qo_builder *b, MlirOperation op) {
   int64_t sizes = qo_is(op, "tf.BroadcastTo");
   if (!lists_sizes(b, op, sizes)) return (MlirValue){0};
-  MlirValue x = qo_is(op, "tf.Empty") ? qo_emit_scalar(b, qo_result_type(op, 0), 0)
+  MlirValue x = qo_is(op, "tf.Empty") ? qo_build_hlo_scalar(b, qo_result_type(op, 0), 0)
                                       : qo_operand(op, 1 - sizes);
   return qo_emit_broadcast_to(b, x, result_shape(op), qo_operand(op, sizes));
 }

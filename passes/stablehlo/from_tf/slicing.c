@@ -11,7 +11,7 @@ MlirValue qo_emit_concat(qo_builder *b, qo_values parts, int64_t axis) {
 
 MlirValue qo_emit_pad(qo_builder *b, MlirValue x, MlirValue value, qo_dims low, qo_dims high) {
   if (qo_dims_all_equal(qo_dims_concat(low, high), 0)) return x;
-  if (QO_IS_NULL(value)) value = qo_emit_scalar(b, qo_type(x), 0);
+  if (QO_IS_NULL(value)) value = qo_build_hlo_scalar(b, qo_type(x), 0);
   return qo_emit(
       b, "pad", QO_INFER, QO_VALUES(x, value),
       QO_ATTRS({"edge_padding_low", qo_dims_attr(b->context, low)},
@@ -21,7 +21,7 @@ MlirValue qo_emit_pad(qo_builder *b, MlirValue x, MlirValue value, qo_dims low, 
 
 static MlirValue pad_at_run_time(qo_builder *b, MlirValue x, MlirValue value, MlirValue low,
                                  MlirValue high, MlirType type) {
-  if (QO_IS_NULL(value)) value = qo_emit_scalar(b, qo_type(x), 0);
+  if (QO_IS_NULL(value)) value = qo_build_hlo_scalar(b, qo_type(x), 0);
   return qo_emit(b, "dynamic_pad", type, QO_VALUES(x, value, low, high, qo_emit_filled(b, low, 0)),
                  QO_NO_ATTRS);
 }

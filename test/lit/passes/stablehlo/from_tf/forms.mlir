@@ -64,7 +64,7 @@ func.func @what_stays_is_reported(%x: tensor<4xf32>, %axis: tensor<i32>, %any: t
 
 func.func @bias_of_the_wrong_size(%x: tensor<2x3xf32>, %bias: tensor<4xf32>) -> tensor<*xf32> {
   %0 = "tf.Identity"(%x) : (tensor<2x3xf32>) -> tensor<*xf32>
-  // expected-warning @+1 {{'tf.BiasAdd' op stays: operand 1 does not have one value for each channel}}
-  %1 = "tf.BiasAdd"(%0, %bias) : (tensor<*xf32>, tensor<4xf32>) -> tensor<*xf32>
+  // expected-warning @+1 {{'tf.BiasAddV1' op stays: operand 1 does not have one value for each channel}}
+  %1 = "tf.BiasAddV1"(%0, %bias) : (tensor<*xf32>, tensor<4xf32>) -> tensor<*xf32>
   return %1 : tensor<*xf32>
 }
