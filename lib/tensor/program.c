@@ -148,7 +148,7 @@ void qo_program_feed(const qo_program *program, const void *elements, int64_t st
       values[i] = block;
       switch (s->kind) {
       case READ: values[i] = qo_element_at(s->data, at, s->size); break;
-      case PRODUCED: values[i] = qo_element_at(elements, done, s->size); break;
+      case PRODUCED: values[i] = elements ? qo_element_at(elements, done, s->size) : NULL; break;
       case BROADCAST: qo_copy_read(s->copy, at, n, block); break;
       case REPEAT:
         values[i] = qo_element_at(s->data, phases[i], s->size);
