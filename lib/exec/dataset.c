@@ -158,8 +158,8 @@ static qo_tensor *fit_to_type(qo_workspace *ws, qo_tensor *x, MlirType type) {
   return qo_quantize(ws, qo_convert(ws, x, quantization.scales->dtype), &quantization);
 }
 
-static qo_tensor *read_argument(qo_workspace *ws, const qo_dataset *dataset, int64_t index,
-                                int64_t sample, qo_error *error) {
+qo_tensor *qo_dataset_read_argument(qo_workspace *ws, const qo_dataset *dataset, int64_t index,
+                                    int64_t sample, qo_error *error) {
   const argument *a = &dataset->arguments[index];
   qo_tensor *x;
   if (a->reader) {
@@ -183,7 +183,7 @@ bool qo_dataset_read(qo_workspace *ws, qo_dataset *dataset, int64_t sample,
                      qo_tensors *out_arguments, qo_error *error) {
   *out_arguments = (qo_tensors){dataset->values, dataset->argument_count};
   for (int64_t i = 0; i < dataset->argument_count; ++i) {
-    dataset->values[i] = read_argument(ws, dataset, i, sample, error);
+    dataset->values[i] = qo_dataset_read_argument(ws, dataset, i, sample, error);
     if (dataset->values[i]) continue;
     qo_workspace_clear_error(ws);
     return false;

@@ -27,6 +27,9 @@ bool qo_dataset_is_stacked(const qo_dataset *dataset);
 // The arguments of one run, in the workspace's current scope. The list lasts until the next call.
 bool qo_dataset_read(qo_workspace *ws, qo_dataset *dataset, int64_t sample,
                      qo_tensors *out_arguments, qo_error *error);
+// One of them. NULL on failure. Without files, any number is a sample.
+qo_tensor *qo_dataset_read_argument(qo_workspace *ws, const qo_dataset *dataset, int64_t index,
+                                    int64_t sample, qo_error *error);
 
 // The same seed gives the same elements on any machine. Floats lie in [-1, 1). Integers cover their
 // type if it is quantized or has at most 8 bits, and else lie in [0, 10), since they are often

@@ -95,6 +95,10 @@ void qo_executor_destroy(qo_executor *executor) {
   free(executor);
 }
 
+void qo_executor_steer(qo_executor *executor, qo_steering steering) {
+  executor->steering = steering;
+}
+
 static bool check_arguments(qo_executor *executor, qo_tensors arguments) {
   for (int64_t i = 0; i < QO_MIN(arguments.count, executor->entry->plan->argument_count); ++i) {
     if (!arguments.at[i]) return qo_refuse(executor->ws, "argument %" PRId64 " is missing", i);

@@ -3,7 +3,7 @@
 #define QO_LIB_EXEC_EXECUTOR_H
 
 #include "lib/exec/plan.h"
-#include "quant-opt/exec.h"
+#include "lib/exec/steering.h"
 #include "quant-opt/func.h"
 
 typedef struct qo_frame qo_frame;
@@ -52,6 +52,7 @@ typedef struct qo_state {
 struct qo_executor {
   qo_workspace *ws;
   qo_exec_options options;
+  qo_steering steering;
   qo_arena arena;
   qo_planner planner;
   qo_symbols *symbols;

@@ -168,6 +168,13 @@ static bool observe(qo_executor *executor, const qo_site *site) {
   return false;
 }
 
+static qo_tensor *steer(qo_executor *executor, const qo_site *site, int64_t index) {
+  if (!executor->steering.steer || executor->body_depth) return site->outputs[index];
+  return executor->steering.steer(executor->steering.user, site->step->op,
+                                  (qo_tensors){site->inputs, site->step->operand_count}, index,
+                                  site->outputs[index]);
+}
+
 static bool run_step(qo_frame *frame, qo_site *site) {
   const qo_step *step = site->step;
   load_inputs(frame, site);
@@ -176,7 +183,7 @@ static bool run_step(qo_frame *frame, qo_site *site) {
   if (site->status != QO_SITE_FOLDED && !evaluate_and_fold(frame, site)) return false;
   release_inputs(frame, step, step->operand_count, step->input_count);
   for (int64_t i = 0; i < step->output_count; ++i)
-    define(frame, step->first_output + i, site->outputs[i]);
+    define(frame, step->first_output + i, steer(frame->executor, site, i));
   return observe(frame->executor, site);
 }
 
