@@ -95,6 +95,7 @@ typedef struct {
   const char *name;
   // Diagnostics after parsing quote the file `name` instead of `bytes`.
   bool quotes_the_file;
+  bool is_watched; // By a qo_pass_watch.
   // If set, runs between parsing and the passes. When it gives false, the run fails without a word.
   bool (*after_parsing)(void *data);
   void *data;
@@ -119,6 +120,14 @@ bool qo_run_pass(const qo_pass_def *def, const char *const *values, void *pass,
 // The text of the pipeline, which belongs to `arena`, or NULL.
 const char *qo_expand_pipeline(qo_arena *arena, const qo_pass_def *def, const char *const *values,
                                qo_error *error);
+// One for each pipeline that runs. It is told of one event at a time, and fails the pass by giving
+// false. Our passes come as `def` and `values`, MLIR's as `text`, and a nested pipeline as neither.
+typedef struct qo_pass_watch qo_pass_watch;
+typedef enum { QO_PASS_BEGINS, QO_PASS_ENDED, QO_PASS_FAILED } qo_pass_event;
+qo_pass_watch *qo_pass_watch_create(void);
+void qo_pass_watch_destroy(qo_pass_watch *watch);
+bool qo_pass_watch_tell(qo_pass_watch *watch, qo_pass_event event, MlirOperation anchor,
+                        const qo_pass_def *def, const char *const *values, const char *text);
 // What the bridge shows for an option's value: a placeholder in --help, and its default.
 const char *qo_option_placeholder(qo_arena *arena, const qo_option_def *def);
 const char *qo_option_default(const qo_option_def *def);

@@ -139,6 +139,7 @@ bool qo_bridge_run_opt(qo_opt_run *run) {
     // A diagnostic whose file is not the name of a buffer quotes that file from the disk.
     if (run->quotes_the_file) name = "";
     if (failed(flags.setupPassPipeline(passes))) return failure();
+    if (run->is_watched) watchPasses(passes);
     if (flags.shouldEmitBytecode()) passes.addPass(std::make_unique<WriteChosenBytecode>(bytecode));
     return success();
   });

@@ -10,6 +10,7 @@
 #include "mlir/CAPI/Support.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/OpImplementation.h"
+#include "mlir/Pass/PassManager.h"
 
 namespace qo {
 using namespace mlir;
@@ -77,6 +78,9 @@ void setModuleOutput(raw_ostream *stream);
 // Each prints nothing, and gives false, unless the faster way applies.
 bool printLargeConstant(AsmPrinter &printer, Attribute value);
 bool printLargeConstantOp(OpAsmPrinter &printer, Operation *op); // In generic form.
+
+// pass.cpp
+void watchPasses(PassManager &manager);
 
 // rewrite.cpp. `root` is null for any op.
 void addPattern(RewritePatternSet &set, const qo_pattern &pattern, const char *root,

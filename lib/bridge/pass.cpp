@@ -2,7 +2,7 @@
 #include "lib/bridge/internal.h"
 
 #include "mlir/Pass/Pass.h"
-#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassRegistry.h"
 
 namespace qo {
@@ -60,6 +60,7 @@ public:
   using Pass::runPipeline;
 
 private:
+  friend struct Watcher;
   using Pass::canScheduleOn;
   bool canScheduleOn(RegisteredOperationName op) const final {
     return op.getStringRef() == getOpName();
@@ -75,6 +76,23 @@ private:
   const qo_pass_def &def;
   const char *argument;
   OptionTable<Option<std::string>> options;
+};
+
+struct Watcher final : PassInstrumentation {
+  ~Watcher() final { qo_pass_watch_destroy(watch); }
+  void runBeforePass(Pass *pass, Operation *op) final { tell(QO_PASS_BEGINS, pass, op); }
+  void runAfterPass(Pass *pass, Operation *op) final { tell(QO_PASS_ENDED, pass, op); }
+  void runAfterPassFailed(Pass *pass, Operation *op) final { tell(QO_PASS_FAILED, pass, op); }
+  void tell(qo_pass_event event, Pass *pass, Operation *op) {
+    auto *ours = dynamic_cast<TablePass *>(pass);
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    if (!ours && !pass->getArgument().empty()) pass->printAsTextualPipeline(stream);
+    if (!qo_pass_watch_tell(watch, event, wrap(op), ours ? &ours->def : nullptr,
+                            ours ? ours->options.values().data() : nullptr, text.c_str()))
+      signalPassFailure(pass);
+  }
+  qo_pass_watch *watch = qo_pass_watch_create();
 };
 
 struct PipelineOptions : detail::PassOptions {
@@ -104,6 +122,9 @@ LogicalResult expandPipeline(const qo_pass_def &def, OpPassManager &manager, Str
 }
 
 } // namespace
+
+void watchPasses(PassManager &manager) { manager.addInstrumentation(std::make_unique<Watcher>()); }
+
 } // namespace qo
 
 using namespace qo;

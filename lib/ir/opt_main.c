@@ -3,11 +3,13 @@
 #include "quant-opt/driver.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/pattern_names.h"
 #include "lib/ir/plugin.h"
 #include "lib/ir/reference.h"
 #include "lib/ir/registry.h"
 #include "lib/ir/report.h"
 #include "lib/ir/source.h"
+#include "lib/ir/watch.h"
 
 #include <signal.h>
 #include <string.h>
@@ -61,6 +63,7 @@ static bool run_on_source(qo_source *source, qo_command_line command, qo_opt_run
     qo_opt_run shortcut = {.bytes = qo_cuts_begin(&source->cuts, source->bytes),
                            .name = run->name,
                            .quotes_the_file = qo_is_regular_file(command.input),
+                           .is_watched = run->is_watched,
                            .after_parsing = end_cuts,
                            .data = &source->cuts,
                            .descriptor = run->descriptor};
@@ -76,7 +79,8 @@ static bool transform(qo_source *source, qo_command_line command) {
   qo_error error;
   qo_output *output = qo_output_open(command.output, &error);
   if (!output) return report(&error);
-  qo_opt_run run = {source->bytes, source->name, .descriptor = fileno(qo_output_stream(output))};
+  qo_opt_run run = {source->bytes, source->name, .is_watched = qo_passes_are_watched(),
+                    .descriptor = fileno(qo_output_stream(output))};
   if (run_on_source(source, command, &run) && !run.write_errno)
     return qo_output_commit(output, &error) || report(&error);
   qo_output_discard(output);
@@ -90,11 +94,16 @@ static bool run(qo_command_line command) {
     qo_print_pass_reference(stdout);
     return true;
   }
+  if (qo_option_bool(qo_flags(), "list-patterns")) {
+    qo_print_patterns(stdout);
+    return true;
+  }
+  qo_error error;
+  if (!qo_check_disabled_patterns(&error) || !qo_check_watch_flags(&error)) return report(&error);
   if (command.needs_input && qo_str_eq(command.input, "-") && isatty(STDIN_FILENO))
     fputs("(reading the module from the terminal; end it with ctrl-d)\n", stderr);
 
   qo_source source = {.name = "", .bytes = qo_ref("")};
-  qo_error error;
   bool ok = !command.needs_input || qo_source_read(command.input, &source, &error);
   qo_hold_reports();
   if (ok)

@@ -4,7 +4,9 @@
 #include "lib/bridge/bridge.h"
 #include "lib/ir/explain.h"
 #include "lib/ir/internal.h"
+#include "lib/ir/pattern_names.h"
 #include "lib/ir/registry.h"
+#include "lib/ir/replay.h"
 
 #include <string.h>
 
@@ -20,6 +22,9 @@ bool qo_abort_pass(qo_builder *b, MlirOperation op, const char *format, ...) {
 bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
                     MlirOperation op) {
   if ((parent && parent->internals->aborted) || qo_pattern_is_disabled(pattern)) return false;
+  qo_replay *replay = qo_running_replay();
+  if (replay && replay->rewrite_count >= replay->rewrite_limit) return false;
+  qo_rewrite rewrite = {pattern->name, mlirOperationGetName(op), qo_loc(op)};
   struct qo_builder_internals internals = {.parent = parent, .pattern = pattern, .root = op};
   qo_builder b = {.context = qo_context(op),
                   .arena = &internals.arena,
@@ -33,6 +38,11 @@ bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterB
   qo_insert_before(&b, op);
   bool applied = pattern->rewrite(&b, op);
   qo_builder_release(&b);
+  if (applied && replay) {
+    replay->rewrite_count++;
+    replay->last_rewrite = rewrite;
+  }
+  if (applied) qo_remarks_withdraw(pattern, op, rewrite.loc);
   return applied;
 }
 

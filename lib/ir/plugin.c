@@ -3,6 +3,16 @@
 #include <dlfcn.h>
 #include <string.h>
 
+// Written at start-up only.
+static struct {
+  qo_arena arena;
+  QO_LIST(const char *) paths;
+} loaded;
+
+const char *qo_loaded_plugin(int64_t index) {
+  return index < loaded.paths.count ? loaded.paths.at[index] : NULL;
+}
+
 static bool load(const char *path, qo_error *error) {
   // Without a slash, dlopen would search the system's folders but not the current one.
   qo_arena arena = {0};
@@ -15,7 +25,9 @@ static bool load(const char *path, qo_error *error) {
   *(void **)&register_plugin = dlsym(plugin, "qo_plugin_register");
   if (!register_plugin)
     return qo_fail(error, "'%s' is no quant-opt plugin: it lacks qo_plugin_register", path);
-  if (!is_loaded) register_plugin();
+  if (is_loaded) return true;
+  register_plugin();
+  QO_PUSH(&loaded.arena, &loaded.paths, path);
   return true;
 }
 

@@ -1,7 +1,9 @@
 #include "lib/ir/registry.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/debug/numerics/numerics.h"
 #include "lib/ir/explain.h"
+#include "lib/ir/pattern_names.h"
 #include "lib/ir/source.h"
 
 #include "mlir-c/Dialect/Arith.h"
@@ -36,6 +38,8 @@ void qo_register_core(void) {
   mlirRegisterTransformsPasses();
   qo_register_flags(qo_source_flags);
   qo_register_flags(qo_pattern_flags);
+  qo_register_flags(qo_explain_flags);
+  qo_register_flags(qo_numerics_flags);
 }
 
 void qo_register_dialect(const qo_dialect_def *def) {

@@ -1,5 +1,6 @@
 #include "lib/ir/report.h"
 
+#include "lib/ir/replay.h"
 #include "quant-opt/pass.h"
 
 #include <stdlib.h>
@@ -21,6 +22,7 @@ void qo_release_reports(FILE *stream) {
 }
 
 void qo_print_report(const char *text) {
+  if (qo_running_replay()) return;
   FILE *stream = held.stream ? held.stream : stdout;
   flockfile(stream);
   while (*text) {

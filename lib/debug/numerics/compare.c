@@ -1,0 +1,303 @@
+// Runs two versions of a function on the same samples, and judges their results.
+#include "lib/debug/numerics/check.h"
+#include "lib/debug/numerics/tolerance.h"
+#include "lib/debug/numerics/trace.h"
+#include "lib/quant/metrics.h"
+#include "lib/support/printable.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+typedef struct {
+  MlirOperation func;
+  qo_types input_types, result_types;
+  qo_executor *executor;
+  qo_error error;
+  qo_tensors arguments, results; // Of the present sample.
+} version;
+
+typedef struct {
+  qo_arena arena;
+  qo_workspace *ws;
+  qo_promise promise;
+  version before, after;
+  qo_finding finding;
+  const char *obstacle;   // Why the first sample that shows nothing does not.
+  int64_t compared_count; // Of samples.
+  // Under QO_LOSSY: for each result, and the sample with the lowest SQNR.
+  qo_metrics *metrics;
+  int64_t worst_sample;
+  double worst_sqnr;
+} comparison;
+
+// These two return false: there is nothing more to find.
+static bool conclude(comparison *c, int verdict, MlirLocation loc, const char *reason) {
+  c->finding.verdict = verdict;
+  c->finding.loc = loc;
+  c->finding.reason =
+      qo_intern(qo_context(c->before.func), qo_ref(qo_printable(&c->arena, reason)));
+  return false;
+}
+
+static bool give_up(comparison *c, const char *reason) {
+  return conclude(c, QO_UNCHECKED, qo_loc(c->before.func), reason);
+}
+
+// Returns true: other samples may do.
+static bool skip_sample(comparison *c, const char *when, const char *reason) {
+  if (!c->obstacle) c->obstacle = qo_arena_printf(&c->arena, "%s%s", when, reason);
+  return true;
+}
+
+//===--- Values on both sides of a change of type --------------------------------------------===//
+
+// Between a quantized type and an integer one the stored values count, and else the real ones.
+static bool keeps_storage(MlirType a, MlirType b) {
+  return QO_SAME(qo_element_type(a), qo_element_type(b)) ||
+         (!qo_is_float(a) && !qo_is_float(b) && qo_is_quantized(a) != qo_is_quantized(b));
+}
+
+static qo_tensor *adapt(qo_workspace *ws, qo_tensor *x, MlirType from, MlirType to) {
+  qo_dtype dtype;
+  qo_quantization quantization;
+  if (!qo_dtype_of(to, &dtype)) return x;
+  if (keeps_storage(from, to)) return qo_convert(ws, x, dtype);
+  x = qo_real_values(ws, x, from);
+  if (!qo_is_quantized(to)) return qo_convert(ws, x, dtype);
+  if (!qo_quantization_of(ws, to, &quantization)) return NULL;
+  return qo_quantize(ws, qo_convert(ws, x, quantization.scales->dtype), &quantization);
+}
+
+typedef struct {
+  qo_tensor *before, *after;
+} pair;
+
+static pair result_pair(comparison *c, int64_t index) {
+  MlirType from = c->before.result_types.at[index], to = c->after.result_types.at[index];
+  pair p = {c->before.results.at[index], c->after.results.at[index]};
+  if (qo_is_quantized(from) != qo_is_quantized(to) && keeps_storage(from, to)) return p;
+  qo_tensor *before = qo_compute(c->ws, qo_real_values(c->ws, p.before, from));
+  qo_tensor *after = qo_compute(c->ws, qo_real_values(c->ws, p.after, to));
+  return before && after ? (pair){before, after} : p;
+}
+
+//===--- Equal up to float rounding ----------------------------------------------------------===//
+
+static const char *describe(comparison *c, pair p) {
+  if (p.before->dtype != QO_TUPLE && p.after->dtype != QO_TUPLE)
+    return qo_describe_difference(&c->arena, p.before, p.after);
+  if (p.before->dtype != p.after->dtype || qo_tuple_size(p.before) != qo_tuple_size(p.after))
+    return "has another structure now";
+  const char *difference = NULL;
+  for (int64_t i = 0; !difference && i < qo_tuple_size(p.before); ++i)
+    difference = describe(
+        c, (pair){qo_tuple_element(c->ws, p.before, i), qo_tuple_element(c->ws, p.after, i)});
+  return difference;
+}
+
+// -1 if all agree.
+static int64_t first_wrong_result(comparison *c) {
+  for (int64_t i = 0; i < c->before.results.count; ++i)
+    if (describe(c, result_pair(c, i))) return i;
+  return -1;
+}
+
+static void name_divergence(comparison *c, const qo_trace *before, const qo_trace *after,
+                            int64_t result) {
+  qo_arena *arena = &c->arena;
+  qo_divergence first = qo_find_divergence(arena, before, after, c->after.results.at[result]);
+  if (!first.before)
+    first = (qo_divergence){qo_map_get(&before->origins, c->before.results.at[result]),
+                            describe(c, result_pair(c, result))};
+  MlirLocation loc = qo_loc(first.before ? first.before->op : c->before.func);
+  const char *layer = qo_loc_name(loc);
+  const char *value = first.before
+                          ? qo_arena_printf(arena, "that of '%s'", qo_name(first.before->op))
+                          : qo_arena_printf(arena, "result %" PRId64, result);
+  if (layer) value = qo_arena_printf(arena, "%s in the layer '%s'", value, layer);
+  conclude(c, QO_DIFFERS, loc,
+           qo_arena_printf(arena, "the first value to diverge is %s, which %s", value,
+                           first.difference));
+}
+
+// Runs both versions again, one steered along the other. Names what differs if `after` follows.
+static bool agree_when_steered(comparison *c, version *guide, version *follower) {
+  qo_trace first = {.ws = c->ws}, second = {.ws = c->ws};
+  bool has_run =
+      qo_trace_run(&first, NULL, guide->executor, guide->arguments, &guide->results) &&
+      qo_trace_run(&second, &first, follower->executor, follower->arguments, &follower->results);
+  int64_t wrong = has_run ? first_wrong_result(c) : -1;
+  if (wrong >= 0 && follower == &c->after) name_divergence(c, &first, &second, wrong);
+  qo_trace_release(&second);
+  qo_trace_release(&first);
+  return has_run && wrong < 0;
+}
+
+static bool holds_a_number(qo_tensor *x) {
+  if (x->dtype == QO_TUPLE) return qo_tuple_size(x) > 0;
+  for (int64_t i = 0; i < x->count; ++i)
+    if (!isnan(qo_tensor_double(x, i))) return true;
+  return false;
+}
+
+static bool judge_equality(comparison *c) {
+  int64_t wrong = first_wrong_result(c);
+  if (wrong < 0) return true;
+  conclude(c, QO_DIFFERS, qo_loc(c->before.func),
+           qo_arena_printf(&c->arena, "result %" PRId64 " %s", wrong,
+                           describe(c, result_pair(c, wrong))));
+  // A rounding that the pass has folded away is left only in the old version, which must follow.
+  if (!agree_when_steered(c, &c->before, &c->after) &&
+      !agree_when_steered(c, &c->after, &c->before))
+    return false;
+  c->finding = (qo_finding){QO_AGREES};
+  return true;
+}
+
+//===--- Lossy -------------------------------------------------------------------------------===//
+
+static bool measure_loss(comparison *c, int64_t sample) {
+  for (int64_t i = 0; i < c->before.results.count; ++i) {
+    pair p = result_pair(c, i);
+    if (p.before->dtype == QO_TUPLE || p.after->dtype == QO_TUPLE) continue;
+    if (!qo_dims_equal(p.before->shape, p.after->shape))
+      return conclude(c, QO_DIFFERS, qo_loc(c->before.func),
+                      qo_arena_printf(&c->arena, "result %" PRId64 " %s", i, describe(c, p)));
+    qo_tensor *before = qo_compute(c->ws, qo_convert(c->ws, p.before, QO_F32));
+    qo_tensor *after = qo_compute(c->ws, qo_convert(c->ws, p.after, QO_F32));
+    if (!before || !after) return give_up(c, qo_workspace_error(c->ws));
+    qo_metrics metrics = {0};
+    qo_metrics_add(&metrics, qo_tensor_data(before), qo_tensor_data(after), before->count);
+    qo_metrics_merge(&c->metrics[i], &metrics);
+    if (qo_metrics_sqnr(&metrics) >= c->worst_sqnr) continue;
+    c->worst_sqnr = qo_metrics_sqnr(&metrics);
+    c->worst_sample = sample;
+  }
+  return true;
+}
+
+// By the worst result, so that a large one does not hide the loss in another.
+static bool judge_loss(comparison *c) {
+  c->finding.sqnr = INFINITY;
+  for (int64_t i = 0; i < c->before.result_types.count; ++i)
+    c->finding.sqnr = fmin(c->finding.sqnr, qo_metrics_sqnr(&c->metrics[i]));
+  double least = qo_option_float(qo_flags(), "numerics-min-sqnr");
+  if (!qo_option_is_set(qo_flags(), "numerics-min-sqnr") || c->finding.sqnr >= least) return true;
+  return conclude(c, QO_DIFFERS, qo_loc(c->before.func),
+                  qo_arena_printf(&c->arena,
+                                  "their SQNR is %.1f dB, but --numerics-min-sqnr asks for %g",
+                                  c->finding.sqnr, least));
+}
+
+//===--- Running -----------------------------------------------------------------------------===//
+
+static bool prepare(comparison *c, version *v, const char *when) {
+  v->executor = qo_executor_create(c->ws, v->func, &(qo_exec_options){.out_error = &v->error});
+  return v->executor || give_up(c, qo_arena_printf(&c->arena, "%s%s", when, v->error.message));
+}
+
+static bool run(version *v) { return qo_executor_run(v->executor, v->arguments, &v->results); }
+
+static bool compare_sample(comparison *c, const qo_samples *samples, int64_t sample) {
+  qo_error error;
+  if (!qo_samples_read(c->ws, &c->arena, samples, sample, &c->before.arguments, &error))
+    return give_up(c, error.message);
+  int64_t count = c->before.arguments.count;
+  qo_tensor **adapted = QO_NEW(&c->arena, qo_tensor *, count);
+  for (int64_t i = 0; i < count; ++i)
+    adapted[i] = adapt(c->ws, c->before.arguments.at[i], c->before.input_types.at[i],
+                       c->after.input_types.at[i]);
+  c->after.arguments = (qo_tensors){adapted, count};
+
+  if (!run(&c->before)) return skip_sample(c, "before the pass, ", c->before.error.message);
+  if (!run(&c->after)) {
+    // A check op may rightly fail after a lossy pass.
+    if (c->promise == QO_LOSSY) return skip_sample(c, "after the pass, ", c->after.error.message);
+    return conclude(
+        c, QO_DIFFERS, qo_loc(c->before.func),
+        qo_arena_printf(&c->arena, "it ran before, but now %s", c->after.error.message));
+  }
+  bool is_telling = false;
+  for (int64_t i = 0; i < c->before.results.count; ++i)
+    is_telling |= holds_a_number(c->before.results.at[i]);
+  c->compared_count += is_telling;
+  if (!is_telling) skip_sample(c, "", "its results hold no numbers to compare");
+  return c->promise == QO_LOSSY ? measure_loss(c, sample) : judge_equality(c);
+}
+
+static MlirAttribute sample_attr(comparison *c, const qo_samples *samples, int64_t sample) {
+  MlirContext context = qo_context(c->before.func);
+  qo_tensors arguments;
+  qo_error error;
+  if (!qo_samples_read(c->ws, &c->arena, samples, sample, &arguments, &error))
+    return (MlirAttribute){0};
+  MlirAttribute *inputs = QO_NEW(&c->arena, MlirAttribute, arguments.count);
+  for (int64_t i = 0; i < arguments.count; ++i) {
+    inputs[i] = qo_tensor_attr(context, arguments.at[i]);
+    if (QO_IS_NULL(inputs[i])) return inputs[i];
+  }
+  return qo_array_attr(context, inputs, arguments.count);
+}
+
+static void compare_samples(comparison *c, const qo_samples *samples) {
+  bool goes_on = true;
+  for (int64_t i = 0; goes_on && i < samples->count; ++i) {
+    qo_scope scope = qo_scope_begin(c->ws);
+    goes_on = compare_sample(c, samples, i);
+    qo_scope_end(c->ws, scope);
+    if (!goes_on) c->worst_sample = i;
+  }
+  if (goes_on && c->compared_count == 0) goes_on = give_up(c, c->obstacle);
+  if (goes_on && c->promise == QO_LOSSY) judge_loss(c);
+  if (c->finding.verdict == QO_DIFFERS)
+    c->finding.inputs = sample_attr(c, samples, c->worst_sample);
+}
+
+static bool signatures_correspond(const comparison *c) {
+  if (c->before.input_types.count != c->after.input_types.count ||
+      c->before.result_types.count != c->after.result_types.count)
+    return false;
+  for (int64_t i = 0; i < c->before.input_types.count; ++i)
+    if (!qo_shapes_compatible(c->before.input_types.at[i], c->after.input_types.at[i]))
+      return false;
+  return true;
+}
+
+static void compare(comparison *c, const char *const *paths) {
+  if (!signatures_correspond(c)) {
+    give_up(c, "the pass changed its signature");
+    return;
+  }
+  if (!prepare(c, &c->before, "before the pass, ") || !prepare(c, &c->after, "after the pass, "))
+    return;
+  // Of several functions, those that the files do not fit get random inputs.
+  qo_samples samples;
+  qo_error error;
+  if (qo_samples_open(c->before.func, paths, c->promise, &samples, &error) ||
+      qo_samples_open(c->before.func, NULL, c->promise, &samples, &error))
+    compare_samples(c, &samples);
+  else
+    give_up(c, error.message);
+  qo_samples_close(&samples);
+}
+
+static void set_function(qo_arena *arena, version *v, MlirOperation func) {
+  v->func = func;
+  v->input_types = qo_function_inputs(arena, qo_func_type(func));
+  v->result_types = qo_function_results(arena, qo_func_type(func));
+}
+
+qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_promise promise,
+                                const char *const *paths) {
+  comparison c = {.ws = qo_workspace_create(), .promise = promise, .worst_sqnr = INFINITY};
+  qo_workspace_set_threads(c.ws, mlirContextGetNumThreads(qo_context(before)));
+  set_function(&c.arena, &c.before, before);
+  set_function(&c.arena, &c.after, after);
+  c.metrics = QO_NEW(&c.arena, qo_metrics, c.before.result_types.count);
+  compare(&c, paths);
+  qo_executor_destroy(c.after.executor);
+  qo_executor_destroy(c.before.executor);
+  qo_workspace_destroy(c.ws);
+  qo_arena_clear(&c.arena);
+  return c.finding;
+}

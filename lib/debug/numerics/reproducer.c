@@ -1,0 +1,68 @@
+// Writes a failing case as a lit test, which passes once the pass is mended.
+#include "lib/debug/numerics/check.h"
+#include "lib/ir/plugin.h"
+#include "lib/support/file.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+// One word for lit and the shell behind it. A RUN line cannot hold a line break, so white space
+// becomes a blank.
+static void print_flag(FILE *out, const char *name, const char *value) {
+  fprintf(out, " \\\n// RUN:   --%s='", name);
+  for (; *value; ++value) {
+    if (*value == '\'')
+      fputs("'\\''", out);
+    else if (*value == '%')
+      fputs("%%", out);
+    else
+      fputc(isspace((unsigned char)*value) ? ' ' : *value, out);
+  }
+  fputc('\'', out);
+}
+
+static void print_command(FILE *out, qo_arena *arena, qo_test_case test) {
+  fputs("// RUN: quant-opt %s --verify-numerics -o /dev/null", out);
+  if (mlirContextGetAllowUnregisteredDialects(qo_context(test.module)))
+    fputs(" --allow-unregistered-dialect", out);
+  const char *plugin;
+  for (int64_t i = 0; (plugin = qo_loaded_plugin(i)); ++i) {
+    char *absolute = realpath(plugin, NULL);
+    print_flag(out, "load-pass-plugin", absolute ? absolute : plugin);
+    free(absolute);
+  }
+  for (const char *const *name = QO_NAMES("numerics-min-sqnr", "disable-pattern"); *name; ++name)
+    for (const char *const *value = qo_option_list(qo_flags(), *name); *value; ++value)
+      print_flag(out, *name, *value);
+  if (!qo_str_eq(test.function, "main")) print_flag(out, "numerics-entry", test.function);
+  print_flag(out, "pass-pipeline",
+             qo_arena_printf(arena, "builtin.module(%s)", test.pass->pipeline));
+  // lit reads no further, so no name in the module can pass for a command.
+  fputs("\n// END.\n", out);
+}
+
+static void write_piece(MlirStringRef piece, void *out) {
+  fwrite(piece.data, 1, piece.length, out);
+}
+
+bool qo_write_reproducer(qo_test_case test, const char *summary, const char *path,
+                         qo_error *error) {
+  qo_output *output = qo_output_open(path, error);
+  if (!output) return false;
+  FILE *out = qo_output_stream(output);
+  qo_arena arena = {0};
+  print_command(out, &arena, test);
+  qo_arena_clear(&arena);
+  fprintf(out, "\n// %s.\n", summary);
+
+  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
+  mlirOpPrintingFlagsEnableDebugInfo(flags, true, false);
+  mlirOpPrintingFlagsUseLocalScope(flags);
+  // Whatever the command line elides in the output, the test needs all of its numbers.
+  mlirOpPrintingFlagsElideLargeElementsAttrs(flags, INTPTR_MAX);
+  mlirOperationPrintWithFlags(test.module, flags, write_piece, out);
+  mlirOpPrintingFlagsDestroy(flags);
+  fputc('\n', out);
+  return qo_output_commit(output, error);
+}

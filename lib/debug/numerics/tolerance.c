@@ -1,0 +1,81 @@
+#include "lib/debug/numerics/tolerance.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+// Enough for a sum of thousands of products in another order. The 16-bit types sum in f32.
+static double relative_error(qo_dtype dtype) {
+  switch (dtype) {
+  case QO_F16: return 4 * 0x1p-10;
+  case QO_BF16: return 4 * 0x1p-7;
+  case QO_F32: return 64 * FLT_EPSILON;
+  case QO_F64: return 64 * DBL_EPSILON;
+  default: return 0;
+  }
+}
+
+// An element near zero has the error of the terms that cancelled in it, for which the tensor's
+// largest magnitude stands. But a mask such as -1e9 must not excuse everything, so that magnitude
+// counts only up to 2^OUTLIER_BITS times the lower quartile.
+enum { OUTLIER_BITS = 12, LOWEST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG };
+
+static double magnitude_of(qo_tensor *x) {
+  int64_t counts[DBL_MAX_EXP - LOWEST_EXPONENT] = {0}, total = 0;
+  double largest = 0;
+  for (int64_t i = 0; i < x->count; ++i) {
+    double value = fabs(qo_tensor_double(x, i));
+    if (value == 0 || !isfinite(value)) continue;
+    largest = QO_MAX(largest, value);
+    counts[ilogb(value) - LOWEST_EXPONENT]++;
+    total++;
+  }
+  if (total == 0) return 0;
+  int quartile = 0;
+  for (int64_t below = counts[0]; 4 * below < total;) below += counts[++quartile];
+  return fmin(largest, ldexp(1, quartile + LOWEST_EXPONENT + OUTLIER_BITS));
+}
+
+qo_tolerance qo_tolerance_of(qo_tensor *x) {
+  double relative = relative_error(x->dtype);
+  return (qo_tolerance){relative, relative > 0 ? relative * magnitude_of(x) : 0};
+}
+
+double qo_element_distance(qo_tolerance tolerance, qo_tensor *x, qo_tensor *other, int64_t index) {
+  if (qo_dtype_is_integer(x->dtype) && x->dtype == other->dtype) // A double is too short for them.
+    return qo_tensor_int(x, index) == qo_tensor_int(other, index) ? 0 : INFINITY;
+  double a = qo_tensor_double(x, index), b = qo_tensor_double(other, index);
+  if (a == b || (isnan(a) && isnan(b))) return 0;
+  double distance = fabs(a - b) / (tolerance.relative * fabs(a) + tolerance.absolute);
+  return isnan(distance) ? INFINITY : distance;
+}
+
+double qo_distance(qo_tolerance tolerance, qo_tensor *x, qo_tensor *other) {
+  if (x->count == 0 || (x->dtype == other->dtype && memcmp(qo_tensor_data(x), qo_tensor_data(other),
+                                                           (size_t)qo_tensor_bytes(x)) == 0))
+    return 0;
+  double largest = 0;
+  for (int64_t i = 0; i < x->count && largest <= 1; ++i)
+    largest = fmax(largest, qo_element_distance(tolerance, x, other, i));
+  return largest;
+}
+
+const char *qo_describe_difference(qo_arena *arena, qo_tensor *before, qo_tensor *after) {
+  if (!qo_dims_equal(before->shape, after->shape))
+    return qo_arena_printf(arena, "was a %s and is now a %s", qo_tensor_format_type(before).text,
+                           qo_tensor_format_type(after).text);
+  if (qo_distance((qo_tolerance){0}, before, after) == 0) return NULL;
+  qo_tolerance tolerance = qo_tolerance_of(before);
+  int64_t first = 0, count = 0;
+  for (int64_t i = 0; i < before->count; ++i)
+    if (qo_element_distance(tolerance, before, after, i) > 1 && count++ == 0) first = i;
+  if (count == 0) return NULL;
+  const char *values =
+      qo_arena_printf(arena, "was %s and is now %s", qo_tensor_format_element(before, first).text,
+                      qo_tensor_format_element(after, first).text);
+  if (before->shape.count == 0) return values;
+  return qo_arena_printf(arena, "%s at %s (%" PRId64 " of %" PRId64 " elements)", values,
+                         qo_dims_format(qo_tensor_coordinates(before, first)).text, count,
+                         before->count);
+}

@@ -1,0 +1,11 @@
+// What --explain and --verify-numerics do around each pass. bridge.h declares the watch itself.
+#ifndef QO_LIB_IR_WATCH_H
+#define QO_LIB_IR_WATCH_H
+
+#include "quant-opt/support.h"
+
+bool qo_passes_are_watched(void);
+// Refuses flags that are malformed or have no effect.
+bool qo_check_watch_flags(qo_error *error);
+
+#endif
