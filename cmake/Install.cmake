@@ -30,6 +30,8 @@ install(FILES ${PROJECT_BINARY_DIR}/quant-opt-config-version.cmake DESTINATION $
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 configure_file(cmake/quant-opt.pc.in quant-opt.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/quant-opt.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+# With the build folder in PKG_CONFIG_PATH, pkg-config prefers this one.
+configure_file(cmake/quant-opt-uninstalled.pc.in quant-opt-uninstalled.pc @ONLY)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The quant-opt maintainers")

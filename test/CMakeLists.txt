@@ -16,6 +16,11 @@ target_include_directories(unit-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(unit-tests PRIVATE -O0 -Wno-missing-prototypes)
 target_link_libraries(unit-tests PRIVATE quant-opt-lib PkgConfig::cmocka)
 
+# Wrong rewrites, for the numerics verifier to find.
+add_library(planted MODULE numerics/planted.c)
+target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(planted SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
+
 find_program(LIT NAMES lit lit.py REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}/lit)

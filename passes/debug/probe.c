@@ -41,6 +41,7 @@ static bool is_probed(MlirValue value) {
     MlirOperation user = mlirOpOperandGetOwner(use);
     if (qo_is(user, "tf.DumpTensor") && qo_attr_is(user, "file_name", QO_UNQUANTIZED_DUMP_FILE))
       return true;
+    if (qo_is(user, "quantfork.dcast") && is_probed(qo_result(user, 0))) return true;
   }
   return false;
 }
@@ -102,7 +103,8 @@ static bool probe(qo_builder *b, MlirOperation module) {
   if (values.count == 0)
     qo_diagnose(MlirDiagnosticWarning, qo_loc(module), "-quant-probe found no op to probe");
   int digits = (int)strlen(qo_arena_printf(b->arena, "%" PRId64, values.count));
-  for (int64_t i = 0; i < values.count; ++i)
+  // Backwards, so that the dumps of one op's results end up in order.
+  for (int64_t i = values.count - 1; i >= 0; --i)
     add_probe(b, values.at[i], i, QO_MAX(digits, MIN_DIGITS));
   return true;
 }

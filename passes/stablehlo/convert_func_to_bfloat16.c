@@ -128,6 +128,6 @@ const qo_pass_def qo_convert_func_to_bfloat16_pass = {
                    "`bitcast_convert`, and an op on quantized or complex values, keeps its types "
                    "and gets a `convert` on either side.",
     .anchor = "func.func",
-    .promise = QO_NO_PROMISE,
+    .promise = QO_LOSSY,
     .run = qo_convert_func_to_bfloat16,
 };

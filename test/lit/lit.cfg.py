@@ -15,6 +15,9 @@ config.substitutions.append(("%examples", os.path.join(root, "examples")))
 config.substitutions.append(("%root", root))
 config.substitutions.append(("%npy", f"%python {config.test_source_root}/Inputs/npy.py"))
 config.substitutions.append(("%python", f"'{sys.executable}'"))
+planted = os.path.join(config.build_dir, "test", "libplanted.so")
+config.substitutions.append(("%load_planted", f"--load-pass-plugin='{planted}'"))
+config.environment["PKG_CONFIG_PATH"] = config.build_dir
 config.environment["PATH"] = os.pathsep.join(
     [config.tools_dir, config.llvm_tools_dir, os.environ["PATH"]]
 )
