@@ -159,7 +159,7 @@ void qo_program_feed(const qo_program *program, const void *elements, int64_t st
         s->loop(block, in, n, s->parameter);
         break;
       }
-      if (i == last && values[i] != out) memcpy(out, values[i], (size_t)(n * s->size));
+      if (i == last && s->kind == REPEAT) memcpy(out, values[i], (size_t)(n * s->size));
     }
   }
 }
