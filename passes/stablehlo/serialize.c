@@ -1,7 +1,18 @@
 // StableHLO -> VHLO, which -emit-bytecode then writes as a portable artifact.
+#include "dialects/tf/xla_call_module.h"
 #include "dialects/vhlo/artifact.h"
+#include "passes/common/layer.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/pass.h"
+
+// The quantizer leaves these on the functions of layers, and VHLO has no unit attribute.
+static void remove_layer_marks(qo_builder *b, MlirOperation module) {
+  qo_ops functions = qo_collect(b->arena, module, "func.func");
+  for (int64_t i = 0; i < functions.count; ++i) {
+    qo_set_attr(b, functions.at[i], QO_COMPOSITE_ATTR, (MlirAttribute){0});
+    qo_set_attr(b, functions.at[i], QO_FROM_XLA_CALL_MODULE_ATTR, (MlirAttribute){0});
+  }
+}
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_vhlo_version target;
@@ -11,6 +22,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   // An artifact can be the input too, to give it another version.
   bool was_vhlo = qo_vhlo_is_present(module);
   if (was_vhlo && !(qo_vhlo_import(b, module) && mlirOperationVerify(module))) return false;
+  remove_layer_marks(b, module);
   if (!qo_vhlo_export(b, module, target)) return false;
   qo_set_bytecode_header(b, module, qo_vhlo_producer(b->arena, target),
                          qo_vhlo_bytecode_version(target));
@@ -23,7 +35,8 @@ const qo_pass_def qo_stablehlo_serialize_pass = {
     .summary = "Turn StableHLO into the VHLO of one version, for a portable artifact",
     .description = "With `-emit-bytecode` the output is an artifact that StableHLO reads from the "
                    "`target` version on. An op, attribute or type that the target lacks is an "
-                   "error at its op, and so is any op outside StableHLO and `func`.",
+                   "error at its op, and so is any op outside StableHLO and `func`. The unit "
+                   "attributes that mark the functions of layers are dropped.",
     .anchor = "builtin.module",
     .promise = QO_NO_PROMISE,
     .options = QO_OPTIONS({.name = "target",
