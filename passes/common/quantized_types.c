@@ -166,6 +166,12 @@ MlirType qo_weights_type_for_bias(qo_builder *b, MlirType input, MlirType weight
   return qo_with_element_type(weights, qo_uniform_type(w));
 }
 
+bool qo_has_zero_point(qo_uniform type) {
+  for (int64_t i = 0; i < type.count; ++i)
+    if (type.zero_points[i] != 0) return true;
+  return false;
+}
+
 qo_range qo_range_of_type(qo_arena *arena, MlirType quantized) {
   qo_uniform type = qo_uniform_of(arena, quantized);
   return (qo_range){((double)(type.storage_min - type.zero_points[0]) - 0.5) * type.scales[0],

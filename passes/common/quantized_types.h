@@ -25,6 +25,8 @@ MlirType qo_accumulator_type(qo_arena *arena, MlirType input, MlirType weights, 
 MlirType qo_weights_type_for_bias(qo_builder *b, MlirType input, MlirType weights, MlirValue bias,
                                   int64_t axis);
 
+// Whether any of its zero points is not 0.
+bool qo_has_zero_point(qo_uniform type);
 // The real numbers that a type with one scale can stand for, give or take half a step.
 qo_range qo_range_of_type(qo_arena *arena, MlirType quantized);
 // False if `constant` is none, or is empty or unreadable, or if a value is not finite.

@@ -6,12 +6,6 @@
 
 #include <math.h>
 
-static bool has_zero_point(qo_uniform type) {
-  for (int64_t i = 0; i < type.count; ++i)
-    if (type.zero_points[i] != 0) return true;
-  return false;
-}
-
 static bool have_one_storage(MlirType a, MlirType b) {
   return QO_SAME(qo_element_type(qo_storage_type(a)), qo_element_type(qo_storage_type(b)));
 }
@@ -23,7 +17,8 @@ static bool check_weights(qo_arena *arena, const qo_layer_body *body, MlirType w
   qo_uniform type = qo_uniform_of(arena, weights);
   if (type.axis >= 0 && qo_result_axis_for(body, type.axis) < 0)
     return qo_fail(error, "the scales of its weights do not lie along its output channels");
-  if (body->kind == QO_LAYER_DOT_GENERAL && has_zero_point(type) && (is_hybrid || type.axis >= 0))
+  if (body->kind == QO_LAYER_DOT_GENERAL && qo_has_zero_point(type) &&
+      (is_hybrid || type.axis >= 0))
     return qo_fail(error, "its weights have a zero point, which dot_general does not allow");
   return true;
 }
@@ -105,7 +100,7 @@ static void widen_input(qo_builder *b, MlirOperation product) {
 // The rhs of a dot_general may have no zero point, but in attention it is an activation.
 static void center_rhs(qo_builder *b, MlirOperation dot) {
   qo_uniform type = qo_uniform_of(b->arena, qo_operand_type(dot, 1));
-  if (!has_zero_point(type)) return;
+  if (!qo_has_zero_point(type)) return;
   int64_t bits = qo_bit_width(type.storage), zero_point = 0;
   qo_levels levels = qo_levels_of(bits, true, true);
   int64_t farthest =

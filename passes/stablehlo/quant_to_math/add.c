@@ -9,23 +9,13 @@ static MlirValue add_per_axis(qo_builder *b, qo_stored x, qo_stored y, qo_unifor
       !qo_math_same_meaning(y.type, result))
     return (MlirValue){0};
   MlirValue sum = qo_build_binary(b, "stablehlo.add", x.value, y.value);
-  if (!qo_math_has_zero_point(result)) return sum;
+  if (!qo_has_zero_point(result)) return sum;
   return qo_math_along(b, "chlo.broadcast_subtract", sum,
                        qo_math_zero_points(b, result, qo_math_storage(result)), result.axis);
 }
 
 static bool rescales_exactly(qo_uniform from, qo_uniform to) {
   return qo_math_same_scale(round(from.scales[0] / to.scales[0]) * to.scales[0], from.scales[0]);
-}
-
-// x + y -> round(clamp(rescale(x) + rescale(y)))
-// Two operands that were rounded each on its own would often be off by one together.
-static MlirValue add_then_round(qo_builder *b, qo_stored x, qo_stored y, qo_uniform result) {
-  qo_uniform centered = result;
-  centered.zero_points = &(const int64_t){0};
-  MlirValue left = qo_math_rescale(b, x, result);
-  MlirValue sum = qo_build_binary(b, "stablehlo.add", left, qo_math_rescale(b, y, centered));
-  return qo_math_store(b, sum, result);
 }
 
 // x + y -> clamp(round(rescale(x)) + round(rescale(y)) - zero point), in i32
@@ -36,8 +26,8 @@ MlirValue qo_math_add(qo_builder *b, const qo_quantized_op *q) {
     return (MlirValue){0};
   if (x.type.axis >= 0 || y.type.axis >= 0 || result.axis >= 0)
     return add_per_axis(b, x, y, result);
-  if (!rescales_exactly(x.type, result) && !rescales_exactly(y.type, result))
-    return add_then_round(b, x, y, result);
+  // Two operands that are rounded each on its own would often be off by one together.
+  if (!rescales_exactly(x.type, result) && !rescales_exactly(y.type, result)) return (MlirValue){0};
 
   MlirValue left = qo_math_rescale_to_i32(b, x, result);
   MlirValue right = qo_math_rescale_to_i32(b, y, result);

@@ -18,12 +18,6 @@ bool qo_math_is_all_i32(qo_uniform type) {
 
 bool qo_math_fits_i32(qo_uniform type) { return type.storage_max <= INT32_MAX; }
 
-bool qo_math_has_zero_point(qo_uniform type) {
-  for (int64_t i = 0; i < type.count; ++i)
-    if (type.zero_points[i] != 0) return true;
-  return false;
-}
-
 bool qo_math_same_scale(double a, double b) { return fabs(a / b - 1) <= 0x1p-22; }
 
 bool qo_math_same_meaning(qo_uniform a, qo_uniform b) {
@@ -137,15 +131,16 @@ MlirValue qo_math_dequantize_weights(qo_builder *b, qo_stored weights) {
   MlirValue scales = build_scales(b, weights.type);
   MlirValue zero_points = qo_math_zero_points(b, weights.type, real);
   w = qo_build_hlo_convert(b, w, real);
-  if (qo_math_has_zero_point(weights.type))
+  if (qo_has_zero_point(weights.type))
     w = qo_math_along(b, "chlo.broadcast_subtract", w, zero_points, weights.type.axis);
   return apply_scales(b, w, scales, weights.type);
 }
 
 //===--- Between two quantized types ---------------------------------------------------------===//
 
+// The levels of `to`, neither rounded nor clamped:
 // x -> float(x) * ratio + (new zero point - old zero point * ratio)
-MlirValue qo_math_rescale(qo_builder *b, qo_stored x, qo_uniform to) {
+static MlirValue rescale(qo_builder *b, qo_stored x, qo_uniform to) {
   qo_uniform finer = to.axis >= 0 ? to : x.type;
   double *ratios = QO_NEW(b->arena, double, finer.count);
   double *offsets = QO_NEW(b->arena, double, finer.count);
@@ -166,7 +161,7 @@ MlirValue qo_math_rescale(qo_builder *b, qo_stored x, qo_uniform to) {
 }
 
 MlirValue qo_math_rescale_to_i32(qo_builder *b, qo_stored x, qo_uniform to) {
-  MlirValue levels = qo_math_same_meaning(x.type, to) ? x.value : qo_math_rescale(b, x, to);
+  MlirValue levels = qo_math_same_meaning(x.type, to) ? x.value : rescale(b, x, to);
   return round_to(b, levels, qo_int_type(b->context, 32));
 }
 
@@ -174,5 +169,8 @@ MlirValue qo_math_requantize(qo_builder *b, qo_stored x, qo_uniform to) {
   if (qo_math_same_meaning(x.type, to) && x.type.storage_min >= to.storage_min &&
       x.type.storage_max <= to.storage_max)
     return qo_build_hlo_convert(b, x.value, qo_math_storage(to));
-  return qo_math_store(b, qo_math_rescale(b, x, to), to);
+  // Among the many values of an accumulator, one ratio would round a few to the other side than the
+  // two steps of the specification do, and a deep model magnifies that.
+  if (qo_bit_width(x.type.storage) > 16) return qo_math_quantize(b, qo_math_dequantize(b, x), to);
+  return qo_math_store(b, rescale(b, x, to), to);
 }

@@ -3,6 +3,7 @@
 #ifndef QO_PASSES_STABLEHLO_QUANT_TO_MATH_LOWERING_H
 #define QO_PASSES_STABLEHLO_QUANT_TO_MATH_LOWERING_H
 
+#include "passes/common/quantized_types.h"
 #include "passes/stablehlo/build.h"
 
 // `type.count` is 0 for a value that never was quantized.
@@ -32,7 +33,6 @@ MlirType qo_math_storage(qo_uniform type);
 bool qo_math_is_all_i32(qo_uniform type);
 // Whether i32 holds its values.
 bool qo_math_fits_i32(qo_uniform type);
-bool qo_math_has_zero_point(qo_uniform type);
 // Whether two scales differ by no more than their rounding to f32 explains.
 bool qo_math_same_scale(double a, double b);
 // Whether an integer stands for the same number in both.
@@ -53,10 +53,8 @@ MlirValue qo_math_dequantize(qo_builder *b, qo_stored x);
 // For a product in floats. XLA does not fold it, so the weights stay small.
 MlirValue qo_math_dequantize_weights(qo_builder *b, qo_stored weights);
 
-// In these three, two types that are per axis have the same axis.
-// The levels of `to` that `x` stands for, as floats that are neither rounded nor clamped.
-MlirValue qo_math_rescale(qo_builder *b, qo_stored x, qo_uniform to);
-// The same, rounded, in i32.
+// In these two, types that are both per axis have the same axis.
+// The levels of `to` that `x` stands for, rounded but not clamped.
 MlirValue qo_math_rescale_to_i32(qo_builder *b, qo_stored x, qo_uniform to);
 MlirValue qo_math_requantize(qo_builder *b, qo_stored x, qo_uniform to);
 // Clamps `levels` to the range of `to`, rounds them if they are floats, and stores them.

@@ -32,7 +32,7 @@ static bool channels_are_alike(const product *p) {
   qo_dims free_axes = qo_dims_complement(p->rhs.summed, qo_rank(qo_type(p->rhs.stored.value)));
   int64_t position = qo_dims_find(free_axes, rhs.axis);
   if (position < 0 || p->rhs.kept.at[position] != p->result.axis || rhs.count != p->result.count ||
-      qo_math_has_zero_point(rhs) || qo_math_has_zero_point(p->result))
+      qo_has_zero_point(rhs) || qo_has_zero_point(p->result))
     return false;
   for (int64_t i = 1; i < rhs.count; ++i)
     if (!qo_math_same_scale(ratio_of(p, i), ratio_of(p, 0))) return false;
@@ -51,7 +51,7 @@ static bool works_in_integers(const product *p) {
 
 // Whether the result is just the sums, as in a layer that the quantizer wrote.
 static bool is_accumulator(const product *p) {
-  return qo_math_is_all_i32(p->result) && !qo_math_has_zero_point(p->result) &&
+  return qo_math_is_all_i32(p->result) && !qo_has_zero_point(p->result) &&
          qo_math_same_scale(ratio_of(p, 0), 1);
 }
 
@@ -232,7 +232,7 @@ MlirValue qo_math_convolution(qo_builder *b, const qo_quantized_op *q) {
                        .summed = qo_dims_complement(QO_DIMS(c.filter_layout.at[rank - 1]), rank),
                        .kept = QO_DIMS(c.output_layout.at[rank - 1])},
                .result = q->results[0]};
-  if (!works_in_integers(&p) || qo_math_has_zero_point(p.rhs.stored.type) ||
+  if (!works_in_integers(&p) || qo_has_zero_point(p.rhs.stored.type) ||
       !(is_channels_last(&c) || is_accumulator(&p)))
     return multiply_hybrid(b, q);
 
