@@ -30,7 +30,8 @@ file(CONFIGURE OUTPUT ${exports}.list CONTENT "{\n${exported};\n};\n")
 file(CONFIGURE OUTPUT ${exports}.version CONTENT "{ global:\n${exported};\nlocal: *; };\n")
 file(CONFIGURE OUTPUT ${exports}.kept CONTENT "-u ${kept}\n")
 
-target_link_options(quant-opt PRIVATE LINKER:@${exports}.kept LINKER:--dynamic-list=${exports}.list)
+# Not LINKER:@, since Clang would read the file itself.
+target_link_options(quant-opt PRIVATE -Wl,@${exports}.kept LINKER:--dynamic-list=${exports}.list)
 
 # The tools link statically, to start fast. Embedders get one library that holds MLIR too.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/shared.c CONTENT "#include \"quant-opt/driver.h\"\n")
@@ -39,5 +40,5 @@ set_target_properties(quant-opt-shared PROPERTIES OUTPUT_NAME quant-opt EXPORT_N
   VERSION ${PROJECT_VERSION} SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_link_libraries(quant-opt-shared PRIVATE quant-opt-lib)
 target_link_options(quant-opt-shared PRIVATE
-  LINKER:@${exports}.kept LINKER:--version-script=${exports}.version)
+  -Wl,@${exports}.kept LINKER:--version-script=${exports}.version)
 set_property(TARGET quant-opt quant-opt-shared APPEND PROPERTY LINK_DEPENDS ${exports}.kept)
