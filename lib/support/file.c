@@ -103,27 +103,54 @@ bool qo_make_directories(const char *path, qo_error *error) {
 struct qo_output {
   FILE *stream;
   const char *path;      // As the user wrote it.
-  const char *target;    // With symbolic links resolved, so that they survive.
-  const char *temporary; // NULL when the stream writes to the path itself.
+  const char *target;    // With symbolic links resolved. NULL when the path itself is written.
+  const char *folder;    // Of the target, because a rename cannot cross file systems.
+  const char *temporary; // NULL while the file has no name, so that a killed run leaves nothing.
   qo_arena arena;
 };
 
-// Beside the target, because a rename cannot cross file systems.
+static const char *temporary_name(qo_output *output, int attempt) {
+  // The address tells the outputs of one process apart.
+  return qo_arena_printf(&output->arena, "%s.quant-opt-%d-%p-%d.tmp", output->folder, getpid(),
+                         (void *)output, attempt);
+}
+
+static int create_file(qo_output *output) {
+  bool can_be_named = access("/proc/self/fd", X_OK) == 0;
+  int file = can_be_named ? open(output->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666) : -1;
+  // Not every file system has files without names.
+  for (int attempt = 0; file < 0 && (attempt == 0 || errno == EEXIST); ++attempt) {
+    const char *name = temporary_name(output, attempt);
+    file = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    if (file >= 0) output->temporary = name;
+  }
+  return file;
+}
+
+static bool give_name(qo_output *output) {
+  if (!output->target || output->temporary) return true;
+  const char *file = qo_arena_printf(&output->arena, "/proc/self/fd/%d", fileno(output->stream));
+  for (int attempt = 0; !output->temporary && (attempt == 0 || errno == EEXIST); ++attempt) {
+    const char *name = temporary_name(output, attempt);
+    if (linkat(AT_FDCWD, file, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0) output->temporary = name;
+  }
+  return output->temporary;
+}
+
 static FILE *open_temporary(qo_output *output, const struct stat *replaced) {
   char *resolved = realpath(output->path, NULL);
-  output->target = qo_arena_printf(&output->arena, "%s", resolved ? resolved : output->path);
+  const char *target = qo_arena_printf(&output->arena, "%s", resolved ? resolved : output->path);
   free(resolved);
-  const char *slash = strrchr(output->target, '/');
-  int folder_length = slash ? (int)(slash - output->target + 1) : 0;
-  for (int attempt = 0;; ++attempt) {
-    const char *name = qo_arena_printf(&output->arena, "%.*s.quant-opt-%d-%d.tmp", folder_length,
-                                       output->target, getpid(), attempt);
-    FILE *stream = fopen(name, "wbxe");
-    if (!stream && errno == EEXIST) continue;
-    if (stream) output->temporary = name;
-    if (stream && replaced) fchmod(fileno(stream), replaced->st_mode & 0777);
-    return stream;
-  }
+  const char *slash = strrchr(target, '/');
+  output->target = target;
+  output->folder =
+      slash ? qo_arena_copy(&output->arena, target, (size_t)(slash - target + 1)) : "./";
+  int file = create_file(output);
+  if (file < 0) return NULL;
+  if (replaced) fchmod(file, replaced->st_mode & 0777);
+  FILE *stream = fdopen(file, "wb");
+  if (!stream) close(file);
+  return stream;
 }
 
 qo_output *qo_output_open(const char *path, qo_error *error) {
@@ -161,10 +188,10 @@ bool qo_output_check(qo_output *output, qo_error *error) {
 
 bool qo_output_pause(qo_output *output, qo_error *error) {
   // Descriptors are handed out lowest first, so a low one means that few files are open.
-  enum { FEW_FILES = 200 };
-  if (!output->temporary || fileno(output->stream) < FEW_FILES)
-    return qo_output_check(output, error);
-  return close_stream(output) || fail_with_errno(error, "write", output->path);
+  long few_files = QO_MIN(sysconf(_SC_OPEN_MAX) / 2, 1000);
+  if (!output->target || fileno(output->stream) < few_files) return qo_output_check(output, error);
+  return (give_name(output) && close_stream(output)) ||
+         fail_with_errno(error, "write", output->path);
 }
 
 bool qo_output_resume(qo_output *output, qo_error *error) {
@@ -175,8 +202,8 @@ bool qo_output_resume(qo_output *output, qo_error *error) {
 }
 
 bool qo_output_commit(qo_output *output, qo_error *error) {
-  bool ok =
-      close_stream(output) && (!output->temporary || !rename(output->temporary, output->target));
+  bool ok = give_name(output) && close_stream(output) &&
+            (!output->temporary || !rename(output->temporary, output->target));
   if (ok)
     output->temporary = NULL;
   else
