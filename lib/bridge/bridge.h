@@ -18,6 +18,9 @@ void qo_bridge_register_builtin_dialect(MlirDialectHandle handle);
 void qo_bridge_preload_dialect(const char *name, bool (*condition)(void));
 void qo_bridge_load_preloaded_dialects(MlirContext context);
 
+// `end` is called, and must not return, when C++ gets no memory, or none for a thread.
+void qo_bridge_on_out_of_memory(void (*end)(void));
+
 // `bytes` is followed by a NUL. Null after an error.
 MlirModule qo_bridge_parse_module(MlirContext context, MlirStringRef bytes, const char *name);
 

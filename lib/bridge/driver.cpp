@@ -103,6 +103,16 @@ MlirContext qo_context_create(void) {
   return wrap(context);
 }
 
+void qo_bridge_on_out_of_memory(void (*end)(void)) {
+  std::set_new_handler(end);
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { std::get_new_handler()(); });
+  llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
+    if (StringRef(reason).starts_with("pthread_create")) std::get_new_handler()();
+    llvm::errs() << "LLVM ERROR: " << reason << "\n";
+  });
+}
+
 MlirModule qo_bridge_parse_module(MlirContext context, MlirStringRef bytes, const char *name) {
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::make_unique<Input>(bytes, name), SMLoc());

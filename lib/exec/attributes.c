@@ -2,6 +2,7 @@
 #include "quant-opt/exec.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/limits.h"
 #include "lib/tensor/node.h"
 
 #include "mlir-c/Dialect/Quant.h"
@@ -141,6 +142,7 @@ qo_tensor *qo_const_tensor(qo_builder *b, MlirValue value) {
   qo_tensor *tensor = NULL;
   if (!qo_evaluate_op(ws, op, QO_NO_TENSORS, &tensor)) tensor = NULL;
   if (!had_failed) qo_workspace_clear_error(ws);
+  if (!tensor) qo_warn_if_too_large(b, value);
   return tensor;
 }
 

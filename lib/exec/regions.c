@@ -19,6 +19,15 @@ static qo_frame *frame_of(qo_eval *e, MlirRegion region) {
   for (qo_frame *frame = site->frames; frame; frame = frame->next)
     if (QO_SAME(frame->region, region)) return frame;
 
+  // Functions that each call the next one twice are a loop in all but name.
+  int64_t limit = e->internals->executor->options.max_loop_iterations;
+  limit = QO_MAX(limit, QO_DEFAULT_MAX_LOOP_ITERATIONS);
+  if (e->internals->executor->frames.count > limit) {
+    qo_eval_error(
+        e, "calls unfold to more than the limit of %" PRId64 ", which --max-loop-iterations raises",
+        limit);
+    return NULL;
+  }
   MlirBlock block = mlirRegionGetFirstBlock(region);
   qo_frame *frame = qo_frame_create(e->internals->executor, region);
   frame->parent = e->internals->frame;

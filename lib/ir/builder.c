@@ -2,6 +2,7 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/ir/internal.h"
+#include "lib/ir/limits.h"
 #include "lib/ir/registry.h"
 
 #include <stdlib.h>
@@ -32,7 +33,7 @@ void qo_builder_destroy(qo_builder *b) {
 }
 
 qo_workspace *qo_builder_workspace(qo_builder *b) {
-  if (!b->internals->workspace) b->internals->workspace = qo_workspace_create();
+  if (!b->internals->workspace) b->internals->workspace = qo_limited_workspace();
   return b->internals->workspace;
 }
 

@@ -17,7 +17,7 @@ struct qo_builder_internals {
   MlirOperation root;        // The op that it is tried on.
   const qo_pass_def *pass;   // The running one, or NULL.
   void *bridge_pass;
-  bool aborted;
+  bool aborted, has_warned_of_size;
 };
 
 // Frees what the builder has gathered, but neither its rewriter nor the struct itself.

@@ -3,6 +3,7 @@
 #include "quant-opt/driver.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/exhaustion.h"
 #include "lib/ir/pattern_names.h"
 #include "lib/ir/plugin.h"
 #include "lib/ir/reference.h"
@@ -123,6 +124,7 @@ int qo_opt_main(int argc, char **argv) {
   // A closed pipe or a full quota is a failed write, which is reported like any other.
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
+  qo_exit_when_exhausted();
   bool ok = run(command);
   qo_arena_clear(&arena);
   return ok ? 0 : 1;

@@ -2,9 +2,10 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/debug/numerics/numerics.h"
+#include "lib/ir/cuts.h"
 #include "lib/ir/explain.h"
+#include "lib/ir/limits.h"
 #include "lib/ir/pattern_names.h"
-#include "lib/ir/source.h"
 
 #include "mlir-c/Dialect/Arith.h"
 #include "mlir-c/Dialect/ControlFlow.h"
@@ -36,7 +37,7 @@ void qo_register_core(void) {
   qo_bridge_preload_dialect("quant", NULL);
   qo_register_dialect(&qo_cuts_dialect);
   mlirRegisterTransformsPasses();
-  qo_register_flags(qo_source_flags);
+  qo_register_flags(qo_limit_flags);
   qo_register_flags(qo_pattern_flags);
   qo_register_flags(qo_explain_flags);
   qo_register_flags(qo_numerics_flags);

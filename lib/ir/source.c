@@ -1,6 +1,8 @@
 #include "lib/ir/source.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/aliases.h"
+#include "lib/ir/limits.h"
 #include "lib/ir/registry.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/driver.h"
@@ -8,11 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-const qo_option_def qo_source_flags[] = {
-    {"max-nesting", QO_OPTION_INT, "500", "Refuse text whose brackets nest deeper than this"},
-    {0},
-};
 
 static bool starts_with(MlirStringRef bytes, const char *prefix) {
   return bytes.length >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
@@ -40,14 +37,21 @@ static const char *skip_string(qo_source *source, const char *quote) {
 }
 
 // Finds the large constants, and limits nesting: MLIR parses, verifies and prints by recursion.
-static bool scan_text(qo_source *source, qo_error *error) {
+static bool scan_text(qo_source *source, qo_aliases *aliases, qo_error *error) {
   source->cuts.file = &source->file;
-  int64_t depth = 0, limit = qo_option_int(qo_flags(), "max-nesting");
+  int64_t depth = 0, limit = qo_limit("max-nesting");
   const char *end = source->bytes.data + source->bytes.length;
   for (const char *c = source->bytes.data; c < end; ++c) {
     switch (*c) {
     case '"': c = skip_string(source, c); break;
-    case '/': c += c[1] == '/' ? strcspn(c, "\n") : 0; break;
+    case '/': c += c[1] == '/' ? strcspn(c, "\n") - 1 : 0; break;
+    case '\n':
+      if (!depth) qo_aliases_end_line(aliases, c);
+      break;
+    case '#':
+    case '!':
+      if (qo_aliases_visit(aliases, c, depth, error)) break;
+      return fail_at(source, c, error->message, error);
     case '-': c += c[1] == '>'; break;
     case ')':
     case ']':
@@ -93,7 +97,10 @@ static bool prepare(qo_source *source, qo_error *error) {
     source->bytes.data += strlen(byte_order_mark);
     source->bytes.length -= strlen(byte_order_mark);
   }
-  return scan_text(source, error);
+  qo_aliases aliases = {0};
+  bool is_within_limits = scan_text(source, &aliases, error);
+  qo_arena_clear(&aliases.arena);
+  return is_within_limits;
 }
 
 bool qo_source_read(const char *path, qo_source *out_source, qo_error *error) {

@@ -4,11 +4,8 @@
 
 #include "lib/ir/cuts.h"
 #include "lib/ir/trial.h"
-#include "quant-opt/options.h"
 
 #include "mlir-c/IR.h"
-
-extern const qo_option_def qo_source_flags[];
 
 typedef struct {
   const char *name;    // For messages: the path, or "<stdin>".

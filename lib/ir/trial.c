@@ -1,10 +1,12 @@
 #include "lib/ir/trial.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/limits.h"
 #include "quant-opt/driver.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -96,9 +98,29 @@ static MlirLogicalResult keep_first_error(MlirDiagnostic diagnostic, void *data)
 
 static void discard_text(QO_UNUSED MlirStringRef text, QO_UNUSED void *data) {}
 
-static void read_and_use(MlirContext context, MlirStringRef bytes) {
+static bool nests_within(MlirOperation op, int64_t levels) {
+  for (int64_t i = 0; i < mlirOperationGetNumRegions(op); ++i) {
+    if (levels <= 0) return false;
+    MlirBlock block = mlirRegionGetFirstBlock(mlirOperationGetRegion(op, i));
+    for (; !QO_IS_NULL(block); block = mlirBlockGetNextInRegion(block))
+      QO_FOR_EACH_OP(inner, block) {
+        if (!nests_within(inner, levels - 1)) return false;
+      }
+  }
+  return true;
+}
+
+static void read_and_use(MlirContext context, MlirStringRef bytes, verdict *result) {
   MlirModule module = qo_bridge_parse_module(context, bytes, TRIAL_NAME);
   if (QO_IS_NULL(module)) return;
+  if (!nests_within(mlirModuleGetOperation(module), qo_limit("max-nesting"))) {
+    result->is_unreadable = true;
+    qo_fail(&result->error,
+            "regions nest more than %" PRId64 " deep; --max-nesting raises the limit",
+            qo_limit("max-nesting"));
+    mlirModuleDestroy(module);
+    return;
+  }
   // The reader also makes builtin attributes unchecked, which shows when they are first used.
   MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
   mlirOpPrintingFlagsPrintGenericOpForm(flags);
@@ -111,6 +133,9 @@ static void read_and_use(MlirContext context, MlirStringRef bytes) {
 
 static _Noreturn void serve(int socket) {
   die_quietly();
+  // What the child can read and print then leaves room for the passes.
+  struct rlimit stack;
+  if (getrlimit(RLIMIT_STACK, &stack) == 0) set_limit(RLIMIT_STACK, stack.rlim_cur / 2);
   verdict result;
   MlirContext context = qo_context_create();
   mlirContextEnableMultithreading(context, false);
@@ -121,7 +146,7 @@ static _Noreturn void serve(int socket) {
     result = (verdict){0};
     char *bytes = calloc(1, size + 1); // The parser needs a NUL after them.
     if (!bytes || !receive_all(socket, bytes, size)) _exit(1);
-    read_and_use(context, mlirStringRefCreate(bytes, size));
+    read_and_use(context, mlirStringRefCreate(bytes, size), &result);
     free(bytes);
     if (!send_all(socket, &result, sizeof result)) break;
   }
@@ -160,10 +185,11 @@ bool qo_trial_read(qo_trial *trial, MlirStringRef bytes, qo_error *error) {
   bool survived = send_all(trial->socket, &bytes.length, sizeof bytes.length) &&
                   send_all(trial->socket, bytes.data, bytes.length) &&
                   receive_all(trial->socket, &result, sizeof result);
-  // The child keeps the constants that it has read, and a bad file may have left it in any state.
-  if (!survived || result.is_unreadable || bytes.length > LARGE_FILE) qo_trial_end(trial);
+  // The child keeps the constants that it has read.
+  if (!survived || bytes.length > LARGE_FILE) qo_trial_end(trial);
   if (!survived)
-    return qo_fail(error, "this bytecode is corrupt: its counts or references are impossible");
+    return qo_fail(error,
+                   "this bytecode is corrupt: its counts, references or depth are impossible");
   return !result.is_unreadable ||
          qo_fail(error, "cannot read this bytecode: %s", result.error.message);
 }

@@ -1,8 +1,10 @@
 #include "passes/common/inline.h"
 
 #include "dialects/tf/constants.h"
+#include "lib/ir/limits.h"
 #include "quant-opt/pass.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 // Calls that nest deeper stay calls.
@@ -11,6 +13,7 @@
 typedef struct {
   const char *call_name;
   qo_map started, finished, inlined; // Sets of functions.
+  int64_t copied_ops;
 } progress;
 
 static void add_to(qo_builder *b, qo_map *set, MlirOperation function) {
@@ -62,26 +65,41 @@ static void inline_call(qo_builder *b, MlirOperation call, MlirOperation callee)
   qo_erase(b, call);
 }
 
+// Functions that each call the next one twice would fill any memory.
+static bool may_copy(progress *p, MlirOperation call, MlirOperation callee) {
+  qo_arena arena = {0};
+  p->copied_ops += qo_collect(&arena, callee, NULL).count;
+  qo_arena_clear(&arena);
+  int64_t limit = qo_limit("max-inlined-ops");
+  return p->copied_ops <= limit || qo_error_at(qo_loc(call),
+                                               "inlining copies more than %" PRId64
+                                               " ops; --max-inlined-ops raises the limit",
+                                               limit);
+}
+
 // Callees go first, so each body is flattened once. One that is not finished by then is recursive.
-static void flatten(qo_builder *b, progress *p, MlirOperation function, int64_t depth) {
-  if (qo_map_get(&p->started, function.ptr) || depth > MAX_DEPTH) return;
+static bool flatten(qo_builder *b, progress *p, MlirOperation function, int64_t depth) {
+  if (qo_map_get(&p->started, function.ptr) || depth > MAX_DEPTH) return true;
   add_to(b, &p->started, function);
   qo_ops calls = qo_collect(b->arena, function, p->call_name);
   for (int64_t i = 0; i < calls.count; i++) {
     MlirOperation callee = qo_callee(b, calls.at[i]);
     if (!is_inlinable(calls.at[i], callee)) continue;
-    flatten(b, p, callee, depth + 1);
+    if (!flatten(b, p, callee, depth + 1)) return false;
     if (!qo_map_get(&p->finished, callee.ptr)) continue;
+    if (!may_copy(p, calls.at[i], callee)) return false;
     inline_call(b, calls.at[i], callee);
     add_to(b, &p->inlined, callee);
   }
   add_to(b, &p->finished, function);
+  return true;
 }
 
-void qo_inline_calls(qo_builder *b, MlirOperation module, const char *name) {
+bool qo_inline_calls(qo_builder *b, MlirOperation module, const char *name) {
   progress p = {.call_name = name};
   qo_ops functions = qo_collect(b->arena, module, "func.func");
-  for (int64_t i = 0; i < functions.count; i++) flatten(b, &p, functions.at[i], 0);
+  for (int64_t i = 0; i < functions.count; i++)
+    if (!flatten(b, &p, functions.at[i], 0)) return false;
 
   qo_map referenced = {0};
   for (const char *const *use = qo_symbol_references(b->arena, module); *use; use++)
@@ -93,12 +111,10 @@ void qo_inline_calls(qo_builder *b, MlirOperation module, const char *name) {
         !qo_map_get(&referenced, symbol))
       qo_erase(b, function);
   }
-}
-
-static bool run(qo_builder *b, MlirOperation module) {
-  qo_inline_calls(b, module, NULL);
   return true;
 }
+
+static bool run(qo_builder *b, MlirOperation module) { return qo_inline_calls(b, module, NULL); }
 
 const qo_pass_def qo_inline_pass = {
     .name = "quant-inline",

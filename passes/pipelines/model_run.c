@@ -1,5 +1,7 @@
 #include "passes/pipelines/model_run.h"
 
+#include "lib/ir/limits.h"
+
 bool qo_model_open(qo_builder *b, MlirOperation module, qo_observer *observer, void *user,
                    qo_model *out_model) {
   const char *entry = qo_option_string(b->options, "entry");
@@ -12,10 +14,12 @@ bool qo_model_open(qo_builder *b, MlirOperation module, qo_observer *observer, v
   out_model->data = qo_dataset_open(out_model->func, &source, &error);
   if (!out_model->data) return qo_error_at(qo_loc(out_model->func), "%s", error.message);
 
-  out_model->ws = qo_workspace_create();
+  out_model->ws = qo_limited_workspace();
   qo_workspace_set_threads(out_model->ws, 0);
-  out_model->executor = qo_executor_create(out_model->ws, out_model->func,
-                                           &(qo_exec_options){.observer = observer, .user = user});
+  qo_exec_options options = qo_limited_exec_options();
+  options.observer = observer;
+  options.user = user;
+  out_model->executor = qo_executor_create(out_model->ws, out_model->func, &options);
   out_model->scope = qo_scope_begin(out_model->ws);
   return out_model->executor;
 }

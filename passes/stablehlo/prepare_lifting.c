@@ -257,7 +257,7 @@ static const qo_pattern_set patterns[] = {qo_hlo_constant_subgraph_patterns, lay
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_load_dialect(b->context, "shape");
-  qo_inline_calls(b, module, "func.call");
+  if (!qo_inline_calls(b, module, "func.call")) return false;
   // From the top, each op finds its operands folded already, however long their chain is.
   return qo_apply_patterns(b, module, patterns, QO_TOP_DOWN);
 }

@@ -1,6 +1,8 @@
 // quant-run: executes a module.
 #include "dialects/vhlo/artifact.h"
 #include "lib/exec/job.h"
+#include "lib/ir/exhaustion.h"
+#include "lib/ir/limits.h"
 #include "quant-opt/driver.h"
 
 #include <signal.h>
@@ -9,13 +11,14 @@ int main(int argc, char **argv) {
   // These then end as write errors.
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
+  qo_exit_when_exhausted();
 
   qo_job job = {.unpack = qo_vhlo_unpack,
                 .tolerance = 1e-4,
                 .max_tensor_bytes = QO_DEFAULT_MAX_TENSOR_BYTES,
                 .options.writes_files = true};
   qo_words inputs = {0};
-  int64_t seed = 0;
+  int64_t seed = 0, max_nesting = 0, max_alias_bytes = 0;
   const qo_flag flags[] = {
       {.name = "entry",
        .value_name = "NAME",
@@ -63,6 +66,14 @@ int main(int argc, char **argv) {
        .value_name = "N",
        .help = "Refuse more in one sample (default: 1000000)",
        .count = &job.options.max_loop_iterations},
+      {.name = "max-nesting",
+       .value_name = "N",
+       .help = "Refuse brackets or regions that nest deeper (default: 500)",
+       .count = &max_nesting},
+      {.name = "max-alias-bytes",
+       .value_name = "N",
+       .help = "Refuse an alias that expands to more text (default: 256 MiB)",
+       .count = &max_alias_bytes},
       {0},
   };
   const qo_command command = {
@@ -85,6 +96,8 @@ int main(int argc, char **argv) {
     job.inputs.path_count = inputs.count;
     job.inputs.seed = (uint64_t)seed;
     qo_register_everything();
+    if (max_nesting) qo_set_limit("max-nesting", max_nesting);
+    if (max_alias_bytes) qo_set_limit("max-alias-bytes", max_alias_bytes);
     qo_error error;
     status = qo_job_run(&job, &error) ? 0
              : error.message[0]       ? qo_command_fail(&command, &error)
