@@ -4,6 +4,7 @@ project(quant-opt VERSION 0.1.0 LANGUAGES C CXX
 
 option(QO_STRICT "Treat compiler warnings as errors" OFF)
 option(QO_SANITIZE "Instrument the C files with ASan and UBSan" OFF)
+option(QO_FUZZ "Build the fuzz targets with Clang's libFuzzer; implies QO_SANITIZE" OFF)
 include(CTest)
 
 include(cmake/Compiler.cmake)

@@ -8,6 +8,11 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+if(QO_FUZZ)
+  set(QO_SANITIZE ON)
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-fsanitize=fuzzer-no-link>)
+endif()
+
 # Outside the kernels, time goes to MLIR, so more optimization would only slow the build.
 set(CMAKE_C_FLAGS_RELEASE "-O1")
 set(CMAKE_CXX_FLAGS_RELEASE "-O1")

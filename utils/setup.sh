@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Usage: utils/setup.sh [build|test|lint]
-# Installs the Debian packages that the job needs and that are missing. Each job includes the ones
-# before it. On other systems it only says what is needed.
+# Usage: utils/setup.sh [build|test|lint|fuzz]
+# Installs the Debian packages that the job needs and that are missing. Each job includes
+# building. On other systems it only says what is needed.
 set -euo pipefail
 
 packages=(g++ cmake make ninja-build pkg-config
@@ -12,7 +12,8 @@ case ${1:-build} in
   build) ;;
   test) packages+=(python3) ;;
   lint) packages+=(python3 git clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;
-  *) echo "usage: $0 [build|test|lint]" >&2; exit 1 ;;
+  fuzz) packages+=(python3 clang-22 libclang-rt-22-dev) ;;
+  *) echo "usage: $0 [build|test|lint|fuzz]" >&2; exit 1 ;;
 esac
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -26,3 +26,5 @@ config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
 config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 if config.sanitized:
     config.available_features.add("sanitizers")
+if config.has_libfuzzer:
+    config.available_features.add("libfuzzer")

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Usage: [BUILD_DIR=build-fuzz] utils/fuzz.sh [SECONDS [TARGET...]]
+# Builds with libFuzzer, ASan and UBSan, and fuzzes each target for SECONDS (600) on one processor.
+# The readers are syntax, vhlo, npy, dump and proto; `passes` mutates valid modules. Inputs worth
+# keeping and those that found a fault stay in BUILD_DIR/fuzz/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+build=${BUILD_DIR:-build-fuzz}
+seconds=${1:-600}
+targets=("${@:2}")
+((${#targets[@]})) || targets=(syntax vhlo npy dump proto passes)
+
+utils/setup.sh fuzz
+utils/build.sh "$build" -DQO_FUZZ=ON -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+PATH=$(realpath "$build/bin"):$PATH
+# A small quarantine keeps forking cheap, which the reader of bytecode does.
+export ASAN_OPTIONS=abort_on_error=1:quarantine_size_mb=16
+export UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
+python3 test/fuzz/seeds.py "$build/fuzz"
+
+for target in "${targets[@]}"; do
+  if [[ $target == passes ]]; then
+    # A round takes about a second.
+    python3 test/fuzz/mutate.py "$build/fuzz/passes" --seed="$RANDOM" --rounds="$seconds"
+  else
+    fuzz-readers --target="$target" -max_total_time="$seconds" -max_len=4096 -timeout=30 \
+      -close_fd_mask=2 -print_final_stats=1 -artifact_prefix="$build/fuzz/$target-" "$build/fuzz/$target"
+  fi
+done
