@@ -92,8 +92,8 @@ MlirContext qo_reader_context(qo_bytecode_reader *reader) {
 
 bool qo_read_error(qo_bytecode_reader *reader, const char *format, ...) {
   Arena arena;
-  QO_FORMAT(message, &arena);
-  unwrap(reader).emitError(message);
+  QO_FORMAT(&arena);
+  unwrap(reader).emitError(formatted);
   return false;
 }
 

@@ -45,11 +45,11 @@ struct Arena : qo_arena {
   const char *copy(StringRef text) { return qo_arena_copy(this, text.data(), text.size()); }
 };
 
-// In a variadic function whose last named parameter is `format`: declares `const char *text`.
-#define QO_FORMAT(text, arena)                                                                     \
+// In a variadic function whose last named parameter is `format`: declares `const char *formatted`.
+#define QO_FORMAT(arena)                                                                           \
   va_list arguments;                                                                               \
   va_start(arguments, format);                                                                     \
-  const char *text = qo_arena_vprintf(arena, format, arguments);                                   \
+  const char *formatted = qo_arena_vprintf(arena, format, arguments);                              \
   va_end(arguments)
 
 // dialect.cpp

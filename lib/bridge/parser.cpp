@@ -41,14 +41,14 @@ MlirContext qo_parser_context(qo_parser *p) { return wrap(p->parser.getContext()
 qo_arena *qo_parser_arena(qo_parser *p) { return &p->arena; }
 
 bool qo_parse_error(qo_parser *p, const char *format, ...) {
-  QO_FORMAT(message, &p->arena);
-  p->parser.emitError(p->parser.getCurrentLocation(), message);
+  QO_FORMAT(&p->arena);
+  p->parser.emitError(p->parser.getCurrentLocation(), formatted);
   return false;
 }
 
 bool qo_parse_error_at_name(qo_parser *p, const char *format, ...) {
-  QO_FORMAT(message, &p->arena);
-  p->parser.emitError(p->parser.getNameLoc(), message);
+  QO_FORMAT(&p->arena);
+  p->parser.emitError(p->parser.getNameLoc(), formatted);
   return false;
 }
 

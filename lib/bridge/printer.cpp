@@ -10,8 +10,8 @@ static SmallVector<StringRef> toRefs(const char *const *names) {
 qo_arena *qo_printer_arena(qo_printer *p) { return &p->arena; }
 
 void qo_print(qo_printer *p, const char *format, ...) {
-  QO_FORMAT(text, &p->arena);
-  p->printer << text;
+  QO_FORMAT(&p->arena);
+  p->printer << formatted;
 }
 
 void qo_print_string(qo_printer *p, MlirStringRef bytes) { p->printer.printString(unwrap(bytes)); }

@@ -162,7 +162,7 @@ static bool choose(search *s, double goal, double *out_sqnr) {
     return qo_error_at(s->b->loc, "the outputs reach only %.1f dB even with every layer in float",
                        *out_sqnr);
   for (int64_t i = count - 2; i >= 0; --i) {
-    double sqnr;
+    double sqnr = 0;
     s->layers.at[i]->is_float = false;
     if (!measure(s, &sqnr)) return false;
     s->layers.at[i]->is_float = sqnr < goal;
@@ -218,7 +218,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   search s = {.b = b, .calibrated = mlirOperationClone(module)};
   find_layers(&s, module);
   qo_builder *outside = qo_builder_create(b->context);
-  double sqnr;
+  double sqnr = 0;
   bool ok = qo_run_pipeline(outside, s.calibrated, qo_option_string(b->options, "calibrate")) &&
             qo_model_open(b, module, NULL, NULL, &s.reference) &&
             choose(&s, qo_option_float(b->options, "min-sqnr"), &sqnr) && report(&s, base, sqnr);
