@@ -1,6 +1,6 @@
 // The tf_device dialect: regions and calls that are placed on a device.
+#include "dialects/tf_device/replicate.h"
 #include "quant-opt/eval.h"
-#include "quant-opt/syntax.h"
 
 #include <inttypes.h>
 
@@ -65,6 +65,19 @@ static const qo_op_def ops[] = {
         .regions = 1,
         .terminator = "tf_device.return",
         .verify = verify_returned,
+    },
+    {
+        .name = "tf_device.replicate",
+        .operands = QO_OPERANDS({"replicated_inputs", NULL, QO_VARIADIC},
+                                {"packed_inputs", NULL, QO_VARIADIC}),
+        .results = ANY_RESULTS,
+        .attrs = QO_INHERENT({"devices", &qo_dict_kind, QO_OPTIONAL}, {"n", &qo_i32_kind},
+                             {"operandSegmentSizes"}),
+        .regions = 1,
+        .terminator = "tf_device.return",
+        .verify = qo_replicate_verify,
+        .parse = qo_replicate_parse,
+        .print = qo_replicate_print,
     },
     {
         .name = "tf_device.return",

@@ -2,6 +2,7 @@
 #include "quant-opt/syntax.h"
 
 #include "dialects/tf_executor/hooks.h"
+#include "lib/ir/body.h"
 
 #include <inttypes.h>
 
@@ -33,30 +34,6 @@ static void print_operands(qo_printer *p, MlirOperation op) {
 
 //===--- Graphs and islands ------------------------------------------------------------------===//
 
-static void append_terminator(MlirBlock block, const char *name, qo_values operands,
-                              MlirLocation loc) {
-  mlirBlockAppendOwnedOperation(block,
-                                qo_create_detached(loc, name, QO_NO_TYPES, operands, QO_NO_ATTRS));
-}
-
-static MlirBlock ensure_block(MlirRegion region) {
-  if (QO_IS_NULL(mlirRegionGetFirstBlock(region)))
-    mlirRegionAppendOwnedBlock(region, mlirBlockCreate(0, NULL, NULL));
-  return mlirRegionGetFirstBlock(region);
-}
-
-// One block, whose terminator may be left out.
-static bool parse_body(qo_parser *p, const char *terminator, MlirBlock *out_body) {
-  MlirRegion region;
-  if (!qo_parse_region(p, &region)) return false;
-  *out_body = ensure_block(region);
-  if (!QO_IS_NULL(mlirBlockGetNextInRegion(*out_body)))
-    return qo_parse_error_at_name(p, "must have a body of one block");
-  if (QO_IS_NULL(mlirBlockGetTerminator(*out_body)))
-    append_terminator(*out_body, terminator, QO_NO_VALUES, qo_parser_loc(p));
-  return true;
-}
-
 void qo_graph_print(qo_printer *p, MlirOperation op) {
   qo_print(p, " ");
   qo_print_region(p, mlirOperationGetRegion(op, 0), QO_WITH_ARGUMENTS | QO_WITH_TERMINATOR);
@@ -65,7 +42,7 @@ void qo_graph_print(qo_printer *p, MlirOperation op) {
 
 bool qo_graph_parse(qo_parser *p) {
   MlirBlock body;
-  if (!parse_body(p, "tf_executor.fetch", &body)) return false;
+  if (!qo_parse_single_block(p, "tf_executor.fetch", &body)) return false;
   if (!qo_is(qo_last_op(body), "tf_executor.fetch"))
     return qo_parse_error_at_name(p, "must end in tf_executor.fetch, which gives it its results");
   qo_arena *arena = qo_parser_arena(p);
@@ -75,10 +52,11 @@ bool qo_graph_parse(qo_parser *p) {
 
 // After `wraps`. The op's location becomes that of the island and of its yield too.
 static bool parse_wrapped_op(qo_parser *p, MlirBlock *out_body) {
-  *out_body = ensure_block(qo_parser_add_region(p));
+  *out_body = qo_ensure_block(qo_parser_add_region(p));
   MlirOperation op;
   if (!qo_parse_generic_op(p, *out_body, &op)) return false;
-  append_terminator(*out_body, "tf_executor.yield", qo_results(qo_parser_arena(p), op), qo_loc(op));
+  qo_append_terminator(*out_body, "tf_executor.yield", qo_results(qo_parser_arena(p), op),
+                       qo_loc(op));
   qo_parser_set_loc(p, qo_loc(op));
   return true;
 }
@@ -88,7 +66,7 @@ static bool is_position(MlirOperation op) { return mlirLocationIsAFileLineColRan
 // A yield that only passes on the results of one op gets the island's position, as an implicit one
 // does. That keeps the braces when the island is printed: see prints_as_wraps.
 static bool parse_braced_ops(qo_parser *p, MlirBlock *out_body) {
-  if (!parse_body(p, "tf_executor.yield", out_body)) return false;
+  if (!qo_parse_single_block(p, "tf_executor.yield", out_body)) return false;
   MlirOperation yield = qo_last_op(*out_body);
   if (!QO_IS_NULL(qo_only_yielded_op(*out_body)) && is_position(yield))
     mlirOperationSetLocation(yield, qo_parser_loc(p));
