@@ -9,7 +9,7 @@
 
 //===--- #tf_type.shape<2x?> -----------------------------------------------------------------===//
 
-// Its one parameter is the list of sizes; without a rank it has none.
+// Its one parameter is the list of sizes; without a rank it has none. A negative size is unknown.
 static MlirAttribute parse_shape(qo_parser *p, const qo_attr_def *row, QO_UNUSED MlirType type) {
   MlirContext context = qo_parser_context(p);
   if (!qo_parse(p, "<")) return FAILED;
@@ -50,7 +50,10 @@ MlirAttribute qo_tf_shape_attr(MlirType type) {
 MlirType qo_tf_shape_to_type(MlirAttribute shape, MlirType element) {
   if (!is_shape(shape)) return (MlirType){0};
   if (qo_attr_parameter_count(shape) == 0) return qo_unranked_type(element);
-  return qo_tensor_type(qo_as_dims(qo_attr_parameter(shape, 0)), element);
+  qo_dims sizes = qo_as_dims(qo_attr_parameter(shape, 0));
+  for (int64_t i = 0; i < sizes.count; i++)
+    if (sizes.at[i] < 0) sizes.at[i] = QO_DYNAMIC;
+  return qo_tensor_type(sizes, element);
 }
 
 //===--- #tf_type.func<@name, {attributes}> --------------------------------------------------===//

@@ -33,7 +33,7 @@ bool qo_accept_string(qo_parser *p, MlirStringRef *out_bytes);
 bool qo_parse_symbol_name(qo_parser *p, MlirAttribute *out_name);
 bool qo_parse_int(qo_parser *p, int64_t *out_value);
 bool qo_parse_float(qo_parser *p, double *out_value);
-// "1x?x3", or nothing at all.
+// "1x?x3", or nothing at all. A size may be negative.
 bool qo_parse_shape(qo_parser *p, qo_dims *out_shape);
 // "1x?x3x", or nothing at all, before an element type.
 bool qo_parse_shape_prefix(qo_parser *p, qo_dims *out_shape);

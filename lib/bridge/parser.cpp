@@ -1,6 +1,8 @@
 // The parsing half of syntax.h.
 #include "lib/bridge/internal.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace qo;
 
 namespace {
@@ -26,12 +28,16 @@ bool absentOrParsed(OptionalParseResult result) {
   return !result.has_value() || succeeded(*result);
 }
 
-bool parseDimensions(qo_parser *p, bool withTrailingX, qo_dims *out_shape) {
-  SmallVector<int64_t> sizes;
-  if (p->parser.parseDimensionList(sizes, /*allowDynamic=*/true, withTrailingX)) return false;
+bool storeSizes(qo_parser *p, ArrayRef<int64_t> sizes, qo_dims *out_shape) {
   *out_shape = qo_dims_from(sizes.data(), static_cast<int64_t>(sizes.size()));
   return sizes.size() <= QO_MAX_RANK ||
          qo_parse_error(p, "a shape may have at most %d axes", QO_MAX_RANK);
+}
+
+bool parseDimensions(qo_parser *p, bool withTrailingX, qo_dims *out_shape) {
+  SmallVector<int64_t> sizes;
+  return succeeded(p->parser.parseDimensionList(sizes, /*allowDynamic=*/true, withTrailingX)) &&
+         storeSizes(p, sizes, out_shape);
 }
 
 } // namespace
@@ -105,8 +111,24 @@ bool qo_parse_float(qo_parser *p, double *out_value) {
   return succeeded(p->parser.parseFloat(*out_value));
 }
 
+// MLIR's parser of shapes takes no sign, so the sizes are read from the text, and its tokens
+// skipped.
 bool qo_parse_shape(qo_parser *p, qo_dims *out_shape) {
-  return parseDimensions(p, false, out_shape);
+  const char *start = p->parser.getCurrentLocation().getPointer();
+  StringRef text(start, strspn(start, "0123456789?x-"));
+  if (!text.contains('-')) return parseDimensions(p, false, out_shape);
+  SmallVector<int64_t> sizes;
+  for (StringRef size : llvm::split(text, 'x'))
+    if (sizes.push_back(QO_DYNAMIC); size != "?" && size.getAsInteger(10, sizes.back()))
+      return qo_parse_error(p, "expected a shape such as -1x3");
+  while (p->parser.getCurrentLocation().getPointer() < text.end()) {
+    StringRef keyword;
+    APInt number;
+    if (p->parser.parseOptionalQuestion() && p->parser.parseOptionalKeyword(&keyword) &&
+        p->parser.parseInteger(number))
+      return false;
+  }
+  return storeSizes(p, sizes, out_shape);
 }
 
 bool qo_parse_shape_prefix(qo_parser *p, qo_dims *out_shape) {

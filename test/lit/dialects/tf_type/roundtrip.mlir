@@ -27,3 +27,7 @@ func.func private @subtypes(!tf_type.resource, !tf_type.variant<tensor<?xf32>,te
 
 // CHECK: #tf_type<tensor_proto : "0x00FF7A"> : tensor<3x!tf_type.qint8>
 "tf.Proto"() {a = #tf_type<tensor_proto : "0x00ff7A"> : tensor<3x!tf_type.qint8>} : () -> ()
+
+// CHECK-LABEL: @negative_sizes
+// CHECK-SAME:  a = #tf_type.shape<-1x2>, b = #tf_type.shape<2x-1x0x3x?>, c = #tf_type.shape<0x2>
+func.func private @negative_sizes() attributes {a = #tf_type.shape<-1x2>, b = #tf_type.shape<2x-1x0x3x?>, c = #tf_type.shape<0x2>}
