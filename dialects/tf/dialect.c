@@ -82,6 +82,13 @@ static bool may_inline(MlirOperation call, MlirOperation callee) {
   return !qo_is(call, "tf.TPUPartitionedCall") && !qo_attr_bool(callee, "tf._noinline");
 }
 
+// An op without a device of its own runs where the call did.
+static void inherit_device(MlirOperation call, MlirOperation op) {
+  const char *own = qo_attr_string(op, "device");
+  if (qo_attr_string(call, "device") && qo_in_dialect(op, "tf") && !(own && *own))
+    mlirOperationSetAttributeByName(op, qo_ref("device"), qo_attr(call, "device"));
+}
+
 const qo_dialect_def qo_tf_dialect = {
     .name = "tf",
     .op_tables = QO_OP_TABLES(
@@ -99,4 +106,5 @@ const qo_dialect_def qo_tf_dialect = {
     .materialize_constant = materialize_constant,
     .may_inline = may_inline,
     .cast_op = "tf.Cast",
+    .adjust_inlined = inherit_device,
 };

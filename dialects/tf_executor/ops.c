@@ -41,6 +41,7 @@ static const qo_short_form one_to_one = {{QO_PORT_DATA}, {QO_PORT_DATA, QO_PORT_
 static const qo_op_def ops[] = {
     {
         .name = "tf_executor.graph",
+        .traits = QO_NO_INLINE,
         .results = QO_RESULTS({"results", NULL, QO_VARIADIC}),
         .regions = 1,
         .verify = qo_graph_verify,

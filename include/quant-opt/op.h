@@ -222,6 +222,8 @@ typedef struct qo_dialect_def {
   // types differ from its callee's stays.
   bool (*may_inline)(MlirOperation call, MlirOperation callee);
   const char *cast_op;
+  // For each op, at any depth, that has taken the place of such a call.
+  void (*adjust_inlined)(MlirOperation call, MlirOperation op);
 
   // For attributes named "dialect.something" on any op, function argument or function result.
   bool (*verify_op_attr)(MlirOperation op, qo_named_attr attr);

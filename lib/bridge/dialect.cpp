@@ -29,6 +29,12 @@ public:
     const qo_op_def *row = rowOf(op->getName());
     return !row || !(row->traits & QO_NO_INLINE);
   }
+  void processInlinedCallBlocks(Operation *call,
+                                iterator_range<Region::iterator> blocks) const final {
+    if (!def.adjust_inlined) return;
+    for (Block &block : blocks)
+      block.walk([&](Operation *op) { def.adjust_inlined(wrap(call), wrap(op)); });
+  }
   using DialectInlinerInterface::handleTerminator;
   void handleTerminator(Operation *terminator, ValueRange results) const final {
     for (auto [result, value] : llvm::zip(results, terminator->getOperands()))
