@@ -109,6 +109,26 @@ static bool evaluate_tensor_scatter(qo_eval *e, MlirOperation op) {
   return scatter(e, how, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2));
 }
 
+// Row i of the result combines the rows of the data whose id is i. A negative id drops its row.
+static bool evaluate_unsorted_segments(qo_eval *e, MlirOperation op) {
+  qo_tensor *data = qo_input(e, 0), *ids = qo_input(e, 1);
+  int64_t count, id_rank = ids->shape.count;
+  if (!qo_input_int(e, 2, &count)) return false;
+  if (count < 0 ||
+      !qo_dims_equal(ids->shape, qo_dims_slice(data->shape, 0, QO_MIN(id_rank, data->shape.count))))
+    return qo_eval_error(e, "needs an id for each row, and a count that is not negative");
+  qo_dims shape =
+      qo_dims_concat(QO_DIMS(count), qo_dims_slice(data->shape, id_rank, data->shape.count));
+  qo_indexing indexing = {.window_axes = qo_dims_range(id_rank, data->shape.count),
+                          .collapsed_axes = QO_DIMS(0),
+                          .index_map = QO_DIMS(0),
+                          .index_vector_axis = id_rank};
+  bool multiplies = qo_is(op, "tf.UnsortedSegmentProd");
+  qo_tensor *neutral = qo_fill(e->ws, data->dtype, shape, multiplies);
+  return qo_return(
+      e, qo_scatter(e->ws, multiplies ? QO_MULTIPLY : QO_ADD, neutral, ids, data, &indexing));
+}
+
 // Zeros all but so many diagonals below and above the main one. A negative number keeps them all.
 static bool evaluate_band_part(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_workspace *ws = e->ws;
@@ -161,6 +181,15 @@ static const qo_inherent_def bad_indices_attrs[] = {
   .results = QO_RESULTS({"output", &qo_any_tensor}), .attrs = bad_indices_attrs,                   \
   .infer = qo_tf_infer_like_operand, .evaluate = evaluate_tensor_scatter
 
+static const qo_value_def segment_operands[] = {{"data", &qo_tf_numbers},
+                                                {"segment_ids", &qo_tf_integers},
+                                                {"num_segments", &qo_tf_integers},
+                                                {0}};
+
+#define UNSORTED_SEGMENTS(op_name)                                                                 \
+  .name = (op_name), .traits = QO_PURE, .operands = segment_operands,                              \
+  .results = QO_RESULTS({"output", &qo_tf_numbers}), .evaluate = evaluate_unsorted_segments
+
 const qo_op_def qo_tf_gather_ops[] = {
     {.name = "tf.Gather",
      .traits = QO_PURE,
@@ -194,6 +223,8 @@ const qo_op_def qo_tf_gather_ops[] = {
      .evaluate = evaluate_scatter_nd},
     {TENSOR_SCATTER("tf.TensorScatterAdd")},
     {TENSOR_SCATTER("tf.TensorScatterUpdate")},
+    {UNSORTED_SEGMENTS("tf.UnsortedSegmentSum")},
+    {UNSORTED_SEGMENTS("tf.UnsortedSegmentProd")},
     {.name = "tf.MatrixBandPart",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"num_lower", &qo_tf_integers},

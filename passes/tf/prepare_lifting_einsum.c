@@ -55,29 +55,52 @@ static bool can_reshape(qo_dims from, qo_dims to) {
   return unknown <= 1 || qo_dims_equal(from, to);
 }
 
+static MlirValue build_reshape(qo_builder *b, MlirValue x, qo_dims shape, MlirValue sizes) {
+  return qo_build(b, "tf.Reshape", qo_with_shape(qo_type(x), shape), QO_VALUES(x, sizes),
+                  QO_NO_ATTRS);
+}
+
 static MlirValue reshape_to(qo_builder *b, MlirValue x, qo_dims shape) {
   if (qo_dims_equal(qo_shape(qo_type(x)), shape)) return x;
   qo_dims sizes = shape;
   for (int64_t i = 0; i < sizes.count; i++) sizes.at[i] = QO_MAX(sizes.at[i], -1);
-  return qo_build(b, "tf.Reshape", qo_with_shape(qo_type(x), shape),
-                  QO_VALUES(x, qo_tf_const_vector(b, 64, sizes)), QO_NO_ATTRS);
+  return build_reshape(b, x, shape, qo_tf_const_vector(b, 64, sizes));
 }
 
-// Splits the last axis of `x` into the last sizes of `shape`, whatever the sizes before it are.
-static MlirValue split_last_axis(qo_builder *b, MlirValue x, qo_dims shape) {
-  int64_t kept = qo_rank(qo_type(x)) - 1;
-  MlirType i32 = qo_int_type(b->context, 32);
-  MlirValue sizes =
-      qo_build(b, "tf.Shape", qo_tensor_type(QO_DIMS(kept + 1), i32), QO_VALUES(x), QO_NO_ATTRS);
-  MlirValue head = qo_build(b, "tf.Slice", qo_tensor_type(QO_DIMS(kept), i32),
-                            QO_VALUES(sizes, qo_tf_const_vector(b, 32, QO_DIMS(0)),
-                                      qo_tf_const_vector(b, 32, QO_DIMS(kept))),
-                            QO_NO_ATTRS);
-  MlirValue tail = qo_tf_const_vector(b, 32, qo_dims_slice(shape, kept, shape.count));
-  sizes = qo_build(b, "tf.ConcatV2", qo_tensor_type(QO_DIMS(shape.count), i32),
-                   QO_VALUES(head, tail, qo_tf_const_scalar(b, i32, 0)), QO_NO_ATTRS);
-  return qo_build(b, "tf.Reshape", qo_with_shape(qo_type(x), shape), QO_VALUES(x, sizes),
-                  QO_NO_ATTRS);
+static MlirValue build_sizes(qo_builder *b, const char *name, int64_t count, qo_values operands) {
+  MlirType type = qo_tensor_type(QO_DIMS(count), qo_int_type(b->context, 32));
+  MlirOperation op = qo_create(b, name, QO_TYPES(type), operands, QO_NO_ATTRS);
+  qo_write_defaults(b, op);
+  return qo_result(op, 0);
+}
+
+static MlirValue build_shape(qo_builder *b, MlirValue x) {
+  return build_sizes(b, "tf.Shape", qo_rank(qo_type(x)), QO_VALUES(x));
+}
+
+static MlirValue pick_sizes(qo_builder *b, MlirValue sizes, qo_dims axes) {
+  return build_sizes(b, "tf.Gather", axes.count, QO_VALUES(sizes, qo_tf_const_vector(b, 32, axes)));
+}
+
+// Keeps the first axes of `x`, and merges the others into two: `rows` of them, and the rest.
+static MlirValue merge_into_matrices(qo_builder *b, MlirValue x, qo_dims shape, int64_t rows) {
+  if (can_reshape(qo_shape(qo_type(x)), shape)) return reshape_to(b, x, shape);
+  int64_t kept = shape.count - 2;
+  qo_dims targets = join(qo_dims_range(0, kept), qo_dims_filled(rows, kept),
+                         qo_dims_filled(qo_rank(qo_type(x)) - kept - rows, kept + 1));
+  MlirValue sizes = build_shape(b, x), ids = qo_tf_const_vector(b, 32, targets);
+  MlirValue count = qo_tf_const_scalar(b, qo_int_type(b->context, 32), (double)shape.count);
+  sizes = build_sizes(b, "tf.UnsortedSegmentProd", shape.count, QO_VALUES(sizes, ids, count));
+  return build_reshape(b, x, shape, sizes);
+}
+
+// The sizes at run time of the axes `of_x` in `x`, and then of `of_y` in `y`.
+static MlirValue join_sizes(qo_builder *b, term x, qo_dims of_x, term y, qo_dims of_y) {
+  MlirValue head = build_shape(b, x.value), tail = build_shape(b, y.value);
+  head = pick_sizes(b, head, axes_of(x, of_x));
+  tail = pick_sizes(b, tail, axes_of(y, of_y));
+  MlirValue axis = qo_tf_const_scalar(b, qo_int_type(b->context, 32), 0);
+  return build_sizes(b, "tf.Concat", of_x.count + of_y.count, QO_VALUES(axis, head, tail));
 }
 
 static void replace_einsum(qo_builder *b, MlirOperation einsum, term result, qo_dims labels) {
@@ -120,20 +143,23 @@ static bool lower_binary(qo_builder *b, MlirOperation einsum, term x, term y, qo
   qo_dims y_shape = join(sizes_of(y, batch), merged_size(y, inner), merged_size(y, columns));
   qo_dims product_shape = join(batch_sizes, row_sizes, merged_size(y, columns));
   qo_dims shape = join(batch_sizes, sizes_of(x, rows), sizes_of(y, columns));
+  // Sizes that no constant can state are read from `x` at run time.
   bool is_simple = can_reshape(product_shape, shape);
-  if (!can_reshape(sizes_of(x, x_labels), x_shape) ||
-      !can_reshape(sizes_of(y, y_labels), y_shape) ||
-      !(is_simple || (keeps_rows && qo_dims_are_static(sizes_of(y, columns)))))
-    return qo_decline(b, "too many of its sizes are dynamic");
+  if (!is_simple && !qo_dims_equal(batch_sizes, sizes_of(x, batch)))
+    return qo_decline(b, "its first operand is broadcast, and its sizes are dynamic");
   if (product_shape.count > QO_MAX_RANK) return qo_decline(b, "it has too many batch axes");
 
   MlirValue lhs = transpose_to(b, x, x_labels), rhs = transpose_to(b, y, y_labels);
-  lhs = reshape_to(b, lhs, x_shape);
-  rhs = reshape_to(b, rhs, y_shape);
+  lhs = merge_into_matrices(b, lhs, x_shape, keeps_rows ? 1 : rows.count);
+  rhs = merge_into_matrices(b, rhs, y_shape, inner.count);
   MlirAttribute no = qo_bool_attr(b->context, false);
   MlirValue product = qo_build(b, "tf.BatchMatMulV2", qo_with_shape(qo_type(lhs), product_shape),
                                QO_VALUES(lhs, rhs), QO_ATTRS({"adj_x", no}, {"adj_y", no}));
-  product = is_simple ? reshape_to(b, product, shape) : split_last_axis(b, product, shape);
+  if (is_simple)
+    product = reshape_to(b, product, shape);
+  else
+    product =
+        build_reshape(b, product, shape, join_sizes(b, x, qo_dims_concat(batch, rows), y, columns));
   replace_einsum(b, einsum, (term){product, join(batch, rows, columns)}, labels);
   return true;
 }

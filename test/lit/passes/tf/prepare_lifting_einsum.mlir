@@ -10,6 +10,8 @@
 // RUN: %{same}
 // REDEFINE: %{entry} = attention
 // RUN: %{same}
+// REDEFINE: %{entry} = run_with_dynamic_sizes
+// RUN: %{same}
 // REDEFINE: %{entry} = one_operand
 // RUN: %{same}
 
@@ -34,11 +36,26 @@ func.func @attention(%q: tensor<2x5x3x4xf32>, %k: tensor<2x6x3x4xf32>) -> tensor
 // CHECK-LABEL: @heads_with_dynamic_sizes
 // CHECK:       %[[W:.+]] = "tf.Reshape"(%arg1, {{.*}} -> tensor<3x8xf32>
 // CHECK-NEXT:  %[[FLAT:.+]] = "tf.BatchMatMulV2"(%arg0, %[[W]])
-// CHECK:       %[[SHAPE:.+]] = "tf.ConcatV2"
+// CHECK:       %[[SHAPE:.+]] = "tf.Concat"
 // CHECK-NEXT:  "tf.Reshape"(%[[FLAT]], %[[SHAPE]]) {{.*}} -> tensor<?x?x2x4xf32>
 func.func @heads_with_dynamic_sizes(%x: tensor<?x?x3xf32>, %w: tensor<3x2x4xf32>) -> tensor<?x?x2x4xf32> {
   %y = "tf.Einsum"(%x, %w) {equation = "btc,chd->bthd"} : (tensor<?x?x3xf32>, tensor<3x2x4xf32>) -> tensor<?x?x2x4xf32>
   return %y : tensor<?x?x2x4xf32>
+}
+
+// CHECK-LABEL: @merged_with_dynamic_sizes
+// CHECK:       %[[SIZES:.+]] = "tf.UnsortedSegmentProd"
+// CHECK-NEXT:  %[[X:.+]] = "tf.Reshape"(%arg0, %[[SIZES]]) {{.*}} -> tensor<?x?x4xf32>
+// CHECK-NEXT:  %[[FLAT:.+]] = "tf.BatchMatMulV2"(%[[X]], %arg1)
+// CHECK:       "tf.Reshape"(%[[FLAT]], {{.*}} -> tensor<?x?x?x5xf32>
+func.func @merged_with_dynamic_sizes(%x: tensor<?x?x?x4xf32>, %w: tensor<?x4x5xf32>) -> tensor<?x?x?x5xf32> {
+  %y = "tf.Einsum"(%x, %w) {equation = "abcd,ade->abce"} : (tensor<?x?x?x4xf32>, tensor<?x4x5xf32>) -> tensor<?x?x?x5xf32>
+  return %y : tensor<?x?x?x5xf32>
+}
+
+func.func @run_with_dynamic_sizes(%x: tensor<2x3x6x4xf32>, %w: tensor<2x4x5xf32>) -> tensor<?x?x?x5xf32> {
+  %y = "tf.PartitionedCall"(%x, %w) {f = @merged_with_dynamic_sizes} : (tensor<2x3x6x4xf32>, tensor<2x4x5xf32>) -> tensor<?x?x?x5xf32>
+  return %y : tensor<?x?x?x5xf32>
 }
 
 // CHECK-LABEL: @one_operand
