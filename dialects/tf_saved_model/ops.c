@@ -2,6 +2,7 @@
 #include "dialects/tf_saved_model/saved_model.h"
 #include "dialects/tf_saved_model/verify_attrs.h"
 #include "quant-opt/func.h"
+#include "quant-opt/pattern.h"
 
 static bool verify_global_tensor(MlirOperation op) {
   MlirType type = qo_as_type(qo_attr(op, "type"));
@@ -38,6 +39,19 @@ static bool verify_initializers(MlirOperation op, qo_symbols *symbols) {
   return true;
 }
 
+// session_initializer [@f], func @f() { return } -> nothing
+static bool drop_empty_initializers(qo_builder *b, MlirOperation session_initializer) {
+  qo_ops funcs = qo_initializers(b, qo_parent(session_initializer));
+  for (int64_t i = 0; i < funcs.count; i++) {
+    MlirBlock body = qo_block(funcs.at[i], 0);
+    if (QO_IS_NULL(body) || !qo_is(mlirBlockGetFirstOperation(body), "func.return")) continue;
+    qo_erase_initializer(b, funcs.at[i]);
+    return true;
+  }
+  if (funcs.count == 0) qo_erase(b, session_initializer);
+  return funcs.count == 0;
+}
+
 static const qo_op_def ops[] = {
     {
         .name = "tf_saved_model.global_tensor",
@@ -55,6 +69,8 @@ static const qo_op_def ops[] = {
         .name = "tf_saved_model.session_initializer",
         .attrs = QO_INHERENT({"initializers", &qo_array_kind}),
         .verify_symbols = verify_initializers,
+        .canonicalize =
+            QO_PATTERNS(QO_PATTERN(drop_empty_initializers, "tf_saved_model.session_initializer")),
     },
     {0},
 };

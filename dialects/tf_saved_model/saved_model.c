@@ -36,3 +36,15 @@ MlirOperation qo_initializer_of_type(qo_builder *b, MlirOperation module, const 
     if (qo_attr_is(funcs.at[i], QO_INITIALIZER_TYPE, type)) return funcs.at[i];
   return (MlirOperation){0};
 }
+
+void qo_erase_initializer(qo_builder *b, MlirOperation func) {
+  MlirOperation session_initializer = qo_session_initializer(qo_parent(func));
+  MlirAttribute names = qo_attr(session_initializer, "initializers");
+  QO_LIST(MlirAttribute) kept = {0};
+  for (int64_t i = 0; i < qo_list_size(names); i++)
+    if (!qo_str_eq(qo_as_symbol(qo_attr_at(names, i)), qo_symbol_name(func)))
+      QO_PUSH(b->arena, &kept, qo_attr_at(names, i));
+  qo_set_attr(b, session_initializer, "initializers",
+              qo_array_attr(b->context, kept.at, kept.count));
+  qo_erase(b, func);
+}

@@ -26,5 +26,7 @@ bool qo_is_initializer(MlirOperation session_initializer, MlirOperation func);
 qo_ops qo_initializers(qo_builder *b, MlirOperation module);
 // The first of them with that QO_INITIALIZER_TYPE, or null.
 MlirOperation qo_initializer_of_type(qo_builder *b, MlirOperation module, const char *type);
+// Erases `func`, and takes it off the list of initializers.
+void qo_erase_initializer(qo_builder *b, MlirOperation func);
 
 #endif

@@ -26,7 +26,9 @@ bool qo_replace_with_result(qo_builder *b, MlirOperation op, const char *constan
 bool qo_respell_constant(qo_builder *b, MlirOperation constant, const char *constant_op) {
   MlirAttribute value = qo_attr(constant, "value");
   MlirType type = qo_result_type(constant, 0);
-  if (!qo_is_tensor(type) || !QO_SAME(mlirAttributeGetType(value), type)) return false;
+  if (!qo_is_tensor(type) || !mlirAttributeIsADenseElements(value) ||
+      !QO_SAME(mlirAttributeGetType(value), type))
+    return false;
   qo_replace(b, constant, qo_build_constant(b, constant_op, value));
   return true;
 }

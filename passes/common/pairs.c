@@ -2,6 +2,7 @@
 #include "passes/common/quantizer.h"
 
 #include "dialects/quantfork/casts.h"
+#include "dialects/tf/graph.h"
 
 MlirValue qo_build_pair(qo_builder *b, MlirValue x, MlirType quantized, bool is_volatile) {
   MlirValue stored = qo_build_qcast(b, x, quantized);
@@ -36,13 +37,6 @@ MlirValue qo_skip_pair(MlirValue value) {
   return !QO_IS_NULL(x) && qo_is_float(qo_type(x)) ? x : value;
 }
 
-static bool has_only_tf_users(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    if (!qo_in_dialect(mlirOpOperandGetOwner(use), "tf")) return false;
-  }
-  return true;
-}
-
 // dcast(qcast(x)) -> x, or dcast(x) if `x` is quantized itself
 static bool remove_pair(qo_builder *b, MlirOperation dcast) {
   MlirValue x = qo_operand(qo_match(qo_operand(dcast, 0), "quantfork.qcast"), 0);
@@ -51,7 +45,7 @@ static bool remove_pair(qo_builder *b, MlirOperation dcast) {
   // In a TF graph the casts may know more or less of the shape than `x` does.
   if (qo_is_quantized(qo_type(x)))
     x = qo_build_cast_op(b, "dcast", type, x, QO_NO_ATTRS);
-  else if (!QO_SAME(qo_type(x), type) && !has_only_tf_users(qo_result(dcast, 0)))
+  else if (!QO_SAME(qo_type(x), type) && !qo_tf_users_take_any_shape(qo_result(dcast, 0)))
     x = qo_build(b, "tf.Cast", type, QO_VALUES(x), QO_NO_ATTRS);
   qo_replace(b, dcast, x);
   return true;

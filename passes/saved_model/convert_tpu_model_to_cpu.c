@@ -1,5 +1,4 @@
-#include "dialects/tf_type/types.h"
-#include "passes/saved_model/main_function.h"
+#include "dialects/tf/graph.h"
 #include "quant-opt/pass.h"
 
 // op {_tpu_replicate = "cluster"} -> op
@@ -29,24 +28,13 @@ static bool bypass_tpu_boundary(qo_builder *b, MlirOperation op) {
   return true;
 }
 
-// tf_op(Identity(x)) -> tf_op(x)
-// An identity before a return may be the node that a signature names.
-static bool bypass_inner_identity(qo_builder *b, MlirOperation identity) {
-  if (qo_tf_is_ref(qo_operand_type(identity, 0))) return qo_decline(b, "it reads a variable");
-  QO_FOR_EACH_USE(use, qo_result(identity, 0)) {
-    if (!qo_in_dialect(mlirOpOperandGetOwner(use), "tf")) return false;
-  }
-  qo_replace(b, identity, qo_operand(identity, 0));
-  return true;
-}
-
 // TPUPartitionedCall(args, ordinal) -> PartitionedCall(args)
 // BatchFunction(args) -> PartitionedCall(args)
 static bool call_on_cpu(qo_builder *b, MlirOperation op) {
   qo_values operands = qo_operands(b->arena, op);
   if (qo_is(op, "tf.TPUPartitionedCall")) operands.count--;
-  MlirOperation call = qo_create_partitioned_call(
-      b, qo_as_symbol(qo_attr(op, "f")), qo_types_of(b->arena, qo_results(b->arena, op)), operands);
+  MlirOperation call = qo_tf_create_call(b, qo_as_symbol(qo_attr(op, "f")),
+                                         qo_types_of(b->arena, qo_results(b->arena, op)), operands);
   if (qo_is(op, "tf.BatchFunction")) {
     MlirAttribute none = qo_array_attr(b->context, NULL, 0);
     qo_set_attrs(b, call, QO_ATTRS({"arg_attrs", none}, {"res_attrs", none}));
@@ -64,11 +52,12 @@ const qo_pass_def qo_convert_tpu_model_to_cpu_pass = {
         "`-quant-cast-bf16-ops-to-f32`.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .patterns = QO_PATTERN_SETS(QO_PATTERNS(
-        QO_PATTERN_FOR_ANY_OP(leave_tpu_cluster),
-        QO_PATTERN(remove_tpu_bookkeeping, "tf.TPUReplicateMetadata", "tf.TPUCompilationResult",
-                   "tf.TPUOrdinalSelector"),
-        QO_PATTERN(bypass_tpu_boundary, "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput"),
-        QO_PATTERN(bypass_inner_identity, "tf.Identity"),
-        QO_PATTERN(call_on_cpu, "tf.TPUPartitionedCall", "tf.BatchFunction"))),
+    .patterns = QO_PATTERN_SETS(
+        QO_PATTERNS(
+            QO_PATTERN_FOR_ANY_OP(leave_tpu_cluster),
+            QO_PATTERN(remove_tpu_bookkeeping, "tf.TPUReplicateMetadata", "tf.TPUCompilationResult",
+                       "tf.TPUOrdinalSelector"),
+            QO_PATTERN(bypass_tpu_boundary, "tf.TPUReplicatedInput", "tf.TPUReplicatedOutput"),
+            QO_PATTERN(call_on_cpu, "tf.TPUPartitionedCall", "tf.BatchFunction")),
+        qo_tf_inner_identity_patterns),
 };

@@ -1,11 +1,13 @@
 #include "quant-opt/pass.h"
 
+#include <inttypes.h>
+
 // Runs of operands that XLA must know at compile time. A negative position counts from the end.
 static const struct {
   int64_t first, count;
   const char *const *ops;
 } constant_operands[] = {
-    {.first = -1, .count = 1, .ops = QO_NAMES("tf.ConcatV2", "tf.XlaVariadicSort")},
+    {.first = -1, .count = 1, .ops = QO_NAMES("tf.ConcatV2")},
     {.first = 0,
      .count = 1,
      .ops = QO_NAMES("tf.AvgPool3DGrad", "tf.AvgPoolGrad", "tf.CollectiveAssignGroupV2",
@@ -30,7 +32,7 @@ static const struct {
          "tf.IRFFT", "tf.IRFFT2D", "tf.IRFFT3D", "tf.Max", "tf.Mean", "tf.MirrorPad",
          "tf.MirrorPadGrad", "tf.Multinomial", "tf.OneHot", "tf.Pad", "tf.PadV2", "tf.RFFT",
          "tf.RFFT2D", "tf.RFFT3D", "tf.Reshape", "tf.ResizeBilinear", "tf.ResizeNearestNeighbor",
-         "tf.ReverseV2", "tf.SpaceToBatch", "tf.SparseToDense", "tf.StatelessMultinomial", "tf.Sum",
+         "tf.Reverse", "tf.ReverseV2", "tf.SparseToDense", "tf.StatelessMultinomial", "tf.Sum",
          "tf.TensorListFromTensor", "tf.Tile", "tf.TopKV2", "tf.Transpose",
          "tf.XlaRemoveDynamicDimensionSize", "tf.XlaSetBound", "tf.XlaSetDynamicDimensionSize")},
     {.first = 1,
@@ -75,10 +77,19 @@ static void push_slots(qo_builder *b, slot_list *slots, MlirOperation user, qo_s
     QO_PUSH(b->arena, slots, (operand_slot){user, operands.first + i});
 }
 
+static void warn_of_argument(operand_slot slot) {
+  MlirValue value = qo_operand(slot.user, slot.index);
+  if (QO_IS_NULL(value) || !mlirValueIsABlockArgument(value)) return;
+  qo_diagnose(MlirDiagnosticWarning, qo_loc(slot.user),
+              "XLA needs operand %" PRId64 " of this %s at compile time, but it is an argument",
+              slot.index, qo_name(slot.user));
+}
+
 // Gives every op that helps to compute one of those operands constants of its own.
 static void duplicate_for(qo_builder *b, MlirOperation op, qo_map *visited) {
   slot_list slots = {0};
   push_slots(b, &slots, op, operands_to_keep_constant(op));
+  for (int64_t i = 0; i < slots.count; i++) warn_of_argument(slots.at[i]);
   for (int64_t i = 0; i < slots.count; i++) {
     operand_slot slot = slots.at[i];
     MlirValue value = qo_operand(slot.user, slot.index);
@@ -110,7 +121,8 @@ const qo_pass_def qo_duplicate_shape_determining_constants_pass = {
     .description =
         "XLA needs operands such as the shape of `tf.Reshape` at compile time. A constant that "
         "they depend on is copied if it has other users, so that those cannot take it along "
-        "when they are moved into another function.",
+        "when they are moved into another function. Such an operand that is an argument gets a "
+        "warning.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
     .run = run,

@@ -1,4 +1,5 @@
 #include "dialects/tf/constants.h"
+#include "dialects/tf/graph.h"
 #include "dialects/tf_saved_model/saved_model.h"
 #include "passes/saved_model/main_function.h"
 #include "quant-opt/pass.h"
@@ -103,9 +104,9 @@ static void call_signature(qo_builder *b, MlirOperation main_func, MlirOperation
     MlirLocation loc = QO_IS_NULL(own) ? qo_loc(func) : mlirValueGetLocation(own);
     arguments[i] = qo_func_add_argument(b, main_func, inputs.at[i], loc);
   }
-  MlirOperation call = qo_create_partitioned_call(b, qo_symbol_name(func),
-                                                  qo_function_results(b->arena, qo_func_type(func)),
-                                                  (qo_values){arguments, inputs.count});
+  MlirOperation call =
+      qo_tf_create_call(b, qo_symbol_name(func), qo_function_results(b->arena, qo_func_type(func)),
+                        (qo_values){arguments, inputs.count});
   for (int64_t i = 0; i < qo_result_count(call); i++)
     QO_PUSH(b->arena, results, qo_result(call, i));
 }

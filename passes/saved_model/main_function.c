@@ -91,14 +91,6 @@ MlirAttribute qo_name_list_attr(MlirContext context, const char *name) {
   return qo_array_attr(context, &element, 1);
 }
 
-MlirOperation qo_create_partitioned_call(qo_builder *b, const char *func, qo_types results,
-                                         qo_values operands) {
-  MlirAttribute empty = qo_string_attr(b->context, "");
-  return qo_create(b, "tf.PartitionedCall", results, operands,
-                   QO_ATTRS({"f", qo_symbol_attr(b->context, func)}, {"config", empty},
-                            {"config_proto", empty}, {"executor_type", empty}));
-}
-
 qo_values qo_append_graph(qo_builder *b, MlirOperation graph, MlirOperation source,
                           qo_mapping *mapping) {
   MlirOperation fetch = qo_graph_fetch(source);

@@ -25,9 +25,6 @@ MlirValue qo_add_exported_argument(qo_builder *b, MlirOperation func, MlirType t
                                    MlirLocation loc, qo_attrs attrs);
 // ["name"], as index paths and exported names are written.
 MlirAttribute qo_name_list_attr(MlirContext context, const char *name);
-// tf.PartitionedCall of `func`, with the empty options that TensorFlow's passes write.
-MlirOperation qo_create_partitioned_call(qo_builder *b, const char *func, qo_types results,
-                                         qo_values operands);
 
 // Appends copies of the nodes of `source` to `graph`, and returns the copies of what `source`
 // fetches. New ops then go behind them.

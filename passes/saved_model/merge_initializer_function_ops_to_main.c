@@ -51,20 +51,14 @@ static void merge(qo_builder *b, MlirOperation main_func, MlirOperation initiali
       b, graph, qo_create_island(b, controls, "tf.NoOp", QO_NO_TYPES, QO_NO_VALUES, QO_NO_ATTRS));
 }
 
-static void remove_initializer(qo_builder *b, MlirOperation func) {
-  MlirOperation session_initializer = qo_session_initializer(qo_parent(func));
-  MlirAttribute names = qo_attr(session_initializer, "initializers");
-  QO_LIST(MlirAttribute) kept = {0};
-  for (int64_t i = 0; i < qo_list_size(names); i++)
-    if (!qo_str_eq(qo_as_symbol(qo_attr_at(names, i)), qo_symbol_name(func)))
-      QO_PUSH(b->arena, &kept, qo_attr_at(names, i));
-  qo_set_attr(b, session_initializer, "initializers",
-              qo_array_attr(b->context, kept.at, kept.count));
-  qo_erase(b, func);
+static MlirOperation find_main(qo_builder *b, MlirOperation module) {
+  MlirOperation serving = qo_lookup(b, module, "serving_default");
+  if (qo_is(serving, "func.func") && QO_IS_NULL(qo_lookup(b, module, "main"))) return serving;
+  return qo_require_main(b, module);
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  MlirOperation main_func = qo_require_main(b, module);
+  MlirOperation main_func = find_main(b, module);
   if (QO_IS_NULL(main_func)) return false;
   if (QO_IS_NULL(qo_graph_of(main_func))) return true;
   if (qo_is_initializer(qo_session_initializer(module), main_func))
@@ -78,7 +72,7 @@ static bool run(qo_builder *b, MlirOperation module) {
     MlirOperation initializer = qo_initializer_of_type(b, module, *type);
     if (qo_operand_count(qo_graph_fetch(qo_graph_of(initializer))) == 0) continue;
     merge(b, main_func, initializer);
-    remove_initializer(b, initializer);
+    qo_erase_initializer(b, initializer);
   }
   return true;
 }
@@ -89,7 +83,8 @@ const qo_pass_def qo_merge_initializer_function_ops_to_main_pass = {
     .description =
         "Each initializer's nodes end in a `tf.NoOp` that `@main` waits for, and the arguments "
         "that they use become arguments of `@main`. The `restore_op` initializer goes first. An "
-        "initializer stays if it or `@main` is no `tf_executor.graph`, or if it waits for nothing.",
+        "initializer stays if it or `@main` is no `tf_executor.graph`, or if it waits for nothing. "
+        "Without a `@main`, `@serving_default` stands in for it.",
     .anchor = "builtin.module",
     .promise = QO_NO_PROMISE,
     .run = run,

@@ -61,8 +61,8 @@ static void append_node_names(qo_arena *arena, qo_string *text, MlirLocation loc
 }
 
 typedef struct {
-  qo_map taken; // Interned shared names.
-  int64_t next_number;
+  qo_map taken;        // Interned shared names.
+  qo_map next_numbers; // By the interned start of a name.
 } namer;
 
 static namer namer_for(qo_builder *b, MlirOperation module) {
@@ -78,10 +78,12 @@ static MlirAttribute new_shared_name(qo_builder *b, namer *n, MlirLocation loc) 
   append_node_names(b->arena, &stem, loc);
   for (size_t i = 0; i < stem.length; i++)
     if (stem.text[i] == ';') stem.text[i] = '_';
+  const char *start = qo_intern(b->context, qo_ref(stem.text ? stem.text : "const_"));
+  int64_t *number = qo_map_get(&n->next_numbers, start);
+  if (!number) qo_map_set(b->arena, &n->next_numbers, start, number = QO_NEW(b->arena, int64_t, 1));
   for (;;) {
-    MlirAttribute name = qo_string_attr(
-        b->context, qo_arena_printf(b->arena, "%s%" PRId64, stem.text ? stem.text : "const_",
-                                    n->next_number++));
+    MlirAttribute name =
+        qo_string_attr(b->context, qo_arena_printf(b->arena, "%s%" PRId64, start, (*number)++));
     if (!qo_map_get(&n->taken, name.ptr)) return name;
   }
 }

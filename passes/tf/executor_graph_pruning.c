@@ -12,9 +12,11 @@ typedef struct {
 static bool must_execute(MlirOperation op) {
   return qo_str_starts_with(qo_name(op), "tf.LoadTPUEmbedding") ||
          qo_str_starts_with(qo_name(op), "tf.RetrieveTPUEmbedding") ||
-         QO_IS_ANY(op, "tf.TPUCompileSucceededAssert", "tf.RecvTPUEmbeddingActivations",
-                   "tf.SendTPUEmbeddingGradients", "tf.XlaRecvTPUEmbeddingActivations",
-                   "tf.XlaSendTPUEmbeddingGradients", "tf._InternalTestMustExecuteTrait_");
+         QO_IS_ANY(op, "tf.CheckNumerics", "tf.TPUCompilationResult", "tf._TPUCompileMlir",
+                   "tf._XlaCompileMlirPlaceholderProgramKey", "tf.TPUCompileSucceededAssert",
+                   "tf.RecvTPUEmbeddingActivations", "tf.SendTPUEmbeddingGradients",
+                   "tf.XlaRecvTPUEmbeddingActivations", "tf.XlaSendTPUEmbeddingGradients",
+                   "tf._InternalTestMustExecuteTrait_");
 }
 
 static bool is_root(qo_builder *b, MlirOperation node) {

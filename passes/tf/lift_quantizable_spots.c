@@ -44,8 +44,7 @@ static const qo_pattern_set patterns[] = {QO_PATTERNS(&lift_tf_layer), NULL};
 //===--- Layers that stay in float -----------------------------------------------------------===//
 
 // A model that was trained for quantization has casts on its weights.
-static bool has_constant_weights(MlirOperation call) {
-  MlirValue weights = qo_operand(call, 1);
+static bool is_constant_weights(MlirValue weights) {
   MlirOperation qcast =
       qo_match(qo_operand(qo_match(weights, "quantfork.dcast"), 0), "quantfork.qcast");
   return qo_is_constant_op(qo_def(QO_IS_NULL(qcast) ? weights : qo_operand(qcast, 0)));
@@ -55,6 +54,8 @@ static const char *xla_refusal(qo_builder *b, const Qo__QuantizationOptions *opt
                                qo_selected_layer layer) {
   MlirOperation call = layer.call;
   qo_layer_kind kind = qo_layer_fusion(call).kind;
+  if (kind == QO_LAYER_GATHER && !is_constant_weights(qo_operand(call, 0)))
+    return "op set XLA needs a constant table";
   if (kind == QO_LAYER_GATHER)
     return qo_weights_too_few(b, call, options->min_num_elements_for_weights);
   if (!qo_layer_is_product(kind) || qo_operand_count(call) < 2) return NULL;
@@ -67,7 +68,7 @@ static const char *xla_refusal(qo_builder *b, const Qo__QuantizationOptions *opt
     return "op set XLA needs a static number of input channels";
   if (kind == QO_LAYER_BATCH_MATMUL && !qo_has_rank(input))
     return "op set XLA needs the rank of its input";
-  if (has_constant_weights(call)) return NULL;
+  if (is_constant_weights(qo_operand(call, 1))) return NULL;
   if (is_convolution) return "op set XLA needs a constant filter";
   if (options->enable_two_input_tensors || layer.choice == QO_OPTED_IN) return NULL;
   return "its weights are not constant, and enable_two_input_tensors is off";

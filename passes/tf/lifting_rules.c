@@ -1,5 +1,6 @@
 #include "passes/tf/lifting_rules.h"
 
+#include "dialects/tf/graph.h"
 #include "dialects/tf/layout.h"
 
 #include <inttypes.h>
@@ -32,10 +33,7 @@ static void add_attr_map(qo_builder *b, MlirOperation op) {
 MlirOperation qo_tf_build_lifted_call(qo_builder *b, MlirOperation composite, qo_values operands,
                                       MlirType result) {
   add_attr_map(b, qo_layer_main_op(composite));
-  MlirAttribute empty = qo_string_attr(b->context, "");
-  return qo_create(b, "tf.PartitionedCall", QO_TYPES(result), operands,
-                   QO_ATTRS({"f", qo_symbol_attr(b->context, qo_symbol_name(composite))},
-                            {"config", empty}, {"config_proto", empty}, {"executor_type", empty}));
+  return qo_tf_create_call(b, qo_symbol_name(composite), QO_TYPES(result), operands);
 }
 
 Qo__OpSet qo_lifting_op_set(qo_builder *b, const Qo__QuantizationOptions *options) {

@@ -2,6 +2,7 @@
 #include "passes/tf/prepare_lifting.h"
 
 #include "dialects/tf/constants.h"
+#include "dialects/tf/graph.h"
 #include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
 #include "passes/common/constant_result.h"
@@ -11,22 +12,12 @@
 
 //===--- Ops that do nothing -----------------------------------------------------------------===//
 
-// Such users take a tensor whose type says more, or less, about its shape.
-static bool only_tf_ops_use(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
-    if (!qo_in_dialect(user, "tf") || qo_has_trait(user, QO_TERMINATOR)) return false;
-  }
-  return true;
-}
-
-// Identity(x), StopGradient(x), CheckNumerics(x) -> x
-// An Identity that is returned stays, since it gives the output its name.
-static bool remove_identity_before_lifting(qo_builder *b, MlirOperation op) {
+// StopGradient(x), CheckNumerics(x) -> x
+static bool remove_training_aid(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0), y = qo_result(op, 0);
   if (!QO_SAME(qo_element_type(qo_type(x)), qo_element_type(qo_type(y)))) return false;
-  bool may_go_anywhere = !qo_is(op, "tf.Identity") && QO_SAME(qo_type(x), qo_type(y));
-  if (!may_go_anywhere && !only_tf_ops_use(y)) return false;
+  if (!QO_SAME(qo_type(x), qo_type(y)) && !qo_tf_users_take_any_shape(y))
+    return qo_decline(b, "a user needs the type of its result");
   qo_replace(b, op, x);
   return true;
 }
@@ -100,8 +91,7 @@ static bool fold_computed_weights(qo_builder *b, MlirOperation layer) {
 }
 
 static const qo_pattern *const cleanup_patterns[] = {
-    QO_PATTERN(remove_identity_before_lifting, "tf.Identity", "tf.StopGradient",
-               "tf.CheckNumerics"),
+    QO_PATTERN(remove_training_aid, "tf.StopGradient", "tf.CheckNumerics"),
     QO_PATTERN(expand_tf_batch_norm, "tf.FusedBatchNormV3"),
     QO_PATTERN(fold_computed_weights, "tf.Conv2D", "tf.DepthwiseConv2dNative", "tf.Conv3D",
                "tf.MatMul", "tf.BatchMatMulV2"),
@@ -111,7 +101,8 @@ static const qo_pattern *const cleanup_patterns[] = {
 static bool run(qo_builder *b, MlirOperation function) {
   bool keeps_einsum = qo_option_is(b->options, "target-opset", "XLA");
   return qo_apply_patterns(b, function,
-                           QO_PATTERN_SETS(qo_tf_from_arith_constant_patterns, cleanup_patterns,
+                           QO_PATTERN_SETS(qo_tf_from_arith_constant_patterns,
+                                           qo_tf_inner_identity_patterns, cleanup_patterns,
                                            qo_tf_affine_patterns,
                                            keeps_einsum ? NULL : qo_tf_einsum_patterns),
                            0);
@@ -129,12 +120,12 @@ const qo_pass_def qo_prepare_lifting_pass = {
         "- Folds a constant with one value for each output channel into the weights (`tf.Mul`, "
         "also after `tf.Sub`) or the bias (`tf.AddV2`). The layer must have its channels last and "
         "its weights untransposed. Weights between symmetric quantization casts get a scale for "
-        "each channel.\n"
+        "each channel, unless one still serves them all.\n"
         "- Turns `tf.Einsum` into `tf.BatchMatMulV2`, except for op set `XLA`.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS(QO_OP_SET_OPTION("TF")),
-    .patterns = QO_PATTERN_SETS(qo_tf_from_arith_constant_patterns, cleanup_patterns,
-                                qo_tf_affine_patterns, qo_tf_einsum_patterns),
+    .patterns = QO_PATTERN_SETS(qo_tf_from_arith_constant_patterns, qo_tf_inner_identity_patterns,
+                                cleanup_patterns, qo_tf_affine_patterns, qo_tf_einsum_patterns),
     .run = run,
 };

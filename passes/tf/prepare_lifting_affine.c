@@ -104,7 +104,10 @@ static MlirType scaled_quantized_type(qo_builder *b, const qo_weighted_op *layer
     qo_decline(b, "%s", refusal);
     return (MlirType){0};
   }
-  scaled.count = factors->count;
+  bool has_one_scale = old.axis < 0;
+  for (int64_t i = 1; i < factors->count; i++) has_one_scale &= scales[i] == scales[0];
+  if (has_one_scale) scaled.axis = -1;
+  scaled.count = has_one_scale ? 1 : factors->count;
   scaled.scales = scales;
   scaled.zero_points = QO_NEW(b->arena, int64_t, factors->count);
   return qo_uniform_type(scaled);

@@ -5,6 +5,10 @@
 
 // layer(x, w) -> layer(x, dcast(qcast(w)))
 void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elements) {
+  // The ranges of activations are found at run time, if at all.
+  qo_ops stats = qo_collect(b->arena, func, "quantfork.stats");
+  for (int64_t i = 0; i < stats.count; ++i) qo_replace(b, stats.at[i], qo_operand(stats.at[i], 0));
+
   qo_ops calls = qo_collect(b->arena, func, "tf.PartitionedCall");
   for (int64_t i = 0; i < calls.count; ++i) {
     qo_op_facts facts = qo_describe_op(b, &qo_tf_quantizer, calls.at[i]);
@@ -37,7 +41,7 @@ const qo_pass_def qo_prepare_quantize_drq_pass = {
     .summary = "Give the constant weights of lifted layers a quantized type, as qcast/dcast pairs",
     .description = "For dynamic-range and weight-only quantization. The type is symmetric, in 8 "
                    "bits. Layers that share weights share the pair; other users of the constant "
-                   "keep its float values.",
+                   "keep its float values. Each `quantfork.stats` is removed.",
     .anchor = "builtin.module",
     .promise = QO_LOSSY,
     .options = QO_OPTIONS(

@@ -2,6 +2,7 @@
 
 #include "dialects/quantfork/casts.h"
 #include "dialects/tf/constants.h"
+#include "dialects/tf/graph.h"
 #include "dialects/tf/layout.h"
 #include "dialects/tf_type/types.h"
 #include "passes/common/quantized_types.h"
@@ -156,10 +157,7 @@ static qo_values build_arguments(qo_builder *b, const qo_library_layer *layer, M
 }
 
 static MlirValue build_call(qo_builder *b, const char *callee, MlirType type, qo_values arguments) {
-  MlirAttribute empty = qo_string_attr(b->context, "");
-  return qo_build(b, "tf.PartitionedCall", type, arguments,
-                  QO_ATTRS({"config", empty}, {"config_proto", empty}, {"executor_type", empty},
-                           {"f", qo_symbol_attr(b->context, callee)}));
+  return qo_result(qo_tf_create_call(b, callee, QO_TYPES(type), arguments), 0);
 }
 
 //===--- Layers ------------------------------------------------------------------------------===//

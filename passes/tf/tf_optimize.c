@@ -34,6 +34,8 @@ static bool reshape_before_broadcast(qo_builder *b, MlirOperation reshape) {
   if (!qo_has_static_shape(qo_type(x)) || !qo_has_static_shape(wide) ||
       !qo_has_static_shape(result) || qo_rank(qo_type(x)) > qo_rank(wide))
     return qo_decline(b, "a shape is not static");
+  if (qo_rank(result) > qo_rank(qo_type(x)))
+    return qo_decline(b, "the broadcast's operand would gain axes");
   qo_dims narrow;
   if (!align_input(qo_shape(qo_type(x)), qo_shape(wide), qo_shape(result), &narrow))
     return qo_decline(b, "the reshape splits or joins axes");
@@ -48,7 +50,8 @@ const qo_pass_def qo_tf_optimize_pass = {
     .name = "tf-optimize",
     .summary = "Fold multipliers into convolutions, and move reshapes before broadcasts",
     .description = "Does what `-fuse-mul-conv2d` does. Also swaps a `tf.BroadcastTo` with the "
-                   "`tf.Reshape` after it, when that only adds or drops axes of size 1.",
+                   "`tf.Reshape` after it, when that only adds or drops axes of size 1, and the "
+                   "result has no more axes than the operand of the broadcast.",
     .anchor = "func.func",
     .patterns = QO_PATTERN_SETS(qo_fuse_mul_patterns,
                                 QO_PATTERNS(QO_PATTERN(reshape_before_broadcast, "tf.Reshape"))),

@@ -71,3 +71,23 @@ module @initializer_without_type attributes {tf_saved_model.semantics} {
 
 // expected-error @+1 {{the module has no @main}}
 module @without_main {}
+
+// -----
+
+// CHECK-LABEL: func.func @serving_default
+// CHECK:       "tf.Setup"
+// CHECK-NEXT:  "tf.NoOp"
+module attributes {tf_saved_model.semantics} {
+  "tf_saved_model.session_initializer"() {initializers = [@tables]} : () -> ()
+  func.func @tables() attributes {tf_saved_model.exported_names = ["tables"], tf_saved_model.initializer_type = "init_op"} {
+    tf_executor.graph {
+      %done = tf_executor.island wraps "tf.Setup"() : () -> ()
+      tf_executor.fetch %done : !tf_executor.control
+    }
+    return
+  }
+  func.func @serving_default() attributes {tf_saved_model.exported_names = ["serving_default"]} {
+    tf_executor.graph {}
+    return
+  }
+}

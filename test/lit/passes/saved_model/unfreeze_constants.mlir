@@ -9,7 +9,9 @@
 // CHECK-NEXT: %[[HANDLE:.+]] = "tf.VarHandleOp"() {{.*}}shared_name = "dense_bias_0"
 // CHECK-NEXT: %[[VALUE:.+]] = "tf.Const"() <{value = dense<[1.0{{.*}}> : tensor<3xf32>
 // CHECK-NEXT: "tf.AssignVariableOp"(%[[HANDLE]], %[[VALUE]])
-// CHECK-NEXT: return
+// CHECK-NEXT: shared_name = "const_0"
+// CHECK:      shared_name = "const_1"
+// CHECK:      return
 // SMALL-NOT:  tf.VarHandleOp
 module attributes {tf_saved_model.semantics} {
   // CHECK-LABEL: func.func @main
@@ -23,6 +25,16 @@ module attributes {tf_saved_model.semantics} {
     %at_threshold = "tf.Const"() {value = dense<1.0> : tensor<f64>} : () -> tensor<f64>
     %y = "tf.AddV2"(%x, %bias) : (tensor<3xf32>, tensor<3xf32>) -> tensor<3xf32>
     return %y : tensor<3xf32>
+  }
+
+  // Each name counts on its own.
+  // CHECK-LABEL: func.func private @unnamed
+  // CHECK-NEXT:  shared_name = "const_0"
+  // CHECK:       shared_name = "const_1"
+  func.func private @unnamed() -> (tensor<3xf32>, tensor<3xf32>) {
+    %a = "tf.Const"() {value = dense<1.0> : tensor<3xf32>} : () -> tensor<3xf32>
+    %b = "tf.Const"() {value = dense<2.0> : tensor<3xf32>} : () -> tensor<3xf32>
+    return %a, %b : tensor<3xf32>, tensor<3xf32>
   }
 
   // CHECK-LABEL: func.func private @while_body_7

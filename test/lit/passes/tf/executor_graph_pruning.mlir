@@ -38,3 +38,13 @@ func.func @main() {
   }
   return
 }
+
+// CHECK-LABEL: @check_runs_without_a_user
+// CHECK:       "tf.CheckNumerics"
+func.func @check_runs_without_a_user(%x: tensor<f32>) {
+  tf_executor.graph {
+    %0:2 = tf_executor.island wraps "tf.CheckNumerics"(%x) {message = ""} : (tensor<f32>) -> tensor<f32>
+    tf_executor.fetch
+  }
+  return
+}

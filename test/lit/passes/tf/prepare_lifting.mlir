@@ -177,3 +177,17 @@ func.func @identities(%x: !vector) -> (!vector, !vector) {
   %4 = "tf.StopGradient"(%2) : (!vector) -> !vector
   return %3, %4 : !vector, !vector
 }
+
+// CHECK-LABEL: @equal_factors_keep_one_scale
+// CHECK:       %[[W:.+]] = "quantfork.dcast"{{.*}}!quant.uniform<i8<-127:127>:f32, 2.500000e-01>
+// CHECK-NEXT:  %[[Y:.+]] = "tf.MatMul"(%arg0, %[[W]])
+// CHECK-NEXT:  return %[[Y]]
+func.func @equal_factors_keep_one_scale(%x: tensor<1x3xf32>) -> tensor<1x2xf32> {
+  %w = "tf.Const"() {value = dense<2.0> : tensor<3x2xf32>} : () -> tensor<3x2xf32>
+  %m = "tf.Const"() {value = dense<0.5> : tensor<2xf32>} : () -> tensor<2xf32>
+  %q = "quantfork.qcast"(%w) : (tensor<3x2xf32>) -> tensor<3x2x!quant.uniform<i8<-127:127>:f32, 0.5>>
+  %d = "quantfork.dcast"(%q) : (tensor<3x2x!quant.uniform<i8<-127:127>:f32, 0.5>>) -> tensor<3x2xf32>
+  %0 = "tf.MatMul"(%x, %d) : (tensor<1x3xf32>, tensor<3x2xf32>) -> tensor<1x2xf32>
+  %1 = "tf.Mul"(%0, %m) : (tensor<1x2xf32>, tensor<2xf32>) -> tensor<1x2xf32>
+  return %1 : tensor<1x2xf32>
+}

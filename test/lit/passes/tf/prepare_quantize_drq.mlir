@@ -19,3 +19,10 @@ func.func @layers_share_one_pair(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %2 = "tf.AddV2"(%1, %w) : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
   return %2 : tensor<2x2xf32>
 }
+
+// CHECK-LABEL: @ranges_are_dropped
+// CHECK-NEXT:  return %arg0
+func.func @ranges_are_dropped(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %0 = "quantfork.stats"(%x) {layerStats = dense<[0.0, 1.0]> : tensor<2xf32>} : (tensor<2xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}
