@@ -138,18 +138,46 @@ MlirValue qo_math_dequantize_weights(qo_builder *b, qo_stored weights) {
 
 //===--- Between two quantized types ---------------------------------------------------------===//
 
-// The levels of `to`, neither rounded nor clamped:
-// x -> float(x) * ratio + (new zero point - old zero point * ratio)
+// Dequantizing and quantizing merged into one step: x * ratio + offset
+typedef struct {
+  double ratio, offset;
+} merged_step;
+
+static merged_step merge(qo_uniform from, qo_uniform to, int64_t channel) {
+  int64_t source = channel % from.count, target = channel % to.count;
+  double ratio = from.scales[source] / to.scales[target];
+  return (merged_step){ratio,
+                       (double)to.zero_points[target] - (double)from.zero_points[source] * ratio};
+}
+
+// Whether the merged step rounds every stored value as the two steps of the specification do. A
+// deep model magnifies the few that come out on the other side of a half.
+static bool merging_is_exact(qo_uniform from, qo_uniform to) {
+  if (qo_bit_width(from.storage) > 8 || !qo_is_f32(from.expressed)) return false;
+  for (int64_t channel = 0; channel < QO_MAX(from.count, to.count); ++channel) {
+    int64_t source = channel % from.count, target = channel % to.count;
+    merged_step step = merge(from, to, channel);
+    for (int64_t x = from.storage_min; x <= from.storage_max; ++x) {
+      float real = (float)(x - from.zero_points[source]) * (float)from.scales[source];
+      float level = real / (float)to.scales[target] + (float)to.zero_points[target];
+      float scaled = (float)x * (float)step.ratio;
+      if (rintf(level) != rintf(scaled + (float)step.offset)) return false;
+    }
+  }
+  return true;
+}
+
+// The levels of `to`, neither rounded nor clamped: x -> float(x) * ratio + offset
 static MlirValue rescale(qo_builder *b, qo_stored x, qo_uniform to) {
   qo_uniform finer = to.axis >= 0 ? to : x.type;
   double *ratios = QO_NEW(b->arena, double, finer.count);
   double *offsets = QO_NEW(b->arena, double, finer.count);
   bool has_offset = false;
   for (int64_t i = 0; i < finer.count; ++i) {
-    int64_t source = i % x.type.count, target = i % to.count;
-    ratios[i] = x.type.scales[source] / to.scales[target];
-    offsets[i] = (double)to.zero_points[target] - (double)x.type.zero_points[source] * ratios[i];
-    has_offset |= offsets[i] != 0;
+    merged_step step = merge(x.type, to, i);
+    ratios[i] = step.ratio;
+    offsets[i] = step.offset;
+    has_offset |= step.offset != 0;
   }
   MlirType real = working_type(b, to);
   MlirValue y = qo_build_hlo_convert(b, x.value, real);
@@ -169,8 +197,6 @@ MlirValue qo_math_requantize(qo_builder *b, qo_stored x, qo_uniform to) {
   if (qo_math_same_meaning(x.type, to) && x.type.storage_min >= to.storage_min &&
       x.type.storage_max <= to.storage_max)
     return qo_build_hlo_convert(b, x.value, qo_math_storage(to));
-  // Among the many values of an accumulator, one ratio would round a few to the other side than the
-  // two steps of the specification do, and a deep model magnifies that.
-  if (qo_bit_width(x.type.storage) > 16) return qo_math_quantize(b, qo_math_dequantize(b, x), to);
+  if (!merging_is_exact(x.type, to)) return qo_math_quantize(b, qo_math_dequantize(b, x), to);
   return qo_math_store(b, rescale(b, x, to), to);
 }

@@ -11,6 +11,8 @@
 !coarse = !quant.uniform<i8<-100:100>:f32, 0.03125:6>
 !columns = !quant.uniform<i8:f32:1, {0.00390625:2, 0.125:-8}>
 !sums = !quant.uniform<i32:f32, 1.3e-5>
+!tenths = !quant.uniform<i8:f32, 0.1:7>
+!coarser = !quant.uniform<i8:f32, 0.12>
 !unsigned = !quant.uniform<u8:f32, 0.0078125:130>
 
 // REDEFINE: %{entry} = quantize
@@ -58,6 +60,15 @@ func.func @accumulators_requantize_in_two_steps(%real: tensor<64xf32>) -> tensor
   %x = stablehlo.uniform_quantize %real : (tensor<64xf32>) -> tensor<64x!sums>
   %y = stablehlo.uniform_quantize %x : (tensor<64x!sums>) -> tensor<64x!q>
   return %y : tensor<64x!q>
+}
+
+// REDEFINE: %{entry} = merging_would_round_ties_otherwise
+// RUN: %{compare}
+// CHECK-LABEL: @merging_would_round_ties_otherwise(
+// CHECK:       chlo.broadcast_divide
+func.func @merging_would_round_ties_otherwise(%x: tensor<1024x!tenths>) -> tensor<1024x!coarser> {
+  %y = stablehlo.uniform_quantize %x : (tensor<1024x!tenths>) -> tensor<1024x!coarser>
+  return %y : tensor<1024x!coarser>
 }
 
 // REDEFINE: %{entry} = unsigned_stays_unsigned
