@@ -131,6 +131,19 @@ static bool lower_top_k(qo_builder *b, MlirOperation op) {
   return true;
 }
 
+//===--- shape.shape_of ----------------------------------------------------------------------===//
+
+// dynamic_broadcast_in_dim(y, shape_of(x)) -> dynamic_broadcast_in_dim(y, sizes of x in i64)
+// A bias with a dynamic batch has this form. Other users may need the elements to be `index`.
+static void lower_shape_of(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  if (!qo_has_rank(qo_type(x))) return;
+  QO_FOR_EACH_USE(use, qo_result(op, 0)) {
+    if (!qo_is(mlirOpOperandGetOwner(use), "stablehlo.dynamic_broadcast_in_dim")) return;
+  }
+  qo_replace(b, op, qo_build_hlo_shape(b, qo_shape(qo_type(x)), x, NULL));
+}
+
 //===--- The pass ----------------------------------------------------------------------------===//
 
 static bool check_ranks(qo_builder *b, MlirOperation op) {
@@ -161,9 +174,12 @@ static bool lower(qo_builder *b, MlirOperation op) {
 static bool run(qo_builder *b, MlirOperation func) {
   qo_ops ops = qo_collect(b->arena, func, NULL);
   for (int64_t i = 0; i < ops.count; ++i) {
-    if (!qo_in_dialect(ops.at[i], "chlo")) continue;
-    qo_insert_before(b, ops.at[i]);
-    if (!check_ranks(b, ops.at[i]) || !lower(b, ops.at[i])) return false;
+    MlirOperation op = ops.at[i];
+    qo_insert_before(b, op);
+    if (qo_is(op, "shape.shape_of"))
+      lower_shape_of(b, op);
+    else if (qo_in_dialect(op, "chlo") && !(check_ranks(b, op) && lower(b, op)))
+      return false;
   }
   return true;
 }
@@ -173,7 +189,8 @@ const qo_pass_def qo_chlo_legalize_to_stablehlo_pass = {
     .summary = "Write CHLO ops in StableHLO, so that a portable artifact can hold them",
     .description =
         "Broadcasts become explicit, and dynamic sizes are computed in StableHLO, without the "
-        "`shape` dialect. `top_k` becomes a sort. Functions such as `erf`, `asinh` and `lgamma` "
+        "`shape` dialect; so is a `shape.shape_of` that only broadcasts use. `top_k` becomes a "
+        "sort. Functions such as `erf`, `asinh` and `lgamma` "
         "become formulas, which work in f32 for narrower floats.\n\n"
         "It is an error if a tensor has no rank, if such a function has complex or quantized "
         "operands, and for `bessel_i1e`, `polygamma`, `ragged_dot` and `zeta`.",

@@ -74,6 +74,18 @@ func.func @dynamic_sizes_may_be_one(%a: tensor<1x3x1xf32>, %b: tensor<2x1x4xf32>
   return %y : tensor<?x?x4xf32>
 }
 
+// REDEFINE: %{entry} = shape_of_for_a_bias
+// RUN: %{compare}
+// CHECK-LABEL: @shape_of_for_a_bias(
+// CHECK-NOT:   shape.shape_of
+// CHECK:       stablehlo.dynamic_broadcast_in_dim {{.*}} tensor<2xi64>)
+func.func @shape_of_for_a_bias(%x: tensor<?x3xf32>, %bias: tensor<3xf32>) -> tensor<?x3xf32> {
+  %shape = shape.shape_of %x : tensor<?x3xf32> -> tensor<2xindex>
+  %y = stablehlo.dynamic_broadcast_in_dim %bias, %shape, dims = [1]
+      : (tensor<3xf32>, tensor<2xindex>) -> tensor<?x3xf32>
+  return %y : tensor<?x3xf32>
+}
+
 // REDEFINE: %{entry} = constants
 // RUN: %{compare}
 // CHECK-LABEL: @constants(
