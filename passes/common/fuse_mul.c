@@ -88,10 +88,8 @@ static bool fuse_mul_into_conv(qo_builder *b, MlirOperation mul) {
   if (!weights || (has_bias && !bias)) return false;
 
   MlirValue fused = qo_build_with_weights(b, &match.conv, weights, has_bias ? qo_type(conv) : type);
-  if (has_bias)
-    fused = build_add(b, &match, fused, bias, type);
-  else
-    qo_set_loc(b, qo_def(fused), qo_fuse_locs(qo_loc(match.conv.op), qo_loc(mul)));
+  qo_set_loc(b, qo_def(fused), qo_fuse_locs(qo_loc(match.conv.op), qo_loc(mul)));
+  if (has_bias) fused = build_add(b, &match, fused, bias, type);
   qo_replace(b, mul, fused);
   return true;
 }

@@ -185,6 +185,7 @@ static bool scale_to_weights(qo_builder *b, MlirOperation op) {
   qo_insert_before(b, l.product.op);
   qo_set_operand(b, l.product.op, 1,
                  qo_build_constant(b, "stablehlo.constant", qo_tensor_attr(b->context, weights)));
+  qo_set_loc(b, l.product.op, qo_fuse_locs(qo_loc(l.product.op), qo_loc(op)));
   qo_insert_before(b, op);
   replace_with_layer(b, op, &l, bias);
   return true;

@@ -164,6 +164,7 @@ static bool mul_to_weights(qo_builder *b, MlirOperation mul) {
   MlirValue weights = build_scaled_weights(b, &layer, factors);
   if (QO_IS_NULL(weights)) return false;
   qo_set_operand(b, layer.op, 1, weights);
+  qo_set_loc(b, layer.op, qo_fuse_locs(qo_loc(layer.op), qo_loc(mul)));
   if (QO_IS_NULL(shift)) {
     qo_set_type(b, y, qo_result_type(mul, 0));
     qo_replace(b, mul, y);
