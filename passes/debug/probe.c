@@ -3,7 +3,7 @@
 #include "lib/formats/dump.h"
 #include "lib/support/file.h"
 #include "lib/support/regex.h"
-#include "quant-opt/eval.h"
+#include "quant-opt/exec.h"
 #include "quant-opt/pass.h"
 
 #include <ctype.h>
@@ -12,15 +12,23 @@
 
 enum { MAX_FOLDER_NAME = 100, MIN_DIGITS = 4 };
 
-typedef QO_LIST(MlirValue) value_list;
+static void append_names(qo_arena *arena, qo_string *names, MlirLocation loc) {
+  qo_locs parts = qo_fused_locs(arena, loc);
+  for (int64_t i = 0; i < parts.count; ++i) append_names(arena, names, parts.at[i]);
+  const char *name = parts.count ? NULL : qo_loc_name(loc);
+  if (name) qo_string_printf(arena, names, "%s%s", names->length ? ";" : "", name);
+}
 
-// The layer's name, or else the whole location. quant-diff pairs probes by it.
+// quant-diff pairs probes by this. An op that several were merged into has all of their names,
+// since it need not give the value of any one of them.
 static const char *label_of(qo_arena *arena, MlirValue value) {
-  MlirOperation op = qo_def(value);
-  const char *name = qo_loc_name(qo_loc(op));
-  if (!name) name = qo_loc_text(qo_loc(op));
+  MlirLocation loc = qo_loc(qo_def(value));
+  qo_string label = {0};
+  append_names(arena, &label, loc);
+  if (!label.text) qo_string_printf(arena, &label, "%s", qo_loc_text(loc));
   intptr_t index = mlirOpResultGetResultNumber(value);
-  return index ? qo_arena_printf(arena, "%s:%" PRIdPTR, name, index) : name;
+  if (index) qo_string_printf(arena, &label, ":%" PRIdPTR, index);
+  return label.text;
 }
 
 static const char *folder_name(qo_arena *arena, int64_t position, int digits, const char *label) {
@@ -46,35 +54,55 @@ static bool is_probed(MlirValue value) {
   return false;
 }
 
-static bool select_op(const qo_regex *filter, MlirOperation op, bool *out_is_selected,
-                      qo_error *error) {
-  return qo_regex_match(filter, qo_name(op), out_is_selected, error) &&
-         (*out_is_selected ||
-          qo_regex_match(filter, qo_loc_text(qo_loc(op)), out_is_selected, error));
+typedef struct {
+  qo_builder *b;
+  const qo_regex *filter;
+  qo_map is_visited; // Of functions.
+  QO_LIST(MlirValue) values;
+  qo_error error;
+} selection;
+
+static bool select_results(selection *s, MlirOperation op) {
+  bool matches;
+  if (!qo_regex_match(s->filter, qo_name(op), &matches, &s->error) ||
+      (!matches && !qo_regex_match(s->filter, qo_loc_text(qo_loc(op)), &matches, &s->error)))
+    return false;
+  for (int64_t i = 0; matches && i < qo_result_count(op); ++i) {
+    MlirValue result = qo_result(op, i);
+    if (can_dump(qo_type(result)) && !qo_is_unused(result) && !is_probed(result))
+      QO_PUSH(s->b->arena, &s->values, result);
+  }
+  return true;
 }
 
-// Only the ops of a function's own block are probed, and those of the executor's islands: other
-// regions may hold one scalar at a time, or nothing but their own dialect.
-static bool stands_in_body(MlirOperation op) {
-  return QO_IS_ANY(qo_parent(op), "func.func", "tf_executor.island");
+// Other regions may hold one scalar at a time, or nothing but their own dialect.
+static bool can_hold_probes(MlirOperation parent) {
+  return QO_IS_ANY(parent, "func.func", "tf_executor.island");
 }
 
-static bool select_values(qo_builder *b, MlirOperation module, value_list *out_values,
-                          qo_error *error) {
-  const qo_regex *filter =
-      qo_regex_compile(b->arena, qo_option_string(b->options, "match"), QO_REGEX_PARTIAL, error);
-  if (!filter) return false;
-  qo_ops ops = qo_collect(b->arena, module, NULL);
+// In program order: the ops of a function come before the result of its first call.
+static bool select_in_function(selection *s, MlirOperation func, int64_t depth) {
+  if (!qo_is(func, "func.func") || qo_map_get(&s->is_visited, func.ptr) ||
+      depth > QO_DEFAULT_MAX_CALL_DEPTH)
+    return true;
+  qo_map_set(s->b->arena, &s->is_visited, func.ptr, s);
+  qo_ops ops = qo_collect(s->b->arena, func, NULL);
   for (int64_t i = 0; i < ops.count; ++i) {
     MlirOperation op = ops.at[i];
-    if (!stands_in_body(op) || qo_is_constant_op(op)) continue;
-    bool is_selected;
-    if (!select_op(filter, op, &is_selected, error)) return false;
-    for (int64_t k = 0; is_selected && k < qo_result_count(op); ++k)
-      if (can_dump(qo_result_type(op, k)) && !qo_is_unused(qo_result(op, k)) &&
-          !is_probed(qo_result(op, k)))
-        QO_PUSH(b->arena, out_values, qo_result(op, k));
+    if (!can_hold_probes(qo_parent(op)) || qo_is_constant_op(op)) continue;
+    for (const char *const *name = qo_symbol_references(s->b->arena, op); *name; ++name)
+      if (!select_in_function(s, qo_lookup(s->b, op, *name), depth + 1)) return false;
+    if (!select_results(s, op)) return false;
   }
+  return true;
+}
+
+static bool select_in_module(selection *s, MlirOperation module) {
+  qo_ops funcs = qo_collect(s->b->arena, module, "func.func");
+  for (int64_t i = 0; i < funcs.count; ++i)
+    if (qo_is_public(funcs.at[i]) && !select_in_function(s, funcs.at[i], 0)) return false;
+  for (int64_t i = 0; i < funcs.count; ++i)
+    if (!select_in_function(s, funcs.at[i], 0)) return false;
   return true;
 }
 
@@ -96,16 +124,17 @@ static void add_probe(qo_builder *b, MlirValue value, int64_t position, int digi
 }
 
 static bool probe(qo_builder *b, MlirOperation module) {
-  value_list values = {0};
-  qo_error error;
-  if (!select_values(b, module, &values, &error))
-    return qo_error_at(qo_loc(module), "-quant-probe: %s", error.message);
-  if (values.count == 0)
+  selection s = {b};
+  s.filter =
+      qo_regex_compile(b->arena, qo_option_string(b->options, "match"), QO_REGEX_PARTIAL, &s.error);
+  if (!s.filter || !select_in_module(&s, module))
+    return qo_error_at(qo_loc(module), "-quant-probe: %s", s.error.message);
+  if (s.values.count == 0)
     qo_diagnose(MlirDiagnosticWarning, qo_loc(module), "-quant-probe found no op to probe");
-  int digits = (int)strlen(qo_arena_printf(b->arena, "%" PRId64, values.count));
+  int digits = (int)strlen(qo_arena_printf(b->arena, "%" PRId64, s.values.count));
   // Backwards, so that the dumps of one op's results end up in order.
-  for (int64_t i = values.count - 1; i >= 0; --i)
-    add_probe(b, values.at[i], i, QO_MAX(digits, MIN_DIGITS));
+  for (int64_t i = s.values.count - 1; i >= 0; --i)
+    add_probe(b, s.values.at[i], i, QO_MAX(digits, MIN_DIGITS));
   return true;
 }
 
@@ -114,8 +143,8 @@ const qo_pass_def qo_probe_pass = {
     .summary = "Add a tf.DumpTensor after every op, in any dialect",
     .description =
         "Each result that is used and holds numbers is dumped into `log_dir_path/POSITION_NAME`, "
-        "quantized ones as their real values. The `node_name` is the layer's name in the op's "
-        "location, or else that whole location, and `quant-diff DIR_A DIR_B` pairs two runs by "
+        "quantized ones as their real values. The `node_name` has the names in the op's "
+        "location, or else is that whole location, and `quant-diff DIR_A DIR_B` pairs two runs by "
         "it.\n\n"
         "Constants are not probed, nor are the ops inside regions and serialized payloads.",
     .anchor = "builtin.module",

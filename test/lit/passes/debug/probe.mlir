@@ -17,9 +17,18 @@
 // Two pipelines pair up.
 // DEFINE: %{run} = quant-run - --random-inputs --output=/dev/null
 // RUN: rm -rf %t && quant-opt %examples/digits/tf.mlir -quant-probe | %{run} --log-dir=%t/a
-// RUN: quant-opt %examples/digits/tf.mlir -canonicalize -cse -quant-probe | %{run} --log-dir=%t/b
+// RUN: quant-opt %examples/digits/tf.mlir -quant-prepare-lifting -quant-probe | %{run} --log-dir=%t/b
 // RUN: quant-diff %t/a %t/b --min-sqnr=80 | FileCheck %s --check-prefix=SAME
 // SAME: conv2/Relu
+// RUN: quant-opt %examples/digits/stablehlo.mlir -quant-probe | %{run} --log-dir=%t/d
+// RUN: quant-opt %examples/digits/stablehlo.mlir -stablehlo-prepare-lifting -quant-probe \
+// RUN:   | %{run} --log-dir=%t/e
+// RUN: quant-diff %t/d %t/e --min-sqnr=80 | FileCheck %s --check-prefix=POOL
+// POOL: pool2/reduce_window_max
+// A callee's ops come before its call.
+// RUN: ls %t/d | FileCheck %s --check-prefix=ORDER
+// ORDER: _min{{$}}
+// ORDER: stem_jit_relu6
 // RUN: quant-opt %examples/digits/tf.mlir %load_planted -plant=wrong=pool_by_maximum -quant-probe \
 // RUN:   | %{run} --log-dir=%t/c
 // RUN: quant-diff %t/a %t/c | FileCheck %s --check-prefix=FIRST
