@@ -19,6 +19,7 @@ OPTIONS = {
 # It only annotates layers, after a search over calibration data.
 NEEDS_DATA = ["quant-keep-sensitive-layers"]
 
+# Commas part the options of a pass.
 PIPELINES = {
     "tf": [
         "-canonicalize -quant-add-quantization-unit-loc -quant-prepare-lifting -cse "
@@ -26,11 +27,15 @@ PIPELINES = {
         "-quant-add-dump-tensor-op=debugger_type=float_per_layer -inline -symbol-dce",
         "-quant-prepare-lifting=target-opset=XLA -tf-optimize "
         "-quant-lift-quantizable-spots-as-functions=target-opset=XLA -tf-shape-inference",
+        "-quant-ptq=target-opset=XLA,{data}",
+        "-quant-ptq=target-opset=XLA,enable-per-channel-quantization,{data}",
+        "-quant-ptq=target-opset=UNIFORM_QUANTIZED,{data}",
     ],
     "stablehlo": [
         "-stablehlo-process-nchw-tensor -stablehlo-prepare-lifting "
         "-stablehlo-lift-quantizable-spots-as-functions -quant-insert-custom-aggregation-ops "
         "-stablehlo-xla-call-module-to-call -inline -canonicalize",
+        "-quant-ptq=unpack-quantized-types,{data}",
         "-inline -stablehlo-replace-stablehlo-ops-in-main-function-with-xla-call-module-ops "
         "-tf-xla-call-module-serialization -tf-xla-call-module-deserialization "
         "-stablehlo-unwrap-xla-call-module-op",
@@ -60,10 +65,16 @@ def main():
     failures = 0
     for dialect, pipelines in PIPELINES.items():
         path = args.folder / f"{dialect}.mlir"
-        path.write_text(random_graphs.module(dialect, args.seed, args.count))
+        graphs = random_graphs.functions(dialect, args.seed, args.count)
+        path.write_text(random_graphs.module(graphs))
+        files = [args.folder / f"{dialect}_{graph.name}.npy" for graph in graphs]
+        for file, graph in zip(files, graphs):
+            file.write_bytes(random_graphs.data_set(graph, samples=3))
+        data = "calibration={" + ",".join(map(str, files)) + "}"
         unchanged = quant_opt(path).stdout
         for flags in passes_that_keep_results() + pipelines:
-            done = quant_opt(path, *flags.split(), "--verify-numerics",
+            words = [word.replace(",", " ").format(data=data) for word in flags.split()]
+            done = quant_opt(path, *words, "--verify-numerics",
                              f"--numerics-seed={args.seed}",
                              f"--numerics-reproducer={args.folder}/failure_{failures}.mlir")
             if done.returncode or " is unchecked" in done.stderr:

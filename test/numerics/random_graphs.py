@@ -1,11 +1,11 @@
 """Small random graphs, of the kind that rewrites go wrong on.
 
 Sizes repeat, so that a wrong axis still has the right shape. Constants and intermediate values are
-shared, broadcasts run along any axis, and both layouts occur. `module(dialect, seed, count)` gives
-the text of `count` functions and a @main that calls them all.
+shared, broadcasts run along any axis, and both layouts occur.
 """
 import math
 import random
+import struct
 from collections import namedtuple
 
 Value = namedtuple("Value", "name shape element", defaults=["f32"])
@@ -94,7 +94,7 @@ class Graph:
         self.lines.append(f"return {', '.join(value.name for value in results)} : {types}")
         body = "".join(f"  {line}\n" for line in self.lines)
         text = f"func.func private @{name}(%x: {type_of(argument)}) -> ({types}) {{\n{body}}}\n"
-        return Function(name, type_of(argument), list(map(type_of, results)), text)
+        return Function(name, argument, list(map(type_of, results)), text)
 
 
 class TensorFlow(Graph):
@@ -317,15 +317,28 @@ class StableHlo(Graph):
 DIALECTS = {"tf": TensorFlow, "stablehlo": StableHlo}
 
 
-def module(dialect, seed, count):
-    graphs = [DIALECTS[dialect](random.Random(f"{dialect} {seed} {i}")).function(f"graph_{i}")
-              for i in range(count)]
-    arguments = ", ".join(f"%x{i}: {graph.argument}" for i, graph in enumerate(graphs))
+def functions(dialect, seed, count):
+    return [DIALECTS[dialect](random.Random(f"{dialect} {seed} {i}")).function(f"graph_{i}")
+            for i in range(count)]
+
+
+def data_set(graph, samples):
+    """The bytes of a .npy file."""
+    shape = (samples, *graph.argument.shape)
+    rng = random.Random(graph.text)
+    numbers = [rng.uniform(-1, 1) for _ in range(math.prod(shape))]
+    header = str({"descr": "<f4", "fortran_order": False, "shape": shape}).ljust(117) + "\n"
+    return b"\x93NUMPY\1\0" + struct.pack(f"<H118s{len(numbers)}f", 118, header.encode(), *numbers)
+
+
+def module(graphs):
+    """The text of the functions, and of a @main that calls them all."""
+    arguments = ", ".join(f"%x{i}: {type_of(graph.argument)}" for i, graph in enumerate(graphs))
     types = ", ".join(result for graph in graphs for result in graph.results)
     calls, results = "", []
     for i, graph in enumerate(graphs):
         calls += (f"  %{i}:{len(graph.results)} = call @{graph.name}(%x{i}) : "
-                  f"({graph.argument}) -> ({', '.join(graph.results)})\n")
+                  f"({type_of(graph.argument)}) -> ({', '.join(graph.results)})\n")
         results += [f"%{i}#{k}" for k in range(len(graph.results))]
     return (f"func.func @main({arguments}) -> ({types}) {{\n{calls}"
             f"  return {', '.join(results)} : {types}\n}}\n" + "".join(g.text for g in graphs))

@@ -31,8 +31,6 @@ struct qo_verifier {
 
 qo_verifier *qo_verifier_create(void) { return qo_alloc(1, sizeof(qo_verifier)); }
 
-void qo_verifier_destroy(qo_verifier *verifier) { free(verifier); }
-
 // NULL for an anchor whose passes are no steps.
 static history *history_of(stage *s, MlirOperation anchor) {
   if (!s->is_pipeline || !qo_is(anchor, "func.func") || !QO_SAME(qo_parent(anchor), s->module))
@@ -95,6 +93,11 @@ static void end_stage(stage *s) {
       mlirOperationDestroy(s->histories.at[i]->copies.at[k]);
   mlirOperationDestroy(s->before);
   qo_arena_clear(&s->arena);
+}
+
+void qo_verifier_destroy(qo_verifier *verifier) {
+  if (verifier && verifier->stage.depth > 0) end_stage(&verifier->stage);
+  free(verifier);
 }
 
 bool qo_verifier_leave(qo_verifier *verifier, MlirOperation anchor, const qo_checked_pass *pass) {
