@@ -77,7 +77,16 @@ static bool fake_quant_to_casts(qo_builder *b, MlirOperation op) {
   return lower_fake_quant(b, op, 0);
 }
 
+// Ties go the other way than in the op.
+static bool round_constant(qo_builder *b, MlirOperation op) {
+  qo_tensor *rounded =
+      qo_unary(qo_builder_workspace(b), QO_ROUND_AWAY, qo_const_tensor(b, qo_operand(op, 0)));
+  return rounded &&
+         replace(b, op, qo_build_constant(b, "tf.Const", qo_tensor_attr(b->context, rounded)));
+}
+
 static const qo_pattern *const right[] = {
+    QO_PATTERN(round_constant, "tf.Round"),
     QO_PATTERN(commute, "tf.AddV2", "stablehlo.add", "stablehlo.multiply"),
     QO_PATTERN(rebuild, "tf.Relu", "tf.Relu6", "tf.Tanh"),
     QO_PATTERN(scale_columns, "tf.Mul"),
@@ -216,4 +225,36 @@ static const qo_pass_def pass = {
     .run = plant,
 };
 
-void qo_plugin_register(void) { qo_register_pass(&pass); }
+//===--- Faults for MLIR's own passes to come upon -------------------------------------------===//
+
+static bool evaluate_twice(qo_eval *e, MlirOperation op QO_UNUSED) {
+  return qo_return(e, qo_add(e->ws, qo_input(e, 0), qo_input(e, 0)));
+}
+
+static bool fold_to_operand(MlirOperation op, const MlirAttribute *constants QO_UNUSED,
+                            qo_folded *out_results) {
+  out_results[0].value = qo_operand(op, 0);
+  return true;
+}
+
+static bool twice_to_square(qo_builder *b, MlirOperation op) {
+  return rename_op(b, op, "tf.Square");
+}
+
+static const qo_value_def one_tensor[] = {{"x", &qo_float_tensor}, {0}};
+
+static const qo_op_def ops[] = {
+    {"planted.misfolded", QO_PURE, one_tensor, one_tensor, .evaluate = evaluate_twice,
+     .fold = fold_to_operand},
+    {"planted.misrewritten", QO_PURE, one_tensor, one_tensor, .evaluate = evaluate_twice,
+     .canonicalize = QO_PATTERNS(QO_PATTERN(twice_to_square, "planted.misrewritten"))},
+    {0},
+};
+
+static const qo_dialect_def dialect = {
+    .name = "planted", .op_tables = QO_OP_TABLES(ops), .dependencies = QO_NAMES("tf")};
+
+void qo_plugin_register(void) {
+  qo_register_dialect(&dialect);
+  qo_register_pass(&pass);
+}

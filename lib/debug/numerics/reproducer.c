@@ -42,6 +42,12 @@ static void print_command(FILE *out, qo_arena *arena, qo_test_case test) {
   fputs("\n// END.\n", out);
 }
 
+static MlirWalkResult find_resource(MlirOperation op, void *is_found) {
+  MlirAttribute value = qo_attr(op, "value");
+  *(bool *)is_found |= !QO_IS_NULL(value) && mlirAttributeIsADenseResourceElements(value);
+  return MlirWalkResultAdvance;
+}
+
 static void write_piece(MlirStringRef piece, void *out) {
   fwrite(piece.data, 1, piece.length, out);
 }
@@ -58,7 +64,10 @@ bool qo_write_reproducer(qo_test_case test, const char *summary, const char *pat
 
   MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
   mlirOpPrintingFlagsEnableDebugInfo(flags, true, false);
-  mlirOpPrintingFlagsUseLocalScope(flags);
+  // That puts the layers' names beside their ops, but leaves out the blobs of resources.
+  bool has_resources = false;
+  mlirOperationWalk(test.module, find_resource, &has_resources, MlirWalkPreOrder);
+  if (!has_resources) mlirOpPrintingFlagsUseLocalScope(flags);
   // Whatever the command line elides in the output, the test needs all of its numbers.
   mlirOpPrintingFlagsElideLargeElementsAttrs(flags, INTPTR_MAX);
   mlirOperationPrintWithFlags(test.module, flags, write_piece, out);

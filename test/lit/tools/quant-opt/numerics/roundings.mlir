@@ -18,6 +18,11 @@
 // UP:   [0.5, 1]
 // EVEN: [0, 1]
 
+// The rounding may be left only in the old module.
+// RUN: %{verify} %t/folded.mlir -plant 2>&1 | count 0
+// RUN: quant-opt %load_planted %t/folded.mlir -plant | FileCheck %s --check-prefix=AWAY
+// AWAY: dense<[1.000000e+00, 3.000000e+00]>
+
 // One step in one element is a fault when that element is not near a boundary.
 // RUN: not %{verify} %t/near.mlir -plant=wrong=round_down 2>&1 | FileCheck %s --check-prefix=NEAR
 // NEAR: which was 3 and is now 2 at [1] (1 of 3 elements)
@@ -46,6 +51,14 @@ func.func @on_a_tie() -> tensor<2xf32> {
   %x = "tf.Const"() <{value = dense<[0.25, 1.1]> : tensor<2xf32>}> : () -> tensor<2xf32>
   %0 = call @layer(%x) : (tensor<2xf32>) -> tensor<2xf32>
   return %0 : tensor<2xf32>
+}
+
+//--- folded.mlir
+func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %c = "tf.Const"() <{value = dense<[0.5, 3.2]> : tensor<2xf32>}> : () -> tensor<2xf32>
+  %0 = "tf.Round"(%c) : (tensor<2xf32>) -> tensor<2xf32>
+  %1 = "tf.Sub"(%x, %0) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  return %1 : tensor<2xf32>
 }
 
 //--- near.mlir
