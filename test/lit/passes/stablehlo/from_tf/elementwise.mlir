@@ -6,7 +6,7 @@
 // RUN: done
 
 // CHECK: @floats
-// CHECK-NOT: chlo.erf{{c? }}
+// CHECK-NOT: chlo.
 // CHECK: @integers
 
 !f = tensor<64xf32>
