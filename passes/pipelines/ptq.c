@@ -93,7 +93,9 @@ static const char *stablehlo_specs(pipeline *p) {
   static const char spec[] =
       "specs { matcher { function_name { regex: \"%s\" } } method { %s { %s} } } ";
   const char *method = quantizes_activations(p) ? "static_range_ptq" : "weight_only_ptq";
-  const char *weights = is_per_channel(p, true)
+  // With static ranges, `dimension_specs` also asks for symmetric weights, which integer kernels
+  // need; the quantizing pass then decides on the number of scales.
+  const char *weights = quantizes_activations(p) || is_per_channel(p, true)
                             ? "input_quantized_types { key: 1 value { dimension_specs {} } } "
                             : "input_quantized_types { key: 1 value { per_tensor {} } } ";
   qo_string text = {0};
@@ -182,8 +184,8 @@ static void add_lowering(pipeline *p) {
     add_on_functions(p, "quant-replace-cast-hacks-with-tf-xla-ops,cse,quant-optimize");
   }
   if (p->settings.unpacks)
-    add(p,
-        "quant-inline,func.func(stablehlo-legalize-quant-to-math,chlo-legalize-to-stablehlo,cse)");
+    add(p, "quant-inline,func.func(stablehlo-legalize-quant-to-math{all-ops=true},"
+           "chlo-legalize-to-stablehlo,cse)");
 }
 
 //===--- The whole ---------------------------------------------------------------------------===//
