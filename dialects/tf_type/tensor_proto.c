@@ -152,15 +152,17 @@ static Qo__TensorShapeProto *shape_proto(qo_arena *arena, qo_dims shape) {
   return proto;
 }
 
-// The bytes of every element, although `dense` may store only one.
-static ProtobufCBinaryData content_of(qo_arena *arena, MlirAttribute dense) {
+// As TensorFlow writes them: equal elements as one number, which is left out if it is zero.
+static void store_elements(qo_arena *arena, MlirAttribute dense, Qo__TensorProto *proto) {
   MlirType type = mlirAttributeGetType(dense);
-  size_t size = (size_t)qo_bit_width(type) / 8, count = (size_t)qo_element_count(type);
-  size_t stride = mlirDenseElementsAttrIsSplat(dense) ? 0 : size;
-  const uint8_t *stored = mlirDenseElementsAttrGetRawData(dense);
-  uint8_t *bytes = qo_arena_alloc(arena, (int64_t)count, size);
-  for (size_t i = 0; i < count; i++) memcpy(bytes + i * size, stored + i * stride, size);
-  return (ProtobufCBinaryData){.len = count * size, .data = bytes};
+  if (mlirDenseElementsAttrIsSplat(dense)) {
+    proto->int_val = QO_NEW(arena, int32_t, 1);
+    proto->int_val[0] = (int32_t)qo_int_at(dense, 0);
+    proto->n_int_val = proto->int_val[0] != 0;
+    return;
+  }
+  proto->tensor_content.len = (size_t)(qo_element_count(type) * qo_bit_width(type) / 8);
+  proto->tensor_content.data = (uint8_t *)mlirDenseElementsAttrGetRawData(dense);
 }
 
 MlirAttribute qo_tf_tensor_proto_encode(MlirType type, MlirAttribute dense) {
@@ -168,7 +170,7 @@ MlirAttribute qo_tf_tensor_proto_encode(MlirType type, MlirAttribute dense) {
   Qo__TensorProto *proto = qo_proto_create(&arena, &qo__tensor_proto__descriptor);
   proto->dtype = data_type_of(type);
   proto->tensor_shape = shape_proto(&arena, qo_shape(type));
-  proto->tensor_content = content_of(&arena, dense);
+  store_elements(&arena, dense, proto);
   const char *payload =
       qo_arena_printf(&arena, "%s%s", payload_prefix, qo_proto_print_line(&arena, &proto->base));
   MlirAttribute attr = with_payload(type, qo_ref(payload));
