@@ -4,6 +4,9 @@
 
 #include "mlir-c/Dialect/Quant.h"
 
+#include <float.h>
+#include <stdlib.h>
+
 static bool is_shaped(MlirType type) { return !QO_IS_NULL(type) && mlirTypeIsAShaped(type); }
 
 bool qo_is_tensor(MlirType type) { return !QO_IS_NULL(type) && mlirTypeIsATensor(type); }
@@ -127,17 +130,30 @@ qo_uniform qo_uniform_of(qo_arena *arena, MlirType type) {
   };
 }
 
+// MLIR cannot read a type back whose scale is out of the expressed type's range.
+static double expressible_scale(MlirType expressed, double scale) {
+  if (mlirTypeIsAF16(expressed)) return QO_MIN(QO_MAX(scale, 0x1p-24), 0x1.FFCp15);
+  if (mlirTypeIsABF16(expressed)) return QO_MIN(QO_MAX(scale, 0x1p-133), 0x1.FEp127);
+  return mlirTypeIsAF32(expressed) ? QO_MIN(QO_MAX(scale, FLT_TRUE_MIN), FLT_MAX) : scale;
+}
+
 MlirType qo_uniform_type(qo_uniform uniform) {
   qo_load_dialect(mlirTypeGetContext(uniform.storage), "quant");
   unsigned flags = uniform.is_signed ? mlirQuantizedTypeGetSignedFlag() : 0;
   if (uniform.axis < 0)
-    return mlirUniformQuantizedTypeGet(flags, uniform.storage, uniform.expressed, uniform.scales[0],
+    return mlirUniformQuantizedTypeGet(flags, uniform.storage, uniform.expressed,
+                                       expressible_scale(uniform.expressed, uniform.scales[0]),
                                        uniform.zero_points[0], uniform.storage_min,
                                        uniform.storage_max);
-  return mlirUniformQuantizedPerAxisTypeGet(flags, uniform.storage, uniform.expressed,
-                                            uniform.count, (double *)uniform.scales,
-                                            (int64_t *)uniform.zero_points, (int32_t)uniform.axis,
-                                            uniform.storage_min, uniform.storage_max);
+  double *scales = qo_alloc(uniform.count, sizeof *scales);
+  for (int64_t i = 0; i < uniform.count; ++i)
+    scales[i] = expressible_scale(uniform.expressed, uniform.scales[i]);
+  MlirType type = mlirUniformQuantizedPerAxisTypeGet(
+      flags, uniform.storage, uniform.expressed, uniform.count, scales,
+      (int64_t *)uniform.zero_points, (int32_t)uniform.axis, uniform.storage_min,
+      uniform.storage_max);
+  free(scales);
+  return type;
 }
 
 MlirType qo_storage_type(MlirType type) {

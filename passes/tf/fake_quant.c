@@ -36,6 +36,8 @@ MlirType qo_fake_quant_type(qo_builder *b, MlirOperation op, qo_fake_quant_fidel
   qo_tf_fake_quant fake;
   if (!qo_tf_fake_quant_of(b->arena, op, &fake)) return refuse(b, "the range is no constant");
   MlirType type = qo_result_type(op, 0);
+  if (!qo_is_float(type) || qo_bit_width(type) < 16)
+    return refuse(b, "its elements are no floats of 16 bits or more");
   if (fake.is_per_channel && qo_rank(type) < 1) return refuse(b, "the result's rank is unknown");
   if (fake.count == 0 ||
       !qo_sizes_compatible(fake.count, fake.is_per_channel ? qo_dim(type, -1) : 1))
