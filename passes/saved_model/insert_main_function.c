@@ -160,6 +160,18 @@ static void export_main(qo_builder *b, MlirOperation func, qo_tensor_names input
     qo_set_result_attr(b, func, i, QO_INDEX_PATH, qo_name_list_attr(b->context, outputs.at[i]));
 }
 
+// A signature gives up its exported names, but nothing else does.
+static bool check_main_is_free(MlirOperation module) {
+  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+    MlirAttribute names = qo_attr(op, QO_EXPORTED_NAMES);
+    for (int64_t i = 0; i < qo_list_size(names); i++)
+      if (qo_str_eq(qo_as_string(qo_attr_at(names, i)), "main"))
+        return qo_op_error(op, "is exported as \"main\", but is no signature: it lacks %s",
+                           QO_ENTRY_FUNCTION);
+  }
+  return true;
+}
+
 static bool run(qo_builder *b, MlirOperation module) {
   qo_ops funcs = collect_signatures(b, module);
   for (int64_t i = 0; i < funcs.count; i++)
@@ -173,6 +185,7 @@ static bool run(qo_builder *b, MlirOperation module) {
     call_signature(b, main_func, funcs.at[i], &results);
     stop_exporting(b, funcs.at[i]);
   }
+  if (!check_main_is_free(module)) return false;
   qo_tensor_names outputs = joined_names(b, funcs, "outputs");
   route_through_nodes(b, outputs, results);
   b->loc = qo_loc(module);

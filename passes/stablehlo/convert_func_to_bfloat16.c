@@ -47,9 +47,11 @@ static bool narrow_constant(qo_builder *b, MlirOperation op) {
 }
 
 // The width of its floats is part of what such an op means: their bits, the real numbers that a
-// quantized type stands for, or the parts of a complex number.
+// quantized type stands for, the parts of a complex number, or the values that it expects.
 static bool needs_wide_floats(qo_builder *b, MlirOperation op) {
-  if (qo_is(op, "stablehlo.bitcast_convert")) return true;
+  if (QO_IS_ANY(op, "stablehlo.bitcast_convert", "quant.qcast", "quant.dcast") ||
+      qo_in_dialect(op, "check"))
+    return true;
   if (!qo_in_dialect(op, "stablehlo") || mlirOperationGetNumRegions(op) > 0 ||
       QO_IS_ANY(op, "stablehlo.return", "stablehlo.composite", "stablehlo.tuple"))
     return false;

@@ -7,6 +7,12 @@ MlirOperation qo_entry_function(qo_builder *b, MlirOperation call) {
   return qo_is(func, "func.func") && !QO_IS_NULL(qo_block(func, 0)) ? func : (MlirOperation){0};
 }
 
+static bool shapes_fit(qo_types types, int64_t first, qo_values values) {
+  for (int64_t i = 0; i < values.count; i++)
+    if (!qo_shapes_compatible(types.at[first + i], qo_type(values.at[i]))) return false;
+  return true;
+}
+
 bool qo_entry_is_plain(qo_builder *b, MlirOperation call, MlirOperation entry) {
   bool has_platform = qo_tf_platform_index(call) >= 0;
   qo_types inputs = qo_function_inputs(b->arena, qo_func_type(entry));
@@ -17,6 +23,11 @@ bool qo_entry_is_plain(qo_builder *b, MlirOperation call, MlirOperation entry) {
                "stays: @%s has %" PRId64 " arguments and %" PRId64
                " results, which the op does not",
                qo_symbol_name(entry), inputs.count, results.count);
+    return false;
+  }
+  if (!shapes_fit(inputs, has_platform, qo_operands(b->arena, call)) ||
+      !shapes_fit(results, 0, qo_results(b->arena, call))) {
+    qo_explain(b, call, "stays: its shapes contradict those of @%s", qo_symbol_name(entry));
     return false;
   }
   if (!has_platform || (qo_rank(inputs.at[0]) == 0 && qo_is_integer(inputs.at[0]))) return true;

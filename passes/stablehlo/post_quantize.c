@@ -3,6 +3,14 @@
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/pass.h"
 
+// The casts take any types, and StableHLO's ops do not.
+static bool suits_stablehlo(qo_builder *b, MlirType real, MlirType quantized) {
+  return (qo_has_rank(real) && qo_shapes_compatible(real, quantized) &&
+          QO_SAME(qo_element_type(qo_expressed_type(real)),
+                  qo_element_type(qo_expressed_type(quantized)))) ||
+         qo_decline(b, "%s does not stand for %s", qo_type_text(quantized), qo_type_text(real));
+}
+
 // qcast(constant) -> the constant's stored integers
 // qcast(x) -> uniform_quantize(x)
 static bool qcast_to_stablehlo(qo_builder *b, MlirOperation qcast) {
@@ -12,6 +20,7 @@ static bool qcast_to_stablehlo(qo_builder *b, MlirOperation qcast) {
     return qo_decline(b, "its result is no ranked tensor of a quantized type");
   MlirAttribute stored = qo_quantize_constant(b, x, type);
   if (QO_IS_NULL(stored) || !qo_has_static_shape(type)) {
+    if (!suits_stablehlo(b, qo_type(x), type)) return false;
     qo_replace(b, qcast,
                qo_build(b, "stablehlo.uniform_quantize", type, QO_VALUES(x), QO_NO_ATTRS));
     return true;
@@ -27,6 +36,9 @@ static bool dcast_to_stablehlo(qo_builder *b, MlirOperation dcast) {
   MlirValue x = qo_operand(dcast, 0);
   if (!qo_is_quantized(qo_type(x)) || !qo_has_rank(qo_type(x)))
     return qo_decline(b, "its operand is no ranked tensor of a quantized type");
+  if (qo_is_quantized(qo_result_type(dcast, 0)) ||
+      !suits_stablehlo(b, qo_result_type(dcast, 0), qo_type(x)))
+    return false;
   qo_replace(b, dcast,
              qo_build(b, "stablehlo.uniform_dequantize", qo_result_type(dcast, 0), QO_VALUES(x),
                       QO_NO_ATTRS));

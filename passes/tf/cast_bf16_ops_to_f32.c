@@ -42,8 +42,10 @@ static bool compute_bf16_in_f32(qo_builder *b, MlirOperation op) {
     return false;
   if (mlirOperationGetNumRegions(op) > 0 || *qo_symbol_references(b->arena, op))
     return qo_decline(b, "a function or a region fixes its types");
-  if (any_value_is(has_subtypes, op) ||
-      QO_IS_ANY(op, "tf.Bitcast", "tf.RestoreV2", "tf.SaveV2", "tf.XlaCallModule"))
+  if (any_value_is(has_subtypes, op) || qo_in_dialect(op, "check") || qo_in_dialect(op, "quant") ||
+      (qo_in_dialect(op, "stablehlo") && any_value_is(qo_is_quantized, op)) ||
+      QO_IS_ANY(op, "stablehlo.bitcast_convert", "tf.Bitcast", "tf.RestoreV2", "tf.SaveV2",
+                "tf.XlaCallModule"))
     return qo_decline(b, "it depends on how the numbers are stored");
 
   for (int64_t i = 0; i < qo_operand_count(op); i++) {

@@ -113,6 +113,20 @@ static MlirValue drop_collapsed_axes(qo_builder *b, MlirOperation gather, MlirVa
                   QO_ATTRS({"squeeze_dims", qo_int_list_attr(b->context, collapsed)}));
 }
 
+// As far as constants tell. XLA moves a slice that sticks out back inside, and tf.Slice fails.
+static bool slice_fits(MlirOperation gather, qo_dims axes) {
+  qo_dims shape = qo_shape(qo_operand_type(gather, 0)), starts, sizes;
+  if (!qo_const_dims(qo_operand(gather, 1), &starts) ||
+      !qo_const_dims(qo_operand(gather, 2), &sizes))
+    return true;
+  if (starts.count != axes.count || sizes.count != shape.count) return false;
+  for (int64_t i = 0; i < axes.count; i++) {
+    int64_t start = starts.at[i], size = sizes.at[axes.at[i]], limit = shape.at[axes.at[i]];
+    if (start < 0 || size < 0 || (limit != QO_DYNAMIC && start > limit - size)) return false;
+  }
+  return true;
+}
+
 // XlaGather(x, one index vector, sizes) -> Reshape(Slice(x, starts, sizes))
 static bool xla_gather_to_slice(qo_builder *b, MlirOperation gather) {
   MlirValue x = qo_operand(gather, 0), indices = qo_operand(gather, 1);
@@ -128,6 +142,7 @@ static bool xla_gather_to_slice(qo_builder *b, MlirOperation gather) {
   if (!qo_dims_are_axes(axes, rank) || !qo_dims_are_axes(collapsed, rank) ||
       (qo_has_rank(type) && qo_rank(type) != rank - collapsed.count))
     return qo_decline(b, "its dimension numbers do not suit its types");
+  if (!slice_fits(gather, axes)) return qo_decline(b, "its slice does not lie within its operand");
 
   qo_dims kept = qo_dims_complement(collapsed, rank);
   MlirValue starts = build_starts(b, indices, axes, rank);

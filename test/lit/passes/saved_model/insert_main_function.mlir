@@ -35,3 +35,12 @@ module @names_do_not_match attributes {tf_saved_model.semantics} {
     return
   }
 }
+
+// -----
+
+module attributes {tf_saved_model.semantics} {
+  // expected-error @below {{is exported as "main", but is no signature: it lacks tf.entry_function}}
+  func.func @f() attributes {tf_saved_model.exported_names = ["main"]} {
+    return
+  }
+}

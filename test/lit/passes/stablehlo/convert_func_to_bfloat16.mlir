@@ -49,3 +49,18 @@ func.func @elided_constant() -> tensor<2xf32> {
   %c = stablehlo.constant dense_resource<__elided__> : tensor<2xf32>
   return %c : tensor<2xf32>
 }
+
+// -----
+
+// CHECK-LABEL: @casts_and_checks_keep_f32
+// CHECK:       quant.qcast %{{.*}} : tensor<2xf32>
+// CHECK:       quant.dcast
+// CHECK:       %[[NARROW:.+]] = stablehlo.convert %{{.*}} -> tensor<2xbf16>
+// CHECK:       check.expect_eq_const
+// CHECK:       return %[[NARROW]]
+func.func @casts_and_checks_keep_f32(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %0 = quant.qcast %x : tensor<2xf32> to tensor<2x!quant.uniform<i8:f32, 0.5>>
+  %1 = quant.dcast %0 : tensor<2x!quant.uniform<i8:f32, 0.5>> to tensor<2xf32>
+  check.expect_eq_const %1, dense<1.0> : tensor<2xf32>
+  return %1 : tensor<2xf32>
+}

@@ -56,3 +56,10 @@ func.func @platform_index() -> tensor<i32> {
       platforms = ["TPU", "CPU"], _entry_function = @which} : () -> tensor<i32>
   return %y : tensor<i32>
 }
+
+// CHECK-LABEL: @shapes_contradict
+// CHECK:       tf.XlaCallModule
+func.func @shapes_contradict(%x: tensor<1x?xf32>) -> tensor<1x?xf32> {
+  %0 = "tf.XlaCallModule"(%x) {Sout = [#tf_type.shape<1x?>], module = "", version = 9, _entry_function = @negate} : (tensor<1x?xf32>) -> tensor<1x?xf32>
+  return %0 : tensor<1x?xf32>
+}

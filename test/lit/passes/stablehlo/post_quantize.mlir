@@ -28,3 +28,12 @@ func.func @constant_is_stored_once() -> tensor<3x!q> {
   %q = "quantfork.qcast"(%c) {volatile} : (tensor<3xf32>) -> tensor<3x!q>
   return %q : tensor<3x!q>
 }
+
+// CHECK-LABEL: @casts_of_integers_stay
+// CHECK:       quantfork.qcast
+// CHECK:       quantfork.dcast
+func.func @casts_of_integers_stay(%x: tensor<2xi8>) -> tensor<2xi8> {
+  %0 = "quantfork.qcast"(%x) : (tensor<2xi8>) -> tensor<2x!quant.uniform<i8:f32, 0.5>>
+  %1 = "quantfork.dcast"(%0) : (tensor<2x!quant.uniform<i8:f32, 0.5>>) -> tensor<2xi8>
+  return %1 : tensor<2xi8>
+}

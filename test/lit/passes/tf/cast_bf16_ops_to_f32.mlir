@@ -42,3 +42,12 @@ func.func @detour_through_integers_is_kept(%x: tensor<4xf32>) -> tensor<4xf32> {
   %1 = "tf.Cast"(%0) : (tensor<4xi32>) -> tensor<4xf32>
   return %1 : tensor<4xf32>
 }
+
+// CHECK-LABEL: @ops_that_name_bf16_stay
+// CHECK-NOT:   f32
+func.func @ops_that_name_bf16_stay(%x: tensor<2xbf16>) -> (tensor<2xi16>, tensor<2x!quant.uniform<i8:bf16, 0.5>>) {
+  check.expect_eq_const %x, dense<1.0> : tensor<2xbf16>
+  %bits = stablehlo.bitcast_convert %x : (tensor<2xbf16>) -> tensor<2xi16>
+  %stored = quant.qcast %x : tensor<2xbf16> to tensor<2x!quant.uniform<i8:bf16, 0.5>>
+  return %bits, %stored : tensor<2xi16>, tensor<2x!quant.uniform<i8:bf16, 0.5>>
+}

@@ -48,3 +48,12 @@ func.func @gather_of_many_slices_is_kept(%x: tensor<7xf32>, %starts: tensor<5x1x
   %y = "tf.XlaGather"(%x, %starts, %sizes) {dimension_numbers = "\12\01\00\1A\01\00\20\01", indices_are_sorted = false} : (tensor<7xf32>, tensor<5x1xi32>, tensor<1xi32>) -> tensor<5xf32>
   return %y : tensor<5xf32>
 }
+
+// CHECK-LABEL: @gather_that_xla_clamps
+// CHECK:       tf.XlaGather
+func.func @gather_that_xla_clamps(%x: tensor<7x1x9xf32>) -> tensor<3x4xf32> {
+  %starts = "tf.Const"() {value = dense<[5, 1]> : tensor<2xi32>} : () -> tensor<2xi32>
+  %sizes = "tf.Const"() {value = dense<[3, 1, 4]> : tensor<3xi32>} : () -> tensor<3xi32>
+  %y = "tf.XlaGather"(%x, %starts, %sizes) {dimension_numbers = "\0A\02\00\01\12\01\01\1A\02\02\01", indices_are_sorted = false} : (tensor<7x1x9xf32>, tensor<2xi32>, tensor<3xi32>) -> tensor<3x4xf32>
+  return %y : tensor<3x4xf32>
+}
