@@ -1,6 +1,7 @@
 // Holds one pass to its promise, and says what came of it.
 #include "lib/debug/numerics/check.h"
 
+#include "lib/ir/limits.h"
 #include "lib/support/printable.h"
 
 #include <math.h>
@@ -56,7 +57,7 @@ static qo_ops checked_functions(qo_arena *arena, MlirOperation module) {
 static bool inputs_fit(MlirOperation func, qo_error *error) {
   qo_samples samples;
   bool ok = qo_samples_open(func, input_paths(), QO_KEEPS_RESULTS, &samples, error);
-  qo_workspace *ws = qo_workspace_create();
+  qo_workspace *ws = qo_limited_workspace();
   qo_scope scope = qo_scope_begin(ws);
   qo_arena arena = {0};
   qo_tensors arguments;

@@ -1,7 +1,9 @@
 // Runs two versions of a function on the same samples, and judges their results.
 #include "lib/debug/numerics/check.h"
+
 #include "lib/debug/numerics/tolerance.h"
 #include "lib/debug/numerics/trace.h"
+#include "lib/ir/limits.h"
 #include "lib/quant/metrics.h"
 #include "lib/support/printable.h"
 
@@ -192,7 +194,9 @@ static bool judge_loss(comparison *c) {
 //===--- Running -----------------------------------------------------------------------------===//
 
 static bool prepare(comparison *c, version *v, const char *when) {
-  v->executor = qo_executor_create(c->ws, v->func, &(qo_exec_options){.out_error = &v->error});
+  qo_exec_options options = qo_limited_exec_options();
+  options.out_error = &v->error;
+  v->executor = qo_executor_create(c->ws, v->func, &options);
   return v->executor || give_up(c, qo_arena_printf(&c->arena, "%s%s", when, v->error.message));
 }
 
@@ -289,7 +293,7 @@ static void set_function(qo_arena *arena, version *v, MlirOperation func) {
 
 qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_promise promise,
                                 const char *const *paths) {
-  comparison c = {.ws = qo_workspace_create(), .promise = promise, .worst_sqnr = INFINITY};
+  comparison c = {.ws = qo_limited_workspace(), .promise = promise, .worst_sqnr = INFINITY};
   qo_workspace_set_threads(c.ws, mlirContextGetNumThreads(qo_context(before)));
   set_function(&c.arena, &c.before, before);
   set_function(&c.arena, &c.after, after);

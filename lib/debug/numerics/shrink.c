@@ -4,8 +4,10 @@
 // that it had, and what the others use of them becomes a result. Constants come along as needed.
 // When the fault lies within a call that is left, the callee is shrunk in turn.
 #include "lib/debug/numerics/check.h"
+
 #include "lib/debug/numerics/trace.h"
 #include "lib/ir/internal.h"
+#include "lib/ir/limits.h"
 
 enum { MAX_DESCENTS = 32 };
 
@@ -34,7 +36,9 @@ static void open_subject(qo_test_case test, const char *pattern, subject *out_su
     qo_map_set(b->arena, tensor_of, parameters.at[i].ptr, arguments[i]);
   }
   qo_error error;
-  qo_executor *executor = qo_executor_create(ws, func, &(qo_exec_options){.out_error = &error});
+  qo_exec_options options = qo_limited_exec_options();
+  options.out_error = &error;
+  qo_executor *executor = qo_executor_create(ws, func, &options);
   qo_trace trace = {.ws = ws};
   qo_tensors results;
   if (executor)
