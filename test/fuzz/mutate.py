@@ -1,7 +1,8 @@
 """Sends mutants of the lit tests' modules through quant-opt's passes and through quant-run.
 
-A tool may refuse a valid module. It may not die by a signal, hang, or print invalid IR. Each such
-fault leaves a file in DIR whose first line is the command. The tools must be in PATH.
+A tool may refuse a mutant, but may not die by a signal or hang. Nor may a pass make invalid IR of
+one that runs; one that only verifies can still be nonsense, as TF's ops are checked leniently.
+Each fault leaves a file in DIR whose first line is the command. The tools must be in PATH.
 """
 import argparse
 import collections
@@ -61,14 +62,18 @@ class Fuzzer:
         if fault and kind_of(command, fault) in self.known:
             return []
         if fault and len(modules) == 1:
-            self.known.add(kind_of(command, fault))
-            self.report(command, modules[0], fault)
+            if not fault.startswith("invalid IR") or self.executes(modules[0]):
+                self.known.add(kind_of(command, fault))
+                self.report(command, modules[0], fault)
         elif fault:
             half, known = len(modules) // 2, self.counts["faults"]
             self.send(command, modules[:half])
             if self.counts["faults"] == known:
                 self.send(command, modules[half:])
         return [part for part in output.split(corpus.MARKER) if part.strip()]
+
+    def executes(self, module):
+        return any(self.call(command, module).returncode == 0 for command in runs_of(module))
 
     def valid(self, modules):
         return list(dict.fromkeys(self.send(SPLIT + ["-mlir-print-op-generic"], modules)))
@@ -101,9 +106,15 @@ class Fuzzer:
             self.send(SPLIT + ["-verify-each=false", *flags], mutants)
             self.counts["passes"] += len(mutants)
         for mutant in mutants[:RUNS_PER_ROUND * (1 if own else 3)]:
-            for entry in re.findall(r'"func.func".*sym_name = "(\w+)"', mutant)[:1]:
-                self.send(RUN + [f"--entry={entry}"], [mutant])
+            for command in runs_of(mutant):
+                self.send(command, [mutant])
                 self.counts["runs"] += 1
+
+
+def runs_of(module):
+    """The command that runs the first function, if there is one."""
+    entries = re.findall(r'"func.func".*sym_name = "(\w+)"', module)
+    return [RUN + [f"--entry={entry}"] for entry in entries[:1]]
 
 
 def kind_of(command, fault):
