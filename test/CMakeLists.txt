@@ -20,6 +20,7 @@ target_link_libraries(unit-tests PRIVATE quant-opt-lib PkgConfig::cmocka)
 add_library(planted MODULE numerics/planted.c)
 target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(planted SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
+
 add_subdirectory(fuzz)
 
 find_program(LIT NAMES lit lit.py REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})

@@ -1,7 +1,7 @@
 """extreme.py KIND COUNT prints a small module that stands for something huge or deep."""
 import sys
 
-T = "tensor<2xf32>"
+T = "tensor<1x2xf32>"
 kind, count = sys.argv[1], int(sys.argv[2])
 
 
@@ -18,7 +18,8 @@ def calls(times, call):
         return f"func.func {name}(%0: {T}) -> {T} {{\n{body}return %{times} : {T}\n}}\n"
     return "".join(map(function, range(count))) + f"""
 func.func private @f{count}(%x: {T}) -> {T} {{
-  %y = stablehlo.negate %x : {T}
+  %w = "tf.Const"() {{value = dense<0.5> : tensor<2x2xf32>}} : () -> tensor<2x2xf32>
+  %y = "tf.MatMul"(%x, %w) : ({T}, tensor<2x2xf32>) -> {T}
   return %y : {T}
 }}"""
 
