@@ -270,7 +270,10 @@ qo_tensor *qo_multiply_panels(qo_workspace *ws, const qo_product *product, qo_dt
   if (copies) p = unpadded;
   qo_tensor *weights = qo_product_packed(ws, product, lanes, pack), *zeros = NULL;
   bool is_padded = !qo_dims_all_equal(w->low, 0) || !qo_dims_all_equal(w->high, 0);
-  if (is_padded) zeros = qo_compute(ws, qo_fill(ws, lanes, QO_DIMS(p.groups, p.depth), 0));
+  if (is_padded) { // Long enough for a whole row of taps, which make_plan() may join.
+    qo_dims shape = QO_DIMS(w->sizes.at[w->sizes.count - 1], p.groups, p.depth);
+    zeros = qo_compute(ws, qo_fill(ws, lanes, shape, 0));
+  }
   if (!input || !weights || (is_padded && !zeros)) return NULL;
 
   qo_node *node = qo_node_create(ws, QO_NODE_PRODUCT, lanes == QO_I16 ? QO_I32 : lanes, p.shape);
