@@ -81,7 +81,8 @@ class Graph:
 
     def function(self, name):
         rank = self.rng.choice([2, 3, 4, 4, 4])
-        x = argument = Value("%x", (self.rng.choice([1, 3]), *(self.size() for _ in range(1, rank))))
+        shape = (self.rng.choice([1, 3]), *(self.size() for _ in range(1, rank)))
+        x = argument = Value("%x", shape)
         self.values.append(x)
         for _ in range(self.rng.randint(1, 3)):
             steps = [self.convolution if len(x.shape) == 4 else self.product]
@@ -146,7 +147,8 @@ class TensorFlow(Graph):
     def broadcastable(self, x, kind="any"):
         axis = self.some_axis(x)
         shape = [size if i == axis else 1 for i, size in enumerate(x.shape)]
-        return self.constant(self.rng.choice([shape, shape[axis:], shape[axis:], [], x.shape]), kind)
+        shape = self.rng.choice([shape, shape[axis:], shape[axis:], [], x.shape])
+        return self.constant(shape, kind)
 
     def arithmetic(self, x):
         operands = self.either_order(x, self.broadcastable(x))
@@ -262,14 +264,15 @@ class StableHlo(Graph):
         return self.broadcast(self.broadcast(vector, thin, [axis]), x.shape, range(rank))
 
     def arithmetic(self, x):
-        return self.op(self.rng.choice(self.ARITHMETIC), self.either_order(x, self.like(x)), x.shape)
+        name = self.rng.choice(self.ARITHMETIC)
+        return self.op(name, self.either_order(x, self.like(x)), x.shape)
 
     def divide(self, x):
         return self.op("stablehlo.divide", [x, self.like(x, "positive")], x.shape)
 
     def batch_norm(self, x):
         axis = self.some_axis(x)
-        operands = [self.constant([x.shape[axis]], kind) for kind in ["any", "any", "any", "positive"]]
+        operands = [self.constant([x.shape[axis]], kind) for kind in 3 * ["any"] + ["positive"]]
         return self.op("stablehlo.batch_norm_inference", [x, *operands], x.shape,
                        f"epsilon = 0.01 : f32, feature_index = {axis}")
 
@@ -304,7 +307,8 @@ class StableHlo(Graph):
                  for size, edges, extent, stride in zip(x.shape, padding, window, strides)]
         name, start = self.rng.choice([("maximum", "0xFF800000"), ("add", 0.0)])
         region = ("({^bb0(%a: tensor<f32>, %b: tensor<f32>): "
-                  f"%c = stablehlo.{name} %a, %b : tensor<f32> stablehlo.return %c : tensor<f32>}}) ")
+                  f"%c = stablehlo.{name} %a, %b : tensor<f32> "
+                  "stablehlo.return %c : tensor<f32>}) ")
         return self.op("stablehlo.reduce_window", [x, self.literal([start], [])], shape,
                        f"window_dimensions = {array(window)}, window_strides = {array(strides)}, "
                        f"padding = dense<{padding}> : tensor<{len(shape)}x2xi64>", region=region)

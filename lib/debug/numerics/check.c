@@ -108,7 +108,7 @@ static void write_reproducer(qo_arena *arena, qo_test_case test, qo_blame blame,
                 "there is no reproducer: the pass alone does not do this again on one sample");
     return;
   }
-  qo_test_case small = qo_shrink(test, blame.rewrite.pattern);
+  qo_test_case small = qo_shrink(test, blame);
   qo_error error;
   if (qo_write_reproducer(small, summarize(arena, small, blame.rewrite.pattern), path, &error))
     qo_diagnose(MlirDiagnosticRemark, loc, "wrote a reproducer to '%s'", path);

@@ -49,9 +49,11 @@ bool qo_samples_read(qo_workspace *ws, qo_arena *arena, const qo_samples *sample
 
 //===--- compare.c ---------------------------------------------------------------------------===//
 
+typedef enum { QO_AGREES, QO_UNCHECKED, QO_DIFFERS } qo_verdict;
+
 // Its strings belong to the context.
 typedef struct {
-  enum { QO_AGREES, QO_UNCHECKED, QO_DIFFERS } verdict;
+  qo_verdict verdict;
   const char *reason; // Why it is unchecked, or what differs.
   MlirLocation loc;
   double sqnr;          // Under QO_LOSSY.
@@ -80,9 +82,9 @@ qo_blame qo_find_blame(qo_test_case test);
 
 //===--- shrink.c and reproducer.c -----------------------------------------------------------===//
 
-// A small case that `pattern`, which may be NULL, is still to blame for. The caller destroys its
+// A small case that the same pattern, or none, is still to blame for. The caller destroys its
 // module.
-qo_test_case qo_shrink(qo_test_case test, const char *pattern);
+qo_test_case qo_shrink(qo_test_case test, qo_blame blame);
 // `summary` says what is wrong.
 bool qo_write_reproducer(qo_test_case test, const char *summary, const char *path, qo_error *error);
 

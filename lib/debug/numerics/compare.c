@@ -33,7 +33,7 @@ typedef struct {
 } comparison;
 
 // These two return false: there is nothing more to find.
-static bool conclude(comparison *c, int verdict, MlirLocation loc, const char *reason) {
+static bool conclude(comparison *c, qo_verdict verdict, MlirLocation loc, const char *reason) {
   c->finding.verdict = verdict;
   c->finding.loc = loc;
   c->finding.reason =

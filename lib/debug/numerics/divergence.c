@@ -35,15 +35,26 @@ static qo_map find_suspects(qo_arena *arena, const qo_trace *trace, qo_tensor *r
   return suspects;
 }
 
+// Whether the pass has swapped two operands, of which the one at `index` has also changed.
+static bool is_swapped(qo_arena *arena, const qo_traced *old_run, const qo_traced *new_run,
+                       int64_t index) {
+  if (old_run->operands.count != 2) return false;
+  qo_tensor *other = old_run->operands.at[1 - index], *now = new_run->operands.at[index];
+  return other->dtype == now->dtype && now->dtype != QO_TUPLE &&
+         !qo_describe_difference(arena, other, now);
+}
+
 static qo_divergence compare_operands(qo_arena *arena, const qo_trace *before,
                                       const qo_traced *old_run, const qo_traced *new_run) {
   if (old_run->operands.count != new_run->operands.count) return (qo_divergence){0};
   for (int64_t i = 0; i < old_run->operands.count; ++i) {
     const qo_traced *lost = qo_map_get(&before->origins, old_run->operands.at[i]);
     if (!lost || lost->is_matched || qo_is_constant_op(lost->op)) continue;
-    qo_tensor *now = new_run->operands.at[i];
+    int64_t place = is_swapped(arena, old_run, new_run, i) ? 1 - i : i;
+    qo_tensor *now = new_run->operands.at[place];
     if (now->dtype == QO_TUPLE || !qo_dims_equal(now->shape, lost->value.real->shape)) continue;
-    now = qo_compute(before->ws, qo_real_values(before->ws, now, qo_operand_type(new_run->op, i)));
+    now = qo_compute(before->ws,
+                     qo_real_values(before->ws, now, qo_operand_type(new_run->op, place)));
     const char *difference = now ? qo_describe_difference(arena, lost->value.real, now) : NULL;
     if (difference) return (qo_divergence){lost, difference};
   }

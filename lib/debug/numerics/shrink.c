@@ -14,7 +14,7 @@ enum { MAX_DESCENTS = 32 };
 // A function, and what its values were in the run that fails.
 typedef struct {
   qo_test_case test;
-  const char *pattern;
+  qo_blame blame;
   MlirOperation func;
   qo_builder *b;
   qo_symbols *symbols;
@@ -23,10 +23,10 @@ typedef struct {
 
 typedef QO_LIST(MlirValue) value_list;
 
-static void open_subject(qo_test_case test, const char *pattern, subject *out_subject) {
+static void open_subject(qo_test_case test, qo_blame blame, subject *out_subject) {
   MlirOperation func = qo_find_function(test.module, test.function);
   qo_builder *b = qo_builder_create(qo_context(func));
-  *out_subject = (subject){test, pattern, func, b, qo_symbols_create()};
+  *out_subject = (subject){test, blame, func, b, qo_symbols_create()};
   qo_map *tensor_of = &out_subject->tensor_of;
   qo_workspace *ws = qo_builder_workspace(b);
   qo_values parameters = qo_arguments(b->arena, qo_block(func, 0));
@@ -81,7 +81,8 @@ static MlirOperation try_candidate(subject *s, MlirOperation entry, MlirOperatio
   qo_blame blame = {{QO_UNCHECKED}};
   if (has_inputs)
     blame = qo_find_blame((qo_test_case){s->test.pass, module, qo_symbol_name(entry)});
-  if (blame.finding.verdict == QO_DIFFERS && blame.rewrite.pattern == s->pattern) return module;
+  if (blame.finding.verdict == QO_DIFFERS && blame.rewrite.pattern == s->blame.rewrite.pattern)
+    return module;
   mlirOperationDestroy(module);
   return (MlirOperation){0};
 }
@@ -162,23 +163,42 @@ static void replace_module(qo_test_case *test, MlirOperation module, const char 
   *test = (qo_test_case){test->pass, module, function};
 }
 
+// Each try executes its slice many times, so on a large model it pays to start from a few ops
+// around the one that is blamed. Narrows `ops` to the first such run that fails; null if not even
+// all do.
+static MlirOperation try_around_blame(subject *s, qo_ops *ops) {
+  MlirLocation loc = s->blame.rewrite.pattern ? s->blame.rewrite.loc : s->blame.finding.loc;
+  int64_t middle = 0;
+  while (middle < ops->count && !mlirLocationEqual(qo_loc(ops->at[middle]), loc)) ++middle;
+  for (int64_t radius = middle < ops->count ? 4 : ops->count;; radius *= 4) {
+    int64_t first = QO_MAX(middle - radius, 0), end = QO_MIN(middle + radius + 1, ops->count);
+    qo_ops near = {ops->at + first, end - first};
+    MlirOperation module = try_slice(s, near);
+    if (QO_IS_NULL(module) && near.count < ops->count) continue;
+    *ops = near;
+    return module;
+  }
+}
+
 // Drops ever smaller runs of ops, until not even a single one can go.
 static bool drop_ops(subject *s, qo_test_case *best) {
   qo_arena *arena = s->b->arena;
-  QO_LIST(MlirOperation) kept = {0};
+  QO_LIST(MlirOperation) all = {0};
   MlirBlock body = qo_block(s->func, 0);
   QO_FOR_EACH_OP(op, body) {
-    if (!qo_is_constant_op(op) && !QO_SAME(op, qo_last_op(body))) QO_PUSH(arena, &kept, op);
+    if (!qo_is_constant_op(op) && !QO_SAME(op, qo_last_op(body))) QO_PUSH(arena, &all, op);
   }
+  if (all.count == 0) return false;
+  qo_ops kept = {all.at, all.count};
   // If all of them together do not fail, the pass needs something that no slice has.
-  MlirOperation module = try_slice(s, (qo_ops){kept.at, kept.count});
+  MlirOperation module = try_around_blame(s, &kept);
   if (QO_IS_NULL(module)) return false;
   replace_module(best, module, s->test.function);
 
-  MlirOperation *rest = QO_NEW(arena, MlirOperation, kept.count);
   for (int64_t length = (kept.count + 1) / 2; length > 0;) {
     int64_t count_before = kept.count;
     for (int64_t start = 0; start < kept.count;) {
+      MlirOperation *rest = QO_NEW(arena, MlirOperation, kept.count);
       int64_t count = 0;
       for (int64_t i = 0; i < kept.count; ++i)
         if (i < start || i >= start + length) rest[count++] = kept.at[i];
@@ -188,7 +208,7 @@ static bool drop_ops(subject *s, qo_test_case *best) {
         continue;
       }
       replace_module(best, module, s->test.function);
-      for (kept.count = 0; kept.count < count; ++kept.count) kept.at[kept.count] = rest[kept.count];
+      kept = (qo_ops){rest, count};
     }
     length = length > 1 ? (length + 1) / 2 : kept.count < count_before;
   }
@@ -214,22 +234,22 @@ static bool enter_callee(subject *s, qo_test_case *best) {
 }
 
 // Works on a copy, which outlives the modules that `best` goes through.
-static bool improve(qo_test_case *best, const char *pattern,
+static bool improve(qo_test_case *best, qo_blame blame,
                     bool (*search)(subject *s, qo_test_case *best)) {
   subject s;
-  open_subject((qo_test_case){best->pass, mlirOperationClone(best->module), best->function},
-               pattern, &s);
+  open_subject((qo_test_case){best->pass, mlirOperationClone(best->module), best->function}, blame,
+               &s);
   bool has_improved = search(&s, best);
   close_subject(&s);
   mlirOperationDestroy(s.test.module);
   return has_improved;
 }
 
-qo_test_case qo_shrink(qo_test_case test, const char *pattern) {
+qo_test_case qo_shrink(qo_test_case test, qo_blame blame) {
   test.module = mlirOperationClone(test.module);
   for (int64_t i = 0; i < MAX_DESCENTS; ++i) {
-    improve(&test, pattern, drop_ops);
-    if (!improve(&test, pattern, enter_callee)) break;
+    improve(&test, blame, drop_ops);
+    if (!improve(&test, blame, enter_callee)) break;
   }
   return test;
 }

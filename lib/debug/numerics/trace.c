@@ -83,7 +83,8 @@ static bool bracket(qo_trace *trace, const qo_traced *value, qo_views out_ends[2
   (qo_is_quantized(type) ? bracket_quantized : bracket_plain)(trace, value, ends);
   for (int end = 0; end < 2; ++end) {
     out_ends[end] = views_of(trace->ws, ends[end], type);
-    if (!out_ends[end].real || !qo_dims_equal(ends[end]->shape, value->value.stored->shape))
+    if (!out_ends[end].real ||
+        !qo_dims_equal(out_ends[end].real->shape, value->value.stored->shape))
       return false;
   }
   return true;
