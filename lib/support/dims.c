@@ -75,7 +75,9 @@ int64_t qo_dims_find(qo_dims dims, int64_t value) {
 bool qo_dims_contains(qo_dims dims, int64_t value) { return qo_dims_find(dims, value) >= 0; }
 
 bool qo_dims_all_equal(qo_dims dims, int64_t value) {
-  return qo_dims_equal(dims, qo_dims_filled(dims.count, value));
+  for (int64_t i = 0; i < dims.count; ++i)
+    if (dims.at[i] != value) return false;
+  return true;
 }
 
 bool qo_dims_are_axes(qo_dims axes, int64_t rank) {

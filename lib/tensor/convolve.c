@@ -2,6 +2,8 @@
 #include "lib/tensor/node.h"
 #include "lib/tensor/product.h"
 
+#include <string.h>
+
 static bool complete_layout(qo_workspace *ws, qo_dims *layout, int64_t rank) {
   if (layout->count == 0) *layout = qo_dims_range(0, rank);
   if (layout->count == rank && qo_dims_is_permutation(*layout)) return true;
@@ -30,11 +32,17 @@ static qo_tensor *move_groups_to_features(qo_workspace *ws, qo_tensor *x, int64_
   return qo_reshape(ws, qo_transpose(ws, x, QO_DIMS(1, 0, 2)), shape);
 }
 
+static bool is_zero(qo_tensor *value) {
+  return memcmp(qo_tensor_data(value), &(int64_t){0}, (size_t)qo_tensor_bytes(value)) == 0;
+}
+
 // Adds zeros that are still to be put around the spatial axes of the input to the window's padding.
 static void absorb_padding(qo_product *p) {
   qo_window *w = &p->sliding.window;
-  const qo_node *node = qo_node_of(p->input);
-  if (!node || node->kind != QO_NODE_PADDED || !qo_dims_all_equal(w->input_dilations, 1)) return;
+  qo_node *node = qo_node_of(p->input);
+  if (!node || node->kind != QO_NODE_PADDED || !is_zero(&node->inputs[1]->tensor) ||
+      !qo_dims_all_equal(w->input_dilations, 1))
+    return;
   const qo_window *padding = node->state;
   int64_t last = w->low.count + 1;
   if (padding->low.at[0] || padding->high.at[0] || padding->low.at[last] || padding->high.at[last])
@@ -43,7 +51,7 @@ static void absorb_padding(qo_product *p) {
     w->low.at[axis] += padding->low.at[axis + 1];
     w->high.at[axis] += padding->high.at[axis + 1];
   }
-  p->input = &node->inputs[0]->tensor;
+  p->input = qo_unpad(node);
 }
 
 qo_tensor *qo_convolve(qo_workspace *ws, qo_tensor *input, qo_tensor *filter,

@@ -1,5 +1,6 @@
 // The tensors that are recipes rather than elements: views, broadcasts and elementwise maps.
 #include "lib/tensor/node.h"
+#include "lib/tensor/window.h"
 
 // Up to this many elements, remembering a map costs more than running it.
 enum { EAGER_COUNT = 64 };
@@ -42,11 +43,18 @@ qo_tensor *qo_reshape(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
   return view(ws, x, x->dtype, resolved);
 }
 
+// Whether `shape` broadcasts to `whole`. Every op asks, so this copies neither.
+static bool fits(const qo_dims *shape, const qo_dims *whole) {
+  int64_t leading = whole->count - shape->count;
+  for (int64_t i = 0; leading >= 0 && i < shape->count; ++i)
+    if (shape->at[i] != 1 && shape->at[i] != whole->at[leading + i]) return false;
+  return leading >= 0;
+}
+
 qo_tensor *qo_broadcast_to(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
   if (!qo_require_tensor(ws, x)) return NULL;
   if (qo_dims_equal(x->shape, shape)) return x;
-  qo_dims joint;
-  if (!qo_dims_broadcast(x->shape, shape, &joint) || !qo_dims_equal(joint, shape))
+  if (!fits(&x->shape, &shape))
     return qo_refuse(ws, "cannot broadcast %s to %s", qo_tensor_format_type(x).text,
                      qo_dims_format(shape).text);
   qo_tensor *source = qo_unbroadcast(x);
@@ -62,12 +70,38 @@ qo_tensor *qo_broadcast_to(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
 
 static bool broadcast_shapes(qo_workspace *ws, int64_t count, qo_tensor *const *inputs,
                              qo_dims *out_shape) {
-  *out_shape = QO_NO_DIMS;
-  for (int64_t i = 0; i < count; ++i)
-    if (!qo_dims_broadcast(*out_shape, inputs[i]->shape, out_shape))
+  *out_shape = inputs[0]->shape;
+  for (int64_t i = 1; i < count; ++i)
+    if (!fits(&inputs[i]->shape, out_shape) &&
+        !qo_dims_broadcast(*out_shape, inputs[i]->shape, out_shape))
       return qo_refuse(ws, "the shapes %s and %s do not broadcast", qo_dims_format(*out_shape).text,
                        qo_dims_format(inputs[i]->shape).text);
   return true;
+}
+
+// Whether `inputs` are a padded tensor that nobody else will ask for, and then only scalars.
+static bool are_padded_and_scalars(int64_t count, qo_tensor *const *inputs) {
+  const qo_node *first = qo_node_of(inputs[0]);
+  if (first->kind != QO_NODE_PADDED || first->holders) return false;
+  for (int64_t i = 1; i < count; ++i)
+    if (qo_unbroadcast(inputs[i])->count != 1 || !fits(&inputs[i]->shape, &inputs[0]->shape))
+      return false;
+  return true;
+}
+
+// map(pad(x, value)) -> pad(map(x), map(value)), so that padding between two layers keeps neither
+// from its fusions. The padding of a quantized tensor thereby becomes zeros again.
+static qo_tensor *map_within_padding(qo_workspace *ws, qo_elementwise map, qo_dtype dtype,
+                                     int64_t count, qo_tensor *const *inputs) {
+  qo_node *padded = qo_node_of(inputs[0]);
+  const qo_window padding = *(qo_window *)padded->state;
+  qo_tensor *operands[QO_MAX_INPUTS] = {&padded->inputs[1]->tensor};
+  for (int64_t i = 1; i < count; ++i)
+    operands[i] = qo_reshape(ws, qo_unbroadcast(inputs[i]), QO_NO_DIMS);
+  qo_tensor *value = qo_map_loop(ws, map, dtype, count, operands);
+  operands[0] = qo_unpad(padded);
+  return qo_pad(ws, qo_map_loop(ws, map, dtype, count, operands), value, padding.low, padding.high,
+                QO_NO_DIMS);
 }
 
 qo_tensor *qo_map_loop(qo_workspace *ws, qo_elementwise map, qo_dtype dtype, int64_t count,
@@ -78,6 +112,8 @@ qo_tensor *qo_map_loop(qo_workspace *ws, qo_elementwise map, qo_dtype dtype, int
     if (!qo_require_tensor(ws, inputs[i])) return NULL;
     sources[i] = qo_unbroadcast(inputs[i]);
   }
+  if (are_padded_and_scalars(count, inputs))
+    return map_within_padding(ws, map, dtype, count, inputs);
   qo_dims shape, compact_shape;
   if (!broadcast_shapes(ws, count, inputs, &shape) ||
       !broadcast_shapes(ws, count, sources, &compact_shape))

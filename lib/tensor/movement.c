@@ -229,27 +229,35 @@ static bool fill_around(qo_workspace *ws, qo_tensor *whole, qo_tensor *value, qo
   return true;
 }
 
-static bool is_zero(qo_tensor *value) {
-  return memcmp(qo_tensor_data(value), &(int64_t){0}, (size_t)qo_tensor_bytes(value)) == 0;
-}
-
 // A convolution can take such padding as its own, and then nothing is copied.
-static qo_tensor *pad_later(qo_workspace *ws, qo_tensor *x, qo_dims shape, qo_dims low,
-                            qo_dims high) {
-  qo_node *node = qo_compute(ws, x) ? qo_node_create(ws, QO_NODE_PADDED, x->dtype, shape) : NULL;
+static qo_tensor *pad_later(qo_workspace *ws, qo_tensor *x, qo_tensor *value, qo_dims shape,
+                            qo_dims low, qo_dims high) {
+  if (qo_node_base(qo_node_of(x))->pending >= QO_MAX_PENDING - 1 && !qo_compute(ws, x)) return NULL;
+  qo_node *node =
+      qo_compute(ws, value) ? qo_node_create(ws, QO_NODE_PADDED, x->dtype, shape) : NULL;
   if (!node) return NULL;
   qo_window *padding = node->state = qo_alloc(1, sizeof *padding);
   padding->low = low;
   padding->high = high;
   qo_node_set_input(node, 0, x);
+  qo_node_set_input(node, 1, value);
   return &node->tensor;
+}
+
+qo_tensor *qo_unpad(qo_node *padded) {
+  if (!padded->holders && !padded->is_idle) {
+    padded->is_idle = true;
+    ++padded->inputs[0]->idle_holders;
+  }
+  return &padded->inputs[0]->tensor;
 }
 
 bool qo_write_padded(const qo_node *padded, qo_tensor *whole) {
   qo_workspace *ws = padded->ws;
   qo_tensor *x = &padded->inputs[0]->tensor;
   qo_dims starts = ((const qo_window *)padded->state)->low;
-  return fill_around(ws, whole, qo_scalar_like(ws, x, 0), starts, x->shape) &&
+  return qo_compute(ws, x) &&
+         fill_around(ws, whole, &padded->inputs[1]->tensor, starts, x->shape) &&
          place(ws, whole, x, starts, QO_NO_DIMS);
 }
 
@@ -278,10 +286,9 @@ qo_tensor *qo_pad(qo_workspace *ws, qo_tensor *x, qo_tensor *value, qo_dims low,
     starts.at[axis] = low.at[axis] + first.at[axis] * step;
     steps.at[axis] = step;
   }
-  if (is_dense && x->count && is_zero(value) && qo_dims_all_equal(first, 0) &&
-      qo_dims_equal(end, x->shape))
-    return pad_later(ws, x, shape, low, high);
   value = qo_reshape(ws, value, QO_NO_DIMS);
+  if (is_dense && x->count && qo_dims_all_equal(first, 0) && qo_dims_equal(end, x->shape))
+    return pad_later(ws, x, value, shape, low, high);
   qo_tensor *kept = qo_compute(ws, qo_slice(ws, x, first, end, QO_NO_DIMS));
   qo_tensor *result = qo_tensor_new(ws, x->dtype, shape);
   if (!kept || !result) return NULL;

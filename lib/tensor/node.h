@@ -63,7 +63,7 @@ typedef enum {
   QO_NODE_VIEW,      // The bytes of inputs[0], which is no view.
   QO_NODE_BROADCAST, // Of inputs[0], which has the same rank and is computed.
   QO_NODE_MAP,       // `map` over `inputs`, which all have this node's count.
-  QO_NODE_PADDED,    // inputs[0], which is computed, within zeros. `state` is a qo_window.
+  QO_NODE_PADDED,    // inputs[0] within copies of the scalar inputs[1]. `state` is a qo_window.
   QO_NODE_PRODUCT,   // What `produce` makes of `inputs` and `state`.
 } qo_node_kind;
 
@@ -75,11 +75,13 @@ struct qo_node {
   int64_t owned_bytes; // Of `data`, if it came from qo_buffer_take().
   alignas(8) char small[16];
 
-  int64_t holders; // Other nodes and qo_tensor_retain().
-  int64_t scopes;  // Entries in the workspace's stack of scopes.
+  int64_t holders;      // Other nodes and qo_tensor_retain().
+  int64_t idle_holders; // Those of them that will probably never ask for the elements.
+  int64_t scopes;       // Entries in the workspace's stack of scopes.
 
   qo_node *inputs[QO_MAX_INPUTS];
   int64_t pending; // The size of the recipe when it was made.
+  bool is_idle;    // Whether this node is among the idle holders of inputs[0].
   qo_elementwise map;
   qo_producer produce;
   void *state;           // Freed with the recipe.
@@ -155,6 +157,8 @@ qo_tensor *qo_unbroadcast(qo_tensor *x);
 
 //===--- movement.c -------------------------------------------------------------------------===//
 
+// What a QO_NODE_PADDED surrounds, for a caller that deals with the padding itself.
+qo_tensor *qo_unpad(qo_node *padded);
 // Writes the elements of a QO_NODE_PADDED to `whole`.
 bool qo_write_padded(const qo_node *padded, qo_tensor *whole);
 

@@ -20,15 +20,22 @@ typedef enum { F32, I16, DEPTHWISE } kind;
 
 INLINE __m256 zero_if_nan(__m256 x) { return _mm256_and_ps(x, _mm256_cmp_ps(x, x, _CMP_ORD_Q)); }
 
+// Whether no value is NaN or too large for i32. To ask costs less than to provide for them.
+INLINE bool is_tame(const __m256 *tile) {
+  __m256 squares = _mm256_setzero_ps();
+  UNROLLED for (int i = 0; i < VECTORS; ++i) squares = _mm256_fmadd_ps(tile[i], tile[i], squares);
+  return !_mm256_movemask_ps(_mm256_cmp_ps(squares, _mm256_set1_ps(0x1p60F), _CMP_NLT_UQ));
+}
+
 // Overflow converts to INT32_MIN, whose complement is the right value above the range.
 INLINE __m256 saturate_i32(__m256 x) {
   __m256 is_above = _mm256_cmp_ps(x, _mm256_set1_ps(0x1p31F), _CMP_GE_OQ);
   return _mm256_xor_ps(FLOATS(_mm256_cvttps_epi32(zero_if_nan(x))), is_above);
 }
 
+// NaN stays.
 INLINE __m256 clamp(__m256 x, const qo_tail_step *step) {
-  x = _mm256_max_ps(zero_if_nan(x), _mm256_set1_ps(step->low));
-  return _mm256_min_ps(x, _mm256_set1_ps(step->high));
+  return _mm256_min_ps(_mm256_set1_ps(step->high), _mm256_max_ps(_mm256_set1_ps(step->low), x));
 }
 
 INLINE __m256 wrap(__m256 x, int bits) {
@@ -70,9 +77,11 @@ INLINE void apply(const qo_tail_step *step, __m256 *tile, int64_t row, int64_t r
   case QO_LANE_ROUND_F32: UNARY(_mm256_round_ps(x, _MM_FROUND_TO_NEAREST_INT)) break;
   case QO_LANE_FLOOR_F32: UNARY(_mm256_floor_ps(x)) break;
   case QO_LANE_I32_TO_F32: UNARY(_mm256_cvtepi32_ps(INTS(x))) break;
-  case QO_LANE_F32_TO_I32: UNARY(saturate_i32(x)) break;
-  case QO_LANE_F32_TO_NARROW: UNARY(FLOATS(_mm256_cvttps_epi32(clamp(x, step)))) break;
-  case QO_LANE_ROUND_TO_NARROW: UNARY(FLOATS(_mm256_cvtps_epi32(clamp(x, step)))) break;
+  case QO_LANE_F32_TO_I32:
+    if (is_tame(tile)) { UNARY(FLOATS(_mm256_cvttps_epi32(x))) } else { UNARY(saturate_i32(x)) }
+    break;
+  case QO_LANE_F32_TO_NARROW: UNARY(FLOATS(_mm256_cvttps_epi32(zero_if_nan(clamp(x, step))))) break;
+  case QO_LANE_ROUND_TO_NARROW: UNARY(FLOATS(_mm256_cvtps_epi32(zero_if_nan(clamp(x, step))))) break;
   case QO_LANE_WRAP_8: UNARY(wrap(x, 8)) break;
   case QO_LANE_WRAP_16: UNARY(wrap(x, 16)) break;
   default: break;
@@ -94,27 +103,30 @@ INLINE void store_row(char *out, __m256 left, __m256 right, int64_t size) {
                                                   _mm256_extracti128_si256(words, 1)));
 }
 
+INLINE void store_tile(char *out, int64_t stride, const __m256 *tile, int64_t size) {
+  UNROLLED for (int64_t i = 0; i < QO_TILE_ROWS; ++i)
+      store_row(out + i * stride, tile[2 * i], tile[2 * i + 1], size);
+}
+
 // Applies the tail to a tile of sums and stores it. Rows past `rows` are computed, and dropped.
-static __attribute__((noinline)) AVX2 void finish(const qo_block_product *b, const __m256 *sums,
-                                                  int64_t row, int64_t rows, int64_t column) {
-  __m256 tile[VECTORS];
-  UNROLLED for (int i = 0; i < VECTORS; ++i) tile[i] = sums[i];
+INLINE void finish(const qo_block_product *b, __m256 *tile, int64_t row, int64_t rows,
+                   int64_t column) {
   for (const qo_tail_step *step = b->tail->steps, *end = step + b->tail->count; step < end; ++step)
     apply(step, tile, b->first_row + row, rows, b->first_column + column);
 
   int64_t size = b->out_size, columns = b->columns - column, stride = b->out_stride * size;
   char *out = qo_element_at(b->out, row * b->out_stride + column, size);
   alignas(32) char partial[QO_TILE_ROWS][4 * QO_PANEL_COLUMNS];
-  bool is_whole = columns >= QO_PANEL_COLUMNS;
-  if (is_whole && rows == QO_TILE_ROWS && size == 4) { // Most tiles, without a branch for each row.
-    UNROLLED for (int64_t i = 0; i < QO_TILE_ROWS; ++i)
-        store_row(out + i * stride, tile[2 * i], tile[2 * i + 1], 4);
-    return;
+  bool is_whole = columns >= QO_PANEL_COLUMNS && rows == QO_TILE_ROWS;
+  char *first = is_whole ? out : partial[0];
+  int64_t step = is_whole ? stride : (int64_t)sizeof partial[0];
+  switch (size) {
+  case 4: store_tile(first, step, tile, 4); break;
+  case 2: store_tile(first, step, tile, 2); break;
+  default: store_tile(first, step, tile, 1); break;
   }
-  UNROLLED for (int64_t i = 0; i < QO_TILE_ROWS; ++i) store_row(
-      is_whole && i < rows ? out + i * stride : partial[i], tile[2 * i], tile[2 * i + 1], size);
   for (int64_t i = 0; !is_whole && i < rows; ++i)
-    memcpy(out + i * stride, partial[i], (size_t)(columns * size));
+    memcpy(out + i * stride, partial[i], (size_t)(QO_MIN(columns, QO_PANEL_COLUMNS) * size));
 }
 
 //===--- The sums of a tile -----------------------------------------------------------------===//

@@ -46,7 +46,8 @@ struct qo_program {
 // Only a recipe that nobody else will ask for runs inside another, or it would run twice.
 static bool is_private(qo_node *input, qo_node_kind kind) {
   qo_node *base = qo_node_base(input);
-  return base->kind == kind && base->holders == 1 && input->holders == 1;
+  return base->kind == kind && base->holders - base->idle_holders == 1 &&
+         input->holders - input->idle_holders == 1;
 }
 
 // Computes the inputs that cannot run inside `node`, and picks the one product that can.

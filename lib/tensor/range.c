@@ -56,4 +56,5 @@ void qo_range_promise(qo_tensor *x, qo_range range) {
     return;
   node->range = range;
   node->range_is = QO_RANGE_PROMISED;
+  if (node->kind == QO_NODE_PADDED) qo_range_promise(&node->inputs[0]->tensor, range);
 }

@@ -27,6 +27,26 @@ static bool plan_operand(qo_arena *arena, qo_node *operand, const qo_node *produ
   return true;
 }
 
+static qo_lane_op last_op(const qo_tail *tail) {
+  return tail->count ? tail->steps[tail->count - 1].op : QO_LANE_NONE;
+}
+
+// Takes the rounding and the bounds that precede a narrowing out of `tail` and into its `step`.
+static void plan_narrowing(qo_dtype dtype, qo_tail *tail, qo_tail_step *step) {
+  qo_range range = qo_dtype_range(dtype);
+  step->low = (float)range.low;
+  step->high = (float)range.high;
+  if (last_op(tail) == QO_LANE_ROUND_F32) {
+    --tail->count;
+    step->op = QO_LANE_ROUND_TO_NARROW;
+  }
+  while (last_op(tail) == QO_LANE_AT_LEAST_F32 || last_op(tail) == QO_LANE_AT_MOST_F32) {
+    const qo_tail_step *bound = &tail->steps[--tail->count];
+    float value = QO_MIN(QO_MAX(bound->operand[0], step->low), step->high);
+    *(bound->op == QO_LANE_AT_LEAST_F32 ? &step->low : &step->high) = value;
+  }
+}
+
 // `chain` is the input of the map `node` that the product's elements come through.
 static bool add_step(qo_arena *arena, const qo_node *node, int64_t chain, const qo_node *product,
                      qo_tail *tail) {
@@ -37,15 +57,7 @@ static bool add_step(qo_arena *arena, const qo_node *node, int64_t chain, const 
   if (step.op == QO_LANE_NONE || (chain && !commutes)) return false;
   if (node->inputs[1] && !plan_operand(arena, qo_node_base(node->inputs[!chain]), product, &step))
     return false;
-  if (step.op == QO_LANE_F32_TO_NARROW) {
-    qo_range range = qo_dtype_range((qo_dtype)node->map.parameter);
-    step.low = (float)range.low;
-    step.high = (float)range.high;
-    if (tail->count && tail->steps[tail->count - 1].op == QO_LANE_ROUND_F32) {
-      --tail->count;
-      step.op = QO_LANE_ROUND_TO_NARROW;
-    }
-  }
+  if (step.op == QO_LANE_F32_TO_NARROW) plan_narrowing((qo_dtype)node->map.parameter, tail, &step);
   if (step.op == QO_LANE_WRAP_8 || step.op == QO_LANE_WRAP_16) {
     qo_range room = qo_dtype_range(node->tensor.dtype);
     if (qo_range_within(qo_range_estimate(&node->inputs[0]->tensor), room.low, room.high))

@@ -117,7 +117,8 @@ bool qo_node_allocate(qo_node *node) {
 
 void qo_node_set_input(qo_node *node, int64_t index, qo_tensor *input) {
   node->inputs[index] = qo_node_of(qo_tensor_retain(input));
-  if (node->kind == QO_NODE_MAP) node->pending += qo_node_base(node->inputs[index])->pending;
+  if (node->kind == QO_NODE_MAP || node->kind == QO_NODE_PADDED)
+    node->pending += qo_node_base(node->inputs[index])->pending;
 }
 
 static void free_if_unused(qo_node *node);
@@ -129,6 +130,8 @@ static void let_go(qo_node *node) {
 }
 
 void qo_node_finish(qo_node *node) {
+  if (node->is_idle) --node->inputs[0]->idle_holders;
+  node->is_idle = false;
   for (int64_t i = 0; i < QO_MAX_INPUTS; ++i) {
     let_go(node->inputs[i]);
     node->inputs[i] = NULL;
