@@ -21,6 +21,11 @@ if(NOT QO_SANITIZE)
   set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS
     "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math")
 endif()
+# Executing an op copies many shapes. Generic tuning does that with `rep movs`, which is slow to start.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  file(GLOB executor_sources CONFIGURE_DEPENDS lib/exec/*.c lib/tensor/*.c lib/support/dims.c)
+  set_property(SOURCE ${executor_sources} APPEND PROPERTY COMPILE_OPTIONS -mtune=znver2)
+endif()
 
 add_compile_definitions(_GNU_SOURCE QO_VERSION="${PROJECT_VERSION}")
 # MLIR's inline assertions would change the layout of classes that its archives were built without.

@@ -95,9 +95,9 @@ static void find_pixels(const job *j, int64_t first_row, int64_t rows, const cha
     run = left >= 0 && left < room ? qo_divide_up(room - left, stride) : 1;
     run = QO_MIN(run, QO_MIN(rows, counts->at[last] - position[last]));
     for (int64_t tap = 0; run > 1 && tap < taps; ++tap) {
-      const char *first = out_pixels[tap];
-      int64_t step = first == j->zeros ? 0 : stride * p->strides.at[last] * j->input_size;
-      for (int64_t i = 1; i < run; ++i) out_pixels[i * taps + tap] = first + i * step;
+      const char *pixel = out_pixels[tap], **out = out_pixels + tap;
+      int64_t step = pixel == j->zeros ? 0 : stride * p->strides.at[last] * j->input_size;
+      for (int64_t i = 1; i < run; ++i) *(out += taps) = pixel += step;
     }
     position[last] += run - 1;
     count_up(position, counts);

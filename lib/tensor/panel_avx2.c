@@ -22,8 +22,10 @@ INLINE __m256 zero_if_nan(__m256 x) { return _mm256_and_ps(x, _mm256_cmp_ps(x, x
 
 // Whether no value is NaN or too large for i32. To ask costs less than to provide for them.
 INLINE bool is_tame(const __m256 *tile) {
-  __m256 squares = _mm256_setzero_ps();
-  UNROLLED for (int i = 0; i < VECTORS; ++i) squares = _mm256_fmadd_ps(tile[i], tile[i], squares);
+  __m256 sums[3] = {0};
+  UNROLLED for (int i = 0; i < VECTORS; ++i) sums[i % 3] =
+      _mm256_fmadd_ps(tile[i], tile[i], sums[i % 3]);
+  __m256 squares = _mm256_add_ps(_mm256_add_ps(sums[0], sums[1]), sums[2]);
   return !_mm256_movemask_ps(_mm256_cmp_ps(squares, _mm256_set1_ps(0x1p60F), _CMP_NLT_UQ));
 }
 

@@ -10,6 +10,7 @@ enum { QO_PANEL_COLUMNS = 16 };
 
 typedef struct {
   qo_lane_op op;
+  const qo_node *narrowing; // The map, if it is one, and the bounds that it clamps to.
   float low, high;
   // The second operand of [row, column] is at operand[row * row_stride + column * column_stride],
   // and those of a whole panel's columns follow it.
