@@ -37,3 +37,23 @@ func.func @casts_of_integers_stay(%x: tensor<2xi8>) -> tensor<2xi8> {
   %1 = "quantfork.dcast"(%0) : (tensor<2x!quant.uniform<i8:f32, 0.5>>) -> tensor<2xi8>
   return %1 : tensor<2xi8>
 }
+
+// CHECK-LABEL: @uniform_quantize_of_a_constant_is_stored
+// CHECK-NEXT:  %[[C:.+]] = stablehlo.constant() <{value = dense<[5, -1]> : tensor<2xi8>}>
+// CHECK-NEXT:  return %[[C]]
+func.func @uniform_quantize_of_a_constant_is_stored() -> tensor<2x!q> {
+  %c = stablehlo.constant dense<[1.0, -2.0]> : tensor<2xf32>
+  %q = stablehlo.uniform_quantize %c : (tensor<2xf32>) -> tensor<2x!q>
+  return %q : tensor<2x!q>
+}
+
+!unsigned = !quant.uniform<u8:f32, 0.5:128>
+
+// CHECK-LABEL: @unsigned_constant_keeps_its_bits
+// CHECK-NEXT:  %[[C:.+]] = stablehlo.constant() <{value = dense<[-126, 124]> : tensor<2xi8>}>
+// CHECK-NEXT:  return %[[C]]
+func.func @unsigned_constant_keeps_its_bits() -> tensor<2x!unsigned> {
+  %c = stablehlo.constant dense<[1.0, -2.0]> : tensor<2xf32>
+  %q = "quantfork.qcast"(%c) : (tensor<2xf32>) -> tensor<2x!unsigned>
+  return %q : tensor<2x!unsigned>
+}
