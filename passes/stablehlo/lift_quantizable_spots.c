@@ -45,6 +45,10 @@ static MlirValue match_bias(MlirOperation op, qo_spot *spot) {
   bool is_broadcast = is_dynamic || qo_is(addend, "stablehlo.broadcast_in_dim");
   qo_spot_input bias = is_broadcast ? (qo_spot_input){addend, 0} : (qo_spot_input){op, 1};
   if (!is_constant(qo_operand(bias.op, bias.index))) return (MlirValue){0};
+  // TensorFlow has no such function: it lifts the convolution and its bias without the ReLU6.
+  if (!is_broadcast && spot->fusion.activation == QO_RELU6 &&
+      qo_is(qo_def(x), "stablehlo.convolution"))
+    return (MlirValue){0};
   spot->bias = bias;
   spot->fusion.bias = is_broadcast ? QO_BIAS : QO_BIAS_SAME_SHAPE;
   spot->fusion.is_dynamic |= is_dynamic;

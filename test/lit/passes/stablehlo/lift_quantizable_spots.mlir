@@ -94,3 +94,21 @@ func.func @add_in_a_body(%x: tensor<4xf32>, %zero: tensor<f32>) -> tensor<f32> {
   %y = stablehlo.reduce(%x init: %zero) applies stablehlo.add across dimensions = [0] : (tensor<4xf32>, tensor<f32>) -> tensor<f32>
   return %y : tensor<f32>
 }
+
+// -----
+
+!image = tensor<1x2x2x2xf32>
+
+// CHECK-LABEL: @relu6_after_a_bias_of_the_same_shape
+// CHECK:       %[[SUM:.+]] = "tf.XlaCallModule"{{.*}} @composite_conv_with_bias_same_shape_fn_1
+// CHECK-NEXT:  %[[Y:.+]] = stablehlo.clamp %{{.+}}, %[[SUM]],
+// CHECK-NEXT:  return %[[Y]]
+func.func @relu6_after_a_bias_of_the_same_shape(%x: !image, %w: tensor<1x1x2x2xf32>) -> !image {
+  %bias = stablehlo.constant dense<1.0> : !image
+  %zero = stablehlo.constant dense<0.0> : tensor<f32>
+  %six = stablehlo.constant dense<6.0> : tensor<f32>
+  %conv = stablehlo.convolution(%x, %w) dim_numbers = [b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f], window = {} {batch_group_count = 1, feature_group_count = 1} : (!image, tensor<1x1x2x2xf32>) -> !image
+  %sum = stablehlo.add %conv, %bias : !image
+  %y = stablehlo.clamp %zero, %sum, %six : (tensor<f32>, !image, tensor<f32>) -> !image
+  return %y : !image
+}
