@@ -82,6 +82,8 @@ void qo_convert_stats_to_pairs(qo_builder *b, MlirOperation func, const qo_quant
     MlirOperation stats = all.at[i];
     MlirValue x = qo_operand(stats, 0);
     qo_insert_before(b, stats);
+    // As in TensorFlow, a type that comes from a later op starts where the value does.
+    if (qo_map_get(&changed, stats.ptr)) qo_insert_after_value(b, x);
     if (qo_is_float(qo_type(x)) && !qo_is_unused(qo_result(stats, 0)))
       x = qo_build_pair(b, x, qo_type_for_stats(b, stats, bits), true);
     qo_replace(b, stats, x);

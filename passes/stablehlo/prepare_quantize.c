@@ -14,14 +14,25 @@ static bool constant_to_stablehlo(qo_builder *b, MlirOperation constant) {
          qo_respell_constant(b, constant, "stablehlo.constant");
 }
 
-const qo_pattern *const qo_hlo_constant_patterns[] = {
-    QO_PATTERN(constant_to_stablehlo, "tf.Const", "arith.constant"), NULL};
+// qcast(qcast(x)) -> qcast(x), if the first one is volatile
+static bool merge_qcasts(qo_builder *b, MlirOperation qcast) {
+  MlirOperation first = qo_match(qo_operand(qcast, 0), "quantfork.qcast");
+  if (QO_IS_NULL(first)) return false;
+  if (!qo_has_attr(first, QO_VOLATILE_ATTR))
+    return qo_decline(b, "the qcast before it is part of the model");
+  qo_set_operand(b, qcast, 0, qo_operand(first, 0));
+  return true;
+}
+
+const qo_pattern *const qo_hlo_prepare_patterns[] = {
+    QO_PATTERN(constant_to_stablehlo, "tf.Const", "arith.constant"),
+    QO_PATTERN(merge_qcasts, "quantfork.qcast"), NULL};
 
 bool qo_hlo_prepare_quantize(qo_builder *b, MlirOperation func, int64_t bits) {
   // A malformed method ends the pass here, with one error: propagation reads each many times.
   qo_ops calls = qo_collect(b->arena, func, "tf.XlaCallModule");
   for (int64_t i = 0; i < calls.count; ++i) qo_layer_method(b, calls.at[i]);
-  if (!qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_hlo_constant_patterns), 0)) return false;
+  if (!qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_hlo_prepare_patterns), 0)) return false;
   qo_convert_stats_to_pairs(b, func, &qo_hlo_quantizer, bits);
   qo_propagate_types(b, func, &qo_hlo_quantizer, true);
   return qo_apply_patterns(b, func, NULL, 0);
@@ -57,6 +68,6 @@ const qo_pass_def qo_stablehlo_prepare_quantize_pass = {
         {QO_PER_CHANNEL_WEIGHT, QO_OPTION_BOOL, "true",
          "Let the weights of static-range layers have a scale for each channel"},
         {"bit-width", QO_OPTION_INT, "8", "The bits of an activation, rounded up to 4, 8 or 16"}),
-    .patterns = QO_PATTERN_SETS(qo_hlo_constant_patterns),
+    .patterns = QO_PATTERN_SETS(qo_hlo_prepare_patterns),
     .run = run,
 };

@@ -78,7 +78,7 @@ const qo_pass_def qo_stablehlo_quantize_composite_functions_pass = {
                     "Print the table of quantized layers after the module"},
                    {"mlir-dump-file-name", QO_OPTION_STRING, NULL,
                     "Has no effect: to see each step, run its pass with -mlir-print-ir-after-all"}),
-    .patterns = QO_PATTERN_SETS(qo_hlo_constant_patterns, qo_quantize_op_patterns,
+    .patterns = QO_PATTERN_SETS(qo_hlo_prepare_patterns, qo_quantize_op_patterns,
                                 qo_remove_volatile_pair_patterns, qo_hlo_cast_patterns),
     .run = run,
 };

@@ -43,8 +43,8 @@ func.func @other_users_are_not_clipped(%x: !T) -> (!T, !T) {
 }
 
 // CHECK-LABEL: @inputs_take_the_range_of_their_join
-// CHECK:       "quantfork.qcast"(%arg0) {{.*}}<i8:f32, 4.000000e+00:-128>>
-// CHECK:       "quantfork.qcast"(%arg1) {{.*}}<i8:f32, 4.000000e+00:-128>>
+// CHECK-DAG:   "quantfork.qcast"(%arg0) {{.*}}<i8:f32, 4.000000e+00:-128>>
+// CHECK-DAG:   "quantfork.qcast"(%arg1) {{.*}}<i8:f32, 4.000000e+00:-128>>
 func.func @inputs_take_the_range_of_their_join(%x: !T, %y: !T) -> !Joined {
   %axis = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
   %0 = "quantfork.stats"(%x) {layerStats = dense<[0.0, 255.0]> : tensor<2xf32>} : (!T) -> !T

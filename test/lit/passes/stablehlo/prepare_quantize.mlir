@@ -79,3 +79,36 @@ func.func @type_crosses_a_maximum_but_no_sum(%x: tensor<3xf32>) -> tensor<1xf32>
   }) {window_dimensions = array<i64: 2>} : (tensor<2xf32>, tensor<f32>) -> tensor<1xf32>
   return %sum : tensor<1xf32>
 }
+
+// -----
+
+!fine = tensor<2x!quant.uniform<i8:f32, 0.25>>
+!coarse = tensor<2x!quant.uniform<i8:f32, 0.5>>
+
+// CHECK-LABEL: @only_a_volatile_qcast_is_skipped
+// CHECK-NEXT:  %[[DIRECT:.+]] = "quantfork.qcast"(%arg0) {{.*}} 5.000000e-01>>
+// CHECK-NEXT:  %[[TRAINED:.+]] = "quantfork.qcast"(%arg0) {{.*}} 2.500000e-01>>
+// CHECK-NEXT:  %[[AGAIN:.+]] = "quantfork.qcast"(%[[TRAINED]])
+// CHECK-NEXT:  return %[[DIRECT]], %[[AGAIN]]
+func.func @only_a_volatile_qcast_is_skipped(%x: tensor<2xf32>) -> (!coarse, !coarse) {
+  %added = "quantfork.qcast"(%x) {volatile} : (tensor<2xf32>) -> !fine
+  %a = "quantfork.qcast"(%added) {volatile} : (!fine) -> !coarse
+  %trained = "quantfork.qcast"(%x) : (tensor<2xf32>) -> !fine
+  %b = "quantfork.qcast"(%trained) {volatile} : (!fine) -> !coarse
+  return %a, %b : !coarse, !coarse
+}
+
+// -----
+
+// An operand that takes its range from the result gets its pair where it is defined.
+// CHECK-LABEL: @shared_range_starts_at_the_value
+// CHECK-NEXT:  "quantfork.qcast"(%arg1)
+// CHECK-NEXT:  "quantfork.dcast"
+// CHECK-NEXT:  "quantfork.qcast"(%arg0)
+func.func @shared_range_starts_at_the_value(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<4xf32> {
+  %a = "quantfork.stats"(%x) {layerStats = dense<[0.0, 1.0]> : tensor<2xf32>} : (tensor<2xf32>) -> tensor<2xf32>
+  %b = "quantfork.stats"(%y) {layerStats = dense<[0.0, 2.0]> : tensor<2xf32>} : (tensor<2xf32>) -> tensor<2xf32>
+  %joined = stablehlo.concatenate %a, %b, dim = 0 : (tensor<2xf32>, tensor<2xf32>) -> tensor<4xf32>
+  %c = "quantfork.stats"(%joined) {layerStats = dense<[0.0, 2.0]> : tensor<2xf32>} : (tensor<4xf32>) -> tensor<4xf32>
+  return %c : tensor<4xf32>
+}
