@@ -3,8 +3,9 @@
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/pass.h"
 
-bool qo_hlo_quantize(qo_builder *b, MlirOperation module, qo_ops funcs, int mode) {
+bool qo_hlo_quantize(qo_builder *b, MlirOperation module, int mode) {
   qo_references before = qo_references_in(b, module);
+  qo_ops funcs = qo_collect(b->arena, module, "func.func");
   mode |= QO_QUANTIZE_SAME_SCALE_OPS | QO_ONLY_NEXT_TO_LAYERS;
   for (int64_t i = 0; i < funcs.count; ++i)
     if (!qo_quantize_ops(b, funcs.at[i], &qo_hlo_quantizer, mode)) return false;
@@ -20,9 +21,7 @@ bool qo_hlo_quantize(qo_builder *b, MlirOperation module, qo_ops funcs, int mode
   return true;
 }
 
-static bool run(qo_builder *b, MlirOperation module) {
-  return qo_hlo_quantize(b, module, qo_collect(b->arena, module, "func.func"), 0);
-}
+static bool run(qo_builder *b, MlirOperation module) { return qo_hlo_quantize(b, module, 0); }
 
 const qo_pass_def qo_stablehlo_quantize_pass = {
     .name = "stablehlo-quantize",

@@ -27,15 +27,15 @@ static void count_conversions(qo_builder *b, qo_summary *summary, MlirOperation 
 }
 
 static bool quantize_graph(qo_builder *b, MlirOperation module, qo_summary *summary) {
-  qo_ops funcs = graph_functions(b, module);
+  qo_ops funcs = qo_collect(b->arena, module, "func.func");
   for (int64_t i = 0; i < funcs.count; ++i)
     if (!qo_hlo_prepare_quantize(b, funcs.at[i], 8)) return false;
-  if (!qo_hlo_quantize(b, module, funcs, QO_NOTE_FLOAT_LAYERS)) return false;
-  funcs = graph_functions(b, module);
-  for (int64_t i = 0; i < funcs.count; ++i) {
+  if (!qo_hlo_quantize(b, module, QO_NOTE_FLOAT_LAYERS)) return false;
+  funcs = qo_collect(b->arena, module, "func.func");
+  for (int64_t i = 0; i < funcs.count; ++i)
     if (!qo_hlo_post_quantize(b, funcs.at[i])) return false;
-    qo_summary_add_layers(b, summary, funcs.at[i]);
-  }
+  funcs = graph_functions(b, module);
+  for (int64_t i = 0; i < funcs.count; ++i) qo_summary_add_layers(b, summary, funcs.at[i]);
   return true;
 }
 

@@ -12,9 +12,9 @@ extern const qo_quantizer qo_hlo_quantizer;
 // -stablehlo-prepare-quantize, with activations of that many bits.
 bool qo_hlo_prepare_quantize(qo_builder *b, MlirOperation func, int64_t bits);
 extern const qo_pattern *const qo_hlo_prepare_patterns[];
-// -stablehlo-quantize, on these functions of `module`. `mode` adds to that of qo_quantize_ops. It
-// erases the composites that are no longer called, so `funcs` may be stale afterwards.
-bool qo_hlo_quantize(qo_builder *b, MlirOperation module, qo_ops funcs, int mode);
+// -stablehlo-quantize. `mode` adds to that of qo_quantize_ops. It erases the composites that are no
+// longer called.
+bool qo_hlo_quantize(qo_builder *b, MlirOperation module, int mode);
 // -stablehlo-post-quantize
 bool qo_hlo_post_quantize(qo_builder *b, MlirOperation func);
 extern const qo_pattern *const qo_hlo_cast_patterns[];

@@ -201,3 +201,11 @@ func.func private @composite_dot_general_with_tanh_fn(%x: tensor<2x2xf32>, %w: t
   %y = stablehlo.tanh %p : tensor<2x2xf32>
   return %y : tensor<2x2xf32>
 }
+
+// A function's name does not keep the pass out of it.
+// CHECK-LABEL: @composite_model
+// CHECK-NEXT:  return %arg0
+func.func @composite_model(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %y = "quantfork.stats"(%x) {layerStats = dense<[0.0, 1.0]> : tensor<2xf32>} : (tensor<2xf32>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}
