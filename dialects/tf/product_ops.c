@@ -1,6 +1,6 @@
 // Matrix products and Einsum.
-#include "dialects/tf/einsum.h"
 #include "dialects/tf/rows.h"
+#include "lib/tensor/equation.h"
 
 #include <inttypes.h>
 
@@ -71,19 +71,21 @@ static bool infer_einsum(MlirOperation op, MlirType *types, qo_error *error) {
   qo_dims shapes[2];
   for (int64_t i = 0; i < qo_operand_count(op); ++i)
     if (!qo_tf_operand_shape(op, i, &shapes[i])) return true;
-  qo_tf_einsum einsum;
-  return qo_tf_einsum_parse(qo_attr_string(op, "equation"), qo_operand_count(op), shapes, &einsum,
-                            error) &&
+  qo_equation einsum;
+  return qo_equation_parse(qo_attr_string(op, "equation"), qo_operand_count(op), shapes, &einsum,
+                           error) &&
          qo_tf_set_shape(types, einsum.result_shape, error);
 }
 
 static bool evaluate_einsum(qo_eval *e, MlirOperation op) {
   qo_dims shapes[] = {qo_input(e, 0)->shape, qo_input(e, e->inputs.count - 1)->shape};
-  qo_tf_einsum einsum;
+  qo_equation einsum;
   qo_error error;
-  if (!qo_tf_einsum_parse(qo_attr_string(op, "equation"), e->inputs.count, shapes, &einsum, &error))
+  // Unlike the kernel, TensorFlow broadcasts only the axes under "...".
+  const char *equation = qo_attr_string(op, "equation");
+  if (!qo_equation_parse(equation, e->inputs.count, shapes, &einsum, &error))
     return qo_tf_refuse(e, &error);
-  return qo_return(e, qo_tf_einsum_compute(e->ws, &einsum, e->inputs.at));
+  return qo_return(e, qo_einsum(e->ws, equation, e->inputs.count, e->inputs.at));
 }
 
 static const qo_value_def factors[] = {{"x", &qo_tf_numbers}, {"y", &qo_tf_numbers}, {0}};

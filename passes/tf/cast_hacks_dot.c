@@ -4,7 +4,7 @@
 
 #include "dialects/tf/constants.h"
 #include "dialects/tf/dimension_numbers.h"
-#include "dialects/tf/einsum.h"
+#include "lib/tensor/equation.h"
 #include "quant-opt/eval.h"
 
 static bool match_product(qo_builder *b, MlirOperation op, qo_tf_factor out_factors[2]) {
@@ -142,7 +142,7 @@ static bool matmul_to_xla(qo_builder *b, MlirOperation op) {
 
 //===--- Einsum ------------------------------------------------------------------------------===//
 
-static bool is_contraction(const qo_tf_einsum *einsum, const qo_dims shapes[2]) {
+static bool is_contraction(const qo_equation *einsum, const qo_dims shapes[2]) {
   for (int64_t side = 0; side < 2; ++side) {
     for (int64_t axis = 0; axis < shapes[side].count; ++axis) {
       int64_t label = einsum->operands[side].at[axis], size = shapes[side].at[axis];
@@ -152,7 +152,7 @@ static bool is_contraction(const qo_tf_einsum *einsum, const qo_dims shapes[2]) 
       if (may_broadcast && (size == QO_DYNAMIC || size != shapes[1 - side].at[other])) return false;
     }
   }
-  return !qo_tf_einsum_has_diagonal(einsum);
+  return !qo_equation_has_diagonal(einsum);
 }
 
 // Each label gets the letter of its position in `all`.
@@ -164,7 +164,7 @@ static const char *spell(qo_arena *arena, qo_dims labels, qo_dims all) {
 }
 
 // factor * the sums of operand `side` along `axes`, shaped to broadcast against the result.
-static MlirValue einsum_share(qo_builder *b, const qo_tf_einsum *einsum, int64_t side, MlirValue x,
+static MlirValue einsum_share(qo_builder *b, const qo_equation *einsum, int64_t side, MlirValue x,
                               qo_dims axes, int64_t factor) {
   qo_dims own = einsum->operands[side], result = einsum->result;
   qo_dims foreign = QO_NO_DIMS, order = QO_NO_DIMS, shape = result;
@@ -204,9 +204,9 @@ static bool einsum_to_xla(qo_builder *b, MlirOperation op) {
   qo_tf_factor factors[2];
   if (!match_product(b, op, factors)) return false;
   qo_dims shapes[] = {qo_shape(qo_type(factors[0].stored)), qo_shape(qo_type(factors[1].stored))};
-  qo_tf_einsum einsum;
+  qo_equation einsum;
   qo_error error;
-  if (!qo_tf_einsum_parse(qo_attr_string(op, "equation"), 2, shapes, &einsum, &error))
+  if (!qo_equation_parse(qo_attr_string(op, "equation"), 2, shapes, &einsum, &error))
     return qo_decline(b, "%s", error.message);
   if (!is_contraction(&einsum, shapes))
     return qo_decline(b, "it broadcasts, takes a diagonal or sums within one operand");
@@ -215,15 +215,15 @@ static bool einsum_to_xla(qo_builder *b, MlirOperation op) {
   skip_identity(&factors[1]);
   qo_contraction pairs;
   qo_dims labels =
-      qo_tf_einsum_contraction(einsum.operands[0], einsum.operands[1], einsum.result, &pairs);
+      qo_equation_contraction(einsum.operands[0], einsum.operands[1], einsum.result, &pairs);
   MlirType type = qo_result_type(op, 0), dot_type = type;
   bool is_in_order = qo_dims_equal(labels, einsum.result);
   if (!is_in_order)
     dot_type = qo_with_shape(
-        type, qo_dims_pick(einsum.result_shape, qo_tf_einsum_positions(einsum.result, labels)));
+        type, qo_dims_pick(einsum.result_shape, qo_equation_positions(einsum.result, labels)));
   MlirValue products = build_dot(b, factors[0].stored, factors[1].stored, pairs, dot_type);
   if (!is_in_order)
-    products = transpose(b, products, qo_tf_einsum_positions(labels, einsum.result), type);
+    products = transpose(b, products, qo_equation_positions(labels, einsum.result), type);
 
   qo_dims axes[] = {pairs.lhs_contracting, pairs.rhs_contracting};
   MlirValue shares[2] = {0};

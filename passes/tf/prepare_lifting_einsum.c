@@ -2,7 +2,7 @@
 #include "passes/tf/prepare_lifting.h"
 
 #include "dialects/tf/constants.h"
-#include "dialects/tf/einsum.h"
+#include "lib/tensor/equation.h"
 
 // A tensor, and the label of each of its axes.
 typedef struct {
@@ -172,9 +172,9 @@ static bool einsum_to_batch_matmul(qo_builder *b, MlirOperation einsum) {
     if (!qo_has_rank(qo_operand_type(einsum, i))) return qo_decline(b, "an operand has no rank");
     shapes[i] = qo_shape(qo_operand_type(einsum, i));
   }
-  qo_tf_einsum labels = {0};
+  qo_equation labels = {0};
   qo_error error;
-  if (!qo_tf_einsum_parse(qo_attr_string(einsum, "equation"), count, shapes, &labels, &error))
+  if (!qo_equation_parse(qo_attr_string(einsum, "equation"), count, shapes, &labels, &error))
     return qo_decline(b, "%s", error.message);
   term x = {qo_operand(einsum, 0), labels.operands[0]},
        y = {qo_operand(einsum, 1), labels.operands[1]};

@@ -2,8 +2,8 @@
 #include "passes/stablehlo/from_tf/rules.h"
 
 #include "dialects/tf/dimension_numbers.h"
-#include "dialects/tf/einsum.h"
 #include "dialects/tf/plans.h"
+#include "lib/tensor/equation.h"
 
 // StableHLO wants both factors with one element type, which may be narrower than the result's.
 static qo_values alike_factors(qo_builder *b, MlirValue x, MlirValue y, MlirType result) {
@@ -125,18 +125,18 @@ static term drop_stretched(qo_builder *b, term x, term other) {
 }
 
 static term sum_out(qo_builder *b, term x, qo_dims needed) {
-  qo_dims axes = qo_dims_complement(qo_tf_einsum_positions(x.labels, needed), x.labels.count);
+  qo_dims axes = qo_dims_complement(qo_equation_positions(x.labels, needed), x.labels.count);
   return without_axes(qo_emit_reduce(b, "add", x.value, axes), x, axes);
 }
 
 static MlirValue contract(qo_builder *b, MlirOperation op, const char *equation) {
   int64_t count = qo_operand_count(op);
   qo_dims shapes[] = {qo_shape(qo_operand_type(op, 0)), qo_shape(qo_operand_type(op, count - 1))};
-  qo_tf_einsum einsum;
+  qo_equation einsum;
   qo_error error;
-  if (!qo_tf_einsum_parse(equation, count, shapes, &einsum, &error))
+  if (!qo_equation_parse(equation, count, shapes, &einsum, &error))
     return qo_leave(b, op, "%s", error.message);
-  if (qo_tf_einsum_has_diagonal(&einsum)) return qo_leave(b, op, "it takes a diagonal");
+  if (qo_equation_has_diagonal(&einsum)) return qo_leave(b, op, "it takes a diagonal");
 
   term x = {qo_operand(op, 0), einsum.operands[0]}, y = {qo_operand(op, 1), einsum.operands[1]};
   if (count == 2) {
@@ -147,12 +147,12 @@ static MlirValue contract(qo_builder *b, MlirOperation op, const char *equation)
   if (count == 2) {
     y = sum_out(b, y, qo_dims_concat(einsum.result, x.labels));
     qo_contraction pairs;
-    x.labels = qo_tf_einsum_contraction(x.labels, y.labels, einsum.result, &pairs);
+    x.labels = qo_equation_contraction(x.labels, y.labels, einsum.result, &pairs);
     qo_dims shape =
-        qo_dims_pick(einsum.result_shape, qo_tf_einsum_positions(einsum.result, x.labels));
+        qo_dims_pick(einsum.result_shape, qo_equation_positions(einsum.result, x.labels));
     x.value = dot(b, x.value, y.value, &pairs, qo_with_shape(qo_result_type(op, 0), shape));
   }
-  return qo_emit_transpose(b, x.value, qo_tf_einsum_positions(x.labels, einsum.result));
+  return qo_emit_transpose(b, x.value, qo_equation_positions(x.labels, einsum.result));
 }
 
 static MlirValue einsum(qo_builder *b, MlirOperation op) {
