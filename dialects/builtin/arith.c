@@ -1,4 +1,5 @@
 // Executing MLIR's arith dialect. Its integers have no sign: each op says how it reads them.
+#include "dialects/common/hooks.h"
 #include "quant-opt/eval.h"
 
 typedef struct {
@@ -56,16 +57,8 @@ static bool evaluate_cast(qo_eval *e, MlirOperation op) {
   return return_truncated(e, x);
 }
 
-static bool evaluate_bitcast(qo_eval *e, MlirOperation op QO_UNUSED) {
-  return qo_return(e, qo_bitcast(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
-}
-
 static bool evaluate_negate(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_return(e, qo_unary(e->ws, QO_NEGATE, qo_input(e, 0)));
-}
-
-static bool evaluate_select(qo_eval *e, MlirOperation op QO_UNUSED) {
-  return qo_return(e, qo_select(e->ws, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2)));
 }
 
 // The predicates are eq, ne, then lt, le, gt, ge signed, then those four unsigned.
@@ -146,11 +139,11 @@ static const qo_op_def ops[] = {
     OP("ceildivui", evaluate_ceil_divide, UNSIGNED),
     OP("maxnumf", evaluate_extreme_number, QO_MAXIMUM),
     OP("minnumf", evaluate_extreme_number, QO_MINIMUM),
-    {.name = "arith.bitcast", .evaluate = evaluate_bitcast},
+    {.name = "arith.bitcast", .evaluate = qo_evaluate_bitcast},
     {.name = "arith.cmpf", .evaluate = evaluate_compare_floats},
     {.name = "arith.cmpi", .evaluate = evaluate_compare_integers},
     {.name = "arith.negf", .evaluate = evaluate_negate},
-    {.name = "arith.select", .traits = QO_SEES_STORAGE, .evaluate = evaluate_select},
+    {.name = "arith.select", .traits = QO_SEES_STORAGE, .evaluate = qo_evaluate_select},
     {0},
 };
 

@@ -1,15 +1,11 @@
 // Executing the casts of MLIR's quant dialect.
+#include "dialects/common/hooks.h"
 #include "quant-opt/eval.h"
-
-// A signless integer and unsigned storage share their bits.
-static bool evaluate_storage_cast(qo_eval *e, MlirOperation op QO_UNUSED) {
-  return qo_return(e, qo_convert(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
-}
 
 static const qo_op_def ops[] = {
     {.name = "quant.qcast", .evaluate = qo_evaluate_identity},
     {.name = "quant.dcast", .evaluate = qo_evaluate_identity},
-    {.name = "quant.scast", .traits = QO_SEES_STORAGE, .evaluate = evaluate_storage_cast},
+    {.name = "quant.scast", .traits = QO_SEES_STORAGE, .evaluate = qo_evaluate_storage_cast},
     {0},
 };
 

@@ -1,5 +1,6 @@
 // Elementwise ops whose operands broadcast: as in NumPy, or along `broadcast_dimensions`.
 #include "dialects/chlo/ops.h"
+#include "dialects/common/hooks.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -74,10 +75,6 @@ static bool evaluate_compare(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_hlo_compare(e, op, lined_up_input(e, op, 0), lined_up_input(e, op, 1)));
 }
 
-static bool evaluate_select(qo_eval *e, QO_UNUSED MlirOperation op) {
-  return qo_return(e, qo_select(e->ws, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2)));
-}
-
 //===--- Rows --------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(direction_kind, qo_chlo_direction_row, "a #chlo<comparison_direction ...>");
@@ -120,7 +117,7 @@ const qo_op_def qo_chlo_broadcasting_ops[] = {
     {"chlo.broadcast_select", QO_PURE,
      QO_OPERANDS({"pred", &qo_bool_tensor}, {"on_true", &qo_hlo_loose_tensor},
                  {"on_false", &qo_hlo_loose_tensor}),
-     QO_HLO_RESULT(qo_hlo_loose_tensor), .infer = infer_arithmetic, .evaluate = evaluate_select,
+     QO_HLO_RESULT(qo_hlo_loose_tensor), .infer = infer_arithmetic, .evaluate = qo_evaluate_select,
      QO_HLO_SYNTAX(QO_HLO_ALL_TYPES)},
     {0},
 };

@@ -1,4 +1,5 @@
 // The casts and statistics that TensorFlow's quantizer leaves in a module between its passes.
+#include "dialects/common/hooks.h"
 #include "dialects/quantfork/casts.h"
 #include "quant-opt/eval.h"
 
@@ -48,16 +49,6 @@ static bool verify_fake_quant(MlirOperation op) {
   return qo_op_error(op, "needs as many minima as maxima");
 }
 
-static bool infer_cast(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
-  types[0] = qo_with_element_type(qo_operand_type(op, 0), qo_element_type(types[0]));
-  return true;
-}
-
-// A quantized type may call its storage signed where the integers are signless, or the reverse.
-static bool evaluate_storage_cast(qo_eval *e, MlirOperation op QO_UNUSED) {
-  return qo_return(e, qo_convert(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
-}
-
 // One number, or a list with one for each index of the op's axis.
 static qo_tensor *bound(qo_eval *e, MlirOperation op, const char *name) {
   qo_tensor *x = qo_input(e, 0);
@@ -88,7 +79,7 @@ static bool fold_storage_cast(MlirOperation op, const MlirAttribute *constants Q
 // Leaves room for more fields.
 #define CAST(op_name)                                                                              \
   .name = (op_name), .operands = QO_OPERANDS({"arg"}), .results = QO_RESULTS({"result"}),          \
-  .infer = infer_cast
+  .infer = qo_infer_same_shape
 // clang-format off
 #define GRID_ATTRS \
   {"num_bits", &qo_i64_kind}, \
@@ -102,7 +93,7 @@ static const qo_op_def ops[] = {
     {CAST("quantfork.qcast"), .traits = QO_PURE, .evaluate = qo_evaluate_identity},
     {CAST("quantfork.dcast"), .traits = QO_PURE, .evaluate = qo_evaluate_identity},
     {CAST("quantfork.scast"), .traits = QO_PURE | QO_SEES_STORAGE, .verify = verify_storage_cast,
-     .evaluate = evaluate_storage_cast, .fold = fold_storage_cast},
+     .evaluate = qo_evaluate_storage_cast, .fold = fold_storage_cast},
     {CAST("quantfork.stats"),
      .attrs = QO_INHERENT({"layerStats", &qo_elements_kind},
                           {"axisStats", &qo_elements_kind, QO_OPTIONAL},

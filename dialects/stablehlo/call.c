@@ -1,4 +1,5 @@
 // composite and custom_call, whose meaning lies outside of the op.
+#include "dialects/common/hooks.h"
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 #include "quant-opt/func.h"
@@ -134,22 +135,15 @@ static bool lacks_side_effect(MlirOperation op) { return !qo_attr_bool(op, "has_
 
 //===--- Rows --------------------------------------------------------------------------------===//
 
-static bool is_list_of(MlirAttribute attr, bool (*holds)(MlirAttribute element)) {
-  if (!mlirAttributeIsAArray(attr)) return false;
-  for (int64_t i = 0; i < qo_list_size(attr); ++i)
-    if (!holds(qo_attr_at(attr, i))) return false;
-  return true;
-}
-
 static bool is_layout(MlirAttribute attr) {
   return mlirAttributeIsADenseIntElements(attr) && qo_rank(mlirAttributeGetType(attr)) == 1 &&
          mlirTypeIsAIndex(qo_element_type(mlirAttributeGetType(attr)));
 }
 
 static bool is_alias(MlirAttribute attr) { return qo_attr_row(attr) == &qo_hlo_alias_row; }
-static bool are_aliases(MlirAttribute attr) { return is_list_of(attr, is_alias); }
-static bool are_layouts(MlirAttribute attr) { return is_list_of(attr, is_layout); }
-static bool are_symbols(MlirAttribute attr) { return is_list_of(attr, qo_symbol_kind.holds); }
+static bool are_aliases(MlirAttribute attr) { return qo_is_array_of(attr, is_alias); }
+static bool are_layouts(MlirAttribute attr) { return qo_is_array_of(attr, is_layout); }
+static bool are_symbols(MlirAttribute attr) { return qo_is_array_of(attr, qo_symbol_kind.holds); }
 
 static const qo_attr_kind aliases_kind = {"a list of #stablehlo.output_operand_alias", are_aliases};
 static const qo_attr_kind layouts_kind = {"a list of dense vectors of index", are_layouts};

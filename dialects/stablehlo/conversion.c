@@ -1,13 +1,9 @@
 // Ops that change the element type.
+#include "dialects/common/hooks.h"
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
-
-static bool infer_same_shape(MlirOperation op, MlirType *types, QO_UNUSED qo_error *error) {
-  types[0] = qo_with_element_type(qo_operand_type(op, 0), qo_element_type(types[0]));
-  return true;
-}
 
 static bool infer_dequantize(MlirOperation op, MlirType *types, QO_UNUSED qo_error *error) {
   types[0] = qo_expressed_type(qo_operand_type(op, 0));
@@ -41,10 +37,6 @@ static bool check_bitcast(MlirOperation op, qo_error *error) {
 
 //===--- Evaluation ---------------------------------------------------------------------------===//
 
-static bool evaluate_bitcast(qo_eval *e, QO_UNUSED MlirOperation op) {
-  return qo_return(e, qo_bitcast(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
-}
-
 static bool evaluate_convert(qo_eval *e, MlirOperation op) {
   return qo_return(e,
                    qo_hlo_cast(e, qo_input(e, 0), qo_operand_type(op, 0), qo_result_type(op, 0)));
@@ -55,15 +47,15 @@ static bool evaluate_convert(qo_eval *e, MlirOperation op) {
 const qo_op_def qo_hlo_conversion_ops[] = {
     {"stablehlo.bitcast_convert", QO_PURE | QO_SEES_STORAGE,
      QO_OPERANDS({"operand", &qo_hlo_any_tensor}), QO_HLO_RESULT(qo_hlo_any_tensor),
-     .evaluate = evaluate_bitcast, QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_bitcast)},
+     .evaluate = qo_evaluate_bitcast, QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_bitcast)},
     {"stablehlo.convert", QO_PURE | QO_HLO_ELEMENTWISE,
      QO_OPERANDS({"operand", &qo_hlo_plain_tensor}), QO_HLO_RESULT(qo_hlo_plain_tensor),
-     .infer = infer_same_shape, .evaluate = evaluate_convert, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+     .infer = qo_infer_same_shape, .evaluate = evaluate_convert, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
     {"stablehlo.uniform_dequantize", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_quantized}),
      QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_dequantize,
      .evaluate = qo_evaluate_identity, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
     {"stablehlo.uniform_quantize", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_quantizable}),
-     QO_HLO_RESULT(qo_hlo_quantized), .infer = infer_same_shape, .evaluate = qo_evaluate_identity,
-     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .check = check_quantize)},
+     QO_HLO_RESULT(qo_hlo_quantized), .infer = qo_infer_same_shape,
+     .evaluate = qo_evaluate_identity, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .check = check_quantize)},
     {0},
 };

@@ -1,4 +1,5 @@
 // Ops that compute each element from the operands' elements at its position.
+#include "dialects/common/hooks.h"
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
@@ -108,9 +109,8 @@ static bool evaluate_clamp(qo_eval *e, QO_UNUSED MlirOperation op) {
          qo_return(e, qo_clamp(e->ws, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2)));
 }
 
-static bool evaluate_select(qo_eval *e, QO_UNUSED MlirOperation op) {
-  return qo_hlo_expect_one_shape(e) &&
-         qo_return(e, qo_select(e->ws, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2)));
+static bool evaluate_select(qo_eval *e, MlirOperation op) {
+  return qo_hlo_expect_one_shape(e) && qo_evaluate_select(e, op);
 }
 
 static bool evaluate_imag(qo_eval *e, QO_UNUSED MlirOperation op) {

@@ -1,15 +1,12 @@
 #include "dialects/stablehlo/mesh.h"
 
+#include "dialects/common/hooks.h"
 #include "quant-opt/syntax.h"
 
 #include <inttypes.h>
 
-static bool is_list_of(MlirAttribute list, const qo_attr_def *row) {
-  if (QO_IS_NULL(list) || !mlirAttributeIsAArray(list)) return false;
-  for (int64_t i = 0; i < qo_list_size(list); i++)
-    if (qo_attr_row(qo_attr_at(list, i)) != row) return false;
-  return true;
-}
+static bool is_mesh_axis(MlirAttribute attr) { return qo_attr_row(attr) == &qo_hlo_mesh_axis_row; }
+static bool is_axis_ref(MlirAttribute attr) { return qo_attr_row(attr) == &qo_hlo_axis_ref_row; }
 
 static bool suits(const qo_attr_def *row, MlirAttribute first, MlirAttribute second) {
   if (row == &qo_hlo_sub_axis_row) return qo_as_int(first) > 0 && qo_as_int(second) > 0;
@@ -18,9 +15,8 @@ static bool suits(const qo_attr_def *row, MlirAttribute first, MlirAttribute sec
     return qo_as_string(first) &&
            (QO_IS_NULL(second) || qo_attr_row(second) == &qo_hlo_sub_axis_row);
   if (row == &qo_hlo_mesh_row)
-    return is_list_of(first, &qo_hlo_mesh_axis_row) &&
-           (QO_IS_NULL(second) || qo_is_int_list(second));
-  return !QO_IS_NULL(first) && is_list_of(second, &qo_hlo_axis_ref_row);
+    return qo_is_array_of(first, is_mesh_axis) && (QO_IS_NULL(second) || qo_is_int_list(second));
+  return !QO_IS_NULL(first) && qo_is_array_of(second, is_axis_ref);
 }
 
 MlirAttribute qo_hlo_mesh_part_attr(MlirContext context, const qo_attr_def *row,

@@ -92,11 +92,6 @@ bool qo_tf_infer_like_operand(MlirOperation op, MlirType *types, qo_error *error
   return true;
 }
 
-bool qo_tf_infer_same_shape(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
-  types[0] = qo_with_element_type(qo_operand_type(op, 0), qo_element_type(types[0]));
-  return true;
-}
-
 bool qo_tf_infer_from_shape_operand(MlirOperation op, MlirType *types, qo_error *error) {
   qo_dims shape;
   return !qo_tf_partly_known_ints(qo_operand(op, 0), &shape) ||

@@ -58,9 +58,8 @@ bool qo_tf_any(qo_workspace *ws, qo_tensor *conditions);
 // x == 0
 qo_tensor *qo_tf_is_zero(qo_workspace *ws, qo_tensor *x);
 
-// `infer` hooks. The result has the first operand's type, or its shape alone.
+// `infer` hooks. The result has the first operand's type.
 bool qo_tf_infer_like_operand(MlirOperation op, MlirType *types, qo_error *error);
-bool qo_tf_infer_same_shape(MlirOperation op, MlirType *types, qo_error *error);
 // The first operand lists the result's sizes.
 bool qo_tf_infer_from_shape_operand(MlirOperation op, MlirType *types, qo_error *error);
 bool qo_tf_infer_scalar(MlirOperation op, MlirType *types, qo_error *error);

@@ -1,4 +1,5 @@
 // Hash tables, and the string ops that feed them. None of these can be executed.
+#include "dialects/common/hooks.h"
 #include "dialects/tf/rows.h"
 
 // clang-format off
@@ -84,24 +85,24 @@ const qo_op_def qo_tf_table_ops[] = {
                           {"scientific", &qo_bool_kind, QO_OPTIONAL, "false"},
                           {"shortest", &qo_bool_kind, QO_OPTIONAL, "false"},
                           {"width", &qo_i64_kind, QO_OPTIONAL, "-1"}),
-     .infer = qo_tf_infer_same_shape},
+     .infer = qo_infer_same_shape},
     {.name = "tf.StaticRegexFullMatch",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_strings}),
      .results = QO_RESULTS({"output", &qo_tf_bools}),
      .attrs = QO_INHERENT({"pattern", &qo_string_kind}),
-     .infer = qo_tf_infer_same_shape},
+     .infer = qo_infer_same_shape},
     {.name = "tf.StringStrip",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_strings}),
      .results = QO_RESULTS({"output", &qo_tf_strings}),
-     .infer = qo_tf_infer_same_shape},
+     .infer = qo_infer_same_shape},
     {.name = "tf.StringToHashBucketFast",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_strings}),
      .results = QO_RESULTS({"output", &qo_tf_integers}),
      .attrs = QO_INHERENT({"num_buckets", &qo_i64_kind}),
-     .infer = qo_tf_infer_same_shape},
+     .infer = qo_infer_same_shape},
     {.name = "tf.ReduceJoin",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"inputs", &qo_tf_strings}, {"reduction_indices", &qo_tf_integers}),

@@ -1,4 +1,5 @@
 // Elementwise ops of one operand, activations among them.
+#include "dialects/common/hooks.h"
 #include "dialects/tf/rows.h"
 
 #include <inttypes.h>
@@ -123,10 +124,6 @@ static bool infer_bitcast(MlirOperation op, MlirType *types, qo_error *error) {
   return qo_tf_set_shape(types, shape, error);
 }
 
-static bool evaluate_bitcast(qo_eval *e, MlirOperation op QO_UNUSED) {
-  return qo_return(e, qo_bitcast(e->ws, qo_input(e, 0), qo_output_dtype(e, 0)));
-}
-
 // Leaves room for more fields. The variadic part is a `unary`.
 #define UNARY(op_name, kind, more_traits, ...)                                                     \
   .name = (op_name), .traits = QO_PURE | QO_TF_CHECKS_RESULTS | (more_traits),                     \
@@ -205,7 +202,7 @@ const qo_op_def qo_tf_unary_ops[] = {
      .operands = QO_OPERANDS({"x", &qo_any_tensor}),
      .results = QO_RESULTS({"y", &qo_any_tensor}),
      .attrs = QO_INHERENT({"Truncate", &qo_bool_kind, QO_OPTIONAL, "false"}),
-     .infer = qo_tf_infer_same_shape,
+     .infer = qo_infer_same_shape,
      .evaluate = evaluate_cast,
      .fold = qo_tf_fold_same_type},
     {.name = "tf.Bitcast",
@@ -213,7 +210,7 @@ const qo_op_def qo_tf_unary_ops[] = {
      .operands = QO_OPERANDS({"input", &qo_tf_numbers}),
      .results = QO_RESULTS({"output", &qo_tf_numbers}),
      .infer = infer_bitcast,
-     .evaluate = evaluate_bitcast,
+     .evaluate = qo_evaluate_bitcast,
      .fold = qo_tf_fold_same_type},
     {0},
 };

@@ -1,4 +1,5 @@
 // The op set UNIFORM_QUANTIZED: integer tensors whose scales and zero points are operands.
+#include "dialects/common/hooks.h"
 #include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
@@ -236,7 +237,7 @@ const qo_op_def qo_tf_uniform_ops[] = {
      .results = QO_RESULTS({"output", &qo_tf_qints}),
      .attrs = storage_attrs,
      .verify = verify_parameters,
-     .infer = qo_tf_infer_same_shape,
+     .infer = qo_infer_same_shape,
      .evaluate = evaluate_quantize},
     {.name = "tf.UniformDequantize",
      .traits = QO_PURE,
@@ -244,7 +245,7 @@ const qo_op_def qo_tf_uniform_ops[] = {
      .results = QO_RESULTS({"output", &qo_tf_floats}),
      .attrs = storage_attrs,
      .verify = verify_parameters,
-     .infer = qo_tf_infer_same_shape,
+     .infer = qo_infer_same_shape,
      .evaluate = evaluate_dequantize},
     {.name = "tf.UniformRequantize",
      .traits = QO_PURE,
@@ -252,7 +253,7 @@ const qo_op_def qo_tf_uniform_ops[] = {
      .results = QO_RESULTS({"output", &qo_tf_qints}),
      .attrs = QO_INHERENT(STORAGE("input_"), STORAGE("output_")),
      .verify = verify_parameters,
-     .infer = qo_tf_infer_same_shape,
+     .infer = qo_infer_same_shape,
      .evaluate = evaluate_requantize},
     {.name = "tf.UniformQuantizedAdd",
      .traits = QO_PURE,
@@ -270,7 +271,7 @@ const qo_op_def qo_tf_uniform_ops[] = {
      .results = QO_RESULTS({"output", &qo_tf_qints}),
      .attrs = storage_attrs,
      .verify = verify_parameters,
-     .infer = qo_tf_infer_same_shape,
+     .infer = qo_infer_same_shape,
      .evaluate = evaluate_clip},
     {.name = "tf.UniformQuantizedDot",
      .traits = QO_PURE,

@@ -1,4 +1,5 @@
 // The attributes of the tf_type dialect, except for tensor_proto.
+#include "dialects/common/hooks.h"
 #include "dialects/tf_type/rows.h"
 #include "dialects/tf_type/types.h"
 #include "quant-opt/syntax.h"
@@ -31,12 +32,7 @@ static const qo_attr_def shape_row = {
 
 static bool is_shape(MlirAttribute attr) { return qo_attr_row(attr) == &shape_row; }
 
-static bool is_shape_list(MlirAttribute attr) {
-  if (!mlirAttributeIsAArray(attr)) return false;
-  for (int64_t i = 0; i < qo_list_size(attr); i++)
-    if (!is_shape(qo_attr_at(attr, i))) return false;
-  return true;
-}
+static bool is_shape_list(MlirAttribute attr) { return qo_is_array_of(attr, is_shape); }
 
 const qo_attr_kind qo_tf_shape_kind = {"a #tf_type.shape", is_shape};
 const qo_attr_kind qo_tf_shape_list_kind = {"a list of #tf_type.shape", is_shape_list};
