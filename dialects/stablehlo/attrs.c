@@ -104,6 +104,12 @@ qo_contraction qo_hlo_as_dot(MlirAttribute attr) {
                           list_field(attr, 3)};
 }
 
+qo_contraction qo_hlo_contraction_of(MlirOperation op) {
+  if (!qo_is(op, "stablehlo.dot")) return qo_hlo_as_dot(qo_attr(op, "dot_dimension_numbers"));
+  return (qo_contraction){.lhs_contracting = QO_DIMS(qo_rank(qo_operand_type(op, 0)) - 1),
+                          .rhs_contracting = QO_DIMS(0)};
+}
+
 const qo_attr_def qo_hlo_gather_row = QO_HLO_RECORD_ROW(
     "stablehlo", "gather",
     QO_HLO_FIELDS({"offset_dims", QO_HLO_LIST_FIELD}, {"collapsed_slice_dims", QO_HLO_LIST_FIELD},

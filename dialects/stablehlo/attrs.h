@@ -40,6 +40,8 @@ extern const qo_attr_def qo_hlo_dot_row, qo_hlo_gather_row, qo_hlo_scatter_row, 
 
 MlirAttribute qo_hlo_dot_attr(MlirContext context, const qo_contraction *numbers);
 qo_contraction qo_hlo_as_dot(MlirAttribute attr);
+// Of a dot_general, or of a dot.
+qo_contraction qo_hlo_contraction_of(MlirOperation op);
 
 MlirAttribute qo_hlo_gather_attr(MlirContext context, const qo_indexing *numbers);
 MlirAttribute qo_hlo_scatter_attr(MlirContext context, const qo_indexing *numbers);

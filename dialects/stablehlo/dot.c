@@ -50,12 +50,6 @@ const qo_attr_def qo_hlo_algorithm_row = QO_HLO_RECORD_ROW(
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
-static qo_contraction contraction_of(MlirOperation op) {
-  if (!qo_is(op, "stablehlo.dot")) return qo_hlo_as_dot(qo_attr(op, "dot_dimension_numbers"));
-  return (qo_contraction){.lhs_contracting = QO_DIMS(qo_rank(qo_operand_type(op, 0)) - 1),
-                          .rhs_contracting = QO_DIMS(0)};
-}
-
 static bool check_pairs(const char *role, qo_dims lhs, qo_dims rhs, int rule, qo_error *error) {
   return qo_dims_compatible(lhs, rhs) ||
          qo_hlo_violates(error, rule, "the %s axes have the sizes %s in the lhs, but %s in the rhs",
@@ -91,7 +85,7 @@ bool qo_hlo_contract_shapes(qo_contraction axes, qo_dims lhs, qo_dims rhs, qo_di
 
 static bool infer_dot_general(MlirOperation op, MlirType *types, qo_error *error) {
   qo_dims shape;
-  if (!qo_hlo_contract_shapes(contraction_of(op), qo_hlo_operand_shape(op, 0),
+  if (!qo_hlo_contract_shapes(qo_hlo_contraction_of(op), qo_hlo_operand_shape(op, 0),
                               qo_hlo_operand_shape(op, 1), &shape, error))
     return false;
   types[0] = qo_tensor_type(shape, qo_element_type(types[0]));
@@ -129,7 +123,7 @@ static bool check_dot_general(MlirOperation op, qo_error *error) {
     return true;
   if (!qo_hlo_check_quantized_product(op, 14, 17, error)) return false;
   if (!is_symmetric(rhs)) return qo_hlo_violates(error, 15, "the zero points of the rhs must be 0");
-  return !qo_dims_contains(contraction_of(op).rhs_contracting, qo_hlo_quantized_axis(rhs)) ||
+  return !qo_dims_contains(qo_hlo_contraction_of(op).rhs_contracting, qo_hlo_quantized_axis(rhs)) ||
          qo_hlo_violates(error, 16, "the rhs must not be quantized along a contracting axis");
 }
 
@@ -137,14 +131,14 @@ static bool check_dot_general(MlirOperation op, qo_error *error) {
 
 static qo_tensor *contract(qo_eval *e, MlirOperation op, qo_tensor *lhs, qo_tensor *rhs,
                            qo_dtype dtype) {
-  qo_contraction axes = contraction_of(op);
+  qo_contraction axes = qo_hlo_contraction_of(op);
   return qo_dot_general(e->ws, lhs, rhs, &axes, dtype);
 }
 
 // Where an axis of the rhs is in the result, or -1.
 static int64_t result_axis(MlirOperation op, int64_t rhs_axis) {
   if (rhs_axis < 0) return -1;
-  qo_contraction axes = contraction_of(op);
+  qo_contraction axes = qo_hlo_contraction_of(op);
   qo_dims columns = qo_dims_complement(qo_dims_concat(axes.rhs_batching, axes.rhs_contracting),
                                        qo_rank(qo_operand_type(op, 1)));
   int64_t column = qo_dims_find(columns, rhs_axis);

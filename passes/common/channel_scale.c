@@ -42,7 +42,7 @@ static bool describe_convolution(MlirOperation op, qo_weighted_op *layer) {
 }
 
 static bool describe_dot_general(MlirOperation op, qo_weighted_op *layer) {
-  qo_contraction dims = qo_hlo_as_dot(qo_attr(op, "dot_dimension_numbers"));
+  qo_contraction dims = qo_hlo_contraction_of(op);
   layer->rank = qo_rank(qo_result_type(op, 0));
   layer->channel_axis = layer->rank - 1;
   layer->weight_axes = qo_dims_complement(qo_dims_concat(dims.rhs_batching, dims.rhs_contracting),

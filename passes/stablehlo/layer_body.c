@@ -107,8 +107,7 @@ int64_t qo_result_axis_for(const qo_layer_body *body, int64_t weights_axis) {
   int64_t position = qo_dims_find(product.weight_axes, weights_axis);
   if (position >= 0) return product.channel_axis - (product.weight_axes.count - 1 - position);
   if (body->kind != QO_LAYER_DOT_GENERAL) return -1;
-  return qo_dims_find(qo_hlo_as_dot(qo_attr(body->main, "dot_dimension_numbers")).rhs_batching,
-                      weights_axis);
+  return qo_dims_find(qo_hlo_contraction_of(body->main).rhs_batching, weights_axis);
 }
 
 int64_t qo_bias_axis_for(const qo_layer_body *body, int64_t weights_axis) {

@@ -1,6 +1,7 @@
 // Lets a quantized layer give floats straight from its accumulator.
 #include "passes/common/fusion.h"
 #include "passes/common/references.h"
+#include "passes/stablehlo/build.h"
 #include "quant-opt/pass.h"
 
 static bool is_only_dequantized(MlirValue value) {
@@ -20,19 +21,14 @@ static MlirOperation final_requantization(MlirOperation function, qo_activation 
   return !QO_IS_NULL(op) && qo_is_quantized(qo_operand_type(op, 0)) ? op : (MlirOperation){0};
 }
 
-static MlirValue build_scalar_like(qo_builder *b, MlirValue x, double number) {
-  MlirType scalar = qo_tensor_type(QO_NO_DIMS, qo_element_type(qo_type(x)));
-  return qo_build_constant(b, "stablehlo.constant", qo_splat_attr(scalar, number));
-}
-
 // Requantizing stood in for the activation.
 static MlirValue build_activation(qo_builder *b, MlirValue x, qo_activation activation) {
   if (!activation) return x;
-  MlirValue zero = build_scalar_like(b, x, 0);
+  MlirValue zero = qo_build_hlo_scalar(b, qo_type(x), 0);
   if (activation == QO_RELU)
     return qo_build(b, "chlo.broadcast_maximum", qo_type(x), QO_VALUES(x, zero), QO_NO_ATTRS);
-  return qo_build(b, "stablehlo.clamp", qo_type(x), QO_VALUES(zero, x, build_scalar_like(b, x, 6)),
-                  QO_NO_ATTRS);
+  return qo_build(b, "stablehlo.clamp", qo_type(x),
+                  QO_VALUES(zero, x, qo_build_hlo_scalar(b, qo_type(x), 6)), QO_NO_ATTRS);
 }
 
 static void give_floats(qo_builder *b, MlirOperation function, qo_activation activation) {

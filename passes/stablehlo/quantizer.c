@@ -25,7 +25,7 @@ static const Qo__QuantizedType per_channel = {.type_case = QO__QUANTIZED_TYPE__T
 
 // A vector, or a batch of them, times a matrix.
 static bool is_fully_connected(MlirOperation dot) {
-  qo_contraction numbers = qo_hlo_as_dot(qo_attr(dot, "dot_dimension_numbers"));
+  qo_contraction numbers = qo_hlo_contraction_of(dot);
   int64_t rank = qo_rank(qo_operand_type(dot, 0));
   return rank <= 2 && qo_rank(qo_operand_type(dot, 1)) == 2 && numbers.lhs_batching.count == 0 &&
          qo_dims_equal(numbers.lhs_contracting, QO_DIMS(rank - 1));

@@ -163,14 +163,8 @@ static factor dot_factor(qo_stored x, qo_dims batching, qo_dims contracting, int
   return f;
 }
 
-static qo_contraction contraction_of(MlirOperation op) {
-  if (!qo_is(op, "stablehlo.dot")) return qo_hlo_as_dot(qo_attr(op, "dot_dimension_numbers"));
-  return (qo_contraction){.lhs_contracting = QO_DIMS(qo_rank(qo_operand_type(op, 0)) - 1),
-                          .rhs_contracting = QO_DIMS(0)};
-}
-
 MlirValue qo_math_dot(qo_builder *b, const qo_quantized_op *q) {
-  qo_contraction axes = contraction_of(q->op);
+  qo_contraction axes = qo_hlo_contraction_of(q->op);
   product p = {.result = q->results[0]};
   p.lhs = dot_factor(qo_stored_operand(q, 0), axes.lhs_batching, axes.lhs_contracting,
                      axes.lhs_batching.count);
