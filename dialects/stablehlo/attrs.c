@@ -239,11 +239,6 @@ const qo_attr_def qo_hlo_channel_row =
     QO_HLO_RECORD_ROW("stablehlo", "channel_handle",
                       QO_HLO_FIELDS({"handle", QO_HLO_INT_FIELD}, {"type", QO_HLO_INT_FIELD}));
 
-MlirAttribute qo_hlo_channel_attr(MlirContext context, qo_hlo_channel channel) {
-  return MAKE(context, &qo_hlo_channel_row, qo_i64_attr(context, channel.handle),
-              qo_i64_attr(context, channel.type));
-}
-
 qo_hlo_channel qo_hlo_as_channel(MlirAttribute attr) {
   attr = only(&qo_hlo_channel_row, attr);
   return (qo_hlo_channel){int_field(attr, 0), int_field(attr, 1)};
@@ -263,16 +258,6 @@ MlirAttribute qo_hlo_alias_attr(MlirContext context, const qo_hlo_alias *alias) 
 qo_hlo_alias qo_hlo_as_alias(MlirAttribute attr) {
   attr = only(&qo_hlo_alias_row, attr);
   return (qo_hlo_alias){list_field(attr, 0), int_field(attr, 1), list_field(attr, 2)};
-}
-
-MlirAttribute qo_hlo_algorithm_attr(MlirContext context, const qo_hlo_algorithm *algorithm) {
-  return MAKE(context, &qo_hlo_algorithm_row, mlirTypeAttrGet(algorithm->lhs_precision_type),
-              mlirTypeAttrGet(algorithm->rhs_precision_type),
-              mlirTypeAttrGet(algorithm->accumulation_type),
-              qo_i64_attr(context, algorithm->lhs_component_count),
-              qo_i64_attr(context, algorithm->rhs_component_count),
-              qo_i64_attr(context, algorithm->num_primitive_operations),
-              qo_bool_attr(context, algorithm->allow_imprecise_accumulation));
 }
 
 qo_hlo_algorithm qo_hlo_as_algorithm(MlirAttribute attr) {

@@ -81,7 +81,6 @@ extern const qo_attr_def qo_hlo_channel_row, qo_hlo_alias_row, qo_hlo_algorithm_
 typedef struct {
   int64_t handle, type;
 } qo_hlo_channel;
-MlirAttribute qo_hlo_channel_attr(MlirContext context, qo_hlo_channel channel);
 qo_hlo_channel qo_hlo_as_channel(MlirAttribute attr);
 
 // An entry of a custom call's `output_operand_aliases`.
@@ -99,7 +98,6 @@ typedef struct {
   int64_t lhs_component_count, rhs_component_count, num_primitive_operations;
   bool allow_imprecise_accumulation;
 } qo_hlo_algorithm;
-MlirAttribute qo_hlo_algorithm_attr(MlirContext context, const qo_hlo_algorithm *algorithm);
 qo_hlo_algorithm qo_hlo_as_algorithm(MlirAttribute attr);
 
 // The `result_accuracy` of exponential and its like.

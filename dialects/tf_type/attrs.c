@@ -78,14 +78,6 @@ static void print_parameters(qo_printer *p, MlirAttribute attr) {
 static const qo_attr_def func_row = {
     .dialect = "tf_type", .mnemonic = "func", .parse = parse_func, .print = print_parameters};
 
-static bool is_func(MlirAttribute attr) { return qo_attr_row(attr) == &func_row; }
-
-const qo_attr_kind qo_tf_func_kind = {"a #tf_type.func", is_func};
-
-const char *qo_tf_func_name(MlirAttribute attr) {
-  return qo_as_symbol(is_func(attr) ? qo_attr_parameter(attr, 0) : attr);
-}
-
 //===--- #tf_type.placeholder<"T"> -----------------------------------------------------------===//
 
 static MlirAttribute parse_placeholder(qo_parser *p, const qo_attr_def *row,

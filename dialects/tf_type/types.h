@@ -50,14 +50,12 @@ bool qo_tf_elements_compatible(MlirType a, MlirType b);
 
 //===--- Attributes --------------------------------------------------------------------------===//
 
-extern const qo_attr_kind qo_tf_shape_kind, qo_tf_shape_list_kind, qo_tf_func_kind;
+extern const qo_attr_kind qo_tf_shape_kind, qo_tf_shape_list_kind;
 
 // #tf_type.shape<2x?> with the shape of a tensor type; #tf_type.shape<*> if it has no rank.
 MlirAttribute qo_tf_shape_attr(MlirType type);
 // The tensor type with that shape. Null if `shape` is no #tf_type.shape.
 MlirType qo_tf_shape_to_type(MlirAttribute shape, MlirType element);
-// The name in #tf_type.func<@name, {...}> or in a plain @name. NULL for anything else.
-const char *qo_tf_func_name(MlirAttribute attr);
 
 // #tf_type<tensor_proto : "..."> : tensor<2x!tf_type.qint8>, the constant of a type that dense<...>
 // cannot hold.

@@ -54,3 +54,10 @@ func.func @a_loop_that_changes_types_stays_generic(%x: tensor<2xf32>, %p: tensor
   }) : (tensor<2xf32>) -> tensor<?xf32>
   return
 }
+
+// CHECK-LABEL: @a_custom_call_takes_buffers
+// CHECK-NEXT:  stablehlo.custom_call @fill(%arg0) : (memref<2xf32>) -> memref<2xf32>
+func.func @a_custom_call_takes_buffers(%x: memref<2xf32>) -> memref<2xf32> {
+  %y = "stablehlo.custom_call"(%x) {call_target_name = "fill"} : (memref<2xf32>) -> memref<2xf32>
+  return %y : memref<2xf32>
+}
