@@ -3,6 +3,7 @@
 #include "passes/common/channel_scale.h"
 #include "passes/common/method.h"
 #include "passes/common/quantized_types.h"
+#include "passes/stablehlo/layer_body.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>
@@ -17,17 +18,13 @@ static int64_t channel_axis(qo_builder *b, MlirOperation call) {
 }
 
 // The axis that has a scale for each index, or -1 for one scale in all.
-static bool choose_axis(qo_builder *b, MlirOperation call, const Qo__WeightOnlyPtq *method,
+static bool choose_axis(qo_builder *b, MlirOperation call, const Qo__Method *method,
                         int64_t *out_axis) {
   *out_axis = -1;
-  if (!method->n_input_quantized_types) return true;
-  if (method->n_input_quantized_types > 1 ||
-      method->input_quantized_types[0]->key != WEIGHT_OPERAND)
-    return qo_decline(b, "its method has a type for an operand other than the weights");
-  const Qo__QuantizedType *type = method->input_quantized_types[0]->value;
-  if (type && type->type_case == QO__QUANTIZED_TYPE__TYPE_PER_TENSOR) return true;
+  const Qo__QuantizedType *type = qo_method_operand_type(method, WEIGHT_OPERAND);
+  if (!type || type->type_case == QO__QUANTIZED_TYPE__TYPE_PER_TENSOR) return true;
 
-  bool is_given = type && type->type_case && type->dimension_specs->has_dimension_case;
+  bool is_given = type->type_case && type->dimension_specs->has_dimension_case;
   *out_axis = is_given ? type->dimension_specs->dimension : channel_axis(b, call);
   if (*out_axis >= 0 && *out_axis < qo_rank(qo_operand_type(call, WEIGHT_OPERAND))) return true;
   return is_given ? qo_decline(b, "its weights have no axis %" PRId64, *out_axis)
@@ -44,7 +41,7 @@ static bool insert_weight_casts(qo_builder *b, MlirOperation call) {
   if (!qo_is_f32(qo_type(weights))) return qo_decline(b, "its weights are not f32");
   if (!qo_has_one_use(weights)) return qo_decline(b, "its weights have another user");
   int64_t axis;
-  if (!choose_axis(b, call, method->weight_only_ptq, &axis)) return false;
+  if (!choose_axis(b, call, method, &axis)) return false;
   MlirType quantized = qo_type_for_weights(b, weights, axis);
   if (QO_IS_NULL(quantized)) return qo_decline(b, "its weights are elided, empty or not finite");
 

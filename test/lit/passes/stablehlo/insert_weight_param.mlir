@@ -3,6 +3,9 @@
 // RUN: %{insert} | FileCheck %s -DTYPE='f32, 2.000000e+00'
 // REDEFINE: %{types} = input_quantized_types { key: 1 value { per_tensor {} } }
 // RUN: %{insert} -stablehlo-insert-weight-param | FileCheck %s -DTYPE='f32, 2.000000e+00'
+// What the method says of other operands does not count.
+// REDEFINE: %{types} = input_quantized_types { key: 0 value { dimension_specs {} } }
+// RUN: %{insert} | FileCheck %s -DTYPE='f32, 2.000000e+00'
 
 // The output channels of these weights are on axis 0.
 // REDEFINE: %{types} = input_quantized_types { key: 1 value { dimension_specs {} } }
