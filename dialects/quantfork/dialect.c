@@ -35,7 +35,8 @@ static bool verify_stats(MlirOperation op) {
       (qo_has_rank(qo_operand_type(op, 0)) && axis >= shape.count))
     return qo_op_error(op, "needs an axis of its operand for axisStats");
   MlirType slices = mlirAttributeGetType(qo_attr(op, "axisStats"));
-  int64_t count = shape.count ? qo_dims_product(qo_dims_slice(shape, 0, axis + 1)) : QO_DYNAMIC;
+  int64_t count =
+      shape.count ? qo_dims_product(qo_dims_slice(shape, axis, shape.count)) : QO_DYNAMIC;
   if (qo_is_float(slices) && qo_dims_compatible(qo_shape(slices), QO_DIMS(count, 2))) return true;
   return qo_op_error(op, "needs floats of shape %s as axisStats, but has %s",
                      qo_dims_format(QO_DIMS(count, 2)).text, qo_type_text(slices));

@@ -29,9 +29,9 @@ func.func @no_axis(%x: tensor<2xf32>) {
 // -----
 
 func.func @slice_count(%x: tensor<2x3xf32>) {
-  // expected-error @+1 {{needs floats of shape [6, 2]}}
+  // expected-error @+1 {{needs floats of shape [3, 2]}}
   %0 = "quantfork.stats"(%x) {layerStats = dense<[0.0, 1.0]> : tensor<2xf32>,
-      axisStats = dense<0.0> : tensor<3x2xf32>, axis = 1}
+      axisStats = dense<0.0> : tensor<6x2xf32>, axis = 1}
       : (tensor<2x3xf32>) -> tensor<2x3xf32>
   return
 }

@@ -112,3 +112,13 @@ func.func @shared_range_starts_at_the_value(%x: tensor<2xf32>, %y: tensor<2xf32>
   %c = "quantfork.stats"(%joined) {layerStats = dense<[0.0, 2.0]> : tensor<2xf32>} : (tensor<4xf32>) -> tensor<4xf32>
   return %c : tensor<4xf32>
 }
+
+// -----
+
+// CHECK-LABEL: @a_range_for_each_channel
+// CHECK-NEXT:  "quantfork.qcast"(%arg0) {{.*}}<i8:f32:1, {1.000000e+00:-128,2.000000e+00:-128}>>
+func.func @a_range_for_each_channel(%x: tensor<3x2xf32>) -> tensor<3x2xf32> {
+  %y = "quantfork.stats"(%x) {layerStats = dense<[0.0, 510.0]> : tensor<2xf32>, axis = 1,
+      axisStats = dense<[[0.0, 255.0], [0.0, 510.0]]> : tensor<2x2xf32>} : (tensor<3x2xf32>) -> tensor<3x2xf32>
+  return %y : tensor<3x2xf32>
+}
