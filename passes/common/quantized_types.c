@@ -50,8 +50,16 @@ static MlirType type_for_ranges(qo_builder *b, channel_ranges ranges, format f, 
                                       .zero_points = zero_points});
 }
 
+// Unless their axis is the last, axisStats may have several ranges for one channel.
+static bool has_range_per_channel(MlirOperation stats) {
+  int64_t count = qo_list_size(qo_attr(stats, "axisStats")) / 2;
+  MlirType type = qo_result_type(stats, 0);
+  if (count == 0 || !qo_has_rank(type)) return count > 0;
+  return qo_dims_compatible(QO_DIMS(qo_dim(type, qo_attr_int(stats, "axis"))), QO_DIMS(count));
+}
+
 MlirType qo_type_for_stats(qo_builder *b, MlirOperation stats, int64_t bits) {
-  bool is_per_axis = qo_list_size(qo_attr(stats, "axisStats")) >= 2;
+  bool is_per_axis = has_range_per_channel(stats);
   MlirAttribute bounds = qo_attr(stats, is_per_axis ? "axisStats" : "layerStats");
   channel_ranges ranges = {.count = is_per_axis ? qo_list_size(bounds) / 2 : 1,
                            .axis = is_per_axis ? qo_attr_int(stats, "axis") : -1};

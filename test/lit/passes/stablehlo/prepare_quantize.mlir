@@ -122,3 +122,13 @@ func.func @a_range_for_each_channel(%x: tensor<3x2xf32>) -> tensor<3x2xf32> {
       axisStats = dense<[[0.0, 255.0], [0.0, 510.0]]> : tensor<2x2xf32>} : (tensor<3x2xf32>) -> tensor<3x2xf32>
   return %y : tensor<3x2xf32>
 }
+
+// -----
+
+// CHECK-LABEL: @more_ranges_than_channels
+// CHECK-NEXT:  "quantfork.qcast"(%arg0) {{.*}}<i8:f32, 2.000000e+00:-128>>
+func.func @more_ranges_than_channels(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %y = "quantfork.stats"(%x) {layerStats = dense<[0.0, 510.0]> : tensor<2xf32>, axis = 0,
+      axisStats = dense<1.0> : tensor<4x2xf32>} : (tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %y : tensor<2x2xf32>
+}
