@@ -1,14 +1,16 @@
 #include "dialects/tf/fake_quant.h"
 
 #include "dialects/tf/constants.h"
+#include "lib/ir/limits.h"
 
-// NULL if the bound is not known, or has no elements.
+// NULL if the bound is not known, has no elements, or is a splat that claims too many.
 static double *read_bound(qo_arena *arena, MlirOperation op, const char *name, int64_t operand,
                           int64_t *out_count) {
   bool is_attr = qo_is(op, "tf.FakeQuantWithMinMaxArgs");
   MlirAttribute list = qo_constant(qo_tf_skip_identities(qo_operand(op, operand)));
   *out_count = is_attr ? 1 : qo_list_size(list);
-  if (*out_count == 0) return NULL;
+  if (*out_count == 0 || *out_count > qo_limit("max-tensor-bytes") / (int64_t)sizeof(double))
+    return NULL;
   double *values = QO_NEW(arena, double, *out_count);
   for (int64_t i = 0; i < *out_count; ++i)
     values[i] = is_attr ? qo_attr_float(op, name) : qo_float_at(list, i);

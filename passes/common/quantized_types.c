@@ -1,5 +1,6 @@
 #include "passes/common/quantized_types.h"
 
+#include "lib/ir/limits.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pattern.h"
 
@@ -53,6 +54,8 @@ static MlirType type_for_ranges(qo_builder *b, channel_ranges ranges, format f, 
 // Unless their axis is the last, axisStats may have several ranges for one channel.
 static bool has_range_per_channel(MlirOperation stats) {
   int64_t count = qo_list_size(qo_attr(stats, "axisStats")) / 2;
+  // A splat can claim any number.
+  if (count > qo_limit("max-tensor-bytes") / (int64_t)sizeof(qo_range)) return false;
   MlirType type = qo_result_type(stats, 0);
   if (count == 0 || !qo_has_rank(type)) return count > 0;
   return qo_dims_compatible(QO_DIMS(qo_dim(type, qo_attr_int(stats, "axis"))), QO_DIMS(count));
