@@ -42,7 +42,8 @@ bool qo_aliases_visit(qo_aliases *aliases, const char *name, int64_t depth, qo_e
   if (depth && !aliases->open) return true;
   const char *end;
   const void *key = key_of(name, &end);
-  if (!depth && *(end = skip_space(end)) == '=') {
+  end = skip_space(end);
+  if (!depth && *end == '=') {
     qo_aliases_end_line(aliases, name);
     aliases->open = QO_NEW(&aliases->arena, qo_alias, 1);
     aliases->open->value = skip_space(end + 1);
