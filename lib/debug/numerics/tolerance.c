@@ -19,22 +19,25 @@ static double relative_error(qo_dtype dtype) {
 // An element near zero has the error of the terms that cancelled in it, for which the tensor's
 // largest magnitude stands. But a mask such as -1e9 must not excuse everything, so that magnitude
 // counts only up to 2^OUTLIER_BITS times the lower quartile.
-enum { OUTLIER_BITS = 12, LOWEST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG };
+enum { OUTLIER_BITS = 12, EXPONENT_COUNT = 2 * DBL_MAX_EXP, EXPONENT_BIAS = DBL_MAX_EXP - 1 };
 
 static double magnitude_of(qo_tensor *x) {
-  int64_t counts[DBL_MAX_EXP - LOWEST_EXPONENT] = {0}, total = 0;
+  int64_t counts[EXPONENT_COUNT] = {0}, total = 0;
   double largest = 0;
+  // This loop takes most of the time on a large model.
+  const float *floats = x->dtype == QO_F32 ? qo_tensor_data(x) : NULL;
   for (int64_t i = 0; i < x->count; ++i) {
-    double value = fabs(qo_tensor_double(x, i));
-    if (value == 0 || !isfinite(value)) continue;
+    double value = fabs(floats ? floats[i] : qo_tensor_double(x, i));
+    if (!isfinite(value)) continue;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
     largest = QO_MAX(largest, value);
-    counts[ilogb(value) - LOWEST_EXPONENT]++;
-    total++;
+    counts[bits >> (DBL_MANT_DIG - 1)] += bits != 0;
+    total += bits != 0;
   }
-  if (total == 0) return 0;
   int quartile = 0;
   for (int64_t below = counts[0]; 4 * below < total;) below += counts[++quartile];
-  return fmin(largest, ldexp(1, quartile + LOWEST_EXPONENT + OUTLIER_BITS));
+  return fmin(largest, ldexp(1, quartile - EXPONENT_BIAS + OUTLIER_BITS));
 }
 
 qo_tolerance qo_tolerance_of(qo_tensor *x) {

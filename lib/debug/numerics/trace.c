@@ -149,9 +149,14 @@ static match find_nearest(const shape_group *group, const query *q) {
 static qo_tensor *take_over(qo_trace *trace, shape_group *group, const qo_traced *value,
                             const qo_views *ends) {
   qo_views own = value->value;
-  query q = {.x = own.real, .tolerance = qo_tolerance_of(own.real)};
-  for (int end = 0; ends && end < 2; ++end) q.ends[end] = ends[end].real;
-  match found = find_nearest(group, &q);
+  // Most values are there exactly, and need no tolerance worked out.
+  query q = {.x = own.real};
+  match found = ends ? (match){0} : find_nearest(group, &q);
+  if (!found.value) {
+    q.tolerance = qo_tolerance_of(own.real);
+    for (int end = 0; ends && end < 2; ++end) q.ends[end] = ends[end].real;
+    found = find_nearest(group, &q);
+  }
   bool is_stored = own.real == own.stored;
   if (!found.value && !is_stored) {
     q = (query){.x = own.stored};
