@@ -9,9 +9,12 @@
 
 const char *qo_non_finite_in(qo_workspace *ws, qo_tensor *tensor) {
   if (!qo_dtype_is_float(tensor->dtype) || tensor->count == 0) return NULL;
+  // A finite sum has finite terms, and is much the cheaper test.
+  qo_dims axes = qo_dims_range(0, tensor->shape.count);
+  qo_tensor *sum = qo_reduce(ws, QO_ADD, tensor, axes);
+  if (sum && isfinite(qo_tensor_double(sum, 0))) return NULL;
   // A NaN wins every maximum.
-  qo_tensor *largest = qo_reduce(ws, QO_MAXIMUM, qo_unary(ws, QO_ABS, tensor),
-                                 qo_dims_range(0, tensor->shape.count));
+  qo_tensor *largest = qo_reduce(ws, QO_MAXIMUM, qo_unary(ws, QO_ABS, tensor), axes);
   double value = largest ? qo_tensor_double(largest, 0) : 0;
   return isnan(value) ? "a NaN" : isinf(value) ? "an infinity" : NULL;
 }
