@@ -118,6 +118,67 @@ TENSOR_TEST(fusing_into_a_product_changes_no_bit) {
                         quantized_layer(ws, columns, storages[i], false));
 }
 
+// Two layers, and between them a detour through float that pads with `padding` and comes back at
+// `scale`. At 0.1 it changes no level, and zeros are then the second layer's own padding.
+static qo_tensor *padded_layers(qo_workspace *ws, double scale, double padding, bool is_fused) {
+  qo_tensor *(*step)(qo_workspace *, qo_tensor *) = is_fused ? defer : qo_compute;
+  qo_quantization from = {.storage = QO_I8,
+                          .min = -100,
+                          .max = 127,
+                          .scales = VECTOR(QO_F32, 0.1),
+                          .zero_points = VECTOR(QO_I32, -7)};
+  qo_quantization to = from;
+  to.min = -128;
+  to.scales = VECTOR(QO_F32, scale);
+  qo_tensor *w = scrambled(ws, QO_I32, QO_DIMS(2, 2, 16, 16), -1, 1);
+  qo_tensor *x = scrambled(ws, QO_I32, QO_DIMS(1, 9, 7, 16), -2, 2);
+  x = step(ws, qo_convert(ws, qo_convolve(ws, x, w, &(qo_convolution){0}, QO_I32), QO_F32));
+  x = step(ws, qo_dequantize(ws, step(ws, qo_quantize(ws, x, &from)), &from));
+  x = step(ws, qo_pad(ws, x, qo_scalar_like(ws, x, padding), QO_DIMS(0, 2, 0, 0),
+                      QO_DIMS(0, 0, 1, 0), QO_NO_DIMS));
+  qo_tensor *stored = step(ws, qo_quantize(ws, x, &to));
+  x = step(ws, qo_subtract_zero_points(ws, stored, &to));
+  x = qo_compute(ws, qo_convolve(ws, x, w, &(qo_convolution){0}, QO_I32));
+  // What was fused away can still be asked for.
+  return qo_add(ws, x, qo_reduce(ws, QO_ADD, qo_convert(ws, stored, QO_I32), QO_DIMS(0, 1, 2)));
+}
+
+TENSOR_TEST(fusing_across_padding_changes_no_bit) {
+  const double scales[] = {0.1, 0.1005, 0.3}, paddings[] = {0, 2.5, NAN};
+  for (int64_t i = 0; i < QO_COUNT(scales); ++i)
+    for (int64_t j = 0; j < QO_COUNT(paddings); ++j)
+      assert_same_bytes(padded_layers(ws, scales[i], paddings[j], true),
+                        padded_layers(ws, scales[i], paddings[j], false));
+}
+
+TENSOR_TEST(padding_may_be_repeated_without_end) {
+  qo_tensor *x = qo_fill(ws, QO_I32, QO_DIMS(100), 1), *one = qo_scalar(ws, QO_I32, 1);
+  for (int i = 0; i < 200; ++i)
+    x = qo_add(ws, qo_pad(ws, x, one, QO_DIMS(0), QO_DIMS(1), QO_NO_DIMS), one);
+  assert_tensor(qo_reduce(ws, QO_ADD, x, QO_DIMS(0)), "40400");
+}
+
+// Sums of either sign and any size, infinities and NaN, within bounds that may cross or exclude 0.
+static qo_tensor *bounded_product(qo_workspace *ws, double low, double high, qo_dtype storage,
+                                  bool is_fused) {
+  qo_tensor *(*step)(qo_workspace *, qo_tensor *) = is_fused ? defer : qo_compute;
+  qo_tensor *x = scrambled(ws, QO_F32, QO_DIMS(40, 1), -300, 300);
+  qo_tensor *w = TENSOR(QO_F32, QO_DIMS(1, 5), 0.5, 0.01, 1e9, INFINITY, NAN);
+  x = step(ws, qo_matmul(ws, x, w, false, false, QO_F32));
+  x = step(ws, qo_clamp(ws, qo_scalar_like(ws, x, low), x, qo_scalar_like(ws, x, high)));
+  return qo_convert(ws, x, storage);
+}
+
+TENSOR_TEST(fusing_bounds_into_a_conversion_changes_no_bit) {
+  const double bounds[] = {-INFINITY, -1000, -2.5, 3.5, 200, INFINITY};
+  const qo_dtype storages[] = {QO_I8, QO_U8, QO_I32};
+  for (int64_t i = 0; i < QO_COUNT(bounds); ++i)
+    for (int64_t j = 0; j < QO_COUNT(bounds); ++j)
+      for (int64_t k = 0; k < QO_COUNT(storages); ++k)
+        assert_same_bytes(bounded_product(ws, bounds[i], bounds[j], storages[k], true),
+                          bounded_product(ws, bounds[i], bounds[j], storages[k], false));
+}
+
 TENSOR_TEST(extreme_integers_do_not_saturate) {
   qo_tensor *a = qo_fill(ws, QO_U8, QO_DIMS(1, 4096), 255),
             *b = qo_fill(ws, QO_I8, QO_DIMS(4096, 1), -128);
@@ -164,6 +225,9 @@ int product_tests(void) {
       WITH_WORKSPACE(convolutions_follow_their_definition),
       WITH_WORKSPACE(onednn_gives_the_same_sums),
       WITH_WORKSPACE(fusing_into_a_product_changes_no_bit),
+      WITH_WORKSPACE(fusing_across_padding_changes_no_bit),
+      WITH_WORKSPACE(padding_may_be_repeated_without_end),
+      WITH_WORKSPACE(fusing_bounds_into_a_conversion_changes_no_bit),
       WITH_WORKSPACE(extreme_integers_do_not_saturate),
       WITH_WORKSPACE(layouts_reversal_and_input_dilation),
       WITH_WORKSPACE(batch_groups_become_features),
