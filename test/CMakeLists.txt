@@ -1,5 +1,9 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+# A report must not pass for the exit status 1 that a test expects. GCC 12's leak checker crashes on
+# the thread-local storage of a library that was loaded late, as oneDNN is, unless it ignores that.
+set(asan_options abort_on_error=1:intercept_tls_get_addr=0)
+
 # One executable holds every file of unit/, since linking takes longer than the tests do.
 # A file NAME_test.c defines `int NAME_tests(void)` and becomes the CTest test unit.NAME.
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
@@ -8,6 +12,7 @@ foreach(source IN LISTS unit_sources)
   if(source MATCHES "([a-z0-9_]+)_test\\.c$")
     string(APPEND suites "SUITE(${CMAKE_MATCH_1})\n")
     add_test(NAME unit.${CMAKE_MATCH_1} COMMAND unit-tests ${CMAKE_MATCH_1})
+    set_property(TEST unit.${CMAKE_MATCH_1} PROPERTY ENVIRONMENT ASAN_OPTIONS=${asan_options})
   endif()
 endforeach()
 file(CONFIGURE OUTPUT suites.def CONTENT "${suites}")

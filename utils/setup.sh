@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: utils/setup.sh [build|test|lint|fuzz]
+# Usage: utils/setup.sh [build|test|lint|fuzz|extras]
 # Installs the Debian packages that the job needs and that are missing. Each job includes
 # building. On other systems it only says what is needed.
 set -euo pipefail
@@ -13,7 +13,8 @@ case ${1:-build} in
   test) packages+=(python3) ;;
   lint) packages+=(python3 git clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;
   fuzz) packages+=(python3 clang-22 libclang-rt-22-dev) ;;
-  *) echo "usage: $0 [build|test|lint|fuzz]" >&2; exit 1 ;;
+  extras) packages+=(chromium dpkg-dev file) ;; # To test quant-diff's page, and for cpack.
+  *) echo "usage: $0 [build|test|lint|fuzz|extras]" >&2; exit 1 ;;
 esac
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

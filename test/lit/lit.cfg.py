@@ -21,8 +21,6 @@ config.environment["PKG_CONFIG_PATH"] = config.build_dir
 config.environment["PATH"] = os.pathsep.join(
     [config.tools_dir, config.llvm_tools_dir, os.environ["PATH"]]
 )
-# A sanitizer's report must not pass for the exit status 1 that `not` expects.
-config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
 config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 if config.sanitized:
     config.available_features.add("sanitizers")
