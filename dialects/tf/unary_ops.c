@@ -105,7 +105,7 @@ static bool evaluate_cast(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0);
   if (qo_tf_is_resource(qo_result_type(op, 0))) return qo_return(e, x);
   qo_dtype dtype = qo_output_dtype(e, 0);
-  if (qo_attr_bool(op, "Truncate") && qo_dtype_is_float(x->dtype) && qo_dtype_is_float(dtype))
+  if (qo_dtype_is_float(x->dtype) && qo_dtype_is_float(dtype) && qo_attr_bool(op, "Truncate"))
     x = truncate_mantissa(e->ws, x, dtype);
   return qo_return(e, qo_convert(e->ws, x, dtype));
 }

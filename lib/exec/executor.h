@@ -26,7 +26,9 @@ typedef struct {
   // other inputs it varies, and runs every time.
   enum { QO_SITE_NEW, QO_SITE_FOLDED, QO_SITE_VARIES } status;
   qo_derived *derived;
-  qo_frame *frames; // Of the regions and functions that it has run.
+  qo_frame *frames;        // Of the regions and functions that it has run.
+  const char *callee_name; // The function that it last looked up.
+  MlirRegion callee;
 } qo_site;
 
 // One region as one op runs it. A function has a frame for each path of calls that leads to it, so
@@ -39,6 +41,7 @@ struct qo_frame {
   bool is_function;
   int64_t *captured_slots; // In `parent`.
   qo_tensor **slots;       // Retained from definition to last use.
+  bool *is_kept;           // For each slot: it has a constant, which stays for the next run.
   qo_site *sites;
 };
 

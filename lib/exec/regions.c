@@ -7,10 +7,16 @@
 enum { MAX_STACK_BYTES = 4 << 20 };
 
 MlirRegion qo_eval_function(qo_eval *e, const char *name) {
+  qo_site *site = e->internals->site;
+  if (site && site->callee_name && qo_str_eq(name, site->callee_name)) return site->callee;
   MlirOperation func = qo_symbols_lookup(e->internals->executor->symbols, e->internals->op, name);
-  if (!QO_IS_NULL(qo_block(func, 0))) return mlirOperationGetRegion(func, 0);
-  qo_eval_error(e, "the module has no function @%s with a body", name ? name : "");
-  return (MlirRegion){0};
+  if (QO_IS_NULL(qo_block(func, 0))) {
+    qo_eval_error(e, "the module has no function @%s with a body", name ? name : "");
+    return (MlirRegion){0};
+  }
+  if (!site) return mlirOperationGetRegion(func, 0);
+  site->callee_name = qo_symbol_name(func);
+  return site->callee = mlirOperationGetRegion(func, 0);
 }
 
 static qo_frame *frame_of(qo_eval *e, MlirRegion region) {

@@ -3,8 +3,6 @@
 
 #include "lib/tensor/node.h"
 
-#include <string.h>
-
 bool qo_tensors_are_constant(qo_tensors tensors) {
   for (int64_t i = 0; i < tensors.count; ++i)
     if (!tensors.at[i] || !qo_node_of(tensors.at[i])->is_constant) return false;
@@ -56,6 +54,7 @@ qo_frame *qo_frame_create(qo_executor *executor, MlirRegion region) {
                       .plan = plan,
                       .captured_slots = QO_NEW(arena, int64_t, plan->captures.count),
                       .slots = QO_NEW(arena, qo_tensor *, plan->slot_count),
+                      .is_kept = QO_NEW(arena, bool, plan->slot_count),
                       .sites = QO_NEW(arena, qo_site, plan->steps.count + 1)};
   for (int64_t i = 0; i < plan->steps.count; ++i)
     qo_site_init(arena, &plan->steps.at[i], &frame->sites[i]);
@@ -64,7 +63,16 @@ qo_frame *qo_frame_create(qo_executor *executor, MlirRegion region) {
   return frame;
 }
 
+static void clear_slots(qo_frame *frame) {
+  for (int64_t i = 0; i < frame->plan->slot_count; ++i) {
+    qo_tensor_release(frame->slots[i]);
+    frame->slots[i] = NULL;
+    frame->is_kept[i] = false;
+  }
+}
+
 void qo_frame_forget(qo_frame *frame) {
+  clear_slots(frame);
   for (int64_t i = 0; i < frame->plan->steps.count; ++i) qo_site_forget(&frame->sites[i]);
 }
 
@@ -123,7 +131,7 @@ static bool report_failure(qo_frame *frame, MlirOperation op) {
 // Lets go of the inputs [first, end) that no later step needs.
 static void release_inputs(qo_frame *frame, const qo_step *step, int64_t first, int64_t end) {
   for (int64_t i = first; i < end; ++i) {
-    if (!step->is_last_use[i]) continue;
+    if (!step->is_last_use[i] || frame->is_kept[step->inputs[i]]) continue;
     qo_tensor_release(frame->slots[step->inputs[i]]);
     frame->slots[step->inputs[i]] = NULL;
   }
@@ -154,7 +162,10 @@ static bool evaluate_and_fold(qo_frame *frame, qo_site *site) {
 }
 
 static void define(qo_frame *frame, int64_t slot, qo_tensor *value) {
-  if (frame->plan->is_used[slot]) frame->slots[slot] = qo_tensor_retain(value);
+  if (!frame->plan->is_used[slot] || frame->slots[slot] == value) return;
+  qo_tensor_release(frame->slots[slot]);
+  frame->slots[slot] = qo_tensor_retain(value);
+  frame->is_kept[slot] = value && qo_node_of(value)->is_constant;
 }
 
 static bool observe(qo_executor *executor, const qo_site *site) {
@@ -208,8 +219,7 @@ qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
     qo_scope_end(ws, scope);
   }
   if (!succeeded) {
-    for (int64_t i = 0; i < plan->slot_count; ++i) qo_tensor_release(frame->slots[i]);
-    memset(frame->slots, 0, (size_t)plan->slot_count * sizeof(qo_tensor *));
+    clear_slots(frame);
     return NULL;
   }
   qo_site *terminator = &frame->sites[plan->steps.count];

@@ -60,8 +60,11 @@ qo_tensor *qo_broadcast_to(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
   qo_tensor *source = qo_unbroadcast(x);
   if (qo_dims_product(shape) == source->count) return view(ws, source, x->dtype, shape);
 
-  qo_dims leading = qo_dims_filled(shape.count - source->shape.count, 1);
-  source = qo_compute(ws, qo_reshape(ws, source, qo_dims_concat(leading, source->shape)));
+  qo_dims aligned = shape;
+  for (int64_t axis = 0, leading = shape.count - source->shape.count; axis < shape.count; ++axis)
+    aligned.at[axis] = axis < leading ? 1 : source->shape.at[axis - leading];
+  if (shape.count > source->shape.count) source = view(ws, source, x->dtype, aligned);
+  source = qo_compute(ws, source);
   qo_node *node = source ? qo_node_create(ws, QO_NODE_BROADCAST, x->dtype, shape) : NULL;
   if (!node) return NULL;
   qo_node_set_input(node, 0, source);
@@ -70,7 +73,7 @@ qo_tensor *qo_broadcast_to(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
 
 static bool broadcast_shapes(qo_workspace *ws, int64_t count, qo_tensor *const *inputs,
                              qo_dims *out_shape) {
-  *out_shape = inputs[0]->shape;
+  *out_shape = count > 0 ? inputs[0]->shape : QO_NO_DIMS;
   for (int64_t i = 1; i < count; ++i)
     if (!fits(&inputs[i]->shape, out_shape) &&
         !qo_dims_broadcast(*out_shape, inputs[i]->shape, out_shape))

@@ -16,14 +16,17 @@ qo_tensor *qo_product_input(qo_workspace *ws, const qo_product *p, int64_t paddi
                             int64_t extra_depth) {
   const qo_window *w = &p->sliding.window;
   qo_dims shape = qo_dims_slice(p->input->shape, 0, p->input->shape.count - 1);
+  qo_tensor *input =
+      qo_reshape(ws, qo_compute(ws, p->input), qo_dims_concat(shape, QO_DIMS(p->groups, p->depth)));
+  if (!extra_depth && qo_dims_all_equal(w->low, 0) && qo_dims_all_equal(w->high, 0) &&
+      qo_dims_all_equal(w->input_dilations, 1))
+    return input;
   qo_sliding all = {
       .window = {
           .low = qo_dims_concat(qo_dims_concat(QO_DIMS(0), w->low), QO_DIMS(0, 0)),
           .high = qo_dims_concat(qo_dims_concat(QO_DIMS(0), w->high), QO_DIMS(0, extra_depth)),
           .input_dilations =
               qo_dims_concat(qo_dims_concat(QO_DIMS(1), w->input_dilations), QO_DIMS(1, 1))}};
-  qo_tensor *input =
-      qo_reshape(ws, qo_compute(ws, p->input), qo_dims_concat(shape, QO_DIMS(p->groups, p->depth)));
   return qo_sliding_pad(ws, &all, input, qo_scalar_int(ws, p->input->dtype, padding));
 }
 

@@ -30,7 +30,7 @@ static bool plan_operand(qo_arena *arena, qo_node *operand, const qo_node *produ
 }
 
 static qo_lane_op last_op(const qo_tail *tail) {
-  return tail->count ? tail->steps[tail->count - 1].op : QO_LANE_NONE;
+  return tail->count > 0 ? tail->steps[tail->count - 1].op : QO_LANE_NONE;
 }
 
 // Takes the rounding and the bounds that precede a narrowing out of `tail` and into its `step`.
