@@ -29,22 +29,19 @@ static bool plan_operand(qo_arena *arena, qo_node *operand, const qo_node *produ
   return true;
 }
 
-static qo_lane_op last_op(const qo_tail *tail) {
-  return tail->count > 0 ? tail->steps[tail->count - 1].op : QO_LANE_NONE;
-}
-
 // Takes the rounding and the bounds that precede a narrowing out of `tail` and into its `step`.
 static void plan_narrowing(const qo_node *node, qo_tail *tail, qo_tail_step *step) {
   qo_range range = qo_dtype_range((qo_dtype)node->map.parameter);
   step->narrowing = node;
   step->low = (float)range.low;
   step->high = (float)range.high;
-  if (last_op(tail) == QO_LANE_ROUND_F32) {
+  if (tail->count > 0 && tail->steps[tail->count - 1].op == QO_LANE_ROUND_F32) {
     --tail->count;
     step->op = QO_LANE_ROUND_TO_NARROW;
   }
-  while (last_op(tail) == QO_LANE_AT_LEAST_F32 || last_op(tail) == QO_LANE_AT_MOST_F32) {
-    const qo_tail_step *bound = &tail->steps[--tail->count];
+  for (; tail->count > 0; --tail->count) {
+    const qo_tail_step *bound = &tail->steps[tail->count - 1];
+    if (bound->op != QO_LANE_AT_LEAST_F32 && bound->op != QO_LANE_AT_MOST_F32) return;
     float value = QO_MIN(QO_MAX(bound->operand[0], step->low), step->high);
     *(bound->op == QO_LANE_AT_LEAST_F32 ? &step->low : &step->high) = value;
   }
