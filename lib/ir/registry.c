@@ -68,11 +68,11 @@ void qo_load_dialect(MlirContext context, const char *name) {
   mlirContextGetOrLoadDialect(context, qo_ref(name));
 }
 
-static const qo_op_def *find_row(const char *name, bool only_foreign) {
+static const qo_op_def *find_foreign_row(const char *name) {
   const char *dot = name ? strchr(name, '.') : NULL;
   for (int64_t i = 0; dot && i < registry.dialects.count; ++i) {
     const qo_dialect_def *dialect = registry.dialects.at[i];
-    if (only_foreign && !dialect->is_foreign) continue;
+    if (!dialect->is_foreign) continue;
     if (!qo_str_starts_with(name, dialect->name) || name + strlen(dialect->name) != dot) continue;
     for (const qo_op_def *const *table = dialect->op_tables; table && *table; ++table)
       for (const qo_op_def *row = *table; row->name; ++row)
@@ -81,12 +81,10 @@ static const qo_op_def *find_row(const char *name, bool only_foreign) {
   return NULL;
 }
 
-const qo_op_def *qo_find_row(const char *name) { return find_row(name, false); }
-
 const qo_op_def *qo_row(MlirOperation op) {
   if (QO_IS_NULL(op)) return NULL;
   const qo_op_def *row = qo_bridge_row(op);
-  return row ? row : find_row(qo_name(op), true);
+  return row ? row : find_foreign_row(qo_name(op));
 }
 
 bool qo_has_trait(MlirOperation op, uint32_t trait) {

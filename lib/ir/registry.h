@@ -11,7 +11,4 @@ void qo_register_core(void);
 const qo_dialect_def *qo_registered_dialect(int64_t index);
 const qo_pass_def *qo_registered_pass(int64_t index);
 
-// The row for an op's full name, or NULL. Slower than qo_row.
-const qo_op_def *qo_find_row(const char *name);
-
 #endif
