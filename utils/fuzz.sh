@@ -13,17 +13,23 @@ targets=("${@:2}")
 utils/setup.sh fuzz
 utils/build.sh "$build" -DQO_FUZZ=ON -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
 PATH=$(realpath "$build/bin"):$PATH
+scripts=$PWD/test/fuzz
+mkdir -p "$build/fuzz"
+cd "$build/fuzz"
+rm -f trial-report.*
 # A small quarantine keeps forking cheap, which the reader of bytecode does.
-export ASAN_OPTIONS=abort_on_error=1:quarantine_size_mb=16
+export ASAN_OPTIONS=abort_on_error=1:quarantine_size_mb=16:allocator_may_return_null=1
 export UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
-python3 test/fuzz/seeds.py "$build/fuzz"
+python3 "$scripts/seeds.py" .
 
 for target in "${targets[@]}"; do
   if [[ $target == passes ]]; then
-    # A round takes about a second.
-    python3 test/fuzz/mutate.py "$build/fuzz/passes" --seed="$RANDOM" --rounds="$seconds"
+    python3 "$scripts/mutate.py" passes --seed="$RANDOM" --seconds="$seconds"
   else
     fuzz-readers --target="$target" -max_total_time="$seconds" -max_len=4096 -timeout=30 \
-      -close_fd_mask=2 -print_final_stats=1 -artifact_prefix="$build/fuzz/$target-" "$build/fuzz/$target"
+      -close_fd_mask=2 -print_final_stats=1 -artifact_prefix="$target-" "$target"
   fi
 done
+
+# The child that tries bytecode may die in MLIR's code, but not in ours.
+! grep -s '^SUMMARY: .*\.c:' trial-report.*

@@ -81,10 +81,10 @@ static bool check_bytecode_header(const qo_source *source, qo_error *error) {
 }
 
 static bool check_bytecode(const qo_source *source, qo_error *error) {
-  qo_trial own = {0};
-  bool is_readable = check_bytecode_header(source, error) &&
-                     qo_trial_read(source->trial ? source->trial : &own, source->bytes, error);
-  qo_trial_end(&own);
+  qo_trial own = {0}, *trial = source->trial ? source->trial : &own;
+  bool is_readable =
+      check_bytecode_header(source, error) && qo_trial_read(trial, source->bytes, error);
+  if (trial == &own || !is_readable) qo_trial_end(trial);
   return is_readable || qo_fail(error, "%s: error: %s", source->name, error->message);
 }
 

@@ -17,7 +17,8 @@ typedef struct {
 } qo_trial;
 
 // Fails if MLIR cannot read `bytes`. IR that is read but invalid passes, and so does everything if
-// no process can be started. Call it while no other thread works with MLIR.
+// no process can be started. Call it while no other thread works with MLIR. After a failure, end
+// the trial: MLIR may have written past its tables before it noticed.
 bool qo_trial_read(qo_trial *trial, MlirStringRef bytes, qo_error *error);
 // Ends the child, if there is one. The trial can be used again.
 void qo_trial_end(qo_trial *trial);

@@ -12,15 +12,38 @@
 
 #ifdef QO_FUZZ
 
+#include <pthread.h>
+#include <sanitizer/common_interface_defs.h>
+
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t max_size);
 
 static fuzz_target *chosen;
+static bool is_bytecode;
+
+// The child that tries bytecode is meant to die of some. utils/fuzz.sh looks at where it did.
+static void leave_libfuzzer(void) {
+  __sanitizer_set_death_callback(NULL);
+  __sanitizer_set_report_path("trial-report");
+}
 
 // libFuzzer ignores arguments that start with two dashes.
 int LLVMFuzzerInitialize(QO_UNUSED int *argc, char ***argv) {
   chosen = fuzz_target_named((*argv)[1]);
+  is_bytecode = qo_str_eq((*argv)[1], "--target=vhlo");
+  pthread_atfork(NULL, NULL, leave_libfuzzer);
   return 0;
+}
+
+// Bytecode states the size of each part, so a mutant whose bytes have moved never reaches our
+// codec.
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, unsigned seed) {
+  if (!is_bytecode || !size) return LLVMFuzzerMutate(bytes, size, max_size);
+  size_t at = seed / 8 % size, length = QO_MIN(size - at, 1 + seed % 8);
+  LLVMFuzzerMutate(bytes + at, length, length);
+  return size;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

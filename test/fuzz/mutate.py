@@ -11,6 +11,7 @@ import random
 import re
 import subprocess
 import sys
+import time
 
 import corpus
 import mutations
@@ -139,14 +140,18 @@ def main():
     parser.add_argument("folder", metavar="DIR", type=pathlib.Path)
     parser.add_argument("paths", metavar="TEST", type=pathlib.Path, nargs="*", help="default: all")
     parser.add_argument("--seed", type=int, default=0, help="the number of the first round")
-    parser.add_argument("--rounds", type=int, default=1000, help="each mutates one test file")
+    parser.add_argument("--rounds", type=int, default=10**9, help="each mutates one test file")
+    parser.add_argument("--seconds", type=float, default=float("inf"), help="then no round starts")
     parser.add_argument("--passes", type=int, default=3, help="tried besides the test's own")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     fuzzer = Fuzzer(arguments.folder)
     paths = arguments.paths or [path for path in corpus.test_files() if "invalid" not in path.name]
+    deadline = time.monotonic() + arguments.seconds
     try:
         for number in range(arguments.seed, arguments.seed + arguments.rounds):
+            if time.monotonic() > deadline:
+                break
             fuzzer.round(number, paths, arguments.passes)
     finally:
         counts = fuzzer.counts

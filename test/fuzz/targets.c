@@ -64,15 +64,15 @@ static bool read_text(const uint8_t *bytes, size_t size) {
   return use_module(qo_module_parse(quiet_context(), text, "input"));
 }
 
-// What the trial's child survives is read here too, even if it is refused: libFuzzer does not see
-// what a child covers.
+// libFuzzer does not see what a child covers, so a file that our codec refuses is read here too.
+// Other refusals are MLIR's, which may have damaged the heap by then.
 static bool read_bytecode(const uint8_t *bytes, size_t size) {
   static qo_trial trial;
   if (size < 4 || memcmp(bytes, "ML\xEFR", 4) != 0) return false;
   qo_arena arena = {0};
   MlirStringRef copy = mlirStringRefCreate(qo_arena_copy(&arena, (const char *)bytes, size), size);
   qo_error error;
-  bool is_read = (qo_trial_read(&trial, copy, &error) || trial.child) &&
+  bool is_read = (qo_trial_read(&trial, copy, &error) || strcasestr(error.message, "vhlo")) &&
                  use_module(qo_bridge_parse_module(quiet_context(), copy, "input"));
   qo_arena_clear(&arena);
   return is_read;
