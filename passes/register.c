@@ -3,17 +3,19 @@
 
 #include "lib/ir/registry.h"
 
-#define DIALECT(name) extern const qo_dialect_def qo_##name##_dialect;
+enum { NONE = 0, TF = 1 << 0, STABLEHLO = 1 << 1, VHLO = 1 << 2, ALL = TF | STABLEHLO | VHLO };
+
+#define DIALECT(name, family) extern const qo_dialect_def qo_##name##_dialect;
 #include "dialects/dialects.def"
 #undef DIALECT
-#define PASS(name) extern const qo_pass_def qo_##name##_pass;
+#define PASS(name, families) extern const qo_pass_def qo_##name##_pass;
 #include "passes/passes.def"
 #undef PASS
 
 void qo_register_everything(void) {
   qo_register_core();
-#define DIALECT(name) qo_register_dialect(&qo_##name##_dialect);
+#define DIALECT(name, family) qo_register_dialect_of(family, &qo_##name##_dialect);
 #include "dialects/dialects.def"
-#define PASS(name) qo_register_pass(&qo_##name##_pass);
+#define PASS(name, families) qo_register_pass_making(families, &qo_##name##_pass);
 #include "passes/passes.def"
 }

@@ -14,9 +14,6 @@ extern "C" {
 // These two fill the registry that every later context is made from.
 void qo_bridge_register_dialect(const qo_dialect_def *def);
 void qo_bridge_register_builtin_dialect(MlirDialectHandle handle);
-// Every pass will find this dialect loaded.
-void qo_bridge_preload_dialect(const char *name, bool (*condition)(void));
-void qo_bridge_load_preloaded_dialects(MlirContext context);
 
 // `end` is called, and must not return, when C++ gets no memory, or none for a thread.
 void qo_bridge_on_out_of_memory(void (*end)(void));
@@ -116,6 +113,8 @@ bool qo_verify_symbols(MlirOperation op, const qo_op_def *row, void *tables);
 // `parent` is NULL under -canonicalize.
 bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
                     MlirOperation op);
+// Steps through the dialects that the pass must find loaded, from `*next` = 0 until NULL.
+const char *qo_next_needed_dialect(const qo_pass_def *def, int64_t *next);
 // `values` has one text for each row of the options, NULL where the user gave none.
 bool qo_check_options(const qo_pass_def *def, const char *const *values, qo_error *error);
 bool qo_run_pass(const qo_pass_def *def, const char *const *values, void *pass,

@@ -180,23 +180,11 @@ private:
   const qo_dialect_def &def;
 };
 
-std::vector<std::pair<const char *, bool (*)()>> &preloaded() {
-  static std::vector<std::pair<const char *, bool (*)()>> namesAndConditions;
-  return namesAndConditions;
-}
-
 } // namespace
 
 DialectRegistry &registry() {
   static DialectRegistry all;
   return all;
-}
-
-SmallVector<const char *> preloadedDialects() {
-  SmallVector<const char *> names;
-  for (auto [name, condition] : preloaded())
-    if (!condition || condition()) names.push_back(name);
-  return names;
 }
 
 } // namespace qo
@@ -216,12 +204,4 @@ void qo_bridge_register_dialect(const qo_dialect_def *def) {
 
 void qo_bridge_register_builtin_dialect(MlirDialectHandle handle) {
   mlirDialectHandleInsertDialect(handle, wrap(&registry()));
-}
-
-void qo_bridge_preload_dialect(const char *name, bool (*condition)(void)) {
-  preloaded().emplace_back(name, condition);
-}
-
-void qo_bridge_load_preloaded_dialects(MlirContext context) {
-  for (const char *name : preloadedDialects()) unwrap(context)->getOrLoadDialect(name);
 }

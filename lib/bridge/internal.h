@@ -54,7 +54,6 @@ struct Arena : qo_arena {
 
 // dialect.cpp
 DialectRegistry &registry();
-SmallVector<const char *> preloadedDialects();
 
 // op.cpp. The op is named by its dialect and by what follows the first dot in its row's name.
 void registerOp(Dialect &dialect, const qo_dialect_def &dialectDef, const qo_op_def &row);

@@ -3,6 +3,7 @@
 
 #include "mlir/IR/RegionKindInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/SmallString.h"
 
 #include <atomic>
 
@@ -211,7 +212,7 @@ private:
 } // namespace
 
 void registerOp(Dialect &dialect, const qo_dialect_def &dialectDef, const qo_op_def &row) {
-  std::string name = (dialect.getNamespace() + "." + StringRef(row.name).split('.').second).str();
+  SmallString<64> name{dialect.getNamespace(), ".", StringRef(row.name).split('.').second};
   if (dialectDef.is_foreign && RegisteredOperationName::lookup(name, dialect.getContext())) return;
   SmallVector<StringRef> attributeNames;
   for (const qo_inherent_def &attr : rows(row.attrs)) attributeNames.push_back(attr.name);

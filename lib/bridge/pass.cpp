@@ -45,7 +45,7 @@ public:
   StringRef getDescription() const final { return def.summary; }
 
   void getDependentDialects(DialectRegistry &dependencies) const final {
-    for (const char *name : preloadedDialects())
+    for (int64_t next = 0; const char *name = qo_next_needed_dialect(&def, &next);)
       dependencies.insert(idOf(name), name,
                           [name](MLIRContext *context) { return context->getOrLoadDialect(name); });
   }

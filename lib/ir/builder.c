@@ -7,16 +7,19 @@
 
 #include <stdlib.h>
 
-qo_builder *qo_builder_create(MlirContext context) {
-  qo_bridge_load_preloaded_dialects(context);
+qo_builder *qo_builder_create_for(const qo_pass_def *pass, MlirContext context) {
+  qo_load_needed_dialects(context, pass);
   qo_builder *b = qo_alloc(1, sizeof *b);
   b->context = context;
   b->loc = mlirLocationUnknownGet(context);
   b->rewriter = mlirIRRewriterCreate(context);
   b->internals = qo_alloc(1, sizeof *b->internals);
+  b->internals->pass = pass;
   b->arena = &b->internals->arena;
   return b;
 }
+
+qo_builder *qo_builder_create(MlirContext context) { return qo_builder_create_for(NULL, context); }
 
 void qo_builder_release(qo_builder *b) {
   qo_workspace_destroy(b->internals->workspace);

@@ -20,6 +20,7 @@ struct qo_builder_internals {
   bool aborted, has_warned_of_size;
 };
 
+qo_builder *qo_builder_create_for(const qo_pass_def *pass, MlirContext context);
 // Frees what the builder has gathered, but neither its rewriter nor the struct itself.
 void qo_builder_release(qo_builder *b);
 

@@ -23,11 +23,10 @@ bool qo_check_options(const qo_pass_def *def, const char *const *values, qo_erro
 
 bool qo_run_pass(const qo_pass_def *def, const char *const *values, void *pass,
                  MlirOperation anchor) {
-  qo_builder *b = qo_builder_create(qo_context(anchor));
+  qo_builder *b = qo_builder_create_for(def, qo_context(anchor));
   qo_error error;
   b->options = read_options(b->arena, def, values, &error); // qo_check_options passed them.
   b->loc = qo_loc(anchor);
-  b->internals->pass = def;
   b->internals->bridge_pass = pass;
   bool ok = def->run ? def->run(b, anchor) : qo_apply_patterns(b, anchor, def->patterns, 0);
   ok = ok && !b->internals->aborted;

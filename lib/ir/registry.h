@@ -7,6 +7,15 @@
 // Registers MLIR's own dialects and general passes, and the flags of lib/ir.
 void qo_register_core(void);
 
+// Loading dialects is most of a short run, so a pass can name the families of dialects whose ops it
+// makes, one bit each. A dialect of no family is loaded for every pass, and the parser loads those
+// of the input.
+#define QO_EVERY_FAMILY UINT32_MAX
+void qo_register_dialect_of(uint32_t family, const qo_dialect_def *def);
+void qo_register_pass_making(uint32_t families, const qo_pass_def *def);
+// Loads what `pass` needs, or what any pass could if that is NULL.
+void qo_load_needed_dialects(MlirContext context, const qo_pass_def *pass);
+
 // NULL past the end.
 const qo_dialect_def *qo_registered_dialect(int64_t index);
 const qo_pass_def *qo_registered_pass(int64_t index);
