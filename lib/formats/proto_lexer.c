@@ -11,7 +11,7 @@ static unsigned char peek(const qo_proto_lexer *lexer, int offset) {
 
 static void skip_blanks(qo_proto_lexer *lexer) {
   for (bool in_comment = false; lexer->next < lexer->end; ++lexer->next) {
-    if (*lexer->next == '\n') {
+    if (*lexer->next == '\n' || (*lexer->next == '\r' && peek(lexer, 1) != '\n')) {
       lexer->line++;
       lexer->line_start = lexer->next + 1;
       in_comment = false;

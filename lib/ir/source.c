@@ -44,7 +44,8 @@ static bool scan_text(qo_source *source, qo_aliases *aliases, qo_error *error) {
   for (const char *c = source->bytes.data; c < end; ++c) {
     switch (*c) {
     case '"': c = skip_string(source, c); break;
-    case '/': c += c[1] == '/' ? strcspn(c, "\n") - 1 : 0; break;
+    case '/': c += c[1] == '/' ? strcspn(c, "\r\n") - 1 : 0; break;
+    case '\r':
     case '\n':
       if (!depth) qo_aliases_end_line(aliases, c);
       break;

@@ -63,6 +63,15 @@ SCRATCH_TEST(last_entry_of_a_map_wins) {
                   "\"b\" value { } }");
 }
 
+SCRATCH_TEST(comment_ends_at_a_lone_carriage_return) {
+  const char text[] = "# Options\rop_set: XLA\r";
+  qo_proto_field_uses uses = {0};
+  const ProtobufCMessage *options =
+      qo_proto_parse(&s->arena, OPTIONS, text, strlen(text), &uses, &s->error);
+  assert_string_equal(qo_proto_print(&s->arena, options), "op_set: XLA\n");
+  assert_int_equal(uses.at[0].line, 2);
+}
+
 SCRATCH_TEST(file_from_windows_with_its_uses) {
   const char text[] = "\xEF\xBB\xBF# Options\r\ndebugger_config {\r\n  log_dir_path: ''\r\n}\r\n";
   qo_proto_field_uses uses;
@@ -136,6 +145,7 @@ int proto_tests(void) {
       scratch_test(scalars_in_every_spelling),
       scratch_test(strings_join_and_unescape),
       scratch_test(last_entry_of_a_map_wins),
+      scratch_test(comment_ends_at_a_lone_carriage_return),
       scratch_test(file_from_windows_with_its_uses),
       scratch_test(errors_have_a_line_and_a_column),
       scratch_test(nesting_is_limited),
