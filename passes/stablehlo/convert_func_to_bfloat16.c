@@ -1,5 +1,6 @@
 #include "passes/stablehlo/bfloat16.h"
 
+#include "passes/stablehlo/build.h"
 #include "quant-opt/eval.h"
 
 static qo_types narrow_all(qo_arena *arena, qo_types types) {
@@ -62,10 +63,6 @@ static bool needs_wide_floats(qo_builder *b, MlirOperation op) {
   return false;
 }
 
-static MlirValue convert(qo_builder *b, MlirValue value, MlirType type) {
-  return qo_build(b, "stablehlo.convert", type, QO_VALUES(value), QO_NO_ATTRS);
-}
-
 static bool is_wide(MlirType type) {
   return qo_is_tensor(type) && !QO_SAME(type, qo_bfloat16_type(type));
 }
@@ -75,12 +72,12 @@ static void keep_wide(qo_builder *b, MlirOperation op, qo_types operand_types) {
   qo_insert_before(b, op);
   for (int64_t i = 0; i < operand_types.count; i++)
     if (is_wide(operand_types.at[i]))
-      qo_set_operand(b, op, i, convert(b, qo_operand(op, i), operand_types.at[i]));
+      qo_set_operand(b, op, i, qo_build_hlo_as(b, qo_operand(op, i), operand_types.at[i]));
   qo_insert_after(b, op);
   for (int64_t i = 0; i < qo_result_count(op); i++) {
     MlirValue result = qo_result(op, i);
     if (!is_wide(qo_type(result))) continue;
-    MlirValue narrow = convert(b, result, qo_bfloat16_type(qo_type(result)));
+    MlirValue narrow = qo_build_hlo_as(b, result, qo_bfloat16_type(qo_type(result)));
     qo_replace_uses_except(b, result, narrow, qo_def(narrow));
   }
 }

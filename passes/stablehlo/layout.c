@@ -1,10 +1,5 @@
 #include "passes/stablehlo/layout.h"
 
-MlirValue qo_build_hlo_transpose(qo_builder *b, MlirValue x, qo_dims permutation) {
-  return qo_build(b, "stablehlo.transpose", QO_INFER, QO_VALUES(x),
-                  QO_ATTRS({"permutation", qo_dims_attr(b->context, permutation)}));
-}
-
 void qo_replace_with_nhwc(qo_builder *b, MlirOperation op, qo_values operands, qo_attrs changes) {
   MlirType nchw = qo_result_type(op, 0);
   MlirType nhwc =

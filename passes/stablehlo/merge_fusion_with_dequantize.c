@@ -24,11 +24,9 @@ static MlirOperation final_requantization(MlirOperation function, qo_activation 
 // Requantizing stood in for the activation.
 static MlirValue build_activation(qo_builder *b, MlirValue x, qo_activation activation) {
   if (!activation) return x;
+  if (activation == QO_RELU6) return qo_build_hlo_relu6(b, x);
   MlirValue zero = qo_build_hlo_scalar(b, qo_type(x), 0);
-  if (activation == QO_RELU)
-    return qo_build(b, "chlo.broadcast_maximum", qo_type(x), QO_VALUES(x, zero), QO_NO_ATTRS);
-  return qo_build(b, "stablehlo.clamp", qo_type(x),
-                  QO_VALUES(zero, x, qo_build_hlo_scalar(b, qo_type(x), 6)), QO_NO_ATTRS);
+  return qo_build(b, "chlo.broadcast_maximum", qo_type(x), QO_VALUES(x, zero), QO_NO_ATTRS);
 }
 
 static void give_floats(qo_builder *b, MlirOperation function, qo_activation activation) {

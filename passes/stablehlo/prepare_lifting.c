@@ -4,6 +4,7 @@
 #include "dialects/stablehlo/attrs.h"
 #include "passes/common/channel_scale.h"
 #include "passes/common/inline.h"
+#include "passes/stablehlo/build.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pass.h"
 
@@ -36,22 +37,11 @@ static bool follows_shape(MlirValue value, MlirValue x) {
   return QO_IS_NULL(op) || QO_SAME(qo_operand(qo_match(qo_operand(op, 1), "shape.shape_of"), 0), x);
 }
 
-// `values`, whose axes become `axes`, broadcast to the shape of `x`.
-static MlirValue build_spread(qo_builder *b, MlirAttribute values, qo_dims axes, MlirValue x) {
-  MlirType type = qo_type(x);
-  MlirValue constant = qo_build_constant(b, "stablehlo.constant", values);
-  qo_attrs attrs = QO_ATTRS({"broadcast_dimensions", qo_dims_attr(b->context, axes)});
-  if (qo_has_static_shape(type))
-    return qo_build(b, "stablehlo.broadcast_in_dim", type, QO_VALUES(constant), attrs);
-  MlirType extents = qo_tensor_type(QO_DIMS(qo_rank(type)), mlirIndexTypeGet(b->context));
-  MlirValue shape = qo_build(b, "shape.shape_of", extents, QO_VALUES(x), QO_NO_ATTRS);
-  return qo_build(b, "stablehlo.dynamic_broadcast_in_dim", type, QO_VALUES(constant, shape), attrs);
-}
-
 // name(x, vector along `axis`)
 static MlirValue build_per_channel(qo_builder *b, const char *name, MlirValue x, qo_tensor *vector,
                                    int64_t axis) {
-  MlirValue spread = build_spread(b, qo_tensor_attr(b->context, vector), QO_DIMS(axis), x);
+  MlirValue c = qo_build_constant(b, "stablehlo.constant", qo_tensor_attr(b->context, vector));
+  MlirValue spread = qo_build_hlo_spread(b, c, QO_DIMS(axis), x);
   return qo_build(b, name, qo_type(x), QO_VALUES(x, spread), QO_NO_ATTRS);
 }
 
@@ -197,17 +187,6 @@ static bool is_bound(MlirValue value, double number) {
   return qo_const_equals(source_of(value), number);
 }
 
-static MlirAttribute scalar_like(MlirValue x, double number) {
-  return qo_splat_attr(qo_tensor_type(QO_NO_DIMS, qo_element_type(qo_type(x))), number);
-}
-
-static void replace_with_relu6(qo_builder *b, MlirOperation root, MlirValue x) {
-  MlirValue zero = qo_build_constant(b, "stablehlo.constant", scalar_like(x, 0));
-  MlirValue six = qo_build_constant(b, "stablehlo.constant", scalar_like(x, 6));
-  qo_replace(b, root,
-             qo_build(b, "stablehlo.clamp", qo_type(x), QO_VALUES(zero, x, six), QO_NO_ATTRS));
-}
-
 // minimum(maximum(x, 0), 6), maximum(minimum(x, 6), 0) -> clamp(0, x, 6)
 static bool bounds_to_relu6(qo_builder *b, MlirOperation outer) {
   MlirOperation inner = qo_def(qo_operand(outer, 0));
@@ -216,7 +195,7 @@ static bool bounds_to_relu6(qo_builder *b, MlirOperation outer) {
   if (!qo_is(min, "stablehlo.minimum") || !is_bound(qo_operand(min, 1), 6)) return false;
   if (!qo_is(max, "stablehlo.maximum") || !is_bound(qo_operand(max, 1), 0)) return false;
   if (!keeps_float_type(outer, qo_operand(inner, 0))) return false;
-  replace_with_relu6(b, outer, qo_operand(inner, 0));
+  qo_replace(b, outer, qo_build_hlo_relu6(b, qo_operand(inner, 0)));
   return true;
 }
 
@@ -225,7 +204,7 @@ static bool unbroadcast_relu6_bounds(qo_builder *b, MlirOperation clamp) {
   MlirValue low = qo_operand(clamp, 0), x = qo_operand(clamp, 1), high = qo_operand(clamp, 2);
   if (!is_bound(low, 0) || !is_bound(high, 6) || !keeps_float_type(clamp, x)) return false;
   if (qo_is_constant_op(qo_def(low)) && qo_is_constant_op(qo_def(high))) return false;
-  replace_with_relu6(b, clamp, x);
+  qo_replace(b, clamp, qo_build_hlo_relu6(b, x));
   return true;
 }
 
@@ -235,10 +214,10 @@ static bool unbroadcast_relu_bound(qo_builder *b, MlirOperation max) {
   if (!is_bound(bound, 0) || !keeps_float_type(max, x)) return false;
   bool is_static = qo_has_static_shape(qo_type(x));
   if (is_static ? qo_is_constant_op(qo_def(bound)) : follows_shape(bound, x)) return false;
-  qo_set_operand(b, max, 1,
-                 is_static
-                     ? qo_build_constant(b, "stablehlo.constant", qo_splat_attr(qo_type(x), 0))
-                     : build_spread(b, scalar_like(x, 0), QO_NO_DIMS, x));
+  qo_set_operand(
+      b, max, 1,
+      is_static ? qo_build_constant(b, "stablehlo.constant", qo_splat_attr(qo_type(x), 0))
+                : qo_build_hlo_spread(b, qo_build_hlo_scalar(b, qo_type(x), 0), QO_NO_DIMS, x));
   return true;
 }
 

@@ -78,31 +78,6 @@ static bool lower_constant_like(qo_builder *b, MlirOperation op) {
 
 //===--- top_k -------------------------------------------------------------------------------===//
 
-static MlirValue build_positions(qo_builder *b, MlirValue x, MlirAttribute axis) {
-  MlirType type = qo_with_element_type(qo_type(x), qo_int_type(b->context, 32));
-  qo_attrs attrs = QO_ATTRS({"iota_dimension", axis});
-  if (qo_has_static_shape(type)) return qo_build(b, "stablehlo.iota", type, QO_NO_VALUES, attrs);
-  return qo_build(b, "stablehlo.dynamic_iota", type,
-                  QO_VALUES(qo_build_hlo_shape(b, qo_shape(type), x, NULL)), attrs);
-}
-
-// Its results are the values in falling order, and where they were.
-static MlirOperation build_sort(qo_builder *b, MlirValue x) {
-  MlirAttribute axis = qo_i64_attr(b->context, qo_rank(qo_type(x)) - 1);
-  MlirValue positions = build_positions(b, x, axis);
-  MlirOperation sort = qo_create(
-      b, "stablehlo.sort", QO_TYPES(qo_type(x), qo_type(positions)), QO_VALUES(x, positions),
-      QO_ATTRS({"dimension", axis}, {"is_stable", qo_bool_attr(b->context, true)}));
-  MlirType value = qo_hlo_scalar_like(qo_type(x)), index = qo_hlo_scalar_like(qo_type(positions));
-  qo_position position = qo_position_get(b);
-  MlirBlock body = qo_add_block(b, sort, 0, QO_TYPES(value, value, index, index));
-  MlirValue is_before = qo_build_hlo_compare(b, "GT", qo_is_float(value) ? "TOTALORDER" : NULL,
-                                             qo_argument(body, 0), qo_argument(body, 1));
-  qo_create(b, "stablehlo.return", QO_NO_TYPES, QO_VALUES(is_before), QO_NO_ATTRS);
-  qo_position_set(b, position);
-  return sort;
-}
-
 // x[..., :k]
 static MlirValue build_head(qo_builder *b, MlirValue x, int64_t k) {
   qo_dims shape = qo_shape(qo_type(x));
@@ -124,7 +99,7 @@ static MlirValue build_head(qo_builder *b, MlirValue x, int64_t k) {
 // top_k(x) -> slice(sort(x, iota))
 static bool lower_top_k(qo_builder *b, MlirOperation op) {
   if (qo_is_quantized(qo_operand_type(op, 0))) return refuse(op);
-  MlirOperation sort = build_sort(b, qo_operand(op, 0));
+  MlirOperation sort = qo_build_hlo_ranking(b, qo_operand(op, 0));
   MlirValue values = build_head(b, qo_result(sort, 0), qo_attr_int(op, "k"));
   MlirValue positions = build_head(b, qo_result(sort, 1), qo_attr_int(op, "k"));
   qo_replace_converting(b, op, QO_VALUES(values, positions));

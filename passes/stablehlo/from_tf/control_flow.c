@@ -6,7 +6,8 @@
 // TensorFlow lets types differ on the two sides of a call; func.call and StableHLO do not.
 static qo_values converted(qo_builder *b, qo_values values, qo_types types) {
   MlirValue *results = QO_NEW(b->arena, MlirValue, types.count);
-  for (int64_t i = 0; i < types.count; ++i) results[i] = qo_emit_as(b, values.at[i], types.at[i]);
+  for (int64_t i = 0; i < types.count; ++i)
+    results[i] = qo_build_hlo_as(b, values.at[i], types.at[i]);
   return (qo_values){results, types.count};
 }
 
@@ -66,9 +67,7 @@ static bool call(qo_builder *b, MlirOperation op, MlirValue *out_results) {
 
 // A scalar is true unless it is zero, and any other tensor unless it is empty.
 static MlirValue truth_of(qo_builder *b, MlirValue x) {
-  if (qo_value_rank(x) > 0)
-    x = qo_emit_reduce(b, "minimum", qo_emit_sizes(b, x, qo_dims_range(0, qo_value_rank(x))),
-                       QO_DIMS(0));
+  if (qo_value_rank(x) > 0) x = qo_emit_reduce(b, "minimum", qo_emit_shape(b, x), QO_DIMS(0));
   return qo_is_bool(qo_type(x)) ? x : qo_emit_test(b, "NE", x, 0);
 }
 
@@ -91,8 +90,8 @@ static bool branch(qo_builder *b, MlirOperation op, MlirValue *out_results) {
                                                 QO_NO_ATTRS, count);
   for (int64_t i = 0; i < count; ++i) {
     qo_add_block(b, new_op, i, QO_NO_TYPES);
-    qo_emit_return(b, new_op,
-                   converted(b, run(b, op, qo_tf_part_function(op, i), i, inputs), types));
+    qo_build_hlo_return(b, new_op,
+                        converted(b, run(b, op, qo_tf_part_function(op, i), i, inputs), types));
   }
   return copy_out(qo_results(b->arena, new_op), out_results);
 }
@@ -113,9 +112,9 @@ static bool loop(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   MlirOperation new_op = qo_create(b, "stablehlo.while", types,
                                    converted(b, qo_operands(b->arena, op), types), QO_NO_ATTRS);
   qo_values values = qo_arguments(b->arena, qo_add_block(b, new_op, 0, types));
-  qo_emit_return(b, new_op, QO_VALUES(truth_of(b, run(b, op, condition, 0, values).at[0])));
+  qo_build_hlo_return(b, new_op, QO_VALUES(truth_of(b, run(b, op, condition, 0, values).at[0])));
   values = qo_arguments(b->arena, qo_add_block(b, new_op, 1, types));
-  qo_emit_return(b, new_op, converted(b, run(b, op, body, 1, values), types));
+  qo_build_hlo_return(b, new_op, converted(b, run(b, op, body, 1, values), types));
   return copy_out(qo_results(b->arena, new_op), out_results);
 }
 

@@ -41,7 +41,7 @@ static MlirValue cast(qo_builder *b, MlirOperation op) {
         bitcast_to(b, qo_emit_right(b, "and", bits, -(double)(INT64_C(1) << lost)), from);
     x = qo_emit_select(b, qo_emit_compare(b, "NE", x, x), x, cut);
   }
-  return qo_emit_as(b, x, to);
+  return qo_build_hlo_as(b, x, to);
 }
 
 static MlirValue *aligned_operands(qo_builder *b, MlirOperation op) {

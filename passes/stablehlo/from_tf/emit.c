@@ -8,18 +8,6 @@ MlirValue qo_emit(qo_builder *b, const char *name, MlirType type, qo_values oper
   return qo_build(b, qo_arena_printf(b->arena, "stablehlo.%s", name), type, operands, attrs);
 }
 
-MlirBlock qo_emit_pairwise_block(qo_builder *b, MlirOperation op, qo_values values) {
-  MlirType *types = QO_NEW(b->arena, MlirType, 2 * values.count);
-  for (int64_t i = 0; i < 2 * values.count; ++i)
-    types[i] = qo_with_shape(qo_type(values.at[i / 2]), QO_NO_DIMS);
-  return qo_add_block(b, op, 0, (qo_types){types, 2 * values.count});
-}
-
-void qo_emit_return(qo_builder *b, MlirOperation op, qo_values results) {
-  qo_create(b, "stablehlo.return", QO_NO_TYPES, results, QO_NO_ATTRS);
-  qo_insert_after(b, op);
-}
-
 //===--- Constants ---------------------------------------------------------------------------===//
 
 static MlirValue constant(qo_builder *b, MlirAttribute value) {
@@ -46,18 +34,8 @@ MlirValue qo_emit_iota(qo_builder *b, MlirType type, int64_t axis) {
 
 //===--- Broadcasting ------------------------------------------------------------------------===//
 
-static MlirValue size_along(qo_builder *b, MlirValue x, int64_t axis) {
-  int64_t size = qo_dim(qo_type(x), axis);
-  if (size != QO_DYNAMIC) return qo_emit_ints(b, QO_DIMS(size));
-  return qo_emit_reshape(b, qo_build_hlo_size(b, x, axis), QO_DIMS(1));
-}
-
-MlirValue qo_emit_sizes(qo_builder *b, MlirValue x, qo_dims axes) {
-  qo_dims sizes = qo_dims_pick(qo_value_shape(x), axes);
-  if (qo_dims_are_static(sizes)) return qo_emit_ints(b, sizes);
-  MlirValue *parts = QO_NEW(b->arena, MlirValue, axes.count);
-  for (int64_t i = 0; i < axes.count; ++i) parts[i] = size_along(b, x, axes.at[i]);
-  return qo_emit_concat(b, (qo_values){parts, axes.count}, 0);
+MlirValue qo_emit_shape(qo_builder *b, MlirValue x) {
+  return qo_build_hlo_sizes(b, x, qo_dims_range(0, qo_value_rank(x)));
 }
 
 static qo_dims last_axes(MlirValue x, int64_t rank) {
@@ -69,13 +47,10 @@ MlirValue qo_emit_broadcast(qo_builder *b, MlirValue x, qo_dims axes, qo_dims sh
   return qo_build_hlo_broadcast_to(b, x, axes, qo_with_shape(qo_type(x), shape), (MlirValue){0});
 }
 
-// With shape.shape_of, which is what lifting knows a dynamic bias by.
 MlirValue qo_emit_spread(qo_builder *b, MlirValue x, qo_dims axes, MlirValue like) {
   qo_dims shape = qo_value_shape(like);
   if (qo_dims_are_static(shape)) return qo_emit_broadcast(b, x, axes, shape);
-  MlirType extents = qo_tensor_type(QO_DIMS(shape.count), mlirIndexTypeGet(b->context));
-  MlirValue sizes = qo_build(b, "shape.shape_of", extents, QO_VALUES(like), QO_NO_ATTRS);
-  return qo_build_hlo_broadcast_to(b, x, axes, qo_with_shape(qo_type(x), shape), sizes);
+  return qo_build_hlo_spread(b, x, axes, like);
 }
 
 MlirValue qo_emit_broadcast_to(qo_builder *b, MlirValue x, qo_dims shape, MlirValue sizes) {
@@ -89,7 +64,7 @@ static MlirValue common_sizes(qo_builder *b, const MlirValue *values, int64_t co
   MlirValue common = {0};
   for (int64_t i = 0; i < count; ++i) {
     int64_t own = qo_value_rank(values[i]);
-    MlirValue sizes = qo_emit_sizes(b, values[i], qo_dims_range(0, own));
+    MlirValue sizes = qo_emit_shape(b, values[i]);
     sizes = qo_emit_pad(b, sizes, qo_build_hlo_scalar(b, qo_type(sizes), 1), QO_DIMS(rank - own),
                         QO_DIMS(0));
     common = i == 0 ? sizes : qo_emit_select(b, qo_emit_test(b, "EQ", common, 1), sizes, common);
@@ -155,10 +130,6 @@ MlirValue qo_emit_select(qo_builder *b, MlirValue condition, MlirValue x, MlirVa
   return qo_build_hlo_select(b, operands[0], operands[1], operands[2]);
 }
 
-MlirValue qo_emit_as(qo_builder *b, MlirValue x, MlirType type) {
-  return QO_SAME(qo_type(x), type) ? x : qo_emit(b, "convert", type, QO_VALUES(x), QO_NO_ATTRS);
-}
-
 MlirValue qo_emit_convert(qo_builder *b, MlirValue x, MlirType like) {
-  return qo_emit_as(b, x, qo_with_element_type(qo_type(x), qo_element_type(like)));
+  return qo_build_hlo_as(b, x, qo_with_element_type(qo_type(x), qo_element_type(like)));
 }

@@ -11,10 +11,6 @@ static inline int64_t qo_value_rank(MlirValue x) { return qo_rank(qo_type(x)); }
 
 MlirValue qo_emit(qo_builder *b, const char *name, MlirType type, qo_values operands,
                   qo_attrs attrs);
-// Gives `op` a block with two scalar arguments for each of `values`, and inserts there.
-MlirBlock qo_emit_pairwise_block(qo_builder *b, MlirOperation op, qo_values values);
-// Ends the present block, and goes on behind `op`.
-void qo_emit_return(qo_builder *b, MlirOperation op, qo_values results);
 
 //===--- Constants ---------------------------------------------------------------------------===//
 
@@ -39,14 +35,13 @@ MlirValue qo_emit_left(qo_builder *b, const char *name, double number, MlirValue
 MlirValue qo_emit_compare(qo_builder *b, const char *how, MlirValue x, MlirValue y);
 MlirValue qo_emit_test(qo_builder *b, const char *how, MlirValue x, double number);
 MlirValue qo_emit_select(qo_builder *b, MlirValue condition, MlirValue x, MlirValue y);
-// To the elements of `like`; and to exactly `type`, which may know more or less of the shape.
+// To the elements of `like`.
 MlirValue qo_emit_convert(qo_builder *b, MlirValue x, MlirType like);
-MlirValue qo_emit_as(qo_builder *b, MlirValue x, MlirType type);
 
 //===--- Shapes ------------------------------------------------------------------------------===//
 
-// The sizes of `x` along `axes`, as a vector of i32.
-MlirValue qo_emit_sizes(qo_builder *b, MlirValue x, qo_dims axes);
+// The shape of `x`, as a vector of i32.
+MlirValue qo_emit_shape(qo_builder *b, MlirValue x);
 // Axis i of `x` becomes axis axes[i] of a static shape, or of the shape of `like`.
 MlirValue qo_emit_broadcast(qo_builder *b, MlirValue x, qo_dims axes, qo_dims shape);
 MlirValue qo_emit_spread(qo_builder *b, MlirValue x, qo_dims axes, MlirValue like);
@@ -78,8 +73,5 @@ MlirValue qo_emit_reduce_in_place(qo_builder *b, const char *name, MlirValue x, 
 MlirValue qo_emit_mean(qo_builder *b, MlirValue x, qo_dims axes);
 // The window has sizes, strides and paddings.
 MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x, qo_window window);
-// Sorts `keys`, of static shape, along their last axis: the largest first, and equal ones in their
-// order. The op's second result is where each came from, in i32.
-MlirOperation qo_emit_ranking(qo_builder *b, MlirValue keys);
 
 #endif

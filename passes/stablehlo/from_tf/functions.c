@@ -55,9 +55,7 @@ static MlirValue relu(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue relu6(qo_builder *b, MlirOperation op) {
-  MlirType type = qo_operand_type(op, 0);
-  MlirValue low = qo_build_hlo_scalar(b, type, 0), high = qo_build_hlo_scalar(b, type, 6);
-  return qo_emit(b, "clamp", type, QO_VALUES(low, qo_operand(op, 0), high), QO_NO_ATTRS);
+  return qo_build_hlo_relu6(b, qo_operand(op, 0));
 }
 
 static MlirValue unless_positive(qo_builder *b, MlirValue x, MlirValue below) {

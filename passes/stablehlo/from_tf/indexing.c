@@ -92,15 +92,10 @@ static MlirValue scatter(qo_builder *b, MlirOperation op) {
   MlirValue x = first ? qo_operand(op, 0)
                       : qo_emit_broadcast_to(b, qo_build_hlo_scalar(b, type, 0), qo_shape(type),
                                              qo_operand(op, 2));
-  MlirOperation new_op = qo_def(
+  return qo_build_hlo_combiner(
+      b, qo_rule_target(b, op),
       qo_emit(b, "scatter", qo_type(x), QO_VALUES(x, qo_emit_reshape(b, indices, shape), updates),
               QO_ATTRS({"scatter_dimension_numbers", qo_hlo_scatter_attr(b->context, &indexing)})));
-  MlirBlock body = qo_emit_pairwise_block(b, new_op, QO_VALUES(x));
-  MlirValue result = qo_argument(body, 1);
-  if (qo_rule_target(b, op))
-    result = qo_emit_binary(b, qo_rule_target(b, op), qo_argument(body, 0), result);
-  qo_emit_return(b, new_op, QO_VALUES(result));
-  return qo_result(new_op, 0);
 }
 
 // Zeros all but so many diagonals below and above the main one. A negative number keeps them all.
@@ -128,7 +123,7 @@ static MlirValue where(qo_builder *b, MlirOperation op) {
   MlirValue holds = qo_emit_convert(b, qo_emit_test(b, "NE", x, 0), qo_int_type(b->context, 32));
   holds = qo_emit_reshape(b, holds, QO_DIMS(count));
   MlirValue positions =
-      qo_emit_reshape(b, qo_result(qo_emit_ranking(b, holds), 1), QO_DIMS(count, 1));
+      qo_emit_reshape(b, qo_result(qo_build_hlo_ranking(b, holds), 1), QO_DIMS(count, 1));
   for (int64_t i = 0; i < shape.count; ++i)
     strides.at[i] = qo_dims_product(qo_dims_slice(shape, i + 1, shape.count));
   MlirValue all = qo_emit_binary(b, "divide", positions, qo_emit_ints(b, strides));

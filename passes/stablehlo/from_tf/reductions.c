@@ -15,21 +15,13 @@ static MlirValue identity_of(qo_builder *b, const char *name, MlirValue x) {
   return qo_emit_tensor(b, qo_identity_of(qo_builder_workspace(b), kernels[index], dtype));
 }
 
-// Gives the op that defines `result` the body name(a, b).
-static MlirValue with_body(qo_builder *b, const char *name, MlirValue result) {
-  MlirBlock body = qo_emit_pairwise_block(b, qo_def(result), QO_VALUES(result));
-  qo_emit_return(b, qo_def(result),
-                 QO_VALUES(qo_emit_binary(b, name, qo_argument(body, 0), qo_argument(body, 1))));
-  return result;
-}
-
 MlirValue qo_emit_reduce(qo_builder *b, const char *name, MlirValue x, qo_dims axes) {
   if (axes.count == 0) return x;
   qo_dims kept = qo_dims_complement(axes, qo_value_rank(x));
   MlirType type = qo_with_shape(qo_type(x), qo_dims_pick(qo_value_shape(x), kept));
-  return with_body(b, name,
-                   qo_emit(b, "reduce", type, QO_VALUES(x, identity_of(b, name, x)),
-                           QO_ATTRS({"dimensions", qo_dims_attr(b->context, axes)})));
+  return qo_build_hlo_combiner(b, name,
+                               qo_emit(b, "reduce", type, QO_VALUES(x, identity_of(b, name, x)),
+                                       QO_ATTRS({"dimensions", qo_dims_attr(b->context, axes)})));
 }
 
 MlirValue qo_emit_reduce_in_place(qo_builder *b, const char *name, MlirValue x, qo_dims axes) {
@@ -50,7 +42,8 @@ MlirValue qo_emit_mean(qo_builder *b, MlirValue x, qo_dims axes) {
       known != QO_DYNAMIC
           ? qo_emit_filled(b, sum, (double)known)
           : qo_emit_reduce(b, "multiply",
-                           qo_emit_convert(b, qo_emit_sizes(b, x, axes), qo_type(sum)), QO_DIMS(0));
+                           qo_emit_convert(b, qo_build_hlo_sizes(b, x, axes), qo_type(sum)),
+                           QO_DIMS(0));
   return qo_emit_convert(b, qo_emit_binary(b, "divide", sum, count), qo_type(x));
 }
 
@@ -63,27 +56,12 @@ MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x, qo
     int64_t room = shape.at[i] + window.low.at[i] + window.high.at[i] - window.sizes.at[i];
     shape.at[i] = room < 0 ? 0 : room / window.strides.at[i] + 1;
   }
-  return with_body(
+  return qo_build_hlo_combiner(
       b, name,
       qo_emit(b, "reduce_window", qo_with_shape(qo_type(x), shape), QO_VALUES(x, init),
               QO_ATTRS({"window_dimensions", qo_dims_attr(b->context, window.sizes)},
                        {"window_strides", qo_dims_attr(b->context, window.strides)},
                        {"padding", qo_hlo_padding_attr(b->context, window.low, window.high)})));
-}
-
-MlirOperation qo_emit_ranking(qo_builder *b, MlirValue keys) {
-  int64_t last = qo_value_rank(keys) - 1;
-  MlirType type = qo_with_element_type(qo_type(keys), qo_int_type(b->context, 32));
-  qo_values operands = QO_VALUES(keys, qo_emit_iota(b, type, last));
-  MlirOperation sort = qo_create(b, "stablehlo.sort", qo_types_of(b->arena, operands), operands,
-                                 QO_ATTRS({"dimension", qo_i64_attr(b->context, last)},
-                                          {"is_stable", qo_bool_attr(b->context, true)}));
-  MlirBlock body = qo_emit_pairwise_block(b, sort, operands);
-  const char *order = qo_is_float(qo_type(keys)) ? "TOTALORDER" : NULL;
-  MlirValue is_before =
-      qo_build_hlo_compare(b, "GT", order, qo_argument(body, 0), qo_argument(body, 1));
-  qo_emit_return(b, sort, QO_VALUES(is_before));
-  return sort;
 }
 
 //===--- Rules -------------------------------------------------------------------------------===//
@@ -147,7 +125,7 @@ static MlirValue arg_extreme(qo_builder *b, MlirOperation op) {
 
 static bool top_k(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   MlirValue x = qo_operand(op, 0);
-  MlirOperation sort = qo_emit_ranking(b, x);
+  MlirOperation sort = qo_build_hlo_ranking(b, x);
   for (int64_t i = 0; i < 2; ++i)
     out_results[i] = qo_emit_slice_axis(b, qo_result(sort, i), qo_value_rank(x) - 1, 0,
                                         qo_operand_ints(op, 1).at[0]);

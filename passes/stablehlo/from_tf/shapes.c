@@ -17,7 +17,7 @@ MlirValue qo_emit_reshape(qo_builder *b, MlirValue x, qo_dims shape) {
       continue;
     }
     int64_t axis = qo_dims_find(old, QO_DYNAMIC);
-    sizes[i] = qo_emit_sizes(b, x, QO_DIMS(axis));
+    sizes[i] = qo_build_hlo_sizes(b, x, QO_DIMS(axis));
     old.at[axis] = 0;
   }
   MlirValue all = qo_emit_concat(b, (qo_values){sizes, shape.count}, 0);
@@ -26,8 +26,7 @@ MlirValue qo_emit_reshape(qo_builder *b, MlirValue x, qo_dims shape) {
 
 MlirValue qo_emit_transpose(qo_builder *b, MlirValue x, qo_dims order) {
   if (qo_dims_equal(order, qo_dims_range(0, order.count))) return x;
-  return qo_emit(b, "transpose", qo_with_shape(qo_type(x), qo_dims_pick(qo_value_shape(x), order)),
-                 QO_VALUES(x), QO_ATTRS({"permutation", qo_dims_attr(b->context, order)}));
+  return qo_build_hlo_transpose(b, x, order);
 }
 
 MlirValue qo_emit_reverse(qo_builder *b, MlirValue x, qo_dims axes) {
@@ -38,13 +37,9 @@ MlirValue qo_emit_reverse(qo_builder *b, MlirValue x, qo_dims axes) {
 
 //===--- Reading shapes ----------------------------------------------------------------------===//
 
-static MlirValue all_sizes(qo_builder *b, MlirValue x) {
-  return qo_emit_sizes(b, x, qo_dims_range(0, qo_value_rank(x)));
-}
-
 static bool shapes(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   for (int64_t i = 0; i < qo_result_count(op); ++i)
-    out_results[i] = all_sizes(b, qo_operand(op, i));
+    out_results[i] = qo_emit_shape(b, qo_operand(op, i));
   return true;
 }
 
@@ -53,7 +48,7 @@ static MlirValue rank(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue count_as(qo_builder *b, MlirValue x, MlirType like) {
-  return qo_emit_reduce(b, "multiply", qo_emit_convert(b, all_sizes(b, x), like), QO_DIMS(0));
+  return qo_emit_reduce(b, "multiply", qo_emit_convert(b, qo_emit_shape(b, x), like), QO_DIMS(0));
 }
 
 static MlirValue size(qo_builder *b, MlirOperation op) {
@@ -71,7 +66,7 @@ static MlirValue broadcast_args(qo_builder *b, MlirOperation op) {
 
 // Sorting a permutation inverts it.
 static MlirValue invert_permutation(qo_builder *b, MlirOperation op) {
-  return qo_result(qo_emit_ranking(b, qo_emit_unary(b, "negate", qo_operand(op, 0))), 1);
+  return qo_result(qo_build_hlo_ranking(b, qo_emit_unary(b, "negate", qo_operand(op, 0))), 1);
 }
 
 //===--- Other shapes ------------------------------------------------------------------------===//

@@ -4,19 +4,13 @@
 #include "dialects/tf/slicing.h"
 
 MlirValue qo_emit_concat(qo_builder *b, qo_values parts, int64_t axis) {
-  if (parts.count == 1) return parts.at[0];
-  return qo_emit(b, "concatenate", QO_INFER, parts,
-                 QO_ATTRS({"dimension", qo_i64_attr(b->context, axis)}));
+  return parts.count == 1 ? parts.at[0] : qo_build_hlo_concat(b, parts, axis);
 }
 
 MlirValue qo_emit_pad(qo_builder *b, MlirValue x, MlirValue value, qo_dims low, qo_dims high) {
   if (qo_dims_all_equal(qo_dims_concat(low, high), 0)) return x;
   if (QO_IS_NULL(value)) value = qo_build_hlo_scalar(b, qo_type(x), 0);
-  return qo_emit(
-      b, "pad", QO_INFER, QO_VALUES(x, value),
-      QO_ATTRS({"edge_padding_low", qo_dims_attr(b->context, low)},
-               {"edge_padding_high", qo_dims_attr(b->context, high)},
-               {"interior_padding", qo_dims_attr(b->context, qo_dims_filled(low.count, 0))}));
+  return qo_build_hlo_pad(b, x, value, low, high, qo_dims_filled(low.count, 0));
 }
 
 static MlirValue pad_at_run_time(qo_builder *b, MlirValue x, MlirValue value, MlirValue low,
@@ -39,7 +33,7 @@ MlirValue qo_emit_same_padding(qo_builder *b, MlirValue x, MlirValue value, qo_d
     strides.at[axes.at[i]] = window->strides.at[i];
     window->low.at[i] = window->high.at[i] = 0;
   }
-  MlirValue last = qo_emit_right(b, "subtract", qo_emit_sizes(b, x, qo_dims_range(0, rank)), 1);
+  MlirValue last = qo_emit_right(b, "subtract", qo_emit_shape(b, x), 1);
   MlirValue rest = qo_emit_binary(b, "remainder", last, qo_emit_ints(b, strides));
   MlirValue total =
       qo_emit_right(b, "maximum", qo_emit_binary(b, "subtract", qo_emit_ints(b, reaches), rest), 0);
@@ -47,15 +41,12 @@ MlirValue qo_emit_same_padding(qo_builder *b, MlirValue x, MlirValue value, qo_d
   return pad_at_run_time(b, x, value, low, qo_emit_binary(b, "subtract", total, low), qo_type(x));
 }
 
-static MlirValue all_sizes(qo_builder *b, MlirValue x, MlirType like) {
-  return qo_emit_convert(b, qo_emit_sizes(b, x, qo_dims_range(0, qo_value_rank(x))), like);
-}
-
 // A negative limit stands for the end of its axis.
 static MlirValue slice_at_run_time(qo_builder *b, MlirValue x, MlirValue starts, MlirValue limits,
                                    MlirValue strides, qo_dims shape) {
   MlirValue is_open = qo_emit_test(b, "LT", limits, 0);
-  limits = qo_emit_select(b, is_open, all_sizes(b, x, qo_type(limits)), limits);
+  limits =
+      qo_emit_select(b, is_open, qo_emit_convert(b, qo_emit_shape(b, x), qo_type(limits)), limits);
   return qo_emit(b, "real_dynamic_slice", qo_with_shape(qo_type(x), shape),
                  QO_VALUES(x, starts, limits, strides), QO_NO_ATTRS);
 }
@@ -105,7 +96,7 @@ static MlirValue slice(qo_builder *b, MlirOperation op) {
 static MlirValue run_time_bound(qo_builder *b, MlirOperation op, int64_t axis, bool is_end) {
   MlirValue bounds = qo_operand(op, 1 + is_end);
   MlirValue size =
-      qo_emit_convert(b, qo_emit_sizes(b, qo_operand(op, 0), QO_DIMS(axis)), qo_type(bounds));
+      qo_emit_convert(b, qo_build_hlo_sizes(b, qo_operand(op, 0), QO_DIMS(axis)), qo_type(bounds));
   int64_t mask =
       qo_attr_int(op, is_end ? "end_mask" : "begin_mask") & ~qo_attr_int(op, "shrink_axis_mask");
   if (axis >= qo_dim(qo_type(bounds), 0) || (mask >> axis & 1))

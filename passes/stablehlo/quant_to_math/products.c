@@ -202,10 +202,7 @@ static MlirValue pad_with_zero_point(qo_builder *b, qo_stored x, const qo_convol
   if (qo_dims_all_equal(low, 0) && qo_dims_all_equal(high, 0) && qo_dims_all_equal(holes, 0))
     return x.value;
   MlirValue zero_point = qo_math_zero_points(b, x.type, qo_math_storage(x.type));
-  return qo_build(b, "stablehlo.pad", QO_INFER, QO_VALUES(x.value, zero_point),
-                  QO_ATTRS({"edge_padding_low", qo_dims_attr(b->context, low)},
-                           {"edge_padding_high", qo_dims_attr(b->context, high)},
-                           {"interior_padding", qo_dims_attr(b->context, holes)}));
+  return qo_build_hlo_pad(b, x.value, zero_point, low, high, holes);
 }
 
 static void remove_padding(qo_builder *b, MlirOperation convolution, int64_t spatial_axes) {
