@@ -4,8 +4,8 @@
 
 #include "quant-opt/pass.h"
 
-// The same shape with bf16 in place of a float of more than 16 bits, within tuples too. Other types
-// come back as they are.
+// The same shape with bf16 in place of a float of more than 16 bits. Other types come back as they
+// are.
 MlirType qo_bfloat16_type(MlirType type);
 // Narrows the signature, the values and the constants. Reports an error at a constant that it
 // cannot read.

@@ -1,31 +1,16 @@
 #include "passes/stablehlo/bfloat16.h"
 
 #include "passes/stablehlo/build.h"
+#include "passes/stablehlo/retype.h"
 #include "quant-opt/eval.h"
 
-static qo_types narrow_all(qo_arena *arena, qo_types types) {
-  MlirType *narrow = QO_NEW(arena, MlirType, types.count);
-  for (int64_t i = 0; i < types.count; i++) narrow[i] = qo_bfloat16_type(types.at[i]);
-  return (qo_types){narrow, types.count};
-}
-
 MlirType qo_bfloat16_type(MlirType type) {
-  MlirContext context = mlirTypeGetContext(type);
-  if (qo_is_float(type) && qo_bit_width(type) > 16)
-    return qo_with_element_type(type, mlirBF16TypeGet(context));
-  if (!mlirTypeIsATuple(type)) return type;
-  qo_arena arena = {0};
-  int64_t count = mlirTupleTypeGetNumTypes(type);
-  MlirType *parts = QO_NEW(&arena, MlirType, count);
-  for (int64_t i = 0; i < count; i++) parts[i] = qo_bfloat16_type(mlirTupleTypeGetType(type, i));
-  type = mlirTupleTypeGet(context, count, parts);
-  qo_arena_clear(&arena);
-  return type;
+  if (!qo_is_float(type) || qo_bit_width(type) <= 16) return type;
+  return qo_with_element_type(type, mlirBF16TypeGet(mlirTypeGetContext(type)));
 }
 
-static void narrow_values(qo_builder *b, qo_values values) {
-  for (int64_t i = 0; i < values.count; i++)
-    qo_set_type(b, values.at[i], qo_bfloat16_type(qo_type(values.at[i])));
+static MlirType narrowed(QO_UNUSED qo_arena *arena, MlirType type) {
+  return qo_bfloat16_type(type);
 }
 
 static bool narrow_constant(qo_builder *b, MlirOperation op) {
@@ -82,13 +67,6 @@ static void keep_wide(qo_builder *b, MlirOperation op, qo_types operand_types) {
   }
 }
 
-static void narrow_arguments(qo_builder *b, MlirOperation op) {
-  for (int64_t i = 0; i < mlirOperationGetNumRegions(op); i++)
-    for (MlirBlock block = qo_block(op, i); !QO_IS_NULL(block);
-         block = mlirBlockGetNextInRegion(block))
-      narrow_values(b, qo_arguments(b->arena, block));
-}
-
 static bool narrow_op(qo_builder *b, MlirOperation op, qo_types operand_types) {
   if (qo_is(op, "stablehlo.bitcast_convert") && is_wide(operand_types.at[0]) &&
       QO_SAME(operand_types.at[0], qo_result_type(op, 0))) {
@@ -97,8 +75,7 @@ static bool narrow_op(qo_builder *b, MlirOperation op, qo_types operand_types) {
     keep_wide(b, op, operand_types);
   } else {
     if (qo_is_constant_op(op) && !narrow_constant(b, op)) return false;
-    narrow_values(b, qo_results(b->arena, op));
-    narrow_arguments(b, op);
+    qo_retype_op(b, narrowed, op);
   }
   return true;
 }
@@ -109,11 +86,7 @@ bool qo_convert_func_to_bfloat16(qo_builder *b, MlirOperation func) {
   for (int64_t i = 0; i < ops.count; i++)
     operand_types[i] = qo_types_of(b->arena, qo_operands(b->arena, ops.at[i]));
 
-  MlirType type = qo_func_type(func);
-  type = qo_function_type(b->context, narrow_all(b->arena, qo_function_inputs(b->arena, type)),
-                          narrow_all(b->arena, qo_function_results(b->arena, type)));
-  qo_set_attr(b, func, "function_type", mlirTypeAttrGet(type));
-  narrow_arguments(b, func);
+  qo_retype_op(b, narrowed, func);
   for (int64_t i = 0; i < ops.count; i++)
     if (!narrow_op(b, ops.at[i], operand_types[i])) return false;
   return true;

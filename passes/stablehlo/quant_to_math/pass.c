@@ -2,7 +2,7 @@
 // a value mean what it did before.
 #include "passes/stablehlo/quant_to_math/lowering.h"
 
-#include "dialects/stablehlo/checks.h"
+#include "passes/stablehlo/retype.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pass.h"
 
@@ -13,25 +13,15 @@
 
 //===--- Types -------------------------------------------------------------------------------===//
 
-static MlirType stored_type(qo_arena *arena, MlirType type);
-
-static qo_types stored_types(qo_arena *arena, qo_types types) {
-  MlirType *stored = QO_NEW(arena, MlirType, types.count);
-  for (int64_t i = 0; i < types.count; ++i) stored[i] = stored_type(arena, types.at[i]);
-  return (qo_types){stored, types.count};
-}
-
 static MlirType stored_type(qo_arena *arena, MlirType type) {
-  if (qo_is_quantized(type))
-    return qo_with_element_type(type, qo_math_storage(qo_uniform_of(arena, type)));
-  if (!mlirTypeIsATuple(type)) return type;
-  qo_types parts = stored_types(arena, qo_hlo_tuple_types(arena, type));
-  return mlirTupleTypeGet(mlirTypeGetContext(type), parts.count, parts.at);
+  if (!qo_is_quantized(type)) return type;
+  return qo_with_element_type(type, qo_math_storage(qo_uniform_of(arena, type)));
 }
 
 static bool any_is_quantized(qo_arena *arena, qo_values values) {
   for (int64_t i = 0; i < values.count; ++i)
-    if (!QO_SAME(stored_type(arena, qo_type(values.at[i])), qo_type(values.at[i]))) return true;
+    if (!QO_SAME(qo_changed_type(arena, stored_type, qo_type(values.at[i])), qo_type(values.at[i])))
+      return true;
   return false;
 }
 
@@ -39,24 +29,6 @@ static const qo_uniform *uniforms_of(qo_arena *arena, qo_values values) {
   qo_uniform *types = QO_NEW(arena, qo_uniform, values.count);
   for (int64_t i = 0; i < values.count; ++i) types[i] = qo_uniform_of(arena, qo_type(values.at[i]));
   return types;
-}
-
-static void retype_values(qo_builder *b, qo_values values) {
-  for (int64_t i = 0; i < values.count; ++i)
-    qo_set_type(b, values.at[i], stored_type(b->arena, qo_type(values.at[i])));
-}
-
-static void retype(qo_builder *b, MlirOperation op) {
-  retype_values(b, qo_results(b->arena, op));
-  for (int64_t i = 0; i < mlirOperationGetNumRegions(op); ++i)
-    for (MlirBlock block = qo_block(op, i); !QO_IS_NULL(block);
-         block = mlirBlockGetNextInRegion(block))
-      retype_values(b, qo_arguments(b->arena, block));
-  if (!qo_is(op, "func.func")) return;
-  qo_types inputs = stored_types(b->arena, qo_function_inputs(b->arena, qo_func_type(op)));
-  qo_types results = stored_types(b->arena, qo_function_results(b->arena, qo_func_type(op)));
-  qo_set_attr(b, op, "function_type",
-              mlirTypeAttrGet(qo_function_type(b->context, inputs, results)));
 }
 
 //===--- Lowerings ---------------------------------------------------------------------------===//
@@ -234,8 +206,8 @@ static bool run(qo_builder *b, MlirOperation func) {
             (task){found, {op, uniforms_of(b->arena, operands), uniforms_of(b->arena, results)}});
   }
 
-  retype(b, func);
-  for (int64_t i = 0; i < ops.count; ++i) retype(b, ops.at[i]);
+  qo_retype_op(b, stored_type, func);
+  for (int64_t i = 0; i < ops.count; ++i) qo_retype_op(b, stored_type, ops.at[i]);
   for (int64_t i = 0; i < tasks.count; ++i) {
     qo_insert_before(b, tasks.at[i].op.op);
     if (!tasks.at[i].rule->lower(b, &tasks.at[i].op)) return false;
