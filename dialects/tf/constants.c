@@ -36,6 +36,10 @@ MlirValue qo_tf_cast(qo_builder *b, MlirValue x, MlirType type) {
                   QO_ATTRS({"Truncate", qo_bool_attr(b->context, false)}));
 }
 
+MlirValue qo_tf_cast_if_needed(qo_builder *b, MlirValue x, MlirType type) {
+  return QO_SAME(qo_type(x), type) ? x : qo_tf_cast(b, x, type);
+}
+
 MlirValue qo_tf_skip_identities(MlirValue value) {
   while (qo_is(qo_def(value), "tf.Identity")) value = qo_operand(qo_def(value), 0);
   return value;

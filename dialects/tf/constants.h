@@ -19,6 +19,8 @@ MlirValue qo_tf_const_strings(qo_builder *b, qo_dims shape, const char *const *t
 
 // With `Truncate = false`, as TensorFlow's passes write it.
 MlirValue qo_tf_cast(qo_builder *b, MlirValue x, MlirType type);
+// The same, unless `x` has that type already.
+MlirValue qo_tf_cast_if_needed(qo_builder *b, MlirValue x, MlirType type);
 
 // What a chain of tf.Identity ops starts from; `value` itself if it comes from another op.
 MlirValue qo_tf_skip_identities(MlirValue value);
