@@ -9,7 +9,7 @@
 // changed, if it cannot be evaluated.
 bool qo_replace_with_result(qo_builder *b, MlirOperation op, const char *constant_op);
 // Replaces a constant with the same one as a `constant_op`. False, with nothing changed, unless it
-// is a tensor of the type of its `value`.
+// is a tensor of the type of its `value`, and that is dense<...>: an elided one stays.
 bool qo_respell_constant(qo_builder *b, MlirOperation constant, const char *constant_op);
 
 #endif

@@ -52,13 +52,16 @@ bool qo_is_in_composite(MlirOperation op) {
   return !QO_IS_NULL(function) && qo_has_attr(function, QO_COMPOSITE_ATTR);
 }
 
-//===--- attr_map ----------------------------------------------------------------------------===//
+bool qo_is_layer_body(MlirOperation function) {
+  const char *name = qo_symbol_name(function);
+  return qo_is_composite_name(name) || qo_is_quantized_name(name);
+}
 
-const char *qo_attr_map_text(qo_arena *arena, const char *const *names) {
-  qo_string text = {0};
-  for (int i = 0; names[i]; i++)
-    qo_string_printf(arena, &text, "%s%d:%s", i ? "," : "", i, names[i]);
-  return text.text ? text.text : "";
+MlirOperation qo_append_composite_copy(qo_builder *b, MlirOperation composite, const char *name) {
+  MlirOperation copy = qo_func_clone(b, composite, name);
+  qo_insert_at_end(b, mlirOperationGetBlock(composite));
+  qo_move_here(b, copy);
+  return copy;
 }
 
 //===--- Layers that stay in float -----------------------------------------------------------===//

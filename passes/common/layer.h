@@ -20,6 +20,9 @@
 #define QO_METHOD_ATTR "_quantization_method"
 // A unit attribute on a composite. One of StableHLO ops has QO_FROM_XLA_CALL_MODULE_ATTR too.
 #define QO_COMPOSITE_ATTR "tf_quant.composite_function"
+// A TF op in a composite numbers its attributes, as in attr_map = "0:strides,1:padding", for
+// TensorFlow's quantized functions. Ours take the attributes by name.
+#define QO_ATTR_MAP_ATTR "attr_map"
 
 //===--- Calls and composites ----------------------------------------------------------------===//
 
@@ -44,15 +47,11 @@ qo_fusion qo_layer_fusion(MlirOperation call);
 MlirOperation qo_layer_main_op(MlirOperation function);
 // Whether `op` lies within a composite.
 bool qo_is_in_composite(MlirOperation op);
-
-//===--- attr_map ----------------------------------------------------------------------------===//
-
-// A TF op in a composite numbers its attributes, as in attr_map = "0:strides,1:padding", for
-// TensorFlow's quantized functions. Ours take the attributes by name.
-#define QO_ATTR_MAP_ATTR "attr_map"
-
-// The text for `names`, a NULL-terminated list.
-const char *qo_attr_map_text(qo_arena *arena, const char *const *names);
+// Whether `function` is named as a composite or a quantized function. Those hold the ops of a
+// layer, but are no part of the model's graph.
+bool qo_is_layer_body(MlirOperation function);
+// A copy of a composite at the end of its module, where TensorFlow puts it. Moves the builder.
+MlirOperation qo_append_composite_copy(qo_builder *b, MlirOperation composite, const char *name);
 
 //===--- Names -------------------------------------------------------------------------------===//
 

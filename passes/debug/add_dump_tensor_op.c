@@ -2,14 +2,8 @@
 #include "lib/formats/dump.h"
 #include "lib/support/file.h"
 #include "passes/common/layer.h"
+#include "passes/common/matching.h"
 #include "quant-opt/pass.h"
-
-static bool is_dumped(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    if (qo_is(mlirOpOperandGetOwner(use), "tf.DumpTensor")) return true;
-  }
-  return false;
-}
 
 // TensorFlow has no names for StableHLO layers, and puts the composite's where the function's goes.
 static qo_unit dumped_unit(MlirOperation call) {
@@ -41,9 +35,7 @@ static MlirValue build_float_twin(qo_builder *b, MlirOperation call) {
   if (QO_IS_NULL(composite)) return qo_result(twin, 0);
 
   const char *wanted = qo_arena_printf(b->arena, "%s_0", qo_layer_function_name(call));
-  MlirOperation copy = qo_func_clone(b, composite, wanted);
-  qo_insert_at_end(b, mlirOperationGetBlock(composite));
-  qo_move_here(b, copy);
+  MlirOperation copy = qo_append_composite_copy(b, composite, wanted);
   qo_insert_after(b, twin);
 
   const char *name = qo_symbol_name(copy);
@@ -60,7 +52,7 @@ static bool dump_layer(qo_builder *b, MlirOperation call) {
   if (!qo_is_lifted_call(call) || !qo_is_quantizable(call)) return false;
   if (qo_result_count(call) != 1) return qo_decline(b, "only a layer with one result is dumped");
   MlirValue result = qo_result(call, 0);
-  if (is_dumped(result)) return false;
+  if (qo_has_user(result, "tf.DumpTensor")) return false;
 
   bool whole_model = qo_option_is(b->options, "debugger_type", "whole_model");
   bool passes_float_on = qo_option_is(b->options, "debugger_type", "float_per_layer");

@@ -17,7 +17,7 @@ typedef struct {
   qo_ptq_method method;
   // Holds only what is honoured. An unspecified op set means the input's own dialect.
   Qo__QuantizationOptions *options;
-  Qo__CalibrationOptions *calibration; // That of `options`; never NULL, nor are its parameters.
+  Qo__CalibrationOptions *calibration; // Never NULL, nor are its parameters.
   Qo__DebuggerConfig *debugger;        // Never NULL.
 
   // For StableHLO only.

@@ -1,4 +1,5 @@
 #include "dialects/tf_saved_model/saved_model.h"
+#include "passes/common/references.h"
 #include "passes/saved_model/main_function.h"
 #include "passes/saved_model/resources.h"
 #include "quant-opt/pass.h"
@@ -8,13 +9,13 @@
 typedef struct {
   MlirOperation func;
   QO_LIST(MlirOperation) calls;
-  int64_t references; // Those calls among them.
-  bool is_entry;      // The runtime calls it.
-  qo_map arguments;   // From the key of a table to the argument that it has become.
+  bool is_entry;    // The runtime calls it.
+  qo_map arguments; // From the key of a table to the argument that it has become.
 } function_info;
 
 typedef struct {
   qo_builder *b;
+  qo_references references;
   qo_map functions;              // From an op to its function_info.
   qo_map initialized;            // The keys of the tables that an initializer sets up.
   QO_LIST(MlirOperation) tables; // Still to be lifted.
@@ -24,11 +25,7 @@ static function_info *info_of(lifter *l, MlirOperation func) {
   return QO_IS_NULL(func) ? NULL : qo_map_get(&l->functions, func.ptr);
 }
 
-static void find_references(lifter *l, MlirOperation module) {
-  for (const char *const *name = qo_symbol_references(l->b->arena, module); *name; name++) {
-    function_info *info = info_of(l, qo_lookup(l->b, module, *name));
-    if (info) info->references++;
-  }
+static void find_calls(lifter *l, MlirOperation module) {
   qo_ops ops = qo_collect(l->b->arena, module, NULL);
   for (int64_t i = 0; i < ops.count; i++) {
     if (!QO_IS_ANY(ops.at[i], "tf.PartitionedCall", "tf.StatefulPartitionedCall")) continue;
@@ -78,7 +75,8 @@ static MlirValue add_argument(lifter *l, function_info *info, MlirOperation tabl
 static void lift(lifter *l, MlirOperation table) {
   function_info *info = info_of(l, qo_parent(table));
   const void *key = qo_resource_key(table);
-  if (!info || info->is_entry || info->references > info->calls.count ||
+  if (!info || info->is_entry ||
+      qo_reference_count(&l->references, info->func) > info->calls.count ||
       !qo_map_get(&l->initialized, key))
     return;
   MlirValue argument = {qo_map_get(&info->arguments, key)};
@@ -90,9 +88,9 @@ static void lift(lifter *l, MlirOperation table) {
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  lifter l = {.b = b};
+  lifter l = {.b = b, .references = qo_references_in(b, module)};
   find_functions_and_tables(&l, module);
-  find_references(&l, module);
+  find_calls(&l, module);
   for (int64_t i = 0; i < l.tables.count; i++) lift(&l, l.tables.at[i]);
   return true;
 }

@@ -48,14 +48,9 @@ static qo_ops collect_large_constants(qo_builder *b, MlirOperation module) {
 
 // Appends each node name in `loc`, and an underscore.
 static void append_node_names(qo_arena *arena, qo_string *text, MlirLocation loc) {
-  if (mlirLocationIsAFused(loc)) {
-    int64_t count = mlirLocationFusedGetNumLocations(loc);
-    MlirLocation *parts = QO_NEW(arena, MlirLocation, count);
-    mlirLocationFusedGetLocations(loc, parts);
-    for (int64_t i = 0; i < count; i++) append_node_names(arena, text, parts[i]);
-    return;
-  }
-  const char *name = qo_loc_name(loc);
+  qo_locs parts = qo_fused_locs(arena, loc);
+  for (int64_t i = 0; i < parts.count; i++) append_node_names(arena, text, parts.at[i]);
+  const char *name = parts.count ? NULL : qo_loc_name(loc);
   if (name && *name && *name != '@')
     qo_string_printf(arena, text, "%.*s_", (int)strcspn(name, "@"), name);
 }

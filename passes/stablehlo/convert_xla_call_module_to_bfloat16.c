@@ -1,6 +1,8 @@
 // XlaCallModule(x : f32) : f32 -> Cast(XlaCallModule(Cast(x) : bf16) : bf16) : f32
 #include "passes/stablehlo/bfloat16.h"
-#include "passes/stablehlo/entry_call.h"
+
+#include "dialects/tf/constants.h"
+#include "dialects/tf/xla_call_module.h"
 
 static bool convert_payload(qo_builder *b, qo_trial *trial, MlirOperation call) {
   if (!qo_tf_has_payload(call))
@@ -22,14 +24,15 @@ static void cast_around(qo_builder *b, MlirOperation call) {
   qo_insert_before(b, call);
   for (int64_t i = 0; i < qo_operand_count(call); i++) {
     MlirValue operand = qo_operand(call, i);
-    qo_set_operand(b, call, i, qo_cast_if_needed(b, operand, qo_bfloat16_type(qo_type(operand))));
+    qo_set_operand(b, call, i,
+                   qo_tf_cast_if_needed(b, operand, qo_bfloat16_type(qo_type(operand))));
   }
   qo_insert_after(b, call);
   for (int64_t i = 0; i < qo_result_count(call); i++) {
     MlirValue result = qo_result(call, i);
     MlirType wide = qo_type(result);
     qo_set_type(b, result, qo_bfloat16_type(wide));
-    MlirValue cast = qo_cast_if_needed(b, result, wide);
+    MlirValue cast = qo_tf_cast_if_needed(b, result, wide);
     if (!QO_SAME(cast, result)) qo_replace_uses_except(b, result, cast, qo_def(cast));
   }
 }

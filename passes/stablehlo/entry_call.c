@@ -1,5 +1,7 @@
 #include "passes/stablehlo/entry_call.h"
 
+#include "dialects/tf/constants.h"
+
 #include <inttypes.h>
 
 MlirOperation qo_entry_function(qo_builder *b, MlirOperation call) {
@@ -35,12 +37,6 @@ bool qo_entry_is_plain(qo_builder *b, MlirOperation call, MlirOperation entry) {
   return false;
 }
 
-MlirValue qo_cast_if_needed(qo_builder *b, MlirValue value, MlirType type) {
-  if (QO_SAME(qo_type(value), type)) return value;
-  return qo_build(b, "tf.Cast", type, QO_VALUES(value),
-                  QO_ATTRS({"Truncate", qo_bool_attr(b->context, false)}));
-}
-
 qo_values qo_entry_arguments(qo_builder *b, MlirOperation call, MlirOperation entry) {
   qo_types types = qo_function_inputs(b->arena, qo_func_type(entry));
   MlirValue *arguments = QO_NEW(b->arena, MlirValue, types.count);
@@ -50,7 +46,7 @@ qo_values qo_entry_arguments(qo_builder *b, MlirOperation call, MlirOperation en
     arguments[0] =
         qo_build_constant(b, "stablehlo.constant", qo_splat_attr(types.at[0], (double)platform));
   for (int64_t i = first; i < types.count; i++)
-    arguments[i] = qo_cast_if_needed(b, qo_operand(call, i - first), types.at[i]);
+    arguments[i] = qo_tf_cast_if_needed(b, qo_operand(call, i - first), types.at[i]);
   return (qo_values){arguments, types.count};
 }
 
@@ -58,6 +54,6 @@ void qo_replace_entry_call(qo_builder *b, MlirOperation call, qo_values results)
   MlirValue *values = QO_NEW(b->arena, MlirValue, results.count);
   qo_insert_before(b, call);
   for (int64_t i = 0; i < results.count; i++)
-    values[i] = qo_cast_if_needed(b, results.at[i], qo_result_type(call, i));
+    values[i] = qo_tf_cast_if_needed(b, results.at[i], qo_result_type(call, i));
   qo_replace_all(b, call, (qo_values){values, results.count});
 }

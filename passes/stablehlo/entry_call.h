@@ -16,7 +16,4 @@ bool qo_entry_is_plain(qo_builder *b, MlirOperation call, MlirOperation entry);
 qo_values qo_entry_arguments(qo_builder *b, MlirOperation call, MlirOperation entry);
 void qo_replace_entry_call(qo_builder *b, MlirOperation call, qo_values results);
 
-// tf.Cast, unless `value` has that type already.
-MlirValue qo_cast_if_needed(qo_builder *b, MlirValue value, MlirType type);
-
 #endif

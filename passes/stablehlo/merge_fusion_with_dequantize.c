@@ -1,15 +1,9 @@
 // Lets a quantized layer give floats straight from its accumulator.
 #include "passes/common/fusion.h"
+#include "passes/common/matching.h"
 #include "passes/common/references.h"
 #include "passes/stablehlo/build.h"
 #include "quant-opt/pass.h"
-
-static bool is_only_dequantized(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    if (!qo_is(mlirOpOperandGetOwner(use), "stablehlo.uniform_dequantize")) return false;
-  }
-  return !qo_is_unused(value);
-}
 
 // The uniform_quantize of an accumulator that `function` ends in, before any activation. Or null.
 static MlirOperation final_requantization(MlirOperation function, qo_activation activation) {
@@ -56,7 +50,8 @@ static bool merge_fusion_with_dequantize(qo_builder *b, MlirOperation call) {
   if (!qo_is_quantized_name(name) || qo_result_count(call) != 1 ||
       !qo_is_quantized(qo_type(result)))
     return false;
-  if (!is_only_dequantized(result)) return qo_decline(b, "its integers are in use");
+  if (qo_is_unused(result) || !qo_has_only_users(result, "stablehlo.uniform_dequantize"))
+    return qo_decline(b, "its integers are in use");
   MlirOperation function = qo_callee(b, call);
   qo_activation activation = qo_fusion_from_name(name).activation;
   if (QO_IS_NULL(function) || QO_IS_NULL(final_requantization(function, activation)))

@@ -10,7 +10,7 @@
 static bool constant_to_stablehlo(qo_builder *b, MlirOperation constant) {
   MlirType type = qo_result_type(constant, 0);
   return (qo_is_float(type) || qo_is_integer(type)) &&
-         mlirAttributeIsAElements(qo_attr(constant, "value")) &&
+
          qo_respell_constant(b, constant, "stablehlo.constant");
 }
 

@@ -7,11 +7,8 @@
 static qo_ops graph_functions(qo_builder *b, MlirOperation module) {
   qo_ops funcs = qo_collect(b->arena, module, "func.func");
   QO_LIST(MlirOperation) found = {0};
-  for (int64_t i = 0; i < funcs.count; ++i) {
-    const char *name = qo_symbol_name(funcs.at[i]);
-    if (!qo_is_composite_name(name) && !qo_is_quantized_name(name))
-      QO_PUSH(b->arena, &found, funcs.at[i]);
-  }
+  for (int64_t i = 0; i < funcs.count; ++i)
+    if (!qo_is_layer_body(funcs.at[i])) QO_PUSH(b->arena, &found, funcs.at[i]);
   return (qo_ops){found.at, found.count};
 }
 

@@ -1,5 +1,4 @@
-// XlaCallModule {_entry_function = @main_0, _original_entry_function = "f"} -> {_entry_function =
-// @f}
+// {_entry_function = @main_0, _original_entry_function = "f"} -> {_entry_function = @f}
 #include "passes/common/layer.h"
 #include "passes/common/renaming.h"
 #include "passes/stablehlo/entry_call.h"

@@ -1,5 +1,4 @@
-// Moves the loose StableHLO ops of a TF function into tf.XlaCallModule ops, so that it can be
-// saved.
+// Moves the loose StableHLO ops of a TF function into tf.XlaCallModule ops, for a SavedModel.
 //
 // The function is read from its end. StableHLO ops gather in a group until an op of another dialect
 // comes. The group then also takes the producers that nothing else needs, so that the shapes that
@@ -139,13 +138,13 @@ typedef struct {
 } output;
 
 static int by_first_use(const void *a, const void *b) {
-  int64_t x = ((const output *)a)->first_use, y = ((const output *)b)->first_use;
-  return (x > y) - (x < y);
+  return QO_COMPARE(((const output *)a)->first_use, ((const output *)b)->first_use);
 }
 
 static bool is_used_outside(const scan *s, MlirValue value) {
-  QO_FOR_EACH_USE(use, value)
-  if (!in_group(s, in_block(s, mlirOpOperandGetOwner(use)))) return true;
+  QO_FOR_EACH_USE(use, value) {
+    if (!in_group(s, in_block(s, mlirOpOperandGetOwner(use)))) return true;
+  }
   return false;
 }
 
@@ -290,14 +289,17 @@ static bool run(qo_builder *b, MlirOperation module) {
     if (QO_IS_NULL(func) || QO_IS_NULL(qo_block(func, 0)) || qo_map_get(&done, func.ptr)) continue;
     qo_map_set(b->arena, &done, func.ptr, func.ptr);
     for (const char *const *name = QO_NAMES("tf.PartitionedCall", "tf.StatefulPartitionedCall");
-         *name; name++)
-      QO_FOR_EACH_OP(op, qo_block(func, 0))
-    if (qo_is(op, *name)) QO_PUSH(b->arena, &waiting, qo_callee(b, op));
+         *name; name++) {
+      QO_FOR_EACH_OP(op, qo_block(func, 0)) {
+        if (qo_is(op, *name)) QO_PUSH(b->arena, &waiting, qo_callee(b, op));
+      }
+    }
     if (!wrap_function(b, func, &function_count)) return false;
   }
   // An artifact cannot hold a unit attribute, and from here on the call marks a layer.
-  QO_FOR_EACH_OP(func, qo_block(module, 0))
-  qo_set_attr(b, func, QO_COMPOSITE_ATTR, (MlirAttribute){0});
+  QO_FOR_EACH_OP(func, qo_block(module, 0)) {
+    qo_set_attr(b, func, QO_COMPOSITE_ATTR, (MlirAttribute){0});
+  }
   return true;
 }
 
@@ -309,8 +311,7 @@ const qo_pass_def qo_wrap_in_xla_call_modules_pass = {
     .description =
         "Each run of StableHLO ops between ops of other dialects becomes a function "
         "`@_stablehlo_main_N`, together with the producers that only it needs. Constants of up to "
-        "32 "
-        "elements are copied for each use. The pass starts at a public `@main` or "
+        "32 elements are copied for each use. The pass starts at a public `@main` or "
         "`@serving_default`, follows `tf.PartitionedCall` and `tf.StatefulPartitionedCall`, and "
         "removes `tf_quant.composite_function` from all functions.",
     .anchor = "builtin.module",

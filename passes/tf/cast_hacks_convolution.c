@@ -4,6 +4,7 @@
 #include "dialects/tf/constants.h"
 #include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/layout.h"
+#include "passes/common/matching.h"
 
 // dense<[[low, high], ...]>
 static MlirValue pairs_constant(qo_builder *b, qo_dims low, qo_dims high) {
@@ -81,8 +82,7 @@ static MlirValue flatten_depthwise_filter(qo_builder *b, MlirValue filter) {
 // `root` gives the sums of `conv` in i32.
 static bool replace_convolution(qo_builder *b, MlirOperation root, MlirOperation conv) {
   qo_tf_factor factors[2];
-  if (!qo_is_integer_of_width(qo_result_type(root, 0), 32) ||
-      qo_is_unsigned(qo_result_type(root, 0)) || !qo_tf_match_factors(b, conv, factors))
+  if (!qo_holds_signed(qo_result(root, 0), 32) || !qo_tf_match_factors(b, conv, factors))
     return false;
   MlirValue filter = factors[1].stored;
   MlirType input = qo_type(factors[0].stored);

@@ -5,12 +5,11 @@
 #include "dialects/tf/constants.h"
 #include "dialects/tf/dimension_numbers.h"
 #include "lib/tensor/equation.h"
+#include "passes/common/matching.h"
 #include "quant-opt/eval.h"
 
 static bool match_product(qo_builder *b, MlirOperation op, qo_tf_factor out_factors[2]) {
-  MlirType type = qo_result_type(op, 0);
-  return qo_is_integer_of_width(type, 32) && !qo_is_unsigned(type) &&
-         qo_tf_match_factors(b, op, out_factors);
+  return qo_holds_signed(qo_result(op, 0), 32) && qo_tf_match_factors(b, op, out_factors);
 }
 
 static void skip_identity(qo_tf_factor *factor) {

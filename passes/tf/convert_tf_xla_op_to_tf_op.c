@@ -1,15 +1,6 @@
 #include "dialects/tf/constants.h"
-#include "lib/formats/proto.h"
-#include "lib/formats/proto/xla.pb-c.h"
+#include "dialects/tf/dimension_numbers.h"
 #include "quant-opt/pass.h"
-
-#define REPEATED(message, field) qo_dims_from((message)->field, (int64_t)(message)->n_##field)
-
-static void *dimension_numbers(qo_builder *b, MlirOperation op,
-                               const ProtobufCMessageDescriptor *type) {
-  MlirStringRef bytes = qo_as_bytes(qo_attr(op, "dimension_numbers"));
-  return qo_proto_decode(b->arena, type, bytes.data, bytes.length);
-}
 
 //===--- XlaDotV2 ----------------------------------------------------------------------------===//
 
@@ -22,15 +13,13 @@ static void append_labels(qo_arena *arena, qo_string *text, qo_dims labels, cons
 }
 
 // NULL if the numbers do not suit the ranks, or there are too few letters.
-static const char *einsum_equation(qo_arena *arena, const Qo__DotDimensionNumbers *numbers,
-                                   int64_t lhs_rank, int64_t rhs_rank) {
-  qo_dims batch = REPEATED(numbers, lhs_batch_dimensions);
-  qo_dims lhs_paired = qo_dims_concat(batch, REPEATED(numbers, lhs_contracting_dimensions));
-  qo_dims rhs_paired = qo_dims_concat(REPEATED(numbers, rhs_batch_dimensions),
-                                      REPEATED(numbers, rhs_contracting_dimensions));
-  if (numbers->n_lhs_batch_dimensions != numbers->n_rhs_batch_dimensions ||
-      lhs_paired.count != rhs_paired.count || !qo_dims_are_axes(lhs_paired, lhs_rank) ||
-      !qo_dims_are_axes(rhs_paired, rhs_rank) ||
+static const char *einsum_equation(qo_arena *arena, const qo_contraction *pairs, int64_t lhs_rank,
+                                   int64_t rhs_rank) {
+  qo_dims batch = pairs->lhs_batching;
+  qo_dims lhs_paired = qo_dims_concat(batch, pairs->lhs_contracting);
+  qo_dims rhs_paired = qo_dims_concat(pairs->rhs_batching, pairs->rhs_contracting);
+  if (batch.count != pairs->rhs_batching.count || lhs_paired.count != rhs_paired.count ||
+      !qo_dims_are_axes(lhs_paired, lhs_rank) || !qo_dims_are_axes(rhs_paired, rhs_rank) ||
       lhs_rank + rhs_rank - rhs_paired.count > LABEL_COUNT)
     return NULL;
 
@@ -60,10 +49,10 @@ static bool xla_dot_to_einsum(qo_builder *b, MlirOperation dot) {
       !QO_SAME(qo_element_type(rhs), qo_element_type(type)))
     return qo_decline(b, "its element types differ");
   if (!qo_has_rank(lhs) || !qo_has_rank(rhs)) return qo_decline(b, "an operand has no rank");
-  const Qo__DotDimensionNumbers *numbers =
-      dimension_numbers(b, dot, &qo__dot_dimension_numbers__descriptor);
-  const char *equation =
-      numbers ? einsum_equation(b->arena, numbers, qo_rank(lhs), qo_rank(rhs)) : NULL;
+  qo_contraction pairs;
+  qo_error error;
+  if (!qo_tf_xla_contraction(dot, &pairs, &error)) return qo_decline(b, "%s", error.message);
+  const char *equation = einsum_equation(b->arena, &pairs, qo_rank(lhs), qo_rank(rhs));
   if (!equation) return qo_decline(b, "no equation says what its dimension numbers say");
   qo_replace(b, dot,
              qo_build(b, "tf.Einsum", type, qo_operands(b->arena, dot),
@@ -132,13 +121,13 @@ static bool xla_gather_to_slice(qo_builder *b, MlirOperation gather) {
   MlirValue x = qo_operand(gather, 0), indices = qo_operand(gather, 1);
   MlirType type = qo_result_type(gather, 0);
   int64_t rank = qo_rank(qo_type(x));
-  const Qo__GatherDimensionNumbers *numbers =
-      dimension_numbers(b, gather, &qo__gather_dimension_numbers__descriptor);
-  if (!numbers || rank < 0) return qo_decline(b, "its dimensions are not known");
-  if (qo_rank(qo_type(indices)) != 1 || numbers->index_vector_dim != 0)
+  qo_indexing indexing;
+  qo_error error;
+  if (!qo_tf_xla_indexing(gather, &indexing, &error) || rank < 0)
+    return qo_decline(b, "its dimensions are not known");
+  if (qo_rank(qo_type(indices)) != 1 || indexing.index_vector_axis != 0)
     return qo_decline(b, "it takes more than one slice");
-  qo_dims axes = REPEATED(numbers, start_index_map),
-          collapsed = REPEATED(numbers, collapsed_slice_dims);
+  qo_dims axes = indexing.index_map, collapsed = indexing.collapsed_axes;
   if (!qo_dims_are_axes(axes, rank) || !qo_dims_are_axes(collapsed, rank) ||
       (qo_has_rank(type) && qo_rank(type) != rank - collapsed.count))
     return qo_decline(b, "its dimension numbers do not suit its types");

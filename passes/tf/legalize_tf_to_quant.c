@@ -1,20 +1,14 @@
 #include "dialects/quantfork/casts.h"
 #include "dialects/tf/constants.h"
 #include "dialects/tf/fake_quant.h"
+#include "passes/common/matching.h"
 #include "passes/tf/fake_quant.h"
 #include "quant-opt/pass.h"
-
-static bool is_quantized_next(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    if (qo_is(mlirOpOperandGetOwner(use), "quantfork.qcast")) return true;
-  }
-  return false;
-}
 
 // fake_quant(x) -> dcast(qcast(fake_quant(x)))
 static bool add_casts_after_fake_quant(qo_builder *b, MlirOperation fake_quant) {
   MlirValue result = qo_result(fake_quant, 0);
-  if (qo_is_unused(result) || is_quantized_next(result)) return false;
+  if (qo_is_unused(result) || qo_has_user(result, "quantfork.qcast")) return false;
   MlirType type = qo_fake_quant_type(
       b, fake_quant, qo_option_bool(b->options, "exact") ? QO_TYPE_EXACT : QO_TYPE_AS_TENSORFLOW);
   if (QO_IS_NULL(type)) return false;

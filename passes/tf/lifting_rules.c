@@ -25,9 +25,12 @@ const char *qo_tf_refuse_spot(QO_UNUSED qo_builder *b, const qo_spot *spot) {
 // Quantized functions take these attributes over, so those left at their default are written out.
 static void add_attr_map(qo_builder *b, MlirOperation op) {
   const char *const *names = qo_layer_def_of(qo_layer_kind_of(op))->mapped_attrs;
-  for (int64_t i = 0; names[i]; i++) qo_set_attr(b, op, names[i], qo_attr(op, names[i]));
-  qo_set_attr(b, op, QO_ATTR_MAP_ATTR,
-              qo_string_attr(b->context, qo_attr_map_text(b->arena, names)));
+  qo_string map = {0};
+  for (int i = 0; names[i]; i++) {
+    qo_set_attr(b, op, names[i], qo_attr(op, names[i]));
+    qo_string_printf(b->arena, &map, "%s%d:%s", i ? "," : "", i, names[i]);
+  }
+  qo_set_attr(b, op, QO_ATTR_MAP_ATTR, qo_string_attr(b->context, map.text));
 }
 
 MlirOperation qo_tf_build_lifted_call(qo_builder *b, MlirOperation composite, qo_values operands,

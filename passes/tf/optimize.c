@@ -1,16 +1,13 @@
 #include "dialects/tf/constants.h"
+#include "passes/common/matching.h"
 #include "quant-opt/pass.h"
-
-static bool is_signed_of_width(MlirValue value, int64_t bits) {
-  return qo_is_integer_of_width(qo_type(value), bits) && !qo_is_unsigned(qo_type(value));
-}
 
 // Cast(Cast(ClipByValue(x : i32, -128, 127)) : i8) -> Cast(ClipByValue(x, -128, 127))
 static bool skip_cast_to_i8_after_clip(qo_builder *b, MlirOperation cast) {
   MlirOperation narrow = qo_match(qo_operand(cast, 0), "tf.Cast");
   MlirOperation clip = qo_match(qo_operand(narrow, 0), "tf.ClipByValue");
-  if (QO_IS_NULL(clip) || !is_signed_of_width(qo_result(narrow, 0), 8) ||
-      !is_signed_of_width(qo_result(clip, 0), 32))
+  if (QO_IS_NULL(clip) || !qo_holds_signed(qo_result(narrow, 0), 8) ||
+      !qo_holds_signed(qo_result(clip, 0), 32))
     return false;
   if (qo_attr_bool(cast, "Truncate") || qo_attr_bool(narrow, "Truncate"))
     return qo_decline(b, "a cast truncates");

@@ -18,10 +18,7 @@ static qo_dims filter(qo_dims labels, qo_dims others, bool among) {
   return kept;
 }
 
-static qo_dims axes_of(term t, qo_dims labels) {
-  for (int64_t i = 0; i < labels.count; i++) labels.at[i] = qo_dims_find(t.labels, labels.at[i]);
-  return labels;
-}
+static qo_dims axes_of(term t, qo_dims labels) { return qo_equation_positions(t.labels, labels); }
 
 static qo_dims sizes_of(term t, qo_dims labels) {
   return qo_dims_pick(qo_shape(qo_type(t.value)), axes_of(t, labels));
@@ -34,12 +31,6 @@ static qo_dims merged_size(term t, qo_dims labels) {
 
 static qo_dims join(qo_dims a, qo_dims b, qo_dims c) {
   return qo_dims_concat(qo_dims_concat(a, b), c);
-}
-
-static bool has_repeats(qo_dims labels) {
-  for (int64_t i = 0; i < labels.count; i++)
-    if (qo_dims_find(labels, labels.at[i]) != i) return true;
-  return false;
 }
 
 static MlirValue transpose_to(qo_builder *b, term t, qo_dims labels) {
@@ -105,8 +96,7 @@ static MlirValue join_sizes(qo_builder *b, term x, qo_dims of_x, term y, qo_dims
 
 static void replace_einsum(qo_builder *b, MlirOperation einsum, term result, qo_dims labels) {
   MlirValue value = transpose_to(b, result, labels);
-  MlirType type = qo_result_type(einsum, 0);
-  qo_replace(b, einsum, QO_SAME(qo_type(value), type) ? value : qo_tf_cast(b, value, type));
+  qo_replace(b, einsum, qo_tf_cast_if_needed(b, value, qo_result_type(einsum, 0)));
 }
 
 // Einsum("abc->ca", x) -> Transpose(Sum(x))
@@ -178,8 +168,7 @@ static bool einsum_to_batch_matmul(qo_builder *b, MlirOperation einsum) {
     return qo_decline(b, "%s", error.message);
   term x = {qo_operand(einsum, 0), labels.operands[0]},
        y = {qo_operand(einsum, 1), labels.operands[1]};
-  if (has_repeats(x.labels) || has_repeats(y.labels) || has_repeats(labels.result))
-    return qo_decline(b, "it takes or makes a diagonal");
+  if (qo_equation_has_diagonal(&labels)) return qo_decline(b, "it takes or makes a diagonal");
   return count == 1 ? lower_unary(b, einsum, x, labels.result)
                     : lower_binary(b, einsum, x, y, labels.result);
 }

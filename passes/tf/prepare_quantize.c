@@ -1,21 +1,16 @@
 // -quant-prepare-quantize
 #include "dialects/quantfork/casts.h"
+#include "passes/common/matching.h"
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
-
-static bool has_only_dcast_users(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    if (!qo_is(mlirOpOperandGetOwner(use), "quantfork.dcast")) return false;
-  }
-  return true;
-}
 
 // dcast(qcast(x) : u8) -> dcast(qcast(x) : i8), which stands for the same numbers
 static bool make_pair_signed(qo_builder *b, MlirOperation qcast) {
   MlirValue stored = qo_result(qcast, 0);
   qo_uniform type = qo_uniform_of(b->arena, qo_type(stored));
   if (type.count == 0 || type.is_signed) return false;
-  if (!has_only_dcast_users(stored)) return qo_decline(b, "its unsigned integers are in use");
+  if (!qo_has_only_users(stored, "quantfork.dcast"))
+    return qo_decline(b, "its unsigned integers are in use");
   int64_t shift = INT64_C(1) << (qo_bit_width(type.storage) - 1);
   int64_t *zero_points = QO_NEW(b->arena, int64_t, type.count);
   for (int64_t i = 0; i < type.count; ++i) zero_points[i] = type.zero_points[i] - shift;

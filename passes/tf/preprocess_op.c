@@ -28,9 +28,7 @@ static bool flatten_depthwise_filter(qo_builder *b, MlirOperation call) {
   if (QO_IS_NULL(qo_argument(qo_block(composite, 0), 1)) ||
       !qo_tf_flatten_depthwise_filter(b, call))
     return false;
-  MlirOperation copy = qo_func_clone(b, composite, qo_symbol_name(composite));
-  qo_insert_at_end(b, mlirOperationGetBlock(composite));
-  qo_move_here(b, copy);
+  MlirOperation copy = qo_append_composite_copy(b, composite, qo_symbol_name(composite));
   qo_set_type(b, qo_argument(qo_block(copy, 0), 1), qo_operand_type(call, 1));
   qo_func_update_type(b, copy);
   qo_set_attr(b, call, "f", qo_symbol_attr(b->context, qo_symbol_name(copy)));

@@ -1,6 +1,7 @@
 // Moves the dequantization of weights behind the ops that can take them in 8 bits.
 #include "passes/tf/quantize_weights.h"
 
+#include "passes/common/matching.h"
 #include "passes/common/references.h"
 #include "quant-opt/pass.h"
 
@@ -28,19 +29,12 @@ static bool is_uniform(MlirOperation func, bool is_linear) {
   return true;
 }
 
-static bool is_returned(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    if (qo_is(mlirOpOperandGetOwner(use), "func.return")) return true;
-  }
-  return false;
-}
-
 static bool defer_operand(qo_builder *b, MlirOperation op, int64_t index, bool is_product) {
   MlirOperation call = qo_def(qo_operand(op, index)), func = dequantizer_of(b, call);
   if (QO_IS_NULL(func) || !qo_is_integer(qo_operand_type(call, 0))) return false;
   MlirValue result = qo_result(op, 0), stored = qo_operand(call, 0);
   MlirType real = qo_type(result);
-  if (is_returned(result)) return qo_decline(b, "its result is returned");
+  if (qo_has_user(result, "func.return")) return qo_decline(b, "its result is returned");
   if (!QO_SAME(qo_element_type(real), qo_element_type(qo_result_type(call, 0))))
     return qo_decline(b, "its result has other elements than its weights");
   if (!is_uniform(func, is_product))

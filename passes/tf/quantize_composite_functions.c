@@ -51,12 +51,6 @@ static bool quantize_function(qo_builder *b, MlirOperation func) {
       b, func, QO_PATTERN_SETS(qo_remove_volatile_pair_patterns, qo_tf_post_quantize_patterns), 0);
 }
 
-// Composites and quantized functions hold the ops of layers, but are no part of the model's graph.
-static bool is_layer_body(MlirOperation func) {
-  const char *name = qo_symbol_name(func);
-  return qo_is_composite_name(name) || qo_is_quantized_name(name);
-}
-
 static bool has_work(qo_builder *b, MlirOperation func) {
   qo_ops ops = qo_collect(b->arena, func, NULL);
   for (int64_t i = 0; i < ops.count; ++i)
@@ -79,7 +73,7 @@ static bool run(qo_builder *b, MlirOperation module) {
       if (!quantize_function(b, funcs.at[i])) return false;
       QO_PUSH(b->arena, &changed, funcs.at[i]);
     }
-    if (!is_layer_body(funcs.at[i])) qo_summary_add_layers(b, &summary, funcs.at[i]);
+    if (!qo_is_layer_body(funcs.at[i])) qo_summary_add_layers(b, &summary, funcs.at[i]);
   }
   if (!qo_tf_call_library(b, settings, (qo_ops){changed.at, changed.count}, &summary)) return false;
   if (qo_option_bool(b->options, "print-summary"))

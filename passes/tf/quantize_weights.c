@@ -3,6 +3,7 @@
 
 #include "dialects/tf/constants.h"
 #include "dialects/tf/control_flow.h"
+#include "dialects/tf/graph.h"
 #include "passes/common/fusion.h"
 #include "passes/common/quantized_types.h"
 #include "quant-opt/pass.h"
@@ -80,10 +81,8 @@ static bool quantize_constant_weights(qo_builder *b, MlirOperation constant) {
   const char *callee = build_dequantizer(b, constant, qo_uniform_of(b->arena, quantized).scales[0]);
   // Folding stops at tf.Identity.
   MlirValue kept = qo_build_unary(b, "tf.Identity", qo_tf_const(b, stored));
-  MlirValue call = qo_build(b, "tf.PartitionedCall", type, QO_VALUES(kept),
-                            QO_ATTRS({"f", qo_symbol_attr(b->context, callee)}));
-  qo_write_defaults(b, qo_def(call));
-  qo_replace(b, constant, call);
+  qo_replace(b, constant,
+             qo_result(qo_tf_create_call(b, callee, QO_TYPES(type), QO_VALUES(kept)), 0));
   return true;
 }
 

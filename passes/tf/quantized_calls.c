@@ -23,11 +23,9 @@ static bool is_uniform(qo_tf_settings settings) {
 }
 
 static qo_library_layer layer_of(qo_builder *b, qo_tf_settings settings, MlirOperation call) {
-  MlirOperation composite = qo_layer_function(b, call);
   return (qo_library_layer){.settings = settings,
                             .fusion = qo_layer_fusion(call),
-                            .main_op =
-                                QO_IS_NULL(composite) ? composite : qo_layer_main_op(composite)};
+                            .main_op = qo_layer_main_op(qo_layer_function(b, call))};
 }
 
 // As the float op takes it.
@@ -194,7 +192,7 @@ static void merge_dcasts(qo_builder *b, lowering *l, MlirOperation call, qo_libr
     if (!qo_is(users.at[i], "quantfork.dcast")) continue;
     MlirType type = qo_result_type(users.at[i], 0);
     if (QO_IS_NULL(real)) real = call_instance(b, l, call, &layer, type, arguments);
-    qo_replace(b, users.at[i], QO_SAME(type, qo_type(real)) ? real : qo_tf_cast(b, real, type));
+    qo_replace(b, users.at[i], qo_tf_cast_if_needed(b, real, type));
   }
 }
 

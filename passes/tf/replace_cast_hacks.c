@@ -2,23 +2,21 @@
 #include "passes/tf/cast_hacks.h"
 
 #include "dialects/tf/constants.h"
+#include "passes/common/matching.h"
 #include "quant-opt/eval.h"
-
-static bool is_signed(MlirValue value, int64_t bits) {
-  return !QO_IS_NULL(value) && qo_is_integer_of_width(qo_type(value), bits) &&
-         !qo_is_unsigned(qo_type(value));
-}
 
 static MlirValue cast_source(MlirValue value) { return qo_operand(qo_match(value, "tf.Cast"), 0); }
 
 // Splits [Cast]([Sub](Cast(stored : i8), zero_point)). The zero point stays null without a Sub.
 static MlirValue match_stored(MlirValue value, MlirValue *out_zero_point) {
-  if (qo_is_f32(qo_type(value)) && is_signed(cast_source(value), 32)) value = cast_source(value);
+  if (qo_is_f32(qo_type(value)) && qo_holds_signed(cast_source(value), 32))
+    value = cast_source(value);
   MlirOperation difference = qo_match(value, "tf.Sub");
   *out_zero_point = qo_operand(difference, 1);
   if (!QO_IS_NULL(difference)) value = qo_operand(difference, 0);
-  bool is_wide = is_signed(value, 32) || (qo_is_f32(qo_type(value)) && QO_IS_NULL(difference));
-  return is_wide && is_signed(cast_source(value), 8) ? cast_source(value) : (MlirValue){0};
+  bool is_wide =
+      qo_holds_signed(value, 32) || (qo_is_f32(qo_type(value)) && QO_IS_NULL(difference));
+  return is_wide && qo_holds_signed(cast_source(value), 8) ? cast_source(value) : (MlirValue){0};
 }
 
 // Whether subtracting a tensor of type `small` leaves the shape of `large` as it is.

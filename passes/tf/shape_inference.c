@@ -4,6 +4,8 @@
 #include "dialects/tf/control_flow.h"
 #include "dialects/tf/known_ints.h"
 #include "dialects/tf_type/types.h"
+#include "passes/common/matching.h"
+#include "passes/common/references.h"
 #include "quant-opt/pass.h"
 
 #include <errno.h>
@@ -15,8 +17,8 @@
 #define MAX_CALL_DEPTH 200
 
 typedef struct {
-  bool is_used, is_shared; // Referred to at least once, and more than once.
-  int64_t round;           // In which it was last visited.
+  int64_t references;
+  int64_t round; // In which it was last visited.
 } function;
 
 typedef struct {
@@ -37,8 +39,7 @@ static bool takes_any_shape(MlirOperation user) {
 
 static bool follows_its_operand(MlirOperation user) {
   if (!qo_is(user, "func.return")) return takes_any_shape(user);
-  return qo_is(qo_parent(user), "func.func") &&
-         QO_IS_NULL(mlirBlockGetNextInRegion(qo_block(qo_parent(user), 0)));
+  return !QO_IS_NULL(qo_straight_body(qo_parent(user)));
 }
 
 // Users that cannot follow get a cast back to the old type.
@@ -68,9 +69,7 @@ static void refine(inference *state, MlirValue value, MlirType known) {
   MlirType type = qo_tf_refine(qo_type(value), known);
   if (QO_IS_NULL(type) || QO_SAME(type, qo_type(value))) return;
   // The two ends of a loop's back edge must keep one type.
-  QO_FOR_EACH_USE(use, value) {
-    if (qo_is(mlirOpOperandGetOwner(use), "tf_executor.NextIteration.Sink")) return;
-  }
+  if (qo_has_user(value, "tf_executor.NextIteration.Sink")) return;
   set_type(state->b, value, type, follows_its_operand);
   state->has_changed = true;
 }
@@ -139,7 +138,7 @@ static qo_types visit_callee(inference *state, MlirOperation op, const char *nam
   MlirOperation func = qo_lookup(b, op, name);
   if (!qo_is(func, "func.func")) return QO_NO_TYPES;
   const function *facts = qo_map_get(&state->functions, func.ptr);
-  if (facts && !facts->is_shared && facts->round != state->round)
+  if (facts && facts->references <= 1 && facts->round != state->round)
     visit_with_arguments(state, func, arguments, !qo_is(op, "tf.While"));
   else
     visit_function(state, func);
@@ -239,20 +238,12 @@ static void visit_block(inference *state, MlirBlock block) {
 // Functions without a body, or with several blocks, are left alone.
 static void find_functions(inference *state, MlirOperation module) {
   qo_builder *b = state->b;
+  qo_references references = qo_references_in(b, module);
   QO_FOR_EACH_OP(func, qo_block(module, 0)) {
-    MlirBlock entry = qo_block(func, 0);
-    if (qo_is(func, "func.func") && !QO_IS_NULL(entry) &&
-        QO_IS_NULL(mlirBlockGetNextInRegion(entry)) && qo_is(qo_last_op(entry), "func.return"))
-      qo_map_set(b->arena, &state->functions, func.ptr, QO_NEW(b->arena, function, 1));
-  }
-  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
-    for (const char *const *name = qo_symbol_references(b->arena, op); *name; ++name) {
-      MlirOperation func = qo_lookup(b, module, *name);
-      function *facts = QO_IS_NULL(func) ? NULL : qo_map_get(&state->functions, func.ptr);
-      if (!facts) continue;
-      facts->is_shared |= facts->is_used;
-      facts->is_used = true;
-    }
+    if (QO_IS_NULL(qo_straight_body(func))) continue;
+    function *facts = QO_NEW(b->arena, function, 1);
+    facts->references = qo_reference_count(&references, func);
+    qo_map_set(b->arena, &state->functions, func.ptr, facts);
   }
 }
 
@@ -279,7 +270,7 @@ static void infer(qo_builder *b, MlirOperation module, int64_t rounds) {
     for (int waited = 0; waited < 2; ++waited) {
       QO_FOR_EACH_OP(func, qo_block(module, 0)) {
         const function *facts = qo_map_get(&state.functions, func.ptr);
-        if (facts && (waited || !facts->is_used || facts->is_shared)) visit_function(&state, func);
+        if (facts && (waited || facts->references != 1)) visit_function(&state, func);
       }
     }
   }

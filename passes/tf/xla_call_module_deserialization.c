@@ -79,8 +79,7 @@ const qo_pass_def qo_xla_call_module_deserialization_pass = {
     .description =
         "The functions become private, get `_from_xla_call_module`, and a suffix where their name "
         "is taken. The op names its entry in `_entry_function`, and keeps the payload's version "
-        "and "
-        "module attributes for `-tf-xla-call-module-serialization`.",
+        "and module attributes for `-tf-xla-call-module-serialization`.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .run = run,

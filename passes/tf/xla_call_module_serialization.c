@@ -1,6 +1,7 @@
 // XlaCallModule {_entry_function = @f} and its functions -> XlaCallModule {module = "..."}.
 #include "dialects/tf/xla_call_module.h"
 #include "passes/common/renaming.h"
+#include "passes/stablehlo/entry_call.h"
 #include "quant-opt/pass.h"
 
 typedef struct {
@@ -60,9 +61,8 @@ static bool copy_functions(payload *p, MlirOperation entry) {
 }
 
 static bool serialize(qo_builder *b, MlirOperation call) {
-  const char *name = qo_as_symbol(qo_attr(call, QO_ENTRY_FUNCTION_ATTR));
-  MlirOperation entry = qo_lookup(b, call, name);
-  if (!qo_is(entry, "func.func") || QO_IS_NULL(qo_block(entry, 0)))
+  MlirOperation entry = qo_entry_function(b, call);
+  if (QO_IS_NULL(entry))
     return qo_op_error(call,
                        "needs an " QO_ENTRY_FUNCTION_ATTR " that names a function with a body");
   const char *version = qo_attr_string(call, QO_STABLEHLO_VERSION_ATTR);

@@ -3,6 +3,7 @@
 
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/checks.h"
+#include "passes/common/matching.h"
 #include "quant-opt/pass.h"
 
 #include <string.h>
@@ -112,10 +113,9 @@ static bool lower_top_k(qo_builder *b, MlirOperation op) {
 // A bias with a dynamic batch has this form. Other users may need the elements to be `index`.
 static void lower_shape_of(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
-  if (!qo_has_rank(qo_type(x))) return;
-  QO_FOR_EACH_USE(use, qo_result(op, 0)) {
-    if (!qo_is(mlirOpOperandGetOwner(use), "stablehlo.dynamic_broadcast_in_dim")) return;
-  }
+  if (!qo_has_rank(qo_type(x)) ||
+      !qo_has_only_users(qo_result(op, 0), "stablehlo.dynamic_broadcast_in_dim"))
+    return;
   qo_replace(b, op, qo_build_hlo_shape(b, qo_shape(qo_type(x)), x, NULL));
 }
 

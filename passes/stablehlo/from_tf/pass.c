@@ -202,8 +202,8 @@ const qo_pass_def qo_tf_to_stablehlo_pass = {
         "Each op that stays gets a warning with the reason. Tensors need a rank, and axes, "
         "paddings and windows must be constants. A dynamic batch size is fine for arithmetic, "
         "layers, reductions and reshapes; the batch axes of a product are then taken not to "
-        "broadcast. An "
-        "index out of range or a division by zero no longer fails, but does what StableHLO does.",
+        "broadcast. An index out of range or a division by zero no longer fails, but does what "
+        "StableHLO does.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS({"fold-constants", QO_OPTION_BOOL, "true",
