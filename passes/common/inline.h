@@ -5,8 +5,9 @@
 
 #include "quant-opt/builder.h"
 
-// Inlines each call that is a `name`, or for NULL any call, unless it is recursive. Erases the
-// private functions that this uses up. False after reporting that it would copy too many ops.
+// Inlines each call that is a `name`, or for NULL any call, unless it is recursive or its dialect
+// forbids it. Erases the private functions that this uses up. False after reporting that it would
+// copy too many ops.
 bool qo_inline_calls(qo_builder *b, MlirOperation module, const char *name);
 
 #endif

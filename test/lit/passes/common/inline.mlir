@@ -29,3 +29,33 @@ func.func @recursive() {
   call @recursive() : () -> ()
   return
 }
+
+// CHECK-LABEL: @ops_run_where_the_call_did
+// CHECK-NEXT:  "tf.Abs"(%arg0) {device = "/CPU:1"}
+// CHECK-NEXT:  "tf.Sqrt"({{.*}}) {device = "/CPU:0"}
+func.func @ops_run_where_the_call_did(%x: tensor<f32>) -> tensor<f32> {
+  %y = "tf.PartitionedCall"(%x) {f = @root, device = "/CPU:1"} : (tensor<f32>) -> tensor<f32>
+  return %y : tensor<f32>
+}
+
+func.func private @root(%x: tensor<f32>) -> tensor<f32> {
+  %0 = "tf.Abs"(%x) : (tensor<f32>) -> tensor<f32>
+  %1 = "tf.Sqrt"(%0) {device = "/CPU:0"} : (tensor<f32>) -> tensor<f32>
+  return %1 : tensor<f32>
+}
+
+// CHECK-LABEL: @dialects_forbid_it
+// CHECK-NEXT:  "tf_device.cluster_func"
+// CHECK-NEXT:  "tf.PartitionedCall"{{.*}}@graph
+func.func @dialects_forbid_it(%x: tensor<f32>) -> tensor<f32> {
+  %y = "tf_device.cluster_func"(%x) {func = @root} : (tensor<f32>) -> tensor<f32>
+  "tf.PartitionedCall"() {f = @graph} : () -> ()
+  return %y : tensor<f32>
+}
+
+func.func private @graph() {
+  tf_executor.graph {
+    tf_executor.fetch
+  }
+  return
+}
