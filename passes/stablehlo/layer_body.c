@@ -2,6 +2,7 @@
 
 #include "dialects/stablehlo/attrs.h"
 #include "passes/common/channel_scale.h"
+#include "passes/common/matching.h"
 
 #include <math.h>
 
@@ -84,9 +85,9 @@ qo_layer_body qo_layer_body_of(MlirOperation function) {
   body.main = main;
   body.kind = qo_layer_kind_of(main);
 
-  MlirBlock block = qo_block(function, 0);
+  MlirBlock block = qo_straight_body(function);
   MlirOperation end = qo_last_op(block);
-  if (!qo_is(end, "func.return") || qo_operand_count(end) != 1) return body;
+  if (qo_operand_count(end) != 1) return body;
   MlirValue y = skip_activation(qo_operand(end, 0), &body);
   if (qo_layer_is_product(body.kind)) y = skip_bias(y, qo_argument(block, QO_BIAS_OPERAND), &body);
   body.is_whole = QO_SAME(y, qo_result(main, 0)) && is_chain(&body, block);

@@ -7,9 +7,7 @@
 
 // The uniform_quantize of an accumulator that `function` ends in, before any activation. Or null.
 static MlirOperation final_requantization(MlirOperation function, qo_activation activation) {
-  MlirOperation end = qo_last_op(qo_block(function, 0));
-  if (!qo_is(end, "func.return")) return (MlirOperation){0};
-  MlirValue y = qo_operand(end, 0);
+  MlirValue y = qo_operand(qo_last_op(qo_straight_body(function)), 0);
   if (activation && qo_is(qo_def(y), "stablehlo.clamp")) y = qo_operand(qo_def(y), 1);
   MlirOperation op = qo_match(y, "stablehlo.uniform_quantize");
   return !QO_IS_NULL(op) && qo_is_quantized(qo_operand_type(op, 0)) ? op : (MlirOperation){0};
@@ -54,7 +52,7 @@ static bool merge_fusion_with_dequantize(qo_builder *b, MlirOperation call) {
     return qo_decline(b, "its integers are in use");
   MlirOperation function = qo_callee(b, call);
   qo_activation activation = qo_fusion_from_name(name).activation;
-  if (QO_IS_NULL(function) || QO_IS_NULL(final_requantization(function, activation)))
+  if (QO_IS_NULL(final_requantization(function, activation)))
     return qo_decline(b, "its function does not end in a requantization");
   qo_ops users = qo_users(b->arena, result);
   MlirType real = qo_expressed_type(qo_type(result));

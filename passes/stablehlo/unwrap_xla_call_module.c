@@ -1,5 +1,6 @@
 // XlaCallModule(x) {_entry_function = @f} -> the ops of @f, on x
 #include "passes/common/layer.h"
+#include "passes/common/matching.h"
 #include "passes/stablehlo/entry_call.h"
 
 static void unwrap(qo_builder *b, MlirOperation call) {
@@ -7,6 +8,10 @@ static void unwrap(qo_builder *b, MlirOperation call) {
   if (qo_has_attr(call, QO_QUANT_TRAIT_ATTR) || !qo_has_attr(entry, QO_FROM_XLA_CALL_MODULE_ATTR) ||
       QO_SAME(entry, qo_ancestor(call, "func.func")) || !qo_entry_is_plain(b, call, entry))
     return;
+  if (QO_IS_NULL(qo_straight_body(entry))) {
+    qo_explain(b, call, "stays: @%s has several blocks", qo_symbol_name(entry));
+    return;
+  }
   bool has_platform = qo_tf_platform_index(call) >= 0;
   qo_values arguments = qo_entry_arguments(b, call, entry);
   qo_replace_entry_call(b, call, qo_clone_body(b, qo_block(entry, 0), arguments));

@@ -155,7 +155,8 @@ static qo_values group_outputs(const scan *s) {
       MlirValue result = qo_result(s->group.ops.at[i], j);
       if (!is_used_outside(s, result)) continue;
       const int64_t *time = qo_map_get(&s->first_use, result.ptr);
-      QO_PUSH(s->b->arena, &outputs, (output){result, *time});
+      // The scan meets no use in a later block. Those count as the first.
+      QO_PUSH(s->b->arena, &outputs, (output){result, time ? *time : INT64_MIN + outputs.count});
     }
   }
   if (outputs.count > 0) qsort(outputs.at, (size_t)outputs.count, sizeof(output), by_first_use);

@@ -1,5 +1,6 @@
 // -quant-preprocess-op
 #include "passes/common/layer.h"
+#include "passes/common/matching.h"
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
 
@@ -25,7 +26,7 @@ bool qo_tf_flatten_depthwise_filter(qo_builder *b, MlirOperation call) {
 // depthwise_fn(x, filter : HxWxCxM) -> depthwise_fn_0(x, filter : HxWx1x(C*M))
 static bool flatten_depthwise_filter(qo_builder *b, MlirOperation call) {
   MlirOperation composite = qo_layer_function(b, call);
-  if (QO_IS_NULL(qo_argument(qo_block(composite, 0), 1)) ||
+  if (QO_IS_NULL(qo_argument(qo_straight_body(composite), 1)) ||
       !qo_tf_flatten_depthwise_filter(b, call))
     return false;
   MlirOperation copy = qo_append_composite_copy(b, composite, qo_symbol_name(composite));

@@ -16,7 +16,7 @@ static MlirOperation dequantizer_of(qo_builder *b, MlirOperation call) {
 
 // Whether `func` takes any shape and treats all elements alike; with `is_linear`, by scaling them.
 static bool is_uniform(MlirOperation func, bool is_linear) {
-  MlirBlock body = qo_block(func, 0);
+  MlirBlock body = qo_straight_body(func);
   if (QO_IS_NULL(body) || qo_has_rank(qo_type(qo_argument(body, 0)))) return false;
   QO_FOR_EACH_OP(op, body) {
     bool has_constant = qo_is_constant_op(qo_def(qo_operand(op, 1)));
@@ -66,7 +66,7 @@ static void retype_dequantizers(qo_builder *b, MlirOperation module) {
   qo_ops calls = qo_collect(b->arena, module, "tf.PartitionedCall");
   for (int64_t i = 0; i < calls.count; ++i) {
     MlirOperation call = calls.at[i], func = dequantizer_of(b, call);
-    MlirValue argument = qo_argument(qo_block(func, 0), 0);
+    MlirValue argument = qo_argument(qo_straight_body(func), 0);
     if (QO_IS_NULL(argument) || !qo_is_integer(qo_type(argument)) ||
         !qo_is_float(qo_operand_type(call, 0)))
       continue;
