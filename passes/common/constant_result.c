@@ -1,5 +1,6 @@
 #include "passes/common/constant_result.h"
 
+#include "dialects/tf/graph.h"
 #include "quant-opt/eval.h"
 
 static qo_tensor *operand_tensor(qo_builder *b, MlirValue value) {
@@ -18,8 +19,11 @@ bool qo_replace_with_result(qo_builder *b, MlirOperation op, const char *constan
     return false;
   MlirAttribute value = qo_tensor_attr_as(qo_result_type(op, 0), result);
   if (QO_IS_NULL(value)) return false;
+  // The type of a TF op may say less than that of its value.
+  MlirType type = qo_tf_users_take_any_shape(qo_result(op, 0)) ? mlirAttributeGetType(value)
+                                                               : qo_result_type(op, 0);
   qo_insert_before(b, op);
-  qo_replace(b, op, qo_build_constant(b, constant_op, value));
+  qo_replace(b, op, qo_build(b, constant_op, type, QO_NO_VALUES, QO_ATTRS({"value", value})));
   return true;
 }
 

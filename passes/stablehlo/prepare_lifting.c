@@ -105,7 +105,8 @@ typedef struct {
 
 static bool match_layer(MlirValue value, layer *out_layer) {
   MlirOperation add = qo_match(value, "stablehlo.add");
-  bool has_bias = !QO_IS_NULL(add) && is_constant(qo_operand(add, 1));
+  bool has_bias = !QO_IS_NULL(add) && is_constant(qo_operand(add, 1)) &&
+                  keeps_float_type(add, qo_operand(add, 0));
   out_layer->add = has_bias ? add : (MlirOperation){0};
   out_layer->unbiased = has_bias ? qo_operand(add, 0) : value;
   return qo_in_dialect(qo_def(out_layer->unbiased), "stablehlo") &&

@@ -1,5 +1,7 @@
 // Turns calibrated aggregators into the ranges that the quantizer reads.
 #include "dialects/quantfork/casts.h"
+#include "dialects/tf/constants.h"
+#include "dialects/tf/graph.h"
 #include "quant-opt/pass.h"
 
 // CustomAggregator(x) {min, max} -> stats(x) {[min, max]}
@@ -11,6 +13,7 @@ static bool aggregator_to_stats(qo_builder *b, MlirOperation aggregator) {
     double min = qo_attr_float(aggregator, "min"), max = qo_attr_float(aggregator, "max");
     x = qo_build_stats(b, x, min, max);
   }
+  if (!qo_tf_users_take_any_shape(result)) x = qo_tf_cast_if_needed(b, x, qo_type(result));
   // The op itself stays for as long as a tf.CalibrationStatisticsSaver reads its other results.
   qo_replace_uses(b, result, x);
   qo_erase_if_dead(b, aggregator);
