@@ -136,11 +136,22 @@ static bool apply_unit_wise_specs(qo_builder *b, MlirOperation module) {
   return true;
 }
 
+// TensorFlow also takes them off the layers that were lifted for its TF quantizer, which needs
+// them.
+static void remove_attr_maps(qo_builder *b, MlirOperation module) {
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  for (int64_t i = 0; i < ops.count; i++)
+    if (qo_has_attr(ops.at[i], QO_ATTR_MAP_ATTR) &&
+        !(qo_in_dialect(ops.at[i], "tf") && qo_is_in_composite(ops.at[i])))
+      qo_set_attr(b, ops.at[i], QO_ATTR_MAP_ATTR, (MlirAttribute){0});
+}
+
 static bool run(qo_builder *b, MlirOperation module) {
   const Qo__QuantizationSpecs *specs =
       qo_proto_option(b, "specs", &qo__quantization_specs__descriptor);
   if (!specs || !qo_lift_module(b, module, &rules, patterns) || !apply_unit_wise_specs(b, module))
     return false;
+  remove_attr_maps(b, module);
   if (!specs->n_specs) return true;
 
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");

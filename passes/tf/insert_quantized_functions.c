@@ -39,15 +39,28 @@ static void insert_static_range(qo_builder *b, MlirOperation module, qo_tf_setti
   insert_variants(b, module, settings, QO_LAYER_GATHER, QO_NO_BIAS);
 }
 
-// The order is TensorFlow's, which has matmul last for UNIFORM_QUANTIZED.
+static void insert_alone(qo_builder *b, MlirOperation module, qo_tf_settings settings,
+                         qo_layer_kind kind) {
+  insert_layer(b, module, (qo_library_layer){settings, {kind}});
+}
+
+// The order is TensorFlow's, which differs from one library to the next.
 static void insert_hybrid(qo_builder *b, MlirOperation module, qo_tf_settings settings) {
-  static const qo_layer_kind kinds[] = {QO_LAYER_MATMUL, QO_LAYER_CONV2D, QO_LAYER_DEPTHWISE_CONV2D,
-                                        QO_LAYER_MATMUL, QO_LAYER_CONV3D, QO_LAYER_BATCH_MATMUL,
-                                        QO_LAYER_GATHER};
   bool is_uniform = settings.op_set == QO_OP_SET_UNIFORM_QUANTIZED;
-  for (int64_t i = is_uniform; i < QO_COUNT(kinds); ++i)
-    insert_layer(b, module, (qo_library_layer){settings, {kinds[i]}});
-  if (!is_uniform) insert_conversion(b, module, settings.op_set, QO_DEQUANTIZE_I8);
+  if (!is_uniform) insert_alone(b, module, settings, QO_LAYER_MATMUL);
+  insert_alone(b, module, settings, QO_LAYER_CONV2D);
+  insert_alone(b, module, settings, QO_LAYER_DEPTHWISE_CONV2D);
+  if (is_uniform) {
+    insert_alone(b, module, settings, QO_LAYER_MATMUL);
+  } else if (settings.method == QO_DYNAMIC_RANGE) {
+    insert_conversion(b, module, settings.op_set, QO_DEQUANTIZE_I8);
+    insert_alone(b, module, settings, QO_LAYER_GATHER);
+  } else {
+    insert_alone(b, module, settings, QO_LAYER_CONV3D);
+    insert_alone(b, module, settings, QO_LAYER_BATCH_MATMUL);
+    insert_alone(b, module, settings, QO_LAYER_GATHER);
+    insert_conversion(b, module, settings.op_set, QO_DEQUANTIZE_I8);
+  }
 }
 
 static bool run(qo_builder *b, MlirOperation module) {

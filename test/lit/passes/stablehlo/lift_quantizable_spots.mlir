@@ -112,3 +112,19 @@ func.func @relu6_after_a_bias_of_the_same_shape(%x: !image, %w: tensor<1x1x2x2xf
   %y = stablehlo.clamp %zero, %sum, %six : (tensor<f32>, !image, tensor<f32>) -> !image
   return %y : !image
 }
+
+// -----
+
+// CHECK-LABEL: @stray_attr_map_goes
+// CHECK-NEXT:  "tf.MatMul"(%arg0, %arg0) :
+func.func @stray_attr_map_goes(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %y = "tf.MatMul"(%x, %x) {attr_map = "0:transpose_a"} : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %y : tensor<2x2xf32>
+}
+
+// CHECK-LABEL: @composite_matmul_fn_1
+// CHECK-NEXT:  "tf.MatMul"(%arg0, %arg0) {attr_map = "0:transpose_a"}
+func.func @composite_matmul_fn_1(%x: tensor<2x2xf32>) -> tensor<2x2xf32> attributes {tf_quant.composite_function} {
+  %y = "tf.MatMul"(%x, %x) {attr_map = "0:transpose_a"} : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %y : tensor<2x2xf32>
+}

@@ -1,7 +1,8 @@
 // RUN: quant-opt %s -quant-insert-quantized-functions | FileCheck %s
 // RUN: quant-opt %s -quant-insert-quantized-functions=target-opset=UNIFORM_QUANTIZED \
 // RUN:   | FileCheck %s --check-prefix=UNIFORM --implicit-check-not=float_output --implicit-check-not=conv3d
-// RUN: quant-opt %s -quant-insert-quantized-functions=quantization-method=drq | FileCheck %s --check-prefix=DRQ
+// RUN: quant-opt %s -quant-insert-quantized-functions=quantization-method=drq \
+// RUN:   | FileCheck %s --check-prefix=DRQ --implicit-check-not=conv3d --implicit-check-not=batch_matmul
 // RUN: not quant-opt %s 2>&1 \
 // RUN:   -quant-insert-quantized-functions='quantization-method=weight_only target-opset=UNIFORM_QUANTIZED' \
 // RUN:   | FileCheck %s --check-prefix=NONE
@@ -25,6 +26,8 @@
 // UNIFORM:    func private @quantize_i32({{.*}}) -> tensor<*x!tf_type.qint32>
 
 // DRQ:        func private @quantized_matmul_fn(%arg0: tensor<*xf32>, %arg1: tensor<*xi8>, %arg2: tensor<*xf32>, %arg3: tensor<*xi32>) -> tensor<*xf32>
+// DRQ:        func private @dequantize_i8(
+// DRQ:        func private @quantized_gather_fn(
 
 // NONE:       error: the op set UNIFORM_QUANTIZED has no weight-only functions
 func.func private @quantize_i8(tensor<f32>)
