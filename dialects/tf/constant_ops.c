@@ -85,7 +85,7 @@ static bool fold_empty(MlirOperation op, const MlirAttribute *constants, qo_fold
 static bool range_size(const double bounds[3], bool is_f32, int64_t *out_size, qo_error *error) {
   double distance = bounds[1] - bounds[0];
   double steps = ceil(is_f32 ? (float)distance / (float)bounds[2] : distance / bounds[2]);
-  if (!(distance * bounds[2] >= 0 && steps <= INT32_MAX))
+  if (!(distance * bounds[2] >= 0 && steps >= 0 && steps <= INT32_MAX))
     return qo_fail(error, "cannot count from %g to %g in steps of %g", bounds[0], bounds[1],
                    bounds[2]);
   *out_size = (int64_t)steps;

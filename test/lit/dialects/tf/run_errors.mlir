@@ -4,6 +4,7 @@
 // RUN: not quant-run %s --entry=shrunk_index 2>&1 | FileCheck %s --check-prefix=SHRUNK
 // RUN: not quant-run %s --entry=axis_too_large 2>&1 | FileCheck %s --check-prefix=AXIS
 // RUN: not quant-run %s --entry=endless_range 2>&1 | FileCheck %s --check-prefix=ENDLESS
+// RUN: not quant-run %s --entry=endless_descent 2>&1 | FileCheck %s --check-prefix=DESCENT
 // RUN: not quant-run %s --entry=wrong_equation 2>&1 | FileCheck %s --check-prefix=WRONG
 // RUN: not quant-run %s --entry=unassigned 2>&1 | FileCheck %s --check-prefix=UNASSIGNED
 
@@ -50,6 +51,14 @@ func.func @endless_range() -> !any {
   %one = arith.constant dense<1> : !int
   // ENDLESS: :[[@LINE+1]]:{{.*}} cannot count from 0 to 1 in steps of 0
   %0 = "tf.Range"(%zero, %one, %zero) : (!int, !int, !int) -> !any
+  return %0 : !any
+}
+
+func.func @endless_descent() -> !any {
+  %zero = arith.constant dense<0> : !int
+  %one = arith.constant dense<1> : !int
+  // DESCENT: :[[@LINE+1]]:{{.*}} cannot count from 1 to 0 in steps of 0
+  %0 = "tf.Range"(%one, %zero, %zero) : (!int, !int, !int) -> !any
   return %0 : !any
 }
 
