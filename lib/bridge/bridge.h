@@ -1,5 +1,6 @@
-// What MLIR 22's C API lacks, for lib/ir. The bridge also implements syntax.h, bytecode.h and the
-// custom types and attributes of op.h. It reads table rows, but knows no op and no pass.
+// What MLIR 22's C API lacks, for lib/ir. The bridge also implements the primitives of syntax.h,
+// bytecode.h and the custom types and attributes of op.h. It reads table rows and calls back
+// through lib/ir/callbacks.h, but knows no op and no pass.
 #ifndef QO_LIB_BRIDGE_BRIDGE_H
 #define QO_LIB_BRIDGE_BRIDGE_H
 
@@ -28,8 +29,8 @@ const qo_op_def *qo_bridge_row(MlirOperation op);
 const qo_op_def *qo_bridge_row_named(MlirContext context, MlirStringRef name);
 // The attribute if the op has it, else the default from its row, or null.
 MlirAttribute qo_bridge_attr_or_default(MlirOperation op, MlirStringRef name);
-// All attributes of the op as one dictionary, or only those that are not inherent.
-MlirAttribute qo_bridge_attr_dictionary(MlirOperation op, bool with_inherent);
+// All attributes of the op, inherent ones included.
+MlirAttribute qo_bridge_attr_dictionary(MlirOperation op);
 // A detached op with the name, attributes, properties and a copy of the regions of `op`.
 MlirOperation qo_bridge_clone_onto(MlirOperation op, qo_types results, qo_values operands);
 MlirOperation qo_bridge_last_op(MlirBlock block);
@@ -62,9 +63,12 @@ typedef struct {
   const char *root; // NULL for any op.
 } qo_rooted_pattern;
 
-// Runs the greedy driver, which calls qo_try_pattern with `parent`. False if it did not converge.
-bool qo_bridge_apply_patterns(qo_builder *parent, MlirOperation root,
-                              const qo_rooted_pattern *patterns, int64_t count, int mode);
+// The set calls qo_try_pattern with `parent`. The caller destroys it.
+MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(qo_builder *parent,
+                                                      const qo_rooted_pattern *patterns,
+                                                      int64_t count, bool with_canonicalization);
+// Unlike MLIR's walk driver, this lets a pattern erase any op.
+void qo_bridge_apply_in_one_walk(MlirOperation root, MlirFrozenRewritePatternSet patterns);
 
 //===--- Passes and the command line ---------------------------------------------------------===//
 
@@ -104,37 +108,6 @@ typedef struct {
 } qo_opt_run;
 // Runs MlirOptMain.
 bool qo_bridge_run_opt(qo_opt_run *run);
-
-//===--- What the bridge calls in lib/ir -----------------------------------------------------===//
-
-bool qo_verify_op(MlirOperation op, const qo_op_def *row, const qo_dialect_def *dialect);
-bool qo_verify_regions(MlirOperation op, const qo_op_def *row);
-bool qo_verify_symbols(MlirOperation op, const qo_op_def *row, void *tables);
-// `parent` is NULL under -canonicalize.
-bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
-                    MlirOperation op);
-// Steps through the dialects that the pass must find loaded, from `*next` = 0 until NULL.
-const char *qo_next_needed_dialect(const qo_pass_def *def, int64_t *next);
-// `values` has one text for each row of the options, NULL where the user gave none.
-bool qo_check_options(const qo_pass_def *def, const char *const *values, qo_error *error);
-bool qo_run_pass(const qo_pass_def *def, const char *const *values, void *pass,
-                 MlirOperation anchor);
-// The text of the pipeline, which belongs to `arena`, or NULL.
-const char *qo_expand_pipeline(qo_arena *arena, const qo_pass_def *def, const char *const *values,
-                               qo_error *error);
-// One for each pipeline that runs. It is told of one event at a time, and fails the pass by giving
-// false. Our passes come as `def` and `values`, MLIR's as `text`, and a nested pipeline as neither.
-typedef struct qo_pass_watch qo_pass_watch;
-typedef enum { QO_PASS_BEGINS, QO_PASS_ENDED, QO_PASS_FAILED } qo_pass_event;
-qo_pass_watch *qo_pass_watch_create(void);
-void qo_pass_watch_destroy(qo_pass_watch *watch);
-bool qo_pass_watch_tell(qo_pass_watch *watch, qo_pass_event event, MlirOperation anchor,
-                        const qo_pass_def *def, const char *const *values, const char *text);
-// What the bridge shows for an option's value: a placeholder in --help, and its default.
-const char *qo_option_placeholder(qo_arena *arena, const qo_option_def *def);
-const char *qo_option_default(const qo_option_def *def);
-// Exits with status 1 if the value does not suit the flag.
-void qo_set_flag(const qo_option_def *def, const char *value);
 
 #ifdef __cplusplus
 }

@@ -42,13 +42,8 @@ public:
   }
   Operation *materializeCallConversion(OpBuilder &builder, Value input, Type type,
                                        Location loc) const final {
-    if (!def.cast_op || !isa<TensorType>(type) || !isa<TensorType>(input.getType())) return nullptr;
-    OperationState state(loc, def.cast_op, input, type);
-    Operation *cast = builder.create(state);
-    // TensorFlow prints the defaults of a cast that it has built.
-    for (const qo_inherent_def &attr : rows(rowOf(cast->getName())->attrs))
-      cast->setAttr(attr.name, unwrap(qo_bridge_attr_or_default(wrap(cast), qo_ref(attr.name))));
-    return cast;
+    Operation *cast = unwrap(qo_create_call_cast(&def, wrap(input), wrap(type), wrap(loc)));
+    return cast ? builder.insert(cast) : nullptr;
   }
 
 private:

@@ -3,6 +3,7 @@
 #define QO_LIB_BRIDGE_INTERNAL_H
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/callbacks.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/syntax.h"
 

@@ -8,9 +8,8 @@
 
 using namespace qo;
 
-MlirAttribute qo_bridge_attr_dictionary(MlirOperation op, bool with_inherent) {
-  return wrap(Attribute(with_inherent ? unwrap(op)->getAttrDictionary()
-                                      : unwrap(op)->getDiscardableAttrDictionary()));
+MlirAttribute qo_bridge_attr_dictionary(MlirOperation op) {
+  return wrap(Attribute(unwrap(op)->getAttrDictionary()));
 }
 
 MlirOperation qo_bridge_clone_onto(MlirOperation op, qo_types results, qo_values operands) {

@@ -64,7 +64,7 @@ public:
   LogicalResult verifyRegionInvariants(Operation *op) final {
     if ((row.traits & QO_ISOLATED) && failed(OpTrait::impl::verifyIsIsolatedFromAbove(op)))
       return failure();
-    return success(qo_verify_regions(wrap(op), &row));
+    return success(!row.verify_regions || row.verify_regions(wrap(op)));
   }
   LogicalResult verifyInherentAttrs(OperationName, NamedAttrList &,
                                     function_ref<InFlightDiagnostic()>) final {

@@ -1,4 +1,4 @@
-// The parsing half of syntax.h.
+// The parsing primitives of syntax.h.
 #include "lib/bridge/internal.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -64,10 +64,6 @@ bool qo_accept(qo_parser *p, const char *token) {
   return succeeded(p->parser.parseOptionalKeyword(token));
 }
 
-bool qo_parse(qo_parser *p, const char *token) {
-  return qo_accept(p, token) || qo_parse_error(p, "expected '%s'", token);
-}
-
 bool qo_accept_keyword(qo_parser *p, const char **out_keyword) {
   StringRef keyword;
   if (p->parser.parseOptionalKeyword(&keyword)) return false;
@@ -75,19 +71,11 @@ bool qo_accept_keyword(qo_parser *p, const char **out_keyword) {
   return true;
 }
 
-bool qo_parse_keyword(qo_parser *p, const char **out_keyword) {
-  return qo_accept_keyword(p, out_keyword) || qo_parse_error(p, "expected a keyword");
-}
-
 bool qo_accept_string(qo_parser *p, MlirStringRef *out_bytes) {
   std::string bytes;
   if (p->parser.parseOptionalString(&bytes)) return false;
   *out_bytes = {p->arena.copy(bytes), bytes.size()};
   return true;
-}
-
-bool qo_parse_string(qo_parser *p, MlirStringRef *out_bytes) {
-  return qo_accept_string(p, out_bytes) || qo_parse_error(p, "expected a string");
 }
 
 bool qo_parse_symbol_name(qo_parser *p, MlirAttribute *out_name) {
@@ -149,16 +137,6 @@ bool qo_parse_optional_type(qo_parser *p, MlirType *out_type) {
   return parsed;
 }
 
-bool qo_parse_types(qo_parser *p, qo_types *out_types) {
-  SmallVector<Type> types;
-  if (p->parser.parseTypeList(types)) return false;
-  auto count = static_cast<int64_t>(types.size());
-  MlirType *handles = QO_NEW(&p->arena, MlirType, count);
-  llvm::transform(types, handles, [](Type type) { return wrap(type); });
-  *out_types = {handles, count};
-  return true;
-}
-
 bool qo_parse_attr(qo_parser *p, MlirType type, MlirAttribute *out_attr) {
   Attribute attr;
   bool parsed = succeeded(p->parser.parseAttribute(attr, unwrap(type)));
@@ -179,10 +157,6 @@ MlirLocation qo_parser_loc(qo_parser *p) { return wrap(p->state->location); }
 
 void qo_parser_set_loc(qo_parser *p, MlirLocation loc) { p->state->location = unwrap(loc); }
 
-bool qo_parse_operand(qo_parser *p) {
-  return succeeded(p->op().parseOperand(p->operands.emplace_back()));
-}
-
 bool qo_parse_operand_at(qo_parser *p, int64_t position) {
   return succeeded(p->op().parseOperand(
       *p->operands.insert(p->operands.begin() + position, OpAsmParser::UnresolvedOperand{})));
@@ -194,13 +168,6 @@ bool qo_parse_optional_operand(qo_parser *p, bool *out_found) {
   *out_found = result.has_value();
   if (*out_found) p->operands.push_back(operand);
   return absentOrParsed(result);
-}
-
-bool qo_parse_operands(qo_parser *p) {
-  SmallVector<OpAsmParser::UnresolvedOperand> operands;
-  if (p->op().parseOperandList(operands)) return false;
-  p->operands.append(operands);
-  return true;
 }
 
 int64_t qo_parser_waiting_operands(qo_parser *p) {

@@ -1,4 +1,4 @@
-// The printing half of syntax.h.
+// The printing primitives of syntax.h.
 #include "lib/bridge/internal.h"
 
 using namespace qo;
@@ -26,10 +26,6 @@ void qo_print_shape(qo_printer *p, qo_dims shape) {
 
 void qo_print_type(qo_printer *p, MlirType type) { p->printer.printType(unwrap(type)); }
 
-void qo_print_types(qo_printer *p, qo_types types) {
-  llvm::interleaveComma(unwrapAll(types), p->printer);
-}
-
 void qo_print_attr(qo_printer *p, MlirAttribute attr) {
   if (!printLargeConstant(p->printer, unwrap(attr))) p->printer.printAttribute(unwrap(attr));
 }
@@ -39,8 +35,6 @@ void qo_print_attr_without_type(qo_printer *p, MlirAttribute attr) {
 }
 
 void qo_print_value(qo_printer *p, MlirValue value) { p->op().printOperand(unwrap(value)); }
-
-void qo_print_values(qo_printer *p, qo_values values) { p->op().printOperands(unwrapAll(values)); }
 
 void qo_print_op_type(qo_printer *p, MlirOperation op) { p->op().printFunctionalType(unwrap(op)); }
 

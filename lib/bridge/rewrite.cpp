@@ -1,9 +1,8 @@
-// Patterns written in C, under MLIR's greedy driver.
+// Patterns written in C. Those of the C API need a root, and cannot apply to their own results.
 #include "lib/bridge/internal.h"
 
 #include "mlir/CAPI/Rewrite.h"
 #include "mlir/Rewrite/PatternApplicator.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace qo {
 namespace {
@@ -30,31 +29,6 @@ private:
   qo_builder *parent;
 };
 
-// Unlike MLIR's walk driver, this lets a pattern erase any op.
-void applyInOneWalk(Operation *root, const FrozenRewritePatternSet &patterns) {
-  struct Waiting : RewriterBase::Listener {
-    void notifyOperationErased(Operation *op) final { ops.erase(op); }
-    DenseSet<Operation *> ops;
-  } waiting;
-  std::vector<Operation *> order;
-  root->walk<WalkOrder::PreOrder>([&](Operation *op) { order.push_back(op); });
-  waiting.ops.insert(order.begin() + 1, order.end());
-
-  PatternRewriter rewriter(root->getContext());
-  rewriter.setListener(&waiting);
-  PatternApplicator applicator(patterns);
-  applicator.applyDefaultCostModel();
-  for (Operation *op : order)
-    if (waiting.ops.contains(op)) (void)applicator.matchAndRewrite(op, rewriter);
-}
-
-void addCanonicalizationPatterns(RewritePatternSet &set) {
-  MLIRContext *context = set.getContext();
-  for (Dialect *dialect : context->getLoadedDialects()) dialect->getCanonicalizationPatterns(set);
-  for (RegisteredOperationName op : context->getRegisteredOperations())
-    op.getCanonicalizationPatterns(set, context);
-}
-
 } // namespace
 
 void addPattern(RewritePatternSet &set, const qo_pattern &pattern, const char *root,
@@ -69,26 +43,34 @@ void addPattern(RewritePatternSet &set, const qo_pattern &pattern, const char *r
 
 using namespace qo;
 
-bool qo_bridge_apply_patterns(qo_builder *parent, MlirOperation root,
-                              const qo_rooted_pattern *patterns, int64_t count, int mode) {
-  RewritePatternSet set(unwrap(root)->getContext());
+MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(qo_builder *parent,
+                                                      const qo_rooted_pattern *patterns,
+                                                      int64_t count, bool with_canonicalization) {
+  MLIRContext *context = unwrap(parent->context);
+  RewritePatternSet set(context);
   for (qo_rooted_pattern entry : ArrayRef(patterns, static_cast<size_t>(count)))
     addPattern(set, *entry.pattern, entry.root, parent);
-  if (mode & QO_CANONICALIZE) addCanonicalizationPatterns(set);
-  if (mode & QO_ONE_WALK) {
-    applyInOneWalk(unwrap(root), std::move(set));
-    return true;
+  if (with_canonicalization) {
+    for (Dialect *dialect : context->getLoadedDialects()) dialect->getCanonicalizationPatterns(set);
+    for (RegisteredOperationName op : context->getRegisteredOperations())
+      op.getCanonicalizationPatterns(set, context);
   }
+  return wrap(new FrozenRewritePatternSet(std::move(set)));
+}
 
-  // Without a bound on rewrites, two patterns that undo each other would hang the driver.
-  constexpr int64_t sweeps = 16, rewritesPerOp = 64;
-  int64_t ops = 64;
-  unwrap(root)->walk([&](Operation *) { ++ops; });
-  GreedyRewriteConfig config;
-  config.setUseTopDownTraversal(mode & QO_TOP_DOWN)
-      .enableFolding(!(mode & QO_NO_FOLDING))
-      .enableConstantCSE(!(mode & QO_KEEP_CONSTANTS))
-      .setMaxIterations(sweeps)
-      .setMaxNumRewrites(rewritesPerOp * ops);
-  return succeeded(applyPatternsGreedily(unwrap(root), std::move(set), config));
+void qo_bridge_apply_in_one_walk(MlirOperation root, MlirFrozenRewritePatternSet patterns) {
+  struct Waiting : RewriterBase::Listener {
+    void notifyOperationErased(Operation *op) final { ops.erase(op); }
+    DenseSet<Operation *> ops;
+  } waiting;
+  std::vector<Operation *> order;
+  unwrap(root)->walk<WalkOrder::PreOrder>([&](Operation *op) { order.push_back(op); });
+  waiting.ops.insert(order.begin() + 1, order.end());
+
+  PatternRewriter rewriter(unwrap(root)->getContext());
+  rewriter.setListener(&waiting);
+  PatternApplicator applicator(*unwrap(patterns));
+  applicator.applyDefaultCostModel();
+  for (Operation *op : order)
+    if (waiting.ops.contains(op)) (void)applicator.matchAndRewrite(op, rewriter);
 }

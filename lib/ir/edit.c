@@ -2,6 +2,7 @@
 #include "quant-opt/builder.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/callbacks.h"
 #include "lib/ir/internal.h"
 #include "quant-opt/bytecode.h"
 
@@ -82,10 +83,27 @@ void qo_set_attrs(qo_builder *b, MlirOperation op, qo_attrs attrs) {
   for (int64_t i = 0; i < attrs.count; ++i) qo_set_attr(b, op, attrs.at[i].name, attrs.at[i].value);
 }
 
-void qo_write_defaults(qo_builder *b, MlirOperation op) {
+static void write_defaults(MlirOperation op) {
   const qo_op_def *row = qo_row(op);
-  for (const qo_inherent_def *attr = row ? row->attrs : NULL; attr && attr->name; ++attr)
-    qo_set_attr(b, op, attr->name, qo_attr(op, attr->name));
+  for (const qo_inherent_def *attr = row ? row->attrs : NULL; attr && attr->name; ++attr) {
+    MlirAttribute value = qo_attr(op, attr->name);
+    if (!QO_IS_NULL(value)) mlirOperationSetAttributeByName(op, qo_ref(attr->name), value);
+  }
+}
+
+void qo_write_defaults(qo_builder *b, MlirOperation op) {
+  write_defaults(op);
+  notify_changed(b, op);
+}
+
+MlirOperation qo_create_call_cast(const qo_dialect_def *dialect, MlirValue value, MlirType type,
+                                  MlirLocation loc) {
+  if (!dialect->cast_op || !qo_is_tensor(type) || !qo_is_tensor(qo_type(value)))
+    return (MlirOperation){0};
+  MlirOperation cast =
+      qo_create_detached(loc, dialect->cast_op, QO_TYPES(type), QO_VALUES(value), QO_NO_ATTRS);
+  write_defaults(cast);
+  return cast;
 }
 
 void qo_move_here(qo_builder *b, MlirOperation op) {

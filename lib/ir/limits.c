@@ -1,6 +1,6 @@
 #include "lib/ir/limits.h"
 
-#include "lib/bridge/bridge.h"
+#include "lib/ir/callbacks.h"
 #include "lib/ir/internal.h"
 
 #include <inttypes.h>
@@ -43,9 +43,8 @@ void qo_warn_if_too_large(qo_builder *b, MlirValue constant) {
   while (b->internals->parent) b = b->internals->parent;
   if (b->internals->has_warned_of_size) return;
   b->internals->has_warned_of_size = true;
-  const char *message = qo_arena_printf(b->arena,
-                                        "%s is left alone: it is larger than the limit of %" PRId64
-                                        " bytes, which --max-tensor-bytes raises",
-                                        qo_type_text(type), limit);
-  qo_bridge_emit(MlirDiagnosticWarning, qo_loc(qo_def(constant)), message);
+  qo_diagnose(MlirDiagnosticWarning, qo_loc(qo_def(constant)),
+              "%s is left alone: it is larger than the limit of %" PRId64
+              " bytes, which --max-tensor-bytes raises",
+              qo_type_text(type), limit);
 }

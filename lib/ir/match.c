@@ -157,11 +157,17 @@ bool qo_has_attr(MlirOperation op, const char *name) {
 }
 
 qo_attrs qo_op_attrs(qo_arena *arena, MlirOperation op) {
-  return qo_dict_entries(arena, qo_bridge_attr_dictionary(op, true));
+  return qo_dict_entries(arena, qo_bridge_attr_dictionary(op));
 }
 
 qo_attrs qo_discardable_attrs(qo_arena *arena, MlirOperation op) {
-  return qo_dict_entries(arena, qo_bridge_attr_dictionary(op, false));
+  int64_t count = mlirOperationGetNumDiscardableAttributes(op);
+  qo_named_attr *attrs = QO_NEW(arena, qo_named_attr, count);
+  for (int64_t i = 0; i < count; ++i) {
+    MlirNamedAttribute attr = mlirOperationGetDiscardableAttribute(op, i);
+    attrs[i] = (qo_named_attr){mlirIdentifierStr(attr.name).data, attr.attribute};
+  }
+  return (qo_attrs){attrs, count};
 }
 
 MlirOperation qo_ancestor(MlirOperation op, const char *name) {

@@ -1,6 +1,7 @@
 #include "quant-opt/options.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/callbacks.h"
 #include "lib/ir/internal.h"
 
 #include <errno.h>

@@ -2,6 +2,7 @@
 #include "quant-opt/pass.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/callbacks.h"
 #include "lib/ir/internal.h"
 
 #include <stdio.h>

@@ -2,6 +2,7 @@
 #include "quant-opt/pattern.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/callbacks.h"
 #include "lib/ir/explain.h"
 #include "lib/ir/internal.h"
 #include "lib/ir/pattern_names.h"
@@ -9,6 +10,9 @@
 #include "lib/ir/replay.h"
 
 #include <string.h>
+
+// Without these bounds, two patterns that undo each other would hang the greedy driver.
+enum { MAX_SWEEPS = 16, BASE_REWRITES = 4096, REWRITES_PER_OP = 64 };
 
 bool qo_abort_pass(qo_builder *b, MlirOperation op, const char *format, ...) {
   va_list arguments;
@@ -74,9 +78,37 @@ static pattern_list list_patterns(qo_builder *b, const qo_pattern_set *sets) {
   return list;
 }
 
+static MlirWalkResult count_op(MlirOperation op QO_UNUSED, void *count) {
+  ++*(int64_t *)count;
+  return MlirWalkResultAdvance;
+}
+
+// False if it did not converge.
+static bool apply_greedily(MlirOperation root, MlirFrozenRewritePatternSet patterns, int mode) {
+  int64_t op_count = 0;
+  mlirOperationWalk(root, count_op, &op_count, MlirWalkPostOrder);
+  MlirGreedyRewriteDriverConfig config = mlirGreedyRewriteDriverConfigCreate();
+  mlirGreedyRewriteDriverConfigSetUseTopDownTraversal(config, mode & QO_TOP_DOWN);
+  mlirGreedyRewriteDriverConfigEnableFolding(config, !(mode & QO_NO_FOLDING));
+  mlirGreedyRewriteDriverConfigEnableConstantCSE(config, !(mode & QO_KEEP_CONSTANTS));
+  mlirGreedyRewriteDriverConfigSetMaxIterations(config, MAX_SWEEPS);
+  mlirGreedyRewriteDriverConfigSetMaxNumRewrites(config,
+                                                 BASE_REWRITES + REWRITES_PER_OP * op_count);
+  MlirLogicalResult result = mlirApplyPatternsAndFoldGreedilyWithOp(root, patterns, config);
+  mlirGreedyRewriteDriverConfigDestroy(config);
+  return mlirLogicalResultIsSuccess(result);
+}
+
 bool qo_apply_patterns(qo_builder *b, MlirOperation root, const qo_pattern_set *sets, int mode) {
-  pattern_list patterns = list_patterns(b, sets);
-  bool converged = qo_bridge_apply_patterns(b, root, patterns.at, patterns.count, mode);
+  pattern_list list = list_patterns(b, sets);
+  MlirFrozenRewritePatternSet patterns =
+      qo_bridge_freeze_patterns(b, list.at, list.count, mode & QO_CANONICALIZE);
+  bool converged = true;
+  if (mode & QO_ONE_WALK)
+    qo_bridge_apply_in_one_walk(root, patterns);
+  else
+    converged = apply_greedily(root, patterns, mode);
+  mlirFrozenRewritePatternSetDestroy(patterns);
   if (b->internals->aborted) return false;
   return converged || qo_abort_pass(b, root,
                                     "was rewritten without end: the patterns of %s undo "

@@ -1,6 +1,6 @@
 #include "lib/ir/reference.h"
 
-#include "lib/bridge/bridge.h"
+#include "lib/ir/callbacks.h"
 #include "lib/ir/registry.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/debug/numerics/numerics.h"
+#include "lib/ir/callbacks.h"
 #include "lib/ir/cuts.h"
 #include "lib/ir/explain.h"
 #include "lib/ir/limits.h"

@@ -1,5 +1,5 @@
 // Checks an op against the fields of its row, and finds its groups of operands and results.
-#include "lib/bridge/bridge.h"
+#include "lib/ir/callbacks.h"
 
 #include <inttypes.h>
 
@@ -137,8 +137,4 @@ bool qo_verify_op(MlirOperation op, const qo_op_def *row, const qo_dialect_def *
   return verify_values(operands_of(op, row)) && verify_values(results_of(op, row)) &&
          verify_region_shapes(op, row) && (!dialect->verify || dialect->verify(op)) &&
          (!row->verify || row->verify(op));
-}
-
-bool qo_verify_regions(MlirOperation op, const qo_op_def *row) {
-  return !row->verify_regions || row->verify_regions(op);
 }

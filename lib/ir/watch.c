@@ -1,7 +1,7 @@
 #include "lib/ir/watch.h"
 
-#include "lib/bridge/bridge.h"
 #include "lib/debug/numerics/numerics.h"
+#include "lib/ir/callbacks.h"
 #include "lib/ir/explain.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-// What --explain and --verify-numerics do around each pass. bridge.h declares the watch itself.
+// What --explain and --verify-numerics do around each pass. callbacks.h declares the watch itself.
 #ifndef QO_LIB_IR_WATCH_H
 #define QO_LIB_IR_WATCH_H
 

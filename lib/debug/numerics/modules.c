@@ -57,7 +57,7 @@ static bool same_op(correspondence *c, MlirOperation a, MlirOperation b) {
   if (!mlirIdentifierEqual(mlirOperationGetName(a), mlirOperationGetName(b)) ||
       qo_operand_count(a) != qo_operand_count(b) ||
       mlirOperationGetNumRegions(a) != mlirOperationGetNumRegions(b) ||
-      !QO_SAME(qo_bridge_attr_dictionary(a, true), qo_bridge_attr_dictionary(b, true)))
+      !QO_SAME(qo_bridge_attr_dictionary(a), qo_bridge_attr_dictionary(b)))
     return false;
   for (int64_t i = 0; i < qo_operand_count(a); ++i)
     if (qo_map_get(&c->values, qo_operand(a, i).ptr) != qo_operand(b, i).ptr) return false;
