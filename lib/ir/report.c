@@ -27,7 +27,8 @@ void qo_print_report(const char *text) {
   flockfile(stream);
   while (*text) {
     int length = (int)strcspn(text, "\n");
-    fprintf(stream, "//%s%.*s\n", length ? " " : "", length, text);
+    // After a blank, a rule of dashes would be the marker of -split-input-file.
+    fprintf(stream, "//%s%.*s\n", length && *text != '-' ? " " : "", length, text);
     text += length + (text[length] == '\n');
   }
   funlockfile(stream);
