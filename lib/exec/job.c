@@ -2,14 +2,13 @@
 
 #include "lib/exec/progress.h"
 #include "lib/formats/npy.h"
+#include "lib/support/file.h"
 #include "lib/tensor/closeness.h"
 #include "lib/tensor/print.h"
 #include "quant-opt/driver.h"
 #include "quant-opt/func.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 
 // Of a longer data set, only this many samples are printed from each end.
 enum { PRINTED_SAMPLES = 3 };
@@ -167,9 +166,7 @@ static bool run_sample(session *s, MlirOperation func, int64_t sample, qo_error 
 //===--- The whole job -----------------------------------------------------------------------===//
 
 static bool finish(session *s, qo_error *error) {
-  if (!qo_executor_finish(s->executor)) return false;
-  if (fflush(stdout) != 0 || ferror(stdout))
-    return qo_fail(error, "cannot write to standard output: %s", strerror(errno));
+  if (!qo_executor_finish(s->executor) || !qo_flush_stdout(error)) return false;
   for (int64_t i = 0; i < s->results.count; ++i) {
     qo_npy_writer *writer = s->results.at[i].writer;
     s->results.at[i].writer = NULL;

@@ -11,8 +11,8 @@
 #include "lib/ir/report.h"
 #include "lib/ir/source.h"
 #include "lib/ir/watch.h"
+#include "lib/support/file.h"
 
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -52,7 +52,7 @@ static qo_command_line parse_command_line(qo_arena *arena, int argc, char **argv
   return command;
 }
 
-static bool report(const qo_error *error) {
+static bool print_error(const qo_error *error) {
   fprintf(stderr, "error: %s\n", error->message);
   return false;
 }
@@ -79,11 +79,11 @@ static bool run_on_source(qo_source *source, qo_command_line command, qo_opt_run
 static bool transform(qo_source *source, qo_command_line command) {
   qo_error error;
   qo_output *output = qo_output_open(command.output, &error);
-  if (!output) return report(&error);
+  if (!output) return print_error(&error);
   qo_opt_run run = {source->bytes, source->name, .is_watched = qo_passes_are_watched(),
                     .descriptor = fileno(qo_output_stream(output))};
   if (run_on_source(source, command, &run) && !run.write_errno)
-    return qo_output_commit(output, &error) || report(&error);
+    return qo_output_commit(output, &error) || print_error(&error);
   qo_output_discard(output);
   if (run.write_errno)
     fprintf(stderr, "error: cannot write '%s': %s\n", command.output, strerror(run.write_errno));
@@ -100,7 +100,8 @@ static bool run(qo_command_line command) {
     return true;
   }
   qo_error error;
-  if (!qo_check_disabled_patterns(&error) || !qo_check_watch_flags(&error)) return report(&error);
+  if (!qo_check_disabled_patterns(&error) || !qo_check_watch_flags(&error))
+    return print_error(&error);
   if (command.needs_input && qo_str_eq(command.input, "-") && isatty(STDIN_FILENO))
     fputs("(reading the module from the terminal; end it with ctrl-d)\n", stderr);
 
@@ -118,14 +119,12 @@ static bool run(qo_command_line command) {
 
 int qo_opt_main(int argc, char **argv) {
   qo_error error;
-  if (!qo_load_plugins(&argc, argv, &error)) return !report(&error);
+  if (!qo_load_plugins(&argc, argv, &error)) return !print_error(&error);
   qo_arena arena = {0};
   qo_command_line command = parse_command_line(&arena, argc, argv);
-  // A closed pipe or a full quota is a failed write, which is reported like any other.
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
+  qo_ignore_write_signals();
   qo_exit_when_exhausted();
-  bool ok = run(command);
+  bool ok = run(command) && (qo_flush_stdout(&error) || print_error(&error));
   qo_arena_clear(&arena);
   return ok ? 0 : 1;
 }

@@ -1,5 +1,6 @@
 #include "lib/support/arguments.h"
 
+#include "lib/support/file.h"
 #include "lib/support/printable.h"
 
 #include <errno.h>
@@ -20,6 +21,17 @@ static void print_help(qo_arena *arena, const qo_command *command) {
   }
   printf(row, "help", "Print this text");
   printf(row, "version", "Print the version");
+}
+
+// Prints what --help or --version asks for. False for any other flag.
+static bool answer(qo_arena *arena, const qo_command *command, const char *flag) {
+  if (qo_str_eq(flag, "help") || qo_str_eq(flag, "h"))
+    print_help(arena, command);
+  else if (qo_str_eq(flag, "version"))
+    printf("%s %s\nMLIR %s\n", command->name, QO_VERSION, QO_MLIR_VERSION);
+  else
+    return false;
+  return true;
 }
 
 static bool store_value(qo_arena *arena, const qo_flag *flag, const char *value, qo_error *error) {
@@ -70,12 +82,8 @@ bool qo_command_parse(qo_arena *arena, const qo_command *command, int argc, char
       continue;
     }
     const char *flag = argument + (argument[1] == '-' ? 2 : 1);
-    if (qo_str_eq(flag, "help") || qo_str_eq(flag, "h")) {
-      print_help(arena, command);
-      return false;
-    }
-    if (qo_str_eq(flag, "version")) {
-      printf("%s %s\nMLIR %s\n", command->name, QO_VERSION, QO_MLIR_VERSION);
+    if (answer(arena, command, flag)) {
+      if (!qo_flush_stdout(&error)) *out_status = qo_command_fail(command, &error);
       return false;
     }
     flags_ended = !*flag;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -225,4 +226,14 @@ bool qo_file_write(const char *path, const void *bytes, size_t size, qo_error *e
   if (!output) return false;
   if (size) fwrite(bytes, 1, size, output->stream);
   return qo_output_commit(output, error);
+}
+
+void qo_ignore_write_signals(void) {
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+}
+
+bool qo_flush_stdout(qo_error *error) {
+  return (fflush(stdout) == 0 && !ferror(stdout)) ||
+         qo_fail(error, "cannot write to standard output: %s", strerror(errno));
 }

@@ -55,4 +55,10 @@ void qo_output_discard(qo_output *output);
 // Opens, writes and commits.
 bool qo_file_write(const char *path, const void *bytes, size_t size, qo_error *error);
 
+// For a tool's main: a closed pipe or a full quota then fails a write, instead of ending the
+// process.
+void qo_ignore_write_signals(void);
+// Fails if anything that was printed did not arrive. A tool that prints ends with it.
+bool qo_flush_stdout(qo_error *error);
+
 #endif

@@ -2,14 +2,12 @@
 #include "lib/debug/diff/diff.h"
 #include "lib/formats/dump.h"
 #include "lib/support/arguments.h"
+#include "lib/support/file.h"
 
 #include <math.h>
-#include <signal.h>
 
 int main(int argc, char **argv) {
-  // These then end as write errors.
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
+  qo_ignore_write_signals();
 
   qo_diff_options options = {.min_sqnr = -INFINITY, .max_dump_bytes = QO_DEFAULT_MAX_DUMP_BYTES};
   const qo_flag flags[] = {

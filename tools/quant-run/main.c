@@ -3,14 +3,11 @@
 #include "lib/exec/job.h"
 #include "lib/ir/exhaustion.h"
 #include "lib/ir/limits.h"
+#include "lib/support/file.h"
 #include "quant-opt/driver.h"
 
-#include <signal.h>
-
 int main(int argc, char **argv) {
-  // These then end as write errors.
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
+  qo_ignore_write_signals();
   qo_exit_when_exhausted();
 
   qo_job job = {.unpack = qo_vhlo_unpack,

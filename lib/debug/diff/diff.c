@@ -63,7 +63,7 @@ static bool present(const qo_diff_report *report, qo_error *error) {
   } else {
     qo_diff_print_table(report, stdout);
   }
-  return (fflush(stdout) == 0 && !ferror(stdout)) || qo_fail(error, "cannot write the report: %m");
+  return qo_flush_stdout(error);
 }
 
 static bool check_floor(const qo_diff_report *report, qo_error *error) {

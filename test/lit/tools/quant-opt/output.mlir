@@ -18,6 +18,15 @@
 // RUN: not quant-opt %s -o %t/nowhere/out.mlir 2>&1 | FileCheck %s --check-prefix=NOWHERE
 // NOWHERE: error: cannot write '{{.*}}nowhere/out.mlir': No such file or directory
 
+// What is printed besides the module must arrive too.
+// DEFINE: %{lost} = 2>&1 >/dev/full | FileCheck %s --check-prefix=LOST
+// RUN: not quant-opt %s -quant-quantize-composite-functions -o /dev/null %{lost}
+// RUN: not quant-opt --pass-reference %{lost}
+// RUN: not quant-opt --list-patterns %{lost}
+// RUN: not quant-run --help %{lost}
+// RUN: not quant-diff --version %{lost}
+// LOST: error: cannot write to standard output: No space left on device
+
 // CHECK: func.func @nothing
 func.func @nothing() {
   return
