@@ -6,6 +6,10 @@
 #include <stdlib.h>
 
 MlirOperation qo_find_entry(MlirOperation module, const char *name) {
+  if (QO_IS_NULL(qo_block(module, 0))) {
+    qo_op_error(module, "has no body, and so no function to run");
+    return (MlirOperation){0};
+  }
   if (name && name[0] == '@') ++name;
   qo_arena arena = {0};
   qo_string all = {0}, public = {0};

@@ -18,6 +18,9 @@
 // RUN: not %{verify} -plant=wrong=drop_bias --numerics-entry=@second 2>&1 | FileCheck %s
 // RUN: not %{verify} -cse --numerics-entry=third 2>&1 | FileCheck %s --check-prefix=ENTRY
 // ENTRY: error: the module has no function @third: choose the entry among @first, @second
+// RUN: echo 'func.func private @f()' | not quant-opt -no-implicit-module --verify-numerics \
+// RUN:   --numerics-entry=f -pass-pipeline='func.func(cse)' 2>&1 | FileCheck %s --check-prefix=BARE
+// BARE: error: 'func.func' op has no body, and so no function to run
 
 // The reproducer is the callee.
 // RUN: not %{verify} -plant=wrong=drop_bias --numerics-reproducer=%t.mlir
