@@ -1,5 +1,5 @@
 // Between MLIR's types and attributes, and tensors.
-#include "quant-opt/exec.h"
+#include "lib/exec/attributes.h"
 
 #include "lib/bridge/bridge.h"
 #include "lib/ir/limits.h"
@@ -79,6 +79,14 @@ qo_tensor *qo_real_values(qo_workspace *ws, qo_tensor *stored, MlirType type) {
   if (!qo_is_quantized(type)) return stored;
   return qo_quantization_of(ws, type, &quantization) ? qo_dequantize(ws, stored, &quantization)
                                                      : NULL;
+}
+
+qo_tensor *qo_stored_values(qo_workspace *ws, qo_tensor *real, MlirType type) {
+  qo_dtype dtype;
+  qo_quantization quantization;
+  if (!qo_is_quantized(type)) return qo_dtype_of(type, &dtype) ? qo_convert(ws, real, dtype) : real;
+  if (!qo_quantization_of(ws, type, &quantization)) return NULL;
+  return qo_quantize(ws, qo_convert(ws, real, quantization.scales->dtype), &quantization);
 }
 
 //===--- From attributes ---------------------------------------------------------------------===//

@@ -1,5 +1,6 @@
 #include "lib/exec/dataset.h"
 
+#include "lib/exec/attributes.h"
 #include "lib/formats/npy.h"
 #include "lib/tensor/loops.h"
 #include "quant-opt/func.h"
@@ -149,13 +150,10 @@ static qo_tensor *convert_without_loss(qo_workspace *ws, qo_tensor *x, qo_dtype 
 
 // For a quantized argument, floats are real values and integers are stored ones.
 static qo_tensor *fit_to_type(qo_workspace *ws, qo_tensor *x, MlirType type) {
+  if (qo_is_quantized(type) && qo_dtype_is_float(x->dtype)) return qo_stored_values(ws, x, type);
   qo_dtype dtype;
   qo_dtype_of(type, &dtype);
-  if (!qo_is_quantized(type) || !qo_dtype_is_float(x->dtype))
-    return convert_without_loss(ws, x, dtype);
-  qo_quantization quantization;
-  if (!qo_quantization_of(ws, type, &quantization)) return NULL;
-  return qo_quantize(ws, qo_convert(ws, x, quantization.scales->dtype), &quantization);
+  return convert_without_loss(ws, x, dtype);
 }
 
 qo_tensor *qo_dataset_read_argument(qo_workspace *ws, const qo_dataset *dataset, int64_t index,

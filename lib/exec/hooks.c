@@ -1,8 +1,7 @@
 // What `evaluate` hooks call to get at their operands, results and state.
 #include "lib/exec/executor.h"
 
-#include "lib/tensor/node.h"
-
+#include <inttypes.h>
 #include <stdio.h>
 
 qo_tensors qo_tensors_slice(qo_tensors tensors, int64_t first, int64_t end) {

@@ -1,7 +1,7 @@
 // How hooks run regions and functions: calls, loops and the bodies of reductions.
 #include "lib/exec/executor.h"
 
-#include "lib/tensor/node.h"
+#include <inttypes.h>
 
 // Half of the stack that a thread gets by default.
 enum { MAX_STACK_BYTES = 4 << 20 };

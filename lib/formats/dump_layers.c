@@ -59,8 +59,11 @@ bool qo_layer_order_read(qo_arena *arena, const char *log_dir, qo_layer_order *o
   if (is_missing(path)) return true;
   qo_file_contents contents;
   if (!qo_file_read(path, &contents, error)) return false;
-  char *rest, *text = contents.bytes;
-  if (qo_str_starts_with(text, "\xEF\xBB\xBF")) text += 3;
+  if (qo_is_utf16(contents.bytes, contents.size)) {
+    qo_file_release(&contents);
+    return qo_fail(error, "'%s' is in UTF-16; save it as UTF-8", path);
+  }
+  char *rest, *text = contents.bytes + qo_byte_order_mark_length(contents.bytes, contents.size);
   for (char *line = strtok_r(text, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest))
     QO_PUSH(arena, out_order, qo_arena_printf(arena, "%s", line));
   qo_file_release(&contents);

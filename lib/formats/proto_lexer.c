@@ -1,5 +1,7 @@
 #include "lib/formats/proto_lexer.h"
 
+#include "lib/support/file.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -23,9 +25,9 @@ static void skip_blanks(qo_proto_lexer *lexer) {
 
 bool qo_proto_lexer_start(qo_arena *arena, const char *text, size_t length,
                           qo_proto_lexer *out_lexer, qo_error *error) {
-  const char *start = length >= 3 && !memcmp(text, "\xEF\xBB\xBF", 3) ? text + 3 : text;
+  const char *start = text + qo_byte_order_mark_length(text, length);
   *out_lexer = (qo_proto_lexer){start, text + length, start, 1, arena, error};
-  if (length >= 2 && (!memcmp(text, "\xFF\xFE", 2) || !memcmp(text, "\xFE\xFF", 2)))
+  if (qo_is_utf16(text, length))
     return qo_fail(error, "1:1: the text is in UTF-16; save it as UTF-8");
   skip_blanks(out_lexer);
   return true;

@@ -21,6 +21,11 @@ qo_builder *qo_builder_create_for(const qo_pass_def *pass, MlirContext context) 
 
 qo_builder *qo_builder_create(MlirContext context) { return qo_builder_create_for(NULL, context); }
 
+struct qo_builder_internals *qo_builder_shared(qo_builder *b) {
+  while (b->internals->parent) b = b->internals->parent;
+  return b->internals;
+}
+
 void qo_builder_release(qo_builder *b) {
   qo_workspace_destroy(b->internals->workspace);
   qo_symbols_destroy(b->internals->symbols);

@@ -13,6 +13,10 @@ MlirLocation qo_name_loc(MlirContext context, const char *name) {
   return mlirLocationNameGet(context, qo_ref(name), (MlirLocation){0});
 }
 
+const void *qo_name_key(const char *name, MlirLocation loc) {
+  return mlirLocationNameGet(mlirLocationGetContext(loc), qo_ref(name), loc).ptr;
+}
+
 qo_locs qo_fused_locs(qo_arena *arena, MlirLocation loc) {
   if (!mlirLocationIsAFused(loc)) return (qo_locs){0};
   int64_t count = mlirLocationFusedGetNumLocations(loc);

@@ -33,17 +33,12 @@ typedef struct remark {
 typedef struct held_remarks {
   qo_arena arena;
   QO_LIST(remark *) all;
-  qo_map refusals; // The latest for each pair_key() of a pattern and a location.
+  qo_map refusals; // The latest for each qo_name_key() of a pattern and a location.
   struct held_remarks *outer;
 } held_remarks;
 
 // Under -canonicalize, nothing else leads from a pattern to its pass.
 static _Thread_local held_remarks *held;
-
-// An address that stands for a name and a location together.
-static const void *pair_key(const char *name, MlirLocation loc) {
-  return mlirLocationNameGet(mlirLocationGetContext(loc), qo_ref(name), loc).ptr;
-}
 
 static remark *add_remark(qo_builder *b, MlirOperation op, const char *format, va_list arguments) {
   if (!held || QO_IS_NULL(op) || qo_running_replay()) return NULL;
@@ -60,7 +55,7 @@ bool qo_decline(qo_builder *b, const char *format, ...) {
   remark *r = add_remark(b, b->internals->root, format, arguments);
   va_end(arguments);
   if (!r) return false;
-  const void *key = pair_key(r->author, r->loc);
+  const void *key = qo_name_key(r->author, r->loc);
   r->earlier_refusal = qo_map_get(&held->refusals, key);
   qo_map_set(&held->arena, &held->refusals, key, r);
   return false;
@@ -81,7 +76,7 @@ void qo_remarks_hold(void) {
 
 void qo_remarks_withdraw(const qo_pattern *pattern, MlirOperation root, MlirLocation loc) {
   if (!held || !held->all.count || qo_running_replay()) return;
-  remark *r = qo_map_get(&held->refusals, pair_key(pattern->name, loc));
+  remark *r = qo_map_get(&held->refusals, qo_name_key(pattern->name, loc));
   for (; r; r = r->earlier_refusal) {
     r->applied_to_op |= QO_SAME(r->op, root);
     r->applied_at_loc = true;
@@ -93,7 +88,7 @@ void qo_remarks_withdraw(const qo_pattern *pattern, MlirOperation root, MlirLoca
 struct qo_explainer {
   qo_arena arena;
   const qo_regex *filter;
-  qo_map printed; // By pair_key() of the message and its location.
+  qo_map printed; // By qo_name_key() of the message and its location.
 };
 
 static const qo_regex *compile_filter(qo_arena *arena, qo_error *error) {
@@ -136,7 +131,7 @@ static bool selects_layer(qo_arena *arena, const qo_regex *filter, MlirLocation 
 
 static void print_remark(qo_explainer *explainer, const remark *r) {
   const char *message = qo_arena_printf(&held->arena, "%s: %s", r->author, r->text);
-  const void *key = pair_key(message, r->loc);
+  const void *key = qo_name_key(message, r->loc);
   if (qo_map_get(&explainer->printed, key)) return;
   qo_map_set(&explainer->arena, &explainer->printed, key, explainer);
   if (selects(explainer->filter, r->author) ||

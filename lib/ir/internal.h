@@ -1,4 +1,4 @@
-// What the files of lib/ir share.
+// What the files of lib/ir share with each other and with the numerics verifier.
 #ifndef QO_LIB_IR_INTERNAL_H
 #define QO_LIB_IR_INTERNAL_H
 
@@ -7,6 +7,9 @@
 // The message starts with the name of `subject`, unless that is null.
 void qo_vdiagnose(MlirDiagnosticSeverity severity, MlirLocation loc, MlirOperation subject,
                   const char *format, va_list arguments);
+
+// An address that stands for a name and a location together, for qo_map.
+const void *qo_name_key(const char *name, MlirLocation loc);
 
 struct qo_builder_internals {
   qo_arena arena;
@@ -20,7 +23,10 @@ struct qo_builder_internals {
   bool aborted, has_warned_of_size;
 };
 
+// `pass` may be NULL. The caller destroys the builder.
 qo_builder *qo_builder_create_for(const qo_pass_def *pass, MlirContext context);
+// What a pattern's builder shares with the one that applies it, at any depth; else `b`'s own.
+struct qo_builder_internals *qo_builder_shared(qo_builder *b);
 // Frees what the builder has gathered, but neither its rewriter nor the struct itself.
 void qo_builder_release(qo_builder *b);
 

@@ -40,9 +40,8 @@ void qo_warn_if_too_large(qo_builder *b, MlirValue constant) {
   int64_t limit = qo_limit("max-tensor-bytes");
   qo_dtype dtype;
   if (!qo_dtype_of(type, &dtype) || qo_element_count(type) <= limit / qo_dtype_size(dtype)) return;
-  while (b->internals->parent) b = b->internals->parent;
-  if (b->internals->has_warned_of_size) return;
-  b->internals->has_warned_of_size = true;
+  if (qo_builder_shared(b)->has_warned_of_size) return;
+  qo_builder_shared(b)->has_warned_of_size = true;
   qo_diagnose(MlirDiagnosticWarning, qo_loc(qo_def(constant)),
               "%s is left alone: it is larger than the limit of %" PRId64
               " bytes, which --max-tensor-bytes raises",

@@ -11,10 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool starts_with(MlirStringRef bytes, const char *prefix) {
-  return bytes.length >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
-}
-
 static bool fail_at(const qo_source *source, const char *position, const char *message,
                     qo_error *error) {
   int64_t line = 1;
@@ -90,14 +86,12 @@ static bool check_bytecode(const qo_source *source, qo_error *error) {
 }
 
 static bool prepare(qo_source *source, qo_error *error) {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  if (starts_with(source->bytes, "ML\xEFR")) return check_bytecode(source, error);
-  if (starts_with(source->bytes, "\xFF\xFE") || starts_with(source->bytes, "\xFE\xFF"))
-    return fail_at(source, source->bytes.data, "this file is in UTF-16; save it as UTF-8", error);
-  if (starts_with(source->bytes, byte_order_mark)) {
-    source->bytes.data += strlen(byte_order_mark);
-    source->bytes.length -= strlen(byte_order_mark);
-  }
+  MlirStringRef bytes = source->bytes;
+  if (qo_str_starts_with(bytes.data, "ML\xEFR")) return check_bytecode(source, error);
+  if (qo_is_utf16(bytes.data, bytes.length))
+    return fail_at(source, bytes.data, "this file is in UTF-16; save it as UTF-8", error);
+  size_t mark = qo_byte_order_mark_length(bytes.data, bytes.length);
+  source->bytes = (MlirStringRef){bytes.data + mark, bytes.length - mark};
   qo_aliases aliases = {0};
   bool is_within_limits = scan_text(source, &aliases, error);
   qo_arena_clear(&aliases.arena);

@@ -27,13 +27,8 @@ void qo_symbols_destroy(qo_symbols *symbols) {
   free(symbols);
 }
 
-static qo_symbols **shared_symbols(qo_builder *b) {
-  while (b->internals->parent) b = b->internals->parent;
-  return &b->internals->symbols;
-}
-
 qo_symbols *qo_builder_symbols(qo_builder *b) {
-  qo_symbols **symbols = shared_symbols(b);
+  qo_symbols **symbols = &qo_builder_shared(b)->symbols;
   if (!*symbols) *symbols = qo_symbols_create();
   return *symbols;
 }
@@ -124,7 +119,7 @@ const char *qo_symbol_insert(qo_builder *b, MlirOperation symbol) {
 }
 
 void qo_symbols_forget(qo_builder *b, MlirOperation op) {
-  qo_symbols *symbols = *shared_symbols(b);
+  qo_symbols *symbols = qo_builder_shared(b)->symbols;
   if (!symbols) return;
   remove_name(symbols, op);
   if (qo_map_get(&symbols->tables, op.ptr))
@@ -132,7 +127,7 @@ void qo_symbols_forget(qo_builder *b, MlirOperation op) {
 }
 
 void qo_symbols_forget_all(qo_builder *b) {
-  qo_symbols *symbols = *shared_symbols(b);
+  qo_symbols *symbols = qo_builder_shared(b)->symbols;
   if (symbols) symbols->tables = (qo_map){0};
 }
 

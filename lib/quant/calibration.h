@@ -15,9 +15,6 @@ typedef enum {
   QO_CALIBRATE_HISTOGRAM_MSE_SYMMETRIC,
 } qo_calibration_method;
 
-#define QO_DEFAULT_MIN_PERCENTILE 0.001F
-#define QO_DEFAULT_MAX_PERCENTILE 99.999F
-
 bool qo_calibration_uses_histogram(qo_calibration_method method);
 
 //===--- One sample, as tf.CustomAggregator sums it up --------------------------------------===//

@@ -76,6 +76,14 @@ void qo_file_release(qo_file_contents *contents) {
   *contents = (qo_file_contents){0};
 }
 
+size_t qo_byte_order_mark_length(const char *bytes, size_t size) {
+  return size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+bool qo_is_utf16(const char *bytes, size_t size) {
+  return size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
+}
+
 const char *qo_path_in(qo_arena *arena, const char *folder, const char *name) {
   const char *separator = !*folder || qo_str_ends_with(folder, "/") ? "" : "/";
   char *path = qo_arena_printf(arena, "%s%s%s", folder, separator, name);

@@ -22,6 +22,11 @@ bool qo_file_map(const char *path, qo_file_contents *out_contents, qo_error *err
 void qo_file_evict(const qo_file_contents *contents, const char *start, size_t length);
 void qo_file_release(qo_file_contents *contents);
 
+// The length of the UTF-8 byte-order mark that a text starts with, or 0.
+size_t qo_byte_order_mark_length(const char *bytes, size_t size);
+// Judged by its byte-order mark.
+bool qo_is_utf16(const char *bytes, size_t size);
+
 // The path of an entry of `folder`, which may be empty. Slashes in `name` become underscores, so a
 // name that comes from a model cannot lead into another folder.
 const char *qo_path_in(qo_arena *arena, const char *folder, const char *name);

@@ -16,8 +16,7 @@ static void observe(qo_collector *collector, float a, float b) {
 
 static bool calibrate(scratch *s, const Qo__CalibrationStatistics *statistics,
                       qo_calibration_method method, qo_range *out_range) {
-  return qo_calibrated_range(statistics, method, QO_DEFAULT_MIN_PERCENTILE,
-                             QO_DEFAULT_MAX_PERCENTILE, out_range, &s->error);
+  return qo_calibrated_range(statistics, method, 0.001F, 99.999F, out_range, &s->error);
 }
 
 static void assert_range(scratch *s, const Qo__CalibrationStatistics *statistics,

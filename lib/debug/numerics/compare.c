@@ -3,6 +3,7 @@
 
 #include "lib/debug/numerics/tolerance.h"
 #include "lib/debug/numerics/trace.h"
+#include "lib/exec/attributes.h"
 #include "lib/ir/limits.h"
 #include "lib/quant/metrics.h"
 #include "lib/support/printable.h"
@@ -61,13 +62,9 @@ static bool keeps_storage(MlirType a, MlirType b) {
 
 static qo_tensor *adapt(qo_workspace *ws, qo_tensor *x, MlirType from, MlirType to) {
   qo_dtype dtype;
-  qo_quantization quantization;
   if (!qo_dtype_of(to, &dtype)) return x;
   if (keeps_storage(from, to)) return qo_convert(ws, x, dtype);
-  x = qo_real_values(ws, x, from);
-  if (!qo_is_quantized(to)) return qo_convert(ws, x, dtype);
-  if (!qo_quantization_of(ws, to, &quantization)) return NULL;
-  return qo_quantize(ws, qo_convert(ws, x, quantization.scales->dtype), &quantization);
+  return qo_stored_values(ws, qo_real_values(ws, x, from), to);
 }
 
 typedef struct {

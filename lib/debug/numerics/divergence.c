@@ -5,6 +5,7 @@
 // the way to the wrong result.
 #include "lib/debug/numerics/tolerance.h"
 #include "lib/debug/numerics/trace.h"
+#include "lib/ir/internal.h"
 
 // The runs of ops with one name and location, in order.
 typedef struct {
@@ -13,8 +14,7 @@ typedef struct {
 } queue;
 
 static queue *queue_of(qo_arena *arena, qo_map *queues, const qo_traced *value) {
-  MlirOperation op = value->op;
-  const void *key = mlirLocationNameGet(qo_context(op), qo_ref(qo_name(op)), qo_loc(op)).ptr;
+  const void *key = qo_name_key(qo_name(value->op), qo_loc(value->op));
   queue *q = qo_map_get(queues, key);
   if (!q) qo_map_set(arena, queues, key, q = QO_NEW(arena, queue, 1));
   return q;

@@ -2,6 +2,7 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/debug/numerics/tolerance.h"
+#include "lib/exec/attributes.h"
 #include "lib/exec/steering.h"
 
 #include <math.h>
@@ -43,12 +44,10 @@ static void bracket_quantized(qo_trace *trace, const qo_traced *value, qo_tensor
   MlirOperation unrounded = qo_bridge_clone_onto(value->op, QO_TYPES(qo_expressed_type(type)),
                                                  qo_operands(&trace->arena, value->op));
   qo_tensor *real = NULL;
-  qo_quantization quantization;
-  if (qo_evaluate_op(ws, unrounded, value->operands, &real) && qo_compute(ws, real) &&
-      qo_quantization_of(ws, type, &quantization)) {
+  if (qo_evaluate_op(ws, unrounded, value->operands, &real) && qo_compute(ws, real)) {
     qo_tolerance tolerance = qo_tolerance_of(real);
     for (int end = 0; end < 2; ++end)
-      out_ends[end] = qo_quantize(ws, nudge(ws, real, tolerance, end ? 1 : -1), &quantization);
+      out_ends[end] = qo_stored_values(ws, nudge(ws, real, tolerance, end ? 1 : -1), type);
   }
   mlirOperationDestroy(unrounded);
 }
@@ -171,9 +170,7 @@ static qo_tensor *take_over(qo_trace *trace, shape_group *group, const qo_traced
   qo_workspace *ws = trace->ws;
   if (found.distance == 0 && !ends) return own.stored;
   if (is_stored) return qo_convert(ws, found.view, own.stored->dtype);
-  qo_quantization quantization;
-  if (!qo_quantization_of(ws, qo_result_type(value->op, value->index), &quantization)) return NULL;
-  return qo_quantize(ws, qo_convert(ws, found.view, own.real->dtype), &quantization);
+  return qo_stored_values(ws, found.view, qo_result_type(value->op, value->index));
 }
 
 static void follow_guide(qo_trace *trace, qo_traced *value) {
