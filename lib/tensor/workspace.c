@@ -1,8 +1,8 @@
 // The memory and the lifetimes of tensors.
+#include "lib/support/processors.h"
 #include "lib/tensor/node.h"
 #include "lib/tensor/parallel.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -239,9 +239,7 @@ void qo_workspace_destroy(qo_workspace *ws) {
 }
 
 void qo_workspace_set_threads(qo_workspace *ws, int64_t threads) {
-  cpu_set_t processors;
-  if (threads <= 0)
-    threads = sched_getaffinity(0, sizeof processors, &processors) ? 1 : CPU_COUNT(&processors);
+  if (threads <= 0) threads = qo_processor_count();
   ws->threads = QO_MIN(threads, QO_MAX_THREADS);
 }
 

@@ -3,12 +3,12 @@
 #include "lib/debug/diff/report.h"
 #include "lib/support/file.h"
 #include "lib/support/printable.h"
+#include "lib/support/processors.h"
 
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 // Each holds a few copies of one tensor, and more would only wait for the disk.
 enum { MAX_THREADS = 8 };
@@ -29,7 +29,7 @@ static void *measure_queued_layers(void *argument) {
 static void measure_layers(qo_diff_report *report) {
   layer_queue queue = {.report = report};
   pthread_t threads[MAX_THREADS];
-  int64_t started = 0, wanted = QO_MIN(sysconf(_SC_NPROCESSORS_ONLN), MAX_THREADS) - 1;
+  int64_t started = 0, wanted = QO_MIN(qo_processor_count(), MAX_THREADS) - 1;
   while (started < wanted &&
          !pthread_create(&threads[started], NULL, measure_queued_layers, &queue))
     ++started;
