@@ -112,11 +112,11 @@ SCRATCH_TEST(statistics_come_back_from_a_file) {
 
 int calibration_tests(void) {
   const struct CMUnitTest tests[] = {
-      scratch_test(extremes_and_their_averages),
-      scratch_test(wider_bins_are_shared_out),
+      WITH_SCRATCH(extremes_and_their_averages),
+      WITH_SCRATCH(wider_bins_are_shared_out),
       cmocka_unit_test(constant_or_narrow_samples_keep_the_histogram_small),
-      scratch_test(histogram_methods_cut_off_stray_values),
-      scratch_test(statistics_come_back_from_a_file),
+      WITH_SCRATCH(histogram_methods_cut_off_stray_values),
+      WITH_SCRATCH(statistics_come_back_from_a_file),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,12 +109,12 @@ SCRATCH_TEST(names_and_order_come_back) {
 
 int dump_tests(void) {
   const struct CMUnitTest tests[] = {
-      scratch_test(tensors_come_back),
-      scratch_test(every_cut_and_every_changed_byte_is_noticed),
-      scratch_test(inflated_size_is_limited),
-      scratch_test(writers_can_outnumber_open_files),
-      scratch_test(full_disk_is_reported),
-      scratch_test(names_and_order_come_back),
+      WITH_SCRATCH(tensors_come_back),
+      WITH_SCRATCH(every_cut_and_every_changed_byte_is_noticed),
+      WITH_SCRATCH(inflated_size_is_limited),
+      WITH_SCRATCH(writers_can_outnumber_open_files),
+      WITH_SCRATCH(full_disk_is_reported),
+      WITH_SCRATCH(names_and_order_come_back),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

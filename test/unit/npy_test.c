@@ -111,12 +111,12 @@ SCRATCH_TEST(incomplete_array_replaces_nothing) {
 
 int npy_tests(void) {
   const struct CMUnitTest tests[] = {
-      scratch_test(big_endian_in_every_version),
-      scratch_test(fortran_order_whole_and_by_sample),
-      scratch_test(booleans_scalars_and_empty_arrays),
-      scratch_test(errors_name_the_cause),
-      scratch_test(samples_are_stacked_and_bf16_is_widened),
-      scratch_test(incomplete_array_replaces_nothing),
+      WITH_SCRATCH(big_endian_in_every_version),
+      WITH_SCRATCH(fortran_order_whole_and_by_sample),
+      WITH_SCRATCH(booleans_scalars_and_empty_arrays),
+      WITH_SCRATCH(errors_name_the_cause),
+      WITH_SCRATCH(samples_are_stacked_and_bf16_is_widened),
+      WITH_SCRATCH(incomplete_array_replaces_nothing),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

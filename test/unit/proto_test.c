@@ -141,15 +141,15 @@ SCRATCH_TEST(binary_form_has_tensorflows_numbers) {
 
 int proto_tests(void) {
   const struct CMUnitTest tests[] = {
-      scratch_test(methods_print_as_in_attributes),
-      scratch_test(scalars_in_every_spelling),
-      scratch_test(strings_join_and_unescape),
-      scratch_test(last_entry_of_a_map_wins),
-      scratch_test(comment_ends_at_a_lone_carriage_return),
-      scratch_test(file_from_windows_with_its_uses),
-      scratch_test(errors_have_a_line_and_a_column),
-      scratch_test(nesting_is_limited),
-      scratch_test(binary_form_has_tensorflows_numbers),
+      WITH_SCRATCH(methods_print_as_in_attributes),
+      WITH_SCRATCH(scalars_in_every_spelling),
+      WITH_SCRATCH(strings_join_and_unescape),
+      WITH_SCRATCH(last_entry_of_a_map_wins),
+      WITH_SCRATCH(comment_ends_at_a_lone_carriage_return),
+      WITH_SCRATCH(file_from_windows_with_its_uses),
+      WITH_SCRATCH(errors_have_a_line_and_a_column),
+      WITH_SCRATCH(nesting_is_limited),
+      WITH_SCRATCH(binary_form_has_tensorflows_numbers),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

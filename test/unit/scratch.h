@@ -1,6 +1,6 @@
 // A folder for the files of one test, with an arena and a workspace that last as long.
-#ifndef QO_TEST_SCRATCH_H
-#define QO_TEST_SCRATCH_H
+#ifndef QO_TEST_UNIT_SCRATCH_H
+#define QO_TEST_UNIT_SCRATCH_H
 
 #include "unit.h"
 
@@ -13,12 +13,12 @@ typedef struct {
   qo_error error;
 } scratch;
 
-// Defines a test whose body has `scratch *s`. List it with scratch_test().
+// Defines a test whose body has `scratch *s`. List it with WITH_SCRATCH().
 #define SCRATCH_TEST(name)                                                                         \
   static void name##_body(scratch *s);                                                             \
   static void name(void **state) { name##_body(*state); }                                          \
   static void name##_body(scratch *s)
-#define scratch_test(name) cmocka_unit_test_setup_teardown(name, scratch_create, scratch_destroy)
+#define WITH_SCRATCH(name) cmocka_unit_test_setup_teardown(name, scratch_create, scratch_destroy)
 
 int scratch_create(void **state);
 int scratch_destroy(void **state);

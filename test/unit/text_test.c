@@ -41,9 +41,9 @@ SCRATCH_TEST(controls_and_malformed_bytes_are_escaped) {
 
 int text_tests(void) {
   const struct CMUnitTest tests[] = {
-      scratch_test(full_and_partial_matches),
-      scratch_test(bad_and_endless_patterns_fail),
-      scratch_test(controls_and_malformed_bytes_are_escaped),
+      WITH_SCRATCH(full_and_partial_matches),
+      WITH_SCRATCH(bad_and_endless_patterns_fail),
+      WITH_SCRATCH(controls_and_malformed_bytes_are_escaped),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,7 +15,7 @@ static MlirAttribute tensor_proto(MlirContext context, const char *payload, cons
   qo_arena arena = {0};
   qo_string text = {0};
   qo_string_printf(&arena, &text, "#tf_type<tensor_proto : \"0x");
-  for (const char *c = payload; *c; c++) qo_string_printf(&arena, &text, "%02X", *c);
+  for (const char *c = payload; *c; ++c) qo_string_printf(&arena, &text, "%02X", *c);
   qo_string_printf(&arena, &text, "\"> : %s", type_text);
   MlirAttribute attr = mlirAttributeParseGet(context, qo_ref(text.text));
   qo_arena_clear(&arena);
@@ -37,7 +37,7 @@ TEST(tf_types_refine_each_other) {
       {"tensor<f32>", "f32", NULL},
   };
   MlirContext context = qo_context_create();
-  for (int64_t i = 0; i < QO_COUNT(rows); i++) {
+  for (int64_t i = 0; i < QO_COUNT(rows); ++i) {
     MlirType a = type(context, rows[i][0]), b = type(context, rows[i][1]);
     const void *expected = rows[i][2] ? type(context, rows[i][2]).ptr : NULL;
     assert_ptr_equal(qo_tf_refine(a, b).ptr, expected);
@@ -82,7 +82,7 @@ TEST(tensor_proto_that_contradicts_its_type_is_refused) {
       {"tftensor$dtype: DT_QINT8 tensor_content: \"ab\"", "does not hold 3 elements"},
   };
   MlirContext context = qo_context_create();
-  for (int64_t i = 0; i < QO_COUNT(rows); i++) {
+  for (int64_t i = 0; i < QO_COUNT(rows); ++i) {
     qo_error error;
     MlirAttribute attr = tensor_proto(context, rows[i][0], "tensor<3x!tf_type.qint8>");
     assert_null(qo_tf_tensor_proto_decode(attr, &error).ptr);

@@ -1,6 +1,6 @@
 // cmocka, with the headers that it expects before it.
-#ifndef QO_TEST_UNIT_H
-#define QO_TEST_UNIT_H
+#ifndef QO_TEST_UNIT_UNIT_H
+#define QO_TEST_UNIT_UNIT_H
 
 #include <setjmp.h>
 #include <stdarg.h>
