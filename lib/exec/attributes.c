@@ -56,8 +56,10 @@ MlirType qo_type_of_tensor(MlirContext context, const qo_tensor *tensor) {
 bool qo_quantization_of(qo_workspace *ws, MlirType type, qo_quantization *out_quantization) {
   qo_dtype storage, expressed;
   if (!qo_is_quantized(type) || !qo_dtype_of(type, &storage) ||
-      !qo_dtype_of(qo_expressed_type(type), &expressed))
-    return qo_refuse(ws, "cannot compute with %s as a quantized type", qo_type_text(type));
+      !qo_dtype_of(qo_expressed_type(type), &expressed)) {
+    qo_refuse(ws, "cannot compute with %s as a quantized type", qo_type_text(type));
+    return false;
+  }
   qo_arena arena = {0};
   qo_uniform uniform = qo_uniform_of(&arena, type);
   qo_dims shape = QO_DIMS(uniform.count);
