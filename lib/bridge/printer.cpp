@@ -10,6 +10,10 @@ static SmallVector<StringRef> toRefs(const char *const *names) {
 qo_arena *qo_printer_arena(qo_printer *p) { return &p->arena; }
 
 void qo_print(qo_printer *p, const char *format, ...) {
+  if (!strchr(format, '%')) {
+    p->printer << format;
+    return;
+  }
   QO_FORMAT(&p->arena);
   p->printer << formatted;
 }
