@@ -93,6 +93,7 @@ static bool adds_stored_values(qo_eval *e, MlirOperation op) {
 }
 
 static bool evaluate_add(qo_eval *e, MlirOperation op) {
+  if (!qo_is_quantized(qo_result_type(op, 0))) return qo_hlo_evaluate_binary(e, op);
   if (!qo_hlo_expect_one_shape(e)) return false;
   if (adds_stored_values(e, op)) return qo_return(e, qo_add(e->ws, qo_input(e, 0), qo_input(e, 1)));
   qo_tensor *sum = qo_add(e->ws, qo_input_dequantized(e, 0), qo_input_dequantized(e, 1));

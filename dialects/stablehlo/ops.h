@@ -10,7 +10,8 @@
 enum {
   // Unlike QO_COMMUTATIVE, it does not let folding reorder the operands.
   QO_HLO_COMMUTATIVE = QO_FIRST_DIALECT_TRAIT,
-  // Its `evaluate` hook takes operands of any one shape, and asks the executor for nothing else.
+  // Unless it is quantized, its `evaluate` hook takes operands of any one shape and asks the
+  // executor for nothing else. So the hook can run within that of another op.
   QO_HLO_ELEMENTWISE = QO_FIRST_DIALECT_TRAIT << 1,
 };
 

@@ -163,11 +163,39 @@ func.func private @tuples_and_tokens() {
   return
 }
 
+// The first result is of another type than the sums in each region.
+func.func private @additions_keep_their_own_type() {
+  %x = stablehlo.constant dense<0.25> : tensor<600xf32>
+  %ones = stablehlo.constant dense<1> : tensor<600xi32>
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %nothing = stablehlo.constant dense<0.0> : tensor<f32>
+  %count, %sum = "stablehlo.reduce"(%ones, %x, %zero, %nothing) <{dimensions = array<i64: 0>}> ({
+  ^bb0(%m: tensor<i32>, %p: tensor<f32>, %n: tensor<i32>, %q: tensor<f32>):
+    %mn = stablehlo.add %m, %n : tensor<i32>
+    %pq = stablehlo.add %p, %q : tensor<f32>
+    stablehlo.return %mn, %pq : tensor<i32>, tensor<f32>
+  }) : (tensor<600xi32>, tensor<600xf32>, tensor<i32>, tensor<f32>) -> (tensor<i32>, tensor<f32>)
+  check.expect_eq_const %count, dense<600> : tensor<i32>
+  check.expect_eq_const %sum, dense<150.0> : tensor<f32>
+
+  %halves = stablehlo.constant dense<[0.5, 1.5]> : tensor<2xf32>
+  %tripled = "stablehlo.map"(%halves) <{dimensions = array<i64: 0>}> ({
+  ^bb0(%p: tensor<f32>):
+    %twice = stablehlo.add %p, %p : tensor<f32>
+    %thrice = stablehlo.add %twice, %p : tensor<f32>
+    %whole = stablehlo.convert %thrice : (tensor<f32>) -> tensor<i32>
+    stablehlo.return %whole : tensor<i32>
+  }) : (tensor<2xf32>) -> tensor<2xi32>
+  check.expect_eq_const %tripled, dense<[1, 4]> : tensor<2xi32>
+  return
+}
+
 func.func @main() {
   call @reduce_starts_from_its_initial_value() : () -> ()
   call @reduce_accumulates_in_the_type_of_its_body() : () -> ()
   call @short_arg_max() : () -> ()
   call @long_arg_max_keeps_the_first_of_equals() : () -> ()
+  call @additions_keep_their_own_type() : () -> ()
   call @windows() : () -> ()
   call @map() : () -> ()
   call @sort_is_stable() : () -> ()
