@@ -6,7 +6,10 @@
 #include <string.h>
 
 static bool evaluate_top_k(qo_eval *e, MlirOperation op) {
-  return qo_hlo_return_top_k(e, qo_as_int(qo_dict_get(qo_attr(op, "mhlo.attributes"), "k")));
+  MlirAttribute attrs = qo_attr(op, "mhlo.attributes"), largest = qo_dict_get(attrs, "largest");
+  if (!QO_IS_NULL(largest) && !qo_as_bool(largest))
+    return qo_eval_error(e, "@mhlo.topk can be executed only with largest = true");
+  return qo_hlo_return_top_k(e, qo_as_int(qo_dict_get(attrs, "k")));
 }
 
 static bool evaluate_dynamic_top_k(qo_eval *e, QO_UNUSED MlirOperation op) {

@@ -3,6 +3,7 @@
 // RUN: not quant-run %t/refused.mlir 2>&1 | FileCheck %s --check-prefix=REFUSED
 // RUN: not quant-run %t/assertion.mlir 2>&1 | FileCheck %s --check-prefix=ASSERTION
 // RUN: not quant-run %t/shapes.mlir 2>&1 | FileCheck %s --check-prefix=SHAPES
+// RUN: not quant-run %t/smallest.mlir 2>&1 | FileCheck %s --check-prefix=SMALLEST
 
 //--- known.mlir
 func.func private @add(%a: tensor<f32>, %b: tensor<f32>) -> tensor<f32> {
@@ -62,4 +63,12 @@ func.func @main() -> tensor<?xf32> {
   // SHAPES: 'stablehlo.add' op failed: its operands must have one shape, but come out as [1] and [3]
   %z = stablehlo.add %x, %y : tensor<?xf32>
   return %z : tensor<?xf32>
+}
+
+//--- smallest.mlir
+func.func @main() -> tensor<1xf32> {
+  %x = stablehlo.constant dense<[2.0, 7.0]> : tensor<2xf32>
+  // SMALLEST: @mhlo.topk can be executed only with largest = true
+  %top:2 = stablehlo.custom_call @mhlo.topk(%x) {mhlo.attributes = {k = 1 : i64, largest = false}} : (tensor<2xf32>) -> (tensor<1xf32>, tensor<1xi32>)
+  return %top#0 : tensor<1xf32>
 }
