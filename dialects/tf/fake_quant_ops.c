@@ -72,7 +72,8 @@ static bool evaluate_quantize_and_dequantize(qo_eval *e, MlirOperation op) {
   qo_tensor *factor = qo_minimum(ws, from_min, from_max);
   factor = qo_select(ws, qo_unary(ws, QO_IS_INF, factor), qo_scalar_like(ws, x, 0), factor);
 
-  qo_tensor *stored = qo_clamp(ws, lowest, qo_multiply(ws, x, factor), highest);
+  qo_tensor *stored = qo_multiply(ws, x, factor);
+  if (qo_attr_bool(op, "range_given")) stored = qo_clamp(ws, lowest, stored, highest);
   stored = qo_attr_is(op, "round_mode", "HALF_UP")
                ? qo_unary(ws, QO_FLOOR, qo_add(ws, stored, qo_scalar_like(ws, x, 0.5)))
                : qo_unary(ws, QO_ROUND_EVEN, stored);

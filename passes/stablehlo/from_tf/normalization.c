@@ -146,8 +146,8 @@ static MlirValue quantize_and_dequantize(qo_builder *b, MlirOperation op) {
   MlirValue is_unbounded = qo_emit_test(b, "EQ", factor, INFINITY);
   factor = qo_emit_select(b, is_unbounded, qo_emit_filled(b, factor, 0), factor);
 
-  MlirValue x =
-      clipped(b, qo_emit_binary(b, "multiply", qo_operand(op, 0), factor), lowest, highest);
+  MlirValue x = qo_emit_binary(b, "multiply", qo_operand(op, 0), factor);
+  if (qo_attr_bool(op, "range_given")) x = clipped(b, x, lowest, highest);
   x = qo_attr_is(op, "round_mode", "HALF_UP") ? round_up(b, x)
                                               : qo_emit_unary(b, "round_nearest_even", x);
   return qo_emit_binary(b, "multiply", x, step);

@@ -64,5 +64,10 @@ func.func @main() {
       tensor<i32>) -> tensor<10xf32>
   check.expect_almost_eq_const %7, dense<[-7.0, -2.0, -1.0, -0.0, 0.0, 0.0, 1.0, 1.0, 2.0,
       7.0]> : tensor<10xf32>
+  // A range that is not given clamps nothing.
+  %both_signs = arith.constant dense<[-2.2, 0.9, 3.0]> : tensor<3xf32>
+  %8 = "tf.QuantizeAndDequantizeV2"(%both_signs, %c12, %c12) <{num_bits = 2, signed_input = false}>
+      : (tensor<3xf32>, tensor<f32>, tensor<f32>) -> tensor<3xf32>
+  check.expect_almost_eq_const %8, dense<[-2.0, 1.0, 3.0]> : tensor<3xf32>
   return
 }
