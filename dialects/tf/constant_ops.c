@@ -82,7 +82,8 @@ static bool fold_empty(MlirOperation op, const MlirAttribute *constants, qo_fold
 }
 
 // `bounds` is start, limit and delta.
-static bool range_size(const double bounds[3], bool is_f32, int64_t *out_size, qo_error *error) {
+static bool float_range_size(const double bounds[3], bool is_f32, int64_t *out_size,
+                             qo_error *error) {
   double distance = bounds[1] - bounds[0];
   double steps = ceil(is_f32 ? (float)distance / (float)bounds[2] : distance / bounds[2]);
   if (!(distance * bounds[2] >= 0 && steps >= 0 && steps <= INT32_MAX))
@@ -92,29 +93,48 @@ static bool range_size(const double bounds[3], bool is_f32, int64_t *out_size, q
   return true;
 }
 
+// The same for integers, not all of which a double can tell apart.
+static bool integer_range_size(const int64_t bounds[3], int64_t *out_size, qo_error *error) {
+  int64_t start = bounds[0], limit = bounds[1], delta = bounds[2];
+  uint64_t distance = (uint64_t)QO_MAX(start, limit) - (uint64_t)QO_MIN(start, limit);
+  uint64_t step = delta < 0 ? -(uint64_t)delta : (uint64_t)delta;
+  bool arrives = delta > 0 ? start <= limit : delta < 0 && start >= limit;
+  uint64_t steps = arrives && distance ? (distance - 1) / step + 1 : 0;
+  if (!arrives || steps > INT32_MAX)
+    return qo_fail(error, "cannot count from %" PRId64 " to %" PRId64 " in steps of %" PRId64,
+                   start, limit, delta);
+  *out_size = (int64_t)steps;
+  return true;
+}
+
 static bool infer_range(MlirOperation op, MlirType *types, qo_error *error) {
-  double bounds[3];
-  int64_t size = QO_DYNAMIC, known = 0, number;
-  for (int64_t i = 0; i < 3; ++i) {
-    bool is_integer = qo_tf_known_int(qo_operand(op, i), &number);
-    if (is_integer) bounds[i] = (double)number;
-    known += is_integer || qo_const_splat(qo_operand(op, i), &bounds[i]);
-  }
-  return (known < 3 || range_size(bounds, qo_is_f32(types[0]), &size, error)) &&
-         qo_tf_set_shape(types, QO_DIMS(size), error);
+  double reals[3];
+  int64_t integers[3], size = QO_DYNAMIC;
+  bool is_float = qo_is_float(types[0]), is_known = true;
+  for (int64_t i = 0; is_known && i < 3; ++i)
+    is_known = is_float ? qo_const_splat(qo_operand(op, i), &reals[i])
+                        : qo_tf_known_int(qo_operand(op, i), &integers[i]);
+  if (is_known && !(is_float ? float_range_size(reals, qo_is_f32(types[0]), &size, error)
+                             : integer_range_size(integers, &size, error)))
+    return false;
+  return qo_tf_set_shape(types, QO_DIMS(size), error);
 }
 
 static bool evaluate_range(qo_eval *e, MlirOperation op QO_UNUSED) {
-  double bounds[3];
+  double reals[3];
+  int64_t integers[3], size = 0;
   for (int64_t i = 0; i < 3; ++i) {
     if (qo_input(e, i)->count != 1)
       return qo_eval_error(e, "start, limit and delta must be scalars");
-    bounds[i] = qo_tensor_double(qo_input(e, i), 0);
+    reals[i] = qo_tensor_double(qo_input(e, i), 0);
+    integers[i] = qo_tensor_int(qo_input(e, i), 0);
   }
   qo_tensor *start = qo_input(e, 0);
-  int64_t size = 0;
   qo_error error;
-  if (!range_size(bounds, start->dtype == QO_F32, &size, &error)) return qo_tf_refuse(e, &error);
+  if (!(qo_dtype_is_float(start->dtype)
+            ? float_range_size(reals, start->dtype == QO_F32, &size, &error)
+            : integer_range_size(integers, &size, &error)))
+    return qo_tf_refuse(e, &error);
   qo_tensor *steps = qo_iota(e->ws, start->dtype, QO_DIMS(size), 0);
   return qo_return(e, qo_add(e->ws, qo_multiply(e->ws, steps, qo_input(e, 2)), start));
 }

@@ -72,12 +72,27 @@ bool qo_tf_plan_transposed_convolution(MlirOperation op, qo_dims shape, qo_dims 
   return true;
 }
 
+// `sizes` may list only the height and the width.
+static qo_dims transposed_shape(MlirOperation op, qo_dims sizes, qo_dims filter, qo_dims input) {
+  if (sizes.count != 2 || filter.count != 4 || input.count != 4) return sizes;
+  return qo_dims_insert(qo_dims_insert(sizes, 0, input.at[0]), qo_tf_channel_axis(op, 4),
+                        filter.at[2]);
+}
+
+static bool infer_transposed_convolution(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims sizes;
+  if (!qo_tf_partly_known_ints(qo_operand(op, 0), &sizes)) return true;
+  qo_dims filter = qo_tf_operand_shape_or(op, 1, 4), input = qo_tf_operand_shape_or(op, 2, 4);
+  return qo_tf_set_shape(types, transposed_shape(op, sizes, filter, input), error);
+}
+
 static bool evaluate_transposed_convolution(qo_eval *e, MlirOperation op) {
   qo_tensor *filter = qo_input(e, 1), *input = qo_input(e, 2);
   qo_dims shape;
   qo_convolution plan;
   qo_error error;
   if (!qo_input_dims(e, 0, &shape)) return false;
+  shape = transposed_shape(op, shape, filter->shape, input->shape);
   if (!qo_tf_plan_transposed_convolution(op, shape, filter->shape, input->shape, &plan, &error))
     return qo_tf_refuse(e, &error);
   return qo_return(e, qo_convolve(e->ws, input, filter, &plan, input->dtype));
@@ -127,7 +142,7 @@ const qo_op_def qo_tf_convolution_ops[] = {
                              {"out_backprop", &qo_tf_numbers}),
      .results = QO_RESULTS({"output", &qo_tf_numbers}),
      .attrs = conv_2d_attrs,
-     .infer = qo_tf_infer_from_shape_operand,
+     .infer = infer_transposed_convolution,
      .evaluate = evaluate_transposed_convolution},
     {0},
 };

@@ -131,28 +131,33 @@ static bool evaluate_unpack(qo_eval *e, MlirOperation op) {
   return true;
 }
 
-// The size of result `index`, for Split and SplitV. `listed` has the latter's sizes, one of which
-// may be -1.
-static bool part_size(MlirOperation op, int64_t whole, qo_dims listed, int64_t index,
-                      int64_t *out_size, qo_error *error) {
-  int64_t count = qo_result_count(op);
-  if (qo_is(op, "tf.Split")) {
-    *out_size = whole == QO_DYNAMIC ? whole : whole / count;
-    return whole == QO_DYNAMIC || whole % count == 0 ||
-           qo_fail(error, "cannot split an axis of size %" PRId64 " into %" PRId64 " equal parts",
-                   whole, count);
+// Shares out an axis of size `whole` among the results of a Split.
+static bool split_evenly(int64_t whole, int64_t count, int64_t *out_sizes, qo_error *error) {
+  for (int64_t i = 0; i < count; ++i) out_sizes[i] = whole == QO_DYNAMIC ? whole : whole / count;
+  return whole == QO_DYNAMIC || count == 0 || whole % count == 0 ||
+         qo_fail(error, "cannot split an axis of size %" PRId64 " into %" PRId64 " equal parts",
+                 whole, count);
+}
+
+// The same for a SplitV. It has `listed_count` sizes, one of which may be -1 for the rest.
+static bool split_as_listed(int64_t whole, const int64_t *listed, int64_t listed_count,
+                            int64_t count, int64_t *out_sizes, qo_error *error) {
+  int64_t open = -1, given = 0;
+  bool fits = listed_count == count, is_known = whole != QO_DYNAMIC;
+  for (int64_t i = 0; fits && i < count; ++i) {
+    out_sizes[i] = listed[i];
+    if (listed[i] == -1 && open < 0)
+      open = i;
+    else if (listed[i] == QO_DYNAMIC)
+      is_known = false;
+    else
+      fits = listed[i] >= 0 && !__builtin_add_overflow(given, listed[i], &given);
   }
-  qo_dims sizes = listed;
-  int64_t open = qo_dims_find(sizes, -1);
-  if (open >= 0) sizes.at[open] = 0;
-  int64_t given = qo_dims_sum(sizes),
-          rest = whole == QO_DYNAMIC || given == QO_DYNAMIC ? QO_DYNAMIC : whole - given;
-  bool is_negative = given == QO_DYNAMIC && qo_dims_are_static(sizes);
-  if (sizes.count != count || is_negative ||
-      (rest != QO_DYNAMIC && (open >= 0 ? rest < 0 : rest != 0)))
+  if (!fits || (is_known && (open >= 0 ? given > whole : given != whole)))
     return qo_fail(error, "cannot split an axis of size %s into %" PRId64 " parts of sizes %s",
-                   qo_dims_format(QO_DIMS(whole)).text, count, qo_dims_format(listed).text);
-  *out_size = index == open ? rest : sizes.at[index];
+                   qo_dims_format(QO_DIMS(whole)).text, count,
+                   qo_dims_format(qo_dims_from(listed, listed_count)).text);
+  if (open >= 0) out_sizes[open] = is_known ? whole - given : QO_DYNAMIC;
   return true;
 }
 
@@ -164,29 +169,46 @@ static bool infer_split(MlirOperation op, MlirType *types, qo_error *error) {
       (qo_is(op, "tf.SplitV") && !qo_tf_partly_known_ints(qo_operand(op, 1), &listed)))
     return true;
   if (!qo_tf_resolve_axis(&axis, shape.count, error)) return false;
-  for (int64_t i = 0, whole = shape.at[axis]; i < qo_result_count(op); ++i) {
+  qo_arena arena = {0};
+  int64_t count = qo_result_count(op), *sizes = QO_NEW(&arena, int64_t, count);
+  bool ok = qo_is(op, "tf.Split")
+                ? split_evenly(shape.at[axis], count, sizes, error)
+                : split_as_listed(shape.at[axis], listed.at, listed.count, count, sizes, error);
+  for (int64_t i = 0; ok && i < count; ++i) {
+    shape.at[axis] = sizes[i];
     qo_tf_set_elements(&types[i], op, input);
-    if (!part_size(op, whole, listed, i, &shape.at[axis], error) ||
-        !qo_tf_set_shape(&types[i], shape, error))
-      return false;
+    ok = qo_tf_set_shape(&types[i], shape, error);
   }
-  return true;
+  qo_arena_clear(&arena);
+  return ok;
+}
+
+// A SplitV may have more parts than qo_dims can hold.
+static bool read_part_sizes(qo_eval *e, MlirOperation op, int64_t whole, int64_t *out_sizes) {
+  qo_error error;
+  if (qo_is(op, "tf.Split"))
+    return split_evenly(whole, e->output_count, out_sizes, &error) || qo_tf_refuse(e, &error);
+  qo_tensor *listed = qo_compute(e->ws, qo_convert(e->ws, qo_input(e, 1), QO_I64));
+  return listed && (split_as_listed(whole, qo_tensor_data(listed), listed->count, e->output_count,
+                                    out_sizes, &error) ||
+                    qo_tf_refuse(e, &error));
 }
 
 static bool evaluate_split(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, qo_operand_group(op, "value").first);
-  qo_dims listed = QO_NO_DIMS;
   int64_t axis;
-  qo_error error;
-  if (!qo_tf_input_axis(e, qo_operand_group(op, "split_dim").first, x->shape.count, &axis) ||
-      (qo_is(op, "tf.SplitV") && !qo_input_dims(e, 1, &listed)))
+  if (!qo_tf_input_axis(e, qo_operand_group(op, "split_dim").first, x->shape.count, &axis))
     return false;
-  for (int64_t i = 0, start = 0, size = 0; i < e->output_count; ++i, start += size) {
-    if (!part_size(op, x->shape.at[axis], listed, i, &size, &error)) return qo_tf_refuse(e, &error);
-    e->outputs[i] = qo_slice_axis(e->ws, x, axis, start, start + size);
-    if (!e->outputs[i]) return false;
+  qo_arena arena = {0};
+  int64_t *sizes = QO_NEW(&arena, int64_t, e->output_count);
+  bool ok = read_part_sizes(e, op, x->shape.at[axis], sizes);
+  for (int64_t i = 0, start = 0; ok && i < e->output_count; ++i) {
+    e->outputs[i] = qo_slice_axis(e->ws, x, axis, start, start + sizes[i]);
+    ok = e->outputs[i] != NULL;
+    start += sizes[i];
   }
-  return true;
+  qo_arena_clear(&arena);
+  return ok;
 }
 
 const qo_op_def qo_tf_join_ops[] = {

@@ -5,20 +5,31 @@
 
 //===--- The same elements in the same order -------------------------------------------------===//
 
+static qo_dims without_zeros(qo_dims sizes) {
+  for (int64_t i = 0; i < sizes.count; ++i)
+    if (sizes.at[i] == 0) sizes.at[i] = 1;
+  return sizes;
+}
+
 // Works out the one size that may be -1, as far as `input` and the other sizes are known.
-static bool resolve_sizes(int64_t count, qo_dims *sizes, qo_error *error) {
+static bool resolve_sizes(qo_dims input, qo_dims *sizes, qo_error *error) {
   qo_dims written = *sizes;
   int64_t open = qo_dims_find(written, -1);
   if (open >= 0) sizes->at[open] = 1;
   for (int64_t i = 0; i < sizes->count; ++i)
     if (sizes->at[i] < 0 && sizes->at[i] != QO_DYNAMIC)
       return qo_fail(error, "%s is no shape", qo_dims_format(written).text);
-
-  int64_t given = qo_dims_product(*sizes);
+  int64_t count = qo_dims_product(input), given = qo_dims_product(*sizes);
+  // Any size would do between two empty shapes. TensorFlow goes by their other axes, so that a
+  // batch of none is flattened like any batch.
+  bool are_empty = open >= 0 && count == 0 && given == 0;
+  if (are_empty) {
+    count = qo_dims_product(without_zeros(input));
+    given = qo_dims_product(without_zeros(*sizes));
+  }
   if (open >= 0) sizes->at[open] = QO_DYNAMIC;
-  if (count == QO_DYNAMIC || given == QO_DYNAMIC || (open >= 0 && count == 0 && given == 0))
-    return true;
-  if (open >= 0 ? given == 0 || count % given : count != given)
+  if (count == QO_DYNAMIC || given == QO_DYNAMIC) return true;
+  if (!are_empty && (open >= 0 ? given == 0 || count % given : count != given))
     return qo_fail(error, "cannot reshape %" PRId64 " elements to %s", count,
                    qo_dims_format(written).text);
   if (open >= 0) sizes->at[open] = count / given;
@@ -28,7 +39,7 @@ static bool resolve_sizes(int64_t count, qo_dims *sizes, qo_error *error) {
 static bool infer_reshape(MlirOperation op, MlirType *types, qo_error *error) {
   qo_dims sizes;
   if (!qo_tf_partly_known_ints(qo_operand(op, 1), &sizes)) return true;
-  return resolve_sizes(qo_element_count(qo_operand_type(op, 0)), &sizes, error) &&
+  return resolve_sizes(qo_tf_operand_shape_or(op, 0, 1), &sizes, error) &&
          qo_tf_set_shape(types, sizes, error);
 }
 
@@ -50,7 +61,7 @@ static bool evaluate_reshape(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_dims sizes;
   qo_error error;
   if (!qo_input_dims(e, 1, &sizes)) return false;
-  return resolve_sizes(x->count, &sizes, &error) ? qo_return(e, qo_reshape(e->ws, x, sizes))
+  return resolve_sizes(x->shape, &sizes, &error) ? qo_return(e, qo_reshape(e->ws, x, sizes))
                                                  : qo_tf_refuse(e, &error);
 }
 

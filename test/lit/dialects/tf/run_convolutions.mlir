@@ -123,5 +123,11 @@ func.func @main() {
       [-11.0, 4.0], [0.0, 4.0], [-4.0, 2.0], [16.0, 3.0], [8.0, -3.0], [-6.0, -1.0]],
       [[0.0, 0.0], [0.0, 0.0], [0.0, 0.0], [0.0, 0.0], [0.0, 0.0], [0.0, 0.0],
       [0.0, 0.0]]]]> : tensor<1x5x7x2xf32>
+  // With the height and the width alone.
+  %c2 = arith.constant dense<[5, 7]> : tensor<2xi32>
+  %13 = "tf.Conv2DBackpropInput"(%c2, %filter, %small) <{strides = [1, 2, 2, 1],
+      padding = "VALID"}> : (tensor<2xi32>, tensor<2x3x2x2xf32>,
+      tensor<1x2x3x2xf32>) -> tensor<1x5x7x2xf32>
+  check.expect_eq %13, %12 : tensor<1x5x7x2xf32>
   return
 }
