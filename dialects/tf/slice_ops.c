@@ -61,12 +61,9 @@ static bool infer_strided_slice(MlirOperation op, MlirType *types, qo_error *err
 static bool evaluate_strided_slice(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0);
   qo_dims bounds[3];
-  for (int64_t i = 0; i < 3; ++i) {
+  for (int64_t i = 0; i < 3; ++i)
     if (!qo_input_dims(e, i + 1, &bounds[i])) return false;
-    // The lowest i64 would stand for a bound that is not known. The next one slices the same.
-    for (int64_t j = 0; j < bounds[i].count; ++j)
-      bounds[i].at[j] = QO_MAX(bounds[i].at[j], -INT64_MAX);
-  }
+  qo_tf_take_bounds_as_known(bounds);
   qo_tf_slice slice;
   qo_error error;
   if (!qo_tf_strided_slice(op, x->shape, bounds, &slice, &error)) return qo_tf_refuse(e, &error);

@@ -81,3 +81,9 @@ bool qo_tf_strided_slice(MlirOperation op, qo_dims shape, const qo_dims bounds[3
   keep_axes(out_slice, shape, shape.count);
   return true;
 }
+
+void qo_tf_take_bounds_as_known(qo_dims bounds[3]) {
+  for (int64_t i = 0; i < 3; ++i)
+    for (int64_t j = 0; j < bounds[i].count; ++j)
+      bounds[i].at[j] = QO_MAX(bounds[i].at[j], -INT64_MAX);
+}

@@ -13,5 +13,8 @@ typedef struct {
 // and in the result.
 bool qo_tf_strided_slice(MlirOperation op, qo_dims shape, const qo_dims bounds[3],
                          qo_tf_slice *out_slice, qo_error *error);
+// For bounds that are all known. Replaces the lowest i64, which would read as QO_DYNAMIC, with the
+// next one, which slices the same.
+void qo_tf_take_bounds_as_known(qo_dims bounds[3]);
 
 #endif

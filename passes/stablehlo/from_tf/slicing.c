@@ -139,6 +139,7 @@ static MlirValue strided_slice(qo_builder *b, MlirOperation op) {
   if (!qo_const_dims(qo_operand(op, 1), &bounds[0]) ||
       !qo_const_dims(qo_operand(op, 2), &bounds[1]))
     return strided_slice_at_run_time(b, op);
+  qo_tf_take_bounds_as_known(bounds);
   // A dynamic axis is taken whole if even a very long one would be.
   const int64_t very_long = INT32_MAX;
   for (int64_t i = 0; i < probe.count; ++i)

@@ -1,5 +1,6 @@
 // RUN: quant-run %s
 // RUN: quant-opt %s -tf-shape-inference -canonicalize | quant-run -
+// RUN: quant-opt %s -tf-stablehlo | quant-run -
 
 // Operands that are empty, long, or at the limits of their type.
 // The expected values are those of TensorFlow 2.19.
@@ -18,12 +19,12 @@ func.func private @an_empty_batch_is_flattened() {
 }
 
 func.func private @a_slice_ends_at_the_lowest_integer() {
-  %x = arith.constant dense<[1, 2, 3]> : tensor<3xi32>
+  %x = stablehlo.iota dim = 0 : tensor<3xi32>
   %back = arith.constant dense<-1> : !bound
   %lowest = arith.constant dense<-9223372036854775808> : !bound
   %y = "tf.StridedSlice"(%x, %back, %lowest, %back)
       : (tensor<3xi32>, !bound, !bound, !bound) -> tensor<3xi32>
-  check.expect_eq_const %y, dense<[3, 2, 1]> : tensor<3xi32>
+  check.expect_eq_const %y, dense<[2, 1, 0]> : tensor<3xi32>
   return
 }
 
