@@ -1,12 +1,5 @@
 #include "dialects/common/hooks.h"
 
-bool qo_is_array_of(MlirAttribute attr, bool (*holds)(MlirAttribute element)) {
-  if (QO_IS_NULL(attr) || !mlirAttributeIsAArray(attr)) return false;
-  for (int64_t i = 0; i < qo_list_size(attr); ++i)
-    if (!holds(qo_attr_at(attr, i))) return false;
-  return true;
-}
-
 bool qo_infer_same_shape(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
   types[0] = qo_with_element_type(qo_operand_type(op, 0), qo_element_type(types[0]));
   return true;

@@ -1,11 +1,8 @@
-// Hooks and checks that the rows of several dialects share.
+// Hooks that the rows of several dialects share.
 #ifndef QO_DIALECTS_COMMON_HOOKS_H
 #define QO_DIALECTS_COMMON_HOOKS_H
 
 #include "quant-opt/eval.h"
-
-// Whether `attr` is [...], and `holds` is true of each element. `attr` may be null.
-bool qo_is_array_of(MlirAttribute attr, bool (*holds)(MlirAttribute element));
 
 // An `infer` hook. The result has the shape of the first operand.
 bool qo_infer_same_shape(MlirOperation op, MlirType *types, qo_error *error);

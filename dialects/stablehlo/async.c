@@ -1,11 +1,10 @@
 #include "dialects/stablehlo/async.h"
 
+#include "dialects/common/attrs.h"
 #include "quant-opt/syntax.h"
 
 static MlirType future_of(qo_arena *arena, MlirContext context, qo_types types) {
-  MlirAttribute *elements = QO_NEW(arena, MlirAttribute, types.count);
-  for (int64_t i = 0; i < types.count; i++) elements[i] = mlirTypeAttrGet(types.at[i]);
-  MlirAttribute list = qo_array_attr(context, elements, types.count);
+  MlirAttribute list = qo_type_list_attr(arena, context, types);
   return qo_custom_type(context, &qo_hlo_future_row, &list, 1);
 }
 
@@ -16,12 +15,8 @@ static MlirType parse_future(qo_parser *p, QO_UNUSED const qo_type_def *def) {
 }
 
 static void print_future(qo_printer *p, MlirType type) {
-  MlirAttribute list = qo_type_parameter(type, 0);
   qo_print(p, "<");
-  for (int64_t i = 0; i < qo_list_size(list); i++) {
-    if (i > 0) qo_print(p, ", ");
-    qo_print_type(p, qo_as_type(qo_attr_at(list, i)));
-  }
+  qo_print_types(p, qo_as_type_list(qo_printer_arena(p), qo_type_parameter(type, 0)));
   qo_print(p, ">");
 }
 

@@ -1,5 +1,7 @@
 #include "dialects/stablehlo/attr_syntax.h"
 
+#include "dialects/common/attrs.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -32,15 +34,14 @@ void qo_hlo_print_list(qo_printer *p, qo_dims values) {
 MlirAttribute qo_hlo_parse_case(qo_parser *p, const qo_attr_def *def) {
   const qo_hlo_enumeration *enumeration = def->details;
   MlirContext context = qo_parser_context(p);
-  qo_string known = {0};
   for (const char *const *name = enumeration->cases; *name; ++name) {
     if (qo_accept(p, *name)) {
       MlirAttribute parameter = qo_string_attr(context, *name);
       return qo_custom_attr(context, def, &parameter, 1, (MlirType){0});
     }
-    qo_string_printf(qo_parser_arena(p), &known, "%s%s", known.length ? ", " : "", *name);
   }
-  qo_parse_error(p, "expected a %s, which is one of %s", def->mnemonic, known.text);
+  qo_parse_error(p, "expected a %s, which is one of %s", def->mnemonic,
+                 qo_str_join(qo_parser_arena(p), enumeration->cases, ", "));
   return (MlirAttribute){0};
 }
 
@@ -58,10 +59,6 @@ void qo_hlo_print_enum(qo_printer *p, MlirAttribute attr) {
 }
 
 //===--- Records -----------------------------------------------------------------------------===//
-
-static MlirAttribute f64_attr(MlirContext context, double value) {
-  return mlirFloatAttrDoubleGet(context, mlirF64TypeGet(context), value);
-}
 
 static bool parse_mode(qo_parser *p, MlirAttribute *out_mode) {
   const qo_attr_def *row = &qo_hlo_enum_rows[QO_HLO_ACCURACY_MODE];
@@ -87,7 +84,7 @@ static bool parse_field(qo_parser *p, const qo_hlo_field *field, MlirAttribute *
     return true;
   case QO_HLO_FLOAT_FIELD:
     if (!qo_parse_float(p, &real)) return false;
-    *out_value = f64_attr(context, real);
+    *out_value = qo_f64_attr(context, real);
     return true;
   case QO_HLO_BOOL_FIELD:
     *out_value = qo_bool_attr(context, qo_accept(p, "true"));
@@ -106,7 +103,7 @@ static MlirAttribute zero_of(MlirContext context, const qo_hlo_field *field) {
   switch (field->kind) {
   case QO_HLO_INT_FIELD: return qo_i64_attr(context, 0);
   case QO_HLO_LIST_FIELD: return qo_dims_attr(context, QO_NO_DIMS);
-  case QO_HLO_FLOAT_FIELD: return f64_attr(context, 0);
+  case QO_HLO_FLOAT_FIELD: return qo_f64_attr(context, 0);
   default: return (MlirAttribute){0};
   }
 }

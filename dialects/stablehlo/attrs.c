@@ -1,5 +1,6 @@
 #include "dialects/stablehlo/attrs.h"
 
+#include "dialects/common/attrs.h"
 #include "dialects/stablehlo/attr_syntax.h"
 
 #define MAKE(context, row, ...)                                                                    \
@@ -187,19 +188,13 @@ MlirAttribute qo_hlo_bools_attr(MlirContext context, qo_dims values) {
   return mlirDenseBoolArrayGet(context, values.count, flags);
 }
 
-// An empty list stands for the default too.
-static qo_dims list_or(MlirOperation op, const char *name, int64_t count, int64_t fallback) {
-  qo_dims values = qo_attr_dims(op, name);
-  return values.count ? values : qo_dims_filled(count, fallback);
-}
-
 static qo_window read_window(MlirOperation op, int64_t count, const char *input_dilations,
                              const char *window_dilations) {
-  qo_window window = {.strides = list_or(op, "window_strides", count, 1),
+  qo_window window = {.strides = qo_attr_dims_or(op, "window_strides", count, 1),
                       .low = qo_dims_filled(count, 0),
                       .high = qo_dims_filled(count, 0),
-                      .input_dilations = list_or(op, input_dilations, count, 1),
-                      .window_dilations = list_or(op, window_dilations, count, 1)};
+                      .input_dilations = qo_attr_dims_or(op, input_dilations, count, 1),
+                      .window_dilations = qo_attr_dims_or(op, window_dilations, count, 1)};
   MlirAttribute padding = qo_attr(op, "padding");
   for (int64_t i = 0; i < window.low.count; ++i) {
     window.low.at[i] = qo_int_at(padding, 2 * i);
@@ -228,7 +223,7 @@ qo_convolution qo_hlo_convolution_of(MlirOperation op) {
       .filter_layout = qo_dims_concat(dims.kernel_spatial, features),
       .output_layout = between(dims.output_batch, dims.output_spatial, dims.output_feature),
       .window = read_window(op, count, "lhs_dilation", "rhs_dilation"),
-      .reversal = list_or(op, "window_reversal", count, 0),
+      .reversal = qo_attr_dims_or(op, "window_reversal", count, 0),
       .feature_groups = qo_attr_int(op, "feature_group_count"),
       .batch_groups = qo_attr_int(op, "batch_group_count")};
 }
@@ -289,10 +284,9 @@ const qo_attr_def qo_hlo_accuracy_row =
                       .omits_zeros = true, .check = check_accuracy);
 
 MlirAttribute qo_hlo_accuracy_attr(MlirContext context, qo_hlo_accuracy accuracy) {
-  MlirType f64 = mlirF64TypeGet(context);
-  return MAKE(context, &qo_hlo_accuracy_row, mlirFloatAttrDoubleGet(context, f64, accuracy.atol),
-              mlirFloatAttrDoubleGet(context, f64, accuracy.rtol),
-              qo_i64_attr(context, accuracy.ulps), accuracy.mode);
+  return MAKE(context, &qo_hlo_accuracy_row, qo_f64_attr(context, accuracy.atol),
+              qo_f64_attr(context, accuracy.rtol), qo_i64_attr(context, accuracy.ulps),
+              accuracy.mode);
 }
 
 qo_hlo_accuracy qo_hlo_as_accuracy(MlirAttribute attr) {

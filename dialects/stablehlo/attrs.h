@@ -83,6 +83,9 @@ typedef struct {
 } qo_hlo_channel;
 qo_hlo_channel qo_hlo_as_channel(MlirAttribute attr);
 
+// The `api_version` of a custom call whose `backend_config` is a dictionary, and the newest.
+enum { QO_HLO_TYPED_FFI = 4 };
+
 // An entry of a custom call's `output_operand_aliases`.
 typedef struct {
   qo_dims output_tuple_indices;
@@ -108,6 +111,8 @@ typedef struct {
 } qo_hlo_accuracy;
 MlirAttribute qo_hlo_accuracy_attr(MlirContext context, qo_hlo_accuracy accuracy);
 qo_hlo_accuracy qo_hlo_as_accuracy(MlirAttribute attr);
+#define QO_HLO_DEFAULT_ACCURACY                                                                    \
+  "#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>"
 
 // #stablehlo.bounds<4, ?>, a tensor type's encoding: a limit for each size, or QO_DYNAMIC.
 MlirAttribute qo_hlo_bounds_attr(MlirContext context, qo_dims bounds);

@@ -1,5 +1,5 @@
 // composite and custom_call, whose meaning lies outside of the op.
-#include "dialects/common/hooks.h"
+#include "dialects/common/attrs.h"
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 #include "quant-opt/func.h"
@@ -47,14 +47,12 @@ static bool evaluate_composite(qo_eval *e, MlirOperation op) {
 
 //===--- custom_call -------------------------------------------------------------------------===//
 
-enum { TYPED_FFI_VERSION = 4 };
-
 static bool check_backend_config(MlirOperation op, qo_error *error) {
   int64_t version = qo_attr_int(op, "api_version");
-  if (version < 0 || version > TYPED_FFI_VERSION)
-    return qo_fail(error, "api_version must be from 0 to %d", TYPED_FFI_VERSION);
+  if (version < 0 || version > QO_HLO_TYPED_FFI)
+    return qo_fail(error, "api_version must be from 0 to %d", QO_HLO_TYPED_FFI);
   if (!qo_has_attr(op, "backend_config")) return true;
-  const qo_attr_kind *kind = version == TYPED_FFI_VERSION ? &qo_dict_kind : &qo_string_kind;
+  const qo_attr_kind *kind = version == QO_HLO_TYPED_FFI ? &qo_dict_kind : &qo_string_kind;
   return kind->holds(qo_attr(op, "backend_config")) ||
          qo_fail(error, "with api_version %" PRId64 ", backend_config must be %s", version,
                  kind->summary);

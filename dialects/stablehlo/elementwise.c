@@ -132,9 +132,7 @@ QO_HLO_DEFINE_ROW_KIND(comparison_type_kind, qo_hlo_enum_rows[QO_HLO_COMPARISON_
                        "a #stablehlo<comparison_type ...>");
 
 static const qo_inherent_def accuracy[] = {
-    {"result_accuracy", &accuracy_kind, QO_OPTIONAL,
-     "#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>"},
-    {0}};
+    {"result_accuracy", &accuracy_kind, QO_OPTIONAL, QO_HLO_DEFAULT_ACCURACY}, {0}};
 
 #define TRAITS (QO_PURE | QO_HLO_ELEMENTWISE)
 #define KERNEL(hook, operation)                                                                    \

@@ -1,4 +1,5 @@
 // The types that StableHLO allows for operands and results, and the kinds of its attributes.
+#include "dialects/common/attrs.h"
 #include "dialects/stablehlo/async.h"
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
@@ -157,12 +158,11 @@ static bool is_table(MlirAttribute attr) {
          qo_bit_width(mlirAttributeGetType(attr)) == 64;
 }
 
-static bool is_precision_list(MlirAttribute attr) {
-  if (!mlirAttributeIsAArray(attr)) return false;
-  for (int64_t i = 0; i < qo_list_size(attr); ++i)
-    if (qo_attr_row(qo_attr_at(attr, i)) != &qo_hlo_enum_rows[QO_HLO_PRECISION]) return false;
-  return true;
+static bool is_precision(MlirAttribute attr) {
+  return qo_attr_row(attr) == &qo_hlo_enum_rows[QO_HLO_PRECISION];
 }
+
+static bool is_precision_list(MlirAttribute attr) { return qo_is_array_of(attr, is_precision); }
 
 static bool is_channel(MlirAttribute attr) { return qo_attr_row(attr) == &qo_hlo_channel_row; }
 

@@ -5,9 +5,7 @@
 #include <math.h>
 
 static bool infer_const(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
-  MlirAttribute value = qo_attr(op, "value");
-  types[0] =
-      qo_tf_is_tensor_proto(value) ? qo_tf_tensor_proto_type(value) : mlirAttributeGetType(value);
+  types[0] = mlirAttributeGetType(qo_attr(op, "value"));
   return true;
 }
 

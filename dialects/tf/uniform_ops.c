@@ -1,4 +1,5 @@
 // The op set UNIFORM_QUANTIZED: integer tensors whose scales and zero points are operands.
+#include "dialects/common/attrs.h"
 #include "dialects/common/hooks.h"
 #include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/layout.h"
@@ -150,21 +151,17 @@ static bool evaluate_dot(qo_eval *e, MlirOperation op) {
   return return_product(e, op, NULL);
 }
 
-static qo_dims steps(MlirOperation op, const char *name, int64_t count) {
-  qo_dims values = qo_attr_dims(op, name);
-  return values.count ? values : qo_dims_filled(count, 1);
-}
-
 static bool plan_convolution(MlirOperation op, qo_dims input, qo_dims filter,
                              qo_convolution *out_plan, qo_dims *out_shape, qo_error *error) {
   int64_t count = input.count - 2;
   qo_dims pairs = qo_attr_is(op, "padding", "EXPLICIT") ? qo_attr_dims(op, "explicit_padding")
                                                         : qo_dims_filled(2 * count, 0);
-  *out_plan = (qo_convolution){.window = {.strides = steps(op, "window_strides", count),
-                                          .input_dilations = steps(op, "lhs_dilation", count),
-                                          .window_dilations = steps(op, "rhs_dilation", count)},
-                               .feature_groups = qo_attr_int(op, "feature_group_count"),
-                               .batch_groups = qo_attr_int(op, "batch_group_count")};
+  *out_plan = (qo_convolution){
+      .window = {.strides = qo_attr_dims_or(op, "window_strides", count, 1),
+                 .input_dilations = qo_attr_dims_or(op, "lhs_dilation", count, 1),
+                 .window_dilations = qo_attr_dims_or(op, "rhs_dilation", count, 1)},
+      .feature_groups = qo_attr_int(op, "feature_group_count"),
+      .batch_groups = qo_attr_int(op, "batch_group_count")};
   qo_window *window = &out_plan->window;
   for (int64_t i = 0; i < pairs.count; ++i)
     qo_dims_push(i % 2 ? &window->high : &window->low, pairs.at[i]);

@@ -1,5 +1,5 @@
 // The attributes of the tf_type dialect, except for tensor_proto.
-#include "dialects/common/hooks.h"
+#include "dialects/common/attrs.h"
 #include "dialects/tf_type/rows.h"
 #include "dialects/tf_type/types.h"
 #include "quant-opt/syntax.h"

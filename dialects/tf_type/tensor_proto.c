@@ -3,6 +3,7 @@
 #include "dialects/tf_type/types.h"
 #include "lib/formats/proto.h"
 #include "lib/formats/proto/tensor.pb-c.h"
+#include "lib/support/hex.h"
 #include "quant-opt/syntax.h"
 #include "quant-opt/tensor.h"
 
@@ -13,21 +14,12 @@ static const char payload_prefix[] = "tftensor$";
 
 //===--- Syntax ------------------------------------------------------------------------------===//
 
-static int digit_value(char digit) {
-  if (digit >= '0' && digit <= '9') return digit - '0';
-  if (digit >= 'A' && digit <= 'F') return digit - 'A' + 10;
-  return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
-}
-
 static bool decode_hex(qo_arena *arena, MlirStringRef text, MlirStringRef *out_bytes) {
   if (!qo_str_starts_with(text.data, "0x") || text.length % 2 != 0) return false;
   size_t count = text.length / 2 - 1;
+  if (qo_hex_span(text.data + 2, 2 * count) != 2 * count) return false;
   char *bytes = QO_NEW(arena, char, (int64_t)count);
-  for (size_t i = 0; i < count; i++) {
-    int high = digit_value(text.data[2 * i + 2]), low = digit_value(text.data[2 * i + 3]);
-    if (high < 0 || low < 0) return false;
-    bytes[i] = (char)(high * 16 + low);
-  }
+  qo_hex_decode(text.data + 2, count, bytes);
   *out_bytes = mlirStringRefCreate(bytes, count);
   return true;
 }
@@ -51,13 +43,9 @@ static MlirAttribute parse(qo_parser *p, QO_UNUSED const qo_attr_def *row, MlirT
 }
 
 static void print(qo_printer *p, MlirAttribute attr) {
-  static const char digits[] = "0123456789ABCDEF";
   MlirStringRef bytes = qo_as_bytes(qo_attr_parameter(attr, 0));
   char *text = QO_NEW(qo_printer_arena(p), char, 2 * (int64_t)bytes.length + 1);
-  for (size_t i = 0; i < bytes.length; i++) {
-    text[2 * i] = digits[(uint8_t)bytes.data[i] / 16];
-    text[2 * i + 1] = digits[(uint8_t)bytes.data[i] % 16];
-  }
+  qo_hex_encode(bytes.data, bytes.length, text);
   qo_print(p, " : \"0x%s\"", text);
 }
 
@@ -72,8 +60,6 @@ const qo_attr_def qo_tf_tensor_proto_row = {
 bool qo_tf_is_tensor_proto(MlirAttribute attr) {
   return qo_attr_row(attr) == &qo_tf_tensor_proto_row;
 }
-
-MlirType qo_tf_tensor_proto_type(MlirAttribute attr) { return mlirAttributeGetType(attr); }
 
 //===--- The payload -------------------------------------------------------------------------===//
 
@@ -110,7 +96,7 @@ static MlirAttribute from_list(qo_arena *arena, const Qo__TensorProto *proto, Ml
 }
 
 static MlirAttribute decode(qo_arena *arena, MlirAttribute attr, qo_error *error) {
-  MlirType type = qo_tf_tensor_proto_type(attr), storage = qo_tf_storage_type(type);
+  MlirType type = mlirAttributeGetType(attr), storage = qo_tf_storage_type(type);
   MlirAttribute dense = {0};
   if (!qo_tf_is_qint(type) || qo_element_count(type) == QO_DYNAMIC) {
     qo_fail(error, "only quantized integers of a static shape can be read");
@@ -137,7 +123,7 @@ MlirAttribute qo_tf_tensor_proto_decode(MlirAttribute attr, qo_error *error) {
   qo_arena_clear(&arena);
   if (QO_IS_NULL(dense))
     qo_fail(error, "cannot read the tensor_proto of type %s: %s",
-            qo_type_text(qo_tf_tensor_proto_type(attr)), error->message);
+            qo_type_text(mlirAttributeGetType(attr)), error->message);
   return dense;
 }
 

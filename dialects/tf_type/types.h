@@ -60,8 +60,6 @@ MlirType qo_tf_shape_to_type(MlirAttribute shape, MlirType element);
 // #tf_type<tensor_proto : "..."> : tensor<2x!tf_type.qint8>, the constant of a type that dense<...>
 // cannot hold.
 bool qo_tf_is_tensor_proto(MlirAttribute attr);
-// Its tensor type.
-MlirType qo_tf_tensor_proto_type(MlirAttribute attr);
 // Its elements as dense<...> of qo_tf_storage_type. Null if the payload does not hold numbers of
 // that type and shape.
 MlirAttribute qo_tf_tensor_proto_decode(MlirAttribute attr, qo_error *error);

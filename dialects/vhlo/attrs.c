@@ -1,4 +1,5 @@
 // The forms of VHLO's attributes.
+#include "dialects/common/attrs.h"
 #include "dialects/stablehlo/mesh.h"
 #include "dialects/vhlo/forms.h"
 
@@ -130,8 +131,8 @@ static bool split_accuracy(QO_UNUSED const qo_vhlo_form *form, MlirAttribute pla
   if (qo_attr_row(plain) != &qo_hlo_accuracy_row) return false;
   MlirContext context = mlirAttributeGetContext(plain);
   qo_hlo_accuracy accuracy = qo_hlo_as_accuracy(plain);
-  out_fields[0] = mlirFloatAttrDoubleGet(context, mlirF64TypeGet(context), accuracy.atol);
-  out_fields[1] = mlirFloatAttrDoubleGet(context, mlirF64TypeGet(context), accuracy.rtol);
+  out_fields[0] = qo_f64_attr(context, accuracy.atol);
+  out_fields[1] = qo_f64_attr(context, accuracy.rtol);
   out_fields[2] = qo_i64_attr(context, accuracy.ulps);
   out_fields[3] = accuracy.mode;
   return true;

@@ -80,9 +80,7 @@ static const rule rules[] = {
     {"permutation", INTS},
     {"precision_config", .fill = PRECISIONS},
     {"res_attrs", .default_value = "[]"},
-    {"result_accuracy",
-     .default_value =
-         "#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>"},
+    {"result_accuracy", .default_value = QO_HLO_DEFAULT_ACCURACY},
     {"result_layouts", .default_value = "[]"},
     {"rhs_batching_dimensions", INTS},
     {"rhs_component_count", .default_value = "none"},
@@ -118,8 +116,6 @@ static rule rule_for(const qo_op_def *row, const char *name) {
 
 //===--- Defaults ----------------------------------------------------------------------------===//
 
-enum { TYPED_FFI = 4 }; // The `api_version` whose `backend_config` is a dictionary.
-
 static int64_t window_rank(MlirAttribute attrs) {
   int64_t rank = QO_MAX(qo_list_size(qo_dict_get(attrs, "input_spatial_dimensions")),
                         qo_list_size(qo_dict_get(attrs, "window_dimensions")));
@@ -137,7 +133,7 @@ static MlirAttribute default_of(rule r, MlirAttribute attrs) {
   case NO_PADDING: return qo_hlo_padding_attr(context, zeros, zeros);
   case PRECISIONS: return qo_hlo_default_precision_attr(context);
   case NO_CONFIG:
-    if (qo_as_int(qo_dict_get(attrs, "api_version")) == TYPED_FFI)
+    if (qo_as_int(qo_dict_get(attrs, "api_version")) == QO_HLO_TYPED_FFI)
       return qo_dict_attr(context, QO_NO_ATTRS);
     return qo_string_attr(context, "");
   default: return (MlirAttribute){0};

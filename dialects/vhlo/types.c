@@ -1,23 +1,12 @@
 // The forms of VHLO's types.
+#include "dialects/common/attrs.h"
 #include "dialects/stablehlo/async.h"
+#include "dialects/stablehlo/checks.h"
 #include "dialects/vhlo/forms.h"
 
 #include <math.h>
 
 static const MlirAttribute invalid = {0};
-
-static MlirAttribute type_list_attr(qo_arena *arena, MlirContext context, qo_types types) {
-  MlirAttribute *elements = QO_NEW(arena, MlirAttribute, types.count);
-  for (int64_t i = 0; i < types.count; i++) elements[i] = mlirTypeAttrGet(types.at[i]);
-  return qo_array_attr(context, elements, types.count);
-}
-
-static qo_types as_type_list(qo_arena *arena, MlirAttribute list) {
-  int64_t count = qo_list_size(list);
-  MlirType *types = QO_NEW(arena, MlirType, count);
-  for (int64_t i = 0; i < count; i++) types[i] = qo_as_type(qo_attr_at(list, i));
-  return (qo_types){types, count};
-}
 
 //===--- Scalars -----------------------------------------------------------------------------===//
 
@@ -73,7 +62,7 @@ static bool split_uniform(const qo_vhlo_form *form, MlirAttribute plain,
   MlirAttribute *scales = QO_NEW(&arena, MlirAttribute, uniform.count);
   MlirAttribute *zero_points = QO_NEW(&arena, MlirAttribute, uniform.count);
   for (int64_t i = 0; i < uniform.count; i++) {
-    scales[i] = mlirFloatAttrDoubleGet(context, mlirF64TypeGet(context), uniform.scales[i]);
+    scales[i] = qo_f64_attr(context, uniform.scales[i]);
     zero_points[i] = qo_i64_attr(context, uniform.zero_points[i]);
   }
   uniform_layout at = has_axis(form) ? per_axis : per_tensor;
@@ -218,8 +207,8 @@ static bool split_function(QO_UNUSED const qo_vhlo_form *form, MlirAttribute pla
   if (!mlirTypeIsAFunction(type)) return false;
   MlirContext context = mlirTypeGetContext(type);
   qo_arena arena = {0};
-  out_fields[0] = type_list_attr(&arena, context, qo_function_inputs(&arena, type));
-  out_fields[1] = type_list_attr(&arena, context, qo_function_results(&arena, type));
+  out_fields[0] = qo_type_list_attr(&arena, context, qo_function_inputs(&arena, type));
+  out_fields[1] = qo_type_list_attr(&arena, context, qo_function_results(&arena, type));
   qo_arena_clear(&arena);
   return true;
 }
@@ -227,8 +216,8 @@ static bool split_function(QO_UNUSED const qo_vhlo_form *form, MlirAttribute pla
 static MlirAttribute join_function(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
                                    const MlirAttribute *fields) {
   qo_arena arena = {0};
-  MlirType type =
-      qo_function_type(context, as_type_list(&arena, fields[0]), as_type_list(&arena, fields[1]));
+  MlirType type = qo_function_type(context, qo_as_type_list(&arena, fields[0]),
+                                   qo_as_type_list(&arena, fields[1]));
   qo_arena_clear(&arena);
   return mlirTypeAttrGet(type);
 }
@@ -238,10 +227,8 @@ static bool split_tuple(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
   MlirType type = qo_as_type(plain);
   if (!mlirTypeIsATuple(type)) return false;
   qo_arena arena = {0};
-  int64_t count = mlirTupleTypeGetNumTypes(type);
-  MlirType *types = QO_NEW(&arena, MlirType, count);
-  for (int64_t i = 0; i < count; i++) types[i] = mlirTupleTypeGetType(type, i);
-  out_fields[0] = type_list_attr(&arena, mlirTypeGetContext(type), (qo_types){types, count});
+  out_fields[0] =
+      qo_type_list_attr(&arena, mlirTypeGetContext(type), qo_hlo_tuple_types(&arena, type));
   qo_arena_clear(&arena);
   return true;
 }
@@ -249,7 +236,7 @@ static bool split_tuple(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
 static MlirAttribute join_tuple(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
                                 const MlirAttribute *fields) {
   qo_arena arena = {0};
-  qo_types types = as_type_list(&arena, fields[0]);
+  qo_types types = qo_as_type_list(&arena, fields[0]);
   MlirType type = mlirTupleTypeGet(context, types.count, types.at);
   qo_arena_clear(&arena);
   return mlirTypeAttrGet(type);

@@ -58,7 +58,7 @@ TEST(tensor_proto_is_written_as_tensorflow_writes_it) {
       "tftensor$dtype: DT_QINT8 tensor_shape { dim { size: 3 } } tensor_content: \"\\377\\nA\"",
       "tensor<3x!tf_type.qint8>");
   qo_error error;
-  assert_ptr_equal(qo_tf_tensor_proto_encode(qo_tf_tensor_proto_type(expected), dense).ptr,
+  assert_ptr_equal(qo_tf_tensor_proto_encode(mlirAttributeGetType(expected), dense).ptr,
                    expected.ptr);
   assert_ptr_equal(qo_tf_tensor_proto_decode(expected, &error).ptr, dense.ptr);
   mlirContextDestroy(context);
