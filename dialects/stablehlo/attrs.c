@@ -2,6 +2,7 @@
 
 #include "dialects/common/attrs.h"
 #include "dialects/stablehlo/attr_syntax.h"
+#include "lib/tensor/shapes.h"
 
 #define MAKE(context, row, ...)                                                                    \
   qo_custom_attr(context, row, (MlirAttribute[]){__VA_ARGS__},                                     \
@@ -210,18 +211,14 @@ qo_window qo_hlo_window_of(MlirOperation op) {
   return window;
 }
 
-static qo_dims between(int64_t first, qo_dims middle, int64_t last) {
-  return qo_dims_concat(qo_dims_concat(QO_DIMS(first), middle), QO_DIMS(last));
-}
-
 qo_convolution qo_hlo_convolution_of(MlirOperation op) {
   qo_hlo_conv_dims dims = qo_hlo_as_conv(qo_attr(op, "dimension_numbers"));
   int64_t count = dims.input_spatial.count;
   qo_dims features = QO_DIMS(dims.kernel_input_feature, dims.kernel_output_feature);
   return (qo_convolution){
-      .input_layout = between(dims.input_batch, dims.input_spatial, dims.input_feature),
+      .input_layout = qo_image_layout(dims.input_batch, dims.input_spatial, dims.input_feature),
       .filter_layout = qo_dims_concat(dims.kernel_spatial, features),
-      .output_layout = between(dims.output_batch, dims.output_spatial, dims.output_feature),
+      .output_layout = qo_image_layout(dims.output_batch, dims.output_spatial, dims.output_feature),
       .window = read_window(op, count, "lhs_dilation", "rhs_dilation"),
       .reversal = qo_attr_dims_or(op, "window_reversal", count, 0),
       .feature_groups = qo_attr_int(op, "feature_group_count"),

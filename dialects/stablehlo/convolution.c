@@ -1,6 +1,7 @@
 // convolution, and dynamic_conv, whose padding is an operand.
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
+#include "lib/tensor/shapes.h"
 
 //===--- Constraints -------------------------------------------------------------------------===//
 
@@ -59,7 +60,7 @@ static bool count_positions(MlirOperation op, qo_window window, qo_dims sizes, q
       return qo_hlo_violates(error, 4, "padding must have the shape [%" PRId64 ", 2], not %s",
                              sizes.count, QO_HLO_TEXT(shape));
     if (qo_const_dims(qo_operand(op, 2), &pairs))
-      qo_hlo_set_padding(&window, pairs);
+      qo_window_set_padding(&window, pairs);
     else
       sizes = qo_dims_filled(sizes.count, QO_DYNAMIC);
   }
@@ -124,7 +125,7 @@ static qo_tensor *convolve(qo_eval *e, MlirOperation op, qo_tensor *lhs, qo_tens
   if (e->inputs.count == 3) {
     qo_dims pairs;
     if (!qo_input_dims(e, 2, &pairs)) return NULL;
-    qo_hlo_set_padding(&conv.window, pairs);
+    qo_window_set_padding(&conv.window, pairs);
   }
   return qo_convolve(e->ws, lhs, rhs, &conv, dtype);
 }

@@ -2,6 +2,7 @@
 // StableHLO, and the checks.
 #include "dialects/check/check.h"
 #include "dialects/stablehlo/evaluate.h"
+#include "lib/tensor/shapes.h"
 
 #include <string.h>
 
@@ -30,7 +31,7 @@ static bool evaluate_dynamic_reduce_window(qo_eval *e, MlirOperation op) {
       !qo_input_dims(e, 2 * count + 3, &window.window_dilations) ||
       !qo_input_dims(e, 2 * count + 4, &padding))
     return false;
-  qo_hlo_set_padding(&window, padding);
+  qo_window_set_padding(&window, padding);
   MlirRegion body =
       qo_eval_function(e, qo_as_symbol(qo_attr_at(qo_attr(op, "called_computations"), 0)));
   return !QO_IS_NULL(body) && qo_hlo_return_reduced_windows(e, op, body, &window);

@@ -2,6 +2,7 @@
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
+#include "lib/tensor/shapes.h"
 
 //===--- Algorithms --------------------------------------------------------------------------===//
 
@@ -72,14 +73,12 @@ bool qo_hlo_contract_shapes(qo_contraction axes, qo_dims lhs, qo_dims rhs, qo_di
       !qo_hlo_check_axes(rhs_batching, axes.rhs_batching, rhs.count, 7, error) ||
       !qo_hlo_check_axes(rhs_contracting, axes.rhs_contracting, rhs.count, 8, error))
     return false;
-  qo_dims batch = qo_dims_pick(lhs, axes.lhs_batching);
-  if (!check_pairs("batching", batch, qo_dims_pick(rhs, axes.rhs_batching), 9, error) ||
+  if (!check_pairs("batching", qo_dims_pick(lhs, axes.lhs_batching),
+                   qo_dims_pick(rhs, axes.rhs_batching), 9, error) ||
       !check_pairs("contracting", qo_dims_pick(lhs, axes.lhs_contracting),
                    qo_dims_pick(rhs, axes.rhs_contracting), 10, error))
     return false;
-  qo_dims rows = qo_dims_pick(lhs, qo_dims_complement(lhs_used, lhs.count));
-  qo_dims columns = qo_dims_pick(rhs, qo_dims_complement(rhs_used, rhs.count));
-  *out_shape = qo_dims_concat(batch, qo_dims_concat(rows, columns));
+  *out_shape = qo_contracted_shape(&axes, lhs, rhs);
   return true;
 }
 

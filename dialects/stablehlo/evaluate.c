@@ -120,9 +120,3 @@ bool qo_hlo_return_product(qo_eval *e, MlirOperation op, qo_hlo_product *multipl
   return qo_return(
       e, qo_output_from_real(e, 0, qo_multiply(e->ws, qo_convert(e->ws, sums, real), scales)));
 }
-
-void qo_hlo_set_padding(qo_window *window, qo_dims pairs) {
-  window->low = window->high = QO_NO_DIMS;
-  for (int64_t i = 0; i < pairs.count; ++i)
-    qo_dims_push(i % 2 ? &window->high : &window->low, pairs.at[i]);
-}

@@ -40,8 +40,6 @@ bool qo_hlo_return_product(qo_eval *e, MlirOperation op, qo_hlo_product *multipl
 // Evaluates a reduce_window, or an op whose operands start like those of one.
 bool qo_hlo_return_reduced_windows(qo_eval *e, MlirOperation op, MlirRegion body,
                                    const qo_window *window);
-// Splits [low, high, low, high, ...].
-void qo_hlo_set_padding(qo_window *window, qo_dims pairs);
 
 // The `prepare` and `evaluate` hooks of custom_call.
 bool qo_hlo_prepare_custom_call(qo_eval *e, MlirOperation op);

@@ -3,6 +3,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 #include "dialects/stablehlo/scalar_regions.h"
+#include "lib/tensor/shapes.h"
 
 //===--- Dimension numbers -------------------------------------------------------------------===//
 
@@ -62,18 +63,6 @@ static bool check_batching(const qo_indexing *numbers, const char *name, qo_dims
                          QO_HLO_TEXT(ours), QO_HLO_TEXT(theirs));
 }
 
-// The sizes of the indices but for the axis that holds the index vectors.
-static qo_dims batch_sizes(const qo_indexing *numbers, qo_dims indices) {
-  return qo_dims_pick(indices,
-                      qo_dims_complement(QO_DIMS(numbers->index_vector_axis), indices.count));
-}
-
-// The entries of `sizes`, one for each axis of the operand, that are at the window's axes.
-static qo_dims window_sizes(const qo_indexing *numbers, qo_dims sizes) {
-  qo_dims dropped = qo_dims_concat(numbers->collapsed_axes, numbers->operand_batching_axes);
-  return qo_dims_pick(sizes, qo_dims_complement(dropped, sizes.count));
-}
-
 static bool check_numbers(MlirAttribute attr, qo_dims operand, qo_dims indices, qo_error *error) {
   if (QO_IS_NULL(attr)) return qo_fail(error, "has no dimension numbers");
   const rules *rule = qo_attr_row(attr) == &qo_hlo_gather_row ? &gather_rules : &scatter_rules;
@@ -93,7 +82,7 @@ static bool check_numbers(MlirAttribute attr, qo_dims operand, qo_dims indices, 
                            "index_vector_dim must be from 0 to %" PRId64 ", not %" PRId64,
                            indices.count, vector_axis);
   int64_t vector_size = vector_axis < indices.count ? indices.at[vector_axis] : 1;
-  int64_t windowed_rank = batch_sizes(&numbers, indices).count + numbers.window_axes.count;
+  int64_t windowed_rank = qo_indexing_batch(&numbers, indices).count + numbers.window_axes.count;
   return (vector_size == QO_DYNAMIC ||
           qo_hlo_check_count(map, numbers.index_map, vector_size, rule->vector_size, error)) &&
          check_sorted_axes(window, numbers.window_axes, windowed_rank, rule->window, error) &&
@@ -109,12 +98,8 @@ static bool check_numbers(MlirAttribute attr, qo_dims operand, qo_dims indices, 
          qo_hlo_check_axes(map, numbers.index_map, operand.count, rule->map + 1, error);
 }
 
-// The shape of a gather's result, or of a scatter's updates.
 static qo_dims windowed_shape(const qo_indexing *numbers, qo_dims indices, qo_dims window) {
-  qo_dims batch = batch_sizes(numbers, indices);
-  qo_dims axes = qo_dims_complement(numbers->window_axes, batch.count + window.count);
-  return qo_dims_pick(qo_dims_concat(batch, window),
-                      qo_dims_invert_permutation(qo_dims_concat(axes, numbers->window_axes)));
+  return qo_indexing_shape(numbers, qo_indexing_batch(numbers, indices), window);
 }
 
 //===--- Constraints -------------------------------------------------------------------------===//
@@ -149,14 +134,14 @@ static bool infer_gather(MlirOperation op, MlirType *types, qo_error *error) {
   if (!qo_hlo_check_count("slice_sizes", sizes, operand.count, 20, error) ||
       (is_known && !check_slice_sizes(&numbers, sizes, operand, error)))
     return false;
-  types[0] = qo_tensor_type(windowed_shape(&numbers, indices, window_sizes(&numbers, sizes)),
+  types[0] = qo_tensor_type(windowed_shape(&numbers, indices, qo_indexing_window(&numbers, sizes)),
                             qo_element_type(qo_operand_type(op, 0)));
   return true;
 }
 
 static bool check_updates(const qo_indexing *numbers, qo_dims input, qo_dims indices,
                           qo_dims updates, qo_error *error) {
-  qo_dims most = window_sizes(numbers, input);
+  qo_dims most = qo_indexing_window(numbers, input);
   bool fits = qo_dims_compatible(
       updates, windowed_shape(numbers, indices, qo_dims_filled(most.count, QO_DYNAMIC)));
   for (int64_t i = 0; fits && i < most.count; ++i)

@@ -10,12 +10,6 @@ static const char *const pad_lists[] = {"edge_padding_low", "edge_padding_high",
 
 static MlirType element_of(MlirOperation op) { return qo_element_type(qo_operand_type(op, 0)); }
 
-static int64_t add_sizes(int64_t a, int64_t b) {
-  int64_t sum;
-  return a == QO_DYNAMIC || b == QO_DYNAMIC || __builtin_add_overflow(a, b, &sum) ? QO_DYNAMIC
-                                                                                  : sum;
-}
-
 static bool infer_concatenate(MlirOperation op, MlirType *types, qo_error *error) {
   int64_t count = qo_operand_count(op), axis = qo_attr_int(op, "dimension");
   if (!count) return qo_hlo_violates(error, 3, "needs at least one input");
@@ -33,8 +27,8 @@ static bool infer_concatenate(MlirOperation op, MlirType *types, qo_error *error
                              QO_HLO_TEXT(qo_shape(input)), QO_HLO_TEXT(shape), axis);
     for (int64_t other = 0; other < shape.count; ++other)
       if (shape.at[other] == QO_DYNAMIC) shape.at[other] = next.at[other];
-    shape.at[axis] = add_sizes(shape.at[axis], qo_dim(input, axis));
-    bounds.at[axis] = add_sizes(bounds.at[axis], qo_hlo_most(input, axis));
+    shape.at[axis] = qo_dims_sum(QO_DIMS(shape.at[axis], qo_dim(input, axis)));
+    bounds.at[axis] = qo_dims_sum(QO_DIMS(bounds.at[axis], qo_hlo_most(input, axis)));
   }
   types[0] = qo_hlo_bounded_type(shape, bounds, element_of(op));
   return true;

@@ -2,6 +2,7 @@
 #include "dialects/tf/layout.h"
 #include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
+#include "lib/tensor/shapes.h"
 
 static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error) {
   int64_t rank = qo_is(op, "tf.Conv3D") ? 5 : 4;
@@ -14,8 +15,7 @@ static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error
 
 // The input and the result in the op's data format, and the filter in HWIO.
 static qo_convolution convolution_of(MlirOperation op, int64_t rank, qo_window window) {
-  qo_dims layout = qo_dims_concat(QO_DIMS(0), qo_tf_spatial_axes(op, rank));
-  qo_dims_push(&layout, qo_tf_channel_axis(op, rank));
+  qo_dims layout = qo_image_layout(0, qo_tf_spatial_axes(op, rank), qo_tf_channel_axis(op, rank));
   return (qo_convolution){.input_layout = layout, .output_layout = layout, .window = window};
 }
 

@@ -2,6 +2,7 @@
 
 #include "lib/formats/proto.h"
 #include "lib/formats/proto/xla.pb-c.h"
+#include "lib/tensor/shapes.h"
 
 #define DIMS(message, field) qo_dims_from((message)->field, (int64_t)(message)->n_##field)
 
@@ -9,20 +10,16 @@
 #define READ_LAYOUTS(convolution, numbers)                                                         \
   do {                                                                                             \
     (convolution)->input_layout =                                                                  \
-        around(DIMS(numbers, input_spatial_dimensions), (numbers)->input_batch_dimension,          \
-               (numbers)->input_feature_dimension);                                                \
-    (convolution)->output_layout =                                                                 \
-        around(DIMS(numbers, output_spatial_dimensions), (numbers)->output_batch_dimension,        \
-               (numbers)->output_feature_dimension);                                               \
+        qo_image_layout((numbers)->input_batch_dimension, DIMS(numbers, input_spatial_dimensions), \
+                        (numbers)->input_feature_dimension);                                       \
+    (convolution)->output_layout = qo_image_layout((numbers)->output_batch_dimension,              \
+                                                   DIMS(numbers, output_spatial_dimensions),       \
+                                                   (numbers)->output_feature_dimension);           \
     (convolution)->filter_layout =                                                                 \
         qo_dims_concat(DIMS(numbers, kernel_spatial_dimensions),                                   \
                        QO_DIMS((numbers)->kernel_input_feature_dimension,                          \
                                (numbers)->kernel_output_feature_dimension));                       \
   } while (0)
-
-static qo_dims around(qo_dims spatial, int64_t batch, int64_t feature) {
-  return qo_dims_concat(qo_dims_insert(spatial, 0, batch), QO_DIMS(feature));
-}
 
 static void *decode(qo_arena *arena, MlirOperation op, const ProtobufCMessageDescriptor *type,
                     qo_error *error) {
@@ -44,7 +41,8 @@ bool qo_tf_xla_layouts(MlirOperation op, qo_convolution *convolution, qo_error *
 bool qo_tf_uniform_layouts(MlirOperation op, int64_t rank, qo_convolution *convolution,
                            qo_error *error) {
   if (qo_as_bytes(qo_attr(op, "dimension_numbers")).length == 0) {
-    convolution->input_layout = convolution->output_layout = around(qo_dims_range(2, rank), 0, 1);
+    convolution->input_layout = convolution->output_layout =
+        qo_image_layout(0, qo_dims_range(2, rank), 1);
     convolution->filter_layout = qo_dims_concat(qo_dims_range(2, rank), QO_DIMS(1, 0));
     return true;
   }

@@ -1,5 +1,6 @@
 // Ops that give a tensor another shape: reshapes, transposes, broadcasts and padding.
 #include "dialects/tf/rows.h"
+#include "lib/tensor/shapes.h"
 
 #include <inttypes.h>
 
@@ -197,39 +198,39 @@ static bool fold_tile(MlirOperation op, const MlirAttribute *constants, qo_folde
   return qo_const_equals(qo_operand(op, 1), 1) && qo_tf_fold_same_type(op, constants, out_results);
 }
 
-static bool split_paddings(qo_dims pairs, int64_t rank, qo_dims *out_low, qo_dims *out_high,
-                           qo_error *error) {
-  *out_low = *out_high = QO_NO_DIMS;
-  for (int64_t i = 0; i < pairs.count; ++i) {
+static bool split_paddings(qo_dims pairs, int64_t rank, qo_window *out_edges, qo_error *error) {
+  qo_window_set_padding(out_edges, pairs);
+  for (int64_t i = 0; i < pairs.count; ++i)
     if (pairs.at[i] != QO_DYNAMIC && (pairs.at[i] < 0 || pairs.at[i] > INT32_MAX))
       return qo_fail(error, "cannot pad by %" PRId64, pairs.at[i]);
-    qo_dims_push(i % 2 ? out_high : out_low, pairs.at[i]);
-  }
   return pairs.count == 2 * rank ||
          qo_fail(error, "needs two paddings for each of %" PRId64 " axes, not %s", rank,
                  qo_dims_format(pairs).text);
 }
 
 static bool infer_pad(MlirOperation op, MlirType *types, qo_error *error) {
-  qo_dims pairs, low, high;
+  qo_dims pairs;
+  qo_window edges;
   if (!qo_tf_partly_known_ints(qo_operand(op, 1), &pairs)) return true;
   qo_dims shape = qo_tf_operand_shape_or(op, 0, pairs.count / 2);
-  if (!split_paddings(pairs, shape.count, &low, &high, error)) return false;
+  if (!split_paddings(pairs, shape.count, &edges, error)) return false;
   for (int64_t i = 0; i < shape.count; ++i)
-    shape.at[i] = qo_dims_sum(QO_DIMS(low.at[i], shape.at[i], high.at[i]));
+    shape.at[i] = qo_dims_sum(QO_DIMS(edges.low.at[i], shape.at[i], edges.high.at[i]));
   return qo_tf_set_shape(types, shape, error);
 }
 
 static bool evaluate_pad(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0);
-  qo_dims pairs, low, high;
+  qo_dims pairs;
+  qo_window edges;
   qo_error error;
   if (!qo_input_dims(e, 1, &pairs)) return false;
-  if (!split_paddings(pairs, x->shape.count, &low, &high, &error)) return qo_tf_refuse(e, &error);
+  if (!split_paddings(pairs, x->shape.count, &edges, &error)) return qo_tf_refuse(e, &error);
   if (qo_is(op, "tf.MirrorPad"))
-    return qo_return(e, qo_mirror_pad(e->ws, x, low, high, qo_attr_is(op, "mode", "SYMMETRIC")));
+    return qo_return(
+        e, qo_mirror_pad(e->ws, x, edges.low, edges.high, qo_attr_is(op, "mode", "SYMMETRIC")));
   qo_tensor *value = e->inputs.count == 3 ? qo_input(e, 2) : qo_scalar_like(e->ws, x, 0);
-  return qo_return(e, qo_pad(e->ws, x, value, low, high, QO_NO_DIMS));
+  return qo_return(e, qo_pad(e->ws, x, value, edges.low, edges.high, QO_NO_DIMS));
 }
 
 const qo_op_def qo_tf_reshape_ops[] = {

@@ -5,6 +5,7 @@
 #include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
 #include "dialects/tf/uniform_math.h"
+#include "lib/tensor/shapes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -163,8 +164,7 @@ static bool plan_convolution(MlirOperation op, qo_dims input, qo_dims filter,
       .feature_groups = qo_attr_int(op, "feature_group_count"),
       .batch_groups = qo_attr_int(op, "batch_group_count")};
   qo_window *window = &out_plan->window;
-  for (int64_t i = 0; i < pairs.count; ++i)
-    qo_dims_push(i % 2 ? &window->high : &window->low, pairs.at[i]);
+  qo_window_set_padding(window, pairs);
   if (!qo_tf_uniform_layouts(op, input.count, out_plan, error) ||
       !qo_tf_convolved_shape(input, filter, out_plan, out_shape, error))
     return false;

@@ -4,6 +4,7 @@
 #include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
 #include "dialects/tf/xla_call_module.h"
+#include "lib/tensor/shapes.h"
 
 #include <inttypes.h>
 
@@ -18,8 +19,7 @@ bool qo_tf_plan_xla_convolution(MlirOperation op, qo_dims input, qo_dims filter,
                                           .window_dilations = operands[FILTER_DILATIONS]},
                                .feature_groups = operands[FEATURE_GROUPS].at[0],
                                .batch_groups = qo_attr_int(op, "batch_group_count")};
-  for (int64_t i = 0; i < operands[PADDING].count; ++i)
-    qo_dims_push(i % 2 ? &out_plan->window.high : &out_plan->window.low, operands[PADDING].at[i]);
+  qo_window_set_padding(&out_plan->window, operands[PADDING]);
   return qo_tf_xla_layouts(op, out_plan, error) &&
          qo_tf_convolved_shape(input, filter, out_plan, out_shape, error);
 }
@@ -58,11 +58,7 @@ static bool infer_dot(MlirOperation op, MlirType *types, qo_error *error) {
   if (!qo_dims_are_axes(lhs_paired, lhs.count) || !qo_dims_are_axes(rhs_paired, rhs.count))
     return qo_fail(error, "its dimension numbers do not fit %s and %s", qo_dims_format(lhs).text,
                    qo_dims_format(rhs).text);
-  qo_dims shape = qo_dims_pick(
-      lhs, qo_dims_concat(pairs.lhs_batching, qo_dims_complement(lhs_paired, lhs.count)));
-  return qo_tf_set_shape(
-      types, qo_dims_concat(shape, qo_dims_pick(rhs, qo_dims_complement(rhs_paired, rhs.count))),
-      error);
+  return qo_tf_set_shape(types, qo_contracted_shape(&pairs, lhs, rhs), error);
 }
 
 static bool evaluate_dot(qo_eval *e, MlirOperation op) {
@@ -79,16 +75,13 @@ static bool infer_gather(MlirOperation op, MlirType *types, qo_error *error) {
   if (!qo_tf_operand_shape(op, 1, &indices) || !qo_tf_partly_known_ints(qo_operand(op, 2), &sizes))
     return true;
   if (!qo_tf_xla_indexing(op, &indexing, error)) return false;
-  qo_dims shape =
-      qo_dims_pick(indices, qo_dims_complement(QO_DIMS(indexing.index_vector_axis), indices.count));
-  sizes = qo_dims_pick(sizes, qo_dims_complement(qo_dims_concat(indexing.collapsed_axes,
-                                                                indexing.operand_batching_axes),
-                                                 sizes.count));
-  if (sizes.count != indexing.window_axes.count)
+  qo_dims batch = qo_indexing_batch(&indexing, indices),
+          window = qo_indexing_window(&indexing, sizes);
+  int64_t rank = batch.count + window.count;
+  if (window.count != indexing.window_axes.count || rank > QO_MAX_RANK ||
+      !qo_dims_are_axes(indexing.window_axes, rank))
     return qo_fail(error, "its dimension numbers do not fit its slice sizes");
-  for (int64_t i = 0; i < sizes.count; ++i)
-    shape = qo_dims_insert(shape, indexing.window_axes.at[i], sizes.at[i]);
-  return qo_tf_set_shape(types, shape, error);
+  return qo_tf_set_shape(types, qo_indexing_shape(&indexing, batch, window), error);
 }
 
 static bool evaluate_gather(qo_eval *e, MlirOperation op) {

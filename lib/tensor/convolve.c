@@ -1,6 +1,7 @@
 // Checks convolutions and matrix products, and brings them into the form of a qo_product.
 #include "lib/tensor/node.h"
 #include "lib/tensor/product.h"
+#include "lib/tensor/shapes.h"
 
 #include <string.h>
 
@@ -126,9 +127,8 @@ qo_tensor *qo_dot_general(qo_workspace *ws, qo_tensor *lhs, qo_tensor *rhs,
   p.shape = QO_DIMS(p.batches * p.images, p.columns);
   p.input = qo_transpose(ws, lhs, qo_dims_concat(row_axes, c->lhs_contracting));
   p.input = qo_reshape(ws, p.input, QO_DIMS(p.batches * p.images, p.depth));
-  qo_dims shape =
-      qo_dims_concat(qo_dims_pick(lhs->shape, row_axes), qo_dims_pick(rhs->shape, rhs_free));
-  return qo_reshape(ws, compute_unless_empty(ws, &p), shape);
+  return qo_reshape(ws, compute_unless_empty(ws, &p),
+                    qo_contracted_shape(c, lhs->shape, rhs->shape));
 }
 
 qo_tensor *qo_matmul(qo_workspace *ws, qo_tensor *a, qo_tensor *b, bool transpose_a,

@@ -1,5 +1,7 @@
 #include "lib/tensor/equation.h"
 
+#include "lib/tensor/shapes.h"
+
 #include <ctype.h>
 
 // The axes under "..." broadcast, so their labels count back from here.
@@ -91,12 +93,7 @@ qo_dims qo_equation_contraction(qo_dims a, qo_dims b, qo_dims result, qo_contrac
     qo_dims_push(stays ? &pairs.rhs_batching : &pairs.rhs_contracting, j);
   }
   *out_pairs = pairs;
-  qo_dims a_axes =
-      qo_dims_complement(qo_dims_concat(pairs.lhs_batching, pairs.lhs_contracting), a.count);
-  qo_dims b_axes =
-      qo_dims_complement(qo_dims_concat(pairs.rhs_batching, pairs.rhs_contracting), b.count);
-  return qo_dims_concat(qo_dims_pick(a, qo_dims_concat(pairs.lhs_batching, a_axes)),
-                        qo_dims_pick(b, b_axes));
+  return qo_contracted_shape(&pairs, a, b);
 }
 
 qo_dims qo_equation_positions(qo_dims labels, qo_dims wanted) {

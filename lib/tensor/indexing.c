@@ -2,6 +2,7 @@
 #include "lib/tensor/indexing.h"
 
 #include "lib/tensor/loops.h"
+#include "lib/tensor/shapes.h"
 #include "lib/tensor/strided.h"
 
 #include <string.h>
@@ -113,9 +114,7 @@ qo_tensor *qo_gather(qo_workspace *ws, qo_tensor *x, qo_tensor *indices,
   if (!plan_mapping(ws, x, indices, indexing, &m) ||
       !qo_require_list(ws, slice_sizes, x->shape.count, 0, "slice sizes"))
     return NULL;
-  qo_dims order = qo_dims_invert_permutation(qo_dims_concat(m.batch_axes, indexing->window_axes));
-  m.shape =
-      qo_dims_pick(qo_dims_concat(m.batch_shape, qo_dims_pick(slice_sizes, m.sliced_axes)), order);
+  m.shape = qo_indexing_shape(indexing, m.batch_shape, qo_indexing_window(indexing, slice_sizes));
   if (qo_dims_contains(m.shape, 0)) return qo_tensor_new(ws, x->dtype, m.shape);
 
   qo_dims strides = qo_row_major_strides(x->shape);
