@@ -1,5 +1,6 @@
 // Executing MLIR's shape dialect. A shape is a vector of i64 and a size a scalar. A constraint that
 // does not hold ends the run, so a witness needs no value.
+#include "dialects/common/hooks.h"
 #include "quant-opt/eval.h"
 
 static bool return_shape(qo_eval *e, qo_dims shape) {
@@ -22,20 +23,14 @@ static bool evaluate_num_elements(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_return(e, qo_reduce(e->ws, QO_MULTIPLY, qo_input(e, 0), QO_DIMS(0)));
 }
 
-static bool evaluate_get_extent(qo_eval *e, MlirOperation op) {
-  qo_tensor *sizes = qo_input(e, 0);
-  if (qo_is(op, "shape.dim")) sizes = qo_tensor_from_dims(e->ws, QO_I64, sizes->shape);
-  return qo_return(e, qo_take(e->ws, sizes, qo_input(e, 1), 0, 0));
+static bool evaluate_get_extent(qo_eval *e, MlirOperation op QO_UNUSED) {
+  return qo_return(e, qo_take(e->ws, qo_input(e, 0), qo_input(e, 1), 0, 0));
 }
 
 // Of shapes or of sizes.
 static bool evaluate_concat(qo_eval *e, MlirOperation op QO_UNUSED) {
-  qo_dims all = QO_NO_DIMS, part;
-  for (int64_t i = 0; i < e->inputs.count; ++i) {
-    if (!qo_input_dims(e, i, &part)) return false;
-    all = qo_dims_concat(all, part);
-  }
-  return return_shape(e, all);
+  qo_dims all;
+  return qo_join_input_dims(e, 0, &all) && return_shape(e, all);
 }
 
 static bool evaluate_arithmetic(qo_eval *e, MlirOperation op) {
@@ -78,16 +73,12 @@ static bool evaluate_witness(qo_eval *e, MlirOperation op) {
          qo_eval_error(e, "the constraint does not hold");
 }
 
-static bool evaluate_assuming(qo_eval *e, MlirOperation op) {
-  return qo_return_region(e, mlirOperationGetRegion(op, 0), QO_NO_TENSORS);
-}
-
 #define OP(mnemonic, hook)                                                                         \
   {.name = "shape." mnemonic, .traits = QO_SEES_STORAGE, .evaluate = (hook)}
 
 static const qo_op_def ops[] = {
     OP("add", evaluate_arithmetic),
-    OP("assuming", evaluate_assuming),
+    OP("assuming", qo_evaluate_region),
     OP("assuming_all", evaluate_witness),
     OP("broadcast", evaluate_broadcast),
     OP("concat", evaluate_concat),
@@ -96,7 +87,7 @@ static const qo_op_def ops[] = {
     OP("cstr_broadcastable", evaluate_constraint),
     OP("cstr_eq", evaluate_constraint),
     OP("cstr_require", evaluate_require),
-    OP("dim", evaluate_get_extent),
+    OP("dim", qo_evaluate_dim),
     OP("div", evaluate_arithmetic),
     OP("from_extent_tensor", qo_evaluate_identity),
     OP("from_extents", evaluate_concat),

@@ -1,4 +1,5 @@
 // Executing MLIR's tensor dialect, as far as it occurs around dynamic shapes.
+#include "dialects/common/hooks.h"
 #include "quant-opt/eval.h"
 
 // The op's attribute `name`, with each dynamic entry taken from the operands from *next on.
@@ -9,15 +10,6 @@ static bool read_mixed(qo_eval *e, MlirOperation op, const char *name, int64_t *
     if (out_values->at[i] == QO_DYNAMIC && !qo_input_int(e, (*next)++, &out_values->at[i]))
       return false;
   return true;
-}
-
-static bool evaluate_rank(qo_eval *e, MlirOperation op QO_UNUSED) {
-  return qo_return(e, qo_scalar_int(e->ws, QO_I64, qo_input(e, 0)->shape.count));
-}
-
-static bool evaluate_dim(qo_eval *e, MlirOperation op QO_UNUSED) {
-  qo_tensor *sizes = qo_tensor_from_dims(e->ws, QO_I64, qo_input(e, 0)->shape);
-  return qo_return(e, qo_take(e->ws, sizes, qo_input(e, 1), 0, 0));
 }
 
 static bool evaluate_extract(qo_eval *e, MlirOperation op QO_UNUSED) {
@@ -57,13 +49,7 @@ static bool evaluate_extract_slice(qo_eval *e, MlirOperation op) {
 static bool evaluate_from_elements(qo_eval *e, MlirOperation op) {
   qo_dims shape = qo_shape(qo_result_type(op, 0));
   if (e->inputs.count == 0) return qo_return(e, qo_fill(e->ws, qo_output_dtype(e, 0), shape, 0));
-  qo_arena arena = {0};
-  qo_tensor **parts = QO_NEW(&arena, qo_tensor *, e->inputs.count);
-  for (int64_t i = 0; i < e->inputs.count; ++i)
-    parts[i] = qo_reshape(e->ws, qo_input(e, i), QO_DIMS(1));
-  qo_tensor *all = qo_concat(e->ws, e->inputs.count, parts, 0);
-  qo_arena_clear(&arena);
-  return qo_return(e, qo_reshape(e->ws, all, shape));
+  return qo_return(e, qo_reshape(e->ws, qo_stack_inputs(e, 0), shape));
 }
 
 static bool evaluate_splat(qo_eval *e, MlirOperation op) {
@@ -106,12 +92,12 @@ static const qo_op_def ops[] = {
     OP("cast", qo_evaluate_identity),
     OP("collapse_shape", evaluate_collapse_shape),
     OP("concat", evaluate_concat),
-    OP("dim", evaluate_dim),
+    OP("dim", qo_evaluate_dim),
     OP("expand_shape", evaluate_expand_shape),
     OP("extract", evaluate_extract),
     OP("extract_slice", evaluate_extract_slice),
     OP("from_elements", evaluate_from_elements),
-    OP("rank", evaluate_rank),
+    OP("rank", qo_evaluate_rank),
     OP("reshape", evaluate_reshape),
     OP("splat", evaluate_splat),
     {0},

@@ -1,4 +1,5 @@
 // What the `$name`s in an op's syntax template stand for.
+#include "dialects/common/blocks.h"
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
 
@@ -289,9 +290,8 @@ static bool parse_forwarded(qo_parser *p) {
 }
 
 static void print_forwarded(qo_printer *p, MlirOperation op) {
-  qo_print(p, qo_operand_count(op) ? " " : "()");
-  qo_print_values(p, qo_operands(qo_printer_arena(p), op));
-  print_operand_types(p, op);
+  if (!qo_operand_count(op)) qo_print(p, "()");
+  qo_print_typed_operands(p, op);
 }
 
 // "operand type -> result types", as CHLO has it.

@@ -77,10 +77,4 @@ extern const qo_attr_kind qo_hlo_axis_kind, qo_hlo_count_kind, qo_hlo_table_kind
   static bool holds_##name(MlirAttribute attr) { return qo_attr_row(attr) == &(row); }             \
   static const qo_attr_kind name = {summary, holds_##name}
 
-//===--- Regions -----------------------------------------------------------------------------===//
-
-// The op of `body`, if it has just one, which takes the arguments in order and gives what is
-// returned. Else null.
-MlirOperation qo_hlo_sole_op(MlirBlock body);
-
 #endif

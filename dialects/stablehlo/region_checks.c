@@ -1,18 +1,6 @@
 // The checks of checks.h that are about regions.
 #include "dialects/stablehlo/checks.h"
 
-MlirOperation qo_hlo_sole_op(MlirBlock body) {
-  MlirOperation op = mlirBlockGetFirstOperation(body), last = qo_last_op(body);
-  int64_t count = mlirBlockGetNumArguments(body);
-  if (QO_IS_NULL(op) || !QO_SAME(mlirOperationGetNextInBlock(op), last) ||
-      qo_operand_count(op) != count || qo_operand_count(last) != 1 ||
-      !QO_SAME(qo_def(qo_operand(last, 0)), op))
-    return (MlirOperation){0};
-  for (int64_t i = 0; i < count; ++i)
-    if (!QO_SAME(qo_operand(op, i), qo_argument(body, i))) return (MlirOperation){0};
-  return op;
-}
-
 static bool check_arity(MlirBlock body, int64_t arguments, int64_t results, int rule,
                         qo_error *error) {
   int64_t taken = mlirBlockGetNumArguments(body), returned = qo_operand_count(qo_last_op(body));

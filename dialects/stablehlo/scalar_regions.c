@@ -1,5 +1,6 @@
 #include "dialects/stablehlo/scalar_regions.h"
 
+#include "dialects/common/blocks.h"
 #include "dialects/stablehlo/ops.h"
 
 bool qo_hlo_body_kernel(MlirBlock body, qo_binary_op *out_kernel) {
@@ -14,7 +15,7 @@ bool qo_hlo_body_kernel(MlirBlock body, qo_binary_op *out_kernel) {
   if (QO_SAME(op, qo_last_op(body))) return QO_SAME(result, right);
 
   MlirValue a = qo_operand(op, 0), b = qo_operand(op, 1);
-  if (!QO_SAME(qo_def(result), op) || !QO_SAME(mlirOperationGetNextInBlock(op), qo_last_op(body)) ||
+  if (!QO_SAME(qo_def(result), op) || !QO_SAME(qo_only_op(body), op) ||
       !qo_in_dialect(op, "stablehlo") || !qo_has_trait(op, QO_HLO_COMMUTATIVE) ||
       !((QO_SAME(a, left) && QO_SAME(b, right)) || (QO_SAME(a, right) && QO_SAME(b, left))))
     return false;

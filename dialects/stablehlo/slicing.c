@@ -1,4 +1,5 @@
 // Ops that cut a tensor, or extend it.
+#include "dialects/common/hooks.h"
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 
@@ -198,22 +199,17 @@ static bool evaluate_pad(qo_eval *e, MlirOperation op) {
          qo_return(e, qo_pad(e->ws, qo_input(e, 0), qo_input(e, 1), lists[0], lists[1], lists[2]));
 }
 
-static qo_dims start_indices(qo_eval *e, int64_t first) {
-  qo_dims starts = QO_NO_DIMS;
-  for (int64_t i = first; i < e->inputs.count; ++i) {
-    int64_t start = qo_tensor_int(e->inputs.at[i], 0);
-    qo_dims_push(&starts, start < 0 && e->inputs.at[i]->dtype == QO_U64 ? INT64_MAX : start);
-  }
-  return starts;
-}
-
 static bool evaluate_dynamic_slice(qo_eval *e, MlirOperation op) {
-  return qo_return(e, qo_dynamic_slice(e->ws, qo_input(e, 0), start_indices(e, 1),
-                                       qo_attr_dims(op, "slice_sizes")));
+  qo_dims starts;
+  return qo_join_input_dims(e, 1, &starts) &&
+         qo_return(
+             e, qo_dynamic_slice(e->ws, qo_input(e, 0), starts, qo_attr_dims(op, "slice_sizes")));
 }
 
 static bool evaluate_update_slice(qo_eval *e, QO_UNUSED MlirOperation op) {
-  return qo_return(e, qo_update_slice(e->ws, qo_input(e, 0), qo_input(e, 1), start_indices(e, 2)));
+  qo_dims starts;
+  return qo_join_input_dims(e, 2, &starts) &&
+         qo_return(e, qo_update_slice(e->ws, qo_input(e, 0), qo_input(e, 1), starts));
 }
 
 // What an axis gains on its way to its bound is undefined, and here zero.

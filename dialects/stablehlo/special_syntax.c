@@ -1,4 +1,5 @@
 // The syntax of constant, reduce and while.
+#include "dialects/common/blocks.h"
 #include "dialects/stablehlo/checks.h"
 #include "quant-opt/builder.h"
 
@@ -102,12 +103,15 @@ bool qo_hlo_parse_reduce(qo_parser *p) {
 
 // The op that is all of the body, if parsing `applies` would bring the same body back.
 static MlirOperation applied_op(MlirOperation reduce) {
-  MlirOperation applied = qo_hlo_sole_op(qo_block(reduce, 0));
-  if (!can_be_applied(qo_name(applied))) return (MlirOperation){0};
+  MlirBlock body = qo_block(reduce, 0);
+  MlirOperation applied = qo_only_op(body);
+  if (!can_be_applied(qo_name(applied)) || qo_operand_count(reduce) != 2) return (MlirOperation){0};
   MlirType scalar = qo_hlo_scalar_like(qo_operand_type(reduce, 0));
-  bool is_implied = QO_SAME(qo_operand_type(applied, 0), scalar) &&
-                    QO_SAME(qo_operand_type(applied, 1), scalar) &&
+  bool is_implied = QO_SAME(qo_operand(qo_last_op(body), 0), qo_result(applied, 0)) &&
                     QO_SAME(qo_result_type(applied, 0), scalar);
+  for (int64_t i = 0; i < 2; ++i)
+    is_implied &= QO_SAME(qo_operand(applied, i), qo_argument(body, i)) &&
+                  QO_SAME(qo_operand_type(applied, i), scalar);
   return is_implied ? applied : (MlirOperation){0};
 }
 

@@ -91,10 +91,8 @@ static bool scatter(qo_eval *e, qo_binary_op how, qo_tensor *x, qo_tensor *indic
 }
 
 static bool infer_scatter_nd(MlirOperation op, MlirType *types, qo_error *error) {
-  qo_dims shape;
   qo_tf_set_elements(types, op, 1);
-  return !qo_tf_partly_known_ints(qo_operand(op, 2), &shape) ||
-         qo_tf_set_shape(types, shape, error);
+  return qo_tf_set_listed_shape(types, op, 2, error);
 }
 
 static bool evaluate_scatter_nd(qo_eval *e, MlirOperation op QO_UNUSED) {

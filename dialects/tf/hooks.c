@@ -23,6 +23,12 @@ bool qo_tf_set_shape(MlirType *type, qo_dims shape, qo_error *error) {
   return true;
 }
 
+bool qo_tf_set_listed_shape(MlirType *type, MlirOperation op, int64_t operand, qo_error *error) {
+  qo_dims shape;
+  return !qo_tf_partly_known_ints(qo_operand(op, operand), &shape) ||
+         qo_tf_set_shape(type, shape, error);
+}
+
 void qo_tf_set_elements(MlirType *type, MlirOperation op, int64_t operand) {
   *type =
       qo_with_element_type(*type, qo_element_type(qo_tf_drop_ref(qo_operand_type(op, operand))));
@@ -93,9 +99,7 @@ bool qo_tf_infer_like_operand(MlirOperation op, MlirType *types, qo_error *error
 }
 
 bool qo_tf_infer_from_shape_operand(MlirOperation op, MlirType *types, qo_error *error) {
-  qo_dims shape;
-  return !qo_tf_partly_known_ints(qo_operand(op, 0), &shape) ||
-         qo_tf_set_shape(types, shape, error);
+  return qo_tf_set_listed_shape(types, op, 0, error);
 }
 
 bool qo_tf_infer_scalar(MlirOperation op QO_UNUSED, MlirType *types, qo_error *error) {

@@ -1,4 +1,5 @@
 // Joining tensors and splitting them.
+#include "dialects/common/hooks.h"
 #include "dialects/tf/rows.h"
 
 #include <inttypes.h>
@@ -73,13 +74,7 @@ static bool evaluate_pack(qo_eval *e, MlirOperation op) {
   qo_error error;
   if (!qo_tf_resolve_axis(&axis, qo_input(e, 0)->shape.count + 1, &error))
     return qo_tf_refuse(e, &error);
-  qo_arena arena = {0};
-  qo_tensor **parts = QO_NEW(&arena, qo_tensor *, e->inputs.count);
-  for (int64_t i = 0; i < e->inputs.count; ++i)
-    parts[i] = qo_reshape(e->ws, qo_input(e, i), qo_dims_insert(qo_input(e, i)->shape, axis, 1));
-  qo_tensor *packed = qo_concat(e->ws, e->inputs.count, parts, axis);
-  qo_arena_clear(&arena);
-  return qo_return(e, packed);
+  return qo_return(e, qo_stack_inputs(e, axis));
 }
 
 // Pack(Shape(x)[0], the other sizes of x as constants) -> Shape(x)

@@ -168,9 +168,7 @@ static bool evaluate_reverse(qo_eval *e, MlirOperation op QO_UNUSED) {
 //===--- With more elements ------------------------------------------------------------------===//
 
 static bool infer_broadcast_to(MlirOperation op, MlirType *types, qo_error *error) {
-  qo_dims shape;
-  return !qo_tf_partly_known_ints(qo_operand(op, 1), &shape) ||
-         qo_tf_set_shape(types, shape, error);
+  return qo_tf_set_listed_shape(types, op, 1, error);
 }
 
 static bool evaluate_broadcast_to(qo_eval *e, MlirOperation op QO_UNUSED) {

@@ -38,6 +38,8 @@ bool qo_tf_operand_shape(MlirOperation op, int64_t index, qo_dims *out_shape);
 qo_dims qo_tf_operand_shape_or(MlirOperation op, int64_t index, int64_t rank);
 // Gives `*type` that shape. Fails if no tensor can have it.
 bool qo_tf_set_shape(MlirType *type, qo_dims shape, qo_error *error);
+// The same with the sizes that an operand lists, as far as they are known.
+bool qo_tf_set_listed_shape(MlirType *type, MlirOperation op, int64_t operand, qo_error *error);
 // Gives `*type` the elements of an operand.
 void qo_tf_set_elements(MlirType *type, MlirOperation op, int64_t operand);
 // Makes an axis that may count from the end count from the start. Fails if it is out of range.

@@ -1,4 +1,5 @@
 // Ops that read shapes, or compute with them.
+#include "dialects/common/hooks.h"
 #include "dialects/tf/rows.h"
 
 // Shape and ShapeN, which gives one result for each operand.
@@ -37,10 +38,6 @@ static bool fold_to_scalar(MlirOperation op, int64_t number, qo_folded *out_resu
   if (number < 0 || qo_rank(type) != 0) return false;
   out_results[0].constant = qo_dense_ints_attr(type, &number);
   return true;
-}
-
-static bool evaluate_rank(qo_eval *e, MlirOperation op QO_UNUSED) {
-  return qo_return(e, qo_scalar_int(e->ws, qo_output_dtype(e, 0), qo_input(e, 0)->shape.count));
 }
 
 static bool fold_rank(MlirOperation op, const MlirAttribute *constants QO_UNUSED,
@@ -103,7 +100,7 @@ const qo_op_def qo_tf_shape_ops[] = {
      .operands = QO_OPERANDS({"input", &qo_any_tensor}),
      .results = QO_RESULTS({"output", &qo_tf_integers}),
      .infer = qo_tf_infer_scalar,
-     .evaluate = evaluate_rank,
+     .evaluate = qo_evaluate_rank,
      .fold = fold_rank},
     {.name = "tf.Size",
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,

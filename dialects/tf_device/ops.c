@@ -1,4 +1,6 @@
 // The tf_device dialect: regions and calls that are placed on a device.
+#include "dialects/common/blocks.h"
+#include "dialects/common/hooks.h"
 #include "dialects/tf_device/replicate.h"
 #include "quant-opt/eval.h"
 
@@ -6,20 +8,12 @@
 
 // {attributes} %a, %b : A, B
 static bool parse_return(qo_parser *p) {
-  qo_types types = QO_NO_TYPES;
-  if (!qo_parse_attr_dict(p) || !qo_parse_operands(p)) return false;
-  if (qo_parser_waiting_operands(p) == 0) return true;
-  return qo_parse(p, ":") && qo_parse_types(p, &types) && qo_parser_resolve(p, types);
+  return qo_parse_attr_dict(p) && qo_parse_typed_operands(p);
 }
 
 static void print_return(qo_printer *p, MlirOperation op) {
-  qo_values operands = qo_operands(qo_printer_arena(p), op);
   qo_print_attr_dict(p, op, NULL);
-  if (operands.count == 0) return;
-  qo_print(p, " ");
-  qo_print_values(p, operands);
-  qo_print(p, " : ");
-  qo_print_types(p, qo_types_of(qo_printer_arena(p), operands));
+  qo_print_typed_operands(p, op);
 }
 
 // The op's results are what its regions return, one region after the other.
@@ -30,10 +24,6 @@ static bool verify_returned(MlirOperation op) {
   return count == qo_result_count(op) ||
          qo_op_error(op, "has %" PRId64 " results, but its body returns %" PRId64 " values",
                      qo_result_count(op), count);
-}
-
-static bool evaluate_body(qo_eval *e, MlirOperation op) {
-  return qo_return_region(e, mlirOperationGetRegion(op, 0), QO_NO_TENSORS);
 }
 
 #define ANY_OPERANDS QO_OPERANDS({"args", NULL, QO_VARIADIC})
@@ -47,7 +37,7 @@ static const qo_op_def ops[] = {
         .regions = 1,
         .terminator = "tf_device.return",
         .verify = verify_returned,
-        .evaluate = evaluate_body,
+        .evaluate = qo_evaluate_region,
     },
     {
         .name = "tf_device.launch",
@@ -56,7 +46,7 @@ static const qo_op_def ops[] = {
         .regions = 1,
         .terminator = "tf_device.return",
         .verify = verify_returned,
-        .evaluate = evaluate_body,
+        .evaluate = qo_evaluate_region,
     },
     {
         .name = "tf_device.parallel_execute",

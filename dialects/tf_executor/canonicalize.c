@@ -1,4 +1,5 @@
 // Removes graphs and nodes that order nothing.
+#include "dialects/common/blocks.h"
 #include "dialects/tf_executor/hooks.h"
 #include "quant-opt/pattern.h"
 
@@ -10,9 +11,7 @@ static bool is_empty(MlirOperation op) {
 // graph { fetch x } -> x
 // graph { island { ops } } -> ops
 static bool dissolve_trivial_graph(qo_builder *b, MlirOperation graph) {
-  MlirOperation first = mlirBlockGetFirstOperation(qo_block(graph, 0));
-  bool is_one_island = qo_is(first, "tf_executor.island") &&
-                       QO_SAME(mlirOperationGetNextInBlock(first), qo_graph_fetch(graph));
+  bool is_one_island = qo_is(qo_only_op(qo_block(graph, 0)), "tf_executor.island");
   if (!is_empty(graph) && !is_one_island) return false;
   qo_dissolve_graph(b, graph);
   return true;

@@ -1,5 +1,7 @@
 #include "dialects/tf_executor/executor.h"
 
+#include "dialects/common/blocks.h"
+
 static int64_t data_operand_count(MlirOperation node) {
   int64_t count = 0;
   while (count < qo_operand_count(node) && !qo_is_control(qo_operand_type(node, count))) count++;
@@ -19,23 +21,15 @@ MlirValue qo_control_result(MlirOperation node) {
   return qo_result(node, qo_result_count(node) - 1);
 }
 
-// The first op of a block that has just one more, its terminator. Else null.
-static MlirOperation only_op(MlirBlock block) {
-  MlirOperation last = qo_last_op(block);
-  if (QO_IS_NULL(last)) return last;
-  MlirOperation first = mlirBlockGetFirstOperation(block);
-  return QO_SAME(mlirOperationGetNextInBlock(first), last) ? first : (MlirOperation){0};
-}
-
 MlirOperation qo_graph_of(MlirOperation func) {
-  MlirOperation graph = only_op(qo_block(func, 0));
+  MlirOperation graph = qo_only_op(qo_block(func, 0));
   return qo_is(graph, "tf_executor.graph") ? graph : (MlirOperation){0};
 }
 
 MlirOperation qo_graph_fetch(MlirOperation graph) { return qo_last_op(qo_block(graph, 0)); }
 
 MlirOperation qo_only_yielded_op(MlirBlock body) {
-  MlirOperation op = only_op(body), yield = qo_last_op(body);
+  MlirOperation op = qo_only_op(body), yield = qo_last_op(body);
   if (!qo_is(yield, "tf_executor.yield")) return (MlirOperation){0};
   if (qo_result_count(op) != qo_operand_count(yield)) return (MlirOperation){0};
   for (int64_t i = 0; i < qo_result_count(op); i++)

@@ -1,6 +1,7 @@
 // The custom syntax of the tf_executor dialect.
 #include "quant-opt/syntax.h"
 
+#include "dialects/common/blocks.h"
 #include "dialects/tf_executor/hooks.h"
 #include "lib/ir/body.h"
 
@@ -104,19 +105,10 @@ void qo_island_print(qo_printer *p, MlirOperation op) {
   qo_print_generic_op(p, qo_wrapped_op(op));
 }
 
-bool qo_fetch_parse(qo_parser *p) {
-  qo_types types = QO_NO_TYPES;
-  if (!qo_parse_operands(p)) return false;
-  if (qo_parser_waiting_operands(p) > 0 && !(qo_parse(p, ":") && qo_parse_types(p, &types)))
-    return false;
-  return qo_parser_resolve(p, types) && qo_parse_attr_dict(p);
-}
+bool qo_fetch_parse(qo_parser *p) { return qo_parse_typed_operands(p) && qo_parse_attr_dict(p); }
 
 void qo_fetch_print(qo_printer *p, MlirOperation op) {
-  qo_arena *arena = qo_printer_arena(p);
-  print_operands(p, op);
-  if (qo_operand_count(op) > 0) qo_print(p, " : ");
-  qo_print_types(p, qo_types_of(arena, qo_operands(arena, op)));
+  qo_print_typed_operands(p, op);
   qo_print_attr_dict(p, op, NULL);
 }
 
