@@ -87,9 +87,9 @@ static bool adds_stored_values(qo_eval *e, MlirOperation op) {
   if (!q || q->storage != QO_I32 || q != qo_eval_quantization(e, qo_operand_type(op, 0)) ||
       q != qo_eval_quantization(e, qo_operand_type(op, 1)))
     return false;
-  qo_range a = qo_range_estimate(qo_input(e, 0)), b = qo_range_estimate(qo_input(e, 1));
+  qo_int_range a = qo_range_estimate(qo_input(e, 0)), b = qo_range_estimate(qo_input(e, 1));
   return qo_range_within(qo_range_estimate(q->zero_points), 0, 0) &&
-         qo_range_within((qo_range){a.low + b.low, a.high + b.high}, q->min, q->max);
+         qo_range_within((qo_int_range){a.low + b.low, a.high + b.high}, q->min, q->max);
 }
 
 static bool evaluate_add(qo_eval *e, MlirOperation op) {

@@ -1,5 +1,7 @@
 #include "dialects/stablehlo/evaluate.h"
 
+#include "lib/tensor/dtype.h"
+
 #include <math.h>
 
 //===--- Operands ----------------------------------------------------------------------------===//
@@ -111,7 +113,7 @@ bool qo_hlo_return_product(qo_eval *e, MlirOperation op, qo_hlo_product *multipl
   if (!sums || !scales) return false;
   if (scales == result->scales && dtype == QO_I32) return qo_return(e, sums);
   // The sums would overflow an expressed type of 16 bits.
-  qo_dtype real = result->scales->dtype == QO_F64 ? QO_F64 : QO_F32;
+  qo_dtype real = qo_dtype_for_sums(result->scales->dtype);
   scales = qo_convert(e->ws, scales, real);
   if (scale_axis >= 0)
     scales = qo_along_axis(e->ws, scales, scale_axis, sums->shape.count);

@@ -1,5 +1,6 @@
 // Reductions and running sums.
 #include "dialects/tf/rows.h"
+#include "lib/tensor/dtype.h"
 
 #include <inttypes.h>
 
@@ -39,7 +40,7 @@ static bool evaluate_reduction(qo_eval *e, MlirOperation op) {
 // Sums in a wide type, so that a mean that fits is never lost to a sum that does not.
 static bool evaluate_mean(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0);
-  qo_dtype wide = !qo_dtype_is_float(x->dtype) ? QO_I64 : x->dtype == QO_F64 ? QO_F64 : QO_F32;
+  qo_dtype wide = qo_dtype_for_sums(x->dtype);
   qo_tensor *sum = reduce(e, op, qo_convert(e->ws, x, wide));
   if (!sum) return false;
   int64_t count = x->count / QO_MAX(sum->count, 1);

@@ -1,6 +1,7 @@
 // Elementwise ops of one operand, activations among them.
 #include "dialects/common/hooks.h"
 #include "dialects/tf/rows.h"
+#include "lib/tensor/dtype.h"
 
 #include <inttypes.h>
 
@@ -87,13 +88,9 @@ static bool fold_leaky_relu(MlirOperation op, const MlirAttribute *constants,
   return qo_attr_float(op, "alpha") == 1 && qo_tf_fold_same_type(op, constants, out_results);
 }
 
-static int64_t mantissa_bits(qo_dtype dtype) {
-  return dtype == QO_F64 ? 52 : dtype == QO_F32 ? 23 : dtype == QO_F16 ? 10 : 7;
-}
-
 // Clears the bits that the narrower float `dtype` lacks, so that converting has nothing to round.
 static qo_tensor *truncate_mantissa(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
-  int64_t lost = mantissa_bits(x->dtype) - mantissa_bits(dtype);
+  int64_t lost = qo_dtype_mantissa_bits(x->dtype) - qo_dtype_mantissa_bits(dtype);
   qo_dtype bits;
   if (lost <= 0 || !qo_dtype_of_integer(qo_dtype_bits(x->dtype), true, &bits)) return x;
   qo_tensor *mask = qo_scalar_int(ws, bits, -(INT64_C(1) << lost));

@@ -228,14 +228,13 @@ static bool is_plain_bound(qo_tensor *x) {
 }
 
 static void promise_range(qo_tensor *result, qo_binary_op op, qo_tensor *a, qo_tensor *b) {
-  if (!result || result->dtype != QO_I32 ||
-      (op > QO_SUBTRACT && op != QO_MAXIMUM && op != QO_MINIMUM))
-    return;
-  qo_range x = qo_range_estimate(a), y = qo_range_estimate(b);
-  if (op == QO_SUBTRACT) y = (qo_range){-y.high, -y.low};
-  qo_range sum = {x.low + y.low, x.high + y.high},
-           either = {QO_MIN(x.low, y.low), QO_MAX(x.high, y.high)};
-  qo_range_promise(result, op <= QO_SUBTRACT ? sum : either);
+  bool adds = op == QO_ADD || op == QO_SUBTRACT;
+  if (!result || result->dtype != QO_I32 || (!adds && op != QO_MAXIMUM && op != QO_MINIMUM)) return;
+  qo_int_range x = qo_range_estimate(a), y = qo_range_estimate(b);
+  if (op == QO_SUBTRACT) y = (qo_int_range){-y.high, -y.low};
+  qo_int_range sum = {x.low + y.low, x.high + y.high},
+               either = {QO_MIN(x.low, y.low), QO_MAX(x.high, y.high)};
+  qo_range_promise(result, adds ? sum : either);
 }
 
 qo_tensor *qo_binary(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor *b) {

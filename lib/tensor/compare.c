@@ -1,15 +1,17 @@
 // Comparisons, and choosing by their results.
 #include "lib/tensor/loops.h"
 
-#define COMPARISON(name, formula)                                                                                                  \
-  static QO_LOOP(name##_i1, 2, uint8_t, uint8_t, formula) static QO_LOOP(name##_i32, 2, uint8_t, int32_t, formula) static QO_LOOP( \
-      name##_i64, 2, uint8_t, int64_t,                                                                                             \
-      formula) static QO_LOOP(name##_u64, 2, uint8_t, uint64_t,                                                                    \
-                              formula) static QO_LOOP(name##_f32, 2, uint8_t, float,                                               \
-                                                      formula) static QO_LOOP(name##_f64, 2,                                       \
-                                                                              uint8_t, double,                                     \
-                                                                              formula) static const qo_loops                       \
-      name = {"compare", name##_i1, name##_i32, name##_i64, name##_u64, name##_f32, name##_f64};
+// clang-format off
+#define COMPARISON(name, formula)                                                                  \
+  static QO_LOOP(name##_i1, 2, uint8_t, uint8_t, formula)                                          \
+  static QO_LOOP(name##_i32, 2, uint8_t, int32_t, formula)                                         \
+  static QO_LOOP(name##_i64, 2, uint8_t, int64_t, formula)                                         \
+  static QO_LOOP(name##_u64, 2, uint8_t, uint64_t, formula)                                        \
+  static QO_LOOP(name##_f32, 2, uint8_t, float, formula)                                           \
+  static QO_LOOP(name##_f64, 2, uint8_t, double, formula)                                          \
+  static const qo_loops name = {                                                                   \
+      "compare", name##_i1, name##_i32, name##_i64, name##_u64, name##_f32, name##_f64};
+// clang-format on
 
 #define SELECT(name, Bits)                                                                         \
   static void name(void *out, const void *const *in, int64_t count, int64_t parameter QO_UNUSED) { \

@@ -32,7 +32,7 @@ static int64_t saturate(double x, qo_dtype dtype) {
 // To an integer type of at most 16 bits, as i32.
 QO_HOT static void f32_to_narrow(void *out, const void *const *in, int64_t count, int64_t dtype) {
   const float *xs = in[0];
-  qo_range range = qo_dtype_range((qo_dtype)dtype);
+  qo_int_range range = qo_dtype_range((qo_dtype)dtype);
   QO_FOR_EACH(i, count)((int32_t *)out)[i] =
       saturate_narrow(xs[i], (float)range.low, (float)range.high);
 }
@@ -193,7 +193,7 @@ qo_tensor *qo_bitcast(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
 // `parameter` holds, a byte each: the type, and the exponent and mantissa bits to keep.
 static uint64_t reduce_precision(uint64_t bits, int64_t parameter) {
   qo_dtype dtype = (qo_dtype)(parameter >> 16);
-  int64_t mantissa = dtype == QO_F64 ? 52 : dtype == QO_F32 ? 23 : dtype == QO_F16 ? 10 : 7;
+  int64_t mantissa = qo_dtype_mantissa_bits(dtype);
   int64_t exponent = qo_dtype_bits(dtype) - 1 - mantissa;
   int64_t kept_exponent = parameter >> 8 & 0xff, dropped = mantissa - (parameter & 0xff);
   uint64_t magnitude = qo_low_bits((int64_t)bits, exponent + mantissa), sign = bits ^ magnitude;

@@ -1,5 +1,4 @@
-// Facts about element types.
-#include "quant-opt/tensor.h"
+#include "lib/tensor/dtype.h"
 
 static const struct {
   const char *name;
@@ -29,4 +28,21 @@ bool qo_dtype_of_integer(int64_t bits, bool is_signed, qo_dtype *out_dtype) {
     return true;
   }
   return false;
+}
+
+int64_t qo_dtype_highest(qo_dtype dtype) {
+  int64_t bits = dtypes[dtype].bits - qo_dtype_is_signed(dtype);
+  return INT64_MAX >> QO_MAX(63 - bits, 0);
+}
+
+int64_t qo_dtype_lowest(qo_dtype dtype) {
+  return qo_dtype_is_signed(dtype) ? -qo_dtype_highest(dtype) - 1 : 0;
+}
+
+int64_t qo_dtype_mantissa_bits(qo_dtype dtype) {
+  return dtype == QO_F64 ? 52 : dtype == QO_F32 ? 23 : dtype == QO_F16 ? 10 : 7;
+}
+
+qo_dtype qo_dtype_for_sums(qo_dtype dtype) {
+  return !qo_dtype_is_float(dtype) ? QO_I64 : dtype == QO_F64 ? QO_F64 : QO_F32;
 }

@@ -30,12 +30,12 @@ static qo_dims expand_ellipsis(qo_dims labels, int64_t position, int64_t count) 
 }
 
 // The size of the axes with that label. False if they disagree, or there is none.
-static bool size_of(const qo_equation *einsum, const qo_dims *shapes, int64_t label,
+static bool size_of(const qo_equation *equation, const qo_dims *shapes, int64_t label,
                     int64_t *out_size) {
   qo_dims size = QO_NO_DIMS;
-  for (int64_t i = 0; i < einsum->operand_count; ++i) {
+  for (int64_t i = 0; i < equation->operand_count; ++i) {
     for (int64_t axis = 0; axis < shapes[i].count; ++axis) {
-      if (einsum->operands[i].at[axis] != label) continue;
+      if (equation->operands[i].at[axis] != label) continue;
       qo_dims next = QO_DIMS(shapes[i].at[axis]);
       if (label <= 'z' && size.count && !qo_dims_compatible(size, next)) return false;
       if (!qo_dims_broadcast(size, next, &size)) return false;
@@ -46,38 +46,38 @@ static bool size_of(const qo_equation *einsum, const qo_dims *shapes, int64_t la
 }
 
 bool qo_equation_read_labels(const char *equation, int64_t operand_count, const qo_dims *shapes,
-                             qo_equation *out_einsum, qo_error *error) {
-  *out_einsum = (qo_equation){.operand_count = operand_count};
+                             qo_equation *out_parsed, qo_error *error) {
+  *out_parsed = (qo_equation){.operand_count = operand_count};
   if (operand_count < 1 || operand_count > 2) return qo_fail(error, "needs one or two operands");
   const char *text = equation;
   int64_t ellipsis, widest = 0;
   for (int64_t i = 0; i < operand_count; ++i) {
     qo_dims labels = read_labels(&text, &ellipsis);
     widest = QO_MAX(widest, shapes[i].count - labels.count);
-    out_einsum->operands[i] = expand_ellipsis(labels, ellipsis, shapes[i].count - labels.count);
+    out_parsed->operands[i] = expand_ellipsis(labels, ellipsis, shapes[i].count - labels.count);
     bool is_last = i == operand_count - 1;
-    if (out_einsum->operands[i].count != shapes[i].count ||
+    if (out_parsed->operands[i].count != shapes[i].count ||
         !qo_str_starts_with(text, is_last ? "->" : ","))
       return qo_fail(error, "the equation \"%s\" does not fit an operand of shape %s", equation,
                      qo_dims_format(shapes[i]).text);
     text += is_last ? 2 : 1;
   }
   qo_dims labels = read_labels(&text, &ellipsis);
-  out_einsum->result = expand_ellipsis(labels, ellipsis, widest);
+  out_parsed->result = expand_ellipsis(labels, ellipsis, widest);
   return !*text || qo_fail(error, "the equation \"%s\" goes on after its result", equation);
 }
 
 bool qo_equation_parse(const char *equation, int64_t operand_count, const qo_dims *shapes,
-                       qo_equation *out_einsum, qo_error *error) {
-  if (!qo_equation_read_labels(equation, operand_count, shapes, out_einsum, error)) return false;
-  qo_dims labels = out_einsum->result;
+                       qo_equation *out_parsed, qo_error *error) {
+  if (!qo_equation_read_labels(equation, operand_count, shapes, out_parsed, error)) return false;
+  qo_dims labels = out_parsed->result;
   int64_t size;
   bool fits = true;
-  for (int64_t i = 0; i < out_einsum->operands[0].count; ++i)
-    fits &= size_of(out_einsum, shapes, out_einsum->operands[0].at[i], &size);
+  for (int64_t i = 0; i < out_parsed->operands[0].count; ++i)
+    fits &= size_of(out_parsed, shapes, out_parsed->operands[0].at[i], &size);
   for (int64_t i = 0; i < labels.count; ++i) {
-    fits &= size_of(out_einsum, shapes, labels.at[i], &size);
-    qo_dims_push(&out_einsum->result_shape, size);
+    fits &= size_of(out_parsed, shapes, labels.at[i], &size);
+    qo_dims_push(&out_parsed->result_shape, size);
   }
   return fits ||
          qo_fail(error, "the equation \"%s\" does not fit the sizes of the operands", equation);
@@ -103,7 +103,7 @@ qo_dims qo_equation_positions(qo_dims labels, qo_dims wanted) {
 
 static bool repeats_a_label(qo_dims labels) { return !qo_dims_are_axes(labels, END_OF_ELLIPSIS); }
 
-bool qo_equation_has_diagonal(const qo_equation *einsum) {
-  return repeats_a_label(einsum->operands[0]) || repeats_a_label(einsum->operands[1]) ||
-         repeats_a_label(einsum->result);
+bool qo_equation_has_diagonal(const qo_equation *equation) {
+  return repeats_a_label(equation->operands[0]) || repeats_a_label(equation->operands[1]) ||
+         repeats_a_label(equation->result);
 }

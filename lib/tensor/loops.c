@@ -32,12 +32,3 @@ qo_tensor *qo_map_widened(qo_workspace *ws, const qo_loops *loops, bool is_predi
   if (wide.dtype == QO_F32) map.lane = loops->f32_lane;
   return qo_map_loop(ws, map, is_predicate ? QO_I1 : wide.dtype, count, widened);
 }
-
-int64_t qo_dtype_highest(qo_dtype dtype) {
-  int64_t bits = qo_dtype_bits(dtype) - qo_dtype_is_signed(dtype);
-  return (int64_t)qo_low_bits(INT64_MAX, bits);
-}
-
-int64_t qo_dtype_lowest(qo_dtype dtype) {
-  return qo_dtype_is_signed(dtype) ? -qo_dtype_highest(dtype) - 1 : 0;
-}

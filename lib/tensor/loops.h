@@ -5,6 +5,7 @@
 #ifndef QO_LIB_TENSOR_LOOPS_H
 #define QO_LIB_TENSOR_LOOPS_H
 
+#include "lib/tensor/dtype.h"
 #include "lib/tensor/node.h"
 
 // Compiles a hot loop for AVX2 too. The loader picks one version, and both give the same bytes.
@@ -60,10 +61,6 @@ qo_loop qo_fuse_loops(qo_lane_op outer, qo_lane_op inner);
 
 // Signed integers that compare as qo_compare_total() orders the floats of `x`; or else `x`.
 qo_tensor *qo_total_order_keys(qo_workspace *ws, qo_tensor *x);
-
-// The range of an integer type. That of u64 ends at INT64_MAX.
-int64_t qo_dtype_lowest(qo_dtype dtype);
-int64_t qo_dtype_highest(qo_dtype dtype);
 
 // `bits` is in [1, 64].
 static inline uint64_t qo_low_bits(int64_t x, int64_t bits) {

@@ -87,7 +87,7 @@ struct qo_node {
   void *state;           // Freed with the recipe.
   int64_t group_columns; // Of a product whose kernel takes a tail, and else 0.
 
-  qo_range range;
+  qo_int_range range;
   enum { QO_RANGE_UNKNOWN, QO_RANGE_PROMISED, QO_RANGE_MEASURED } range_is;
   bool is_constant; // The executor will pass this very tensor again in its next run.
   struct qo_memo *memos;

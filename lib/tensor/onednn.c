@@ -94,7 +94,7 @@ static bool is_worthwhile(const qo_product *p, bool is_integer) {
 // Without VNNI, x86 adds pairs of products in 16 bits, which only weights of 7 bits cannot
 // saturate.
 static bool has_exact_weights(qo_workspace *ws, const qo_product *p) {
-  qo_range range = qo_range_measure(ws, p->filter);
+  qo_int_range range = qo_range_measure(ws, p->filter);
 #ifdef __x86_64__
   dnnl_cpu_isa_t isa = dnnl.get_effective_cpu_isa();
   if ((isa & dnnl_cpu_isa_avx512_core_vnni) != dnnl_cpu_isa_avx512_core_vnni &&
@@ -297,7 +297,7 @@ bool qo_multiply_with_onednn(qo_workspace *ws, const qo_product *product, qo_ten
   bool is_integer = p.input->dtype != QO_F32;
   if (!is_worthwhile(&p, is_integer)) return false;
   // Integers go in as u8: x - low, where the range also holds the 0 that pads.
-  qo_range range = is_integer ? qo_range_estimate(p.input) : (qo_range){0};
+  qo_int_range range = is_integer ? qo_range_estimate(p.input) : (qo_int_range){0};
   int64_t low = QO_MIN(range.low, 0);
   if (low < -UINT8_MAX || range.high > low + UINT8_MAX) return false;
   pthread_once(&once, load);

@@ -1,6 +1,7 @@
 // Chooses the types and the kernel for a product, and remembers packed weights.
 #include "lib/tensor/product.h"
 
+#include "lib/tensor/dtype.h"
 #include "lib/tensor/node.h"
 #include "lib/tensor/onednn.h"
 
@@ -56,7 +57,7 @@ qo_tensor *qo_product_packed(qo_workspace *ws, const qo_product *p, qo_dtype lan
 // How far from 0 the integers of an operand are, or 0 if they do not fit 16 bits. They are read if
 // nothing else shows that they do.
 static int64_t narrow_magnitude(qo_workspace *ws, qo_tensor *x) {
-  qo_range range = qo_range_estimate(x);
+  qo_int_range range = qo_range_estimate(x);
   if (!qo_range_within(range, INT16_MIN, INT16_MAX)) range = qo_range_measure(ws, x);
   if (!qo_range_within(range, INT16_MIN, INT16_MAX)) return 0;
   return QO_MAX(1, QO_MAX(-range.low, range.high));
@@ -66,7 +67,7 @@ bool qo_is_depthwise(const qo_product *p) { return p->depth == 1 && p->groups > 
 
 // Sets *out_largest_sum for small integers.
 static qo_dtype choose_lanes(qo_workspace *ws, const qo_product *p, int64_t *out_largest_sum) {
-  if (qo_dtype_is_float(p->dtype)) return p->dtype == QO_F64 ? QO_F64 : QO_F32;
+  if (qo_dtype_is_float(p->dtype)) return qo_dtype_for_sums(p->dtype);
   if (p->dtype == QO_I1) return QO_I16;
   int64_t input = narrow_magnitude(ws, p->input), filter = narrow_magnitude(ws, p->filter);
   if (!input || !filter) return QO_I64;
@@ -93,6 +94,6 @@ qo_tensor *qo_product_compute(qo_workspace *ws, const qo_product *product) {
   qo_tensor *sums = multiply(ws, *product, lanes);
   if (lanes == QO_F32 && !qo_dtype_is_float(product->dtype)) sums = qo_convert(ws, sums, QO_I32);
   sums = qo_convert(ws, sums, product->dtype);
-  if (largest_sum < INT64_MAX) qo_range_promise(sums, (qo_range){-largest_sum, largest_sum});
+  if (largest_sum < INT64_MAX) qo_range_promise(sums, (qo_int_range){-largest_sum, largest_sum});
   return sums;
 }

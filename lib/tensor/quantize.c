@@ -52,7 +52,7 @@ qo_tensor *qo_requantize(qo_workspace *ws, qo_tensor *x, const qo_quantization *
 }
 
 // floor(x + 0.5)
-static qo_tensor *round_up(qo_workspace *ws, qo_tensor *x) {
+static qo_tensor *round_half_up(qo_workspace *ws, qo_tensor *x) {
   return qo_unary(ws, QO_FLOOR, qo_add(ws, x, qo_scalar_like(ws, x, 0.5)));
 }
 
@@ -72,8 +72,9 @@ qo_tensor *qo_fake_quant(qo_workspace *ws, qo_tensor *x, qo_tensor *min, qo_tens
 
   qo_tensor *level = qo_subtract(ws, qo_clamp(ws, low, x, high), low);
   level = divides ? qo_divide(ws, level, scale) : qo_multiply(ws, level, inverse_scale);
-  qo_tensor *zero_level = round_up(ws, qo_multiply(ws, qo_subtract(ws, zero, low), inverse_scale));
-  qo_tensor *y = qo_multiply(ws, round_up(ws, qo_subtract(ws, level, zero_level)), scale);
+  qo_tensor *zero_level =
+      round_half_up(ws, qo_multiply(ws, qo_subtract(ws, zero, low), inverse_scale));
+  qo_tensor *y = qo_multiply(ws, round_half_up(ws, qo_subtract(ws, level, zero_level)), scale);
 
   qo_tensor *is_unset =
       qo_binary(ws, QO_AND, qo_compare(ws, QO_EQ, min, zero), qo_compare(ws, QO_EQ, max, zero));

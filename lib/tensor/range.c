@@ -4,16 +4,16 @@
 
 enum { MAX_READ_FOR_ESTIMATE = 4096 };
 
-qo_range qo_dtype_range(qo_dtype dtype) {
-  if (dtype == QO_U64 || qo_dtype_is_float(dtype)) return (qo_range){INT64_MIN, INT64_MAX};
-  return (qo_range){qo_dtype_lowest(dtype), qo_dtype_highest(dtype)};
+qo_int_range qo_dtype_range(qo_dtype dtype) {
+  if (dtype == QO_U64 || qo_dtype_is_float(dtype)) return (qo_int_range){INT64_MIN, INT64_MAX};
+  return (qo_int_range){qo_dtype_lowest(dtype), qo_dtype_highest(dtype)};
 }
 
-bool qo_range_within(qo_range range, int64_t low, int64_t high) {
+bool qo_range_within(qo_int_range range, int64_t low, int64_t high) {
   return range.low >= low && range.high <= high;
 }
 
-qo_range qo_range_estimate(qo_tensor *x) {
+qo_int_range qo_range_estimate(qo_tensor *x) {
   x = qo_unbroadcast(x);
   qo_node *node = qo_node_of(x);
   if (node->range_is != QO_RANGE_UNKNOWN) return node->range;
@@ -21,16 +21,16 @@ qo_range qo_range_estimate(qo_tensor *x) {
       x->count > MAX_READ_FOR_ESTIMATE || (qo_dtype_bits(x->dtype) <= 8 && x->count > 1) ||
       qo_node_base(node)->kind != QO_NODE_READY)
     return qo_dtype_range(x->dtype);
-  qo_range range = {INT64_MAX, INT64_MIN};
+  qo_int_range range = {INT64_MAX, INT64_MIN};
   for (int64_t i = 0; i < x->count; ++i) {
     int64_t value = qo_tensor_int(x, i);
-    range = (qo_range){QO_MIN(range.low, value), QO_MAX(range.high, value)};
+    range = (qo_int_range){QO_MIN(range.low, value), QO_MAX(range.high, value)};
   }
   node->range_is = QO_RANGE_MEASURED;
   return node->range = range;
 }
 
-qo_range qo_range_measure(qo_workspace *ws, qo_tensor *x) {
+qo_int_range qo_range_measure(qo_workspace *ws, qo_tensor *x) {
   x = qo_unbroadcast(x);
   qo_node *node = qo_node_of(x);
   if (node->range_is == QO_RANGE_MEASURED || x->dtype == QO_U64 || qo_dtype_is_float(x->dtype))
@@ -41,14 +41,14 @@ qo_range qo_range_measure(qo_workspace *ws, qo_tensor *x) {
   qo_tensor *low = qo_reduce(ws, QO_MINIMUM, values, axes);
   qo_tensor *high = qo_reduce(ws, QO_MAXIMUM, values, axes);
   if (low && high) {
-    node->range = (qo_range){qo_tensor_int(low, 0), qo_tensor_int(high, 0)};
+    node->range = (qo_int_range){qo_tensor_int(low, 0), qo_tensor_int(high, 0)};
     node->range_is = QO_RANGE_MEASURED;
   }
   qo_scope_end(ws, scope);
   return qo_range_estimate(x);
 }
 
-void qo_range_promise(qo_tensor *x, qo_range range) {
+void qo_range_promise(qo_tensor *x, qo_int_range range) {
   if (!x || !qo_dtype_is_integer(x->dtype) || x->dtype == QO_U64) return;
   qo_node *node = qo_node_of(qo_unbroadcast(x));
   if (node->range_is != QO_RANGE_UNKNOWN ||

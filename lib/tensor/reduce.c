@@ -163,7 +163,7 @@ qo_tensor *qo_scan(qo_workspace *ws, qo_binary_op op, qo_tensor *x, int64_t axis
 // x - max(x), in at least f32, whose exponential cannot overflow.
 static qo_tensor *shift_down(qo_workspace *ws, qo_tensor *x, int64_t axis) {
   if (!qo_require_float(ws, x, "the operand of a softmax")) return NULL;
-  x = qo_compute(ws, qo_convert(ws, x, x->dtype == QO_F64 ? QO_F64 : QO_F32));
+  x = qo_compute(ws, qo_convert(ws, x, qo_dtype_for_sums(x->dtype)));
   return qo_subtract(ws, x, qo_reduce_keeping_axes(ws, QO_MAXIMUM, x, QO_DIMS(axis)));
 }
 

@@ -31,7 +31,7 @@ static bool plan_operand(qo_arena *arena, qo_node *operand, const qo_node *produ
 
 // Takes the rounding and the bounds that precede a narrowing out of `tail` and into its `step`.
 static void plan_narrowing(const qo_node *node, qo_tail *tail, qo_tail_step *step) {
-  qo_range range = qo_dtype_range((qo_dtype)node->map.parameter);
+  qo_int_range range = qo_dtype_range((qo_dtype)node->map.parameter);
   step->narrowing = node;
   step->low = (float)range.low;
   step->high = (float)range.high;
@@ -94,7 +94,7 @@ static bool add_step(qo_arena *arena, qo_node *node, int64_t chain, const qo_nod
   if (step.op == QO_LANE_F32_TO_NARROW && drop_round_trip(node, tail)) return true;
   if (step.op == QO_LANE_F32_TO_NARROW) plan_narrowing(node, tail, &step);
   if (step.op == QO_LANE_WRAP_8 || step.op == QO_LANE_WRAP_16) {
-    qo_range room = qo_dtype_range(node->tensor.dtype);
+    qo_int_range room = qo_dtype_range(node->tensor.dtype);
     if (qo_range_within(qo_range_estimate(&node->inputs[0]->tensor), room.low, room.high))
       return true;
   }

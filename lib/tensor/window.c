@@ -160,7 +160,7 @@ qo_tensor *qo_max_pool(qo_workspace *ws, qo_tensor *x, const qo_window *window) 
 qo_tensor *qo_average_pool(qo_workspace *ws, qo_tensor *x, const qo_window *window) {
   qo_sliding s;
   if (!qo_require_tensor(ws, x) || !qo_sliding_plan(ws, window, x->shape, &s)) return NULL;
-  qo_dtype wide = !qo_dtype_is_float(x->dtype) ? QO_I64 : x->dtype == QO_F64 ? QO_F64 : QO_F32;
+  qo_dtype wide = qo_dtype_for_sums(x->dtype);
   qo_tensor *zero = qo_scalar(ws, wide, 0);
   qo_tensor *sums = qo_reduce_window(ws, QO_ADD, qo_convert(ws, x, wide), zero, window);
 
