@@ -48,10 +48,11 @@ static double bits_of(MlirType type) {
 
 static bool is_worth_folding(MlirOperation op) {
   double operands = 0, results = 0;
-  for (int64_t i = 0; i < qo_operand_count(op); ++i) operands += bits_of(qo_operand_type(op, i));
   bool is_known = true;
-  for (int64_t i = 0; i < qo_operand_count(op); ++i)
+  for (int64_t i = 0; i < qo_operand_count(op); ++i) {
+    operands += bits_of(qo_operand_type(op, i));
     is_known &= qo_has_static_shape(qo_operand_type(op, i));
+  }
   for (int64_t i = 0; i < qo_result_count(op); ++i) {
     results += bits_of(qo_result_type(op, i));
     is_known &= qo_has_static_shape(qo_result_type(op, i));

@@ -1,4 +1,4 @@
-// Resizing images, and moving blocks between their axes.
+// Resizing images, moving blocks between their axes, and cutting them into patches.
 #include "dialects/tf/layout.h"
 #include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
@@ -308,42 +308,5 @@ const qo_op_def qo_tf_image_ops[] = {
                      {"rates", &qo_int_list_kind}, {"strides", &qo_int_list_kind}),
      .infer = infer_patches,
      .evaluate = evaluate_patches},
-    {.name = "tf.NonMaxSuppressionV3",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"boxes", &qo_tf_floats}, {"scores", &qo_tf_floats},
-                             {"max_output_size", &qo_tf_integers}, {"iou_threshold", &qo_tf_floats},
-                             {"score_threshold", &qo_tf_floats}),
-     .results = QO_RESULTS({"selected_indices", &qo_tf_integers})},
-    {.name = "tf.NonMaxSuppressionV4",
-     .traits = QO_PURE | QO_NAMED_RESULTS,
-     .operands = QO_OPERANDS({"boxes", &qo_tf_floats}, {"scores", &qo_tf_floats},
-                             {"max_output_size", &qo_tf_integers}, {"iou_threshold", &qo_tf_floats},
-                             {"score_threshold", &qo_tf_floats}),
-     .results =
-         QO_RESULTS({"selected_indices", &qo_tf_integers}, {"valid_outputs", &qo_tf_integers}),
-     .attrs = QO_INHERENT({"pad_to_max_output_size", &qo_bool_kind, QO_OPTIONAL, "false"})},
-    {.name = "tf.NonMaxSuppressionV5",
-     .traits = QO_PURE | QO_NAMED_RESULTS,
-     .operands = QO_OPERANDS({"boxes", &qo_tf_floats}, {"scores", &qo_tf_floats},
-                             {"max_output_size", &qo_tf_integers}, {"iou_threshold", &qo_tf_floats},
-                             {"score_threshold", &qo_tf_floats}, {"soft_nms_sigma", &qo_tf_floats}),
-     .results = QO_RESULTS({"selected_indices", &qo_tf_integers},
-                           {"selected_scores", &qo_tf_floats}, {"valid_outputs", &qo_tf_integers}),
-     .attrs = QO_INHERENT({"pad_to_max_output_size", &qo_bool_kind, QO_OPTIONAL, "false"})},
-    {.name = "tf.DecodeJpeg",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"contents", &qo_tf_strings}),
-     .results = QO_RESULTS({"image", &qo_tf_integers}),
-     .attrs = QO_INHERENT({"acceptable_fraction", &qo_float_kind, QO_OPTIONAL, "1.0 : f32"},
-                          {"channels", &qo_i64_kind, QO_OPTIONAL, "0"},
-                          {"dct_method", &qo_string_kind, QO_OPTIONAL, "\"\""},
-                          {"fancy_upscaling", &qo_bool_kind, QO_OPTIONAL, "true"},
-                          {"ratio", &qo_i64_kind, QO_OPTIONAL, "1"},
-                          {"try_recover_truncated", &qo_bool_kind, QO_OPTIONAL, "false"})},
-    {.name = "tf.DecodePng",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"contents", &qo_tf_strings}),
-     .results = QO_RESULTS({"image", &qo_tf_integers}),
-     .attrs = QO_INHERENT({"channels", &qo_i64_kind, QO_OPTIONAL, "0"})},
     {0},
 };

@@ -1,12 +1,12 @@
-// Ops that only TensorFlow's runtime can execute: random numbers, tensor lists, printing, TPUs, and
-// sparse and segmented tensors.
+// Ops that only TensorFlow's runtime can execute: random numbers, tensor lists, printing, TPUs,
+// sparse and segmented tensors, and decoding images and picking boxes in them.
 #include "dialects/tf/rows.h"
 
+static const qo_inherent_def seed_attrs[] = {
+    {"seed", &qo_i64_kind, QO_OPTIONAL, "0"}, {"seed2", &qo_i64_kind, QO_OPTIONAL, "0"}, {0}};
 #define RANDOM(op_name)                                                                            \
   .name = (op_name), .operands = QO_OPERANDS({"shape", &qo_tf_integers}),                          \
-  .results = QO_RESULTS({"output", &qo_tf_floats}),                                                \
-  .attrs = QO_INHERENT({"seed", &qo_i64_kind, QO_OPTIONAL, "0"},                                   \
-                       {"seed2", &qo_i64_kind, QO_OPTIONAL, "0"}),                                 \
+  .results = QO_RESULTS({"output", &qo_tf_floats}), .attrs = seed_attrs,                           \
   .infer = qo_tf_infer_from_shape_operand
 
 const qo_op_def qo_tf_runtime_ops[] = {
@@ -17,8 +17,7 @@ const qo_op_def qo_tf_runtime_ops[] = {
      .operands = QO_OPERANDS({"shape", &qo_tf_integers}, {"minval", &qo_tf_integers},
                              {"maxval", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_tf_integers}),
-     .attrs = QO_INHERENT({"seed", &qo_i64_kind, QO_OPTIONAL, "0"},
-                          {"seed2", &qo_i64_kind, QO_OPTIONAL, "0"})},
+     .attrs = seed_attrs},
 
     {.name = "tf.EmptyTensorList",
      .traits = QO_PURE,
@@ -189,5 +188,42 @@ const qo_op_def qo_tf_runtime_ops[] = {
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"x", &qo_tf_floats}),
      .results = QO_RESULTS({"output", &qo_tf_floats})},
+    {.name = "tf.NonMaxSuppressionV3",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"boxes", &qo_tf_floats}, {"scores", &qo_tf_floats},
+                             {"max_output_size", &qo_tf_integers}, {"iou_threshold", &qo_tf_floats},
+                             {"score_threshold", &qo_tf_floats}),
+     .results = QO_RESULTS({"selected_indices", &qo_tf_integers})},
+    {.name = "tf.NonMaxSuppressionV4",
+     .traits = QO_PURE | QO_NAMED_RESULTS,
+     .operands = QO_OPERANDS({"boxes", &qo_tf_floats}, {"scores", &qo_tf_floats},
+                             {"max_output_size", &qo_tf_integers}, {"iou_threshold", &qo_tf_floats},
+                             {"score_threshold", &qo_tf_floats}),
+     .results =
+         QO_RESULTS({"selected_indices", &qo_tf_integers}, {"valid_outputs", &qo_tf_integers}),
+     .attrs = QO_INHERENT({"pad_to_max_output_size", &qo_bool_kind, QO_OPTIONAL, "false"})},
+    {.name = "tf.NonMaxSuppressionV5",
+     .traits = QO_PURE | QO_NAMED_RESULTS,
+     .operands = QO_OPERANDS({"boxes", &qo_tf_floats}, {"scores", &qo_tf_floats},
+                             {"max_output_size", &qo_tf_integers}, {"iou_threshold", &qo_tf_floats},
+                             {"score_threshold", &qo_tf_floats}, {"soft_nms_sigma", &qo_tf_floats}),
+     .results = QO_RESULTS({"selected_indices", &qo_tf_integers},
+                           {"selected_scores", &qo_tf_floats}, {"valid_outputs", &qo_tf_integers}),
+     .attrs = QO_INHERENT({"pad_to_max_output_size", &qo_bool_kind, QO_OPTIONAL, "false"})},
+    {.name = "tf.DecodeJpeg",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"contents", &qo_tf_strings}),
+     .results = QO_RESULTS({"image", &qo_tf_integers}),
+     .attrs = QO_INHERENT({"acceptable_fraction", &qo_float_kind, QO_OPTIONAL, "1.0 : f32"},
+                          {"channels", &qo_i64_kind, QO_OPTIONAL, "0"},
+                          {"dct_method", &qo_string_kind, QO_OPTIONAL, "\"\""},
+                          {"fancy_upscaling", &qo_bool_kind, QO_OPTIONAL, "true"},
+                          {"ratio", &qo_i64_kind, QO_OPTIONAL, "1"},
+                          {"try_recover_truncated", &qo_bool_kind, QO_OPTIONAL, "false"})},
+    {.name = "tf.DecodePng",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"contents", &qo_tf_strings}),
+     .results = QO_RESULTS({"image", &qo_tf_integers}),
+     .attrs = QO_INHERENT({"channels", &qo_i64_kind, QO_OPTIONAL, "0"})},
     {0},
 };

@@ -13,6 +13,13 @@
 #define VALUE_SHAPE {"value_shape", &qo_tf_shape_kind, QO_OPTIONAL}
 static const qo_inherent_def table_attrs[] = {TABLE_ATTRS, {"key_dtype", &qo_type_attr_kind}, {0}};
 
+static const qo_inherent_def text_file_attrs[] = {
+    {"delimiter", &qo_string_kind, QO_OPTIONAL, "\"\\t\""},
+    {"key_index", &qo_i64_kind},
+    {"offset", &qo_i64_kind, QO_OPTIONAL, "0"},
+    {"value_index", &qo_i64_kind},
+    {"vocab_size", &qo_i64_kind, QO_OPTIONAL, "-1"},
+    {0}};
 static const qo_value_def entries[] = {
     {"table_handle", &qo_tf_resources}, {"keys", &qo_any_tensor}, {"values", &qo_any_tensor}, {0}};
 
@@ -49,16 +56,10 @@ const qo_op_def qo_tf_table_ops[] = {
     {.name = "tf.LookupTableInsertV2", .operands = entries},
     {.name = "tf.InitializeTableFromTextFile",
      .operands = QO_OPERANDS({"table_handle", &qo_tf_strings}, {"filename", &qo_tf_strings}),
-     .attrs = QO_INHERENT({"delimiter", &qo_string_kind, QO_OPTIONAL, "\"\\t\""},
-                          {"key_index", &qo_i64_kind}, {"offset", &qo_i64_kind, QO_OPTIONAL, "0"},
-                          {"value_index", &qo_i64_kind},
-                          {"vocab_size", &qo_i64_kind, QO_OPTIONAL, "-1"})},
+     .attrs = text_file_attrs},
     {.name = "tf.InitializeTableFromTextFileV2",
      .operands = QO_OPERANDS({"table_handle", &qo_tf_resources}, {"filename", &qo_tf_strings}),
-     .attrs = QO_INHERENT({"delimiter", &qo_string_kind, QO_OPTIONAL, "\"\\t\""},
-                          {"key_index", &qo_i64_kind}, {"offset", &qo_i64_kind, QO_OPTIONAL, "0"},
-                          {"value_index", &qo_i64_kind},
-                          {"vocab_size", &qo_i64_kind, QO_OPTIONAL, "-1"})},
+     .attrs = text_file_attrs},
     {.name = "tf.LookupTableExportV2",
      .traits = QO_READS_MEMORY | QO_NAMED_RESULTS,
      .operands = QO_OPERANDS({"table_handle", &qo_tf_resources}),

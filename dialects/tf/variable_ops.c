@@ -162,6 +162,12 @@ static bool fold_variable_shape(MlirOperation op, const MlirAttribute *constants
   return true;
 }
 
+static const qo_inherent_def reference_attrs[] = {
+    {"container", &qo_string_kind, QO_OPTIONAL, "\"\""},
+    {"shape", &qo_tf_shape_kind},
+    {"shared_name", &qo_string_kind, QO_OPTIONAL, "\"\""},
+    {0}};
+
 const qo_op_def qo_tf_variable_ops[] = {
     {.name = "tf.VarHandleOp",
      .traits = QO_ALLOCATES,
@@ -219,14 +225,10 @@ const qo_op_def qo_tf_variable_ops[] = {
                              {"updates", &qo_any_tensor})},
     {.name = "tf.Variable",
      .results = QO_RESULTS({"ref", &qo_any_tensor}),
-     .attrs = QO_INHERENT({"container", &qo_string_kind, QO_OPTIONAL, "\"\""},
-                          {"shape", &qo_tf_shape_kind},
-                          {"shared_name", &qo_string_kind, QO_OPTIONAL, "\"\""})},
+     .attrs = reference_attrs},
     {.name = "tf.VariableV2",
      .results = QO_RESULTS({"ref", &qo_any_tensor}),
-     .attrs = QO_INHERENT({"container", &qo_string_kind, QO_OPTIONAL, "\"\""},
-                          {"shape", &qo_tf_shape_kind},
-                          {"shared_name", &qo_string_kind, QO_OPTIONAL, "\"\""})},
+     .attrs = reference_attrs},
     {.name = "tf.Assign",
      .operands = QO_OPERANDS({"ref", &qo_any_tensor}, {"value", &qo_any_tensor}),
      .results = QO_RESULTS({"output_ref", &qo_any_tensor}),

@@ -4,7 +4,7 @@
 
 #include "dialects/tf_executor/executor.h"
 
-MlirType qo_token_type(MlirContext context);
+MlirType qo_graph_token_type(MlirContext context);
 
 // The `details` of a node's row: what its types are when it is written with just one, `: T`.
 typedef enum {
@@ -28,9 +28,9 @@ bool qo_island_parse(qo_parser *p);
 void qo_island_print(qo_printer *p, MlirOperation op);
 bool qo_fetch_parse(qo_parser *p);
 void qo_fetch_print(qo_printer *p, MlirOperation op);
-bool qo_node_has_short_form(MlirOperation op);
-bool qo_node_parse(qo_parser *p);
-void qo_node_print(qo_printer *p, MlirOperation op);
+bool qo_graph_node_has_short_form(MlirOperation op);
+bool qo_graph_node_parse(qo_parser *p);
+void qo_graph_node_print(qo_printer *p, MlirOperation op);
 bool qo_switch_n_parse(qo_parser *p);
 void qo_switch_n_print(qo_printer *p, MlirOperation op);
 bool qo_enter_parse(qo_parser *p);
@@ -41,7 +41,7 @@ bool qo_trigger_parse(qo_parser *p);
 void qo_trigger_print(qo_printer *p, MlirOperation op);
 
 // verify.c
-bool qo_node_verify(MlirOperation op);
+bool qo_graph_node_verify(MlirOperation op);
 bool qo_graph_verify(MlirOperation op);
 bool qo_island_verify(MlirOperation op);
 bool qo_forwarding_verify(MlirOperation op);

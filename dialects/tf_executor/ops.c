@@ -10,7 +10,9 @@ MlirType qo_control_type(MlirContext context) {
   return qo_custom_type(context, &control_row, NULL, 0);
 }
 
-MlirType qo_token_type(MlirContext context) { return qo_custom_type(context, &token_row, NULL, 0); }
+MlirType qo_graph_token_type(MlirContext context) {
+  return qo_custom_type(context, &token_row, NULL, 0);
+}
 
 bool qo_is_control(MlirType type) { return qo_type_row(type) == &control_row; }
 static bool is_token(MlirType type) { return qo_type_row(type) == &token_row; }
@@ -85,8 +87,8 @@ static const qo_op_def ops[] = {
         .details = SHORT_FORM({QO_PORT_DATA, QO_PORT_PREDICATE},
                               {QO_PORT_DATA, QO_PORT_DATA, QO_PORT_CONTROL}),
         .verify = qo_forwarding_verify,
-        .parse = qo_node_parse,
-        .print = qo_node_print,
+        .parse = qo_graph_node_parse,
+        .print = qo_graph_node_print,
     },
     {
         .name = "tf_executor._SwitchN",
@@ -98,7 +100,7 @@ static const qo_op_def ops[] = {
         .verify = qo_switch_n_verify,
         .parse = qo_switch_n_parse,
         .print = qo_switch_n_print,
-        .is_printable = qo_node_has_short_form,
+        .is_printable = qo_graph_node_has_short_form,
     },
     {
         .name = "tf_executor.Merge",
@@ -108,8 +110,8 @@ static const qo_op_def ops[] = {
         .details = SHORT_FORM({QO_PORT_DATA, QO_PORT_DATA},
                               {QO_PORT_DATA, QO_PORT_INDEX, QO_PORT_CONTROL}),
         .verify = qo_merge_verify,
-        .parse = qo_node_parse,
-        .print = qo_node_print,
+        .parse = qo_graph_node_parse,
+        .print = qo_graph_node_print,
     },
     {
         .name = "tf_executor.Enter",
@@ -131,9 +133,9 @@ static const qo_op_def ops[] = {
         .results = QO_RESULTS({"output"}, CONTROL),
         .details = &one_to_one,
         .verify = qo_forwarding_verify,
-        .parse = qo_node_parse,
-        .print = qo_node_print,
-        .is_printable = qo_node_has_short_form,
+        .parse = qo_graph_node_parse,
+        .print = qo_graph_node_print,
+        .is_printable = qo_graph_node_has_short_form,
     },
     {
         .name = "tf_executor.LoopCond",
@@ -141,8 +143,8 @@ static const qo_op_def ops[] = {
         .operands = QO_OPERANDS({"input", &qo_bool_tensor}, CONTROL_INPUTS),
         .results = QO_RESULTS({"output", &qo_bool_tensor}, CONTROL),
         .details = &one_to_one,
-        .parse = qo_node_parse,
-        .print = qo_node_print,
+        .parse = qo_graph_node_parse,
+        .print = qo_graph_node_print,
     },
     {
         .name = "tf_executor.NextIteration.Source",
@@ -150,8 +152,8 @@ static const qo_op_def ops[] = {
         .results = QO_RESULTS({"output"}, {"token", &token_kind}, CONTROL),
         .details = SHORT_FORM({QO_PORT_END}, {QO_PORT_DATA, QO_PORT_TOKEN, QO_PORT_CONTROL}),
         .verify = qo_source_verify,
-        .parse = qo_node_parse,
-        .print = qo_node_print,
+        .parse = qo_graph_node_parse,
+        .print = qo_graph_node_print,
     },
     {
         .name = "tf_executor.NextIteration.Sink",
@@ -178,5 +180,5 @@ const qo_dialect_def qo_tf_executor_dialect = {
     .op_tables = QO_OP_TABLES(ops),
     .types = QO_TYPE_ROWS(&control_row, &token_row),
     .dependencies = QO_NAMES("tf_type"),
-    .verify = qo_node_verify,
+    .verify = qo_graph_node_verify,
 };

@@ -119,7 +119,7 @@ static MlirType port_type(qo_port port, MlirType data) {
   switch (port) {
   case QO_PORT_PREDICATE: return qo_tensor_type(QO_NO_DIMS, qo_int_type(context, 1));
   case QO_PORT_INDEX: return qo_tensor_type(QO_NO_DIMS, qo_int_type(context, 32));
-  case QO_PORT_TOKEN: return qo_token_type(context);
+  case QO_PORT_TOKEN: return qo_graph_token_type(context);
   case QO_PORT_CONTROL: return qo_control_type(context);
   default: return data;
   }
@@ -145,7 +145,7 @@ static MlirType data_type(MlirOperation op) {
   return qo_operand_type(op, qo_is(op, "tf_executor.NextIteration.Sink") ? 1 : 0);
 }
 
-bool qo_node_has_short_form(MlirOperation op) {
+bool qo_graph_node_has_short_form(MlirOperation op) {
   const qo_short_form *form = qo_row(op)->details;
   qo_arena arena = {0};
   MlirType data = data_type(op);
@@ -182,7 +182,7 @@ static bool parse_types_and_attrs(qo_parser *p) {
 
 static void print_types_and_attrs(qo_printer *p, MlirOperation op, const char *const *elided) {
   qo_print(p, " : ");
-  if (qo_node_has_short_form(op))
+  if (qo_graph_node_has_short_form(op))
     qo_print_type(p, data_type(op));
   else
     qo_print_op_type(p, op);
@@ -191,9 +191,9 @@ static void print_types_and_attrs(qo_printer *p, MlirOperation op, const char *c
 
 //===--- Nodes -------------------------------------------------------------------------------===//
 
-bool qo_node_parse(qo_parser *p) { return qo_parse_operands(p) && parse_types_and_attrs(p); }
+bool qo_graph_node_parse(qo_parser *p) { return qo_parse_operands(p) && parse_types_and_attrs(p); }
 
-void qo_node_print(qo_printer *p, MlirOperation op) {
+void qo_graph_node_print(qo_printer *p, MlirOperation op) {
   print_operands(p, op);
   print_types_and_attrs(p, op, NULL);
 }
@@ -247,7 +247,7 @@ void qo_enter_print(qo_printer *p, MlirOperation op) {
 
 // [%token] %data : T
 bool qo_sink_parse(qo_parser *p) {
-  return qo_parse(p, "[") && qo_parse_operand(p) && qo_parse(p, "]") && qo_node_parse(p);
+  return qo_parse(p, "[") && qo_parse_operand(p) && qo_parse(p, "]") && qo_graph_node_parse(p);
 }
 
 void qo_sink_print(qo_printer *p, MlirOperation op) {

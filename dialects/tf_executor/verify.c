@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-bool qo_node_verify(MlirOperation op) {
+bool qo_graph_node_verify(MlirOperation op) {
   const char *home = qo_is(op, "tf_executor.yield") ? "tf_executor.island" : "tf_executor.graph";
   if (!qo_is(op, "tf_executor.graph") && !qo_is(qo_parent(op), home))
     return qo_op_error(op, "must stand directly in a %s", home);

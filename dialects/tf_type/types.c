@@ -131,12 +131,9 @@ MlirType qo_tf_type(MlirContext context, const char *mnemonic) {
   return (MlirType){0};
 }
 
-const char *qo_tf_type_name(MlirType type) {
-  const qo_type_def *row = row_of(type);
-  return row ? row->mnemonic : NULL;
+bool qo_tf_is_string(MlirType type) {
+  return row_of(type) && qo_str_eq(row_of(type)->mnemonic, "string");
 }
-
-bool qo_tf_is_string(MlirType type) { return qo_str_eq(qo_tf_type_name(type), "string"); }
 bool qo_tf_is_resource(MlirType type) { return row_of(type) == &resource_row; }
 bool qo_tf_is_variant(MlirType type) { return row_of(type) == &variant_row; }
 bool qo_tf_is_qint(MlirType type) { return row_of(type) && row_of(type)->integer_bits > 0; }

@@ -11,8 +11,6 @@
 // The element type !tf_type.MNEMONIC, such as "string", "qint8" or "resource". Null if there is
 // none.
 MlirType qo_tf_type(MlirContext context, const char *mnemonic);
-// The mnemonic of the elements, or NULL if they are of another dialect.
-const char *qo_tf_type_name(MlirType type);
 
 // These are false for reference types: use qo_tf_drop_ref first.
 bool qo_tf_is_string(MlirType type);

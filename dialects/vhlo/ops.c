@@ -14,7 +14,8 @@ static const qo_value_def any_values[] = {{"values", NULL, QO_VARIADIC}, {0}};
     __VA_ARGS__                                                                                    \
   }
 
-const qo_op_def qo_vhlo_ops[] = {
+// The versions of one op follow each other, oldest first.
+static const qo_op_def ops[] = {
     {OP("abs_v1", SINCE(0, 9))},
     {OP("add_v1", SINCE(0, 9))},
     {OP("after_all_v1", SINCE(0, 9))},
@@ -254,7 +255,7 @@ const qo_op_def *qo_vhlo_oldest_row(const char *name) {
   if (!qo_str_starts_with(name, "stablehlo.") && !qo_str_starts_with(name, "func.")) return NULL;
   if (qo_str_eq(name, "func.constant")) return NULL;
   MlirStringRef stem = qo_ref(strchr(name, '.') + 1);
-  for (const qo_op_def *row = qo_vhlo_ops; row->name; row++)
+  for (const qo_op_def *row = ops; row->name; row++)
     if (mlirStringRefEqual(qo_vhlo_row_stem(row), stem)) return row;
   return NULL;
 }
@@ -278,7 +279,7 @@ qo_vhlo_version qo_vhlo_row_since(const qo_op_def *row) {
 
 const qo_dialect_def qo_vhlo_dialect = {
     .name = "vhlo",
-    .op_tables = QO_OP_TABLES(qo_vhlo_ops),
+    .op_tables = QO_OP_TABLES(ops),
     .attrs = qo_vhlo_attr_rows,
     .types = qo_vhlo_type_rows,
     .dependencies = QO_NAMES("stablehlo", "func", "quant"),

@@ -16,9 +16,6 @@ typedef struct {
   bool takes_one_operand;
 } qo_vhlo_op;
 
-// The versions of one op follow each other, oldest first.
-extern const qo_op_def qo_vhlo_ops[];
-
 // The oldest row for an op of StableHLO or for func.func, func.call or func.return. Else NULL.
 const qo_op_def *qo_vhlo_oldest_row(const char *name);
 // The next version of the same op, or NULL.
