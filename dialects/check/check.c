@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-//===--- Evaluation --------------------------------------------------------------------------===//
+//===--- Evaluation ---------------------------------------------------------------------------===//
 
 static bool expect_within(qo_eval *e, qo_tensor *actual, qo_tensor *expected, double tolerance) {
   char criterion[64] = "";
@@ -57,7 +57,7 @@ bool qo_evaluate_check_call(qo_eval *e, const char *target) {
   }
 }
 
-//===--- Syntax ------------------------------------------------------------------------------===//
+//===--- Syntax -------------------------------------------------------------------------------===//
 //   check.expect_almost_eq %a, %b, tolerance = 0.1 : tensor<2xf32>
 //   check.expect_almost_eq_const %a, dense<1.0> : tensor<2xf32>, tolerance = 0.1
 //   check.expect_close %a, %b, max_ulp_difference = 3 : tensor<2xf32>, tensor<2xf32>
@@ -124,7 +124,7 @@ static void print_with_constant(qo_printer *p, MlirOperation op) {
   print_bounds(p, op);
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 static bool verify_types_match(MlirOperation op) {
   MlirType actual = qo_operand_type(op, 0);

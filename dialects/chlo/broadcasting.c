@@ -2,7 +2,7 @@
 #include "dialects/chlo/ops.h"
 #include "dialects/common/hooks.h"
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 // The shape of an operand with axes of size 1 added, to line it up with one of rank `rank`.
 static bool line_up(MlirOperation op, qo_dims shape, int64_t rank, qo_dims *out_shape,
@@ -55,7 +55,7 @@ static bool infer_complex(MlirOperation op, MlirType *types, qo_error *error) {
          infer_shape(op, mlirComplexTypeGet(qo_element_type(qo_operand_type(op, 0))), types, error);
 }
 
-//===--- Evaluation --------------------------------------------------------------------------===//
+//===--- Evaluation ---------------------------------------------------------------------------===//
 
 static qo_tensor *lined_up_input(qo_eval *e, MlirOperation op, int64_t index) {
   qo_tensor *x = qo_input(e, index);
@@ -75,7 +75,7 @@ static bool evaluate_compare(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_hlo_compare(e, op, lined_up_input(e, op, 0), lined_up_input(e, op, 1)));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(direction_kind, qo_chlo_direction_row, "a #chlo<comparison_direction ...>");
 QO_HLO_DEFINE_ROW_KIND(comparison_type_kind, qo_chlo_comparison_type_row,

@@ -3,22 +3,22 @@
 
 #include <math.h>
 
-//===--- Evaluation --------------------------------------------------------------------------===//
+//===--- Evaluation ---------------------------------------------------------------------------===//
 
 static bool return_equals(qo_eval *e, double value) {
   qo_tensor *x = qo_input(e, 0);
   return qo_return(e, qo_compare(e->ws, QO_EQ, x, qo_scalar_like(e->ws, x, value)));
 }
 
-static bool evaluate_is_neg_inf(qo_eval *e, QO_UNUSED MlirOperation op) {
+static bool evaluate_is_neg_inf(qo_eval *e, MlirOperation op QO_UNUSED) {
   return return_equals(e, -INFINITY);
 }
 
-static bool evaluate_is_pos_inf(qo_eval *e, QO_UNUSED MlirOperation op) {
+static bool evaluate_is_pos_inf(qo_eval *e, MlirOperation op QO_UNUSED) {
   return return_equals(e, INFINITY);
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 #define SYNTAX(operation) QO_HLO_SYNTAX(" $operands$attrs : $arrow_types", .kernel = (operation))
 #define UNARY(name, kind, operation)                                                               \

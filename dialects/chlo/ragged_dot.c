@@ -53,7 +53,7 @@ static qo_dims one_group_shape(const ragged_product *product, qo_dims rhs) {
   return qo_dims_pick(rhs, qo_dims_complement(product->groups, rhs.count));
 }
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 static bool infer_ragged_dot(MlirOperation op, MlirType *types, qo_error *error) {
   ragged_product product = product_of(op);
@@ -76,7 +76,7 @@ static bool infer_ragged_dot(MlirOperation op, MlirType *types, qo_error *error)
   return qo_hlo_check_precisions(op, 0, error);
 }
 
-//===--- Evaluation --------------------------------------------------------------------------===//
+//===--- Evaluation ---------------------------------------------------------------------------===//
 
 // The lhs with zeros outside of one group.
 static qo_tensor *mask_group(qo_eval *e, const ragged_product *product, int64_t group) {
@@ -125,7 +125,7 @@ static bool evaluate_ragged_dot(qo_eval *e, MlirOperation op) {
   return qo_return(e, result);
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(ragged_dot_kind, qo_chlo_ragged_dot_row, "a #chlo.ragged_dot");
 

@@ -1,7 +1,7 @@
 // Constants and top_k.
 #include "dialects/chlo/ops.h"
 
-//===--- constant_like -----------------------------------------------------------------------===//
+//===--- constant_like ------------------------------------------------------------------------===//
 
 static bool infer_constant_like(MlirOperation op, MlirType *types, qo_error *error) {
   MlirAttribute value = qo_attr(op, "value");
@@ -15,7 +15,7 @@ static bool is_number(MlirAttribute attr) {
   return mlirAttributeIsAInteger(attr) || mlirAttributeIsAFloat(attr);
 }
 
-static bool fold_constant_like(MlirOperation op, QO_UNUSED const MlirAttribute *constants,
+static bool fold_constant_like(MlirOperation op, const MlirAttribute *constants QO_UNUSED,
                                qo_folded *out_results) {
   MlirType type = qo_result_type(op, 0);
   if (!qo_has_static_shape(type) || !is_number(qo_attr(op, "value"))) return false;
@@ -28,7 +28,7 @@ static bool evaluate_constant_like(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_broadcast_to(e->ws, value, qo_input(e, 0)->shape));
 }
 
-//===--- top_k -------------------------------------------------------------------------------===//
+//===--- top_k --------------------------------------------------------------------------------===//
 
 static bool infer_top_k(MlirOperation op, MlirType *types, qo_error *error) {
   MlirType operand = qo_operand_type(op, 0);
@@ -52,7 +52,7 @@ static bool evaluate_top_k(qo_eval *e, MlirOperation op) {
   return qo_hlo_return_top_k(e, qo_attr_int(op, "k"));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 const qo_op_def qo_chlo_tensor_ops[] = {
     {"chlo.constant", QO_PURE | QO_CONSTANT, .results = QO_HLO_RESULT(qo_hlo_static_tensor),

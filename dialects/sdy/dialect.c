@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-//===--- Bracketed text ----------------------------------------------------------------------===//
+//===--- Bracketed text -----------------------------------------------------------------------===//
 
 static const char *accept_any(qo_parser *p, const char *const *tokens) {
   for (; *tokens; ++tokens)
@@ -60,9 +60,9 @@ static MlirAttribute parse_bracketed(qo_parser *p) {
   return qo_string_attr(qo_parser_context(p), text.text);
 }
 
-//===--- Attributes --------------------------------------------------------------------------===//
+//===--- Attributes ---------------------------------------------------------------------------===//
 
-static MlirAttribute parse_attr(qo_parser *p, const qo_attr_def *def, QO_UNUSED MlirType type) {
+static MlirAttribute parse_attr(qo_parser *p, const qo_attr_def *def, MlirType type QO_UNUSED) {
   MlirAttribute text = parse_bracketed(p);
   if (QO_IS_NULL(text)) return text;
   return qo_custom_attr(qo_parser_context(p), def, &text, 1, (MlirType){0});
@@ -81,7 +81,7 @@ ATTR(mesh);
 ATTR(sharding);
 ATTR(sharding_per_value);
 
-//===--- Ops ---------------------------------------------------------------------------------===//
+//===--- Ops ----------------------------------------------------------------------------------===//
 
 // In an op, an attribute is written without its name.
 static bool parse_bare(qo_parser *p, const char *name, const qo_attr_def *row) {

@@ -8,7 +8,7 @@ static MlirType future_of(qo_arena *arena, MlirContext context, qo_types types) 
   return qo_custom_type(context, &qo_hlo_future_row, &list, 1);
 }
 
-static MlirType parse_future(qo_parser *p, QO_UNUSED const qo_type_def *def) {
+static MlirType parse_future(qo_parser *p, const qo_type_def *def QO_UNUSED) {
   qo_types types;
   if (!qo_parse(p, "<") || !qo_parse_types(p, &types) || !qo_parse(p, ">")) return (MlirType){0};
   return future_of(qo_parser_arena(p), qo_parser_context(p), types);
@@ -35,7 +35,7 @@ static bool verify_future(MlirOperation op, MlirType future, bool as_results) {
 static bool verify_start(MlirOperation op) {
   MlirBlock body = qo_block(op, 0);
   bool takes_operands = mlirBlockGetNumArguments(body) == qo_operand_count(op);
-  for (int64_t i = 0; takes_operands && i < qo_operand_count(op); i++)
+  for (int64_t i = 0; takes_operands && i < qo_operand_count(op); ++i)
     takes_operands = QO_SAME(qo_type(qo_argument(body, i)), qo_operand_type(op, i));
   if (!takes_operands)
     return qo_op_error(op, "needs a region whose arguments are like its operands");

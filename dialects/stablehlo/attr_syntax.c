@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-//===--- Lists -------------------------------------------------------------------------------===//
+//===--- Lists --------------------------------------------------------------------------------===//
 
 static bool parse_list_until(qo_parser *p, const char *closer, bool allows_dynamic,
                              qo_dims *out_values) {
@@ -29,7 +29,7 @@ void qo_hlo_print_list(qo_printer *p, qo_dims values) {
   qo_print(p, "%s", qo_dims_format(values).text);
 }
 
-//===--- Enumerations ------------------------------------------------------------------------===//
+//===--- Enumerations -------------------------------------------------------------------------===//
 
 MlirAttribute qo_hlo_parse_case(qo_parser *p, const qo_attr_def *def) {
   const qo_hlo_enumeration *enumeration = def->details;
@@ -45,7 +45,7 @@ MlirAttribute qo_hlo_parse_case(qo_parser *p, const qo_attr_def *def) {
   return (MlirAttribute){0};
 }
 
-MlirAttribute qo_hlo_parse_enum(qo_parser *p, const qo_attr_def *def, QO_UNUSED MlirType type) {
+MlirAttribute qo_hlo_parse_enum(qo_parser *p, const qo_attr_def *def, MlirType type QO_UNUSED) {
   const qo_hlo_enumeration *enumeration = def->details;
   if (!enumeration->in_brackets) return qo_hlo_parse_case(p, def);
   if (!qo_parse(p, "<")) return (MlirAttribute){0};
@@ -58,7 +58,7 @@ void qo_hlo_print_enum(qo_printer *p, MlirAttribute attr) {
   qo_print(p, enumeration->in_brackets ? "<%s>" : " %s", qo_hlo_enum_name(attr));
 }
 
-//===--- Records -----------------------------------------------------------------------------===//
+//===--- Records ------------------------------------------------------------------------------===//
 
 static bool parse_mode(qo_parser *p, MlirAttribute *out_mode) {
   const qo_attr_def *row = &qo_hlo_enum_rows[QO_HLO_ACCURACY_MODE];
@@ -150,7 +150,7 @@ MlirAttribute qo_hlo_parse_fields(qo_parser *p, const qo_attr_def *def) {
   return (MlirAttribute){0};
 }
 
-MlirAttribute qo_hlo_parse_record(qo_parser *p, const qo_attr_def *def, QO_UNUSED MlirType type) {
+MlirAttribute qo_hlo_parse_record(qo_parser *p, const qo_attr_def *def, MlirType type QO_UNUSED) {
   return qo_parse(p, "<") ? qo_hlo_parse_fields(p, def) : (MlirAttribute){0};
 }
 
@@ -177,9 +177,9 @@ void qo_hlo_print_record(qo_printer *p, MlirAttribute attr) {
   qo_print(p, ">");
 }
 
-//===--- Bounds ------------------------------------------------------------------------------===//
+//===--- Bounds -------------------------------------------------------------------------------===//
 
-static MlirAttribute parse_bounds(qo_parser *p, const qo_attr_def *def, QO_UNUSED MlirType type) {
+static MlirAttribute parse_bounds(qo_parser *p, const qo_attr_def *def, MlirType type QO_UNUSED) {
   qo_dims bounds;
   bool parsed = def == &qo_hlo_bounds_row
                     ? qo_parse(p, "<") && parse_list_until(p, ">", true, &bounds)

@@ -9,7 +9,7 @@
 bool qo_hlo_parse_list(qo_parser *p, qo_dims *out_values);
 void qo_hlo_print_list(qo_printer *p, qo_dims values);
 
-//===--- Enumerations ------------------------------------------------------------------------===//
+//===--- Enumerations -------------------------------------------------------------------------===//
 
 // The one parameter of such an attribute is the name of its case.
 typedef struct {
@@ -36,7 +36,7 @@ extern const qo_attr_def qo_hlo_enum_rows[];
 #define QO_HLO_COMPARISON_TYPES QO_NAMES("NOTYPE", "FLOAT", "TOTALORDER", "SIGNED", "UNSIGNED")
 #define QO_HLO_PRECISIONS QO_NAMES("DEFAULT", "HIGH", "HIGHEST")
 
-//===--- Records -----------------------------------------------------------------------------===//
+//===--- Records ------------------------------------------------------------------------------===//
 
 // <name = value, ...>, with one parameter for each field.
 typedef struct {
@@ -71,7 +71,7 @@ void qo_hlo_print_record(qo_printer *p, MlirAttribute attr);
 MlirAttribute qo_hlo_parse_fields(qo_parser *p, const qo_attr_def *def);
 void qo_hlo_print_fields(qo_printer *p, MlirAttribute attr);
 
-//===--- The rest ----------------------------------------------------------------------------===//
+//===--- The rest -----------------------------------------------------------------------------===//
 
 // "[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]". Null after an error.
 MlirAttribute qo_hlo_parse_conv_layouts(qo_parser *p);

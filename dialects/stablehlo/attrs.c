@@ -21,7 +21,7 @@ static qo_dims list_field(MlirAttribute attr, int64_t index) {
   return qo_as_dims(qo_attr_parameter(attr, index));
 }
 
-//===--- Enumerations ------------------------------------------------------------------------===//
+//===--- Enumerations -------------------------------------------------------------------------===//
 
 const qo_attr_def qo_hlo_enum_rows[] = {
     [QO_HLO_COMPARISON_DIRECTION] =
@@ -83,7 +83,7 @@ MlirAttribute qo_hlo_default_precision_attr(MlirContext context) {
   return qo_array_attr(context, (MlirAttribute[]){precision, precision}, 2);
 }
 
-//===--- Dimension numbers -------------------------------------------------------------------===//
+//===--- Dimension numbers --------------------------------------------------------------------===//
 
 const qo_attr_def qo_hlo_dot_row =
     QO_HLO_RECORD_ROW("stablehlo", "dot",
@@ -172,7 +172,7 @@ qo_hlo_conv_dims qo_hlo_as_conv(MlirAttribute attr) {
                             int_field(attr, 6), int_field(attr, 7), list_field(attr, 8)};
 }
 
-//===--- Windows -----------------------------------------------------------------------------===//
+//===--- Windows ------------------------------------------------------------------------------===//
 
 MlirAttribute qo_hlo_padding_attr(MlirContext context, qo_dims low, qo_dims high) {
   int64_t pairs[2 * QO_COUNT(low.at)] = {0};
@@ -225,7 +225,7 @@ qo_convolution qo_hlo_convolution_of(MlirOperation op) {
       .batch_groups = qo_attr_int(op, "batch_group_count")};
 }
 
-//===--- Other attributes --------------------------------------------------------------------===//
+//===--- Other attributes ---------------------------------------------------------------------===//
 
 const qo_attr_def qo_hlo_channel_row =
     QO_HLO_RECORD_ROW("stablehlo", "channel_handle",
@@ -307,7 +307,7 @@ qo_dims qo_hlo_bounds_of(MlirType type) {
   return bounds.count == qo_rank(type) ? bounds : qo_dims_filled(qo_rank(type), QO_DYNAMIC);
 }
 
-//===--- Types -------------------------------------------------------------------------------===//
+//===--- Types --------------------------------------------------------------------------------===//
 
 const qo_type_def qo_hlo_token_row = {.dialect = "stablehlo", .mnemonic = "token"};
 

@@ -8,7 +8,7 @@
 #include "quant-opt/kernels.h"
 #include "quant-opt/op.h"
 
-//===--- Enumerations ------------------------------------------------------------------------===//
+//===--- Enumerations -------------------------------------------------------------------------===//
 
 // Each with its cases, in the order of their numbers.
 typedef enum {
@@ -33,7 +33,7 @@ int64_t qo_hlo_enum_number(MlirAttribute attr);
 // A `precision_config`: DEFAULT for both operands.
 MlirAttribute qo_hlo_default_precision_attr(MlirContext context);
 
-//===--- Dimension numbers -------------------------------------------------------------------===//
+//===--- Dimension numbers --------------------------------------------------------------------===//
 
 // To tell them apart: `qo_attr_row(attr) == &qo_hlo_dot_row`.
 extern const qo_attr_def qo_hlo_dot_row, qo_hlo_gather_row, qo_hlo_scatter_row, qo_hlo_conv_row;
@@ -60,7 +60,7 @@ typedef struct {
 MlirAttribute qo_hlo_conv_attr(MlirContext context, const qo_hlo_conv_dims *numbers);
 qo_hlo_conv_dims qo_hlo_as_conv(MlirAttribute attr);
 
-//===--- Windows -----------------------------------------------------------------------------===//
+//===--- Windows ------------------------------------------------------------------------------===//
 
 // dense<[[low, high], ...]> : tensor<Nx2xi64>
 MlirAttribute qo_hlo_padding_attr(MlirContext context, qo_dims low, qo_dims high);
@@ -73,7 +73,7 @@ qo_window qo_hlo_window_of(MlirOperation op);
 // Of a convolution or a dynamic_conv, whose padding is left at zero.
 qo_convolution qo_hlo_convolution_of(MlirOperation op);
 
-//===--- Other attributes --------------------------------------------------------------------===//
+//===--- Other attributes ---------------------------------------------------------------------===//
 
 extern const qo_attr_def qo_hlo_channel_row, qo_hlo_alias_row, qo_hlo_algorithm_row,
     qo_hlo_accuracy_row, qo_hlo_bounds_row;
@@ -120,7 +120,7 @@ qo_dims qo_hlo_as_bounds(MlirAttribute attr);
 // One entry for each axis of `type`, whether it has bounds or not.
 qo_dims qo_hlo_bounds_of(MlirType type);
 
-//===--- Types -------------------------------------------------------------------------------===//
+//===--- Types --------------------------------------------------------------------------------===//
 
 MlirType qo_hlo_token_type(MlirContext context);
 bool qo_hlo_is_token(MlirType type);

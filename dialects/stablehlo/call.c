@@ -6,7 +6,7 @@
 
 #include <ctype.h>
 
-//===--- composite ---------------------------------------------------------------------------===//
+//===--- composite ----------------------------------------------------------------------------===//
 
 // A dialect's name, and then one or more words with a dot before each.
 static bool is_namespaced(MlirStringRef name) {
@@ -45,7 +45,7 @@ static bool evaluate_composite(qo_eval *e, MlirOperation op) {
                           e->inputs);
 }
 
-//===--- custom_call -------------------------------------------------------------------------===//
+//===--- custom_call --------------------------------------------------------------------------===//
 
 static bool check_backend_config(MlirOperation op, qo_error *error) {
   int64_t version = qo_attr_int(op, "api_version");
@@ -131,7 +131,7 @@ static bool check_custom_call(MlirOperation op, qo_error *error) {
 
 static bool lacks_side_effect(MlirOperation op) { return !qo_attr_bool(op, "has_side_effect"); }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 static bool is_layout(MlirAttribute attr) {
   return mlirAttributeIsADenseIntElements(attr) && qo_rank(mlirAttributeGetType(attr)) == 1 &&

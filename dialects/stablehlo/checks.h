@@ -14,7 +14,7 @@ bool qo_hlo_violates(qo_error *error, int rule, const char *format, ...) QO_PRIN
 // For messages.
 #define QO_HLO_TEXT(dims) (qo_dims_format(dims).text)
 
-//===--- Types -------------------------------------------------------------------------------===//
+//===--- Types --------------------------------------------------------------------------------===//
 
 static inline qo_dims qo_hlo_operand_shape(MlirOperation op, int64_t index) {
   return qo_shape(qo_operand_type(op, index));
@@ -43,7 +43,7 @@ bool qo_hlo_shapes_fit(MlirType a, MlirType b);
 // Both, and within tuples too.
 bool qo_hlo_types_fit(MlirType a, MlirType b);
 
-//===--- Operands ----------------------------------------------------------------------------===//
+//===--- Operands -----------------------------------------------------------------------------===//
 
 // Each is about `count` operands from `first` on.
 bool qo_hlo_check_same_shapes(MlirOperation op, int64_t first, int64_t count, int rule,
@@ -62,7 +62,7 @@ bool qo_hlo_infer_elementwise(MlirOperation op, MlirType *types, qo_error *error
 // The same with i1 elements.
 bool qo_hlo_infer_predicate(MlirOperation op, MlirType *types, qo_error *error);
 
-//===--- Lists of integers -------------------------------------------------------------------===//
+//===--- Lists of integers --------------------------------------------------------------------===//
 
 bool qo_hlo_check_count(const char *name, qo_dims values, int64_t count, int rule, qo_error *error);
 bool qo_hlo_check_at_least(const char *name, qo_dims values, int64_t least, int rule,
@@ -75,7 +75,7 @@ bool qo_hlo_check_axis_attr(MlirOperation op, const char *name, int rule, qo_err
 // Cites the constraints of collective_permute.
 bool qo_hlo_check_source_target_pairs(MlirOperation op, qo_error *error);
 
-//===--- Windows -----------------------------------------------------------------------------===//
+//===--- Windows ------------------------------------------------------------------------------===//
 
 // The list `name`, unless it is absent or empty, has `count` entries (`rule`), all of them positive
 // (`rule + 1`).
@@ -89,7 +89,7 @@ bool qo_hlo_padded_size(int64_t size, int64_t gap, int64_t low, int64_t high, in
 bool qo_hlo_count_windows(const qo_window *window, qo_dims shape, qo_dims *out_counts,
                           qo_error *error);
 
-//===--- Regions -----------------------------------------------------------------------------===//
+//===--- Regions ------------------------------------------------------------------------------===//
 
 // What a region combines: for i in [0, count), the operands `inputs + i` and `inits + i`.
 typedef struct {
@@ -107,7 +107,7 @@ bool qo_hlo_check_scalar_arguments(MlirOperation op, int64_t region, int64_t cou
                                    int rule, qo_error *error);
 bool qo_hlo_check_returns_predicate(MlirOperation op, int64_t region, int rule, qo_error *error);
 
-//===--- Products ----------------------------------------------------------------------------===//
+//===--- Products -----------------------------------------------------------------------------===//
 
 // The shape of a dot_general, whose constraints it cites.
 bool qo_hlo_contract_shapes(qo_contraction axes, qo_dims lhs, qo_dims rhs, qo_dims *out_shape,

@@ -4,7 +4,7 @@
 #include "dialects/stablehlo/evaluate.h"
 #include "dialects/stablehlo/mesh.h"
 
-//===--- Groups ------------------------------------------------------------------------------===//
+//===--- Groups -------------------------------------------------------------------------------===//
 
 static bool holds_groups(MlirAttribute attr) {
   return qo_hlo_table_kind.holds(attr) || qo_attr_row(attr) == &qo_hlo_mesh_groups_row;
@@ -71,7 +71,7 @@ static bool check_groups(MlirOperation op, bool may_be_ragged, int rule, qo_erro
          qo_hlo_violates(error, rule + 3, "use_global_device_ids needs a positive channel handle");
 }
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 static bool check_result_count(MlirOperation op, int64_t count, qo_error *error) {
   return (count > 0 && qo_result_count(op) == count) ||
@@ -200,18 +200,18 @@ static bool check_collective_permute(MlirOperation op, qo_error *error) {
   return qo_hlo_check_elements_kept(op, error) && qo_hlo_check_source_target_pairs(op, error);
 }
 
-static bool infer_process_id(MlirOperation op, MlirType *types, QO_UNUSED qo_error *error) {
+static bool infer_process_id(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
   types[0] = qo_tensor_type(QO_NO_DIMS, mlirIntegerTypeUnsignedGet(qo_context(op), 32));
   return true;
 }
 
 //===--- Evaluation ---------------------------------------------------------------------------===//
 
-static bool evaluate_process_id(qo_eval *e, QO_UNUSED MlirOperation op) {
+static bool evaluate_process_id(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_return(e, qo_scalar_int(e->ws, QO_U32, 0));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 #define ONE_TO_ONE                                                                                 \
   .operands = QO_OPERANDS({"operand", &qo_hlo_tensor}), QO_HLO_RESULT(qo_hlo_tensor)

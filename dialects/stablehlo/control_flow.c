@@ -2,7 +2,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 static bool check_like_results(MlirOperation op, const char *what, qo_values values, int rule,
                                qo_error *error) {
@@ -63,7 +63,7 @@ static bool check_while(MlirOperation op, qo_error *error) {
          check_returns_results(op, 1, "the body returns", 2, error);
 }
 
-static bool infer_tuple(MlirOperation op, MlirType *types, QO_UNUSED qo_error *error) {
+static bool infer_tuple(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
   qo_arena arena = {0};
   qo_types elements = qo_types_of(&arena, qo_operands(&arena, op));
   types[0] = mlirTupleTypeGet(qo_context(op), elements.count, elements.at);
@@ -80,7 +80,7 @@ static bool infer_tuple_element(MlirOperation op, MlirType *types, qo_error *err
   return true;
 }
 
-static bool infer_token(MlirOperation op, MlirType *types, QO_UNUSED qo_error *error) {
+static bool infer_token(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
   types[0] = qo_hlo_token_type(qo_context(op));
   return true;
 }
@@ -102,7 +102,7 @@ static bool evaluate_while(qo_eval *e, MlirOperation op) {
   return qo_return_while(e, mlirOperationGetRegion(op, 0), mlirOperationGetRegion(op, 1));
 }
 
-static bool evaluate_tuple(qo_eval *e, QO_UNUSED MlirOperation op) {
+static bool evaluate_tuple(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_return(e, qo_tuple(e->ws, e->inputs.count, e->inputs.at));
 }
 
@@ -110,11 +110,11 @@ static bool evaluate_tuple_element(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_tuple_element(e->ws, qo_input(e, 0), qo_attr_int(op, "index")));
 }
 
-static bool evaluate_token(qo_eval *e, QO_UNUSED MlirOperation op) {
+static bool evaluate_token(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_return(e, qo_tuple(e->ws, 0, NULL));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 // The custom form of while shows one list of types for operands, arguments and results.
 static bool has_one_signature(MlirOperation op) {

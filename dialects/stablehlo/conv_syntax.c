@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-//===--- Dimension numbers -------------------------------------------------------------------===//
+//===--- Dimension numbers --------------------------------------------------------------------===//
 
 // The axes of one tensor: two that have a letter, and the spatial ones.
 typedef struct {
@@ -104,7 +104,7 @@ void qo_hlo_print_conv_layouts(qo_printer *p, MlirAttribute attr) {
   }
 }
 
-static MlirAttribute parse_conv(qo_parser *p, const qo_attr_def *def, QO_UNUSED MlirType type) {
+static MlirAttribute parse_conv(qo_parser *p, const qo_attr_def *def, MlirType type QO_UNUSED) {
   if (!qo_parse(p, "<")) return (MlirAttribute){0};
   if (qo_accept(p, "raw")) return qo_hlo_parse_fields(p, def);
   MlirAttribute attr = qo_hlo_parse_conv_layouts(p);
@@ -133,7 +133,7 @@ static const qo_hlo_record raw_conv = {
 const qo_attr_def qo_hlo_conv_row = {"stablehlo", "conv", parse_conv, print_conv,
                                      .details = &raw_conv};
 
-//===--- Windows -----------------------------------------------------------------------------===//
+//===--- Windows ------------------------------------------------------------------------------===//
 
 static bool parse_padding(qo_parser *p, MlirAttribute *out_attr) {
   qo_dims low = QO_NO_DIMS, high = QO_NO_DIMS, pair;

@@ -3,9 +3,9 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
-static bool infer_dequantize(MlirOperation op, MlirType *types, QO_UNUSED qo_error *error) {
+static bool infer_dequantize(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
   types[0] = qo_expressed_type(qo_operand_type(op, 0));
   return true;
 }
@@ -42,7 +42,7 @@ static bool evaluate_convert(qo_eval *e, MlirOperation op) {
                    qo_hlo_cast(e, qo_input(e, 0), qo_operand_type(op, 0), qo_result_type(op, 0)));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 const qo_op_def qo_hlo_conversion_ops[] = {
     {"stablehlo.bitcast_convert", QO_PURE | QO_SEES_STORAGE,

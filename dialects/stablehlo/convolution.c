@@ -3,7 +3,7 @@
 #include "dialects/stablehlo/evaluate.h"
 #include "lib/tensor/shapes.h"
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 static bool check_layout(const char *name, qo_dims axes, int64_t rank, int rule, qo_error *error) {
   return qo_hlo_check_count(name, axes, rank, rule, error) &&
@@ -135,7 +135,7 @@ static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
                                qo_hlo_as_conv(qo_attr(op, "dimension_numbers")).output_feature);
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(conv_kind, qo_hlo_conv_row, "a #stablehlo.conv");
 

@@ -13,7 +13,7 @@ static bool evaluate_top_k(qo_eval *e, MlirOperation op) {
   return qo_hlo_return_top_k(e, qo_as_int(qo_dict_get(attrs, "k")));
 }
 
-static bool evaluate_dynamic_top_k(qo_eval *e, QO_UNUSED MlirOperation op) {
+static bool evaluate_dynamic_top_k(qo_eval *e, MlirOperation op QO_UNUSED) {
   int64_t k;
   return qo_input_int(e, 1, &k) && qo_hlo_return_top_k(e, k);
 }

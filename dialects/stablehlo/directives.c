@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-//===--- The value of one attribute ----------------------------------------------------------===//
+//===--- The value of one attribute -----------------------------------------------------------===//
 
 bool qo_hlo_parse_dims_attr(qo_parser *p, MlirAttribute *out_attr) {
   qo_dims values;
@@ -112,7 +112,7 @@ static void print_contraction(qo_printer *p, MlirAttribute attr) {
            qo_dims_format(axes.rhs_contracting).text);
 }
 
-//===--- Several attributes ------------------------------------------------------------------===//
+//===--- Several attributes -------------------------------------------------------------------===//
 
 // "[start:limit, start:limit:stride]"
 static bool parse_ranges(qo_parser *p) {
@@ -169,7 +169,7 @@ static void print_float_format(qo_printer *p, MlirOperation op) {
            qo_attr_int(op, "mantissa_bits"));
 }
 
-//===--- Types -------------------------------------------------------------------------------===//
+//===--- Types --------------------------------------------------------------------------------===//
 
 static qo_types operand_types(qo_printer *p, MlirOperation op) {
   return qo_types_of(qo_printer_arena(p), qo_operands(qo_printer_arena(p), op));

@@ -4,7 +4,7 @@
 #include "dialects/stablehlo/evaluate.h"
 #include "lib/tensor/shapes.h"
 
-//===--- Algorithms --------------------------------------------------------------------------===//
+//===--- Algorithms ---------------------------------------------------------------------------===//
 
 static bool is_8_bit_float(MlirType type) { return qo_is_float(type) && qo_bit_width(type) == 8; }
 
@@ -49,7 +49,7 @@ const qo_attr_def qo_hlo_algorithm_row = QO_HLO_RECORD_ROW(
         {"allow_imprecise_accumulation", QO_HLO_BOOL_FIELD}),
     .check = check_algorithm);
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 static bool check_pairs(const char *role, qo_dims lhs, qo_dims rhs, int rule, qo_error *error) {
   return qo_dims_compatible(lhs, rhs) ||
@@ -155,7 +155,7 @@ static bool evaluate_einsum(qo_eval *e, MlirOperation op) {
       e, qo_einsum(e->ws, qo_attr_string(op, "einsum_config"), e->inputs.count, e->inputs.at));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(dot_kind, qo_hlo_dot_row, "a #stablehlo.dot");
 QO_HLO_DEFINE_ROW_KIND(algorithm_kind, qo_hlo_algorithm_row, "a #stablehlo.dot_algorithm");

@@ -5,7 +5,7 @@
 #include "dialects/stablehlo/evaluate.h"
 #include "lib/tensor/range.h"
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 static bool infer_real_part(MlirOperation op, MlirType *types, qo_error *error) {
   if (!qo_hlo_infer_elementwise(op, types, error)) return false;
@@ -105,7 +105,7 @@ static bool evaluate_compare(qo_eval *e, MlirOperation op) {
          qo_return(e, qo_hlo_compare(e, op, qo_input(e, 0), qo_input(e, 1)));
 }
 
-static bool evaluate_clamp(qo_eval *e, QO_UNUSED MlirOperation op) {
+static bool evaluate_clamp(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_hlo_expect_one_shape(e) &&
          qo_return(e, qo_clamp(e->ws, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2)));
 }
@@ -114,7 +114,7 @@ static bool evaluate_select(qo_eval *e, MlirOperation op) {
   return qo_hlo_expect_one_shape(e) && qo_evaluate_select(e, op);
 }
 
-static bool evaluate_imag(qo_eval *e, QO_UNUSED MlirOperation op) {
+static bool evaluate_imag(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_return(e, qo_fill(e->ws, qo_input(e, 0)->dtype, qo_input(e, 0)->shape, 0));
 }
 
@@ -123,7 +123,7 @@ static bool evaluate_reduce_precision(qo_eval *e, MlirOperation op) {
                                           qo_attr_int(op, "mantissa_bits")));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(accuracy_kind, qo_hlo_accuracy_row, "a #stablehlo.result_accuracy");
 QO_HLO_DEFINE_ROW_KIND(direction_kind, qo_hlo_enum_rows[QO_HLO_COMPARISON_DIRECTION],

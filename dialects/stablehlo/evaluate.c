@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-//===--- Operands ----------------------------------------------------------------------------===//
+//===--- Operands -----------------------------------------------------------------------------===//
 
 bool qo_hlo_evaluate_unary(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_unary(e->ws, (qo_unary_op)qo_hlo_details_of(op)->kernel, qo_input(e, 0)));
@@ -48,7 +48,7 @@ bool qo_hlo_return_top_k(qo_eval *e, int64_t k) {
   return qo_return_all(e, QO_TENSORS(values, positions));
 }
 
-//===--- Casts -------------------------------------------------------------------------------===//
+//===--- Casts --------------------------------------------------------------------------------===//
 
 qo_tensor *qo_hlo_cast(qo_eval *e, qo_tensor *x, MlirType from, MlirType to) {
   if (QO_SAME(qo_element_type(from), qo_element_type(to))) return x;
@@ -70,7 +70,7 @@ qo_tensors qo_hlo_cast_to_results(qo_eval *e, MlirOperation op, int64_t first, i
   return list ? (qo_tensors){qo_tensor_data(list), count} : QO_NO_TENSORS;
 }
 
-//===--- Products ----------------------------------------------------------------------------===//
+//===--- Products -----------------------------------------------------------------------------===//
 
 // The scales of the exact integer product. They are the very tensor of the result's scales if they
 // differ from those by rounding alone, and the product can be stored as it is.

@@ -5,7 +5,7 @@
 #include "dialects/stablehlo/scalar_regions.h"
 #include "lib/tensor/shapes.h"
 
-//===--- Dimension numbers -------------------------------------------------------------------===//
+//===--- Dimension numbers --------------------------------------------------------------------===//
 
 // Gather and scatter have the same constraints under other numbers. A pair is numbered in a row.
 typedef struct {
@@ -102,7 +102,7 @@ static qo_dims windowed_shape(const qo_indexing *numbers, qo_dims indices, qo_di
   return qo_indexing_shape(numbers, qo_indexing_batch(numbers, indices), window);
 }
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 static bool check_slice_sizes(const qo_indexing *numbers, qo_dims sizes, qo_dims operand,
                               qo_error *error) {
@@ -210,7 +210,7 @@ static bool evaluate_index_select(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_take(e->ws, x, index, axis, batch_rank));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(gather_kind, qo_hlo_gather_row, "a #stablehlo.gather");
 QO_HLO_DEFINE_ROW_KIND(scatter_kind, qo_hlo_scatter_row, "a #stablehlo.scatter");

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-//===--- Elements ----------------------------------------------------------------------------===//
+//===--- Elements -----------------------------------------------------------------------------===//
 
 enum {
   BOOL = 1 << 0,
@@ -76,7 +76,7 @@ static int class_of(MlirType type) {
   return mlirTypeIsAIndex(element) ? INDEX : 0;
 }
 
-//===--- Types -------------------------------------------------------------------------------===//
+//===--- Types --------------------------------------------------------------------------------===//
 
 static bool is_loose_tensor_of(MlirType type, int classes) {
   return qo_is_tensor(type) && qo_rank(type) <= QO_MAX_RANK && (class_of(type) & classes);
@@ -147,7 +147,7 @@ KIND(loose_inexact, "a tensor of floats or complex numbers",
 KIND(loose_value, "a tensor, a token, a tuple of such, a buffer or a future",
      is_value(type, false) || mlirTypeIsAMemRef(type) || qo_type_row(type) == &qo_hlo_future_row);
 
-//===--- Attributes --------------------------------------------------------------------------===//
+//===--- Attributes ---------------------------------------------------------------------------===//
 
 static bool is_axis(MlirAttribute attr) { return qo_i64_kind.holds(attr) && qo_as_int(attr) >= 0; }
 

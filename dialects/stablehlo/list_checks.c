@@ -1,7 +1,7 @@
 // The checks of checks.h that are about lists of integers and windows.
 #include "dialects/stablehlo/checks.h"
 
-//===--- Lists of integers -------------------------------------------------------------------===//
+//===--- Lists of integers --------------------------------------------------------------------===//
 
 bool qo_hlo_check_count(const char *name, qo_dims values, int64_t count, int rule,
                         qo_error *error) {
@@ -40,7 +40,7 @@ bool qo_hlo_check_axis_attr(MlirOperation op, const char *name, int rule, qo_err
                            rule, error);
 }
 
-//===--- Windows -----------------------------------------------------------------------------===//
+//===--- Windows ------------------------------------------------------------------------------===//
 
 bool qo_hlo_check_window_list(MlirOperation op, const char *name, int64_t count, int rule,
                               qo_error *error) {

@@ -25,7 +25,7 @@ MlirAttribute qo_hlo_mesh_part_attr(MlirContext context, const qo_attr_def *row,
   return qo_custom_attr(context, row, (MlirAttribute[]){first, second}, 2, (MlirType){0});
 }
 
-//===--- Parsing -----------------------------------------------------------------------------===//
+//===--- Parsing ------------------------------------------------------------------------------===//
 
 static MlirAttribute parse_part(qo_parser *p, const qo_attr_def *def, MlirType type);
 
@@ -36,7 +36,7 @@ static MlirAttribute checked(qo_parser *p, const qo_attr_def *def, const MlirAtt
 }
 
 // (pre_size)size
-static MlirAttribute parse_sub_axis(qo_parser *p, const qo_attr_def *def, QO_UNUSED MlirType type) {
+static MlirAttribute parse_sub_axis(qo_parser *p, const qo_attr_def *def, MlirType type QO_UNUSED) {
   int64_t pre_size, size;
   if (!qo_parse(p, "(") || !qo_parse_int(p, &pre_size) || !qo_parse(p, ")") ||
       !qo_parse_int(p, &size))
@@ -71,7 +71,7 @@ static bool parse_parameter(qo_parser *p, const qo_attr_def *def, int64_t index,
   return !QO_IS_NULL(*out_value);
 }
 
-static MlirAttribute parse_part(qo_parser *p, const qo_attr_def *def, QO_UNUSED MlirType type) {
+static MlirAttribute parse_part(qo_parser *p, const qo_attr_def *def, MlirType type QO_UNUSED) {
   MlirAttribute values[2] = {0};
   if (!qo_parse(p, "<") || !parse_parameter(p, def, 0, &values[0]) ||
       (qo_accept(p, ",") && !parse_parameter(p, def, 1, &values[1])) || !qo_parse(p, ">"))
@@ -79,7 +79,7 @@ static MlirAttribute parse_part(qo_parser *p, const qo_attr_def *def, QO_UNUSED 
   return checked(p, def, values);
 }
 
-//===--- Printing ----------------------------------------------------------------------------===//
+//===--- Printing -----------------------------------------------------------------------------===//
 
 static void print_sub_axis(qo_printer *p, MlirAttribute attr) {
   qo_print(p, "(%" PRId64 ")%" PRId64, qo_as_int(qo_attr_parameter(attr, 0)),
@@ -104,7 +104,7 @@ static void print_part(qo_printer *p, MlirAttribute attr) {
 static void print_mesh(qo_printer *p, MlirAttribute mesh) {
   MlirAttribute axes = qo_attr_parameter(mesh, 0), devices = qo_attr_parameter(mesh, 1);
   qo_print(p, "<axes=[");
-  for (int64_t i = 0; i < qo_list_size(axes); i++) {
+  for (int64_t i = 0; i < qo_list_size(axes); ++i) {
     if (i > 0) qo_print(p, ", ");
     print_part(p, qo_attr_at(axes, i));
   }

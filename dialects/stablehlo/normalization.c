@@ -2,7 +2,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 // The first result is like the first operand. The others, like the operands between the first and
 // `grad_output`, have one element for each feature.
@@ -96,7 +96,7 @@ static bool evaluate_gradient(qo_eval *e, MlirOperation op) {
   return qo_return_all(e, QO_TENSORS(grad_operand, sum_of(&b, weighted), sum_of(&b, grad)));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 static bool is_f32(MlirAttribute attr) {
   return mlirAttributeIsAFloat(attr) && qo_is_f32(mlirAttributeGetType(attr));

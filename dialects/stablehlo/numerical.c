@@ -2,7 +2,7 @@
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
 
-//===--- Solvers -----------------------------------------------------------------------------===//
+//===--- Solvers ------------------------------------------------------------------------------===//
 
 static bool check_square(MlirType type, qo_error *error) {
   if (qo_rank(type) < 2)
@@ -29,7 +29,7 @@ static bool infer_triangular_solve(MlirOperation op, MlirType *types, qo_error *
          qo_fail(error, "transpose_a must be NO_TRANSPOSE, TRANSPOSE or ADJOINT");
 }
 
-//===--- Fourier transforms ------------------------------------------------------------------===//
+//===--- Fourier transforms -------------------------------------------------------------------===//
 
 static bool infer_fft(MlirOperation op, MlirType *types, qo_error *error) {
   MlirType operand = qo_operand_type(op, 0), part = qo_element_type(qo_hlo_real_type(operand));
@@ -63,7 +63,7 @@ static bool infer_fft(MlirOperation op, MlirType *types, qo_error *error) {
   return true;
 }
 
-//===--- Random numbers ----------------------------------------------------------------------===//
+//===--- Random numbers -----------------------------------------------------------------------===//
 
 static bool check_rng(MlirOperation op, qo_error *error) {
   if (qo_rank(qo_operand_type(op, 0)) != 0 || qo_rank(qo_operand_type(op, 1)) != 0)
@@ -87,7 +87,7 @@ static bool check_bit_generator(MlirOperation op, qo_error *error) {
                  qo_type_text(output));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 QO_HLO_DEFINE_ROW_KIND(fft_type_kind, qo_hlo_enum_rows[QO_HLO_FFT_TYPE],
                        "a #stablehlo<fft_type ...>");

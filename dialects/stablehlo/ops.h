@@ -5,7 +5,7 @@
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/syntax.h"
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 enum {
   // Unlike QO_COMMUTATIVE, it does not let folding reorder the operands.
@@ -53,7 +53,7 @@ extern const qo_op_def qo_hlo_call_ops[], qo_hlo_collective_ops[], qo_hlo_contro
     qo_hlo_reduction_ops[], qo_hlo_reshaping_ops[], qo_hlo_slicing_ops[], qo_hlo_source_ops[],
     qo_hlo_transfer_ops[];
 
-//===--- Kinds of operands and results -------------------------------------------------------===//
+//===--- Kinds of operands and results --------------------------------------------------------===//
 
 // Tensors have a rank. They may be quantized per tensor wherever they may hold floats, except in
 // the kinds called plain.
@@ -67,7 +67,7 @@ extern const qo_type_kind qo_hlo_tensor, qo_hlo_any_tensor, // The second also p
 extern const qo_type_kind qo_hlo_loose_tensor, qo_hlo_loose_floats, qo_hlo_loose_inexact,
     qo_hlo_loose_value;
 
-//===--- Kinds of attributes -----------------------------------------------------------------===//
+//===--- Kinds of attributes ------------------------------------------------------------------===//
 
 extern const qo_attr_kind qo_hlo_axis_kind, qo_hlo_count_kind, qo_hlo_table_kind, qo_hlo_flags_kind,
     qo_hlo_precisions_kind, qo_hlo_channel_kind;

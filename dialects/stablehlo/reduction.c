@@ -3,7 +3,7 @@
 #include "dialects/stablehlo/evaluate.h"
 #include "dialects/stablehlo/scalar_regions.h"
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 static bool check_inputs(MlirOperation op, int count_rule, int shape_rule, qo_error *error) {
   int64_t count = qo_operand_count(op) / 2;
@@ -186,7 +186,7 @@ static bool evaluate_select_and_scatter(qo_eval *e, MlirOperation op) {
                                             qo_input(e, 0), source.at[0], init.at[0], &window));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 #define INPUTS {"inputs", &qo_hlo_tensor, QO_VARIADIC}
 #define INIT_VALUES {"init_values", &qo_hlo_tensor, QO_VARIADIC}

@@ -2,7 +2,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 // The result is quantized along `axis` if the operand is quantized per axis, and else just as it
 // is.
@@ -178,7 +178,7 @@ static bool evaluate_transpose(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_transpose(e->ws, qo_input(e, 0), qo_attr_dims(op, "permutation")));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 const qo_op_def qo_hlo_reshaping_ops[] = {
     {"stablehlo.broadcast", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_tensor}),

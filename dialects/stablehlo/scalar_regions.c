@@ -24,7 +24,7 @@ bool qo_hlo_body_kernel(MlirBlock body, qo_binary_op *out_kernel) {
   return !qo_is_quantized(type) || *out_kernel == QO_MAXIMUM || *out_kernel == QO_MINIMUM;
 }
 
-//===--- Bodies on whole tensors -------------------------------------------------------------===//
+//===--- Bodies on whole tensors --------------------------------------------------------------===//
 
 static bool is_plain_scalar(MlirValue value) {
   return qo_rank(qo_type(value)) == 0 && !qo_is_quantized(qo_type(value));
@@ -86,7 +86,7 @@ bool qo_hlo_apply_body(qo_eval *e, MlirOperation user, qo_tensors arguments,
   return !qo_workspace_error(e->ws);
 }
 
-//===--- Comparators -------------------------------------------------------------------------===//
+//===--- Comparators --------------------------------------------------------------------------===//
 
 static bool have_equal_attrs(MlirOperation a, MlirOperation b) {
   for (const qo_inherent_def *attr = qo_row(a)->attrs; attr && attr->name; ++attr)

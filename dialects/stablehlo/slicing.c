@@ -7,7 +7,7 @@ static const char *const slice_lists[] = {"start_indices", "limit_indices", "str
 static const char *const pad_lists[] = {"edge_padding_low", "edge_padding_high", "interior_padding",
                                         NULL};
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 static MlirType element_of(MlirOperation op) { return qo_element_type(qo_operand_type(op, 0)); }
 
@@ -206,7 +206,7 @@ static bool evaluate_dynamic_slice(qo_eval *e, MlirOperation op) {
              e, qo_dynamic_slice(e->ws, qo_input(e, 0), starts, qo_attr_dims(op, "slice_sizes")));
 }
 
-static bool evaluate_update_slice(qo_eval *e, QO_UNUSED MlirOperation op) {
+static bool evaluate_update_slice(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_dims starts;
   return qo_join_input_dims(e, 2, &starts) &&
          qo_return(e, qo_update_slice(e->ws, qo_input(e, 0), qo_input(e, 1), starts));
@@ -224,7 +224,7 @@ static bool evaluate_set_size(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_pad(e->ws, x, qo_scalar_like(e->ws, x, 0), low, high, QO_NO_DIMS));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 #define SYNTAX(template) QO_HLO_SYNTAX(template, .check = qo_hlo_check_elements_kept)
 

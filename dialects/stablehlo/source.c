@@ -2,7 +2,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 // A quantized constant holds its stored integers.
 static bool constant_fits(MlirAttribute value, MlirType type) {
@@ -52,7 +52,7 @@ static bool evaluate_dimension_size(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_scalar_int(e->ws, QO_I32, size));
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 // Integers print as %c, everything else as %cst.
 static const char *constant_name(MlirOperation op) {

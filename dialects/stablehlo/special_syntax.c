@@ -3,7 +3,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "quant-opt/builder.h"
 
-//===--- constant ----------------------------------------------------------------------------===//
+//===--- constant -----------------------------------------------------------------------------===//
 
 // A quantized constant's type is not its value's, so it is written `() <{value = ...}> : () -> T`.
 static bool parse_constant_with_type(qo_parser *p) {
@@ -39,7 +39,7 @@ void qo_hlo_print_constant(qo_printer *p, MlirOperation op) {
   qo_print_op_type(p, op);
 }
 
-//===--- reduce ------------------------------------------------------------------------------===//
+//===--- reduce -------------------------------------------------------------------------------===//
 
 static bool can_be_applied(const char *name) {
   for (const qo_op_def *row = qo_hlo_elementwise_ops; row->name; ++row)
@@ -146,7 +146,7 @@ void qo_hlo_print_reduce(qo_printer *p, MlirOperation op) {
   qo_print_region(p, mlirOperationGetRegion(op, 0), QO_WITH_TERMINATOR);
 }
 
-//===--- while -------------------------------------------------------------------------------===//
+//===--- while --------------------------------------------------------------------------------===//
 
 bool qo_hlo_parse_while(qo_parser *p) {
   if (!qo_parse(p, "(")) return false;

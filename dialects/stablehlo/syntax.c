@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-//===--- Reading a template ------------------------------------------------------------------===//
+//===--- Reading a template -------------------------------------------------------------------===//
 
 typedef struct {
   enum { END, TEXT, OPERANDS, ATTRS, DIRECTIVE, OPEN_GROUP, CLOSE_GROUP } kind;
@@ -46,7 +46,7 @@ static piece next_piece(const char **cursor) {
 
 static const char *after_group(const char *cursor) { return strchr(cursor, '>') + 1; }
 
-//===--- Parsing -----------------------------------------------------------------------------===//
+//===--- Parsing ------------------------------------------------------------------------------===//
 
 typedef struct {
   qo_parser *p;
@@ -115,7 +115,7 @@ bool qo_hlo_parse(qo_parser *p) {
   }
 }
 
-//===--- Printing ----------------------------------------------------------------------------===//
+//===--- Printing -----------------------------------------------------------------------------===//
 
 static bool shows_attr(const char *cursor, const char *name) {
   for (piece next = next_piece(&cursor); next.kind != END; next = next_piece(&cursor)) {

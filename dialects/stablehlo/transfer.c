@@ -2,7 +2,7 @@
 // executed.
 #include "dialects/stablehlo/checks.h"
 
-//===--- Constraints -------------------------------------------------------------------------===//
+//===--- Constraints --------------------------------------------------------------------------===//
 
 enum { DEVICE_TO_DEVICE = 1, DEVICE_TO_HOST, HOST_TO_DEVICE };
 
@@ -46,7 +46,7 @@ static bool check_infeed(MlirOperation op, qo_error *error) {
          qo_fail(error, "layout must hold a list of integers for each result but the token");
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 #define SENDS                                                                                      \
   .operands = QO_OPERANDS({"inputs", &qo_hlo_any_tensor, QO_VARIADIC}, {"token", &qo_hlo_token}),  \

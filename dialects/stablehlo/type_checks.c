@@ -12,7 +12,7 @@ bool qo_hlo_violates(qo_error *error, int rule, const char *format, ...) {
   return false;
 }
 
-//===--- Types -------------------------------------------------------------------------------===//
+//===--- Types --------------------------------------------------------------------------------===//
 
 MlirType qo_hlo_bounded_type(qo_dims shape, qo_dims bounds, MlirType element) {
   for (int64_t axis = 0; axis < shape.count; ++axis)
@@ -100,7 +100,7 @@ int64_t qo_hlo_quantized_axis(MlirType type) {
   return axis;
 }
 
-//===--- Operands ----------------------------------------------------------------------------===//
+//===--- Operands -----------------------------------------------------------------------------===//
 
 static bool differ(MlirOperation op, int64_t a, int64_t b, const char *what, int rule,
                    qo_error *error) {
@@ -180,7 +180,7 @@ bool qo_hlo_infer_predicate(MlirOperation op, MlirType *types, qo_error *error) 
   return true;
 }
 
-//===--- Products ----------------------------------------------------------------------------===//
+//===--- Products -----------------------------------------------------------------------------===//
 
 bool qo_hlo_check_precisions(MlirOperation op, int rule, qo_error *error) {
   int64_t count = qo_list_size(qo_attr(op, "precision_config"));

@@ -10,7 +10,7 @@ typedef struct {
   bool divides; // An integer `y` must not be zero.
 } binary;
 
-//===--- Shapes ------------------------------------------------------------------------------===//
+//===--- Shapes -------------------------------------------------------------------------------===//
 
 static bool infer_broadcast(MlirOperation op, MlirType *types, qo_error *error) {
   qo_tf_set_elements(types, op, qo_operand_count(op) - 1);
@@ -55,7 +55,7 @@ static bool infer_select(MlirOperation op, MlirType *types, qo_error *error) {
   return true;
 }
 
-//===--- Values ------------------------------------------------------------------------------===//
+//===--- Values -------------------------------------------------------------------------------===//
 
 static qo_tensor *truncate_divide(qo_workspace *ws, qo_tensor *x, qo_tensor *y) {
   return qo_unary(ws, QO_TRUNCATE, qo_divide(ws, x, y));
@@ -133,7 +133,7 @@ static bool evaluate_select(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_select(e->ws, condition, chosen, qo_input(e, 2)));
 }
 
-//===--- Folding -----------------------------------------------------------------------------===//
+//===--- Folding ------------------------------------------------------------------------------===//
 
 // op(x, neutral) -> x, unless the constant might broadcast x to a larger shape
 static bool fold_neutral(MlirOperation op, double neutral, qo_folded *out_results) {

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-//===--- One sample --------------------------------------------------------------------------===//
+//===--- One sample ---------------------------------------------------------------------------===//
 
 static int64_t bin_count(MlirOperation op) {
   qo_calibration_method method = (qo_calibration_method)qo_attr_int(op, "calibration_method");
@@ -40,7 +40,7 @@ static bool evaluate_aggregator(qo_eval *e, MlirOperation op) {
                                      qo_scalar(ws, QO_F32, range.max), counts));
 }
 
-//===--- All samples -------------------------------------------------------------------------===//
+//===--- All samples --------------------------------------------------------------------------===//
 
 // The saver takes these three results of each aggregator.
 enum { MIN, MAX, HISTOGRAM, OPERANDS_PER_ID };

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-//===--- Verifying ---------------------------------------------------------------------------===//
+//===--- Verifying ----------------------------------------------------------------------------===//
 
 // `what` completes "takes" or "gives". With `any_shape`, only the elements must agree.
 static bool verify_types(MlirOperation op, const char *what, qo_types actual, qo_types expected,
@@ -87,7 +87,7 @@ static bool verify_yield(MlirOperation op) {
   return qo_in_dialect(qo_parent(op), "tf") || qo_op_error(op, "must end a region of a tf op");
 }
 
-//===--- Running -----------------------------------------------------------------------------===//
+//===--- Running ------------------------------------------------------------------------------===//
 
 static MlirRegion region_of(qo_eval *e, MlirOperation op, int64_t part) {
   return mlirOperationGetNumRegions(op) > 0 ? mlirOperationGetRegion(op, part)

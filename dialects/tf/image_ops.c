@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-//===--- Resizing ----------------------------------------------------------------------------===//
+//===--- Resizing -----------------------------------------------------------------------------===//
 
 static bool infer_resize(MlirOperation op, MlirType *types, qo_error *error) {
   qo_dims shape = qo_tf_operand_shape_or(op, 0, 4), size;
@@ -68,7 +68,7 @@ static bool evaluate_resize_bilinear(qo_eval *e, MlirOperation op) {
   return qo_return(e, x);
 }
 
-//===--- Blocks ------------------------------------------------------------------------------===//
+//===--- Blocks -------------------------------------------------------------------------------===//
 
 static int64_t times(int64_t a, int64_t b) { return qo_dims_product(QO_DIMS(a, b)); }
 
@@ -201,7 +201,7 @@ static bool evaluate_batch_blocks(qo_eval *e, MlirOperation op) {
       e, qo_pad(e->ws, apply(e->ws, x, &plan.moves), zero, plan.low, plan.high, QO_NO_DIMS));
 }
 
-//===--- Patches -----------------------------------------------------------------------------===//
+//===--- Patches ------------------------------------------------------------------------------===//
 
 bool qo_tf_plan_patches(MlirOperation op, qo_dims shape, qo_tf_geometry *out_geometry,
                         qo_error *error) {

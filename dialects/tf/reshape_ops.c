@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-//===--- The same elements in the same order -------------------------------------------------===//
+//===--- The same elements in the same order --------------------------------------------------===//
 
 static qo_dims without_zeros(qo_dims sizes) {
   for (int64_t i = 0; i < sizes.count; ++i)
@@ -113,7 +113,7 @@ static bool evaluate_squeeze(qo_eval *e, MlirOperation op) {
                                      : qo_tf_refuse(e, &error);
 }
 
-//===--- In another order --------------------------------------------------------------------===//
+//===--- In another order ---------------------------------------------------------------------===//
 
 static bool resolve_permutation(qo_dims *permutation, int64_t rank, qo_error *error) {
   if (permutation->count != rank)
@@ -165,7 +165,7 @@ static bool evaluate_reverse(qo_eval *e, MlirOperation op QO_UNUSED) {
              : qo_tf_refuse(e, &error);
 }
 
-//===--- With more elements ------------------------------------------------------------------===//
+//===--- With more elements -------------------------------------------------------------------===//
 
 static bool infer_broadcast_to(MlirOperation op, MlirType *types, qo_error *error) {
   return qo_tf_set_listed_shape(types, op, 1, error);

@@ -30,7 +30,7 @@ extern const qo_op_def qo_tf_binary_ops[], qo_tf_calibration_ops[], qo_tf_call_o
     qo_tf_slice_ops[], qo_tf_table_ops[], qo_tf_unary_ops[], qo_tf_uniform_ops[],
     qo_tf_variable_ops[], qo_tf_xla_ops[];
 
-//===--- Parts of hooks (hooks.c) ------------------------------------------------------------===//
+//===--- Parts of hooks (hooks.c) -------------------------------------------------------------===//
 
 // False if the operand has no rank.
 bool qo_tf_operand_shape(MlirOperation op, int64_t index, qo_dims *out_shape);
@@ -66,7 +66,7 @@ bool qo_tf_infer_like_operand(MlirOperation op, MlirType *types, qo_error *error
 bool qo_tf_infer_from_shape_operand(MlirOperation op, MlirType *types, qo_error *error);
 bool qo_tf_infer_scalar(MlirOperation op, MlirType *types, qo_error *error);
 
-//===--- Folding (fold.c) --------------------------------------------------------------------===//
+//===--- Folding (fold.c) ---------------------------------------------------------------------===//
 
 // What holds for every op: its algebraic traits, and TensorFlow's rules for folding constants.
 qo_fold_hook qo_tf_fold;
@@ -77,7 +77,7 @@ qo_fold_hook qo_tf_fold_same_type, qo_tf_fold_same_static_type;
 // The elements of a constant's `value`, which may be a tensor_proto.
 qo_tensor *qo_tf_attr_tensor(qo_workspace *ws, MlirAttribute value);
 
-//===--- Canonicalization --------------------------------------------------------------------===//
+//===--- Canonicalization ---------------------------------------------------------------------===//
 
 // Builds a `name` that takes over the device of `old`, and its attributes that start with "_".
 MlirOperation qo_tf_create_for(qo_builder *b, MlirOperation old, const char *name, qo_types results,

@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-//===--- Scales and zero points --------------------------------------------------------------===//
+//===--- Scales and zero points ---------------------------------------------------------------===//
 
 // An op has a set of operands and attributes for each of its tensors, named with a prefix.
 typedef struct {
@@ -55,7 +55,7 @@ static qo_tf_affine parameters(qo_eval *e, MlirOperation op, const char *prefix,
   return parameters_along(e, op, prefix, qo_input(e, operand)->shape.count, -1);
 }
 
-//===--- Elementwise -------------------------------------------------------------------------===//
+//===--- Elementwise --------------------------------------------------------------------------===//
 
 static bool evaluate_quantize(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_tf_affine_quantize(e->ws, qo_input(e, 0), parameters(e, op, "", 0),
@@ -102,7 +102,7 @@ static bool evaluate_clip(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_clamp(e->ws, bounds[0], x, bounds[1]));
 }
 
-//===--- Products ----------------------------------------------------------------------------===//
+//===--- Products -----------------------------------------------------------------------------===//
 
 static qo_tensor *center_weights(qo_eval *e, MlirOperation op, int64_t operand) {
   return qo_tf_affine_center(e->ws, qo_input(e, operand), parameters(e, op, "rhs_", operand));

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-//===--- The payload -------------------------------------------------------------------------===//
+//===--- The payload --------------------------------------------------------------------------===//
 
 bool qo_tf_is_function_callback(MlirOperation op) {
   return qo_is(op, "stablehlo.custom_call") &&
@@ -71,9 +71,9 @@ MlirOperation qo_tf_build_xla_call_module(qo_builder *b, MlirOperation entry, qo
   MlirContext context = b->context;
   qo_set_attr(b, entry, QO_FROM_XLA_CALL_MODULE_ATTR, mlirUnitAttrGet(context));
   MlirAttribute *shapes = QO_NEW(b->arena, MlirAttribute, results.count);
-  for (int64_t i = 0; i < results.count; i++) shapes[i] = qo_tf_shape_attr(results.at[i]);
+  for (int64_t i = 0; i < results.count; ++i) shapes[i] = qo_tf_shape_attr(results.at[i]);
   QO_LIST(MlirAttribute) names = {0};
-  for (; *platforms; platforms++) QO_PUSH(b->arena, &names, qo_string_attr(context, *platforms));
+  for (; *platforms; ++platforms) QO_PUSH(b->arena, &names, qo_string_attr(context, *platforms));
   MlirAttribute none = qo_array_attr(context, NULL, 0);
   MlirAttribute module_attrs =
       qo_dict_attr(context, QO_ATTRS({"jax.uses_shape_polymorphism", qo_bool_attr(context, true)}));
@@ -93,12 +93,12 @@ MlirOperation qo_tf_build_xla_call_module(qo_builder *b, MlirOperation entry, qo
 int64_t qo_tf_platform_index(MlirOperation call) {
   MlirAttribute platforms = qo_attr(call, "platforms");
   if (qo_list_size(platforms) < 2) return -1;
-  for (int64_t i = 0; i < qo_list_size(platforms); i++)
+  for (int64_t i = 0; i < qo_list_size(platforms); ++i)
     if (qo_str_eq(qo_as_string(qo_attr_at(platforms, i)), "CPU")) return i;
   return 0;
 }
 
-//===--- Evaluation --------------------------------------------------------------------------===//
+//===--- Evaluation ---------------------------------------------------------------------------===//
 
 // Holds the @main of the payload, whose module belongs to the executor.
 static const qo_state_def payload_state = {.size = sizeof(MlirOperation)};
@@ -147,7 +147,7 @@ static bool make_arguments(qo_eval *e, MlirOperation call, qo_values parameters,
   int64_t platform = qo_tf_platform_index(call), first_size = platform >= 0;
   int64_t first_operand = first_size + qo_list_size(specs), given = first_operand + e->inputs.count;
   int64_t taken = 0;
-  for (int64_t i = 0; i < parameters.count; i++)
+  for (int64_t i = 0; i < parameters.count; ++i)
     taken += !qo_hlo_is_token(qo_type(parameters.at[i]));
   if (taken != given)
     return qo_eval_error(e,
@@ -155,7 +155,7 @@ static bool make_arguments(qo_eval *e, MlirOperation call, qo_values parameters,
                          ", of which %" PRId64 " are operands",
                          taken, given, e->inputs.count);
 
-  for (int64_t i = 0, next = 0; i < parameters.count; i++) {
+  for (int64_t i = 0, next = 0; i < parameters.count; ++i) {
     MlirType type = qo_type(parameters.at[i]);
     if (qo_hlo_is_token(type)) {
       out_arguments[i] = qo_tuple(e->ws, 0, NULL);
@@ -187,7 +187,7 @@ static bool run_entry(qo_eval *e, qo_arena *arena, MlirOperation call, MlirRegio
       !qo_eval_region(e, body, (qo_tensors){arguments, parameters.count}, &results))
     return false;
   QO_LIST(qo_tensor *) outputs = {0};
-  for (int64_t i = 0; i < results.count; i++)
+  for (int64_t i = 0; i < results.count; ++i)
     if (!qo_hlo_is_token(qo_operand_type(qo_last_op(block), i)))
       QO_PUSH(arena, &outputs, results.at[i]);
   if (outputs.count != e->output_count)

@@ -19,7 +19,7 @@ static void print_return(qo_printer *p, MlirOperation op) {
 // The op's results are what its regions return, one region after the other.
 static bool verify_returned(MlirOperation op) {
   int64_t count = 0;
-  for (int64_t region = 0; region < mlirOperationGetNumRegions(op); region++)
+  for (int64_t region = 0; region < mlirOperationGetNumRegions(op); ++region)
     count += qo_operand_count(qo_last_op(qo_block(op, region)));
   return count == qo_result_count(op) ||
          qo_op_error(op, "has %" PRId64 " results, but its body returns %" PRId64 " values",
@@ -94,7 +94,7 @@ static const qo_op_def ops[] = {
 };
 
 // Inlining would lose the placement.
-static bool may_inline(QO_UNUSED MlirOperation call, QO_UNUSED MlirOperation callee) {
+static bool may_inline(MlirOperation call QO_UNUSED, MlirOperation callee QO_UNUSED) {
   return false;
 }
 

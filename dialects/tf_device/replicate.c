@@ -29,7 +29,7 @@ static bool parse_input(qo_parser *p, input_types *types) {
     return false;
   qo_parser_set_argument_type(p, position, type);
   types->replicated_arguments += replicas > 0;
-  for (int64_t i = 0; i < replicas; i++) QO_PUSH(qo_parser_arena(p), &types->replicated, type);
+  for (int64_t i = 0; i < replicas; ++i) QO_PUSH(qo_parser_arena(p), &types->replicated, type);
   if (!replicas) QO_PUSH(qo_parser_arena(p), &types->packed, type);
   return true;
 }
@@ -59,8 +59,8 @@ bool qo_replicate_parse(qo_parser *p) {
   if (replicas > MAX_REPLICAS)
     return qo_parse_error_at_name(p, "cannot have %" PRId64 " replicas", replicas);
   MlirOperation end = qo_last_op(body);
-  for (int64_t i = 0; i < qo_operand_count(end); i++)
-    for (int64_t replica = 0; replica < replicas; replica++)
+  for (int64_t i = 0; i < qo_operand_count(end); ++i)
+    for (int64_t replica = 0; replica < replicas; ++replica)
       qo_parser_add_results(p, QO_TYPES(qo_operand_type(end, i)));
   return true;
 }
@@ -69,7 +69,7 @@ void qo_replicate_print(qo_printer *p, MlirOperation op) {
   qo_values operands = qo_operands(qo_printer_arena(p), op);
   qo_values arguments = qo_arguments(qo_printer_arena(p), qo_block(op, 0));
   int64_t replicated = qo_operand_group(op, "replicated_inputs").count;
-  for (int64_t i = 0, first = 0; i < arguments.count; i++) {
+  for (int64_t i = 0, first = 0; i < arguments.count; ++i) {
     bool is_replicated = first < replicated;
     int64_t end = first + (is_replicated ? qo_attr_int(op, "n") : 1);
     qo_print(p, "%s%s", i == 0 ? "(" : ", ", is_replicated ? "[" : "");

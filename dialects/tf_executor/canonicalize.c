@@ -21,7 +21,7 @@ static void stop_waiting_for(qo_builder *b, MlirValue control) {
   while (!qo_is_unused(control)) {
     MlirOperation user = mlirOpOperandGetOwner(mlirValueGetFirstUse(control));
     QO_LIST(MlirValue) kept = {0};
-    for (int64_t i = 0; i < qo_operand_count(user); i++)
+    for (int64_t i = 0; i < qo_operand_count(user); ++i)
       if (!QO_SAME(qo_operand(user, i), control)) QO_PUSH(b->arena, &kept, qo_operand(user, i));
     qo_set_operands(b, user, (qo_values){kept.at, kept.count});
   }
@@ -48,7 +48,7 @@ static bool drop_forwarding_island(qo_builder *b, MlirOperation island) {
 }
 
 // island(c) { yield } -> c
-bool qo_island_fold(MlirOperation op, QO_UNUSED const MlirAttribute *constants,
+bool qo_island_fold(MlirOperation op, const MlirAttribute *constants QO_UNUSED,
                     qo_folded *out_results) {
   if (qo_operand_count(op) != 1 || qo_result_count(op) != 1 || !is_empty(op)) return false;
   out_results[0].value = qo_operand(op, 0);

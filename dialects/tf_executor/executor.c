@@ -32,7 +32,7 @@ MlirOperation qo_only_yielded_op(MlirBlock body) {
   MlirOperation op = qo_only_op(body), yield = qo_last_op(body);
   if (!qo_is(yield, "tf_executor.yield")) return (MlirOperation){0};
   if (qo_result_count(op) != qo_operand_count(yield)) return (MlirOperation){0};
-  for (int64_t i = 0; i < qo_result_count(op); i++)
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
     if (!QO_SAME(qo_result(op, i), qo_operand(yield, i))) return (MlirOperation){0};
   return op;
 }
@@ -45,7 +45,7 @@ MlirOperation qo_wrapped_op(MlirOperation island) {
 MlirOperation qo_create_island(qo_builder *b, qo_values controls, const char *name,
                                qo_types results, qo_values operands, qo_attrs attrs) {
   MlirType *types = QO_NEW(b->arena, MlirType, results.count + 1);
-  for (int64_t i = 0; i < results.count; i++) types[i] = results.at[i];
+  for (int64_t i = 0; i < results.count; ++i) types[i] = results.at[i];
   types[results.count] = qo_control_type(b->context);
   MlirOperation island = qo_create(b, "tf_executor.island", (qo_types){types, results.count + 1},
                                    controls, QO_NO_ATTRS);
@@ -67,7 +67,7 @@ void qo_dissolve_graph(qo_builder *b, MlirOperation graph) {
     MlirOperation yield = qo_last_op(body);
     while (!QO_SAME(mlirBlockGetFirstOperation(body), yield))
       qo_move_here(b, mlirBlockGetFirstOperation(body));
-    for (int64_t i = 0; i < qo_operand_count(yield); i++)
+    for (int64_t i = 0; i < qo_operand_count(yield); ++i)
       qo_replace_uses(b, qo_result(island, i), qo_operand(yield, i));
   }
   qo_replace_all(b, graph, qo_data_operands(b->arena, fetch));

@@ -32,7 +32,7 @@ static bool evaluate_body(qo_eval *e, MlirOperation op) {
          qo_return_all(e, qo_tensors_slice(results, 0, e->output_count));
 }
 
-static bool evaluate_trigger(QO_UNUSED qo_eval *e, QO_UNUSED MlirOperation op) { return true; }
+static bool evaluate_trigger(qo_eval *e QO_UNUSED, MlirOperation op QO_UNUSED) { return true; }
 
 #define CONTROL_INPUTS {"controlInputs", &control_kind, QO_VARIADIC}
 #define CONTROL {"control", &control_kind}

@@ -33,7 +33,7 @@ static void print_operands(qo_printer *p, MlirOperation op) {
   qo_print_values(p, qo_operands(qo_printer_arena(p), op));
 }
 
-//===--- Graphs and islands ------------------------------------------------------------------===//
+//===--- Graphs and islands -------------------------------------------------------------------===//
 
 void qo_graph_print(qo_printer *p, MlirOperation op) {
   qo_print(p, " ");
@@ -112,7 +112,7 @@ void qo_fetch_print(qo_printer *p, MlirOperation op) {
   qo_print_attr_dict(p, op, NULL);
 }
 
-//===--- The types of a node -----------------------------------------------------------------===//
+//===--- The types of a node ------------------------------------------------------------------===//
 
 static MlirType port_type(qo_port port, MlirType data) {
   MlirContext context = mlirTypeGetContext(data);
@@ -127,15 +127,15 @@ static MlirType port_type(qo_port port, MlirType data) {
 
 static qo_types port_types(qo_arena *arena, const qo_port *ports, MlirType data, int64_t num_outs) {
   QO_LIST(MlirType) types = {0};
-  for (const qo_port *port = ports; *port != QO_PORT_END; port++)
-    for (int64_t i = 0; i < (*port == QO_PORT_OUTPUTS ? num_outs : 1); i++)
+  for (const qo_port *port = ports; *port != QO_PORT_END; ++port)
+    for (int64_t i = 0; i < (*port == QO_PORT_OUTPUTS ? num_outs : 1); ++i)
       QO_PUSH(arena, &types, port_type(*port, data));
   return (qo_types){types.at, types.count};
 }
 
 static bool have_types(qo_values values, qo_types types) {
   if (values.count != types.count) return false;
-  for (int64_t i = 0; i < values.count; i++)
+  for (int64_t i = 0; i < values.count; ++i)
     if (!QO_SAME(qo_type(values.at[i]), types.at[i])) return false;
   return true;
 }
@@ -189,7 +189,7 @@ static void print_types_and_attrs(qo_printer *p, MlirOperation op, const char *c
   qo_print_attr_dict(p, op, elided);
 }
 
-//===--- Nodes -------------------------------------------------------------------------------===//
+//===--- Nodes --------------------------------------------------------------------------------===//
 
 bool qo_graph_node_parse(qo_parser *p) { return qo_parse_operands(p) && parse_types_and_attrs(p); }
 

@@ -22,7 +22,7 @@ static bool verify_global_tensor(MlirOperation op) {
 static bool verify_initializers(MlirOperation op, qo_symbols *symbols) {
   MlirAttribute names = qo_attr(op, "initializers");
   bool has_restore_op = false, has_init_op = false;
-  for (int64_t i = 0; i < qo_list_size(names); i++) {
+  for (int64_t i = 0; i < qo_list_size(names); ++i) {
     MlirOperation func = qo_symbols_lookup(symbols, op, qo_as_symbol(qo_attr_at(names, i)));
     const char *name = qo_attr_text(qo_attr_at(names, i));
     if (!qo_is(func, "func.func")) return qo_op_error(op, "lists %s, which is no function", name);
@@ -42,7 +42,7 @@ static bool verify_initializers(MlirOperation op, qo_symbols *symbols) {
 // session_initializer [@f], func @f() { return } -> nothing
 static bool drop_empty_initializers(qo_builder *b, MlirOperation session_initializer) {
   qo_ops funcs = qo_initializers(b, qo_parent(session_initializer));
-  for (int64_t i = 0; i < funcs.count; i++) {
+  for (int64_t i = 0; i < funcs.count; ++i) {
     MlirBlock body = qo_block(funcs.at[i], 0);
     if (QO_IS_NULL(body) || !qo_is(mlirBlockGetFirstOperation(body), "func.return")) continue;
     qo_erase_initializer(b, funcs.at[i]);

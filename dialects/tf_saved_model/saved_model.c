@@ -15,7 +15,7 @@ MlirOperation qo_session_initializer(MlirOperation module) {
 bool qo_is_initializer(MlirOperation session_initializer, MlirOperation func) {
   if (QO_IS_NULL(session_initializer)) return false;
   MlirAttribute names = qo_attr(session_initializer, "initializers");
-  for (int64_t i = 0; i < qo_list_size(names); i++)
+  for (int64_t i = 0; i < qo_list_size(names); ++i)
     if (qo_str_eq(qo_as_symbol(qo_attr_at(names, i)), qo_symbol_name(func))) return true;
   return false;
 }
@@ -25,14 +25,14 @@ qo_ops qo_initializers(qo_builder *b, MlirOperation module) {
   if (QO_IS_NULL(session_initializer)) return (qo_ops){0};
   MlirAttribute names = qo_attr(session_initializer, "initializers");
   MlirOperation *funcs = QO_NEW(b->arena, MlirOperation, qo_list_size(names));
-  for (int64_t i = 0; i < qo_list_size(names); i++)
+  for (int64_t i = 0; i < qo_list_size(names); ++i)
     funcs[i] = qo_lookup(b, module, qo_as_symbol(qo_attr_at(names, i)));
   return (qo_ops){funcs, qo_list_size(names)};
 }
 
 MlirOperation qo_initializer_of_type(qo_builder *b, MlirOperation module, const char *type) {
   qo_ops funcs = qo_initializers(b, module);
-  for (int64_t i = 0; i < funcs.count; i++)
+  for (int64_t i = 0; i < funcs.count; ++i)
     if (qo_attr_is(funcs.at[i], QO_INITIALIZER_TYPE, type)) return funcs.at[i];
   return (MlirOperation){0};
 }
@@ -41,7 +41,7 @@ void qo_erase_initializer(qo_builder *b, MlirOperation func) {
   MlirOperation session_initializer = qo_session_initializer(qo_parent(func));
   MlirAttribute names = qo_attr(session_initializer, "initializers");
   QO_LIST(MlirAttribute) kept = {0};
-  for (int64_t i = 0; i < qo_list_size(names); i++)
+  for (int64_t i = 0; i < qo_list_size(names); ++i)
     if (!qo_str_eq(qo_as_symbol(qo_attr_at(names, i)), qo_symbol_name(func)))
       QO_PUSH(b->arena, &kept, qo_attr_at(names, i));
   qo_set_attr(b, session_initializer, "initializers",

@@ -29,11 +29,11 @@ static bool follows_semantics(MlirOperation module) {
   return qo_is(module, "builtin.module") && qo_has_attr(module, QO_SAVED_MODEL_SEMANTICS);
 }
 
-//===--- Arguments and results ---------------------------------------------------------------===//
+//===--- Arguments and results ----------------------------------------------------------------===//
 
 static bool verify_index_path(MlirOperation func, MlirAttribute path) {
   bool is_path = mlirAttributeIsAArray(path);
-  for (int64_t i = 0; is_path && i < qo_list_size(path); i++)
+  for (int64_t i = 0; is_path && i < qo_list_size(path); ++i)
     is_path = qo_string_kind.holds(qo_attr_at(path, i)) || qo_i64_kind.holds(qo_attr_at(path, i));
   return is_path || qo_op_error(func, "has the index path %s, which is no list of strings and i64",
                                 qo_attr_text(path));
@@ -73,18 +73,18 @@ bool qo_saved_model_verify_argument_attr(MlirOperation func, int64_t index, qo_n
   return is_valid;
 }
 
-bool qo_saved_model_verify_result_attr(MlirOperation func, QO_UNUSED int64_t index,
+bool qo_saved_model_verify_result_attr(MlirOperation func, int64_t index QO_UNUSED,
                                        qo_named_attr attr) {
   if (qo_str_eq(attr.name, QO_INDEX_PATH)) return verify_index_path(func, attr.value);
   return qo_op_error(func, "has the unknown result attribute %s", attr.name);
 }
 
-//===--- Exported functions ------------------------------------------------------------------===//
+//===--- Exported functions -------------------------------------------------------------------===//
 
 static bool verify_exported_arguments(qo_arena *arena, MlirOperation func) {
   bool is_finished = !qo_has_attr(qo_parent(func), UNDER_CONSTRUCTION);
   qo_map bound = {0};
-  for (int64_t i = 0; i < input_count(func); i++) {
+  for (int64_t i = 0; i < input_count(func); ++i) {
     MlirAttribute symbol = qo_argument_attr(func, i, QO_BOUND_INPUT);
     if (!QO_IS_NULL(symbol)) {
       if (is_finished && qo_map_get(&bound, symbol.ptr))
@@ -109,17 +109,17 @@ static bool verify_exported_names(qo_arena *arena, MlirOperation op, MlirAttribu
   if (!follows_semantics(qo_parent(op)))
     return qo_op_error(op, "is exported, so its module needs %s", QO_SAVED_MODEL_SEMANTICS);
   if (!qo_is(op, "func.func")) return true;
-  for (int64_t i = 0; i < result_count(op); i++)
+  for (int64_t i = 0; i < result_count(op); ++i)
     if (QO_IS_NULL(qo_result_attr(op, i, QO_INDEX_PATH)))
       return qo_op_error(op, "is exported, so result %" PRId64 " needs %s", i, QO_INDEX_PATH);
   return verify_exported_arguments(arena, op);
 }
 
-//===--- The module --------------------------------------------------------------------------===//
+//===--- The module ---------------------------------------------------------------------------===//
 
 static bool verify_names_are_new(qo_arena *arena, MlirOperation op, qo_map *taken) {
   MlirAttribute names = qo_attr(op, QO_EXPORTED_NAMES);
-  for (int64_t i = 0; i < qo_list_size(names); i++) {
+  for (int64_t i = 0; i < qo_list_size(names); ++i) {
     MlirAttribute name = qo_attr_at(names, i);
     if (QO_IS_NULL(name)) continue;
     if (qo_map_get(taken, name.ptr))
@@ -134,14 +134,14 @@ static bool verify_function(MlirOperation func, qo_symbols *symbols) {
   if (is_exported != qo_is_public(func))
     return qo_op_error(func, is_exported ? "is exported, so it must be public"
                                          : "is not exported, so it must be private");
-  for (int64_t i = 0; i < input_count(func); i++) {
+  for (int64_t i = 0; i < input_count(func); ++i) {
     bool is_bound = has_argument_attr(func, i, QO_BOUND_INPUT);
     if (!is_exported && (is_bound || has_argument_attr(func, i, QO_INDEX_PATH)))
       return qo_op_error(func,
                          "is not exported, so argument %" PRId64 " has no place in a signature", i);
     if (is_bound && !verify_bound_input(func, i, symbols)) return false;
   }
-  for (int64_t i = 0; !is_exported && i < result_count(func); i++)
+  for (int64_t i = 0; !is_exported && i < result_count(func); ++i)
     if (!QO_IS_NULL(qo_result_attr(func, i, QO_INDEX_PATH)))
       return qo_op_error(func, "is not exported, so result %" PRId64 " has no place in a signature",
                          i);
@@ -150,7 +150,7 @@ static bool verify_function(MlirOperation func, qo_symbols *symbols) {
 
 // An exported function that `op`, or an op within it, refers to. Else null.
 static MlirOperation exported_reference(qo_arena *arena, MlirOperation op, qo_symbols *symbols) {
-  for (const char *const *name = qo_symbol_references(arena, op); *name; name++) {
+  for (const char *const *name = qo_symbol_references(arena, op); *name; ++name) {
     MlirOperation symbol = qo_symbols_lookup(symbols, op, *name);
     if (qo_is(symbol, "func.func") && qo_is_exported(symbol)) return symbol;
   }
@@ -162,7 +162,7 @@ static bool verify_references(qo_arena *arena, MlirOperation op, qo_symbols *sym
   MlirOperation exported = exported_reference(arena, op, symbols);
   if (QO_IS_NULL(exported)) return true;
   qo_ops inner = qo_collect(arena, op, NULL);
-  for (int64_t i = 0; i < inner.count; i++)
+  for (int64_t i = 0; i < inner.count; ++i)
     if (!verify_references(arena, inner.at[i], symbols)) return false;
   return qo_op_error(op, "refers to @%s, which is exported and so cannot be used within the module",
                      qo_symbol_name(exported));

@@ -8,10 +8,10 @@
 
 #define FAILED ((MlirAttribute){0})
 
-//===--- #tf_type.shape<2x?> -----------------------------------------------------------------===//
+//===--- #tf_type.shape<2x?> ------------------------------------------------------------------===//
 
 // Its one parameter is the list of sizes; without a rank it has none. A negative size is unknown.
-static MlirAttribute parse_shape(qo_parser *p, const qo_attr_def *row, QO_UNUSED MlirType type) {
+static MlirAttribute parse_shape(qo_parser *p, const qo_attr_def *row, MlirType type QO_UNUSED) {
   MlirContext context = qo_parser_context(p);
   if (!qo_parse(p, "<")) return FAILED;
   bool is_ranked = !qo_accept(p, "*");
@@ -47,15 +47,15 @@ MlirType qo_tf_shape_to_type(MlirAttribute shape, MlirType element) {
   if (!is_shape(shape)) return (MlirType){0};
   if (qo_attr_parameter_count(shape) == 0) return qo_unranked_type(element);
   qo_dims sizes = qo_as_dims(qo_attr_parameter(shape, 0));
-  for (int64_t i = 0; i < sizes.count; i++)
+  for (int64_t i = 0; i < sizes.count; ++i)
     if (sizes.at[i] < 0) sizes.at[i] = QO_DYNAMIC;
   return qo_tensor_type(sizes, element);
 }
 
-//===--- #tf_type.func<@name, {attributes}> --------------------------------------------------===//
+//===--- #tf_type.func<@name, {attributes}> ---------------------------------------------------===//
 
 // The name is "" where a graph leaves a function unset.
-static MlirAttribute parse_func(qo_parser *p, const qo_attr_def *row, QO_UNUSED MlirType type) {
+static MlirAttribute parse_func(qo_parser *p, const qo_attr_def *row, MlirType type QO_UNUSED) {
   MlirAttribute parts[2];
   if (!qo_parse(p, "<") || !qo_parse_attr(p, (MlirType){0}, &parts[0]) || !qo_parse(p, ",") ||
       !qo_parse_attr(p, (MlirType){0}, &parts[1]) || !qo_parse(p, ">"))
@@ -68,7 +68,7 @@ static MlirAttribute parse_func(qo_parser *p, const qo_attr_def *row, QO_UNUSED 
 }
 
 static void print_parameters(qo_printer *p, MlirAttribute attr) {
-  for (int64_t i = 0; i < qo_attr_parameter_count(attr); i++) {
+  for (int64_t i = 0; i < qo_attr_parameter_count(attr); ++i) {
     qo_print(p, i == 0 ? "<" : ", ");
     qo_print_attr(p, qo_attr_parameter(attr, i));
   }
@@ -78,17 +78,17 @@ static void print_parameters(qo_printer *p, MlirAttribute attr) {
 static const qo_attr_def func_row = {
     .dialect = "tf_type", .mnemonic = "func", .parse = parse_func, .print = print_parameters};
 
-//===--- #tf_type.placeholder<"T"> -----------------------------------------------------------===//
+//===--- #tf_type.placeholder<"T"> ------------------------------------------------------------===//
 
 static MlirAttribute parse_placeholder(qo_parser *p, const qo_attr_def *row,
-                                       QO_UNUSED MlirType type) {
+                                       MlirType type QO_UNUSED) {
   MlirStringRef text;
   if (!qo_parse(p, "<") || !qo_parse_string(p, &text) || !qo_parse(p, ">")) return FAILED;
   MlirAttribute name = mlirStringAttrGet(qo_parser_context(p), text);
   return qo_custom_attr(qo_parser_context(p), row, &name, 1, (MlirType){0});
 }
 
-//===--- Records of integers -----------------------------------------------------------------===//
+//===--- Records of integers ------------------------------------------------------------------===//
 
 enum { INTEGER_FIELDS = 2 };
 
@@ -98,11 +98,11 @@ typedef struct {
   const char *list;
 } record_fields;
 
-static MlirAttribute parse_record(qo_parser *p, const qo_attr_def *row, QO_UNUSED MlirType type) {
+static MlirAttribute parse_record(qo_parser *p, const qo_attr_def *row, MlirType type QO_UNUSED) {
   const record_fields *fields = row->details;
   MlirContext context = qo_parser_context(p);
   MlirAttribute values[INTEGER_FIELDS + 1] = {0};
-  for (int64_t i = 0; i < INTEGER_FIELDS; i++) {
+  for (int64_t i = 0; i < INTEGER_FIELDS; ++i) {
     int64_t value;
     if (!qo_parse(p, i == 0 ? "<" : ",") || !qo_parse(p, fields->integers[i]) ||
         !qo_parse(p, "=") || !qo_parse_int(p, &value))
@@ -124,7 +124,7 @@ static MlirAttribute parse_record(qo_parser *p, const qo_attr_def *row, QO_UNUSE
 
 static void print_record(qo_printer *p, MlirAttribute attr) {
   const record_fields *fields = qo_attr_row(attr)->details;
-  for (int64_t i = 0; i < INTEGER_FIELDS; i++)
+  for (int64_t i = 0; i < INTEGER_FIELDS; ++i)
     qo_print(p, "%s%s = %" PRId64, i == 0 ? "<" : ", ", fields->integers[i],
              qo_as_int(qo_attr_parameter(attr, i)));
   MlirAttribute list = qo_attr_parameter(attr, INTEGER_FIELDS);
@@ -135,7 +135,7 @@ static void print_record(qo_printer *p, MlirAttribute attr) {
   qo_print(p, ">");
 }
 
-//===--- #tf_type.full_type<product<tensor<float>, var "T">> ---------------------------------===//
+//===--- #tf_type.full_type<product<tensor<float>, var "T">> ----------------------------------===//
 
 // Each term has the parameters (name, arguments, attribute or null).
 enum { TERM_NAME, TERM_ARGUMENTS, TERM_ATTR, TERM_PARTS };
@@ -170,7 +170,7 @@ static MlirAttribute parse_term(qo_parser *p, const qo_attr_def *row, int64_t de
 static void print_term(qo_printer *p, MlirAttribute term) {
   qo_print(p, "%s", qo_as_string(qo_attr_parameter(term, TERM_NAME)));
   MlirAttribute arguments = qo_attr_parameter(term, TERM_ARGUMENTS);
-  for (int64_t i = 0; i < qo_list_size(arguments); i++) {
+  for (int64_t i = 0; i < qo_list_size(arguments); ++i) {
     qo_print(p, i == 0 ? "<" : ", ");
     print_term(p, qo_attr_at(arguments, i));
   }
@@ -181,7 +181,7 @@ static void print_term(qo_printer *p, MlirAttribute term) {
 }
 
 static MlirAttribute parse_full_type(qo_parser *p, const qo_attr_def *row,
-                                     QO_UNUSED MlirType type) {
+                                     MlirType type QO_UNUSED) {
   if (!qo_parse(p, "<")) return FAILED;
   MlirAttribute term = parse_term(p, row, 0);
   return !QO_IS_NULL(term) && qo_parse(p, ">") ? term : FAILED;
@@ -193,7 +193,7 @@ static void print_full_type(qo_printer *p, MlirAttribute attr) {
   qo_print(p, ">");
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 #define ATTR(name, ...) (&(const qo_attr_def){.dialect = "tf_type", .mnemonic = name, __VA_ARGS__})
 #define RECORD(name, ...)                                                                          \

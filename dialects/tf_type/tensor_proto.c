@@ -12,7 +12,7 @@
 
 static const char payload_prefix[] = "tftensor$";
 
-//===--- Syntax ------------------------------------------------------------------------------===//
+//===--- Syntax -------------------------------------------------------------------------------===//
 
 static bool decode_hex(qo_arena *arena, MlirStringRef text, MlirStringRef *out_bytes) {
   if (!qo_str_starts_with(text.data, "0x") || text.length % 2 != 0) return false;
@@ -30,7 +30,7 @@ static MlirAttribute with_payload(MlirType type, MlirStringRef bytes) {
   return qo_custom_attr(context, &qo_tf_tensor_proto_row, &payload, 1, type);
 }
 
-static MlirAttribute parse(qo_parser *p, QO_UNUSED const qo_attr_def *row, MlirType type) {
+static MlirAttribute parse(qo_parser *p, const qo_attr_def *row QO_UNUSED, MlirType type) {
   MlirStringRef text, bytes;
   if (!qo_parse(p, ":") || !qo_parse_string(p, &text)) return (MlirAttribute){0};
   if (QO_IS_NULL(type) || !qo_is_tensor(type))
@@ -61,7 +61,7 @@ bool qo_tf_is_tensor_proto(MlirAttribute attr) {
   return qo_attr_row(attr) == &qo_tf_tensor_proto_row;
 }
 
-//===--- The payload -------------------------------------------------------------------------===//
+//===--- The payload --------------------------------------------------------------------------===//
 
 static Qo__DataType data_type_of(MlirType qints) {
   MlirType storage = qo_tf_storage_type(qints);
@@ -91,7 +91,7 @@ static MlirAttribute from_list(qo_arena *arena, const Qo__TensorProto *proto, Ml
   if (listed > count || count > QO_DEFAULT_MAX_TENSOR_BYTES / (int64_t)sizeof(int64_t))
     return (MlirAttribute){0};
   int64_t *values = QO_NEW(arena, int64_t, count);
-  for (int64_t i = 0; i < count; i++) values[i] = proto->int_val[QO_MIN(i, listed - 1)];
+  for (int64_t i = 0; i < count; ++i) values[i] = proto->int_val[QO_MIN(i, listed - 1)];
   return qo_dense_ints_attr(storage, values);
 }
 
@@ -131,7 +131,7 @@ static Qo__TensorShapeProto *shape_proto(qo_arena *arena, qo_dims shape) {
   Qo__TensorShapeProto *proto = qo_proto_create(arena, &qo__tensor_shape_proto__descriptor);
   proto->n_dim = (size_t)shape.count;
   proto->dim = QO_NEW(arena, Qo__TensorShapeProto__Dim *, shape.count);
-  for (int64_t axis = 0; axis < shape.count; axis++) {
+  for (int64_t axis = 0; axis < shape.count; ++axis) {
     proto->dim[axis] = qo_proto_create(arena, &qo__tensor_shape_proto__dim__descriptor);
     proto->dim[axis]->size = shape.at[axis];
   }

@@ -9,12 +9,12 @@ typedef struct {
   const char *referent; // For a reference, the type that it refers to.
 } type_details;
 
-//===--- Subtypes ----------------------------------------------------------------------------===//
+//===--- Subtypes -----------------------------------------------------------------------------===//
 
 static MlirType with_subtypes(MlirContext context, const qo_type_def *row, qo_types subtypes) {
   qo_arena arena = {0};
   MlirAttribute *parameters = QO_NEW(&arena, MlirAttribute, subtypes.count);
-  for (int64_t i = 0; i < subtypes.count; i++) parameters[i] = mlirTypeAttrGet(subtypes.at[i]);
+  for (int64_t i = 0; i < subtypes.count; ++i) parameters[i] = mlirTypeAttrGet(subtypes.at[i]);
   MlirType type = qo_custom_type(context, row, parameters, subtypes.count);
   qo_arena_clear(&arena);
   return type;
@@ -24,7 +24,7 @@ static MlirType parse_subtypes(qo_parser *p, const qo_type_def *row) {
   qo_types subtypes = QO_NO_TYPES;
   if (qo_accept(p, "<") && !(qo_parse_types(p, &subtypes) && qo_parse(p, ">")))
     return (MlirType){0};
-  for (int64_t i = 0; i < subtypes.count; i++) {
+  for (int64_t i = 0; i < subtypes.count; ++i) {
     if (qo_tf_is_tensor(subtypes.at[i])) continue;
     qo_parse_error_at_name(p, "a %s holds tensors of TensorFlow's data types, not %s",
                            row->mnemonic, qo_type_text(subtypes.at[i]));
@@ -35,14 +35,14 @@ static MlirType parse_subtypes(qo_parser *p, const qo_type_def *row) {
 
 static void print_subtypes(qo_printer *p, MlirType type) {
   int64_t count = qo_tf_subtype_count(type);
-  for (int64_t i = 0; i < count; i++) {
+  for (int64_t i = 0; i < count; ++i) {
     qo_print(p, i == 0 ? "<" : ", ");
     qo_print_type(p, qo_tf_subtype(type, i));
   }
   if (count > 0) qo_print(p, ">");
 }
 
-//===--- Rows --------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 #define TYPE(name, ...)                                                                            \
   (&(const qo_type_def){                                                                           \
@@ -112,7 +112,7 @@ const qo_dialect_def qo_tf_type_dialect = {
     .attrs = qo_tf_attr_rows,
 };
 
-//===--- Element types -----------------------------------------------------------------------===//
+//===--- Element types ------------------------------------------------------------------------===//
 
 static const qo_type_def *row_of(MlirType type) {
   const qo_type_def *row = QO_IS_NULL(type) ? NULL : qo_type_row(qo_element_type(type));
@@ -126,7 +126,7 @@ static const type_details *details_of(MlirType type) {
 }
 
 MlirType qo_tf_type(MlirContext context, const char *mnemonic) {
-  for (const qo_type_def *const *row = type_rows; *row; row++)
+  for (const qo_type_def *const *row = type_rows; *row; ++row)
     if (qo_str_eq((*row)->mnemonic, mnemonic)) return qo_custom_type(context, *row, NULL, 0);
   return (MlirType){0};
 }
@@ -177,7 +177,7 @@ MlirType qo_tf_drop_subtypes(MlirType type) {
                               qo_custom_type(mlirTypeGetContext(type), row_of(type), NULL, 0));
 }
 
-//===--- Relations ---------------------------------------------------------------------------===//
+//===--- Relations ----------------------------------------------------------------------------===//
 
 static MlirType refine_elements(MlirType a, MlirType b) {
   if (QO_SAME(a, b)) return a;
@@ -192,7 +192,7 @@ static MlirType refine_elements(MlirType a, MlirType b) {
   qo_arena arena = {0};
   MlirType *subtypes = QO_NEW(&arena, MlirType, count);
   bool agree = true;
-  for (int64_t i = 0; agree && i < count; i++) {
+  for (int64_t i = 0; agree && i < count; ++i) {
     subtypes[i] = qo_tf_refine(qo_tf_subtype(a, i), qo_tf_subtype(b, i));
     agree = !QO_IS_NULL(subtypes[i]);
   }
@@ -212,7 +212,7 @@ MlirType qo_tf_refine(MlirType a, MlirType b) {
 
   qo_dims shape = qo_shape(a), other = qo_shape(b);
   if (!qo_dims_compatible(shape, other)) return (MlirType){0};
-  for (int64_t axis = 0; axis < shape.count; axis++)
+  for (int64_t axis = 0; axis < shape.count; ++axis)
     if (shape.at[axis] == QO_DYNAMIC) shape.at[axis] = other.at[axis];
   return qo_tensor_type(shape, element);
 }

@@ -6,7 +6,7 @@
 
 #include "quant-opt/op.h"
 
-//===--- Element types -----------------------------------------------------------------------===//
+//===--- Element types ------------------------------------------------------------------------===//
 
 // The element type !tf_type.MNEMONIC, such as "string", "qint8" or "resource". Null if there is
 // none.
@@ -36,7 +36,7 @@ MlirType qo_tf_subtype(MlirType type, int64_t index);
 // tensor<!tf_type.resource<tensor<f32>>> -> tensor<!tf_type.resource>
 MlirType qo_tf_drop_subtypes(MlirType type);
 
-//===--- Relations ---------------------------------------------------------------------------===//
+//===--- Relations ----------------------------------------------------------------------------===//
 
 // The type that says all that `a` and `b` say about shapes and subtypes, or null if they contradict
 // each other. A reference agrees only with a reference: use qo_tf_drop_ref first to ignore that.
@@ -46,7 +46,7 @@ bool qo_tf_cast_compatible(MlirType a, MlirType b);
 // The same for the elements alone.
 bool qo_tf_elements_compatible(MlirType a, MlirType b);
 
-//===--- Attributes --------------------------------------------------------------------------===//
+//===--- Attributes ---------------------------------------------------------------------------===//
 
 extern const qo_attr_kind qo_tf_shape_kind, qo_tf_shape_list_kind;
 

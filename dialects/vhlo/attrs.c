@@ -5,7 +5,7 @@
 
 static const MlirAttribute invalid = {0};
 
-//===--- Builtin attributes ------------------------------------------------------------------===//
+//===--- Builtin attributes -------------------------------------------------------------------===//
 
 // For a value that is its own one field.
 static bool split_whole(const qo_vhlo_form *form, MlirAttribute plain, MlirAttribute *out_fields) {
@@ -13,32 +13,32 @@ static bool split_whole(const qo_vhlo_form *form, MlirAttribute plain, MlirAttri
   return form->holds(plain);
 }
 
-static MlirAttribute join_whole(const qo_vhlo_form *form, QO_UNUSED MlirContext context,
+static MlirAttribute join_whole(const qo_vhlo_form *form, MlirContext context QO_UNUSED,
                                 const MlirAttribute *fields) {
   return form->holds(fields[0]) ? fields[0] : invalid;
 }
 
-static bool split_boolean(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_boolean(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                           MlirAttribute *out_fields) {
   if (!mlirAttributeIsABool(plain)) return false;
   out_fields[0] = qo_i64_attr(mlirAttributeGetContext(plain), qo_as_bool(plain));
   return true;
 }
 
-static MlirAttribute join_boolean(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
+static MlirAttribute join_boolean(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                   const MlirAttribute *fields) {
   int64_t number = qo_as_int(fields[0]);
   return number == 0 || number == 1 ? qo_bool_attr(context, number) : invalid;
 }
 
-static bool split_dict(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_dict(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                        MlirAttribute *out_fields) {
   if (!mlirAttributeIsADictionary(plain)) return false;
   MlirContext context = mlirAttributeGetContext(plain);
   qo_arena arena = {0};
   qo_attrs entries = qo_dict_entries(&arena, plain);
   MlirAttribute *pairs = QO_NEW(&arena, MlirAttribute, entries.count);
-  for (int64_t i = 0; i < entries.count; i++) {
+  for (int64_t i = 0; i < entries.count; ++i) {
     MlirAttribute pair[] = {qo_string_attr(context, entries.at[i].name), entries.at[i].value};
     pairs[i] = qo_array_attr(context, pair, 2);
   }
@@ -47,13 +47,13 @@ static bool split_dict(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
   return true;
 }
 
-static MlirAttribute join_dict(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
+static MlirAttribute join_dict(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                const MlirAttribute *fields) {
   qo_arena arena = {0};
   int64_t count = qo_list_size(fields[0]);
   qo_named_attr *entries = QO_NEW(&arena, qo_named_attr, count);
   bool has_names = true;
-  for (int64_t i = 0; i < count && has_names; i++) {
+  for (int64_t i = 0; i < count && has_names; ++i) {
     MlirAttribute pair = qo_attr_at(fields[0], i);
     entries[i] = (qo_named_attr){qo_as_string(qo_attr_at(pair, 0)), qo_attr_at(pair, 1)};
     has_names = entries[i].name && *entries[i].name;
@@ -63,7 +63,7 @@ static MlirAttribute join_dict(QO_UNUSED const qo_vhlo_form *form, MlirContext c
   return plain;
 }
 
-//===--- StableHLO's attributes --------------------------------------------------------------===//
+//===--- StableHLO's attributes ---------------------------------------------------------------===//
 
 static bool split_enum(const qo_vhlo_form *form, MlirAttribute plain, MlirAttribute *out_fields) {
   qo_hlo_enum which;
@@ -82,7 +82,7 @@ static const char *const api_versions[] = {
     "API_VERSION_STATUS_RETURNING", "API_VERSION_STATUS_RETURNING_UNIFIED",
     "API_VERSION_TYPED_FFI",        NULL};
 
-static MlirAttribute join_api_version(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
+static MlirAttribute join_api_version(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                       const MlirAttribute *fields) {
   int64_t number = qo_as_int(fields[0]);
   return number >= 0 && number < QO_COUNT(api_versions) - 1 ? qo_i32_attr(context, number)
@@ -95,7 +95,7 @@ static bool split_api_version(const qo_vhlo_form *form, MlirAttribute plain,
   return QO_SAME(join_api_version(form, mlirAttributeGetContext(plain), out_fields), plain);
 }
 
-static bool split_alias(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_alias(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                         MlirAttribute *out_fields) {
   if (qo_attr_row(plain) != &qo_hlo_alias_row) return false;
   MlirContext context = mlirAttributeGetContext(plain);
@@ -106,27 +106,27 @@ static bool split_alias(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
   return true;
 }
 
-static MlirAttribute join_alias(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
+static MlirAttribute join_alias(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                 const MlirAttribute *fields) {
   if (!qo_int_list_kind.holds(fields[0]) || !qo_int_list_kind.holds(fields[2])) return invalid;
   return qo_hlo_alias_attr(
       context, &(qo_hlo_alias){qo_as_dims(fields[0]), qo_as_int(fields[1]), qo_as_dims(fields[2])});
 }
 
-static bool split_bounds(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_bounds(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                          MlirAttribute *out_fields) {
   if (qo_attr_row(plain) != &qo_hlo_bounds_row) return false;
   out_fields[0] = qo_int_list_attr(mlirAttributeGetContext(plain), qo_hlo_as_bounds(plain));
   return true;
 }
 
-static MlirAttribute join_bounds(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
+static MlirAttribute join_bounds(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                  const MlirAttribute *fields) {
   if (!qo_int_list_kind.holds(fields[0])) return invalid;
   return qo_hlo_bounds_attr(context, qo_as_dims(fields[0]));
 }
 
-static bool split_accuracy(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_accuracy(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                            MlirAttribute *out_fields) {
   if (qo_attr_row(plain) != &qo_hlo_accuracy_row) return false;
   MlirContext context = mlirAttributeGetContext(plain);
@@ -138,7 +138,7 @@ static bool split_accuracy(QO_UNUSED const qo_vhlo_form *form, MlirAttribute pla
   return true;
 }
 
-static MlirAttribute join_accuracy(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
+static MlirAttribute join_accuracy(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                    const MlirAttribute *fields) {
   qo_hlo_enum which;
   if (!qo_hlo_is_enum(fields[3], &which) || which != QO_HLO_ACCURACY_MODE) return invalid;
@@ -150,7 +150,7 @@ static MlirAttribute join_accuracy(QO_UNUSED const qo_vhlo_form *form, MlirConte
 // The parts of a mesh have two parameters each, which are their fields.
 static bool split_mesh_part(const qo_vhlo_form *form, MlirAttribute plain,
                             MlirAttribute *out_fields) {
-  for (int64_t i = 0; i < 2; i++) out_fields[i] = qo_attr_parameter(plain, i);
+  for (int64_t i = 0; i < 2; ++i) out_fields[i] = qo_attr_parameter(plain, i);
   return qo_attr_row(plain) == form->plain_row;
 }
 
@@ -159,7 +159,7 @@ static MlirAttribute join_mesh_part(const qo_vhlo_form *form, MlirContext contex
   return qo_hlo_mesh_part_attr(context, form->plain_row, fields[0], fields[1]);
 }
 
-//===--- The table ---------------------------------------------------------------------------===//
+//===--- The table ----------------------------------------------------------------------------===//
 
 #define FORM(hooks, ...)                                                                           \
   &(const qo_vhlo_form){.split = split_##hooks, .join = join_##hooks, __VA_ARGS__}

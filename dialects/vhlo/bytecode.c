@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-//===--- Numbers as bits ---------------------------------------------------------------------===//
+//===--- Numbers as bits ----------------------------------------------------------------------===//
 
 // The C API reaches the bits of any number only through dense<...>, so scalars go through a tensor.
 
@@ -39,7 +39,7 @@ static MlirStringRef raw_elements(MlirAttribute dense) {
   return mlirStringRefCreate(mlirDenseElementsAttrGetRawData(dense), size);
 }
 
-//===--- Reading -----------------------------------------------------------------------------===//
+//===--- Reading ------------------------------------------------------------------------------===//
 
 static bool read_plain_type(qo_bytecode_reader *reader, MlirType *out_type) {
   MlirType type;
@@ -146,7 +146,7 @@ static bool has_code(const qo_vhlo_form *form, uint64_t code) {
 static bool read_plain(qo_bytecode_reader *reader, const char *mnemonic, const qo_vhlo_form *form,
                        uint64_t code, MlirAttribute *out_plain) {
   MlirAttribute fields[QO_VHLO_MAX_FIELDS] = {0};
-  for (int64_t i = 0; form->fields[i] != QO_VHLO_END; i++) {
+  for (int64_t i = 0; form->fields[i] != QO_VHLO_END; ++i) {
     if (form->fields[i] == QO_VHLO_ENCODING && code == (uint64_t)form->code) continue;
     if (!read_field(reader, form->fields[i], &fields[i])) return false;
   }
@@ -185,7 +185,7 @@ static MlirType read_type(qo_bytecode_reader *reader) {
   return qo_custom_type(qo_reader_context(reader), *row, &plain, 1);
 }
 
-//===--- Writing -----------------------------------------------------------------------------===//
+//===--- Writing ------------------------------------------------------------------------------===//
 
 static void write_field(qo_bytecode_writer *writer, qo_vhlo_field kind, MlirAttribute value) {
   switch (kind) {
@@ -215,11 +215,11 @@ static void write_field(qo_bytecode_writer *writer, qo_vhlo_field kind, MlirAttr
     qo_write_blob(writer, raw_elements(value));
     break;
   case QO_VHLO_ENTRY:
-    for (int64_t i = 0; i < 2; i++) write_field(writer, QO_VHLO_ATTR, qo_attr_at(value, i));
+    for (int64_t i = 0; i < 2; ++i) write_field(writer, QO_VHLO_ATTR, qo_attr_at(value, i));
     break;
   default:
     qo_write_varint(writer, (uint64_t)qo_list_size(value));
-    for (int64_t i = 0; i < qo_list_size(value); i++)
+    for (int64_t i = 0; i < qo_list_size(value); ++i)
       write_field(writer, kind - QO_VHLO_LIST, qo_attr_at(value, i));
   }
 }
@@ -229,7 +229,7 @@ static bool write_plain(qo_bytecode_writer *writer, const qo_vhlo_form *form, Ml
   form->split(form, plain, fields);
   bool has_encoding = form->fields[0] == QO_VHLO_ENCODING && !QO_IS_NULL(fields[0]);
   qo_write_varint(writer, (uint64_t)form->code + has_encoding);
-  for (int64_t i = 0; form->fields[i] != QO_VHLO_END; i++)
+  for (int64_t i = 0; form->fields[i] != QO_VHLO_END; ++i)
     write_field(writer, form->fields[i], fields[i]);
   return true;
 }

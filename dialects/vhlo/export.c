@@ -5,7 +5,7 @@
 #include "dialects/vhlo/properties.h"
 #include "dialects/vhlo/rebuild.h"
 
-//===--- Locations ---------------------------------------------------------------------------===//
+//===--- Locations ----------------------------------------------------------------------------===//
 
 // Readers before 1.9.0 do not know file:1:2 to 3:4, so each such range becomes its start.
 static MlirLocation without_ranges(qo_builder *b, qo_map *known, MlirLocation loc) {
@@ -27,7 +27,7 @@ static MlirLocation without_ranges(qo_builder *b, qo_map *known, MlirLocation lo
     int64_t count = mlirLocationFusedGetNumLocations(loc);
     MlirLocation *parts = QO_NEW(b->arena, MlirLocation, count);
     mlirLocationFusedGetLocations(loc, parts);
-    for (int64_t i = 0; i < count; i++) parts[i] = without_ranges(b, known, parts[i]);
+    for (int64_t i = 0; i < count; ++i) parts[i] = without_ranges(b, known, parts[i]);
     result = mlirLocationFusedGet(b->context, count, parts, mlirLocationFusedGetMetadata(loc));
   }
   qo_map_set(b->arena, known, loc.ptr, (void *)result.ptr);
@@ -37,12 +37,12 @@ static MlirLocation without_ranges(qo_builder *b, qo_map *known, MlirLocation lo
 static void remove_ranges(qo_builder *b, qo_map *known, MlirOperation op) {
   qo_set_loc(b, op, without_ranges(b, known, qo_loc(op)));
   qo_values values = qo_vhlo_values_of(b->arena, op);
-  for (int64_t i = qo_result_count(op); i < values.count; i++)
+  for (int64_t i = qo_result_count(op); i < values.count; ++i)
     mlirBlockArgumentSetLocation(values.at[i],
                                  without_ranges(b, known, mlirValueGetLocation(values.at[i])));
 }
 
-//===--- Ops ---------------------------------------------------------------------------------===//
+//===--- Ops ----------------------------------------------------------------------------------===//
 
 // The newest row that the target has, if it can hold what `op` has besides attributes. Else NULL.
 static const qo_op_def *choose_row(const qo_vhlo_gate *gate, MlirOperation op, qo_error *error) {
@@ -60,7 +60,7 @@ static const qo_op_def *choose_row(const qo_vhlo_gate *gate, MlirOperation op, q
     fits = qo_vhlo_require(gate, qo_vhlo_row_since(next), "more than one operand", error);
   if (next && mlirOperationGetNumRegions(op) != row->regions)
     fits = qo_vhlo_require(gate, qo_vhlo_row_since(next), "a region", error);
-  for (int64_t i = 0; fits && details->promotes_since && i < qo_result_count(op); i++)
+  for (int64_t i = 0; fits && details->promotes_since && i < qo_result_count(op); ++i)
     if (!QO_SAME(qo_element_type(qo_vhlo_unwrap_type(qo_operand_type(op, i))),
                  qo_element_type(qo_result_type(op, i))))
       fits = qo_vhlo_require(gate, details->promotes_since, "reducing in a wider type", error);
@@ -72,7 +72,7 @@ static bool export_op(qo_builder *b, qo_vhlo_gate *gate, MlirOperation op, qo_er
   qo_attrs attrs;
   if (!row || !qo_vhlo_export_attrs(gate, op, row, &attrs, error)) return false;
   qo_values values = qo_vhlo_values_of(b->arena, op);
-  for (int64_t i = 0; i < values.count; i++) {
+  for (int64_t i = 0; i < values.count; ++i) {
     MlirType type = qo_vhlo_admit_type(gate, qo_type(values.at[i]), error);
     if (QO_IS_NULL(type)) return false;
     qo_set_type(b, values.at[i], type);
@@ -87,7 +87,7 @@ bool qo_vhlo_export(qo_builder *b, MlirOperation module, qo_vhlo_version target)
   bool has_ranges = target >= QO_VHLO_VERSION(1, 9);
   if (!has_ranges) remove_ranges(b, &known_locations, module);
   qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; op++) {
+  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
     if (!has_ranges) remove_ranges(b, &known_locations, *op);
     qo_error error;
     if (!qo_is(*op, "builtin.module") && !export_op(b, &gate, *op, &error))

@@ -1,9 +1,9 @@
 #include "dialects/vhlo/forms.h"
 
-//===--- Wrapping ----------------------------------------------------------------------------===//
+//===--- Wrapping -----------------------------------------------------------------------------===//
 
 static const qo_attr_def *split_attr(MlirAttribute plain, MlirAttribute *out_fields) {
-  for (const qo_attr_def *const *row = qo_vhlo_attr_rows; *row; row++) {
+  for (const qo_attr_def *const *row = qo_vhlo_attr_rows; *row; ++row) {
     const qo_vhlo_form *form = (*row)->details;
     if (form->split(form, plain, out_fields)) return *row;
   }
@@ -11,7 +11,7 @@ static const qo_attr_def *split_attr(MlirAttribute plain, MlirAttribute *out_fie
 }
 
 static const qo_type_def *split_type(MlirAttribute plain, MlirAttribute *out_fields) {
-  for (const qo_type_def *const *row = qo_vhlo_type_rows; *row; row++) {
+  for (const qo_type_def *const *row = qo_vhlo_type_rows; *row; ++row) {
     const qo_vhlo_form *form = (*row)->details;
     if (form->split(form, plain, out_fields)) return *row;
   }
@@ -41,7 +41,7 @@ MlirType qo_vhlo_unwrap_type(MlirType type) {
   return row && qo_str_eq(row->dialect, "vhlo") ? qo_as_type(qo_type_parameter(type, 0)) : type;
 }
 
-//===--- What a version holds ----------------------------------------------------------------===//
+//===--- What a version holds -----------------------------------------------------------------===//
 
 bool qo_vhlo_require(const qo_vhlo_gate *gate, qo_vhlo_version since, const char *what,
                      qo_error *error) {
@@ -58,7 +58,7 @@ static MlirAttribute substitute(qo_arena *arena, MlirAttribute plain) {
   bool is_bool = mlirAttributeIsADenseBoolArray(plain);
   if (!is_bool && !mlirAttributeIsADenseI64Array(plain)) return plain;
   int64_t count = qo_list_size(plain), *values = QO_NEW(arena, int64_t, count);
-  for (int64_t i = 0; i < count; i++) values[i] = qo_int_at(plain, i);
+  for (int64_t i = 0; i < count; ++i) values[i] = qo_int_at(plain, i);
   MlirType element = qo_int_type(context, is_bool ? 1 : 64);
   return qo_dense_ints_attr(qo_tensor_type(QO_DIMS(count), element), values);
 }
@@ -72,7 +72,7 @@ static MlirAttribute admit_field(qo_vhlo_gate *gate, qo_vhlo_field kind, MlirAtt
     int64_t count = qo_list_size(value);
     MlirAttribute *elements = QO_NEW(gate->arena, MlirAttribute, count);
     qo_vhlo_field element = kind == QO_VHLO_ENTRY ? QO_VHLO_ATTR : kind - QO_VHLO_LIST;
-    for (int64_t i = 0; i < count; i++) {
+    for (int64_t i = 0; i < count; ++i) {
       elements[i] = admit_field(gate, element, qo_attr_at(value, i), error);
       if (QO_IS_NULL(elements[i])) return elements[i];
     }
@@ -117,7 +117,7 @@ static MlirAttribute admit(qo_vhlo_gate *gate, MlirAttribute plain, bool is_type
     qo_vhlo_require(gate, form->since, describe(gate->arena, plain, is_type), error);
     return admitted;
   }
-  for (int64_t i = 0; form->fields[i] != QO_VHLO_END; i++) {
+  for (int64_t i = 0; form->fields[i] != QO_VHLO_END; ++i) {
     if (QO_IS_NULL(fields[i])) continue;
     fields[i] = admit_field(gate, form->fields[i], fields[i], error);
     if (QO_IS_NULL(fields[i])) return admitted;

@@ -21,13 +21,13 @@ void qo_vhlo_print_func(qo_printer *p, MlirOperation func) {
   qo_print_symbol_name(p, qo_as_string(plain_attr(func, "sym_name")));
   qo_print(p, "(");
   qo_values arguments = qo_arguments(qo_printer_arena(p), qo_block(func, 0));
-  for (int64_t i = 0; i < arguments.count; i++) {
+  for (int64_t i = 0; i < arguments.count; ++i) {
     if (i > 0) qo_print(p, ", ");
     qo_print_argument(p, arguments.at[i], (MlirAttribute){0});
   }
   qo_print(p, ") -> (");
   MlirType type = qo_as_type(plain_attr(func, "function_type"));
-  for (int64_t i = 0; i < mlirFunctionTypeGetNumResults(type); i++) {
+  for (int64_t i = 0; i < mlirFunctionTypeGetNumResults(type); ++i) {
     if (i > 0) qo_print(p, ", ");
     qo_print_type(p, qo_vhlo_wrap_type(mlirFunctionTypeGetResult(type, i)));
   }
@@ -48,7 +48,7 @@ static bool parse_arguments(qo_parser *p) {
 
 static qo_types unwrap_types(qo_arena *arena, qo_types types) {
   MlirType *plain = QO_NEW(arena, MlirType, types.count);
-  for (int64_t i = 0; i < types.count; i++) plain[i] = qo_vhlo_unwrap_type(types.at[i]);
+  for (int64_t i = 0; i < types.count; ++i) plain[i] = qo_vhlo_unwrap_type(types.at[i]);
   return (qo_types){plain, types.count};
 }
 

@@ -16,7 +16,7 @@ static const char *imported_name(qo_arena *arena, MlirOperation op) {
 
 static bool import_op(qo_builder *b, MlirOperation op) {
   qo_values values = qo_vhlo_values_of(b->arena, op);
-  for (int64_t i = 0; i < values.count; i++)
+  for (int64_t i = 0; i < values.count; ++i)
     qo_set_type(b, values.at[i], qo_vhlo_unwrap_type(qo_type(values.at[i])));
   if (!qo_in_dialect(op, "vhlo")) return true;
   if (!qo_row(op)) return qo_op_error(op, "is unknown: %s", qo_vhlo_too_new_advice(b->arena));
@@ -32,7 +32,7 @@ static bool import_op(qo_builder *b, MlirOperation op) {
 // An artifact that mixes dialects has casts between their types and VHLO's.
 static void remove_casts(qo_builder *b, MlirOperation module) {
   qo_ops casts = qo_collect(b->arena, module, "builtin.unrealized_conversion_cast");
-  for (const MlirOperation *cast = casts.at; cast < casts.at + casts.count; cast++)
+  for (const MlirOperation *cast = casts.at; cast < casts.at + casts.count; ++cast)
     if (qo_operand_count(*cast) == 1 && qo_result_count(*cast) == 1 &&
         QO_SAME(qo_operand_type(*cast, 0), qo_result_type(*cast, 0)) &&
         !QO_SAME(qo_operand(*cast, 0), qo_result(*cast, 0)))
@@ -55,7 +55,7 @@ bool qo_vhlo_import(qo_builder *b, MlirOperation module) {
   qo_set_bytecode_header(b, module, NULL, 0);
   if (!qo_vhlo_is_present(module)) return true;
   qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; i++)
+  for (int64_t i = 0; i < ops.count; ++i)
     if (!import_op(b, ops.at[i])) return false;
   remove_casts(b, module);
   return true;

@@ -255,7 +255,7 @@ const qo_op_def *qo_vhlo_oldest_row(const char *name) {
   if (!qo_str_starts_with(name, "stablehlo.") && !qo_str_starts_with(name, "func.")) return NULL;
   if (qo_str_eq(name, "func.constant")) return NULL;
   MlirStringRef stem = qo_ref(strchr(name, '.') + 1);
-  for (const qo_op_def *row = ops; row->name; row++)
+  for (const qo_op_def *row = ops; row->name; ++row)
     if (mlirStringRefEqual(qo_vhlo_row_stem(row), stem)) return row;
   return NULL;
 }
@@ -268,7 +268,7 @@ const qo_op_def *qo_vhlo_next_row(const qo_op_def *row) {
 
 const qo_op_def *qo_vhlo_row_with(const qo_op_def *row, const char *property) {
   for (; row; row = qo_vhlo_next_row(row))
-    for (const qo_inherent_def *attr = row->attrs; attr && attr->name; attr++)
+    for (const qo_inherent_def *attr = row->attrs; attr && attr->name; ++attr)
       if (qo_str_eq(attr->name, property)) return row;
   return NULL;
 }

@@ -3,7 +3,7 @@
 #include "dialects/vhlo/ops.h"
 #include "dialects/vhlo/structures.h"
 
-//===--- The rules ---------------------------------------------------------------------------===//
+//===--- The rules ----------------------------------------------------------------------------===//
 
 // What StableHLO has in place of the property's plain value.
 typedef enum {
@@ -107,14 +107,14 @@ static const rule rules[] = {
 };
 
 static rule rule_for(const qo_op_def *row, const char *name) {
-  for (const rule *r = rules; r < rules + QO_COUNT(rules); r++)
+  for (const rule *r = rules; r < rules + QO_COUNT(rules); ++r)
     if (qo_str_eq(r->name, name) &&
         (!r->only_in || mlirStringRefEqual(qo_vhlo_row_stem(row), qo_ref(r->only_in))))
       return *r;
   return (rule){name};
 }
 
-//===--- Defaults ----------------------------------------------------------------------------===//
+//===--- Defaults -----------------------------------------------------------------------------===//
 
 static int64_t window_rank(MlirAttribute attrs) {
   int64_t rank = QO_MAX(qo_list_size(qo_dict_get(attrs, "input_spatial_dimensions")),
@@ -142,7 +142,7 @@ static MlirAttribute default_of(rule r, MlirAttribute attrs) {
 
 static bool is_default(rule r, MlirAttribute value, MlirAttribute attrs) {
   if (r.fill == PRECISIONS && mlirAttributeIsAArray(value)) {
-    for (int64_t i = 0; i < qo_list_size(value); i++)
+    for (int64_t i = 0; i < qo_list_size(value); ++i)
       if (qo_hlo_enum_number(qo_attr_at(value, i)) != 0) return false;
     return true;
   }
@@ -154,7 +154,7 @@ static bool is_default(rule r, MlirAttribute value, MlirAttribute attrs) {
   return QO_SAME(value, fallback);
 }
 
-//===--- From VHLO ---------------------------------------------------------------------------===//
+//===--- From VHLO ----------------------------------------------------------------------------===//
 
 // A value that does not fit its rule stays as it is, for StableHLO's verifier to refuse.
 static MlirAttribute respell(qo_arena *arena, spelling how, MlirAttribute plain) {
@@ -168,7 +168,7 @@ static MlirAttribute respell(qo_arena *arena, spelling how, MlirAttribute plain)
   if (how != SYMBOLS || !mlirAttributeIsAArray(plain)) return plain;
   int64_t count = qo_list_size(plain);
   MlirAttribute *symbols = QO_NEW(arena, MlirAttribute, count);
-  for (int64_t i = 0; i < count; i++) symbols[i] = respell(arena, SYMBOL, qo_attr_at(plain, i));
+  for (int64_t i = 0; i < count; ++i) symbols[i] = respell(arena, SYMBOL, qo_attr_at(plain, i));
   return qo_array_attr(context, symbols, count);
 }
 
@@ -186,13 +186,13 @@ bool qo_vhlo_import_attrs(qo_arena *arena, MlirOperation op, qo_attrs *out_attrs
   const qo_op_def *row = qo_row(op);
   qo_attrs written = qo_op_attrs(arena, op);
   qo_named_attr *plain = QO_NEW(arena, qo_named_attr, written.count);
-  for (int64_t i = 0; i < written.count; i++) {
+  for (int64_t i = 0; i < written.count; ++i) {
     plain[i] = (qo_named_attr){written.at[i].name, qo_vhlo_unwrap_attr(written.at[i].value)};
     if (qo_vhlo_row_with(row, plain[i].name) == row)
       plain[i].value = respell(arena, rule_for(row, plain[i].name).spelling, plain[i].value);
   }
   MlirAttribute all = qo_dict_attr(qo_context(op), (qo_attrs){plain, written.count});
-  for (int64_t i = 0; i < written.count; i++)
+  for (int64_t i = 0; i < written.count; ++i)
     if (qo_vhlo_row_with(row, plain[i].name) == row && is_needless(op, plain[i].name, all))
       plain[i].value = (MlirAttribute){0};
 
@@ -202,7 +202,7 @@ bool qo_vhlo_import_attrs(qo_arena *arena, MlirOperation op, qo_attrs *out_attrs
   return !QO_IS_NULL(attrs);
 }
 
-//===--- To VHLO -----------------------------------------------------------------------------===//
+//===--- To VHLO ------------------------------------------------------------------------------===//
 
 static MlirAttribute export_property(qo_vhlo_gate *gate, rule r, MlirAttribute attrs,
                                      qo_error *error) {
@@ -226,14 +226,14 @@ bool qo_vhlo_export_attrs(qo_vhlo_gate *gate, MlirOperation op, const qo_op_def 
   MlirAttribute attrs =
       qo_vhlo_spread_structures(row, qo_dict_attr(qo_context(op), qo_op_attrs(gate->arena, op)));
   QO_LIST(qo_named_attr) exported = {0};
-  for (const qo_inherent_def *property = row->attrs; property && property->name; property++) {
+  for (const qo_inherent_def *property = row->attrs; property && property->name; ++property) {
     MlirAttribute value = export_property(gate, rule_for(row, property->name), attrs, error);
     if (QO_IS_NULL(value)) return false;
     QO_PUSH(gate->arena, &exported, (qo_named_attr){property->name, value});
   }
 
   qo_attrs entries = qo_dict_entries(gate->arena, attrs);
-  for (const qo_named_attr *entry = entries.at; entry < entries.at + entries.count; entry++) {
+  for (const qo_named_attr *entry = entries.at; entry < entries.at + entries.count; ++entry) {
     const qo_op_def *owner = qo_vhlo_row_with(row, entry->name);
     if (!owner) {
       MlirAttribute value = qo_vhlo_admit_attr(gate, entry->value, error);

@@ -6,7 +6,7 @@ MlirOperation qo_vhlo_rebuild(qo_builder *b, MlirOperation op, const char *name,
   MlirOperation rebuilt =
       qo_create_with_regions(b, name, qo_types_of(b->arena, qo_results(b->arena, op)),
                              qo_operands(b->arena, op), attrs, regions);
-  for (int64_t i = 0; i < regions; i++)
+  for (int64_t i = 0; i < regions; ++i)
     mlirRegionTakeBody(mlirOperationGetRegion(rebuilt, i), mlirOperationGetRegion(op, i));
   qo_replace_all(b, op, qo_results(b->arena, rebuilt));
   return rebuilt;
@@ -14,7 +14,7 @@ MlirOperation qo_vhlo_rebuild(qo_builder *b, MlirOperation op, const char *name,
 
 qo_values qo_vhlo_values_of(qo_arena *arena, MlirOperation op) {
   qo_values values = qo_results(arena, op);
-  for (int64_t i = 0; i < mlirOperationGetNumRegions(op); i++)
+  for (int64_t i = 0; i < mlirOperationGetNumRegions(op); ++i)
     for (MlirBlock block = qo_block(op, i); !QO_IS_NULL(block);
          block = mlirBlockGetNextInRegion(block))
       values = qo_values_concat(arena, values, qo_arguments(arena, block));

@@ -51,12 +51,12 @@ static const structure structures[] = {
 
 MlirAttribute qo_vhlo_spread_structures(const qo_op_def *row, MlirAttribute attrs) {
   MlirContext context = mlirAttributeGetContext(attrs);
-  for (const structure *s = structures; s < structures + QO_COUNT(structures); s++) {
+  for (const structure *s = structures; s < structures + QO_COUNT(structures); ++s) {
     MlirAttribute whole = qo_dict_get(attrs, s->name);
     if (qo_attr_row(whole) != s->row || !qo_vhlo_row_with(row, s->members[0].name)) continue;
     attrs = qo_dict_with(context, attrs, s->name, (MlirAttribute){0});
     // Only send and recv keep the type of their channel.
-    for (int64_t i = 0; s->members[i].name; i++)
+    for (int64_t i = 0; s->members[i].name; ++i)
       if (qo_vhlo_row_with(row, s->members[i].name))
         attrs = qo_dict_with(context, attrs, s->members[i].name, qo_attr_parameter(whole, i));
   }
@@ -65,7 +65,7 @@ MlirAttribute qo_vhlo_spread_structures(const qo_op_def *row, MlirAttribute attr
 
 // Members at their defaults have been dropped, and with all of them the structure is.
 static bool is_present(const structure *s, MlirAttribute attrs) {
-  for (const qo_inherent_def *member = s->members; member->name; member++)
+  for (const qo_inherent_def *member = s->members; member->name; ++member)
     if (!QO_IS_NULL(qo_dict_get(attrs, member->name))) return true;
   return false;
 }
@@ -81,11 +81,11 @@ static MlirAttribute member_or_zero(const qo_inherent_def *member, MlirAttribute
 MlirAttribute qo_vhlo_gather_structures(const qo_op_def *row, MlirAttribute attrs,
                                         qo_error *error) {
   MlirContext context = mlirAttributeGetContext(attrs);
-  for (const structure *s = structures; s < structures + QO_COUNT(structures); s++) {
+  for (const structure *s = structures; s < structures + QO_COUNT(structures); ++s) {
     if (qo_vhlo_row_with(row, s->members[0].name) != row || !is_present(s, attrs)) continue;
     MlirAttribute parameters[MOST_MEMBERS];
     int64_t count = 0;
-    for (const qo_inherent_def *member = s->members; member->name; member++, count++) {
+    for (const qo_inherent_def *member = s->members; member->name; ++member, ++count) {
       parameters[count] = member_or_zero(member, attrs);
       if (!member->kind->holds(parameters[count])) {
         qo_fail(error, "property '%s' must be %s", member->name, member->kind->summary);

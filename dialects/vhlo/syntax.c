@@ -23,7 +23,7 @@ static int token_length(const char *syntax) {
   return qo_str_starts_with(syntax, "->") ? 2 : 1;
 }
 
-//===--- Printing ----------------------------------------------------------------------------===//
+//===--- Printing -----------------------------------------------------------------------------===//
 
 static void print_field(qo_printer *p, const qo_vhlo_form *form, qo_vhlo_field kind,
                         MlirAttribute value) {
@@ -69,7 +69,7 @@ static void print_field(qo_printer *p, const qo_vhlo_form *form, qo_vhlo_field k
     // Of the lists of types, only a function's two say that they are empty.
     if (kind == QO_VHLO_LIST + QO_VHLO_TYPE && form->fields[1] && qo_list_size(value) == 0)
       qo_print(p, "()");
-    for (int64_t i = 0; i < qo_list_size(value); i++) {
+    for (int64_t i = 0; i < qo_list_size(value); ++i) {
       if (i > 0) qo_print(p, ", ");
       print_field(p, form, kind - QO_VHLO_LIST, qo_attr_at(value, i));
     }
@@ -102,7 +102,7 @@ void qo_vhlo_print_type(qo_printer *p, MlirType type) {
   print_plain(p, qo_type_row(type)->details, qo_type_parameter(type, 0));
 }
 
-//===--- Parsing -----------------------------------------------------------------------------===//
+//===--- Parsing ------------------------------------------------------------------------------===//
 
 static bool parse_plain_type(qo_parser *p, MlirType *out_type) {
   MlirType type;
@@ -123,7 +123,7 @@ static bool parse_plain_attr(qo_parser *p, MlirAttribute *out_attr) {
 static bool parse_case(qo_parser *p, const qo_vhlo_form *form, MlirAttribute *out_number) {
   const char *name;
   if (!qo_parse_keyword(p, &name)) return false;
-  for (int64_t number = 0; number < MOST_CASES; number++) {
+  for (int64_t number = 0; number < MOST_CASES; ++number) {
     *out_number = qo_i64_attr(qo_parser_context(p), number);
     if (qo_str_eq(name, case_name(form, qo_parser_context(p), number))) return true;
   }
@@ -223,7 +223,7 @@ static bool parse_plain(qo_parser *p, const char *mnemonic, const qo_vhlo_form *
   return !QO_IS_NULL(*out_plain) || qo_parse_error_at_name(p, "invalid vhlo.%s", mnemonic);
 }
 
-MlirAttribute qo_vhlo_parse_attr(qo_parser *p, const qo_attr_def *def, QO_UNUSED MlirType type) {
+MlirAttribute qo_vhlo_parse_attr(qo_parser *p, const qo_attr_def *def, MlirType type QO_UNUSED) {
   MlirAttribute plain;
   if (!parse_plain(p, def->mnemonic, def->details, &plain)) return (MlirAttribute){0};
   return qo_custom_attr(qo_parser_context(p), def, &plain, 1, (MlirType){0});

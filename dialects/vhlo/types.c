@@ -8,10 +8,10 @@
 
 static const MlirAttribute invalid = {0};
 
-//===--- Scalars -----------------------------------------------------------------------------===//
+//===--- Scalars ------------------------------------------------------------------------------===//
 
 static bool split_scalar(const qo_vhlo_form *form, MlirAttribute plain,
-                         QO_UNUSED MlirAttribute *out_fields) {
+                         MlirAttribute *out_fields QO_UNUSED) {
   MlirType type = qo_as_type(plain);
   bool is_scalar = mlirTypeIsAInteger(type) || mlirTypeIsAFloat(type) || mlirTypeIsAIndex(type) ||
                    mlirTypeIsANone(type) || qo_hlo_is_token(type);
@@ -19,24 +19,24 @@ static bool split_scalar(const qo_vhlo_form *form, MlirAttribute plain,
 }
 
 static MlirAttribute join_scalar(const qo_vhlo_form *form, MlirContext context,
-                                 QO_UNUSED const MlirAttribute *fields) {
+                                 const MlirAttribute *fields QO_UNUSED) {
   return mlirAttributeParseGet(context, qo_ref(form->spelling));
 }
 
-static bool split_complex(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_complex(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                           MlirAttribute *out_fields) {
   if (!mlirTypeIsAComplex(qo_as_type(plain))) return false;
   out_fields[0] = mlirTypeAttrGet(mlirComplexTypeGetElementType(qo_as_type(plain)));
   return true;
 }
 
-static MlirAttribute join_complex(QO_UNUSED const qo_vhlo_form *form, QO_UNUSED MlirContext context,
+static MlirAttribute join_complex(const qo_vhlo_form *form QO_UNUSED, MlirContext context QO_UNUSED,
                                   const MlirAttribute *fields) {
   MlirType part = qo_as_type(fields[0]);
   return mlirTypeIsAFloat(part) ? mlirTypeAttrGet(mlirComplexTypeGet(part)) : invalid;
 }
 
-//===--- Quantized elements ------------------------------------------------------------------===//
+//===--- Quantized elements -------------------------------------------------------------------===//
 
 // Where each part lies among the fields of the two forms.
 typedef struct {
@@ -61,7 +61,7 @@ static bool split_uniform(const qo_vhlo_form *form, MlirAttribute plain,
   qo_uniform uniform = qo_uniform_of(&arena, type);
   MlirAttribute *scales = QO_NEW(&arena, MlirAttribute, uniform.count);
   MlirAttribute *zero_points = QO_NEW(&arena, MlirAttribute, uniform.count);
-  for (int64_t i = 0; i < uniform.count; i++) {
+  for (int64_t i = 0; i < uniform.count; ++i) {
     scales[i] = qo_f64_attr(context, uniform.scales[i]);
     zero_points[i] = qo_i64_attr(context, uniform.zero_points[i]);
   }
@@ -88,7 +88,7 @@ static bool is_valid_uniform(qo_uniform uniform) {
   int64_t bits = qo_bit_width(uniform.storage);
   if (bits > 32 || uniform.count == 0) return false;
   int64_t lowest = uniform.is_signed ? -((int64_t)1 << bits) / 2 : 0;
-  for (int64_t i = 0; i < uniform.count; i++)
+  for (int64_t i = 0; i < uniform.count; ++i)
     if (!isfinite(uniform.scales[i]) || uniform.scales[i] <= 0) return false;
   return lowest <= uniform.storage_min && uniform.storage_min < uniform.storage_max &&
          uniform.storage_max < lowest + ((int64_t)1 << bits);
@@ -110,7 +110,7 @@ static MlirAttribute join_uniform(const qo_vhlo_form *form, MlirContext context,
   qo_arena arena = {0};
   int64_t count = qo_list_size(scale_list), *zero_points = QO_NEW(&arena, int64_t, count);
   double *scales = QO_NEW(&arena, double, count);
-  for (int64_t i = 0; i < count; i++) {
+  for (int64_t i = 0; i < count; ++i) {
     scales[i] = qo_as_float(qo_attr_at(scale_list, i));
     zero_points[i] = qo_as_int(qo_attr_at(zero_point_list, i));
   }
@@ -129,7 +129,7 @@ static MlirAttribute join_uniform(const qo_vhlo_form *form, MlirContext context,
   return plain;
 }
 
-//===--- Tensors and buffers -----------------------------------------------------------------===//
+//===--- Tensors and buffers ------------------------------------------------------------------===//
 
 static bool is_element_type(MlirType type) {
   return mlirTypeIsAInteger(type) || mlirTypeIsAFloat(type) || mlirTypeIsAIndex(type) ||
@@ -137,20 +137,20 @@ static bool is_element_type(MlirType type) {
 }
 
 static bool is_shape(MlirAttribute sizes) {
-  for (int64_t i = 0; i < qo_list_size(sizes); i++)
+  for (int64_t i = 0; i < qo_list_size(sizes); ++i)
     if (qo_int_at(sizes, i) < 0 && qo_int_at(sizes, i) != QO_DYNAMIC) return false;
   return qo_list_size(sizes) <= QO_MAX_RANK;
 }
 
 static void split_shaped(MlirType type, MlirAttribute *out_fields) {
   qo_dims shape = {0};
-  for (int64_t i = 0; i < mlirShapedTypeGetRank(type); i++)
+  for (int64_t i = 0; i < mlirShapedTypeGetRank(type); ++i)
     qo_dims_push(&shape, mlirShapedTypeGetDimSize(type, i));
   out_fields[0] = qo_int_list_attr(mlirTypeGetContext(type), shape);
   out_fields[1] = mlirTypeAttrGet(mlirShapedTypeGetElementType(type));
 }
 
-static bool split_tensor(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_tensor(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                          MlirAttribute *out_fields) {
   if (!mlirTypeIsARankedTensor(qo_as_type(plain))) return false;
   out_fields[0] = mlirRankedTensorTypeGetEncoding(qo_as_type(plain));
@@ -158,7 +158,7 @@ static bool split_tensor(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain
   return true;
 }
 
-static MlirAttribute join_tensor(QO_UNUSED const qo_vhlo_form *form, QO_UNUSED MlirContext context,
+static MlirAttribute join_tensor(const qo_vhlo_form *form QO_UNUSED, MlirContext context QO_UNUSED,
                                  const MlirAttribute *fields) {
   MlirType element = qo_as_type(fields[2]);
   if (!is_shape(fields[1]) || !is_element_type(element)) return invalid;
@@ -170,20 +170,20 @@ static MlirAttribute join_tensor(QO_UNUSED const qo_vhlo_form *form, QO_UNUSED M
   return mlirTypeAttrGet(mlirRankedTensorTypeGet(shape.count, shape.at, element, fields[0]));
 }
 
-static bool split_unranked(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_unranked(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                            MlirAttribute *out_fields) {
   if (!mlirTypeIsAUnrankedTensor(qo_as_type(plain))) return false;
   out_fields[0] = mlirTypeAttrGet(qo_element_type(qo_as_type(plain)));
   return true;
 }
 
-static MlirAttribute join_unranked(QO_UNUSED const qo_vhlo_form *form,
-                                   QO_UNUSED MlirContext context, const MlirAttribute *fields) {
+static MlirAttribute join_unranked(const qo_vhlo_form *form QO_UNUSED,
+                                   MlirContext context QO_UNUSED, const MlirAttribute *fields) {
   MlirType element = qo_as_type(fields[0]);
   return is_element_type(element) ? mlirTypeAttrGet(qo_unranked_type(element)) : invalid;
 }
 
-static MlirAttribute join_buffer(QO_UNUSED const qo_vhlo_form *form, QO_UNUSED MlirContext context,
+static MlirAttribute join_buffer(const qo_vhlo_form *form QO_UNUSED, MlirContext context QO_UNUSED,
                                  const MlirAttribute *fields) {
   MlirType element = qo_as_type(fields[1]);
   if (!is_shape(fields[0]) || !is_element_type(element) || qo_is_quantized(element)) return invalid;
@@ -199,9 +199,9 @@ static bool split_buffer(const qo_vhlo_form *form, MlirAttribute plain, MlirAttr
   return QO_SAME(join_buffer(form, mlirAttributeGetContext(plain), out_fields), plain);
 }
 
-//===--- Lists of types ----------------------------------------------------------------------===//
+//===--- Lists of types -----------------------------------------------------------------------===//
 
-static bool split_function(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_function(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                            MlirAttribute *out_fields) {
   MlirType type = qo_as_type(plain);
   if (!mlirTypeIsAFunction(type)) return false;
@@ -213,7 +213,7 @@ static bool split_function(QO_UNUSED const qo_vhlo_form *form, MlirAttribute pla
   return true;
 }
 
-static MlirAttribute join_function(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
+static MlirAttribute join_function(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                    const MlirAttribute *fields) {
   qo_arena arena = {0};
   MlirType type = qo_function_type(context, qo_as_type_list(&arena, fields[0]),
@@ -222,7 +222,7 @@ static MlirAttribute join_function(QO_UNUSED const qo_vhlo_form *form, MlirConte
   return mlirTypeAttrGet(type);
 }
 
-static bool split_tuple(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_tuple(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                         MlirAttribute *out_fields) {
   MlirType type = qo_as_type(plain);
   if (!mlirTypeIsATuple(type)) return false;
@@ -233,7 +233,7 @@ static bool split_tuple(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
   return true;
 }
 
-static MlirAttribute join_tuple(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
+static MlirAttribute join_tuple(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                 const MlirAttribute *fields) {
   qo_arena arena = {0};
   qo_types types = qo_as_type_list(&arena, fields[0]);
@@ -242,19 +242,19 @@ static MlirAttribute join_tuple(QO_UNUSED const qo_vhlo_form *form, MlirContext 
   return mlirTypeAttrGet(type);
 }
 
-static bool split_future(QO_UNUSED const qo_vhlo_form *form, MlirAttribute plain,
+static bool split_future(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                          MlirAttribute *out_fields) {
   if (qo_type_row(qo_as_type(plain)) != &qo_hlo_future_row) return false;
   out_fields[0] = qo_type_parameter(qo_as_type(plain), 0);
   return true;
 }
 
-static MlirAttribute join_future(QO_UNUSED const qo_vhlo_form *form, MlirContext context,
+static MlirAttribute join_future(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                  const MlirAttribute *fields) {
   return mlirTypeAttrGet(qo_custom_type(context, &qo_hlo_future_row, fields, 1));
 }
 
-//===--- The table ---------------------------------------------------------------------------===//
+//===--- The table ----------------------------------------------------------------------------===//
 
 #define TYPE(mnemonic, hooks, ...)                                                                 \
   &(const qo_type_def){                                                                            \

@@ -18,7 +18,7 @@ qo_vhlo_version_text qo_vhlo_version_format(qo_vhlo_version version) {
 
 static bool parse_version(const char *text, qo_vhlo_version *out_version) {
   *out_version = 0;
-  for (int index = 0; index < 3; index++) {
+  for (int index = 0; index < 3; ++index) {
     if (!isdigit((unsigned char)*text)) return false;
     int64_t part = 0;
     while (isdigit((unsigned char)*text) && part < PART_LIMIT) part = part * 10 + (*text++ - '0');
