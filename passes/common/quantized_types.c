@@ -5,6 +5,7 @@
 #include "quant-opt/pattern.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 
 // The ranges of a tensor's channels along `axis`; for -1, its one range.
@@ -130,8 +131,9 @@ MlirType qo_type_for_weights(qo_builder *b, MlirValue constant, int64_t axis) {
                "the weights are all zero or nearly so: their scale is made up");
   else if (degenerate > 0)
     qo_explain(b, qo_def(constant),
-               "%lld of %lld channels are all zero or nearly so: their scales are made up",
-               (long long)degenerate, (long long)ranges.count);
+               "%" PRId64 " of %" PRId64
+               " channels are all zero or nearly so: their scales are made up",
+               degenerate, ranges.count);
   return type;
 }
 

@@ -3,6 +3,8 @@
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
 
+#include <inttypes.h>
+
 // layer(x, w) -> layer(x, dcast(qcast(w)))
 void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elements) {
   // The ranges of activations are found at run time, if at all.
@@ -17,8 +19,8 @@ void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elemen
         !qo_is_f32(qo_type(weights)))
       continue;
     if (qo_element_count(qo_type(weights)) < min_elements) {
-      qo_explain(b, calls.at[i], "weights of fewer than %lld elements stay in float",
-                 (long long)min_elements);
+      qo_explain(b, calls.at[i], "weights of fewer than %" PRId64 " elements stay in float",
+                 min_elements);
       continue;
     }
     MlirType type = qo_type_for_weights(b, weights, facts.weights_axis);

@@ -8,6 +8,8 @@
 #include "passes/common/quantized_types.h"
 #include "quant-opt/pass.h"
 
+#include <inttypes.h>
+
 static bool takes_weights(MlirOperation op) {
   return qo_in_dialect(op, "tf") &&
          (qo_layer_kind_of(op) || QO_IS_ANY(op, QO_TF_GATHER_OPS, QO_TF_XLA_PRODUCT_OPS));
@@ -72,7 +74,7 @@ static bool quantize_constant_weights(qo_builder *b, MlirOperation constant) {
   if (!(qo_is_f32(type) || qo_is_bf16(type)) || !reaches_layer(b, weights)) return false;
   int64_t least = qo_option_int(b->options, "min-num-elements-for-weights");
   if (qo_element_count(mlirAttributeGetType(qo_attr(constant, "value"))) < least)
-    return qo_decline(b, "it has fewer than %lld elements", (long long)least);
+    return qo_decline(b, "it has fewer than %" PRId64 " elements", least);
   MlirType quantized = qo_type_for_weights(b, weights, -1);
   MlirAttribute stored =
       QO_IS_NULL(quantized) ? (MlirAttribute){0} : qo_quantize_constant(b, weights, quantized);

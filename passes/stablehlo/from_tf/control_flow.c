@@ -34,8 +34,8 @@ static bool can_run(qo_builder *b, MlirOperation op, const char *function, int64
                                          qo_types_of(arena, qo_operands(arena, qo_last_op(block))));
   return (fit(qo_function_inputs(arena, type), inputs) &&
           fit(qo_function_results(arena, type), results)) ||
-         qo_leave(b, op, "what it runs takes or gives tensors without a rank, or of other shapes")
-             .ptr;
+         qo_cannot_lower(b, op,
+                         "what it runs takes or gives tensors without a rank, or of other shapes");
 }
 
 static qo_values run(qo_builder *b, MlirOperation op, const char *function, int64_t part,
@@ -103,9 +103,9 @@ static bool loop(qo_builder *b, MlirOperation op, MlirValue *out_results) {
       qo_last_op(condition ? qo_block(qo_lookup(b, op, condition), 0) : qo_block(op, 0));
   for (int64_t i = 1; i < qo_operand_count(verdict); ++i)
     if (!QO_SAME(qo_operand(verdict, i), qo_argument(mlirOperationGetBlock(verdict), i - 1)))
-      return qo_leave(b, op, "its condition changes the values").ptr;
+      return qo_cannot_lower(b, op, "its condition changes the values");
   if (qo_operand_count(verdict) == 0 || !qo_has_rank(qo_operand_type(verdict, 0)))
-    return qo_leave(b, op, "its condition has no rank").ptr;
+    return qo_cannot_lower(b, op, "its condition has no rank");
   if (!can_run(b, op, condition, 0, types, QO_NO_TYPES) || !can_run(b, op, body, 1, types, types))
     return false;
 

@@ -71,7 +71,5 @@ MlirValue qo_emit_reduce(qo_builder *b, const char *name, MlirValue x, qo_dims a
 // The same, broadcast back to the shape of `x`.
 MlirValue qo_emit_reduce_in_place(qo_builder *b, const char *name, MlirValue x, qo_dims axes);
 MlirValue qo_emit_mean(qo_builder *b, MlirValue x, qo_dims axes);
-// The window has sizes, strides and paddings.
-MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x, qo_window window);
 
 #endif

@@ -32,7 +32,7 @@ static bool can_slice(qo_builder *b, MlirOperation op, MlirValue x, qo_dims inde
   qo_dims shape = qo_value_shape(x);
   return (qo_dims_are_static(qo_dims_pick(shape, qo_dims_complement(indexed, shape.count))) &&
           !qo_dims_contains(qo_dims_pick(shape, indexed), 0)) ||
-         qo_leave(b, op, "it takes slices of a dynamic size, or from nothing").ptr;
+         qo_cannot_lower(b, op, "it takes slices of a dynamic size, or from nothing");
 }
 
 static MlirValue gather(qo_builder *b, MlirOperation op) {

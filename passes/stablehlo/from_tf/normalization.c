@@ -3,6 +3,7 @@
 
 #include "dialects/tf/layout.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 // Whether the operands from 1 to `last` have one value for each channel of the first.
@@ -11,8 +12,8 @@ static bool are_per_channel(qo_builder *b, MlirOperation op, int64_t last) {
   qo_dims channels = QO_DIMS(qo_dim(x, qo_tf_channel_axis(op, qo_rank(x))));
   for (int64_t i = 1; i <= last; ++i)
     if (qo_rank(x) < 2 || !qo_dims_compatible(qo_shape(qo_operand_type(op, i)), channels))
-      return qo_leave(b, op, "operand %lld does not have one value for each channel", (long long)i)
-          .ptr;
+      return qo_cannot_lower(b, op, "operand %" PRId64 " does not have one value for each channel",
+                             i);
   return true;
 }
 
@@ -38,9 +39,9 @@ static bool batch_norm(qo_builder *b, MlirOperation op, MlirValue *out_results) 
   bool is_training = qo_attr_bool(op, "is_training");
   if (!are_per_channel(b, op, is_training ? 2 : 4)) return false;
   if (!qo_is_unused(qo_result(op, 5)) && qo_result_count(op) > 5)
-    return qo_leave(b, op, "its last result, which is meant for gradients, is used").ptr;
+    return qo_cannot_lower(b, op, "its last result, which is meant for gradients, is used");
   if (is_training && count == QO_DYNAMIC && !qo_is_unused(qo_result(op, 2)))
-    return qo_leave(b, op, "it updates the variance from a batch of dynamic size").ptr;
+    return qo_cannot_lower(b, op, "it updates the variance from a batch of dynamic size");
 
   MlirValue x = qo_emit_convert(b, qo_operand(op, 0), qo_type(scale));
   out_results[1] = mean;
@@ -132,7 +133,7 @@ static MlirValue factor_for(qo_builder *b, MlirValue bound, double level) {
 static MlirValue quantize_and_dequantize(qo_builder *b, MlirOperation op) {
   int64_t bits =
       qo_operand_count(op) == 4 ? qo_operand_ints(op, 3).at[0] : qo_attr_int(op, "num_bits");
-  if (bits < 1 || bits > 62) return qo_leave(b, op, "it has %lld bits", (long long)bits);
+  if (bits < 1 || bits > 62) return qo_leave(b, op, "it has %" PRId64 " bits", bits);
   bool is_signed = qo_attr_bool(op, "signed_input");
   double levels = ldexp(1, (int)bits - is_signed), highest = levels - 1;
   double lowest = is_signed ? qo_attr_bool(op, "narrow_range") - levels : 0;

@@ -5,6 +5,8 @@
 #include "passes/tf/shape_inference.h"
 #include "quant-opt/eval.h"
 
+#include <inttypes.h>
+
 typedef struct {
   qo_arena *arena;
   qo_map rules;   // By the op's interned name.
@@ -22,15 +24,27 @@ static const qo_rule *rule_of(qo_builder *b, MlirOperation op) {
 
 const char *qo_rule_target(qo_builder *b, MlirOperation op) { return rule_of(b, op)->target; }
 
-MlirValue qo_leave(qo_builder *b, MlirOperation op, const char *format, ...) {
+static void note_reason(qo_builder *b, MlirOperation op, const char *format, va_list arguments) {
   legalizer *state = b->state;
-  va_list arguments;
-  va_start(arguments, format);
   char *reason = qo_arena_vprintf(state->arena, format, arguments);
-  va_end(arguments);
   qo_map_set(state->arena, &state->reasons, op.ptr, reason);
   qo_decline(b, "%s", reason);
+}
+
+MlirValue qo_leave(qo_builder *b, MlirOperation op, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  note_reason(b, op, format, arguments);
+  va_end(arguments);
   return (MlirValue){0};
+}
+
+bool qo_cannot_lower(qo_builder *b, MlirOperation op, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  note_reason(b, op, format, arguments);
+  va_end(arguments);
+  return false;
 }
 
 qo_dims qo_operand_ints(MlirOperation op, int64_t index) {
@@ -80,7 +94,7 @@ static const char *check(qo_builder *b, const qo_rule *rule, MlirOperation op) {
   qo_dims ints;
   for (int64_t i = 0; i < qo_operand_count(op) && !reason; ++i) {
     if (i < 32 && (rule->constants & QO_AT(i)) && !qo_const_dims(qo_operand(op, i), &ints))
-      return qo_arena_printf(b->arena, "operand %lld is not a constant", (long long)i);
+      return qo_arena_printf(b->arena, "operand %" PRId64 " is not a constant", i);
     reason = check_type(b, rule, qo_operand_type(op, i));
   }
   for (int64_t i = 0; i < qo_result_count(op) && !reason; ++i)
@@ -104,7 +118,7 @@ static bool legalize_tf_op(qo_builder *b, MlirOperation op) {
   const qo_rule *rule = qo_in_dialect(op, "tf") ? rule_of(b, op) : NULL;
   if (!rule) return false;
   const char *reason = check(b, rule, op);
-  if (reason) return qo_leave(b, op, "%s", reason).ptr;
+  if (reason) return qo_cannot_lower(b, op, "%s", reason);
 
   MlirValue *results = QO_NEW(b->arena, MlirValue, qo_result_count(op) + 1);
   if (rule->lower) results[0] = rule->lower(b, op);
@@ -121,7 +135,7 @@ static void report_leftovers(qo_builder *b, MlirOperation module, const legalize
   typedef struct {
     MlirOperation first;
     const char *reason;
-    long long count;
+    int64_t count;
   } group;
   QO_LIST(group *) groups = {0};
   qo_map known = {0};
@@ -144,7 +158,8 @@ static void report_leftovers(qo_builder *b, MlirOperation module, const legalize
   for (int64_t i = 0; i < groups.count; ++i) {
     const group *g = groups.at[i];
     const char *others =
-        g->count > 1 ? qo_arena_printf(b->arena, ", with %lld more like it", g->count - 1) : "";
+        g->count > 1 ? qo_arena_printf(b->arena, ", with %" PRId64 " more like it", g->count - 1)
+                     : "";
     qo_diagnose(MlirDiagnosticWarning, qo_loc(g->first), "'%s' op stays%s: %s", qo_name(g->first),
                 others, g->reason);
   }

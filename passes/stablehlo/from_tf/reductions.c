@@ -47,7 +47,8 @@ MlirValue qo_emit_mean(qo_builder *b, MlirValue x, qo_dims axes) {
   return qo_emit_convert(b, qo_emit_binary(b, "divide", sum, count), qo_type(x));
 }
 
-MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x, qo_window window) {
+// The window has sizes, strides and paddings.
+static MlirValue reduce_window(qo_builder *b, const char *name, MlirValue x, qo_window window) {
   qo_dims shape = qo_value_shape(x);
   MlirValue init = identity_of(b, name, x);
   x = qo_emit_same_padding(b, x, init, qo_dims_range(0, shape.count), &window);
@@ -104,7 +105,7 @@ static MlirValue scan(qo_builder *b, MlirOperation op) {
   bool is_reversed = qo_attr_bool(op, "reverse");
   qo_window window =
       window_along(qo_value_rank(x), axis, size, edges[is_reversed], edges[!is_reversed]);
-  return qo_emit_reduce_window(b, qo_rule_target(b, op), x, window);
+  return reduce_window(b, qo_rule_target(b, op), x, window);
 }
 
 // The lowest position that holds the extreme, or a NaN.
@@ -139,20 +140,20 @@ static bool window_of(qo_builder *b, MlirOperation op, qo_window *out_window) {
                   .strides = has_operands ? qo_operand_ints(op, 2) : qo_attr_dims(op, "strides")};
   qo_error error;
   return qo_tf_plan_pool(op, qo_shape(qo_operand_type(op, 0)), out_window, &error) ||
-         qo_leave(b, op, "%s", error.message).ptr;
+         qo_cannot_lower(b, op, "%s", error.message);
 }
 
 static MlirValue max_pool(qo_builder *b, MlirOperation op) {
   qo_window window;
   if (!window_of(b, op, &window)) return (MlirValue){0};
-  return qo_emit_reduce_window(b, "maximum", qo_operand(op, 0), window);
+  return reduce_window(b, "maximum", qo_operand(op, 0), window);
 }
 
 // Padding does not count, so a window at the edge has fewer elements.
 static MlirValue average_pool(qo_builder *b, MlirOperation op) {
   qo_window window;
   if (!window_of(b, op, &window)) return (MlirValue){0};
-  MlirValue x = widened(b, qo_operand(op, 0)), sums = qo_emit_reduce_window(b, "add", x, window);
+  MlirValue x = widened(b, qo_operand(op, 0)), sums = reduce_window(b, "add", x, window);
   if (qo_dims_all_equal(qo_dims_concat(window.low, window.high), 0))
     return qo_emit_right(b, "divide", sums, (double)qo_dims_product(window.sizes));
   qo_dims image = qo_value_shape(x);
@@ -161,7 +162,7 @@ static MlirValue average_pool(qo_builder *b, MlirOperation op) {
                        ? qo_build_constant(b, "stablehlo.constant",
                                            qo_splat_attr(qo_with_shape(qo_type(x), image), 1))
                        : qo_emit_filled(b, x, 1);
-  return qo_emit_binary(b, "divide", sums, qo_emit_reduce_window(b, "add", ones, window));
+  return qo_emit_binary(b, "divide", sums, reduce_window(b, "add", ones, window));
 }
 
 // x / (bias + alpha * the sum of squares in the nearby channels) ^ beta
@@ -171,7 +172,7 @@ static MlirValue local_response(qo_builder *b, MlirOperation op) {
   if (qo_value_rank(x) != 4 || radius < 0 || radius > INT32_MAX)
     return qo_leave(b, op, "it needs an input of rank 4 and a depth_radius that is not negative");
   qo_window window = window_along(4, 3, 2 * radius + 1, radius, radius);
-  MlirValue base = qo_emit_reduce_window(b, "add", qo_emit_binary(b, "multiply", x, x), window);
+  MlirValue base = reduce_window(b, "add", qo_emit_binary(b, "multiply", x, x), window);
   base = qo_emit_right(b, "multiply", base, qo_attr_float(op, "alpha"));
   base = qo_emit_right(b, "add", base, qo_attr_float(op, "bias"));
   return qo_emit_binary(b, "divide", x, qo_emit_right(b, "power", base, qo_attr_float(op, "beta")));

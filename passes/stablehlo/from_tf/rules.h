@@ -24,8 +24,9 @@ extern const qo_rule qo_control_flow_rules[], qo_elementwise_rules[], qo_functio
     qo_reduction_rules[], qo_shape_rules[], qo_slicing_rules[];
 
 const char *qo_rule_target(qo_builder *b, MlirOperation op);
-// Records why `op` stays, and returns null.
+// These record why `op` stays, and return null or false.
 MlirValue qo_leave(qo_builder *b, MlirOperation op, const char *format, ...) QO_PRINTF(3);
+bool qo_cannot_lower(qo_builder *b, MlirOperation op, const char *format, ...) QO_PRINTF(3);
 
 // The integers of an operand that the rule lists in `constants`.
 qo_dims qo_operand_ints(MlirOperation op, int64_t index);

@@ -78,7 +78,7 @@ static bool lists_sizes(qo_builder *b, MlirOperation op, int64_t index) {
   qo_dims shape = result_shape(op);
   return qo_dims_are_static(shape) ||
          qo_dims_equal(qo_shape(qo_operand_type(op, index)), QO_DIMS(shape.count)) ||
-         qo_leave(b, op, "its list of sizes has a dynamic length").ptr;
+         qo_cannot_lower(b, op, "its list of sizes has a dynamic length");
 }
 
 // A size of -1 makes the product of the sizes negative, and stands for what they leave over.
