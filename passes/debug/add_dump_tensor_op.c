@@ -1,8 +1,7 @@
 // Makes each quantizable layer write its result to a file, for comparing float and quantized runs.
 #include "lib/formats/dump.h"
-#include "lib/support/file.h"
-#include "passes/common/layer.h"
 #include "passes/common/matching.h"
+#include "passes/debug/dump_op.h"
 #include "quant-opt/pass.h"
 
 // TensorFlow has no names for StableHLO layers, and puts the composite's where the function's goes.
@@ -16,15 +15,7 @@ static qo_unit dumped_unit(MlirOperation call) {
 
 static MlirOperation build_dump(qo_builder *b, MlirValue value, MlirOperation call,
                                 const char *file_name) {
-  qo_unit unit = dumped_unit(call);
-  const char *folder = qo_path_in(b->arena, qo_option_string(b->options, "log_dir_path"),
-                                  qo_layer_function_name(call));
-  return qo_create(b, "tf.DumpTensor", QO_NO_TYPES, QO_VALUES(value),
-                   QO_ATTRS({"enabled", qo_bool_attr(b->context, true)},
-                            {"log_dir_path", qo_string_attr(b->context, folder)},
-                            {"file_name", qo_string_attr(b->context, file_name)},
-                            {"func_name", qo_string_attr(b->context, unit.func_name)},
-                            {"node_name", qo_string_attr(b->context, unit.node_name)}));
+  return qo_create_dump(b, value, qo_layer_function_name(call), file_name, dumped_unit(call));
 }
 
 // A copy of the call that is not quantizable. It gets its own composite, since quantizing a layer

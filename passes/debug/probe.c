@@ -1,8 +1,8 @@
 // Makes every op write its results to files, for comparing any two pipelines with quant-diff.
 #include "dialects/quantfork/casts.h"
 #include "lib/formats/dump.h"
-#include "lib/support/file.h"
 #include "lib/support/regex.h"
+#include "passes/debug/dump_op.h"
 #include "quant-opt/exec.h"
 #include "quant-opt/pass.h"
 
@@ -110,17 +110,11 @@ static bool select_in_module(selection *s, MlirOperation module) {
 static void add_probe(qo_builder *b, MlirValue value, int64_t position, int digits) {
   MlirOperation op = qo_def(value);
   const char *label = label_of(b->arena, value);
-  const char *folder = qo_path_in(b->arena, qo_option_string(b->options, "log_dir_path"),
-                                  folder_name(b->arena, position, digits, label));
   const char *func = qo_symbol_name(qo_ancestor(op, "func.func"));
   qo_insert_after(b, op);
   if (qo_is_quantized(qo_type(value))) value = qo_build_dcast(b, value);
-  qo_create(b, "tf.DumpTensor", QO_NO_TYPES, QO_VALUES(value),
-            QO_ATTRS({"enabled", qo_bool_attr(b->context, true)},
-                     {"log_dir_path", qo_string_attr(b->context, folder)},
-                     {"file_name", qo_string_attr(b->context, QO_UNQUANTIZED_DUMP_FILE)},
-                     {"func_name", qo_string_attr(b->context, func ? func : "")},
-                     {"node_name", qo_string_attr(b->context, label)}));
+  qo_create_dump(b, value, folder_name(b->arena, position, digits, label), QO_UNQUANTIZED_DUMP_FILE,
+                 (qo_unit){.node_name = label, .func_name = func ? func : ""});
 }
 
 static bool probe(qo_builder *b, MlirOperation module) {
