@@ -125,12 +125,13 @@ MlirBlock qo_block(MlirOperation op, int64_t region);
 // Null for a null block, and for an index out of range.
 MlirValue qo_argument(MlirBlock block, int64_t index);
 qo_values qo_arguments(qo_arena *arena, MlirBlock block);
-// The last op, terminator or not. Null for a null or an empty block.
+// The first op, and the last, terminator or not. Null for a null or an empty block.
+MlirOperation qo_first_op(MlirBlock block);
 MlirOperation qo_last_op(MlirBlock block);
 
 // The body must not move or erase the op that it is given: use qo_collect for that.
 #define QO_FOR_EACH_OP(op, block)                                                                  \
-  for (MlirOperation op = mlirBlockGetFirstOperation(block); !QO_IS_NULL(op);                      \
+  for (MlirOperation op = qo_first_op(block); !QO_IS_NULL(op);                                     \
        (op) = mlirOperationGetNextInBlock(op))
 // The ops within `root`, at any depth and in the order of the text, that are a `name`; for NULL,
 // all of them.

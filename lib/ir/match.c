@@ -200,6 +200,10 @@ qo_values qo_arguments(qo_arena *arena, MlirBlock block) {
   return (qo_values){values, count};
 }
 
+MlirOperation qo_first_op(MlirBlock block) {
+  return QO_IS_NULL(block) ? (MlirOperation){0} : mlirBlockGetFirstOperation(block);
+}
+
 MlirOperation qo_last_op(MlirBlock block) {
   return QO_IS_NULL(block) ? (MlirOperation){0} : qo_bridge_last_op(block);
 }

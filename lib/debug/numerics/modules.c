@@ -43,7 +43,7 @@ static bool same_op(correspondence *c, MlirOperation a, MlirOperation b);
 static bool same_block(correspondence *c, MlirBlock a, MlirBlock b) {
   if (QO_IS_NULL(a) || QO_IS_NULL(b)) return QO_SAME(a, b);
   if (!correspond(c, qo_arguments(&c->arena, a), qo_arguments(&c->arena, b))) return false;
-  MlirOperation other = mlirBlockGetFirstOperation(b);
+  MlirOperation other = qo_first_op(b);
   QO_FOR_EACH_OP(op, a) {
     if (QO_IS_NULL(other) || !same_op(c, op, other)) return false;
     other = mlirOperationGetNextInBlock(other);
