@@ -14,7 +14,7 @@ static qo_tensor *operand_tensor(qo_builder *b, MlirValue value) {
 bool qo_replace_with_result(qo_builder *b, MlirOperation op, const char *constant_op) {
   int64_t count = qo_operand_count(op);
   qo_tensor **inputs = QO_NEW(b->arena, qo_tensor *, count), *result;
-  for (int64_t i = 0; i < count; i++) inputs[i] = operand_tensor(b, qo_operand(op, i));
+  for (int64_t i = 0; i < count; ++i) inputs[i] = operand_tensor(b, qo_operand(op, i));
   if (!qo_evaluate_op(qo_builder_workspace(b), op, (qo_tensors){inputs, count}, &result))
     return false;
   MlirAttribute value = qo_tensor_attr_as(qo_result_type(op, 0), result);

@@ -72,7 +72,7 @@ const qo_layer_def *qo_layer_def_of(qo_layer_kind kind) { return &layers[kind]; 
 
 qo_layer_kind qo_layer_kind_of(MlirOperation op) {
   const char *name = qo_name(op);
-  for (qo_layer_kind kind = QO_LAYER_CONV2D; kind < QO_LAYER_KIND_COUNT; kind++)
+  for (qo_layer_kind kind = QO_LAYER_CONV2D; kind < QO_LAYER_KIND_COUNT; ++kind)
     if (qo_str_index(name, layers[kind].ops) >= 0) return kind;
   return QO_LAYER_NONE;
 }
@@ -101,15 +101,15 @@ qo_fusion qo_fusion_from_name(const char *name) {
   qo_fusion fusion = {0};
   if (!qo_is_composite_name(name) && !qo_is_quantized_name(name)) return fusion;
   const char *rest = strchr(name, '_') + 1;
-  for (qo_layer_kind kind = QO_LAYER_CONV2D; kind < QO_LAYER_KIND_COUNT && !fusion.kind; kind++)
+  for (qo_layer_kind kind = QO_LAYER_CONV2D; kind < QO_LAYER_KIND_COUNT && !fusion.kind; ++kind)
     if (skip_words(&rest, layers[kind].stem)) fusion.kind = kind;
   if (!fusion.kind) return fusion;
 
   // Backwards, since the words of a later kind may start with those of an earlier one.
-  for (qo_bias_kind bias = QO_BIAS_KIND_COUNT - 1; bias > QO_NO_BIAS && !fusion.bias; bias--)
+  for (qo_bias_kind bias = QO_BIAS_KIND_COUNT - 1; bias > QO_NO_BIAS && !fusion.bias; --bias)
     if (skip_words(&rest, bias_words[bias])) fusion.bias = bias;
   skip_words(&rest, fusion.bias ? "_and" : "_with");
-  for (qo_activation activation = QO_RELU; activation < QO_ACTIVATION_COUNT; activation++)
+  for (qo_activation activation = QO_RELU; activation < QO_ACTIVATION_COUNT; ++activation)
     if (skip_words(&rest, activation_words[activation])) fusion.activation = activation;
   fusion.is_dynamic = skip_words(&rest, "_dynamic");
   return fusion;

@@ -26,13 +26,13 @@ static void add_to(qo_builder *b, qo_map *set, MlirOperation function) {
 
 static const qo_dialect_def *dialect_of(MlirOperation op) {
   const qo_dialect_def *dialect = qo_registered_dialect(0);
-  for (int64_t i = 1; dialect && !qo_in_dialect(op, dialect->name); i++)
+  for (int64_t i = 1; dialect && !qo_in_dialect(op, dialect->name); ++i)
     dialect = qo_registered_dialect(i);
   return dialect;
 }
 
 static bool same_types(qo_values a, qo_values b) {
-  for (int64_t i = 0; i < a.count; i++)
+  for (int64_t i = 0; i < a.count; ++i)
     if (!QO_SAME(qo_type(a.at[i]), qo_type(b.at[i]))) return false;
   return true;
 }
@@ -84,14 +84,14 @@ static void adjust(qo_builder *b, const qo_dialect_def *dialect, MlirOperation c
   if (!dialect->adjust_inlined) return;
   dialect->adjust_inlined(call, copy);
   qo_ops inner = qo_collect(b->arena, copy, NULL);
-  for (int64_t i = 0; i < inner.count; i++) dialect->adjust_inlined(call, inner.at[i]);
+  for (int64_t i = 0; i < inner.count; ++i) dialect->adjust_inlined(call, inner.at[i]);
 }
 
 static void inline_call(qo_builder *b, MlirOperation call, MlirOperation callee) {
   qo_insert_before(b, call);
   MlirBlock body = qo_block(callee, 0);
   qo_mapping mapping = {0};
-  for (int64_t i = 0; i < qo_operand_count(call); i++)
+  for (int64_t i = 0; i < qo_operand_count(call); ++i)
     qo_mapping_set(b, &mapping, qo_argument(body, i),
                    as_type_of(b, call, qo_operand(call, i), qo_argument(body, i)));
   const qo_dialect_def *dialect = dialect_of(call);
@@ -99,7 +99,7 @@ static void inline_call(qo_builder *b, MlirOperation call, MlirOperation callee)
   QO_FOR_EACH_OP(op, body) {
     if (!QO_SAME(op, end)) adjust(b, dialect, call, qo_clone(b, op, &mapping));
   }
-  for (int64_t i = 0; i < qo_result_count(call); i++)
+  for (int64_t i = 0; i < qo_result_count(call); ++i)
     qo_replace_uses(
         b, qo_result(call, i),
         as_type_of(b, call, qo_mapping_get(&mapping, qo_operand(end, i)), qo_result(call, i)));
@@ -123,7 +123,7 @@ static bool flatten(qo_builder *b, progress *p, MlirOperation function, int64_t 
   if (qo_map_get(&p->started, function.ptr) || depth > MAX_DEPTH) return true;
   add_to(b, &p->started, function);
   qo_ops calls = qo_collect(b->arena, function, p->call_name);
-  for (int64_t i = 0; i < calls.count; i++) {
+  for (int64_t i = 0; i < calls.count; ++i) {
     MlirOperation callee = qo_callee(b, calls.at[i]);
     if (!is_inlinable(b, calls.at[i], callee)) continue;
     if (!flatten(b, p, callee, depth + 1)) return false;
@@ -139,11 +139,11 @@ static bool flatten(qo_builder *b, progress *p, MlirOperation function, int64_t 
 bool qo_inline_calls(qo_builder *b, MlirOperation module, const char *name) {
   progress p = {.call_name = name};
   qo_ops functions = qo_collect(b->arena, module, "func.func");
-  for (int64_t i = 0; i < functions.count; i++)
+  for (int64_t i = 0; i < functions.count; ++i)
     if (!flatten(b, &p, functions.at[i], 0)) return false;
 
   qo_references references = qo_references_in(b, module);
-  for (int64_t i = 0; i < functions.count; i++) {
+  for (int64_t i = 0; i < functions.count; ++i) {
     MlirOperation function = functions.at[i];
     if (qo_map_get(&p.inlined, function.ptr) && !qo_is_public(function) &&
         !qo_reference_count(&references, function))

@@ -26,7 +26,7 @@ bool qo_is_lifted_call(MlirOperation op) {
 bool qo_skips_module(qo_builder *b, MlirOperation module, const char *call_name) {
   if (!qo_option_bool(b->options, "only-with-layers")) return false;
   qo_ops calls = qo_collect(b->arena, module, call_name);
-  for (int64_t i = 0; i < calls.count; i++)
+  for (int64_t i = 0; i < calls.count; ++i)
     if (qo_is_lifted_call(calls.at[i])) return false;
   return true;
 }

@@ -58,7 +58,7 @@ static const Qo__QuantizationUnit *find_unit(qo_arena *arena, MlirLocation loc) 
     if (unit) return unit;
   }
   qo_locs parts = qo_fused_locs(arena, loc);
-  for (int64_t i = 0; i < parts.count; i++) {
+  for (int64_t i = 0; i < parts.count; ++i) {
     const Qo__QuantizationUnit *unit = find_unit(arena, parts.at[i]);
     if (unit) return unit;
   }

@@ -36,7 +36,7 @@ static qo_spot match_spot(const qo_lifting_rules *rules, MlirOperation root) {
 
 static input_list inputs_of(qo_arena *arena, const qo_spot *spot) {
   input_list inputs = {0};
-  for (int64_t i = 0; i < qo_operand_count(spot->main_op); i++)
+  for (int64_t i = 0; i < qo_operand_count(spot->main_op); ++i)
     QO_PUSH(arena, &inputs, (qo_spot_input){spot->main_op, i});
   if (!QO_IS_NULL(spot->bias.op)) QO_PUSH(arena, &inputs, spot->bias);
   if (!QO_IS_NULL(spot->shape.op)) QO_PUSH(arena, &inputs, spot->shape);
@@ -44,7 +44,7 @@ static input_list inputs_of(qo_arena *arena, const qo_spot *spot) {
 }
 
 static bool is_input(const input_list *inputs, MlirOperation op, int64_t index) {
-  for (int64_t i = 0; i < inputs->count; i++)
+  for (int64_t i = 0; i < inputs->count; ++i)
     if (QO_SAME(inputs->at[i].op, op) && inputs->at[i].index == index) return true;
   return false;
 }
@@ -54,13 +54,13 @@ static bool is_input(const input_list *inputs, MlirOperation op, int64_t index) 
 static op_list body_of(qo_arena *arena, MlirOperation root, const input_list *inputs) {
   op_list reached = {0}, body = {0};
   QO_PUSH(arena, &reached, root);
-  for (int64_t i = 0; i < reached.count; i++) {
+  for (int64_t i = 0; i < reached.count; ++i) {
     MlirOperation op = reached.at[i];
-    for (int64_t j = 0; j < qo_operand_count(op); j++)
+    for (int64_t j = 0; j < qo_operand_count(op); ++j)
       if (!is_input(inputs, op, j)) QO_PUSH(arena, &reached, qo_def(qo_operand(op, j)));
   }
   qo_map listed = {0};
-  for (int64_t i = reached.count - 1; i >= 0; i--) {
+  for (int64_t i = reached.count - 1; i >= 0; --i) {
     if (qo_map_get(&listed, reached.at[i].ptr)) continue;
     qo_map_set(arena, &listed, reached.at[i].ptr, &listed);
     QO_PUSH(arena, &body, reached.at[i]);
@@ -71,7 +71,7 @@ static op_list body_of(qo_arena *arena, MlirOperation root, const input_list *in
 // The main op comes first, so that its name is the layer's.
 static MlirLocation fused_loc(const qo_spot *spot, const op_list *body) {
   MlirLocation loc = qo_loc(spot->main_op);
-  for (int64_t i = 0; i < body->count; i++)
+  for (int64_t i = 0; i < body->count; ++i)
     if (!qo_is_constant_op(body->at[i])) loc = qo_fuse_locs(loc, qo_loc(body->at[i]));
   return loc;
 }
@@ -96,9 +96,9 @@ static MlirOperation build_composite(qo_builder *b, const qo_spot *spot, const i
   qo_set_attr(b, composite, QO_COMPOSITE_ATTR, mlirUnitAttrGet(b->context));
 
   qo_mapping mapping = {0};
-  for (int64_t i = 0; i < body.count; i++) {
+  for (int64_t i = 0; i < body.count; ++i) {
     MlirOperation copy = qo_clone(b, body.at[i], &mapping);
-    for (int64_t j = 0; j < inputs->count; j++)
+    for (int64_t j = 0; j < inputs->count; ++j)
       if (QO_SAME(inputs->at[j].op, body.at[i]))
         qo_set_operand(b, copy, inputs->at[j].index, qo_argument(qo_block(composite, 0), j));
   }
@@ -111,7 +111,7 @@ static MlirOperation build_composite(qo_builder *b, const qo_spot *spot, const i
 static void outline(qo_builder *b, const qo_lifting_rules *rules, const qo_spot *spot) {
   input_list inputs = inputs_of(b->arena, spot);
   MlirValue *values = QO_NEW(b->arena, MlirValue, inputs.count);
-  for (int64_t i = 0; i < inputs.count; i++)
+  for (int64_t i = 0; i < inputs.count; ++i)
     values[i] = qo_operand(inputs.at[i].op, inputs.at[i].index);
   qo_values operands = {values, inputs.count};
   MlirOperation composite = build_composite(b, spot, &inputs, operands);
@@ -156,7 +156,7 @@ static void note_products_left(qo_builder *b, const qo_lifting_rules *rules,
                                MlirOperation function) {
   if (qo_has_attr(function, QO_COMPOSITE_ATTR)) return;
   qo_ops ops = qo_collect(b->arena, function, NULL);
-  for (int64_t i = 0; i < ops.count; i++) {
+  for (int64_t i = 0; i < ops.count; ++i) {
     qo_spot spot = lone_spot(ops.at[i]);
     const char *reason = qo_layer_is_product(spot.fusion.kind) ? rules->refuse(b, &spot) : NULL;
     if (reason) qo_note_float_reason(b, ops.at[i], reason);
@@ -169,7 +169,7 @@ bool qo_lift_module(qo_builder *b, MlirOperation module, const qo_lifting_rules 
   state->rules = rules;
   b->state = state;
   op_list functions = sorted_functions(b->arena, module);
-  for (int64_t i = 0; i < functions.count; i++) {
+  for (int64_t i = 0; i < functions.count; ++i) {
     if (!qo_apply_patterns(b, functions.at[i], patterns, 0)) return false;
     note_products_left(b, rules, functions.at[i]);
   }

@@ -10,13 +10,13 @@ static MlirAttribute renamed(qo_builder *b, const qo_renaming *renaming, MlirAtt
   if (mlirAttributeIsAArray(attr)) {
     int64_t count = qo_list_size(attr);
     MlirAttribute *elements = QO_NEW(b->arena, MlirAttribute, count);
-    for (int64_t i = 0; i < count; i++) elements[i] = renamed(b, renaming, qo_attr_at(attr, i));
+    for (int64_t i = 0; i < count; ++i) elements[i] = renamed(b, renaming, qo_attr_at(attr, i));
     return qo_array_attr(b->context, elements, count);
   }
   if (mlirAttributeIsADictionary(attr)) {
     qo_attrs entries = qo_dict_entries(b->arena, attr);
     qo_named_attr *copy = QO_NEW(b->arena, qo_named_attr, entries.count);
-    for (int64_t i = 0; i < entries.count; i++)
+    for (int64_t i = 0; i < entries.count; ++i)
       copy[i] = (qo_named_attr){entries.at[i].name, renamed(b, renaming, entries.at[i].value)};
     return qo_dict_attr(b->context, (qo_attrs){copy, entries.count});
   }
@@ -27,9 +27,9 @@ static MlirAttribute renamed(qo_builder *b, const qo_renaming *renaming, MlirAtt
 void qo_renaming_apply(qo_builder *b, const qo_renaming *renaming, MlirOperation root) {
   if (renaming->references.count == 0) return;
   qo_ops ops = qo_collect(b->arena, root, NULL);
-  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; op++) {
+  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
     qo_attrs attrs = qo_op_attrs(b->arena, *op);
-    for (const qo_named_attr *attr = attrs.at; attr < attrs.at + attrs.count; attr++) {
+    for (const qo_named_attr *attr = attrs.at; attr < attrs.at + attrs.count; ++attr) {
       MlirAttribute value = renamed(b, renaming, attr->value);
       if (!QO_SAME(value, attr->value)) qo_set_attr(b, *op, attr->name, value);
     }

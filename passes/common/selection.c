@@ -24,9 +24,9 @@ static bool compile(qo_arena *arena, const char *pattern, const qo_regex **out_r
 
 static bool compile_rules(qo_arena *arena, const Qo__QuantizationOptions *options,
                           rule_list *out_rules, qo_error *error) {
-  for (size_t i = 0; i < options->n_unit_wise_quantization_specs; i++) {
+  for (size_t i = 0; i < options->n_unit_wise_quantization_specs; ++i) {
     const Qo__UnitWiseQuantizationSpec *spec = options->unit_wise_quantization_specs[i];
-    for (size_t j = 0; j < spec->n_unit; j++) {
+    for (size_t j = 0; j < spec->n_unit; ++j) {
       rule r = {.unit = spec->unit[j],
                 .choice = opts_out(spec->quantization_method) ? QO_OPTED_OUT : QO_OPTED_IN};
       if (!compile(arena, r.unit->node_name, &r.node_name, error)) return false;
@@ -48,7 +48,7 @@ static bool match(const rule *r, qo_unit unit, bool *out_matches, qo_error *erro
 
 static bool choose(rule_list *rules, qo_selected_layer *layer, qo_error *error) {
   qo_unit unit = qo_layer_unit(layer->call);
-  for (int64_t i = 0; i < rules->count; i++) {
+  for (int64_t i = 0; i < rules->count; ++i) {
     bool matches;
     if (!match(&rules->at[i], unit, &matches, error)) return false;
     if (!matches) continue;
@@ -69,7 +69,7 @@ bool qo_select_layers(qo_builder *b, MlirOperation module, const char *call_name
 
   qo_choice by_default = opts_out(options->quantization_method) ? QO_OPTED_OUT : QO_NOT_SELECTED;
   qo_ops calls = qo_collect(b->arena, module, call_name);
-  for (int64_t i = 0; i < calls.count; i++) {
+  for (int64_t i = 0; i < calls.count; ++i) {
     if (!qo_is_lifted_call(calls.at[i])) continue;
     qo_selected_layer layer = {calls.at[i], by_default};
     if (!choose(&rules, &layer, &error))
@@ -77,7 +77,7 @@ bool qo_select_layers(qo_builder *b, MlirOperation module, const char *call_name
     if (qo_is_quantizable(layer.call)) QO_PUSH(b->arena, out_layers, layer);
   }
 
-  for (int64_t i = 0; warn && calls.count && i < rules.count; i++)
+  for (int64_t i = 0; warn && calls.count && i < rules.count; ++i)
     if (!rules.at[i].has_matched)
       qo_diagnose(MlirDiagnosticWarning, qo_loc(module),
                   "no layer matches unit { %s }; a name must match in full",

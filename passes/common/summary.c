@@ -43,7 +43,7 @@ static const qo_layer_kind rows[QO_LAYER_KIND_COUNT - 1] = {
 const char *qo_summary_text(qo_arena *arena, const qo_summary *summary) {
   int width = (int)strlen("Name");
   int64_t quantized = 0;
-  for (qo_layer_kind kind = 0; kind < QO_LAYER_KIND_COUNT; kind++) {
+  for (qo_layer_kind kind = 0; kind < QO_LAYER_KIND_COUNT; ++kind) {
     if (summary->total[kind]) width = QO_MAX(width, (int)strlen(qo_layer_def_of(kind)->title));
     quantized += summary->quantized[kind];
   }

@@ -64,7 +64,7 @@ static const qo_pattern_set patterns[] = {
 static void warn_if_not_lifted(qo_builder *b, MlirOperation module) {
   MlirOperation product = {0};
   qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = ops.count - 1; i >= 0; i--) {
+  for (int64_t i = ops.count - 1; i >= 0; --i) {
     if (qo_is_lifted_call(ops.at[i]) || qo_layer_fusion(ops.at[i]).kind) return;
     if (qo_layer_is_product(qo_layer_kind_of(ops.at[i]))) product = ops.at[i];
   }

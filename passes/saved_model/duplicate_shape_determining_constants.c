@@ -58,7 +58,7 @@ static const struct {
 };
 
 static qo_span operands_to_keep_constant(MlirOperation op) {
-  for (int64_t i = 0; i < QO_COUNT(constant_operands); i++) {
+  for (int64_t i = 0; i < QO_COUNT(constant_operands); ++i) {
     if (!qo_is_one_of(op, constant_operands[i].ops)) continue;
     int64_t first = constant_operands[i].first;
     return (qo_span){first < 0 ? first + qo_operand_count(op) : first, constant_operands[i].count};
@@ -73,7 +73,7 @@ typedef struct {
 typedef QO_LIST(operand_slot) slot_list;
 
 static void push_slots(qo_builder *b, slot_list *slots, MlirOperation user, qo_span operands) {
-  for (int64_t i = 0; i < operands.count; i++)
+  for (int64_t i = 0; i < operands.count; ++i)
     QO_PUSH(b->arena, slots, (operand_slot){user, operands.first + i});
 }
 
@@ -89,8 +89,8 @@ static void warn_of_argument(operand_slot slot) {
 static void duplicate_for(qo_builder *b, MlirOperation op, qo_map *visited) {
   slot_list slots = {0};
   push_slots(b, &slots, op, operands_to_keep_constant(op));
-  for (int64_t i = 0; i < slots.count; i++) warn_of_argument(slots.at[i]);
-  for (int64_t i = 0; i < slots.count; i++) {
+  for (int64_t i = 0; i < slots.count; ++i) warn_of_argument(slots.at[i]);
+  for (int64_t i = 0; i < slots.count; ++i) {
     operand_slot slot = slots.at[i];
     MlirValue value = qo_operand(slot.user, slot.index);
     MlirOperation source = qo_def(value);
@@ -111,7 +111,7 @@ static void duplicate_for(qo_builder *b, MlirOperation op, qo_map *visited) {
 static bool run(qo_builder *b, MlirOperation func) {
   qo_ops ops = qo_collect(b->arena, func, NULL);
   qo_map visited = {0};
-  for (int64_t i = 0; i < ops.count; i++) duplicate_for(b, ops.at[i], &visited);
+  for (int64_t i = 0; i < ops.count; ++i) duplicate_for(b, ops.at[i], &visited);
   return true;
 }
 

@@ -44,7 +44,7 @@ static bool check_names(qo_builder *b, MlirOperation func) {
                        "has %" PRId64 " arguments and %" PRId64
                        " results, but its %s names %" PRId64 " inputs and %" PRId64 " outputs",
                        arguments, results, QO_ENTRY_FUNCTION, inputs.count, outputs.count);
-  for (int64_t i = 0; i < outputs.count; i++)
+  for (int64_t i = 0; i < outputs.count; ++i)
     if (output_index(outputs.at[i]) < 0)
       return qo_op_error(func, "has the output \"%s\", which is not of the form node:index",
                          outputs.at[i]);
@@ -55,7 +55,7 @@ static void rename_old_main(qo_builder *b, MlirOperation module) {
   MlirOperation old = qo_lookup(b, module, "main");
   if (QO_IS_NULL(old)) return;
   const char *name = "main";
-  for (int64_t i = 0; !QO_IS_NULL(qo_lookup(b, module, name)); i++)
+  for (int64_t i = 0; !QO_IS_NULL(qo_lookup(b, module, name)); ++i)
     name = qo_arena_printf(b->arena, "main_%" PRId64, i);
   mlirSymbolTableReplaceAllSymbolUses(qo_ref("main"), qo_ref(name), module);
   qo_symbol_rename(b, old, name);
@@ -63,7 +63,7 @@ static void rename_old_main(qo_builder *b, MlirOperation module) {
 
 static bool has_duplicates(qo_builder *b, qo_tensor_names names) {
   qo_map seen = {0};
-  for (int64_t i = 0; i < names.count; i++)
+  for (int64_t i = 0; i < names.count; ++i)
     qo_map_set(b->arena, &seen, qo_intern(b->context, qo_ref(names.at[i])), b);
   return seen.count < names.count;
 }
@@ -71,9 +71,9 @@ static bool has_duplicates(qo_builder *b, qo_tensor_names names) {
 // If two of the names are equal, all get their function's name in front.
 static qo_tensor_names joined_names(qo_builder *b, qo_ops funcs, const char *list) {
   qo_tensor_names plain = {0}, prefixed = {0};
-  for (int64_t f = 0; f < funcs.count; f++) {
+  for (int64_t f = 0; f < funcs.count; ++f) {
     qo_tensor_names names = qo_entry_names(b->arena, funcs.at[f], list);
-    for (int64_t i = 0; i < names.count; i++) {
+    for (int64_t i = 0; i < names.count; ++i) {
       QO_PUSH(b->arena, &plain, names.at[i]);
       QO_PUSH(b->arena, &prefixed,
               qo_arena_printf(b->arena, "%s_%s", qo_symbol_name(funcs.at[f]), names.at[i]));
@@ -86,11 +86,11 @@ static void stop_exporting(qo_builder *b, MlirOperation func) {
   MlirAttribute none = {0};
   qo_set_public(b, func, false);
   qo_set_attr(b, func, QO_EXPORTED_NAMES, none);
-  for (int64_t i = 0; i < mlirFunctionTypeGetNumInputs(qo_func_type(func)); i++) {
+  for (int64_t i = 0; i < mlirFunctionTypeGetNumInputs(qo_func_type(func)); ++i) {
     qo_set_argument_attr(b, func, i, QO_INDEX_PATH, none);
     qo_set_argument_attr(b, func, i, QO_BOUND_INPUT, none);
   }
-  for (int64_t i = 0; i < mlirFunctionTypeGetNumResults(qo_func_type(func)); i++)
+  for (int64_t i = 0; i < mlirFunctionTypeGetNumResults(qo_func_type(func)); ++i)
     qo_set_result_attr(b, func, i, QO_INDEX_PATH, none);
 }
 
@@ -99,7 +99,7 @@ static void call_signature(qo_builder *b, MlirOperation main_func, MlirOperation
                            value_list *results) {
   qo_types inputs = qo_function_inputs(b->arena, qo_func_type(func));
   MlirValue *arguments = QO_NEW(b->arena, MlirValue, inputs.count);
-  for (int64_t i = 0; i < inputs.count; i++) {
+  for (int64_t i = 0; i < inputs.count; ++i) {
     MlirValue own = qo_argument(qo_block(func, 0), i);
     MlirLocation loc = QO_IS_NULL(own) ? qo_loc(func) : mlirValueGetLocation(own);
     arguments[i] = qo_func_add_argument(b, main_func, inputs.at[i], loc);
@@ -107,7 +107,7 @@ static void call_signature(qo_builder *b, MlirOperation main_func, MlirOperation
   MlirOperation call =
       qo_tf_create_call(b, qo_symbol_name(func), qo_function_results(b->arena, qo_func_type(func)),
                         (qo_values){arguments, inputs.count});
-  for (int64_t i = 0; i < qo_result_count(call); i++)
+  for (int64_t i = 0; i < qo_result_count(call); ++i)
     QO_PUSH(b->arena, results, qo_result(call, i));
 }
 
@@ -127,7 +127,7 @@ static void route_through_nodes(qo_builder *b, qo_tensor_names names, value_list
   b->loc = mlirLocationUnknownGet(b->context);
   MlirValue filler = qo_tf_const_scalar(b, qo_f32_type(b->context), 1);
   qo_map nodes = {0};
-  for (int64_t i = 0; i < results.count; i++) {
+  for (int64_t i = 0; i < results.count; ++i) {
     output_node *node = qo_map_get(&nodes, node_name(b, names.at[i]));
     if (!node) node = QO_NEW(b->arena, output_node, 1);
     qo_map_set(b->arena, &nodes, node_name(b, names.at[i]), node);
@@ -135,7 +135,7 @@ static void route_through_nodes(qo_builder *b, qo_tensor_names names, value_list
     while (node->operands.count <= index) QO_PUSH(b->arena, &node->operands, filler);
     node->operands.at[index] = results.at[i];
   }
-  for (int64_t i = 0; i < results.count; i++) {
+  for (int64_t i = 0; i < results.count; ++i) {
     output_node *node = qo_map_get(&nodes, node_name(b, names.at[i]));
     qo_values operands = {node->operands.at, node->operands.count};
     b->loc = qo_name_loc(b->context, node_name(b, names.at[i]));
@@ -154,9 +154,9 @@ static void export_main(qo_builder *b, MlirOperation func, qo_tensor_names input
                                                 {"outputs", qo_entry_names_attr(b, outputs)})));
   if (!qo_has_attr(qo_parent(func), QO_SAVED_MODEL_SEMANTICS)) return;
   qo_set_attr(b, func, QO_EXPORTED_NAMES, qo_name_list_attr(b->context, "main"));
-  for (int64_t i = 0; i < inputs.count; i++)
+  for (int64_t i = 0; i < inputs.count; ++i)
     qo_set_argument_attr(b, func, i, QO_INDEX_PATH, qo_name_list_attr(b->context, inputs.at[i]));
-  for (int64_t i = 0; i < outputs.count; i++)
+  for (int64_t i = 0; i < outputs.count; ++i)
     qo_set_result_attr(b, func, i, QO_INDEX_PATH, qo_name_list_attr(b->context, outputs.at[i]));
 }
 
@@ -164,7 +164,7 @@ static void export_main(qo_builder *b, MlirOperation func, qo_tensor_names input
 static bool check_main_is_free(MlirOperation module) {
   QO_FOR_EACH_OP(op, qo_block(module, 0)) {
     MlirAttribute names = qo_attr(op, QO_EXPORTED_NAMES);
-    for (int64_t i = 0; i < qo_list_size(names); i++)
+    for (int64_t i = 0; i < qo_list_size(names); ++i)
       if (qo_str_eq(qo_as_string(qo_attr_at(names, i)), "main"))
         return qo_op_error(op, "is exported as \"main\", but is no signature: it lacks %s",
                            QO_ENTRY_FUNCTION);
@@ -174,14 +174,14 @@ static bool check_main_is_free(MlirOperation module) {
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_ops funcs = collect_signatures(b, module);
-  for (int64_t i = 0; i < funcs.count; i++)
+  for (int64_t i = 0; i < funcs.count; ++i)
     if (!check_names(b, funcs.at[i])) return false;
   rename_old_main(b, module);
 
   qo_insert_at_end(b, qo_block(module, 0));
   MlirOperation main_func = qo_func_create(b, "main", QO_NO_TYPES, QO_NO_TYPES);
   value_list results = {0};
-  for (int64_t i = 0; i < funcs.count; i++) {
+  for (int64_t i = 0; i < funcs.count; ++i) {
     call_signature(b, main_func, funcs.at[i], &results);
     stop_exporting(b, funcs.at[i]);
   }

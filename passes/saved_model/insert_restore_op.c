@@ -10,7 +10,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   MlirValue file_prefix = qo_file_prefix(func);
   if (QO_IS_NULL(file_prefix)) file_prefix = qo_add_file_prefix(b, func);
   MlirType *types = QO_NEW(b->arena, MlirType, handles.count);
-  for (int64_t i = 0; i < handles.count; i++) {
+  for (int64_t i = 0; i < handles.count; ++i) {
     types[i] = qo_variable_type(handles.at[i]);
     // The location becomes the name of the node, by which a checkpoint's loader finds it.
     qo_set_loc(b, handles.at[i],
@@ -22,7 +22,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   b->loc = qo_loc(func);
   MlirOperation restore =
       qo_create(b, "tf.RestoreV2", (qo_types){types, handles.count}, where, QO_NO_ATTRS);
-  for (int64_t i = 0; i < handles.count; i++)
+  for (int64_t i = 0; i < handles.count; ++i)
     qo_create_assignment(b, qo_result(handles.at[i], 0), qo_result(restore, i));
   return true;
 }

@@ -4,9 +4,9 @@
 
 static qo_values read_variables(qo_builder *b, qo_ops handles) {
   MlirValue *values = QO_NEW(b->arena, MlirValue, handles.count);
-  for (int64_t i = 0; i < handles.count; i++)
+  for (int64_t i = 0; i < handles.count; ++i)
     values[i] = qo_result(qo_clone(b, handles.at[i], NULL), 0);
-  for (int64_t i = 0; i < handles.count; i++) {
+  for (int64_t i = 0; i < handles.count; ++i) {
     b->loc = qo_loc(handles.at[i]);
     values[i] = qo_build(b, "tf.ReadVariableOp", qo_variable_type(handles.at[i]),
                          QO_VALUES(values[i]), QO_NO_ATTRS);

@@ -27,7 +27,7 @@ static function_info *info_of(lifter *l, MlirOperation func) {
 
 static void find_calls(lifter *l, MlirOperation module) {
   qo_ops ops = qo_collect(l->b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; i++) {
+  for (int64_t i = 0; i < ops.count; ++i) {
     if (!QO_IS_ANY(ops.at[i], "tf.PartitionedCall", "tf.StatefulPartitionedCall")) continue;
     function_info *info = info_of(l, qo_callee(l->b, ops.at[i]));
     if (info) QO_PUSH(l->b->arena, &info->calls, ops.at[i]);
@@ -60,7 +60,7 @@ static MlirValue add_argument(lifter *l, function_info *info, MlirOperation tabl
   MlirValue argument = qo_func_add_argument(b, info->func, qo_result_type(table, 0), qo_loc(table));
   int64_t index = mlirBlockArgumentGetArgNumber(argument);
   qo_add_entry_input(b, argument, qo_arena_printf(b->arena, "hash_table_%" PRId64 ":0", index));
-  for (int64_t i = 0; i < info->calls.count; i++) {
+  for (int64_t i = 0; i < info->calls.count; ++i) {
     MlirOperation call = info->calls.at[i];
     qo_insert_before(b, call);
     MlirOperation handle = qo_clone(b, table, NULL);
@@ -91,7 +91,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   lifter l = {.b = b, .references = qo_references_in(b, module)};
   find_functions_and_tables(&l, module);
   find_calls(&l, module);
-  for (int64_t i = 0; i < l.tables.count; i++) lift(&l, l.tables.at[i]);
+  for (int64_t i = 0; i < l.tables.count; ++i) lift(&l, l.tables.at[i]);
   return true;
 }
 

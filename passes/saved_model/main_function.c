@@ -25,7 +25,7 @@ qo_tensor_names qo_entry_names(qo_arena *arena, MlirOperation func, const char *
 
 MlirAttribute qo_entry_names_attr(qo_builder *b, qo_tensor_names names) {
   qo_string text = {0};
-  for (int64_t i = 0; i < names.count; i++)
+  for (int64_t i = 0; i < names.count; ++i)
     qo_string_printf(b->arena, &text, "%s%s", i > 0 ? "," : "", names.at[i]);
   return qo_string_attr(b->context, text.text ? text.text : "");
 }
@@ -36,7 +36,7 @@ void qo_add_entry_input(qo_builder *b, MlirValue argument, const char *name) {
   if (QO_IS_NULL(entry) || !mlirAttributeIsADictionary(entry)) return;
   qo_tensor_names names = qo_entry_names(b->arena, func, "inputs");
   QO_PUSH(b->arena, &names, name);
-  for (int64_t i = names.count - 1; i > mlirBlockArgumentGetArgNumber(argument); i--) {
+  for (int64_t i = names.count - 1; i > mlirBlockArgumentGetArgNumber(argument); --i) {
     names.at[i] = names.at[i - 1];
     names.at[i - 1] = name;
   }
@@ -51,7 +51,7 @@ static bool has_same_attr(MlirOperation func, int64_t index, MlirAttribute attrs
 }
 
 MlirValue qo_exported_argument_with(MlirOperation func, MlirAttribute attrs) {
-  for (int64_t i = 0;; i++) {
+  for (int64_t i = 0;; ++i) {
     MlirValue argument = qo_argument(qo_block(func, 0), i);
     if (QO_IS_NULL(argument) || has_same_attr(func, i, attrs, QO_INDEX_PATH) ||
         has_same_attr(func, i, attrs, QO_BOUND_INPUT))
@@ -62,7 +62,7 @@ MlirValue qo_exported_argument_with(MlirOperation func, MlirAttribute attrs) {
 static MlirValue append_argument(qo_builder *b, MlirOperation func, MlirType type, MlirLocation loc,
                                  qo_attrs attrs) {
   MlirValue argument = qo_func_add_argument(b, func, type, loc);
-  for (int64_t i = 0; i < attrs.count; i++)
+  for (int64_t i = 0; i < attrs.count; ++i)
     qo_set_argument_attr(b, func, mlirBlockArgumentGetArgNumber(argument), attrs.at[i].name,
                          attrs.at[i].value);
   return argument;
@@ -82,7 +82,7 @@ MlirValue qo_add_exported_argument(qo_builder *b, MlirOperation func, MlirType t
   if (QO_IS_NULL(qo_argument_attr(func, last, QO_INDEX_PATH))) return argument;
   while (first_bound < last && QO_IS_NULL(qo_argument_attr(func, first_bound, QO_BOUND_INPUT)))
     first_bound++;
-  for (int64_t i = first_bound; i < last; i++) move_argument_to_end(b, func, first_bound);
+  for (int64_t i = first_bound; i < last; ++i) move_argument_to_end(b, func, first_bound);
   return argument;
 }
 
@@ -99,7 +99,7 @@ qo_values qo_append_graph(qo_builder *b, MlirOperation graph, MlirOperation sour
     if (!QO_SAME(node, fetch)) qo_clone(b, node, mapping);
   }
   MlirValue *fetched = QO_NEW(b->arena, MlirValue, qo_operand_count(fetch));
-  for (int64_t i = 0; i < qo_operand_count(fetch); i++)
+  for (int64_t i = 0; i < qo_operand_count(fetch); ++i)
     fetched[i] = qo_mapping_get(mapping, qo_operand(fetch, i));
   return (qo_values){fetched, qo_operand_count(fetch)};
 }

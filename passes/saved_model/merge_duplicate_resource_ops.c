@@ -22,7 +22,7 @@ static bool run(qo_builder *b, MlirOperation func) {
     if (qo_resource_key(qo_wrapped_op(node))) QO_PUSH(b->arena, &islands, node);
   }
   qo_map first_islands = {0};
-  for (int64_t i = 0; i < islands.count; i++) {
+  for (int64_t i = 0; i < islands.count; ++i) {
     const void *key = qo_resource_key(qo_wrapped_op(islands.at[i]));
     MlirOperation first = {qo_map_get(&first_islands, key)};
     if (QO_IS_NULL(first))

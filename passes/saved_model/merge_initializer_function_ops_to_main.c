@@ -23,7 +23,7 @@ static bool check_initializer(MlirOperation func) {
 static void take_over_arguments(qo_builder *b, MlirOperation main_func, MlirOperation initializer,
                                 qo_mapping *mapping) {
   qo_values arguments = qo_arguments(b->arena, qo_block(initializer, 0));
-  for (int64_t i = 0; i < arguments.count; i++) {
+  for (int64_t i = 0; i < arguments.count; ++i) {
     MlirValue own = arguments.at[i];
     if (qo_is_unused(own)) continue;
     MlirAttribute attrs = qo_attr_at(qo_attr(initializer, "arg_attrs"), i);
@@ -64,11 +64,11 @@ static bool run(qo_builder *b, MlirOperation module) {
   if (qo_is_initializer(qo_session_initializer(module), main_func))
     return qo_op_error(main_func, "is an initializer itself, so none can be merged into it");
   qo_ops initializers = qo_initializers(b, module);
-  for (int64_t i = 0; i < initializers.count; i++)
+  for (int64_t i = 0; i < initializers.count; ++i)
     if (!check_initializer(initializers.at[i]))
       return qo_error_at(qo_loc(module), "cannot merge the initializers into @main");
 
-  for (const char *const *type = initializer_types; *type; type++) {
+  for (const char *const *type = initializer_types; *type; ++type) {
     MlirOperation initializer = qo_initializer_of_type(b, module, *type);
     if (qo_operand_count(qo_graph_fetch(qo_graph_of(initializer))) == 0) continue;
     merge(b, main_func, initializer);

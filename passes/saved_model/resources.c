@@ -73,7 +73,7 @@ MlirValue qo_add_file_prefix(qo_builder *b, MlirOperation func) {
 qo_values qo_checkpoint_operands(qo_builder *b, MlirValue file_prefix, qo_ops handles) {
   const char **names = QO_NEW(b->arena, const char *, handles.count);
   const char **whole = QO_NEW(b->arena, const char *, handles.count);
-  for (int64_t i = 0; i < handles.count; i++) {
+  for (int64_t i = 0; i < handles.count; ++i) {
     names[i] = qo_as_string(string_or_empty(handles.at[i], "shared_name"));
     whole[i] = "";
   }

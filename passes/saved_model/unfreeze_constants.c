@@ -21,7 +21,7 @@ static double size_in_bytes(MlirOperation constant) {
   }
   double size = 0;
   int64_t stored = mlirDenseElementsAttrIsSplat(value) ? QO_MIN(count, 1) : count;
-  for (int64_t i = 0; i < stored; i++)
+  for (int64_t i = 0; i < stored; ++i)
     size += (double)mlirDenseElementsAttrGetStringValue(value, i).length;
   return size;
 }
@@ -49,7 +49,7 @@ static qo_ops collect_large_constants(qo_builder *b, MlirOperation module) {
 // Appends each node name in `loc`, and an underscore.
 static void append_node_names(qo_arena *arena, qo_string *text, MlirLocation loc) {
   qo_locs parts = qo_fused_locs(arena, loc);
-  for (int64_t i = 0; i < parts.count; i++) append_node_names(arena, text, parts.at[i]);
+  for (int64_t i = 0; i < parts.count; ++i) append_node_names(arena, text, parts.at[i]);
   const char *name = parts.count ? NULL : qo_loc_name(loc);
   if (name && *name && *name != '@')
     qo_string_printf(arena, text, "%.*s_", (int)strcspn(name, "@"), name);
@@ -63,7 +63,7 @@ typedef struct {
 static namer namer_for(qo_builder *b, MlirOperation module) {
   namer n = {0};
   qo_ops handles = qo_collect(b->arena, module, "tf.VarHandleOp");
-  for (int64_t i = 0; i < handles.count; i++)
+  for (int64_t i = 0; i < handles.count; ++i)
     qo_map_set(b->arena, &n.taken, qo_attr(handles.at[i], "shared_name").ptr, handles.at[i].ptr);
   return n;
 }
@@ -71,7 +71,7 @@ static namer namer_for(qo_builder *b, MlirOperation module) {
 static MlirAttribute new_shared_name(qo_builder *b, namer *n, MlirLocation loc) {
   qo_string stem = {0};
   append_node_names(b->arena, &stem, loc);
-  for (size_t i = 0; i < stem.length; i++)
+  for (size_t i = 0; i < stem.length; ++i)
     if (stem.text[i] == ';') stem.text[i] = '_';
   const char *start = qo_intern(b->context, qo_ref(stem.text ? stem.text : "const_"));
   int64_t *number = qo_map_get(&n->next_numbers, start);
@@ -104,7 +104,7 @@ static MlirOperation create_restore_initializer(qo_builder *b, MlirOperation mod
 
   MlirAttribute old = qo_attr(session_initializer, "initializers");
   QO_LIST(MlirAttribute) names = {0};
-  for (int64_t i = 0; i < qo_list_size(old); i++) QO_PUSH(b->arena, &names, qo_attr_at(old, i));
+  for (int64_t i = 0; i < qo_list_size(old); ++i) QO_PUSH(b->arena, &names, qo_attr_at(old, i));
   QO_PUSH(b->arena, &names, qo_symbol_attr(b->context, qo_symbol_name(func)));
   qo_set_attr(b, session_initializer, "initializers",
               qo_array_attr(b->context, names.at, names.count));
@@ -132,13 +132,13 @@ static bool run(qo_builder *b, MlirOperation module) {
   namer n = namer_for(b, module);
   MlirAttribute *names = QO_NEW(b->arena, MlirAttribute, constants.count);
   qo_insert_at_start(b, qo_block(initializer, 0));
-  for (int64_t i = 0; i < constants.count; i++) {
+  for (int64_t i = 0; i < constants.count; ++i) {
     b->loc = qo_loc(constants.at[i]);
     names[i] = new_shared_name(b, &n, b->loc);
     MlirValue handle = build_handle(b, qo_result_type(constants.at[i], 0), names[i]);
     qo_create_assignment(b, handle, qo_tf_const(b, qo_attr(constants.at[i], "value")));
   }
-  for (int64_t i = 0; i < constants.count; i++) {
+  for (int64_t i = 0; i < constants.count; ++i) {
     MlirType type = qo_result_type(constants.at[i], 0);
     qo_insert_before(b, constants.at[i]);
     MlirValue handle = build_handle(b, type, names[i]);

@@ -9,7 +9,7 @@ MlirType qo_bfloat16_type(MlirType type) {
   return qo_with_element_type(type, mlirBF16TypeGet(mlirTypeGetContext(type)));
 }
 
-static MlirType narrowed(QO_UNUSED qo_arena *arena, MlirType type) {
+static MlirType narrowed(qo_arena *arena QO_UNUSED, MlirType type) {
   return qo_bfloat16_type(type);
 }
 
@@ -43,7 +43,7 @@ static bool needs_wide_floats(qo_builder *b, MlirOperation op) {
     return false;
   qo_values values =
       qo_values_concat(b->arena, qo_operands(b->arena, op), qo_results(b->arena, op));
-  for (int64_t i = 0; i < values.count; i++)
+  for (int64_t i = 0; i < values.count; ++i)
     if (qo_is_quantized(qo_type(values.at[i])) || qo_is_complex(qo_type(values.at[i]))) return true;
   return false;
 }
@@ -55,11 +55,11 @@ static bool is_wide(MlirType type) {
 // op(x : f32) : f32 -> convert(op(convert(x : bf16) : f32) : f32) : bf16
 static void keep_wide(qo_builder *b, MlirOperation op, qo_types operand_types) {
   qo_insert_before(b, op);
-  for (int64_t i = 0; i < operand_types.count; i++)
+  for (int64_t i = 0; i < operand_types.count; ++i)
     if (is_wide(operand_types.at[i]))
       qo_set_operand(b, op, i, qo_build_hlo_as(b, qo_operand(op, i), operand_types.at[i]));
   qo_insert_after(b, op);
-  for (int64_t i = 0; i < qo_result_count(op); i++) {
+  for (int64_t i = 0; i < qo_result_count(op); ++i) {
     MlirValue result = qo_result(op, i);
     if (!is_wide(qo_type(result))) continue;
     MlirValue narrow = qo_build_hlo_as(b, result, qo_bfloat16_type(qo_type(result)));
@@ -83,11 +83,11 @@ static bool narrow_op(qo_builder *b, MlirOperation op, qo_types operand_types) {
 bool qo_convert_func_to_bfloat16(qo_builder *b, MlirOperation func) {
   qo_ops ops = qo_collect(b->arena, func, NULL);
   qo_types *operand_types = QO_NEW(b->arena, qo_types, ops.count); // As they were.
-  for (int64_t i = 0; i < ops.count; i++)
+  for (int64_t i = 0; i < ops.count; ++i)
     operand_types[i] = qo_types_of(b->arena, qo_operands(b->arena, ops.at[i]));
 
   qo_retype_op(b, narrowed, func);
-  for (int64_t i = 0; i < ops.count; i++)
+  for (int64_t i = 0; i < ops.count; ++i)
     if (!narrow_op(b, ops.at[i], operand_types[i])) return false;
   return true;
 }

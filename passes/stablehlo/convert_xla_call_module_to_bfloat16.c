@@ -13,7 +13,7 @@ static bool convert_payload(qo_builder *b, qo_trial *trial, MlirOperation call) 
   MlirOperation payload = mlirModuleGetOperation(module);
   qo_ops functions = qo_collect(b->arena, payload, "func.func");
   bool ok = true;
-  for (int64_t i = 0; ok && i < functions.count; i++)
+  for (int64_t i = 0; ok && i < functions.count; ++i)
     ok = qo_convert_func_to_bfloat16(b, functions.at[i]);
   ok = ok && mlirOperationVerify(payload) && qo_tf_payload_write(b, call, payload, version);
   mlirModuleDestroy(module);
@@ -22,13 +22,13 @@ static bool convert_payload(qo_builder *b, qo_trial *trial, MlirOperation call) 
 
 static void cast_around(qo_builder *b, MlirOperation call) {
   qo_insert_before(b, call);
-  for (int64_t i = 0; i < qo_operand_count(call); i++) {
+  for (int64_t i = 0; i < qo_operand_count(call); ++i) {
     MlirValue operand = qo_operand(call, i);
     qo_set_operand(b, call, i,
                    qo_tf_cast_if_needed(b, operand, qo_bfloat16_type(qo_type(operand))));
   }
   qo_insert_after(b, call);
-  for (int64_t i = 0; i < qo_result_count(call); i++) {
+  for (int64_t i = 0; i < qo_result_count(call); ++i) {
     MlirValue result = qo_result(call, i);
     MlirType wide = qo_type(result);
     qo_set_type(b, result, qo_bfloat16_type(wide));
@@ -41,7 +41,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
   qo_trial trial = {0};
   bool ok = true;
-  for (int64_t i = 0; ok && i < calls.count; i++) {
+  for (int64_t i = 0; ok && i < calls.count; ++i) {
     ok = convert_payload(b, &trial, calls.at[i]);
     if (ok) cast_around(b, calls.at[i]);
   }

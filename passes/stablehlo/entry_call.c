@@ -10,7 +10,7 @@ MlirOperation qo_entry_function(qo_builder *b, MlirOperation call) {
 }
 
 static bool shapes_fit(qo_types types, int64_t first, qo_values values) {
-  for (int64_t i = 0; i < values.count; i++)
+  for (int64_t i = 0; i < values.count; ++i)
     if (!qo_shapes_compatible(types.at[first + i], qo_type(values.at[i]))) return false;
   return true;
 }
@@ -45,7 +45,7 @@ qo_values qo_entry_arguments(qo_builder *b, MlirOperation call, MlirOperation en
   if (platform >= 0)
     arguments[0] =
         qo_build_constant(b, "stablehlo.constant", qo_splat_attr(types.at[0], (double)platform));
-  for (int64_t i = first; i < types.count; i++)
+  for (int64_t i = first; i < types.count; ++i)
     arguments[i] = qo_tf_cast_if_needed(b, qo_operand(call, i - first), types.at[i]);
   return (qo_values){arguments, types.count};
 }
@@ -53,7 +53,7 @@ qo_values qo_entry_arguments(qo_builder *b, MlirOperation call, MlirOperation en
 void qo_replace_entry_call(qo_builder *b, MlirOperation call, qo_values results) {
   MlirValue *values = QO_NEW(b->arena, MlirValue, results.count);
   qo_insert_before(b, call);
-  for (int64_t i = 0; i < results.count; i++)
+  for (int64_t i = 0; i < results.count; ++i)
     values[i] = qo_tf_cast_if_needed(b, results.at[i], qo_result_type(call, i));
   qo_replace_all(b, call, (qo_values){values, results.count});
 }

@@ -29,7 +29,7 @@ static void save_block(qo_builder *b, saver_state *state, MlirBlock block) {
     const char *id = qo_intern(b->context, qo_ref(qo_attr_string(op, "id")));
     // An aggregator whose statistics are read has its saver from an earlier run.
     if (qo_map_get(&state->ignored_ids, id) || !qo_is_unused(qo_result(op, 1))) continue;
-    for (int64_t i = 1; i < qo_result_count(op); i++)
+    for (int64_t i = 1; i < qo_result_count(op); ++i)
       QO_PUSH(b->arena, &statistics, qo_result(op, i));
     QO_PUSH(b->arena, &ids, qo_attr(op, "id"));
     QO_PUSH(b->arena, &methods, qo_i32_attr(b->context, qo_attr_int(op, "calibration_method")));
@@ -46,7 +46,7 @@ static void save_block(qo_builder *b, saver_state *state, MlirBlock block) {
 
 // Inner regions come first.
 static void save_regions(qo_builder *b, saver_state *state, MlirOperation op) {
-  for (int64_t i = 0; i < mlirOperationGetNumRegions(op); i++) {
+  for (int64_t i = 0; i < mlirOperationGetNumRegions(op); ++i) {
     for (MlirBlock block = qo_block(op, i); !QO_IS_NULL(block);
          block = mlirBlockGetNextInRegion(block)) {
       QO_FOR_EACH_OP(inner, block) save_regions(b, state, inner);
@@ -61,9 +61,9 @@ static void save_regions(qo_builder *b, saver_state *state, MlirOperation op) {
 static qo_map callers_by_function(qo_builder *b, MlirOperation module) {
   qo_map callers = {0};
   qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; i++) {
+  for (int64_t i = 0; i < ops.count; ++i) {
     if (mlirOperationGetNumRegions(ops.at[i])) continue;
-    for (const char *const *name = qo_symbol_references(b->arena, ops.at[i]); *name; name++) {
+    for (const char *const *name = qo_symbol_references(b->arena, ops.at[i]); *name; ++name) {
       MlirOperation function = qo_lookup(b, ops.at[i], *name);
       if (QO_IS_NULL(function)) continue;
       op_list *list = qo_map_get(&callers, function.ptr);
@@ -85,13 +85,13 @@ static void mark_stateful(qo_builder *b, MlirOperation module, op_list pending) 
       qo_set_attr(b, op, "is_stateless", qo_bool_attr(b->context, false));
     QO_PUSH(b->arena, &pending, qo_parent(op));
     const op_list *list = qo_map_get(&callers, op.ptr);
-    for (int64_t i = 0; list && i < list->count; i++) QO_PUSH(b->arena, &pending, list->at[i]);
+    for (int64_t i = 0; list && i < list->count; ++i) QO_PUSH(b->arena, &pending, list->at[i]);
   }
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
   saver_state state = {0};
-  for (const char *const *id = qo_option_list(b->options, "aggregator-ops-to-ignore"); *id; id++)
+  for (const char *const *id = qo_option_list(b->options, "aggregator-ops-to-ignore"); *id; ++id)
     qo_map_set(b->arena, &state.ignored_ids, qo_intern(b->context, qo_ref(*id)), &state);
   QO_FOR_EACH_OP(function, qo_block(module, 0)) {
     if (!qo_is(function, "func.func")) continue;

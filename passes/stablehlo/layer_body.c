@@ -124,12 +124,12 @@ const Qo__QuantizedType *qo_method_operand_type(const Qo__Method *method, int64_
   const Qo__QuantizedType *found = NULL;
   if (method->method_case == QO__METHOD__METHOD_STATIC_RANGE_PTQ) {
     const Qo__StaticRangePtq *ptq = method->static_range_ptq;
-    for (size_t i = 0; i < ptq->n_input_quantized_types; i++)
+    for (size_t i = 0; i < ptq->n_input_quantized_types; ++i)
       if (ptq->input_quantized_types[i]->key == operand)
         found = ptq->input_quantized_types[i]->value;
   } else if (method->method_case == QO__METHOD__METHOD_WEIGHT_ONLY_PTQ) {
     const Qo__WeightOnlyPtq *ptq = method->weight_only_ptq;
-    for (size_t i = 0; i < ptq->n_input_quantized_types; i++)
+    for (size_t i = 0; i < ptq->n_input_quantized_types; ++i)
       if (ptq->input_quantized_types[i]->key == operand)
         found = ptq->input_quantized_types[i]->value;
   }

@@ -55,7 +55,7 @@ static MlirValue match_bias(MlirOperation op, qo_spot *spot) {
   return x;
 }
 
-static const char *refuse(QO_UNUSED qo_builder *b, const qo_spot *spot) {
+static const char *refuse(qo_builder *b QO_UNUSED, const qo_spot *spot) {
   if (spot->fusion.kind == QO_LAYER_GATHER && !is_constant(qo_operand(spot->main_op, 0)))
     return "its table is not a constant";
   if (spot->fusion.kind == QO_LAYER_ADD && qo_in_dialect(qo_parent(spot->root), "stablehlo"))
@@ -103,7 +103,7 @@ static bool apply_spec(qo_builder *b, MlirOperation module, const Qo__Quantizati
   const qo_regex *regex = qo_regex_compile(b->arena, pattern, QO_REGEX_FULL, &error);
   if (!regex) return qo_error_at(qo_loc(module), "%s", error.message);
 
-  for (int64_t i = 0; i < calls.count; i++) {
+  for (int64_t i = 0; i < calls.count; ++i) {
     bool matches = false;
     if (qo_is_lifted_call(calls.at[i]) &&
         !qo_regex_match(regex, qo_layer_function_name(calls.at[i]), &matches, &error))
@@ -130,7 +130,7 @@ static bool apply_unit_wise_specs(qo_builder *b, MlirOperation module) {
   qo_selected_layers layers;
   if (!options || !qo_select_layers(b, module, "tf.XlaCallModule", options, true, &layers))
     return false;
-  for (int64_t i = 0; i < layers.count; i++)
+  for (int64_t i = 0; i < layers.count; ++i)
     if (layers.at[i].choice == QO_OPTED_OUT)
       qo_keep_in_float(b, layers.at[i].call, "the options give it METHOD_NO_QUANTIZE");
   return true;
@@ -140,7 +140,7 @@ static bool apply_unit_wise_specs(qo_builder *b, MlirOperation module) {
 // them.
 static void remove_attr_maps(qo_builder *b, MlirOperation module) {
   qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; i++)
+  for (int64_t i = 0; i < ops.count; ++i)
     if (qo_has_attr(ops.at[i], QO_ATTR_MAP_ATTR) &&
         !(qo_in_dialect(ops.at[i], "tf") && qo_is_in_composite(ops.at[i])))
       qo_set_attr(b, ops.at[i], QO_ATTR_MAP_ATTR, (MlirAttribute){0});
@@ -156,9 +156,9 @@ static bool run(qo_builder *b, MlirOperation module) {
 
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
   const Qo__Method **methods = QO_NEW(b->arena, const Qo__Method *, calls.count);
-  for (size_t i = 0; i < specs->n_specs; i++)
+  for (size_t i = 0; i < specs->n_specs; ++i)
     if (!apply_spec(b, module, specs->specs[i], calls, methods)) return false;
-  for (int64_t i = 0; i < calls.count; i++)
+  for (int64_t i = 0; i < calls.count; ++i)
     if (qo_is_lifted_call(calls.at[i])) set_method(b, calls.at[i], methods[i]);
   return true;
 }

@@ -41,7 +41,7 @@ static bool squeeze_broadcast_constant(qo_builder *b, MlirOperation broadcast) {
   MlirAttribute elements = stored_elements(qo_result(broadcast, 0));
   MlirType type = qo_operand_type(broadcast, 0);
   qo_dims shape = qo_shape(type), kept = QO_NO_DIMS;
-  for (int64_t axis = 0; axis < shape.count; axis++)
+  for (int64_t axis = 0; axis < shape.count; ++axis)
     if (shape.at[axis] != 1) qo_dims_push(&kept, axis);
   if (QO_IS_NULL(elements) || kept.count == shape.count) return false;
   elements =
@@ -59,7 +59,7 @@ static bool fold_constant_op(qo_builder *b, MlirOperation op) {
   MlirType type = qo_result_type(op, 0);
   if (!qo_has_static_shape(type) || qo_is_quantized(type)) return false;
   int64_t stored = 0;
-  for (int64_t i = 0; i < qo_operand_count(op); i++) {
+  for (int64_t i = 0; i < qo_operand_count(op); ++i) {
     MlirAttribute elements = stored_elements(qo_operand(op, i));
     if (QO_IS_NULL(elements)) return false;
     stored += count_of(elements);
@@ -75,7 +75,7 @@ static bool fold_constant_op(qo_builder *b, MlirOperation op) {
 static bool sink_constant_broadcasts(qo_builder *b, MlirOperation op) {
   int64_t count = qo_operand_count(op);
   MlirOperation widest = {0};
-  for (int64_t i = 0; i < count; i++) {
+  for (int64_t i = 0; i < count; ++i) {
     MlirAttribute elements = stored_elements(qo_operand(op, i));
     MlirOperation broadcast = qo_match(qo_operand(op, i), BROADCAST);
     if (QO_IS_NULL(elements)) return false;
@@ -88,7 +88,7 @@ static bool sink_constant_broadcasts(qo_builder *b, MlirOperation op) {
 
   qo_dims shape = qo_shape(qo_operand_type(widest, 0));
   MlirAttribute *narrow = QO_NEW(b->arena, MlirAttribute, count);
-  for (int64_t i = 0; i < count; i++) {
+  for (int64_t i = 0; i < count; ++i) {
     MlirOperation broadcast = qo_match(qo_operand(op, i), BROADCAST);
     MlirType wanted = qo_with_shape(qo_operand_type(op, i), shape);
     narrow[i] = stored_elements(qo_operand(op, i));
@@ -100,7 +100,7 @@ static bool sink_constant_broadcasts(qo_builder *b, MlirOperation op) {
       return qo_decline(b, "its constants vary along different axes");
   }
   MlirValue *operands = QO_NEW(b->arena, MlirValue, count);
-  for (int64_t i = 0; i < count; i++)
+  for (int64_t i = 0; i < count; ++i)
     operands[i] = qo_build_constant(b, "stablehlo.constant", narrow[i]);
   MlirOperation small =
       qo_rebuild(b, op, QO_TYPES(qo_with_shape(type, shape)), (qo_values){operands, count});

@@ -5,7 +5,7 @@
 static bool remove_sharding(qo_builder *b, MlirOperation call) {
   if (!qo_attr_is(call, "call_target_name", "Sharding")) return false;
   bool is_identity = qo_operand_count(call) == qo_result_count(call);
-  for (int64_t i = 0; i < qo_result_count(call); i++)
+  for (int64_t i = 0; i < qo_result_count(call); ++i)
     is_identity &= QO_SAME(qo_operand_type(call, i), qo_result_type(call, i));
   if (!is_identity) return qo_decline(b, "its results are not of the types of its operands");
   qo_replace_all(b, call, qo_operands(b->arena, call));

@@ -7,11 +7,11 @@ static bool run(qo_builder *b, MlirOperation module) {
   // All entries are looked up first, since one may get the name that another has had.
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
   MlirOperation *entries = QO_NEW(b->arena, MlirOperation, calls.count);
-  for (int64_t i = 0; i < calls.count; i++) entries[i] = qo_entry_function(b, calls.at[i]);
+  for (int64_t i = 0; i < calls.count; ++i) entries[i] = qo_entry_function(b, calls.at[i]);
 
   qo_renaming renaming = {0};
   qo_map restored = {0};
-  for (int64_t i = 0; i < calls.count; i++) {
+  for (int64_t i = 0; i < calls.count; ++i) {
     const char *original = qo_attr_string(calls.at[i], QO_ORIGINAL_ENTRY_FUNCTION_ATTR);
     if (!original || !*original || QO_IS_NULL(entries[i]) || qo_map_get(&restored, entries[i].ptr))
       continue;

@@ -48,9 +48,9 @@ static bool is_of_block(const scan *s, MlirValue value) {
 static qo_values inputs_of(const scan *s, MlirOperation op) {
   QO_LIST(MlirValue) inputs = {0};
   qo_ops inner = qo_collect(s->b->arena, op, NULL);
-  for (int64_t i = -1; i < inner.count; i++) {
+  for (int64_t i = -1; i < inner.count; ++i) {
     MlirOperation user = i < 0 ? op : inner.at[i];
-    for (int64_t j = 0; j < qo_operand_count(user); j++)
+    for (int64_t j = 0; j < qo_operand_count(user); ++j)
       if (is_of_block(s, qo_operand(user, j))) QO_PUSH(s->b->arena, &inputs, qo_operand(user, j));
   }
   return (qo_values){inputs.at, inputs.count};
@@ -69,7 +69,7 @@ static void take(scan *s, MlirOperation op) {
     QO_PUSH(arena, &g->ops, op);
   }
   qo_values inputs = inputs_of(s, op);
-  for (const MlirValue *input = inputs.at; input < inputs.at + inputs.count; input++) {
+  for (const MlirValue *input = inputs.at; input < inputs.at + inputs.count; ++input) {
     if (!qo_map_get(&s->first_use, input->ptr)) {
       int64_t *time = QO_NEW(arena, int64_t, 1);
       *time = s->first_use.count;
@@ -92,16 +92,16 @@ static verdict take_producer(scan *s, MlirOperation producer) {
   QO_LIST(MlirOperation) found = {0}, step = {0};
   qo_map is_found = {0};
   QO_PUSH(arena, &step, producer);
-  for (int64_t steps = 0; step.count > 0; steps++) {
+  for (int64_t steps = 0; step.count > 0; ++steps) {
     if (steps == MOST_STEPS_TO_GROUP) return TOO_FAR;
     qo_ops ops = {step.at, step.count};
     qo_map is_next = {0};
     step = (__typeof__(step)){0};
-    for (const MlirOperation *op = ops.at; op < ops.at + ops.count; op++) {
+    for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
       if (!is_stablehlo(*op) || qo_map_get(&s->taken, op->ptr)) return NEEDED_ELSEWHERE;
       if (!qo_map_get(&is_found, op->ptr)) QO_PUSH(arena, &found, *op);
       qo_map_set(arena, &is_found, op->ptr, op->ptr);
-      for (int64_t i = 0; i < qo_result_count(*op); i++) {
+      for (int64_t i = 0; i < qo_result_count(*op); ++i) {
         QO_FOR_EACH_USE(use, qo_result(*op, i)) {
           MlirOperation user = in_block(s, mlirOpOperandGetOwner(use));
           if (in_group(s, user) || qo_map_get(&is_next, user.ptr)) continue;
@@ -118,7 +118,7 @@ static verdict take_producer(scan *s, MlirOperation producer) {
 
 static void take_producers(scan *s) {
   int64_t retry = -1; // The first operand whose producer may have come nearer once the group grew.
-  for (int64_t i = 0; i < s->group.operands.count; i++) {
+  for (int64_t i = 0; i < s->group.operands.count; ++i) {
     MlirOperation producer = qo_def(s->group.operands.at[i]);
     if (QO_IS_NULL(producer) || in_group(s, producer)) continue;
     verdict v = take_producer(s, producer);
@@ -150,8 +150,8 @@ static bool is_used_outside(const scan *s, MlirValue value) {
 
 static qo_values group_outputs(const scan *s) {
   QO_LIST(output) outputs = {0};
-  for (int64_t i = 0; i < s->group.ops.count; i++) {
-    for (int64_t j = 0; j < qo_result_count(s->group.ops.at[i]); j++) {
+  for (int64_t i = 0; i < s->group.ops.count; ++i) {
+    for (int64_t j = 0; j < qo_result_count(s->group.ops.at[i]); ++j) {
       MlirValue result = qo_result(s->group.ops.at[i], j);
       if (!is_used_outside(s, result)) continue;
       const int64_t *time = qo_map_get(&s->first_use, result.ptr);
@@ -161,13 +161,13 @@ static qo_values group_outputs(const scan *s) {
   }
   if (outputs.count > 0) qsort(outputs.at, (size_t)outputs.count, sizeof(output), by_first_use);
   MlirValue *values = QO_NEW(s->b->arena, MlirValue, outputs.count);
-  for (int64_t i = 0; i < outputs.count; i++) values[i] = outputs.at[i].value;
+  for (int64_t i = 0; i < outputs.count; ++i) values[i] = outputs.at[i].value;
   return (qo_values){values, outputs.count};
 }
 
 static qo_values group_inputs(const scan *s) {
   QO_LIST(MlirValue) inputs = {0};
-  for (int64_t i = 0; i < s->group.operands.count; i++)
+  for (int64_t i = 0; i < s->group.operands.count; ++i)
     if (!in_group(s, qo_def(s->group.operands.at[i])))
       QO_PUSH(s->b->arena, &inputs, s->group.operands.at[i]);
   return (qo_values){inputs.at, inputs.count};
@@ -178,7 +178,7 @@ static void copy_into_function(scan *s, MlirOperation op, qo_mapping *mapping, q
   if (!in_group(s, op) || qo_map_get(done, op.ptr)) return;
   qo_map_set(s->b->arena, done, op.ptr, op.ptr);
   qo_values inputs = inputs_of(s, op);
-  for (int64_t i = 0; i < inputs.count; i++)
+  for (int64_t i = 0; i < inputs.count; ++i)
     copy_into_function(s, qo_def(inputs.at[i]), mapping, done);
   qo_clone(s->b, op, mapping);
 }
@@ -187,7 +187,7 @@ static MlirOperation make_function(scan *s, qo_values inputs, qo_values outputs)
   qo_builder *b = s->b;
   MlirType *types = QO_NEW(b->arena, MlirType, inputs.count + 1);
   types[0] = qo_tensor_type(QO_NO_DIMS, qo_int_type(b->context, 32)); // The platform index.
-  for (int64_t i = 0; i < inputs.count; i++) types[i + 1] = qo_type(inputs.at[i]);
+  for (int64_t i = 0; i < inputs.count; ++i) types[i + 1] = qo_type(inputs.at[i]);
   qo_insert_at_start(b, qo_block(qo_ancestor(s->group.ops.at[0], "builtin.module"), 0));
   b->loc = qo_loc(s->group.ops.at[0]);
   MlirOperation func = qo_func_create(
@@ -196,12 +196,12 @@ static MlirOperation make_function(scan *s, qo_values inputs, qo_values outputs)
 
   qo_mapping mapping = {0};
   qo_map done = {0};
-  for (int64_t i = 0; i < inputs.count; i++)
+  for (int64_t i = 0; i < inputs.count; ++i)
     qo_mapping_set(b, &mapping, inputs.at[i], qo_argument(qo_block(func, 0), i + 1));
-  for (int64_t i = s->group.ops.count - 1; i >= 0; i--)
+  for (int64_t i = s->group.ops.count - 1; i >= 0; --i)
     copy_into_function(s, s->group.ops.at[i], &mapping, &done);
   MlirValue *results = QO_NEW(b->arena, MlirValue, outputs.count);
-  for (int64_t i = 0; i < outputs.count; i++) results[i] = qo_mapping_get(&mapping, outputs.at[i]);
+  for (int64_t i = 0; i < outputs.count; ++i) results[i] = qo_mapping_get(&mapping, outputs.at[i]);
   qo_create(b, "func.return", QO_NO_TYPES, (qo_values){results, outputs.count}, QO_NO_ATTRS);
   return func;
 }
@@ -212,7 +212,7 @@ static bool wrap_group(scan *s) {
   qo_builder *b = s->b;
   qo_values inputs = group_inputs(s), outputs = group_outputs(s);
   qo_values boundary = qo_values_concat(b->arena, inputs, outputs);
-  for (int64_t i = 0; i < boundary.count; i++)
+  for (int64_t i = 0; i < boundary.count; ++i)
     if (!qo_is_tensor(qo_type(boundary.at[i])))
       return qo_op_error(g->ops.at[0],
                          "cannot go into a tf.XlaCallModule: only tensors pass in "
@@ -222,7 +222,7 @@ static bool wrap_group(scan *s) {
   qo_insert_after(b, g->ops.at[0]);
   MlirOperation call = qo_tf_build_xla_call_module(b, func, qo_types_of(b->arena, outputs), inputs,
                                                    QO_NAMES("CPU", "TPU"));
-  for (int64_t i = 0; i < outputs.count; i++) qo_replace_uses(b, outputs.at[i], qo_result(call, i));
+  for (int64_t i = 0; i < outputs.count; ++i) qo_replace_uses(b, outputs.at[i], qo_result(call, i));
   *g = (group){0};
   return true;
 }
@@ -231,7 +231,7 @@ static bool wrap_group(scan *s) {
 
 // Each user gets its own, so that a shape is a constant within every group that needs it.
 static void copy_small_constants(qo_builder *b, qo_ops ops) {
-  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; op++) {
+  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
     MlirValue value = qo_result(*op, 0);
     if (!qo_is(*op, "stablehlo.constant") ||
         qo_element_count(qo_type(value)) > MOST_COPIED_ELEMENTS)
@@ -255,7 +255,7 @@ static bool wrap_function(qo_builder *b, MlirOperation func, int64_t *function_c
   scan s = {.b = b, .block = qo_block(func, 0), .function_count = function_count};
   copy_small_constants(b, ops_of(b->arena, s.block));
   qo_ops ops = ops_of(b->arena, s.block);
-  for (int64_t i = ops.count - 1; i >= 0; i--) {
+  for (int64_t i = ops.count - 1; i >= 0; --i) {
     if (qo_map_get(&s.taken, ops.at[i].ptr)) continue;
     if (!is_stablehlo(ops.at[i])) {
       take_producers(&s);
@@ -265,13 +265,13 @@ static bool wrap_function(qo_builder *b, MlirOperation func, int64_t *function_c
   }
   if (!wrap_group(&s)) return false;
   // Only now, so that no new op or value gets the address of one that the maps know.
-  for (int64_t i = ops.count - 1; i >= 0; i--)
+  for (int64_t i = ops.count - 1; i >= 0; --i)
     if (is_stablehlo(ops.at[i])) qo_erase(b, ops.at[i]);
   return true;
 }
 
 static MlirOperation main_function(qo_builder *b, MlirOperation module) {
-  for (const char *const *name = QO_NAMES("main", "serving_default"); *name; name++) {
+  for (const char *const *name = QO_NAMES("main", "serving_default"); *name; ++name) {
     MlirOperation func = qo_lookup(b, module, *name);
     if (qo_is(func, "func.func") && qo_is_public(func)) return func;
   }
@@ -290,7 +290,7 @@ static bool run(qo_builder *b, MlirOperation module) {
     if (QO_IS_NULL(func) || QO_IS_NULL(qo_block(func, 0)) || qo_map_get(&done, func.ptr)) continue;
     qo_map_set(b->arena, &done, func.ptr, func.ptr);
     for (const char *const *name = QO_NAMES("tf.PartitionedCall", "tf.StatefulPartitionedCall");
-         *name; name++) {
+         *name; ++name) {
       QO_FOR_EACH_OP(op, qo_block(func, 0)) {
         if (qo_is(op, *name)) QO_PUSH(b->arena, &waiting, qo_callee(b, op));
       }

@@ -17,7 +17,7 @@ static const char *name_in(MlirLocation loc) {
 // other strings their parts together.
 static void collect_units(qo_builder *b, MlirOperation op, MlirLocation loc, unit_list *units) {
   qo_locs parts = qo_fused_locs(b->arena, loc);
-  for (int64_t i = 0; i < parts.count; i++) {
+  for (int64_t i = 0; i < parts.count; ++i) {
     collect_units(b, op, parts.at[i], units);
     const char *label = name_in(parts.at[i]);
     const char *node = i + 1 < parts.count ? name_in(parts.at[i + 1]) : NULL;
@@ -33,7 +33,7 @@ static bool add_quantization_unit(qo_builder *b, MlirOperation op) {
   if (qo_unit_from_loc(qo_loc(op), &existing)) return false;
   unit_list units = {0};
   collect_units(b, op, qo_loc(op), &units);
-  for (int64_t i = 0; i < units.count; i++) {
+  for (int64_t i = 0; i < units.count; ++i) {
     // Of several nodes that were merged into the op, the one of its own type names it.
     if (units.count > 1 && !qo_str_eq(qo_name(op) + strlen("tf."), units.at[i].op_type)) continue;
     qo_set_loc(b, op, qo_unit_loc(b->context, units.at[i]));

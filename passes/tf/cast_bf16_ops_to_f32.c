@@ -9,9 +9,9 @@ static bool has_subtypes(MlirType type) {
 }
 
 static bool any_value_is(bool (*holds)(MlirType type), MlirOperation op) {
-  for (int64_t i = 0; i < qo_operand_count(op); i++)
+  for (int64_t i = 0; i < qo_operand_count(op); ++i)
     if (holds(qo_operand_type(op, i))) return true;
-  for (int64_t i = 0; i < qo_result_count(op); i++)
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
     if (holds(qo_result_type(op, i))) return true;
   return false;
 }
@@ -27,7 +27,7 @@ static void widen_result(qo_builder *b, MlirValue result) {
   QO_FOR_EACH_USE(use, result) QO_PUSH(b->arena, &uses, use);
   qo_set_type(b, result, as_f32(narrow));
   qo_insert_after_value(b, result);
-  for (int64_t i = 0; i < uses.count; i++) {
+  for (int64_t i = 0; i < uses.count; ++i) {
     MlirOperation user = mlirOpOperandGetOwner(uses.at[i]);
     b->loc = qo_loc(user);
     qo_set_operand(b, user, mlirOpOperandGetOperandNumber(uses.at[i]),
@@ -48,12 +48,12 @@ static bool compute_bf16_in_f32(qo_builder *b, MlirOperation op) {
                 "tf.XlaCallModule"))
     return qo_decline(b, "it depends on how the numbers are stored");
 
-  for (int64_t i = 0; i < qo_operand_count(op); i++) {
+  for (int64_t i = 0; i < qo_operand_count(op); ++i) {
     MlirValue operand = qo_operand(op, i);
     if (is_bf16_tensor(qo_type(operand)))
       qo_set_operand(b, op, i, qo_tf_cast(b, operand, as_f32(qo_type(operand))));
   }
-  for (int64_t i = 0; i < qo_result_count(op); i++)
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
     if (is_bf16_tensor(qo_result_type(op, i))) widen_result(b, qo_result(op, i));
   return true;
 }

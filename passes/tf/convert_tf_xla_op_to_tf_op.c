@@ -7,7 +7,7 @@
 enum { LABEL_COUNT = 26 };
 
 static void append_labels(qo_arena *arena, qo_string *text, qo_dims labels, const char *after) {
-  for (int64_t i = 0; i < labels.count; i++)
+  for (int64_t i = 0; i < labels.count; ++i)
     qo_string_printf(arena, text, "%c", (char)('a' + labels.at[i]));
   qo_string_printf(arena, text, "%s", after);
 }
@@ -27,7 +27,7 @@ static const char *einsum_equation(qo_arena *arena, const qo_contraction *pairs,
   qo_dims rhs = QO_NO_DIMS,
           result = qo_dims_concat(batch, qo_dims_complement(lhs_paired, lhs_rank));
   int64_t next_label = lhs_rank;
-  for (int64_t axis = 0; axis < rhs_rank; axis++) {
+  for (int64_t axis = 0; axis < rhs_rank; ++axis) {
     int64_t pair = qo_dims_find(rhs_paired, axis);
     qo_dims_push(&rhs, pair >= 0 ? lhs_paired.at[pair] : next_label);
     if (pair < 0) qo_dims_push(&result, next_label++);
@@ -80,7 +80,7 @@ static MlirValue build_starts(qo_builder *b, MlirValue indices, qo_dims axes, in
 static MlirType slice_type(MlirType result, qo_dims kept, int64_t rank) {
   if (!qo_has_rank(result)) return result;
   qo_dims shape = qo_dims_filled(rank, 1);
-  for (int64_t i = 0; i < kept.count; i++) shape.at[kept.at[i]] = qo_dim(result, i);
+  for (int64_t i = 0; i < kept.count; ++i) shape.at[kept.at[i]] = qo_dim(result, i);
   return qo_with_shape(result, shape);
 }
 
@@ -109,7 +109,7 @@ static bool slice_fits(MlirOperation gather, qo_dims axes) {
       !qo_const_dims(qo_operand(gather, 2), &sizes))
     return true;
   if (starts.count != axes.count || sizes.count != shape.count) return false;
-  for (int64_t i = 0; i < axes.count; i++) {
+  for (int64_t i = 0; i < axes.count; ++i) {
     int64_t start = starts.at[i], size = sizes.at[axes.at[i]], limit = shape.at[axes.at[i]];
     if (start < 0 || size < 0 || (limit != QO_DYNAMIC && start > limit - size)) return false;
   }

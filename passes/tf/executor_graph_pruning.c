@@ -22,7 +22,7 @@ static bool must_execute(MlirOperation op) {
 static bool is_root(qo_builder *b, MlirOperation node) {
   const char *const *preserved = qo_option_list(b->options, "ops-to-preserve");
   qo_ops inner = qo_collect(b->arena, node, NULL);
-  for (int64_t i = 0; i < inner.count; i++)
+  for (int64_t i = 0; i < inner.count; ++i)
     if (must_execute(inner.at[i]) || qo_is_one_of(inner.at[i], preserved)) return true;
   return qo_is(node, "tf_executor.fetch");
 }
@@ -35,13 +35,13 @@ static void mark(liveness *l, MlirOperation node) {
 }
 
 static void mark_operands(liveness *l, MlirOperation op) {
-  for (int64_t i = 0; i < qo_operand_count(op); i++) mark(l, qo_def(qo_operand(op, i)));
+  for (int64_t i = 0; i < qo_operand_count(op); ++i) mark(l, qo_def(qo_operand(op, i)));
 }
 
 static void visit(liveness *l, MlirOperation node) {
   mark_operands(l, node);
   qo_ops inner = qo_collect(l->b->arena, node, NULL);
-  for (int64_t i = 0; i < inner.count; i++) mark_operands(l, inner.at[i]);
+  for (int64_t i = 0; i < inner.count; ++i) mark_operands(l, inner.at[i]);
   // The data of a loop's back edge flows against its token.
   if (qo_is(node, "tf_executor.NextIteration.Source")) mark(l, qo_only_user(qo_result(node, 1)));
 }
@@ -54,7 +54,7 @@ static void prune(qo_builder *b, MlirOperation graph) {
     if (is_root(b, node)) mark(&l, node);
   }
   while (l.unvisited.count > 0) visit(&l, l.unvisited.at[--l.unvisited.count]);
-  for (int64_t i = nodes.count - 1; i >= 0; i--)
+  for (int64_t i = nodes.count - 1; i >= 0; --i)
     if (!qo_map_get(&l.live, nodes.at[i].ptr)) qo_erase(b, nodes.at[i]);
 }
 
@@ -63,7 +63,7 @@ static bool run(qo_builder *b, MlirOperation func) {
     return true;
   qo_ops graphs = qo_collect(b->arena, func, "tf_executor.graph");
   // Inner graphs first, since pruning an outer one may erase them.
-  for (int64_t i = graphs.count - 1; i >= 0; i--) prune(b, graphs.at[i]);
+  for (int64_t i = graphs.count - 1; i >= 0; --i) prune(b, graphs.at[i]);
   return true;
 }
 

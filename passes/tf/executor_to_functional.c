@@ -3,7 +3,7 @@
 
 static bool run(qo_builder *b, MlirOperation func) {
   qo_ops graphs = qo_collect(b->arena, func, "tf_executor.graph");
-  for (int64_t i = 0; i < graphs.count; i++) {
+  for (int64_t i = 0; i < graphs.count; ++i) {
     QO_FOR_EACH_OP(node, qo_block(graphs.at[i], 0)) {
       if (!QO_IS_ANY(node, "tf_executor.island", "tf_executor.fetch"))
         return qo_op_error(node,

@@ -48,7 +48,7 @@ static bool lacks_range(MlirValue value) {
 static bool aggregate_layer_inputs(qo_builder *b, MlirOperation call) {
   if (!needs_ranges(b, call)) return false;
   bool changed = false;
-  for (int64_t i = 0; i < qo_operand_count(call); i++) {
+  for (int64_t i = 0; i < qo_operand_count(call); ++i) {
     if (!lacks_range(qo_operand(call, i))) continue;
     aggregate(b, qo_operand(call, i), call, qo_arena_printf(b->arena, "_arg_%" PRId64, i));
     changed = true;
@@ -68,7 +68,7 @@ static bool has_quantized_result(qo_builder *b, MlirOperation op) {
 static bool aggregate_layer_results(qo_builder *b, MlirOperation user) {
   if (qo_is(user, "tf.CustomAggregator")) return false;
   bool changed = false;
-  for (int64_t i = 0; i < qo_operand_count(user); i++) {
+  for (int64_t i = 0; i < qo_operand_count(user); ++i) {
     MlirValue value = qo_operand(user, i);
     if (!lacks_range(value) || !has_quantized_result(b, qo_def(value))) continue;
     aggregate(b, value, qo_def(value), "");

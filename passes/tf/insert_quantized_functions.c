@@ -20,7 +20,7 @@ static void insert_variants(qo_builder *b, MlirOperation module, qo_tf_settings 
   int results = settings.op_set == QO_OP_SET_UNIFORM_QUANTIZED ? 1 : 2;
   qo_activation last = bias == QO_BIAS_AFTER_RESHAPE ? QO_NO_ACTIVATION : QO_RELU6;
   for (int is_float = 0; is_float < results; ++is_float)
-    for (qo_activation activation = QO_NO_ACTIVATION; activation <= last; activation++)
+    for (qo_activation activation = QO_NO_ACTIVATION; activation <= last; ++activation)
       insert_layer(b, module, (qo_library_layer){settings, {kind, bias, activation}, is_float});
 }
 
@@ -33,7 +33,7 @@ static void insert_static_range(qo_builder *b, MlirOperation module, qo_tf_setti
     insert_variants(b, module, settings, kinds[i], QO_NO_BIAS);
   }
   insert_variants(b, module, settings, QO_LAYER_MATMUL, QO_BIAS_AFTER_RESHAPE);
-  for (qo_conversion conversion = 0; conversion < QO_CONVERSION_COUNT; conversion++)
+  for (qo_conversion conversion = 0; conversion < QO_CONVERSION_COUNT; ++conversion)
     if (conversion != QO_QUANTIZE_I32 || settings.op_set == QO_OP_SET_UNIFORM_QUANTIZED)
       insert_conversion(b, module, settings.op_set, conversion);
   insert_variants(b, module, settings, QO_LAYER_GATHER, QO_NO_BIAS);

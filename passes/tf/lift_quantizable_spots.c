@@ -84,7 +84,7 @@ static bool run(qo_builder *b, MlirOperation module) {
     return false;
 
   Qo__OpSet op_set = qo_lifting_op_set(b, options);
-  for (int64_t i = 0; i < layers.count; i++) {
+  for (int64_t i = 0; i < layers.count; ++i) {
     const char *reason = qo_refusal_for_any_method(b, op_set, layers.at[i]);
     if (!reason && op_set == QO__OP_SET__XLA) reason = xla_refusal(b, options, layers.at[i]);
     if (!reason) continue;

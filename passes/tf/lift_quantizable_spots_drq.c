@@ -55,7 +55,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   if (!options || !qo_lift_module(b, module, &rules, patterns) ||
       !qo_select_layers(b, module, "tf.PartitionedCall", options, true, &layers))
     return false;
-  for (int64_t i = 0; i < layers.count; i++) {
+  for (int64_t i = 0; i < layers.count; ++i) {
     const char *reason = refusal(b, options, layers.at[i]);
     if (reason) qo_keep_in_float(b, layers.at[i].call, "%s", reason);
   }

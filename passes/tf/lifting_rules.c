@@ -12,7 +12,7 @@ static bool is_plain_einsum(MlirOperation einsum) {
   return qo_operand_count(einsum) == 2 && strstr(equation, "->") && !strchr(equation, '.');
 }
 
-const char *qo_tf_refuse_spot(QO_UNUSED qo_builder *b, const qo_spot *spot) {
+const char *qo_tf_refuse_spot(qo_builder *b QO_UNUSED, const qo_spot *spot) {
   MlirOperation op = spot->main_op;
   if (qo_tf_is_channels_first(op)) return "only convolutions with their channels last are lifted";
   if (spot->fusion.kind == QO_LAYER_EINSUM && !is_plain_einsum(op))
@@ -26,7 +26,7 @@ const char *qo_tf_refuse_spot(QO_UNUSED qo_builder *b, const qo_spot *spot) {
 static void add_attr_map(qo_builder *b, MlirOperation op) {
   const char *const *names = qo_layer_def_of(qo_layer_kind_of(op))->mapped_attrs;
   qo_string map = {0};
-  for (int i = 0; names[i]; i++) {
+  for (int i = 0; names[i]; ++i) {
     qo_set_attr(b, op, names[i], qo_attr(op, names[i]));
     qo_string_printf(b->arena, &map, "%s%d:%s", i ? "," : "", i, names[i]);
   }

@@ -41,7 +41,7 @@ static bool expand_tf_batch_norm(qo_builder *b, MlirOperation norm) {
             mean = qo_operand(norm, 3), variance = qo_operand(norm, 4);
   MlirType type = qo_result_type(norm, 0), element = qo_element_type(type);
   if (qo_attr_bool(norm, "is_training")) return qo_decline(b, "it is in training mode");
-  for (int64_t i = 1; i < qo_result_count(norm); i++)
+  for (int64_t i = 1; i < qo_result_count(norm); ++i)
     if (!qo_is_unused(qo_result(norm, i))) return qo_decline(b, "its statistics are used");
   if (!QO_SAME(element, qo_element_type(qo_type(scale))))
     return qo_decline(b, "its input and its parameters differ in precision");
@@ -73,7 +73,7 @@ static bool is_computed_constant(MlirValue value, int64_t steps, MlirOperation *
   if (!steps || !qo_in_dialect(op, "tf") || !qo_is_pure(op) || qo_result_count(op) != 1 ||
       qo_has_trait(op, QO_TF_NO_FOLDING))
     return false;
-  for (int64_t i = 0; i < qo_operand_count(op); i++)
+  for (int64_t i = 0; i < qo_operand_count(op); ++i)
     if (!is_computed_constant(qo_operand(op, i), steps - 1, out_first)) return false;
   if (QO_IS_NULL(*out_first)) *out_first = op;
   return true;

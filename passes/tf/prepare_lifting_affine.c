@@ -93,7 +93,7 @@ static MlirType scaled_quantized_type(qo_builder *b, const qo_weighted_op *layer
     refusal = "the quantized weights cannot have a scale for each channel";
 
   double *scales = QO_NEW(b->arena, double, factors->count);
-  for (int64_t i = 0; i < factors->count && !refusal; i++) {
+  for (int64_t i = 0; i < factors->count && !refusal; ++i) {
     double factor = qo_tensor_double(factors, i);
     if (old.zero_points[i % old.count] || (factor < 0 && old.storage_min != -old.storage_max))
       refusal = "the weights are not quantized symmetrically";
@@ -105,7 +105,7 @@ static MlirType scaled_quantized_type(qo_builder *b, const qo_weighted_op *layer
     return (MlirType){0};
   }
   bool has_one_scale = old.axis < 0;
-  for (int64_t i = 1; i < factors->count; i++) has_one_scale &= scales[i] == scales[0];
+  for (int64_t i = 1; i < factors->count; ++i) has_one_scale &= scales[i] == scales[0];
   if (has_one_scale) scaled.axis = -1;
   scaled.count = has_one_scale ? 1 : factors->count;
   scaled.scales = scales;

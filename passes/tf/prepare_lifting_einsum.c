@@ -13,7 +13,7 @@ typedef struct {
 // Those of `labels` that are, or are not, among `others`.
 static qo_dims filter(qo_dims labels, qo_dims others, bool among) {
   qo_dims kept = QO_NO_DIMS;
-  for (int64_t i = 0; i < labels.count; i++)
+  for (int64_t i = 0; i < labels.count; ++i)
     if (qo_dims_contains(others, labels.at[i]) == among) qo_dims_push(&kept, labels.at[i]);
   return kept;
 }
@@ -42,7 +42,7 @@ static MlirValue transpose_to(qo_builder *b, term t, qo_dims labels) {
 // Whether a constant can state the new shape, which leaves room for one unknown size.
 static bool can_reshape(qo_dims from, qo_dims to) {
   int64_t unknown = 0;
-  for (int64_t i = 0; i < to.count; i++) unknown += to.at[i] == QO_DYNAMIC;
+  for (int64_t i = 0; i < to.count; ++i) unknown += to.at[i] == QO_DYNAMIC;
   return unknown <= 1 || qo_dims_equal(from, to);
 }
 
@@ -54,7 +54,7 @@ static MlirValue build_reshape(qo_builder *b, MlirValue x, qo_dims shape, MlirVa
 static MlirValue reshape_to(qo_builder *b, MlirValue x, qo_dims shape) {
   if (qo_dims_equal(qo_shape(qo_type(x)), shape)) return x;
   qo_dims sizes = shape;
-  for (int64_t i = 0; i < sizes.count; i++) sizes.at[i] = QO_MAX(sizes.at[i], -1);
+  for (int64_t i = 0; i < sizes.count; ++i) sizes.at[i] = QO_MAX(sizes.at[i], -1);
   return build_reshape(b, x, shape, qo_tf_const_vector(b, 64, sizes));
 }
 
@@ -158,7 +158,7 @@ static bool einsum_to_batch_matmul(qo_builder *b, MlirOperation einsum) {
   int64_t count = qo_operand_count(einsum);
   if (count != 1 && count != 2) return false;
   qo_dims shapes[2];
-  for (int64_t i = 0; i < count; i++) {
+  for (int64_t i = 0; i < count; ++i) {
     if (!qo_has_rank(qo_operand_type(einsum, i))) return qo_decline(b, "an operand has no rank");
     shapes[i] = qo_shape(qo_operand_type(einsum, i));
   }

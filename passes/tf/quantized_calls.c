@@ -321,7 +321,7 @@ static bool provide_conversions(qo_builder *b, qo_tf_op_set op_set, MlirOperatio
                                 qo_summary *summary) {
   qo_ops calls = qo_collect(b->arena, func, "tf.PartitionedCall");
   for (int64_t i = 0; i < calls.count; ++i)
-    for (qo_conversion conversion = 0; conversion < QO_CONVERSION_COUNT; conversion++) {
+    for (qo_conversion conversion = 0; conversion < QO_CONVERSION_COUNT; ++conversion) {
       if (!qo_str_eq(qo_callee_name(calls.at[i]), qo_conversion_name(conversion))) continue;
       if (!provide_conversion(b, op_set, calls.at[i], conversion)) return false;
       ++*(conversion == QO_DEQUANTIZE_I8 ? &summary->dequantize_ops : &summary->quantize_ops);

@@ -26,7 +26,7 @@ static bool adopt_functions(qo_builder *b, MlirOperation call, MlirOperation pay
   qo_ops functions = qo_collect(b->arena, payload, "func.func");
   qo_renaming renaming = {0};
   qo_insert_at_end(b, qo_block(qo_ancestor(call, "builtin.module"), 0));
-  for (const MlirOperation *func = functions.at; func < functions.at + functions.count; func++) {
+  for (const MlirOperation *func = functions.at; func < functions.at + functions.count; ++func) {
     const char *old_name = qo_symbol_name(*func);
     qo_move_here(b, *func);
     const char *name = qo_symbol_insert(b, *func);
@@ -36,10 +36,10 @@ static bool adopt_functions(qo_builder *b, MlirOperation call, MlirOperation pay
     if (qo_str_eq(old_name, "main"))
       qo_set_attr(b, call, QO_ENTRY_FUNCTION_ATTR, qo_symbol_attr(b->context, name));
   }
-  for (const MlirOperation *func = functions.at; func < functions.at + functions.count; func++) {
+  for (const MlirOperation *func = functions.at; func < functions.at + functions.count; ++func) {
     qo_renaming_apply(b, &renaming, *func);
     qo_ops calls = qo_collect(b->arena, *func, "stablehlo.custom_call");
-    for (int64_t i = 0; i < calls.count; i++)
+    for (int64_t i = 0; i < calls.count; ++i)
       if (qo_tf_is_function_callback(calls.at[i]) && !name_callback(b, call, calls.at[i]))
         return false;
   }
@@ -67,7 +67,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
   qo_trial trial = {0};
   bool ok = true;
-  for (int64_t i = 0; ok && i < calls.count; i++)
+  for (int64_t i = 0; ok && i < calls.count; ++i)
     ok = qo_has_attr(calls.at[i], QO_ENTRY_FUNCTION_ATTR) || deserialize(b, &trial, calls.at[i]);
   qo_trial_end(&trial);
   return ok;

@@ -42,10 +42,10 @@ static bool number_callback(payload *p, MlirOperation callback) {
 
 static bool copy_functions(payload *p, MlirOperation entry) {
   copy_function(p, entry, "main");
-  for (int64_t next = 0; next < p->copies.count; next++) {
+  for (int64_t next = 0; next < p->copies.count; ++next) {
     MlirOperation copy = p->copies.at[next];
     qo_ops calls = qo_collect(p->b->arena, copy, "stablehlo.custom_call");
-    for (int64_t i = 0; i < calls.count; i++)
+    for (int64_t i = 0; i < calls.count; ++i)
       if (qo_tf_is_function_callback(calls.at[i]) && !number_callback(p, calls.at[i])) return false;
     const char *const *names = qo_symbol_references(p->b->arena, copy);
     int64_t count = 0;
@@ -105,21 +105,21 @@ static void erase_payload_functions(qo_builder *b, MlirOperation module) {
       QO_PUSH(b->arena, &kept, op);
   }
   qo_map used = {0};
-  for (int64_t next = 0; next < kept.count; next++) {
-    for (const char *const *name = qo_symbol_references(b->arena, kept.at[next]); *name; name++) {
+  for (int64_t next = 0; next < kept.count; ++next) {
+    for (const char *const *name = qo_symbol_references(b->arena, kept.at[next]); *name; ++name) {
       MlirOperation func = qo_lookup(b, module, *name);
       if (!qo_has_attr(func, QO_FROM_XLA_CALL_MODULE_ATTR) || qo_map_get(&used, func.ptr)) continue;
       qo_map_set(b->arena, &used, func.ptr, func.ptr);
       QO_PUSH(b->arena, &kept, func);
     }
   }
-  for (int64_t i = 0; i < candidates.count; i++)
+  for (int64_t i = 0; i < candidates.count; ++i)
     if (!qo_map_get(&used, candidates.at[i].ptr)) qo_erase(b, candidates.at[i]);
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
-  for (const MlirOperation *call = calls.at; call < calls.at + calls.count; call++) {
+  for (const MlirOperation *call = calls.at; call < calls.at + calls.count; ++call) {
     bool is_done = qo_tf_has_payload(*call) && !qo_has_attr(*call, QO_ENTRY_FUNCTION_ATTR);
     if (!is_done && !serialize(b, *call)) return false;
   }

@@ -11,7 +11,7 @@ static MlirValue constant(qo_builder *b, MlirOperation op) {
   return qo_build_constant(b, "stablehlo.constant", value);
 }
 
-static bool identity(QO_UNUSED qo_builder *b, MlirOperation op, MlirValue *out_results) {
+static bool identity(qo_builder *b QO_UNUSED, MlirOperation op, MlirValue *out_results) {
   for (int64_t i = 0; i < qo_result_count(op); ++i) out_results[i] = qo_operand(op, i);
   return true;
 }

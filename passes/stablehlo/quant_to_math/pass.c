@@ -106,7 +106,7 @@ static bool lower_constant(qo_builder *b, const qo_quantized_op *q) {
   return true;
 }
 
-static bool keep(QO_UNUSED qo_builder *b, QO_UNUSED const qo_quantized_op *q) { return true; }
+static bool keep(qo_builder *b QO_UNUSED, const qo_quantized_op *q QO_UNUSED) { return true; }
 
 // The position of an operand whose one scale no result shares, or -1.
 static int64_t find_rescaled_operand(const qo_quantized_op *q) {
@@ -126,7 +126,7 @@ static bool keep_if_same_scale(qo_builder *b, const qo_quantized_op *q) {
 }
 
 // The ops in its region are lowered like any others.
-static bool keep_reduction(QO_UNUSED qo_builder *b, const qo_quantized_op *q) {
+static bool keep_reduction(qo_builder *b QO_UNUSED, const qo_quantized_op *q) {
   int64_t index = find_rescaled_operand(q);
   return index < 0 || qo_op_error(q->op,
                                   "accumulates in another type than that of operand #%" PRId64
