@@ -3,7 +3,7 @@
 MlirOperation qo_only_op(MlirBlock block) {
   MlirOperation last = qo_last_op(block);
   if (QO_IS_NULL(last)) return last;
-  MlirOperation first = mlirBlockGetFirstOperation(block);
+  MlirOperation first = qo_first_op(block);
   return QO_SAME(mlirOperationGetNextInBlock(first), last) ? first : (MlirOperation){0};
 }
 

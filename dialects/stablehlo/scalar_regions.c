@@ -10,7 +10,7 @@ bool qo_hlo_body_kernel(MlirBlock body, qo_binary_op *out_kernel) {
   if (mlirBlockGetNumArguments(body) != 2 || !QO_SAME(qo_type(left), type) ||
       !QO_SAME(qo_type(right), type))
     return false;
-  MlirOperation op = mlirBlockGetFirstOperation(body);
+  MlirOperation op = qo_first_op(body);
   *out_kernel = QO_REPLACE;
   if (QO_SAME(op, qo_last_op(body))) return QO_SAME(result, right);
 

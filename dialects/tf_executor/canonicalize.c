@@ -5,7 +5,7 @@
 
 static bool is_empty(MlirOperation op) {
   MlirBlock body = qo_block(op, 0);
-  return QO_SAME(mlirBlockGetFirstOperation(body), qo_last_op(body));
+  return QO_SAME(qo_first_op(body), qo_last_op(body));
 }
 
 // graph { fetch x } -> x

@@ -65,8 +65,7 @@ void qo_dissolve_graph(qo_builder *b, MlirOperation graph) {
     if (QO_SAME(island, fetch)) break;
     MlirBlock body = qo_block(island, 0);
     MlirOperation yield = qo_last_op(body);
-    while (!QO_SAME(mlirBlockGetFirstOperation(body), yield))
-      qo_move_here(b, mlirBlockGetFirstOperation(body));
+    while (!QO_SAME(qo_first_op(body), yield)) qo_move_here(b, qo_first_op(body));
     for (int64_t i = 0; i < qo_operand_count(yield); ++i)
       qo_replace_uses(b, qo_result(island, i), qo_operand(yield, i));
   }

@@ -44,7 +44,7 @@ static bool drop_empty_initializers(qo_builder *b, MlirOperation session_initial
   qo_ops funcs = qo_initializers(b, qo_parent(session_initializer));
   for (int64_t i = 0; i < funcs.count; ++i) {
     MlirBlock body = qo_block(funcs.at[i], 0);
-    if (QO_IS_NULL(body) || !qo_is(mlirBlockGetFirstOperation(body), "func.return")) continue;
+    if (QO_IS_NULL(body) || !qo_is(qo_first_op(body), "func.return")) continue;
     qo_erase_initializer(b, funcs.at[i]);
     return true;
   }

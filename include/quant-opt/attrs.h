@@ -32,7 +32,7 @@ const char *qo_intern(MlirContext context, MlirStringRef text);
 // As it is printed, for messages.
 const char *qo_attr_text(MlirAttribute attr);
 
-//===--- Reading -----------------------------------------------------------------------------===//
+//===--- Reading ------------------------------------------------------------------------------===//
 
 // These take any attribute. A null one, or one of another kind, gives 0, NULL or nothing.
 
@@ -62,7 +62,7 @@ qo_dims qo_as_dims(MlirAttribute attr);
 MlirAttribute qo_dict_get(MlirAttribute dictionary, const char *name);
 qo_attrs qo_dict_entries(qo_arena *arena, MlirAttribute dictionary);
 
-//===--- Making ------------------------------------------------------------------------------===//
+//===--- Making -------------------------------------------------------------------------------===//
 
 MlirAttribute qo_bool_attr(MlirContext context, bool value);
 MlirAttribute qo_i32_attr(MlirContext context, int64_t value);

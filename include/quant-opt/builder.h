@@ -30,7 +30,7 @@ void qo_builder_destroy(qo_builder *b);
 // For arithmetic on constants (eval.h, kernels.h). Its tensors last as long as the builder.
 qo_workspace *qo_builder_workspace(qo_builder *b);
 
-//===--- Where new ops go --------------------------------------------------------------------===//
+//===--- Where new ops go ---------------------------------------------------------------------===//
 
 // A pattern starts out inserting before its root. The first two also take over the op's location.
 void qo_insert_before(qo_builder *b, MlirOperation op);
@@ -48,7 +48,7 @@ typedef struct {
 qo_position qo_position_get(qo_builder *b);
 void qo_position_set(qo_builder *b, qo_position position);
 
-//===--- Making ops --------------------------------------------------------------------------===//
+//===--- Making ops ---------------------------------------------------------------------------===//
 
 // As a result type: derive it with the row's `infer` hook, from a first guess that is the type of
 // the first operand. Without a hook, the guess stands.
@@ -89,7 +89,7 @@ MlirOperation qo_clone(qo_builder *b, MlirOperation op, qo_mapping *mapping);
 // mapped operands it returns.
 qo_values qo_clone_body(qo_builder *b, MlirBlock block, qo_values arguments);
 
-//===--- Changing ops ------------------------------------------------------------------------===//
+//===--- Changing ops -------------------------------------------------------------------------===//
 
 // These two erase `op`.
 void qo_replace(qo_builder *b, MlirOperation op, MlirValue value);

@@ -34,7 +34,7 @@ typedef struct {
 // tensors[first:end], or as much of that as there is.
 qo_tensors qo_tensors_slice(qo_tensors tensors, int64_t first, int64_t end);
 
-//===--- Types and attributes ----------------------------------------------------------------===//
+//===--- Types and attributes -----------------------------------------------------------------===//
 
 // How the elements of `type` are held: for a quantized type its storage, for `index` QO_I64. False
 // for elements that no tensor can hold, such as complex numbers.
@@ -57,7 +57,7 @@ MlirAttribute qo_tensor_attr(MlirContext context, qo_tensor *tensor);
 // type that is held as the tensor's elements are.
 MlirAttribute qo_tensor_attr_as(MlirType type, qo_tensor *tensor);
 
-//===--- Hooks -------------------------------------------------------------------------------===//
+//===--- Hooks --------------------------------------------------------------------------------===//
 
 struct qo_eval {
   qo_workspace *ws;
@@ -95,7 +95,7 @@ bool qo_evaluate_call(qo_eval *e, MlirOperation op);
 typedef qo_tensor *qo_derivation(qo_eval *e, MlirOperation op, int64_t index);
 qo_tensor *qo_eval_once(qo_eval *e, qo_derivation *derive, int64_t index, qo_tensors sources);
 
-//===--- Quantized operands, for hooks that see storage --------------------------------------===//
+//===--- Quantized operands, for hooks that see storage ---------------------------------------===//
 
 // NULL unless the elements of `type` are !quant.uniform. Lasts as long as the executor.
 const qo_quantization *qo_eval_quantization(qo_eval *e, MlirType type);
@@ -106,7 +106,7 @@ qo_tensor *qo_input_centered(qo_eval *e, int64_t index);
 // Real values as result `index` holds them: quantized, or converted to its float type.
 qo_tensor *qo_output_from_real(qo_eval *e, int64_t index, qo_tensor *real);
 
-//===--- Regions and calls -------------------------------------------------------------------===//
+//===--- Regions and calls --------------------------------------------------------------------===//
 
 // The body of the function `name` in the op's module. Null, with an error recorded, if it has none.
 MlirRegion qo_eval_function(qo_eval *e, const char *name);
@@ -132,7 +132,7 @@ void qo_eval_require(qo_eval *e, MlirOperation func);
 // Hands over a module that was made for this op, such as a deserialized payload.
 void qo_eval_adopt(qo_eval *e, MlirModule module);
 
-//===--- State and side effects --------------------------------------------------------------===//
+//===--- State and side effects ---------------------------------------------------------------===//
 
 typedef struct {
   size_t size;
@@ -151,7 +151,7 @@ bool qo_eval_may_write(const qo_eval *e);
 // The folder that takes the place of those that ops name for their files, or NULL.
 const char *qo_eval_log_dir(const qo_eval *e);
 
-//===--- Folding -----------------------------------------------------------------------------===//
+//===--- Folding ------------------------------------------------------------------------------===//
 
 // Runs `op` alone on `inputs`, without side effects, and fills one output for each result. Reports
 // nothing: on failure, the workspace holds the reason.

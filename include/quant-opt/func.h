@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-//===--- Symbols -----------------------------------------------------------------------------===//
+//===--- Symbols ------------------------------------------------------------------------------===//
 
 // A cache of symbol tables, each built when it is first needed. A pass that looks up symbols should
 // be anchored on the module: on functions, it would build the module's table once for each.
@@ -34,7 +34,7 @@ const char *qo_symbol_rename(qo_builder *b, MlirOperation symbol, const char *na
 // NULL-terminated.
 const char *const *qo_symbol_references(qo_arena *arena, MlirOperation op);
 
-//===--- Functions ---------------------------------------------------------------------------===//
+//===--- Functions ----------------------------------------------------------------------------===//
 
 // A private function with an entry block that is still empty, where new ops go from now on. It is
 // itself inserted where new ops went so far, and renamed if `name` is taken.
@@ -42,7 +42,7 @@ MlirOperation qo_func_create(qo_builder *b, const char *name, qo_types inputs, q
 // A private copy after `func`, renamed if `name` is taken.
 MlirOperation qo_func_clone(qo_builder *b, MlirOperation func, const char *name);
 MlirType qo_func_type(MlirOperation func);
-// Makes the type agree with the entry block's arguments and with what the last op returns.
+// For a function of one block: makes the type agree with its arguments and with what it returns.
 void qo_func_update_type(qo_builder *b, MlirOperation func);
 // These keep the type and the attributes of the other arguments in step.
 MlirValue qo_func_add_argument(qo_builder *b, MlirOperation func, MlirType type, MlirLocation loc);
@@ -56,7 +56,7 @@ void qo_set_argument_attr(qo_builder *b, MlirOperation func, int64_t index, cons
 void qo_set_result_attr(qo_builder *b, MlirOperation func, int64_t index, const char *name,
                         MlirAttribute value);
 
-//===--- Calls -------------------------------------------------------------------------------===//
+//===--- Calls --------------------------------------------------------------------------------===//
 
 // For func.call and for any op whose row has `callee`. NULL or null for other ops.
 const char *qo_callee_name(MlirOperation call);

@@ -29,7 +29,7 @@ qo_values qo_values_slice(qo_values values, int64_t first, int64_t end);
 qo_values qo_values_concat(qo_arena *arena, qo_values a, qo_values b);
 qo_types qo_types_of(qo_arena *arena, qo_values values);
 
-//===--- Matching ----------------------------------------------------------------------------===//
+//===--- Matching -----------------------------------------------------------------------------===//
 
 // In this section a null op or value, or an index out of range, gives null, 0 or false, so a
 // pattern can follow a chain of ops and check only its end.
@@ -82,7 +82,7 @@ bool qo_const_dims(MlirValue value, qo_dims *out_dims);
 // Whether running the op, its regions included, does nothing but produce its results.
 bool qo_is_pure(MlirOperation op);
 
-//===--- Attributes of an op -----------------------------------------------------------------===//
+//===--- Attributes of an op ------------------------------------------------------------------===//
 
 // Inherent or not. When the op lacks it, the default from its row, or null.
 MlirAttribute qo_attr(MlirOperation op, const char *name);
@@ -112,7 +112,7 @@ static inline qo_dims qo_attr_dims(MlirOperation op, const char *name) {
   return qo_as_dims(qo_attr(op, name));
 }
 
-//===--- Structure ---------------------------------------------------------------------------===//
+//===--- Structure ----------------------------------------------------------------------------===//
 
 static inline MlirContext qo_context(MlirOperation op) { return mlirOperationGetContext(op); }
 static inline MlirOperation qo_parent(MlirOperation op) {
@@ -137,7 +137,7 @@ MlirOperation qo_last_op(MlirBlock block);
 // all of them.
 qo_ops qo_collect(qo_arena *arena, MlirOperation root, const char *name);
 
-//===--- Locations and diagnostics -----------------------------------------------------------===//
+//===--- Locations and diagnostics ------------------------------------------------------------===//
 
 static inline MlirLocation qo_loc(MlirOperation op) { return mlirOperationGetLocation(op); }
 MlirLocation qo_fuse_locs(MlirLocation a, MlirLocation b);

@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-//===--- Elementwise ------------------------------------------------------------------------===//
+//===--- Elementwise --------------------------------------------------------------------------===//
 // Operands have one element type, and broadcast as in NumPy. Integers wrap at their width.
 
 typedef enum {
@@ -119,7 +119,7 @@ qo_tensor *qo_bitcast(qo_workspace *ws, qo_tensor *x, qo_dtype dtype);
 qo_tensor *qo_reduce_precision(qo_workspace *ws, qo_tensor *x, int64_t exponent_bits,
                                int64_t mantissa_bits);
 
-//===--- Quantization -----------------------------------------------------------------------===//
+//===--- Quantization -------------------------------------------------------------------------===//
 
 // real = (stored - zero_point) * scale
 typedef struct {
@@ -143,7 +143,7 @@ qo_tensor *qo_subtract_zero_points(qo_workspace *ws, qo_tensor *x, const qo_quan
 qo_tensor *qo_fake_quant(qo_workspace *ws, qo_tensor *x, qo_tensor *min, qo_tensor *max,
                          int64_t bits, bool narrow_range, bool divides);
 
-//===--- Shapes and data movement -----------------------------------------------------------===//
+//===--- Shapes and data movement -------------------------------------------------------------===//
 
 qo_tensor *qo_fill(qo_workspace *ws, qo_dtype dtype, qo_dims shape, double value);
 qo_tensor *qo_iota(qo_workspace *ws, qo_dtype dtype, qo_dims shape, int64_t axis);
@@ -178,7 +178,7 @@ qo_tensor *qo_pad(qo_workspace *ws, qo_tensor *x, qo_tensor *value, qo_dims low,
 qo_tensor *qo_mirror_pad(qo_workspace *ws, qo_tensor *x, qo_dims low, qo_dims high,
                          bool repeat_edge);
 
-//===--- Gather and scatter -----------------------------------------------------------------===//
+//===--- Gather and scatter -------------------------------------------------------------------===//
 
 // The dimension numbers of both, with StableHLO's names for gather and for scatter.
 typedef struct {
@@ -200,7 +200,7 @@ qo_tensor *qo_take(qo_workspace *ws, qo_tensor *x, qo_tensor *indices, int64_t a
 qo_tensor *qo_scatter(qo_workspace *ws, qo_binary_op op, qo_tensor *x, qo_tensor *indices,
                       qo_tensor *updates, const qo_indexing *indexing);
 
-//===--- Reductions -------------------------------------------------------------------------===//
+//===--- Reductions ---------------------------------------------------------------------------===//
 // `op` is one of QO_ADD, QO_MULTIPLY, QO_MAXIMUM, QO_MINIMUM, QO_AND, QO_OR and QO_XOR. A reduction
 // starts from the identity of `op`, and drops its axes.
 
@@ -225,7 +225,7 @@ qo_tensor *qo_take_along_axis(qo_workspace *ws, qo_tensor *x, qo_tensor *positio
 // The `k` largest along the last axis, largest first. *out_positions is i32, or NULL on failure.
 qo_tensor *qo_top_k(qo_workspace *ws, qo_tensor *x, int64_t k, qo_tensor **out_positions);
 
-//===--- Windows, convolutions and products -------------------------------------------------===//
+//===--- Windows, convolutions and products ---------------------------------------------------===//
 
 // Each list has one entry for each axis that the window slides along, or is empty for the default.
 typedef struct {
@@ -270,7 +270,7 @@ qo_tensor *qo_matmul(qo_workspace *ws, qo_tensor *a, qo_tensor *b, bool transpos
 qo_tensor *qo_einsum(qo_workspace *ws, const char *equation, int64_t count,
                      qo_tensor *const *operands);
 
-//===--- Kernels that call back -------------------------------------------------------------===//
+//===--- Kernels that call back ---------------------------------------------------------------===//
 // For ops whose region is more than one qo_binary_op. They take `count` inputs of one shape, return
 // false on failure, and are far slower than the kernels above.
 

@@ -16,7 +16,7 @@ typedef struct qo_pattern qo_pattern;               // pattern.h
 typedef struct qo_printer qo_printer;               // syntax.h
 typedef struct qo_symbols qo_symbols;               // func.h
 
-//===--- The parts of a row ------------------------------------------------------------------===//
+//===--- The parts of a row -------------------------------------------------------------------===//
 
 // `summary` completes "must be ...".
 typedef struct {
@@ -94,7 +94,7 @@ typedef struct {
 // and returns true, or returns false. Does not change the IR.
 typedef bool qo_fold_hook(MlirOperation op, const MlirAttribute *constants, qo_folded *out_results);
 
-//===--- An op -------------------------------------------------------------------------------===//
+//===--- An op --------------------------------------------------------------------------------===//
 
 typedef struct qo_op_def {
   const char *name; // In full: "tf.Conv2D".
@@ -145,7 +145,7 @@ typedef struct {
 qo_span qo_operand_group(MlirOperation op, const char *name);
 qo_span qo_result_group(MlirOperation op, const char *name);
 
-//===--- A dialect's own types and attributes ------------------------------------------------===//
+//===--- A dialect's own types and attributes -------------------------------------------------===//
 
 // Both are a row and a list of attributes, their parameters. MLIR sees the parameters, so symbols
 // and types among them are found and replaced like any other. A parameter may be null.
@@ -188,7 +188,7 @@ MlirAttribute qo_attr_parameter(MlirAttribute attr, int64_t index);
 int64_t qo_type_parameter_count(MlirType type);
 MlirAttribute qo_type_parameter(MlirType type, int64_t index);
 
-//===--- A dialect ---------------------------------------------------------------------------===//
+//===--- A dialect ----------------------------------------------------------------------------===//
 
 typedef struct qo_dialect_def {
   // An op is registered as this name plus what follows the first dot in its row's name, so two

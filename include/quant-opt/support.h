@@ -31,7 +31,7 @@ bool qo_str_ends_with(const char *text, const char *suffix);
 // The position of `text` in a NULL-terminated list, or -1. Either may be NULL.
 int64_t qo_str_index(const char *text, const char *const *names);
 
-//===--- Errors -----------------------------------------------------------------------------===//
+//===--- Errors -------------------------------------------------------------------------------===//
 
 // Why a call failed, in code that has no MLIR location to report at. Lives on the caller's stack.
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
 // Sets the message and returns false. The arguments may quote `error->message` itself.
 bool qo_fail(qo_error *error, const char *format, ...) QO_PRINTF(2);
 
-//===--- Memory -----------------------------------------------------------------------------===//
+//===--- Memory -------------------------------------------------------------------------------===//
 
 // Zeroed memory that the caller frees. For bookkeeping only: when it cannot be had, the process
 // exits with status 1. Anything whose size the input chooses must be refused more gently.
@@ -65,7 +65,7 @@ char *qo_arena_vprintf(qo_arena *arena, const char *format, va_list arguments);
 // The strings of a NULL-terminated list, with `separator` between them.
 const char *qo_str_join(qo_arena *arena, const char *const *names, const char *separator);
 
-//===--- Containers in an arena -------------------------------------------------------------===//
+//===--- Containers in an arena ---------------------------------------------------------------===//
 
 // A growing array. Start from {0}. A push moves the elements, so do not keep pointers to them.
 #define QO_LIST(type)                                                                              \

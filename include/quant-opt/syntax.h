@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-//===--- Parsing anything --------------------------------------------------------------------===//
+//===--- Parsing anything ---------------------------------------------------------------------===//
 
 MlirContext qo_parser_context(qo_parser *p);
 // Scratch memory that lasts until the hook returns.
@@ -49,7 +49,7 @@ bool qo_parse_optional_int(qo_parser *p, int64_t *out_value, bool *out_found);
 bool qo_parse_optional_type(qo_parser *p, MlirType *out_type);
 bool qo_parse_optional_attr(qo_parser *p, MlirAttribute *out_attr);
 
-//===--- Parsing an op -----------------------------------------------------------------------===//
+//===--- Parsing an op ------------------------------------------------------------------------===//
 
 // The parser gathers the op's operands, attributes, result types and regions.
 
@@ -94,7 +94,7 @@ bool qo_parse_generic_op(qo_parser *p, MlirBlock block, MlirOperation *out_op);
 // A bare op name, such as stablehlo.add.
 bool qo_parse_op_name(qo_parser *p, const char **out_name);
 
-//===--- Printing anything -------------------------------------------------------------------===//
+//===--- Printing anything --------------------------------------------------------------------===//
 
 void qo_print(qo_printer *p, const char *format, ...) QO_PRINTF(2);
 // In quotes, with escapes.
@@ -112,7 +112,7 @@ void qo_print_attr_without_type(qo_printer *p, MlirAttribute attr);
 // Scratch memory that lasts until the hook returns.
 qo_arena *qo_printer_arena(qo_printer *p);
 
-//===--- Printing an op ----------------------------------------------------------------------===//
+//===--- Printing an op -----------------------------------------------------------------------===//
 
 void qo_print_value(qo_printer *p, MlirValue value);
 // With commas.

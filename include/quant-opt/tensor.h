@@ -18,7 +18,7 @@
 extern "C" {
 #endif
 
-//===--- Element types ----------------------------------------------------------------------===//
+//===--- Element types ------------------------------------------------------------------------===//
 
 // Types of fewer than 8 bits take a byte each: 0 or 1 for QO_I1, else extended to int8_t or
 // uint8_t.
@@ -56,7 +56,7 @@ bool qo_dtype_is_unsigned(qo_dtype dtype);
 // False if there is no integer type of that width. One bit gives QO_I1.
 bool qo_dtype_of_integer(int64_t bits, bool is_signed, qo_dtype *out_dtype);
 
-//===--- Workspaces -------------------------------------------------------------------------===//
+//===--- Workspaces ---------------------------------------------------------------------------===//
 
 // Owns tensors and recycles their memory. It and its tensors belong to one thread at a time, and
 // all operands of a kernel come from the workspace that it is given.
@@ -77,7 +77,7 @@ void qo_workspace_set_max_tensor_bytes(qo_workspace *ws, int64_t bytes);
 const char *qo_workspace_error(const qo_workspace *ws);
 void qo_workspace_clear_error(qo_workspace *ws);
 
-//===--- Tensors ----------------------------------------------------------------------------===//
+//===--- Tensors ------------------------------------------------------------------------------===//
 
 // Read the fields, but never set them or copy the struct: the workspace keeps more behind it.
 typedef struct {
@@ -133,7 +133,7 @@ qo_tensor *qo_tuple(qo_workspace *ws, int64_t count, qo_tensor *const *elements)
 int64_t qo_tuple_size(const qo_tensor *tuple);
 qo_tensor *qo_tuple_element(qo_workspace *ws, qo_tensor *tuple, int64_t index);
 
-//===--- Lifetimes --------------------------------------------------------------------------===//
+//===--- Lifetimes ----------------------------------------------------------------------------===//
 
 // A tensor lives until the scope that it was made in ends, or else as long as its workspace. Only
 // code that loops needs scopes:

@@ -28,7 +28,7 @@ typedef struct {
 // As it is printed, for messages.
 const char *qo_type_text(MlirType type);
 
-//===--- Shapes ------------------------------------------------------------------------------===//
+//===--- Shapes -------------------------------------------------------------------------------===//
 
 bool qo_is_tensor(MlirType type);
 bool qo_has_rank(MlirType type);
@@ -50,7 +50,7 @@ MlirType qo_with_shape(MlirType type, qo_dims shape);
 // Keeps the shape and the encoding. For a type that is no tensor, `element` itself.
 MlirType qo_with_element_type(MlirType type, MlirType element);
 
-//===--- Elements ----------------------------------------------------------------------------===//
+//===--- Elements -----------------------------------------------------------------------------===//
 
 // A type that has no elements is its own element type, so these all take tensors and scalars.
 MlirType qo_element_type(MlirType type);
@@ -69,7 +69,7 @@ int64_t qo_bit_width(MlirType type);
 MlirType qo_int_type(MlirContext context, int64_t bits);
 MlirType qo_f32_type(MlirContext context);
 
-//===--- Quantized elements ------------------------------------------------------------------===//
+//===--- Quantized elements -------------------------------------------------------------------===//
 
 // The parts of a !quant.uniform type.
 typedef struct {
@@ -95,7 +95,7 @@ MlirType qo_uniform_type(qo_uniform uniform);
 MlirType qo_storage_type(MlirType type);
 MlirType qo_expressed_type(MlirType type);
 
-//===--- Functions ---------------------------------------------------------------------------===//
+//===--- Functions ----------------------------------------------------------------------------===//
 
 MlirType qo_function_type(MlirContext context, qo_types inputs, qo_types results);
 qo_types qo_function_inputs(qo_arena *arena, MlirType function);

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-//===--- Dialects and contexts ---------------------------------------------------------------===//
+//===--- Dialects and contexts ----------------------------------------------------------------===//
 
 // These two fill the registry that every later context is made from.
 void qo_bridge_register_dialect(const qo_dialect_def *def);
@@ -22,7 +22,7 @@ void qo_bridge_on_out_of_memory(void (*end)(void));
 // `bytes` is followed by a NUL. Null after an error.
 MlirModule qo_bridge_parse_module(MlirContext context, MlirStringRef bytes, const char *name);
 
-//===--- Ops ---------------------------------------------------------------------------------===//
+//===--- Ops ----------------------------------------------------------------------------------===//
 
 // NULL unless a row defined the op; rows that only add hooks to one of MLIR's ops do not count.
 const qo_op_def *qo_bridge_row(MlirOperation op);
@@ -44,7 +44,7 @@ void qo_bridge_visit_symbol_references(MlirOperation op, void (*visit)(MlirStrin
 MlirOperation qo_bridge_lookup_symbol(void *tables, MlirOperation module, MlirStringRef name);
 void qo_bridge_emit(MlirDiagnosticSeverity severity, MlirLocation loc, const char *message);
 
-//===--- Lists of numbers --------------------------------------------------------------------===//
+//===--- Lists of numbers ---------------------------------------------------------------------===//
 
 // Of a dense<...> or an array<...>. Null for other attributes.
 MlirType qo_bridge_list_element_type(MlirAttribute list);
@@ -56,7 +56,7 @@ MlirStringRef qo_bridge_resource_bytes(MlirAttribute resource);
 // Of an integer attribute of any width, extended as its type says. Wider ones saturate.
 int64_t qo_bridge_int(MlirAttribute integer);
 
-//===--- Patterns ----------------------------------------------------------------------------===//
+//===--- Patterns -----------------------------------------------------------------------------===//
 
 typedef struct {
   const qo_pattern *pattern;
@@ -70,7 +70,7 @@ MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(qo_builder *parent,
 // Unlike MLIR's walk driver, this lets a pattern erase any op.
 void qo_bridge_apply_in_one_walk(MlirOperation root, MlirFrozenRewritePatternSet patterns);
 
-//===--- Passes and the command line ---------------------------------------------------------===//
+//===--- Passes and the command line ----------------------------------------------------------===//
 
 // Registers `def` under `name`: its own, or an alias.
 void qo_bridge_register_pass(const qo_pass_def *def, const char *name);

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-//===--- Types -------------------------------------------------------------------------------===//
+//===--- Types --------------------------------------------------------------------------------===//
 
 static bool float_dtype_of(MlirType element, qo_dtype *out_dtype) {
   *out_dtype = mlirTypeIsAF16(element)    ? QO_F16
@@ -91,7 +91,7 @@ qo_tensor *qo_stored_values(qo_workspace *ws, qo_tensor *real, MlirType type) {
   return qo_quantize(ws, qo_convert(ws, real, quantization.scales->dtype), &quantization);
 }
 
-//===--- From attributes ---------------------------------------------------------------------===//
+//===--- From attributes ----------------------------------------------------------------------===//
 
 // MLIR keeps a byte for each element of 2 or 4 bits, but does not extend the sign.
 static qo_tensor *borrow_elements(qo_workspace *ws, qo_dtype dtype, qo_dims shape,
@@ -156,7 +156,7 @@ qo_tensor *qo_const_tensor(qo_builder *b, MlirValue value) {
   return tensor;
 }
 
-//===--- To attributes -----------------------------------------------------------------------===//
+//===--- To attributes ------------------------------------------------------------------------===//
 
 static MlirAttribute bool_elements_attr(MlirType type, const uint8_t *flags, int64_t count) {
   int *values = qo_alloc(count, sizeof *values);

@@ -21,7 +21,7 @@ struct qo_dataset {
   qo_tensor **values;
 };
 
-//===--- Random numbers ----------------------------------------------------------------------===//
+//===--- Random numbers -----------------------------------------------------------------------===//
 
 // SplitMix64.
 static uint64_t next_random(uint64_t *state) {
@@ -58,7 +58,7 @@ qo_tensor *qo_random_tensor(qo_workspace *ws, MlirType type, uint64_t seed) {
   return qo_convert(ws, values, dtype);
 }
 
-//===--- Opening -----------------------------------------------------------------------------===//
+//===--- Opening ------------------------------------------------------------------------------===//
 
 static bool check_file(qo_dataset *dataset, int64_t index, qo_error *error) {
   argument *a = &dataset->arguments[index];
@@ -128,7 +128,7 @@ int64_t qo_dataset_count(const qo_dataset *dataset) { return dataset->sample_cou
 
 bool qo_dataset_is_stacked(const qo_dataset *dataset) { return dataset->stacked_path != NULL; }
 
-//===--- Reading -----------------------------------------------------------------------------===//
+//===--- Reading ------------------------------------------------------------------------------===//
 
 // Rounding is no loss, but wrapping and overflowing are.
 static qo_tensor *convert_without_loss(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {

@@ -87,7 +87,7 @@ struct qo_eval_internals {
   qo_site *site;   // NULL while preparing.
 };
 
-//===--- executor.c --------------------------------------------------------------------------===//
+//===--- executor.c ---------------------------------------------------------------------------===//
 
 // Without a function.
 qo_executor *qo_executor_new(qo_workspace *ws, const qo_exec_options *options);
@@ -95,12 +95,12 @@ qo_executor *qo_executor_new(qo_workspace *ws, const qo_exec_options *options);
 bool qo_executor_report(qo_executor *executor, MlirOperation op, const char *format, ...)
     QO_PRINTF(3);
 
-//===--- survey.c ----------------------------------------------------------------------------===//
+//===--- survey.c -----------------------------------------------------------------------------===//
 
 // Prepares `root` and all that it can reach, and reports each op that cannot run.
 bool qo_executor_survey(qo_executor *executor, MlirOperation root);
 
-//===--- run.c -------------------------------------------------------------------------------===//
+//===--- run.c --------------------------------------------------------------------------------===//
 
 qo_frame *qo_frame_create(qo_executor *executor, MlirRegion region);
 // Releases what a frame or site retains between runs.

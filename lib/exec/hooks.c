@@ -20,7 +20,7 @@ bool qo_eval_error(qo_eval *e, const char *format, ...) {
   return false;
 }
 
-//===--- Operands and results ----------------------------------------------------------------===//
+//===--- Operands and results -----------------------------------------------------------------===//
 
 qo_tensor *qo_input(qo_eval *e, int64_t index) {
   if (index >= 0 && index < e->inputs.count) return e->inputs.at[index];
@@ -85,7 +85,7 @@ qo_tensor *qo_eval_once(qo_eval *e, qo_derivation *derive, int64_t index, qo_ten
   return value;
 }
 
-//===--- Quantized values --------------------------------------------------------------------===//
+//===--- Quantized values ---------------------------------------------------------------------===//
 
 const qo_quantization *qo_eval_quantization(qo_eval *e, MlirType type) {
   qo_executor *executor = e->internals->executor;
@@ -133,7 +133,7 @@ qo_tensor *qo_output_from_real(qo_eval *e, int64_t index, qo_tensor *real) {
   return to ? qo_quantize(e->ws, qo_convert(e->ws, real, to->scales->dtype), to) : NULL;
 }
 
-//===--- State and side effects --------------------------------------------------------------===//
+//===--- State and side effects ---------------------------------------------------------------===//
 
 void *qo_eval_state(qo_eval *e, const qo_state_def *def, const char *key) {
   qo_executor *executor = e->internals->executor;

@@ -33,7 +33,7 @@ typedef struct {
   qo_error first_mismatch;
 } session;
 
-//===--- Setting up --------------------------------------------------------------------------===//
+//===--- Setting up ---------------------------------------------------------------------------===//
 
 static void add_result(session *s, MlirType type) {
   qo_dtype dtype;
@@ -90,7 +90,7 @@ static bool open_files(session *s, MlirOperation func, qo_error *error) {
   return true;
 }
 
-//===--- One sample --------------------------------------------------------------------------===//
+//===--- One sample ---------------------------------------------------------------------------===//
 
 static void print_result(session *s, int64_t sample, int64_t index, qo_tensor *value) {
   int64_t count = qo_dataset_count(s->dataset), skipped = count - INT64_C(2) * PRINTED_SAMPLES;
@@ -163,7 +163,7 @@ static bool run_sample(session *s, MlirOperation func, int64_t sample, qo_error 
   return true;
 }
 
-//===--- The whole job -----------------------------------------------------------------------===//
+//===--- The whole job ------------------------------------------------------------------------===//
 
 static bool finish(session *s, qo_error *error) {
   if (!qo_executor_finish(s->executor) || !qo_flush_stdout(error)) return false;

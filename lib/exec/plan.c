@@ -66,7 +66,7 @@ qo_step qo_step_of(qo_arena *arena, MlirOperation op) {
   return step;
 }
 
-//===--- Slots -------------------------------------------------------------------------------===//
+//===--- Slots --------------------------------------------------------------------------------===//
 
 int64_t qo_plan_slot(const qo_plan *plan, MlirValue value) {
   const int64_t *slot = qo_map_get(&plan->slots, value.ptr);
@@ -114,7 +114,7 @@ static void find_last_uses(qo_arena *arena, qo_plan *plan) {
   }
 }
 
-//===--- Graph regions -----------------------------------------------------------------------===//
+//===--- Graph regions ------------------------------------------------------------------------===//
 
 // Orders the steps so that each follows those whose results it uses, and otherwise keeps the order
 // of the text. The search keeps its own stack, since a graph can be a chain of any length.

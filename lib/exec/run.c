@@ -17,7 +17,7 @@ qo_tensors qo_tuple_elements(qo_tensor *tuple) {
   return (qo_tensors){qo_tensor_data(tuple), tuple->count};
 }
 
-//===--- Frames and sites --------------------------------------------------------------------===//
+//===--- Frames and sites ---------------------------------------------------------------------===//
 
 void qo_site_init(qo_arena *arena, const qo_step *step, qo_site *out_site) {
   qo_tensor **inputs =
@@ -76,7 +76,7 @@ void qo_frame_forget(qo_frame *frame) {
   for (int64_t i = 0; i < frame->plan->steps.count; ++i) qo_site_forget(&frame->sites[i]);
 }
 
-//===--- One op ------------------------------------------------------------------------------===//
+//===--- One op -------------------------------------------------------------------------------===//
 
 static bool check_outputs(qo_eval *e, const qo_step *step) {
   for (int64_t i = 0; i < step->output_count; ++i) {
@@ -198,7 +198,7 @@ static bool run_step(qo_frame *frame, qo_site *site) {
   return observe(frame->executor, site);
 }
 
-//===--- One region --------------------------------------------------------------------------===//
+//===--- One region ---------------------------------------------------------------------------===//
 
 qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
   const qo_plan *plan = frame->plan;

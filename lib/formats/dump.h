@@ -12,7 +12,7 @@
 // Beside those folders.
 #define QO_LAYER_ORDER_FILE "layers.txt"
 
-//===--- Tensors, one for each run of an op -------------------------------------------------===//
+//===--- Tensors, one for each run of an op ---------------------------------------------------===//
 
 // Takes little memory, and there can be more writers than the process may have open files.
 typedef struct qo_dump_writer qo_dump_writer;
@@ -40,7 +40,7 @@ bool qo_dump_read(qo_workspace *ws, qo_dump_reader *reader, qo_tensor **out_tens
 // Accepts NULL.
 void qo_dump_close(qo_dump_reader *reader);
 
-//===--- Names and order of the layers ------------------------------------------------------===//
+//===--- Names and order of the layers --------------------------------------------------------===//
 
 // quant_unit.pb in `folder`. Without that file, both names are empty.
 bool qo_quant_unit_write(const char *folder, const char *func_name, const char *node_name,

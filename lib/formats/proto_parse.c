@@ -27,7 +27,7 @@ typedef struct {
   int64_t *capacities; // For each field, the room in its array; 1 once a singular field is set.
 } open_message;
 
-//===--- Scalars ----------------------------------------------------------------------------===//
+//===--- Scalars ------------------------------------------------------------------------------===//
 
 // Decimal, octal or hexadecimal, in [-limit - 1, limit].
 static bool to_integer(const char *word, bool negative, int64_t limit, int64_t *out_value) {
@@ -118,7 +118,7 @@ static bool parse_string(parser *p, const ProtobufCFieldDescriptor *field, void 
          qo_proto_lexer_fail(p->lexer, at, "'%s' cannot hold a NUL", field->name);
 }
 
-//===--- Messages ---------------------------------------------------------------------------===//
+//===--- Messages -----------------------------------------------------------------------------===//
 
 static void *parse_fields(parser *p, const ProtobufCMessageDescriptor *type, const char *path,
                           char closer);

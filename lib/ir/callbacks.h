@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-//===--- Ops and patterns --------------------------------------------------------------------===//
+//===--- Ops and patterns ---------------------------------------------------------------------===//
 
 bool qo_verify_op(MlirOperation op, const qo_op_def *row, const qo_dialect_def *dialect);
 bool qo_verify_symbols(MlirOperation op, const qo_op_def *row, void *tables);
@@ -20,7 +20,7 @@ MlirOperation qo_create_call_cast(const qo_dialect_def *dialect, MlirValue value
 bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
                     MlirOperation op);
 
-//===--- Passes ------------------------------------------------------------------------------===//
+//===--- Passes -------------------------------------------------------------------------------===//
 
 // Steps through the dialects that the pass must find loaded, from `*next` = 0 until NULL.
 const char *qo_next_needed_dialect(const qo_pass_def *def, int64_t *next);
@@ -41,7 +41,7 @@ void qo_pass_watch_destroy(qo_pass_watch *watch);
 bool qo_pass_watch_tell(qo_pass_watch *watch, qo_pass_event event, MlirOperation anchor,
                         const qo_pass_def *def, const char *const *values, const char *text);
 
-//===--- Options and flags -------------------------------------------------------------------===//
+//===--- Options and flags --------------------------------------------------------------------===//
 
 // What the bridge shows for an option's value: a placeholder in --help, and its default.
 const char *qo_option_placeholder(qo_arena *arena, const qo_option_def *def);

@@ -18,7 +18,7 @@ const char *qo_running_name(const qo_builder *b) {
   return b->internals->pass ? b->internals->pass->name : "quant-opt";
 }
 
-//===--- Holding remarks ---------------------------------------------------------------------===//
+//===--- Holding remarks ----------------------------------------------------------------------===//
 
 typedef struct remark {
   const char *author, *text;
@@ -83,7 +83,7 @@ void qo_remarks_withdraw(const qo_pattern *pattern, MlirOperation root, MlirLoca
   }
 }
 
-//===--- Printing them -----------------------------------------------------------------------===//
+//===--- Printing them ------------------------------------------------------------------------===//
 
 struct qo_explainer {
   qo_arena arena;

@@ -42,7 +42,7 @@ static bool receive_all(int socket, void *bytes, size_t size) {
   return true;
 }
 
-//===--- The child ---------------------------------------------------------------------------===//
+//===--- The child ----------------------------------------------------------------------------===//
 
 static void set_limit(unsigned resource, rlim_t value) {
   struct rlimit limit;
@@ -153,7 +153,7 @@ static _Noreturn void serve(int socket) {
   _exit(0);
 }
 
-//===--- The parent --------------------------------------------------------------------------===//
+//===--- The parent ---------------------------------------------------------------------------===//
 
 static bool start(qo_trial *trial) {
   int ends[2];

@@ -38,7 +38,7 @@ static qo_range range_between_percentiles(const bins *h, double lower, double up
   return (qo_range){middle_of(h, QO_MIN(left, right)), middle_of(h, right)};
 }
 
-//===--- The range with the least squared error ---------------------------------------------===//
+//===--- The range with the least squared error -----------------------------------------------===//
 
 typedef struct {
   const bins *histogram;
@@ -128,7 +128,7 @@ static qo_range range_of_least_error(qo_arena *arena, const Qo__HistogramStatist
   return (qo_range){middle_of(&h, s.left), middle_of(&h, s.right)};
 }
 
-//===--- All methods ------------------------------------------------------------------------===//
+//===--- All methods --------------------------------------------------------------------------===//
 
 static bool check_histogram(const Qo__HistogramStatistics *proto, qo_error *error) {
   if (!proto) return qo_fail(error, "the statistics hold no histogram");

@@ -17,14 +17,14 @@ typedef enum {
 
 bool qo_calibration_uses_histogram(qo_calibration_method method);
 
-//===--- One sample, as tf.CustomAggregator sums it up --------------------------------------===//
+//===--- One sample, as tf.CustomAggregator sums it up ----------------------------------------===//
 
 // Counts `values`, which lie in the finite `range`, into `num_bins` bins. Their width is a power of
 // two that follows from `range`.
 void qo_count_into_bins(const float *values, int64_t count, qo_range range, int64_t num_bins,
                         int64_t *out_counts);
 
-//===--- All samples, as tf.CalibrationStatisticsSaver keeps them ---------------------------===//
+//===--- All samples, as tf.CalibrationStatisticsSaver keeps them -----------------------------===//
 
 // Bin i starts at (first + i) * width, and the width is a power of two.
 typedef struct {
@@ -49,7 +49,7 @@ void qo_collector_add(qo_collector *collector, qo_range range, const int64_t *co
 Qo__CalibrationStatistics *qo_collector_statistics(qo_arena *arena, const qo_collector *collector,
                                                    qo_calibration_method method);
 
-//===--- The range --------------------------------------------------------------------------===//
+//===--- The range ----------------------------------------------------------------------------===//
 
 // The percentiles, in [0, 100], matter only to their method. Fails on statistics that are of
 // another method or make no sense.

@@ -149,7 +149,7 @@ qo_tensor *qo_convert(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
   return result;
 }
 
-//===--- Bits -------------------------------------------------------------------------------===//
+//===--- Bits ---------------------------------------------------------------------------------===//
 
 static qo_dtype unsigned_like(qo_dtype dtype) {
   qo_dtype_of_integer(qo_dtype_bits(dtype), false, &dtype);

@@ -99,7 +99,7 @@ qo_tensor *qo_tile(qo_workspace *ws, qo_tensor *x, qo_dims multiples) {
   return x;
 }
 
-//===--- Slices -----------------------------------------------------------------------------===//
+//===--- Slices -------------------------------------------------------------------------------===//
 
 // The part of `x` that has `shape` and is spaced by `steps` from `starts`, all of which fit.
 static bool part_of(qo_tensor *x, qo_dims starts, qo_dims steps, qo_dims shape,
@@ -211,7 +211,7 @@ qo_tensor *qo_concat(qo_workspace *ws, int64_t count, qo_tensor *const *parts, i
   return result;
 }
 
-//===--- Padding ----------------------------------------------------------------------------===//
+//===--- Padding ------------------------------------------------------------------------------===//
 
 // Fills all of `whole` but the box of the shape `inner` at `starts`.
 static bool fill_around(qo_workspace *ws, qo_tensor *whole, qo_tensor *value, qo_dims starts,

@@ -36,7 +36,7 @@ typedef struct {
 
 static int64_t round_up(int64_t value, int64_t unit) { return qo_divide_up(value, unit) * unit; }
 
-//===--- One task ---------------------------------------------------------------------------===//
+//===--- One task -----------------------------------------------------------------------------===//
 
 static void count_up(int64_t *coordinates, const qo_dims *limits) {
   for (int64_t axis = limits->count - 1; axis >= 0 && ++coordinates[axis] == limits->at[axis];
@@ -137,7 +137,7 @@ static void run_task(const void *context, int64_t index, int64_t thread) {
                     start + i * width, run * b.columns);
 }
 
-//===--- All tasks --------------------------------------------------------------------------===//
+//===--- All tasks ----------------------------------------------------------------------------===//
 
 // Cuts `size` into even pieces of at most about `most`, each a multiple of `unit`.
 static int64_t piece_size(int64_t size, int64_t most, int64_t unit) {
@@ -183,7 +183,7 @@ static bool produce(qo_node *node, const qo_sink *sink) {
   return true;
 }
 
-//===--- Planning ---------------------------------------------------------------------------===//
+//===--- Planning -----------------------------------------------------------------------------===//
 
 // How many values of k lie together in a panel.
 static int64_t step_of(qo_dtype lanes) { return lanes == QO_I16 ? 2 : 1; }

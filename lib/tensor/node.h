@@ -116,7 +116,7 @@ static inline char *qo_element_at(const void *data, int64_t index, int64_t size)
   return (char *)data + index * size;
 }
 
-//===--- workspace.c ------------------------------------------------------------------------===//
+//===--- workspace.c --------------------------------------------------------------------------===//
 
 // Aligned for vectors. Refuses and returns NULL without memory.
 void *qo_buffer_take(qo_workspace *ws, int64_t bytes);
@@ -145,7 +145,7 @@ typedef struct qo_memo {
 qo_memo *qo_memo_find(qo_tensor *owner, const qo_dims *key, int64_t key_count);
 qo_memo *qo_memo_add(qo_tensor *owner, const qo_dims *key, int64_t key_count);
 
-//===--- deferred.c -------------------------------------------------------------------------===//
+//===--- deferred.c ---------------------------------------------------------------------------===//
 
 // `map` over inputs that broadcast as in NumPy.
 qo_tensor *qo_map_loop(qo_workspace *ws, qo_elementwise map, qo_dtype dtype, int64_t count,
@@ -155,14 +155,14 @@ qo_tensor *qo_reinterpret(qo_workspace *ws, qo_tensor *x, qo_dtype dtype);
 // What `x` is a broadcast of, or else `x`.
 qo_tensor *qo_unbroadcast(qo_tensor *x);
 
-//===--- movement.c -------------------------------------------------------------------------===//
+//===--- movement.c ---------------------------------------------------------------------------===//
 
 // What a QO_NODE_PADDED surrounds, for a caller that deals with the padding itself.
 qo_tensor *qo_unpad(qo_node *padded);
 // Writes the elements of a QO_NODE_PADDED to `whole`.
 bool qo_write_padded(const qo_node *padded, qo_tensor *whole);
 
-//===--- program.c --------------------------------------------------------------------------===//
+//===--- program.c ----------------------------------------------------------------------------===//
 
 // The elements, or NULL if `x` is NULL or there is no memory for them.
 const void *qo_elements(qo_tensor *x);
@@ -172,7 +172,7 @@ qo_tensor *qo_compute_aside(qo_workspace *ws, qo_tensor *x);
 // Runs what follows a product on its elements [start, start + count). May be called on any thread.
 void qo_program_feed(const qo_program *program, const void *elements, int64_t start, int64_t count);
 
-//===--- checks.c ---------------------------------------------------------------------------===//
+//===--- checks.c -----------------------------------------------------------------------------===//
 // Each refuses and returns false unless its condition holds. `what` names the kernel or argument.
 
 // Also false, without refusing, for NULL.

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-//===--- Loading ----------------------------------------------------------------------------===//
+//===--- Loading ------------------------------------------------------------------------------===//
 
 // Version 3 made memory descriptors opaque, and dropped the descriptors of operations.
 #if DNNL_VERSION_MAJOR >= 3
@@ -62,7 +62,7 @@ static void load(void) {
     dnnl.engine = NULL;
 }
 
-//===--- When to use it ---------------------------------------------------------------------===//
+//===--- When to use it -----------------------------------------------------------------------===//
 
 // Smaller work does not pay for the load. With shallower sums, the panel kernels gain more by
 // finishing each tile in the cache than they lose in arithmetic.
@@ -104,7 +104,7 @@ static bool has_exact_weights(qo_workspace *ws, const qo_product *p) {
   return qo_range_within(range, INT8_MIN, INT8_MAX);
 }
 
-//===--- Primitives -------------------------------------------------------------------------===//
+//===--- Primitives ---------------------------------------------------------------------------===//
 
 enum { SOURCE, WEIGHTS, DESTINATION, SCRATCH, ARGUMENT_COUNT };
 

@@ -16,7 +16,7 @@
 enum { VECTORS = 2 * QO_TILE_ROWS, L1_WEIGHTS = 16 << 10 };
 typedef enum { F32, I16, DEPTHWISE } kind;
 
-//===--- The tail of a tile -----------------------------------------------------------------===//
+//===--- The tail of a tile -------------------------------------------------------------------===//
 
 INLINE __m256 zero_if_nan(__m256 x) { return _mm256_and_ps(x, _mm256_cmp_ps(x, x, _CMP_ORD_Q)); }
 
@@ -131,7 +131,7 @@ INLINE void finish(const qo_block_product *b, __m256 *tile, int64_t row, int64_t
     memcpy(out + i * stride, partial[i], (size_t)(QO_MIN(columns, QO_PANEL_COLUMNS) * size));
 }
 
-//===--- The sums of a tile -----------------------------------------------------------------===//
+//===--- The sums of a tile -------------------------------------------------------------------===//
 
 INLINE __m256 multiply_add(kind how, __m256 x, __m256 w, __m256 sum) {
   if (how != I16) return _mm256_fmadd_ps(x, w, sum);

@@ -20,7 +20,7 @@ typedef struct {
 
 qo_tensor *qo_product_compute(qo_workspace *ws, const qo_product *product);
 
-//===--- For the ways to compute it ---------------------------------------------------------===//
+//===--- For the ways to compute it -----------------------------------------------------------===//
 
 // The input as [images, spatial..., groups, depth + extra_depth], dilated and padded with
 // `padding`.

@@ -41,7 +41,7 @@ struct qo_program {
   void *out;
 };
 
-//===--- Flattening -------------------------------------------------------------------------===//
+//===--- Flattening ---------------------------------------------------------------------------===//
 
 // Only a recipe that nobody else will ask for runs inside another, or it would run twice.
 static bool is_private(qo_node *input, qo_node_kind kind) {
@@ -128,7 +128,7 @@ static int64_t add_step(qo_program *program, qo_node *node) {
   return program->step_count++;
 }
 
-//===--- Running ----------------------------------------------------------------------------===//
+//===--- Running ------------------------------------------------------------------------------===//
 
 void qo_program_feed(const qo_program *program, const void *elements, int64_t start,
                      int64_t count) {

@@ -53,7 +53,7 @@ qo_copy qo_copy_plan(qo_dtype dtype, qo_dims shape, const qo_strided *to, const 
   return copy;
 }
 
-//===--- Rows -------------------------------------------------------------------------------===//
+//===--- Rows ---------------------------------------------------------------------------------===//
 
 // memcpy() of a constant size is one move, and may alias anything.
 static inline __attribute__((always_inline)) void
@@ -122,7 +122,7 @@ void qo_copy_read(const qo_copy *copy, int64_t start, int64_t count, void *out) 
   }
 }
 
-//===--- Whole copies -----------------------------------------------------------------------===//
+//===--- Whole copies -------------------------------------------------------------------------===//
 
 typedef struct {
   qo_copy copy;

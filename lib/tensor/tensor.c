@@ -50,7 +50,7 @@ qo_tensor *qo_scalar_like(qo_workspace *ws, qo_tensor *like, double value) {
   return like ? qo_scalar(ws, like->dtype, value) : NULL;
 }
 
-//===--- Reading ----------------------------------------------------------------------------===//
+//===--- Reading ------------------------------------------------------------------------------===//
 
 void *qo_tensor_data(qo_tensor *tensor) {
   const void *elements = qo_elements(tensor);
@@ -118,7 +118,7 @@ qo_dims qo_tensor_coordinates(const qo_tensor *tensor, int64_t index) {
   return coordinates;
 }
 
-//===--- Text -------------------------------------------------------------------------------===//
+//===--- Text ---------------------------------------------------------------------------------===//
 
 qo_tensor_text qo_tensor_format_type(const qo_tensor *tensor) {
   if (tensor->dtype == QO_TUPLE) return (qo_tensor_text){"a tuple or token"};
@@ -156,7 +156,7 @@ qo_tensor_text qo_tensor_format_element(qo_tensor *tensor, int64_t index) {
   return result;
 }
 
-//===--- Tuples -----------------------------------------------------------------------------===//
+//===--- Tuples -------------------------------------------------------------------------------===//
 
 qo_tensor *qo_tuple(qo_workspace *ws, int64_t count, qo_tensor *const *elements) {
   for (int64_t i = 0; i < count; ++i)

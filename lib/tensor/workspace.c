@@ -17,7 +17,7 @@ enum { RECYCLES = true };
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
-//===--- Buffers ----------------------------------------------------------------------------===//
+//===--- Buffers ------------------------------------------------------------------------------===//
 
 // There are four classes to each power of two. Rounds *bytes up to the size of its class.
 static int64_t size_class(int64_t *bytes) {
@@ -66,7 +66,7 @@ void qo_workspace_trim(qo_workspace *ws) {
   }
 }
 
-//===--- Nodes ------------------------------------------------------------------------------===//
+//===--- Nodes --------------------------------------------------------------------------------===//
 
 static void add_to_scope(qo_node *node) {
   ++node->scopes;
@@ -190,7 +190,7 @@ qo_memo *qo_memo_add(qo_tensor *owner, const qo_dims *key, int64_t key_count) {
   return memo;
 }
 
-//===--- Lifetimes --------------------------------------------------------------------------===//
+//===--- Lifetimes ----------------------------------------------------------------------------===//
 
 qo_scope qo_scope_begin(qo_workspace *ws) { return (qo_scope){ws->scoped.count}; }
 
@@ -219,7 +219,7 @@ void qo_tensor_release(qo_tensor *tensor) {
   --qo_node_of(tensor)->holders;
 }
 
-//===--- Workspaces -------------------------------------------------------------------------===//
+//===--- Workspaces ---------------------------------------------------------------------------===//
 
 qo_workspace *qo_workspace_create(void) {
   qo_workspace *ws = qo_alloc(1, sizeof *ws);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-//===--- Calls and composites ----------------------------------------------------------------===//
+//===--- Calls and composites -----------------------------------------------------------------===//
 
 const char *qo_layer_function_name(MlirOperation call) {
   if (qo_is(call, "tf.PartitionedCall")) return qo_callee_name(call);
@@ -64,7 +64,7 @@ MlirOperation qo_append_composite_copy(qo_builder *b, MlirOperation composite, c
   return copy;
 }
 
-//===--- Layers that stay in float -----------------------------------------------------------===//
+//===--- Layers that stay in float ------------------------------------------------------------===//
 
 static const char note_prefix[] = "stays in float: ";
 

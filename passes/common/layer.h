@@ -24,7 +24,7 @@
 // TensorFlow's quantized functions. Ours take the attributes by name.
 #define QO_ATTR_MAP_ATTR "attr_map"
 
-//===--- Calls and composites ----------------------------------------------------------------===//
+//===--- Calls and composites -----------------------------------------------------------------===//
 
 // The name that lifting gave the function that a tf.PartitionedCall or tf.XlaCallModule calls. NULL
 // for any other op.
@@ -53,7 +53,7 @@ bool qo_is_layer_body(MlirOperation function);
 // A copy of a composite at the end of its module, where TensorFlow puts it. Moves the builder.
 MlirOperation qo_append_composite_copy(qo_builder *b, MlirOperation composite, const char *name);
 
-//===--- Names -------------------------------------------------------------------------------===//
+//===--- Names --------------------------------------------------------------------------------===//
 
 // The node of the user's graph that an op came from. The strings belong to the context.
 typedef struct {
@@ -71,7 +71,7 @@ bool qo_unit_from_loc(MlirLocation loc, qo_unit *out_unit);
 qo_unit qo_layer_unit(MlirOperation op);
 static inline const char *qo_layer_name(MlirOperation op) { return qo_layer_unit(op).node_name; }
 
-//===--- Layers that stay in float -----------------------------------------------------------===//
+//===--- Layers that stay in float ------------------------------------------------------------===//
 
 // Notes why `op`, a lifted call or an op that was not lifted, is not quantized, in words that
 // complete "stays in float: ". The first note counts, and --explain shows it too. It is metadata in

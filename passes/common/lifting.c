@@ -14,7 +14,7 @@ typedef struct {
 typedef QO_LIST(qo_spot_input) input_list;
 typedef QO_LIST(MlirOperation) op_list;
 
-//===--- Matching ----------------------------------------------------------------------------===//
+//===--- Matching -----------------------------------------------------------------------------===//
 
 static qo_spot lone_spot(MlirOperation op) {
   return (qo_spot){.fusion = {.kind = qo_layer_kind_of(op)}, .root = op, .main_op = op};
@@ -32,7 +32,7 @@ static qo_spot match_spot(const qo_lifting_rules *rules, MlirOperation root) {
   return qo_layer_is_product(spot.fusion.kind) ? spot : lone_spot(root);
 }
 
-//===--- Outlining ---------------------------------------------------------------------------===//
+//===--- Outlining ----------------------------------------------------------------------------===//
 
 static input_list inputs_of(qo_arena *arena, const qo_spot *spot) {
   input_list inputs = {0};
@@ -135,7 +135,7 @@ bool qo_lift_layer(qo_builder *b, MlirOperation root) {
   return true;
 }
 
-//===--- A module ----------------------------------------------------------------------------===//
+//===--- A module -----------------------------------------------------------------------------===//
 
 static int compare_names(const void *a, const void *b) {
   return strcmp(qo_symbol_name(*(const MlirOperation *)a),

@@ -34,7 +34,7 @@ static qo_op_facts facts_of(propagation *p, MlirOperation op) {
   return qo_describe_op(p->b, p->quantizer, op);
 }
 
-//===--- What is known of a value ------------------------------------------------------------===//
+//===--- What is known of a value -------------------------------------------------------------===//
 
 typedef struct {
   MlirType type;
@@ -60,7 +60,7 @@ static void request_type(propagation *p, MlirOperation op, int64_t index, MlirTy
     QO_PUSH(p->b->arena, &p->requests, (request){op, index, type});
 }
 
-//===--- Constants ---------------------------------------------------------------------------===//
+//===--- Constants ----------------------------------------------------------------------------===//
 
 static void note_weights_type(propagation *p, MlirValue constant, MlirOperation user,
                               qo_op_facts facts) {
@@ -101,7 +101,7 @@ static void prepare_constant(propagation *p, MlirValue constant, bool types_cons
     note_type(p, constant, qo_type_for_constant(b, constant));
 }
 
-//===--- Same-scale ops ----------------------------------------------------------------------===//
+//===--- Same-scale ops -----------------------------------------------------------------------===//
 
 static knowledge most_certain(const propagation *p, qo_values values) {
   knowledge best = {0};
@@ -186,7 +186,7 @@ static void settle(propagation *p, MlirOperation op) {
   for (int64_t i = 0; i < qo_result_count(op); ++i) spread_to_result(p, qo_result(op, i), type);
 }
 
-//===--- Biases ------------------------------------------------------------------------------===//
+//===--- Biases -------------------------------------------------------------------------------===//
 
 // Whether integers of the two types can be added as they are. Scales in a file may be rounded.
 static bool is_nearly(qo_arena *arena, MlirType type, MlirType accumulator) {
@@ -226,7 +226,7 @@ static void request_bias_types(propagation *p, qo_ops ops) {
   }
 }
 
-//===--- Building the pairs ------------------------------------------------------------------===//
+//===--- Building the pairs -------------------------------------------------------------------===//
 
 static void build_found_pairs(propagation *p, qo_values values) {
   for (int64_t i = 0; i < values.count; ++i) {

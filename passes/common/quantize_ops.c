@@ -12,7 +12,7 @@ typedef struct {
   qo_map reasons; // From layers to why they were last declined.
 } fusing;
 
-//===--- Matching the casts ------------------------------------------------------------------===//
+//===--- Matching the casts -------------------------------------------------------------------===//
 
 static MlirValue stored_operand(MlirValue operand) {
   MlirValue stored = qo_operand(qo_match(operand, "quantfork.dcast"), 0);
@@ -121,7 +121,7 @@ static bool precedes_quantized_op(MlirOperation op, qo_signature signature) {
   return found;
 }
 
-//===--- Replacing ---------------------------------------------------------------------------===//
+//===--- Replacing ----------------------------------------------------------------------------===//
 
 static void try_again(qo_builder *b, MlirOperation op) {
   if (QO_IS_NULL(op)) return;
@@ -173,7 +173,7 @@ static bool replace_op(qo_builder *b, MlirOperation op, qo_quantize_hook *hook,
   return true;
 }
 
-//===--- Debugging ---------------------------------------------------------------------------===//
+//===--- Debugging ----------------------------------------------------------------------------===//
 
 static bool is_float_dump(MlirOperation op) {
   return qo_is(op, "tf.DumpTensor") && qo_attr_is(op, "file_name", QO_UNQUANTIZED_DUMP_FILE);
@@ -206,7 +206,7 @@ static bool runs_on_float_twins(qo_arena *arena, MlirOperation func) {
   return false;
 }
 
-//===--- Patterns ----------------------------------------------------------------------------===//
+//===--- Patterns -----------------------------------------------------------------------------===//
 
 static qo_op_facts facts_of(qo_builder *b, MlirOperation op) {
   fusing *f = b->state;

@@ -9,7 +9,7 @@
 
 #include "quant-opt/pattern.h"
 
-//===--- Describing a dialect ----------------------------------------------------------------===//
+//===--- Describing a dialect -----------------------------------------------------------------===//
 
 typedef enum {
   QO_ROLE_FLOAT, // Is never quantized.
@@ -60,7 +60,7 @@ static inline bool qo_is_layer_role(qo_role role) {
 }
 static inline bool qo_is_same_scale_role(qo_role role) { return role >= QO_ROLE_COPY; }
 
-//===--- Pairs -------------------------------------------------------------------------------===//
+//===--- Pairs --------------------------------------------------------------------------------===//
 
 // A unit attribute on a qcast that the quantizer added. Unlike a pair from a FakeQuant op, it is
 // not part of what the model computes.
@@ -75,7 +75,7 @@ MlirValue qo_find_or_build_pair(qo_builder *b, MlirValue value, MlirType quantiz
 // `x` for dcast(qcast(x)) of a float `x`. Any other value comes back as it is.
 MlirValue qo_skip_pair(MlirValue value);
 
-//===--- Prepare -----------------------------------------------------------------------------===//
+//===--- Prepare ------------------------------------------------------------------------------===//
 
 // Turns the quantfork.stats ops of `func` into volatile pairs of `bits` bits. First, a range gives
 // way to a qcast that follows it, and ranges on both sides of a same-scale op become one.
@@ -89,7 +89,7 @@ void qo_convert_stats_to_pairs(qo_builder *b, MlirOperation func, const qo_quant
 void qo_propagate_types(qo_builder *b, MlirOperation func, const qo_quantizer *quantizer,
                         bool types_constants);
 
-//===--- Quantize ----------------------------------------------------------------------------===//
+//===--- Quantize -----------------------------------------------------------------------------===//
 
 enum {
   QO_QUANTIZE_SAME_SCALE_OPS = 1 << 0,
@@ -108,7 +108,7 @@ bool qo_is_float_twin(MlirOperation op);
 // What qo_quantize_ops applies, for a pass's row. They run only through it.
 extern const qo_pattern *const qo_quantize_op_patterns[];
 
-//===--- Finish ------------------------------------------------------------------------------===//
+//===--- Finish -------------------------------------------------------------------------------===//
 
 // dcast(qcast(x)) -> x, for a volatile qcast and for any. Constants: see qo_quantize_constant.
 extern const qo_pattern *const qo_remove_volatile_pair_patterns[];

@@ -32,7 +32,7 @@ static qo_collector *collector_of(calibration *c, MlirOperation aggregator) {
   return qo_map_get(&c->collectors, qo_attr(aggregator, "id").ptr);
 }
 
-//===--- Saved statistics --------------------------------------------------------------------===//
+//===--- Saved statistics ---------------------------------------------------------------------===//
 
 static int is_foreign_proto(const struct dirent *entry) {
   return qo_str_ends_with(entry->d_name, ".pb") && !qo_str_eq(entry->d_name, OWN_FILE);
@@ -64,7 +64,7 @@ static bool write_folder(qo_builder *b, calibration *c, const char *folder) {
          qo_error_at(b->loc, "%s", error.message);
 }
 
-//===--- Running -----------------------------------------------------------------------------===//
+//===--- Running ------------------------------------------------------------------------------===//
 
 static bool collect(void *user, MlirOperation op, qo_tensors operands QO_UNUSED,
                     qo_tensors results) {
@@ -106,7 +106,7 @@ static bool gather_statistics(qo_builder *b, calibration *c, MlirOperation modul
   return ok;
 }
 
-//===--- Ranges ------------------------------------------------------------------------------===//
+//===--- Ranges -------------------------------------------------------------------------------===//
 
 static bool set_range(qo_builder *b, calibration *c, MlirOperation aggregator) {
   const char *id = qo_attr_string(aggregator, "id");

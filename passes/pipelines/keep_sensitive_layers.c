@@ -59,7 +59,7 @@ static void find_layers(search *s, MlirOperation module) {
   }
 }
 
-//===--- One trial ---------------------------------------------------------------------------===//
+//===--- One trial ----------------------------------------------------------------------------===//
 
 static bool borders_on_layer(qo_builder *b, MlirOperation aggregator) {
   QO_FOR_EACH_USE(use, qo_result(aggregator, 0)) {
@@ -121,7 +121,7 @@ static bool measure(search *s, double *out_sqnr) {
   return ok;
 }
 
-//===--- The search --------------------------------------------------------------------------===//
+//===--- The search ---------------------------------------------------------------------------===//
 
 static int worst_first(const void *a, const void *b) {
   const layer *x = *(layer *const *)a, *y = *(layer *const *)b;
@@ -171,7 +171,7 @@ static bool choose(search *s, double goal, double *out_sqnr) {
   return true;
 }
 
-//===--- The report --------------------------------------------------------------------------===//
+//===--- The report ---------------------------------------------------------------------------===//
 
 static char *literal_regex(qo_arena *arena, const char *text) {
   qo_string regex = {0};

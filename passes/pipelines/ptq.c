@@ -60,7 +60,7 @@ static const char *options_text(pipeline *p) {
   return qo_proto_print_line(p->arena, &p->settings.options->base);
 }
 
-//===--- Stages ------------------------------------------------------------------------------===//
+//===--- Stages -------------------------------------------------------------------------------===//
 
 static void add_inlining(pipeline *p) {
   add(p, "quant-inline,tf-shape-inference{require-versions=false}");
@@ -188,7 +188,7 @@ static void add_lowering(pipeline *p) {
            "chlo-legalize-to-stablehlo,cse)");
 }
 
-//===--- The whole ---------------------------------------------------------------------------===//
+//===--- The whole ----------------------------------------------------------------------------===//
 
 static bool check(const pipeline *p, qo_error *error) {
   const qo_ptq_settings *s = &p->settings;

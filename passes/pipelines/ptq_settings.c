@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-//===--- Fields that are not honoured --------------------------------------------------------===//
+//===--- Fields that are not honoured ---------------------------------------------------------===//
 
 static const char reads_npy[] = "give the data as calibration=FILE.npy";
 static const char reads_module[] = "the input is a module, not a SavedModel";
@@ -88,7 +88,7 @@ static void warn_of_idle_fields(const options_file *file, const qo_ptq_settings 
     warn_of(file, *field, "it is for op set STABLEHLO");
 }
 
-//===--- The file ----------------------------------------------------------------------------===//
+//===--- The file -----------------------------------------------------------------------------===//
 
 static void set_per_channel(Qo__QuantizationOptions *options, bool value) {
   options->has_enable_per_channel_quantization_case =
@@ -166,7 +166,7 @@ static bool read_file(qo_arena *arena, options_file *file, qo_ptq_settings *s, q
   return config;
 }
 
-//===--- The pipeline's own options ----------------------------------------------------------===//
+//===--- The pipeline's own options -----------------------------------------------------------===//
 
 static void override_text(qo_arena *arena, const qo_options *options, const char *name,
                           char **field) {

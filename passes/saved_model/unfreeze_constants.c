@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-//===--- Which constants ---------------------------------------------------------------------===//
+//===--- Which constants ----------------------------------------------------------------------===//
 
 static double size_in_bytes(MlirOperation constant) {
   MlirAttribute value = qo_attr(constant, "value");
@@ -44,7 +44,7 @@ static qo_ops collect_large_constants(qo_builder *b, MlirOperation module) {
   return (qo_ops){constants.at, constants.count};
 }
 
-//===--- Their names -------------------------------------------------------------------------===//
+//===--- Their names --------------------------------------------------------------------------===//
 
 // Appends each node name in `loc`, and an underscore.
 static void append_node_names(qo_arena *arena, qo_string *text, MlirLocation loc) {
@@ -83,7 +83,7 @@ static MlirAttribute new_shared_name(qo_builder *b, namer *n, MlirLocation loc) 
   }
 }
 
-//===--- Their variables ---------------------------------------------------------------------===//
+//===--- Their variables ----------------------------------------------------------------------===//
 
 static MlirOperation create_restore_initializer(qo_builder *b, MlirOperation module) {
   MlirOperation session_initializer = qo_session_initializer(module);

@@ -3,7 +3,7 @@
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/checks.h"
 
-//===--- Elements ----------------------------------------------------------------------------===//
+//===--- Elements -----------------------------------------------------------------------------===//
 
 MlirValue qo_build_hlo_scalar(qo_builder *b, MlirType element, double number) {
   return qo_build_constant(b, "stablehlo.constant",
@@ -29,7 +29,7 @@ void qo_replace_converting(qo_builder *b, MlirOperation op, qo_values values) {
   qo_replace_all(b, op, (qo_values){fitted, values.count});
 }
 
-//===--- Shapes ------------------------------------------------------------------------------===//
+//===--- Shapes -------------------------------------------------------------------------------===//
 
 MlirValue qo_build_hlo_size(qo_builder *b, MlirValue x, int64_t axis) {
   return qo_build(b, "stablehlo.get_dimension_size",
@@ -99,7 +99,7 @@ MlirValue qo_build_hlo_spread(qo_builder *b, MlirValue x, qo_dims axes, MlirValu
   return qo_build_hlo_broadcast_to(b, x, axes, type, shape);
 }
 
-//===--- Moving elements ---------------------------------------------------------------------===//
+//===--- Moving elements ----------------------------------------------------------------------===//
 
 MlirValue qo_build_hlo_concat(qo_builder *b, qo_values parts, int64_t axis) {
   return qo_build(b, "stablehlo.concatenate", QO_INFER, parts,
@@ -141,7 +141,7 @@ MlirOperation qo_build_hlo_ranking(qo_builder *b, MlirValue x) {
   return sort;
 }
 
-//===--- Regions -----------------------------------------------------------------------------===//
+//===--- Regions ------------------------------------------------------------------------------===//
 
 void qo_build_hlo_return(qo_builder *b, MlirOperation op, qo_values results) {
   qo_create(b, "stablehlo.return", QO_NO_TYPES, results, QO_NO_ATTRS);
@@ -159,7 +159,7 @@ MlirValue qo_build_hlo_combiner(qo_builder *b, const char *name, MlirValue resul
   return result;
 }
 
-//===--- Arithmetic --------------------------------------------------------------------------===//
+//===--- Arithmetic ---------------------------------------------------------------------------===//
 
 MlirValue qo_build_hlo_sum(qo_builder *b, MlirValue x, qo_dims axes) {
   MlirType type = qo_type(x);

@@ -4,7 +4,7 @@
 
 #include "quant-opt/builder.h"
 
-//===--- Elements ----------------------------------------------------------------------------===//
+//===--- Elements -----------------------------------------------------------------------------===//
 
 // Where these take an `element`, a tensor type stands for its elements.
 MlirValue qo_build_hlo_scalar(qo_builder *b, MlirType element, double number);
@@ -14,7 +14,7 @@ MlirValue qo_build_hlo_as(qo_builder *b, MlirValue x, MlirType type);
 // Replaces `op`, with the values converted in that way.
 void qo_replace_converting(qo_builder *b, MlirOperation op, qo_values values);
 
-//===--- Shapes ------------------------------------------------------------------------------===//
+//===--- Shapes -------------------------------------------------------------------------------===//
 
 // The size of an axis at run time, as a tensor<i32>.
 MlirValue qo_build_hlo_size(qo_builder *b, MlirValue x, int64_t axis);
@@ -37,7 +37,7 @@ MlirValue qo_build_hlo_broadcast_to(qo_builder *b, MlirValue x, qo_dims axes, Ml
 // The same to the shape of `like`, with shape.shape_of: what lifting knows a dynamic bias by.
 MlirValue qo_build_hlo_spread(qo_builder *b, MlirValue x, qo_dims axes, MlirValue like);
 
-//===--- Moving elements ---------------------------------------------------------------------===//
+//===--- Moving elements ----------------------------------------------------------------------===//
 
 MlirValue qo_build_hlo_concat(qo_builder *b, qo_values parts, int64_t axis);
 MlirValue qo_build_hlo_pad(qo_builder *b, MlirValue x, MlirValue value, qo_dims low, qo_dims high,
@@ -47,7 +47,7 @@ MlirValue qo_build_hlo_transpose(qo_builder *b, MlirValue x, qo_dims permutation
 // result is where each came from, in i32.
 MlirOperation qo_build_hlo_ranking(qo_builder *b, MlirValue x);
 
-//===--- Regions -----------------------------------------------------------------------------===//
+//===--- Regions ------------------------------------------------------------------------------===//
 
 // Ends the present block, and goes on behind `op`.
 void qo_build_hlo_return(qo_builder *b, MlirOperation op, qo_values results);
@@ -55,7 +55,7 @@ void qo_build_hlo_return(qo_builder *b, MlirOperation op, qo_values results);
 // Returns `result`.
 MlirValue qo_build_hlo_combiner(qo_builder *b, const char *name, MlirValue result);
 
-//===--- Arithmetic --------------------------------------------------------------------------===//
+//===--- Arithmetic ---------------------------------------------------------------------------===//
 
 MlirValue qo_build_hlo_sum(qo_builder *b, MlirValue x, qo_dims axes);
 // clamp(0, x, 6), as lifting looks for it.

@@ -13,7 +13,7 @@ typedef struct {
   op_list savers;
 } saver_state;
 
-//===--- Savers ------------------------------------------------------------------------------===//
+//===--- Savers -------------------------------------------------------------------------------===//
 
 static const char *next_file(qo_builder *b, saver_state *state) {
   const char *name =
@@ -55,7 +55,7 @@ static void save_regions(qo_builder *b, saver_state *state, MlirOperation op) {
   }
 }
 
-//===--- Control flow around them ------------------------------------------------------------===//
+//===--- Control flow around them -------------------------------------------------------------===//
 
 // From each function to the list of ops that name it.
 static qo_map callers_by_function(qo_builder *b, MlirOperation module) {

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-//===--- Matching ----------------------------------------------------------------------------===//
+//===--- Matching -----------------------------------------------------------------------------===//
 
 static bool is_broadcast(MlirOperation op) {
   return QO_IS_ANY(op, "stablehlo.broadcast_in_dim", "stablehlo.dynamic_broadcast_in_dim");
@@ -94,7 +94,7 @@ qo_layer_body qo_layer_body_of(MlirOperation function) {
   return body;
 }
 
-//===--- Axes --------------------------------------------------------------------------------===//
+//===--- Axes ---------------------------------------------------------------------------------===//
 
 // Without weight axes unless the layer is a product.
 static qo_weighted_op channels_of(const qo_layer_body *body) {

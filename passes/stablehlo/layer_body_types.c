@@ -10,7 +10,7 @@ static bool have_one_storage(MlirType a, MlirType b) {
   return QO_SAME(qo_element_type(qo_storage_type(a)), qo_element_type(qo_storage_type(b)));
 }
 
-//===--- What StableHLO allows ---------------------------------------------------------------===//
+//===--- What StableHLO allows ----------------------------------------------------------------===//
 
 static bool check_weights(qo_arena *arena, const qo_layer_body *body, MlirType weights,
                           bool is_hybrid, qo_error *error) {
@@ -65,7 +65,7 @@ bool qo_can_quantize_body(qo_arena *arena, MlirOperation function, qo_signature 
   return true;
 }
 
-//===--- Changing the types ------------------------------------------------------------------===//
+//===--- Changing the types -------------------------------------------------------------------===//
 
 static void set_elements(qo_builder *b, MlirValue value, MlirType type) {
   qo_set_type(b, value, qo_with_element_type(qo_type(value), qo_element_type(type)));

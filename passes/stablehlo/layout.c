@@ -14,7 +14,7 @@ void qo_replace_with_nhwc(qo_builder *b, MlirOperation op, qo_values operands, q
 MlirOperation qo_window_reducer(MlirOperation op) {
   if (!qo_is(op, "stablehlo.reduce_window") || qo_result_count(op) != 1) return (MlirOperation){0};
   MlirBlock body = qo_block(op, 0);
-  MlirOperation reducer = mlirBlockGetFirstOperation(body), end = qo_last_op(body);
+  MlirOperation reducer = qo_first_op(body), end = qo_last_op(body);
   bool combines_arguments = qo_operand_count(reducer) == 2 &&
                             QO_SAME(qo_only_user(qo_argument(body, 0)), reducer) &&
                             QO_SAME(qo_only_user(qo_argument(body, 1)), reducer);

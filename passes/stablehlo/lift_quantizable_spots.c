@@ -6,7 +6,7 @@
 #include "passes/common/selection.h"
 #include "quant-opt/pass.h"
 
-//===--- Lifting -----------------------------------------------------------------------------===//
+//===--- Lifting ------------------------------------------------------------------------------===//
 
 // For dynamic_broadcast_in_dim(_, shape_of(x)), x.
 static MlirValue shape_source(MlirOperation broadcast) {
@@ -88,7 +88,7 @@ static const qo_pattern lift_stablehlo_layer = {
 };
 static const qo_pattern_set patterns[] = {QO_PATTERNS(&lift_stablehlo_layer), NULL};
 
-//===--- Methods -----------------------------------------------------------------------------===//
+//===--- Methods ------------------------------------------------------------------------------===//
 
 // Makes the spec's method that of each call that it matches, in `methods`.
 static bool apply_spec(qo_builder *b, MlirOperation module, const Qo__QuantizationSpec *spec,

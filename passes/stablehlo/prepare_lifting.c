@@ -8,7 +8,7 @@
 #include "quant-opt/eval.h"
 #include "quant-opt/pass.h"
 
-//===--- Broadcast constants, with static or dynamic shapes ----------------------------------===//
+//===--- Broadcast constants, with static or dynamic shapes -----------------------------------===//
 
 // What a dynamic broadcast along the last axes starts from; for any other op, `value` itself.
 static MlirValue skip_dynamic_broadcast(MlirValue value) {
@@ -51,7 +51,7 @@ static bool keeps_float_type(MlirOperation op, MlirValue x) {
   return qo_is_float(type) && qo_has_rank(type) && QO_SAME(type, qo_type(x));
 }
 
-//===--- Other spellings ---------------------------------------------------------------------===//
+//===--- Other spellings ----------------------------------------------------------------------===//
 
 // c + x -> x + c
 static bool move_broadcast_constant_right(qo_builder *b, MlirOperation op) {
@@ -94,7 +94,7 @@ static bool expand_stablehlo_batch_norm(qo_builder *b, MlirOperation norm) {
   return true;
 }
 
-//===--- Weights and biases ------------------------------------------------------------------===//
+//===--- Weights and biases -------------------------------------------------------------------===//
 
 // A convolution or product, and the add of a constant that may follow it.
 typedef struct {
@@ -182,7 +182,7 @@ static bool scale_to_weights(qo_builder *b, MlirOperation op) {
   return true;
 }
 
-//===--- Activations -------------------------------------------------------------------------===//
+//===--- Activations --------------------------------------------------------------------------===//
 
 static bool is_bound(MlirValue value, double number) {
   return qo_const_equals(source_of(value), number);

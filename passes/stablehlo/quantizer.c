@@ -4,7 +4,7 @@
 #include "passes/stablehlo/layer_body.h"
 #include "passes/stablehlo/layout.h"
 
-//===--- Describing --------------------------------------------------------------------------===//
+//===--- Describing ---------------------------------------------------------------------------===//
 
 static qo_role same_scale_role(MlirOperation op) {
   // A window that sums would leave the range of its operand.
@@ -81,7 +81,7 @@ static void describe(qo_builder *b, MlirOperation op, qo_op_facts *facts) {
   }
 }
 
-//===--- Quantizing --------------------------------------------------------------------------===//
+//===--- Quantizing ---------------------------------------------------------------------------===//
 
 static bool has_type_of_call(qo_builder *b, MlirOperation function, MlirOperation call) {
   return QO_SAME(qo_func_type(function),

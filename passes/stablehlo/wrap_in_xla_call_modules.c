@@ -81,7 +81,7 @@ static void take(scan *s, MlirOperation op) {
   }
 }
 
-//===--- Taking producers --------------------------------------------------------------------===//
+//===--- Taking producers ---------------------------------------------------------------------===//
 
 typedef enum { TAKEN, NEEDED_ELSEWHERE, TOO_FAR } verdict;
 
@@ -130,7 +130,7 @@ static void take_producers(scan *s) {
   }
 }
 
-//===--- From a group to a call --------------------------------------------------------------===//
+//===--- From a group to a call ---------------------------------------------------------------===//
 
 typedef struct {
   MlirValue value;
@@ -227,7 +227,7 @@ static bool wrap_group(scan *s) {
   return true;
 }
 
-//===--- Functions ---------------------------------------------------------------------------===//
+//===--- Functions ----------------------------------------------------------------------------===//
 
 // Each user gets its own, so that a shape is a constant within every group that needs it.
 static void copy_small_constants(qo_builder *b, qo_ops ops) {

@@ -50,7 +50,7 @@ static MlirValue build_offset(qo_builder *b, const qo_tf_factor factors[2],
   return qo_build_binary(b, "tf.Sub", qo_build_binary(b, "tf.Add", shares[0], shares[1]), overlap);
 }
 
-//===--- Matrix products ---------------------------------------------------------------------===//
+//===--- Matrix products ----------------------------------------------------------------------===//
 
 static qo_dims batch_of(MlirValue x) {
   return qo_dims_slice(qo_shape(qo_type(x)), 0, qo_rank(qo_type(x)) - 2);
@@ -139,7 +139,7 @@ static bool matmul_to_xla(qo_builder *b, MlirOperation op) {
   return true;
 }
 
-//===--- Einsum ------------------------------------------------------------------------------===//
+//===--- Einsum -------------------------------------------------------------------------------===//
 
 static bool is_contraction(const qo_equation *einsum, const qo_dims shapes[2]) {
   for (int64_t side = 0; side < 2; ++side) {

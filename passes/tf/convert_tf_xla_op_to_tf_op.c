@@ -2,7 +2,7 @@
 #include "dialects/tf/dimension_numbers.h"
 #include "quant-opt/pass.h"
 
-//===--- XlaDotV2 ----------------------------------------------------------------------------===//
+//===--- XlaDotV2 -----------------------------------------------------------------------------===//
 
 enum { LABEL_COUNT = 26 };
 
@@ -60,7 +60,7 @@ static bool xla_dot_to_einsum(qo_builder *b, MlirOperation dot) {
   return true;
 }
 
-//===--- XlaGather ---------------------------------------------------------------------------===//
+//===--- XlaGather ----------------------------------------------------------------------------===//
 
 static MlirValue cast_to_i64(qo_builder *b, MlirValue x) {
   return qo_tf_cast(b, x, qo_with_element_type(qo_type(x), qo_int_type(b->context, 64)));

@@ -44,7 +44,7 @@ MlirType qo_library_stored_type(MlirContext context, qo_tf_op_set op_set, int64_
   return qo_tf_type(context, bits == 8 ? "qint8" : "qint32");
 }
 
-//===--- Parts -------------------------------------------------------------------------------===//
+//===--- Parts --------------------------------------------------------------------------------===//
 
 MlirValue qo_library_op(qo_builder *b, const char *name, qo_values operands) {
   MlirType type = qo_unranked_type(qo_element_type(qo_type(operands.at[0])));
@@ -83,7 +83,7 @@ MlirAttribute qo_library_attr(qo_builder *b, const qo_library_layer *layer, cons
   return qo_int_list_attr(b->context, qo_dims_filled(rank, 1));
 }
 
-//===--- Signatures --------------------------------------------------------------------------===//
+//===--- Signatures ---------------------------------------------------------------------------===//
 
 // An operand or the result of a layer.
 typedef struct {
@@ -157,7 +157,7 @@ static qo_layer_arguments add_arguments(signature *s, const qo_library_layer *la
   return arguments;
 }
 
-//===--- Functions ---------------------------------------------------------------------------===//
+//===--- Functions ----------------------------------------------------------------------------===//
 
 static MlirOperation finish_function(qo_builder *b, MlirOperation func, MlirValue result) {
   qo_create(b, "func.return", QO_NO_TYPES, QO_VALUES(result), QO_NO_ATTRS);

@@ -18,7 +18,7 @@ static MlirValue to_i32(qo_builder *b, MlirValue x) {
   return qo_library_cast(b, x, qo_int_type(b->context, 32));
 }
 
-//===--- Between reals and stored integers ---------------------------------------------------===//
+//===--- Between reals and stored integers ----------------------------------------------------===//
 
 typedef struct {
   MlirValue low, high;
@@ -78,7 +78,7 @@ static qo_scaled quantize_dynamically(qo_builder *b, MlirValue x) {
   return (qo_scaled){quantize(b, (qo_scaled){x, scale, zero_point}, 8), scale, zero_point};
 }
 
-//===--- Main ops ----------------------------------------------------------------------------===//
+//===--- Main ops -----------------------------------------------------------------------------===//
 
 static MlirValue main_op(qo_builder *b, const qo_library_layer *layer, qo_values operands) {
   const qo_layer_def *def = qo_layer_def_of(layer->fusion.kind);
@@ -113,7 +113,7 @@ static MlirValue integer_products(qo_builder *b, const qo_library_layer *layer, 
   return to_i32(b, main_op(b, layer, QO_VALUES(x, to_f32(b, w))));
 }
 
-//===--- Results with a static range ---------------------------------------------------------===//
+//===--- Results with a static range ----------------------------------------------------------===//
 
 // The activation only narrows the levels that the result is clipped to.
 static MlirValue requantize(qo_builder *b, MlirValue steps, MlirValue scale, qo_scaled result,
@@ -144,7 +144,7 @@ static MlirValue clipped_reals(qo_builder *b, MlirValue steps, MlirValue scale, 
   return clip(b, y, (bounds){low, high});
 }
 
-//===--- Layers ------------------------------------------------------------------------------===//
+//===--- Layers -------------------------------------------------------------------------------===//
 
 static MlirValue gather(qo_builder *b, const qo_library_layer *layer,
                         qo_layer_arguments arguments) {

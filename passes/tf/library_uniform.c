@@ -40,7 +40,7 @@ static MlirValue dequantize(qo_builder *b, qo_scaled x) {
   return y;
 }
 
-//===--- Main ops ----------------------------------------------------------------------------===//
+//===--- Main ops -----------------------------------------------------------------------------===//
 
 static bool is_matmul(const qo_library_layer *layer) {
   return layer->fusion.kind == QO_LAYER_MATMUL;
@@ -124,7 +124,7 @@ static MlirValue products(qo_builder *b, const qo_library_layer *layer, qo_scale
   return y;
 }
 
-//===--- Layers ------------------------------------------------------------------------------===//
+//===--- Layers -------------------------------------------------------------------------------===//
 
 static MlirValue add_bias(qo_builder *b, qo_scaled sums, qo_scaled bias, int64_t axis) {
   MlirValue y = uniform_op(b, "tf.UniformQuantizedAdd", 32,

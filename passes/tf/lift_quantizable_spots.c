@@ -4,7 +4,7 @@
 #include "passes/tf/lifting_rules.h"
 #include "quant-opt/pass.h"
 
-//===--- Lifting -----------------------------------------------------------------------------===//
+//===--- Lifting ------------------------------------------------------------------------------===//
 
 static MlirValue match_activation(MlirOperation op, qo_spot *spot) {
   if (!QO_IS_ANY(op, "tf.Relu", "tf.Relu6")) return (MlirValue){0};
@@ -41,7 +41,7 @@ static const qo_pattern lift_tf_layer = {
 };
 static const qo_pattern_set patterns[] = {QO_PATTERNS(&lift_tf_layer), NULL};
 
-//===--- Layers that stay in float -----------------------------------------------------------===//
+//===--- Layers that stay in float ------------------------------------------------------------===//
 
 // A model that was trained for quantization has casts on its weights.
 static bool is_constant_weights(MlirValue weights) {

@@ -10,7 +10,7 @@
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
 
-//===--- Ops that do nothing -----------------------------------------------------------------===//
+//===--- Ops that do nothing ------------------------------------------------------------------===//
 
 // StopGradient(x), CheckNumerics(x) -> x
 static bool remove_training_aid(qo_builder *b, MlirOperation op) {
@@ -22,7 +22,7 @@ static bool remove_training_aid(qo_builder *b, MlirOperation op) {
   return true;
 }
 
-//===--- Batch norm --------------------------------------------------------------------------===//
+//===--- Batch norm ---------------------------------------------------------------------------===//
 
 // Makes a vector broadcast along the channels of the op's input.
 static MlirValue along_channels(qo_builder *b, MlirOperation op, MlirValue vector) {
@@ -59,7 +59,7 @@ static bool expand_tf_batch_norm(qo_builder *b, MlirOperation norm) {
   return true;
 }
 
-//===--- Computed weights --------------------------------------------------------------------===//
+//===--- Computed weights ---------------------------------------------------------------------===//
 
 // Ordinary folding leaves only the few steps that enlarge a constant. The limit keeps the search
 // from walking up a whole model when the weights are an activation.

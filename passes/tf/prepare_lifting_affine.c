@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-//===--- Matching ----------------------------------------------------------------------------===//
+//===--- Matching -----------------------------------------------------------------------------===//
 
 // A convolution or product whose output channels come last, in its result and in its weights.
 static bool match_layer(MlirValue value, qo_weighted_op *out_layer) {
@@ -44,7 +44,7 @@ static qo_tensor *bias_values(qo_builder *b, MlirValue x, int64_t channels, Mlir
   return channel_values(b, &last_axis, constant);
 }
 
-//===--- Biases ------------------------------------------------------------------------------===//
+//===--- Biases -------------------------------------------------------------------------------===//
 
 static void replace_with_bias_add(qo_builder *b, MlirOperation root, MlirValue x, MlirValue bias) {
   qo_replace(b, root,
@@ -79,7 +79,7 @@ static bool add_to_bias(qo_builder *b, MlirOperation add) {
   return true;
 }
 
-//===--- Weights -----------------------------------------------------------------------------===//
+//===--- Weights ------------------------------------------------------------------------------===//
 
 // The type that stores the same integers for weights times `factors`, or null after declining.
 static MlirType scaled_quantized_type(qo_builder *b, const qo_weighted_op *layer, MlirType type,

@@ -34,7 +34,7 @@ static qo_dims filter_shape(MlirOperation call, MlirValue filter) {
   return qo_shape(qo_type(filter));
 }
 
-//===--- What the library can run ------------------------------------------------------------===//
+//===--- What the library can run -------------------------------------------------------------===//
 
 static bool is_quantized_constant(MlirValue x) {
   return qo_is_constant_op(qo_def(qo_operand(qo_match(x, "quantfork.qcast"), 0)));
@@ -96,7 +96,7 @@ bool qo_tf_can_call_library(qo_builder *b, qo_tf_settings settings, MlirOperatio
   return qo_fail(error, "no quantized function gives %s", qo_type_text(result));
 }
 
-//===--- Arguments ---------------------------------------------------------------------------===//
+//===--- Arguments ----------------------------------------------------------------------------===//
 
 static MlirType stored_type(qo_builder *b, qo_tf_settings settings, MlirType quantized) {
   return qo_with_element_type(
@@ -158,7 +158,7 @@ static MlirValue build_call(qo_builder *b, const char *callee, MlirType type, qo
   return qo_result(qo_tf_create_call(b, callee, QO_TYPES(type), arguments), 0);
 }
 
-//===--- Layers ------------------------------------------------------------------------------===//
+//===--- Layers -------------------------------------------------------------------------------===//
 
 // The name in the library and a number, which counts from 0 for each such name.
 static const char *next_instance_name(qo_builder *b, lowering *l, MlirOperation call,
@@ -227,7 +227,7 @@ static bool lower_layer(qo_builder *b, lowering *l, MlirOperation call) {
   return is_used;
 }
 
-//===--- Casts -------------------------------------------------------------------------------===//
+//===--- Casts --------------------------------------------------------------------------------===//
 
 static bool check_cast(qo_builder *b, MlirType quantized, bool allows_32_bits) {
   const lowering *l = b->state;

@@ -5,7 +5,7 @@
 #include "passes/common/constant_result.h"
 #include "passes/common/layer.h"
 
-//===--- Describing --------------------------------------------------------------------------===//
+//===--- Describing ---------------------------------------------------------------------------===//
 
 static qo_role same_scale_role(MlirOperation op) {
   if (qo_is(op, "tf.Identity")) return QO_ROLE_COPY;
@@ -38,7 +38,7 @@ static void describe(qo_builder *b, MlirOperation op, qo_op_facts *facts) {
                                                     : QO_ROLE_LAYER;
 }
 
-//===--- Quantizing --------------------------------------------------------------------------===//
+//===--- Quantizing ---------------------------------------------------------------------------===//
 
 static bool quantize_layer(qo_builder *b, MlirOperation call, qo_signature signature,
                            qo_values *out_results, qo_error *error QO_UNUSED) {
@@ -97,7 +97,7 @@ const qo_quantizer qo_tf_quantizer = {.describe = describe,
                                       .quantize_layer = quantize_layer,
                                       .quantize_same_scale_op = quantize_same_scale_op};
 
-//===--- Constants ---------------------------------------------------------------------------===//
+//===--- Constants ----------------------------------------------------------------------------===//
 
 // tf.Const -> arith.constant
 static bool tf_const_to_arith(qo_builder *b, MlirOperation constant) {

@@ -28,7 +28,7 @@ typedef struct {
   bool has_changed;
 } inference;
 
-//===--- Changing a type ---------------------------------------------------------------------===//
+//===--- Changing a type ----------------------------------------------------------------------===//
 
 // Other ops may demand equal types, or a callee's exact ones.
 static bool takes_any_shape(MlirOperation user) {
@@ -79,7 +79,7 @@ static void refine_all(inference *state, qo_values values, qo_values sources) {
     refine(state, values.at[i], qo_type(sources.at[i]));
 }
 
-//===--- Ops with bodies ---------------------------------------------------------------------===//
+//===--- Ops with bodies ----------------------------------------------------------------------===//
 
 static void visit_block(inference *state, MlirBlock block);
 
@@ -185,7 +185,7 @@ static void visit_loop(inference *state, MlirOperation loop) {
   refine_all(state, qo_results(arena, loop), values);
 }
 
-//===--- All ops -----------------------------------------------------------------------------===//
+//===--- All ops ------------------------------------------------------------------------------===//
 
 // A cast that is there for users that need the old type must stay as it is.
 static bool is_cast_back(MlirOperation op) {
@@ -233,7 +233,7 @@ static void visit_block(inference *state, MlirBlock block) {
   QO_FOR_EACH_OP(op, block) visit_op(state, op);
 }
 
-//===--- The module --------------------------------------------------------------------------===//
+//===--- The module ---------------------------------------------------------------------------===//
 
 // Functions without a body, or with several blocks, are left alone.
 static void find_functions(inference *state, MlirOperation module) {

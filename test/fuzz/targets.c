@@ -30,7 +30,7 @@ static void require(bool condition, const char *promise) {
   abort();
 }
 
-//===--- Modules ----------------------------------------------------------------------------===//
+//===--- Modules ------------------------------------------------------------------------------===//
 
 static MlirLogicalResult ignore(QO_UNUSED MlirDiagnostic diagnostic, QO_UNUSED void *data) {
   return mlirLogicalResultSuccess();
@@ -78,7 +78,7 @@ static bool read_bytecode(const uint8_t *bytes, size_t size) {
   return is_read;
 }
 
-//===--- Files of tensors -------------------------------------------------------------------===//
+//===--- Files of tensors ---------------------------------------------------------------------===//
 
 // The path of a file in memory that holds the bytes until the next call.
 static const char *as_file(const void *bytes, size_t size) {
@@ -152,7 +152,7 @@ static bool read_dump(const uint8_t *bytes, size_t size) {
   return is_read;
 }
 
-//===--- Text protos ------------------------------------------------------------------------===//
+//===--- Text protos --------------------------------------------------------------------------===//
 
 static bool read_proto_of(qo_arena *arena, const ProtobufCMessageDescriptor *type, const char *text,
                           size_t length) {

@@ -63,7 +63,7 @@ static bool lower_fake_quant(qo_builder *b, MlirOperation op, int64_t zero_point
   return replace(b, op, qo_build(b, "quantfork.dcast", type, QO_VALUES(stored), QO_NO_ATTRS));
 }
 
-//===--- Right -------------------------------------------------------------------------------===//
+//===--- Right --------------------------------------------------------------------------------===//
 
 static bool commute(qo_builder *b, MlirOperation op) { return swap_operands(b, op, 0, 1); }
 
@@ -94,7 +94,7 @@ static const qo_pattern *const right[] = {
     NULL,
 };
 
-//===--- Wrong -------------------------------------------------------------------------------===//
+//===--- Wrong --------------------------------------------------------------------------------===//
 
 static bool drop_bias(qo_builder *b, MlirOperation op) { return replace(b, op, qo_operand(op, 0)); }
 
@@ -225,7 +225,7 @@ static const qo_pass_def pass = {
     .run = plant,
 };
 
-//===--- Faults for MLIR's own passes to come upon -------------------------------------------===//
+//===--- Faults for MLIR's own passes to come upon --------------------------------------------===//
 
 static bool evaluate_twice(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_return(e, qo_add(e->ws, qo_input(e, 0), qo_input(e, 0)));

@@ -63,7 +63,7 @@ static double find_outliers(qo_arena *scratch, qo_diff_layer *layer) {
   return 1;
 }
 
-//===--- Causes: each returns NULL unless it applies ----------------------------------------===//
+//===--- Causes: each returns NULL unless it applies ------------------------------------------===//
 
 static const char *blame_non_finite(qo_diff_layer *layer) {
   if (!layer->total.non_finite) return NULL;
@@ -148,7 +148,7 @@ static void diagnose_layer(qo_diff_layer *layer) {
   qo_arena_clear(&scratch);
 }
 
-//===--- Ranking ----------------------------------------------------------------------------===//
+//===--- Ranking ------------------------------------------------------------------------------===//
 
 // A few large channels can carry the whole tensor's ratio while all others are lost.
 static double score_of(const qo_diff_layer *layer) {

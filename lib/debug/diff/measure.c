@@ -29,7 +29,7 @@ typedef struct {
   const float *values[QO_SIDES];
 } sample;
 
-//===--- Reading pairs of samples -----------------------------------------------------------===//
+//===--- Reading pairs of samples -------------------------------------------------------------===//
 
 static qo_dims without_ones(qo_dims shape) {
   qo_dims rest = QO_NO_DIMS;
@@ -92,7 +92,7 @@ static bool for_each_sample(measurement *m, bool (*visit)(measurement *, const s
   return ok;
 }
 
-//===--- The first reading ------------------------------------------------------------------===//
+//===--- The first reading --------------------------------------------------------------------===//
 
 static void merge_channels(qo_diff_layer *layer) {
   while (layer->channel_count > 1)
@@ -122,7 +122,7 @@ static bool sum_errors(measurement *m, const sample *s) {
   return true;
 }
 
-//===--- The second reading -----------------------------------------------------------------===//
+//===--- The second reading -------------------------------------------------------------------===//
 
 // Expected values outside of this would have been rounded to a level that the actual ones lack.
 static qo_range unclipped_range(const qo_diff_layer *layer) {

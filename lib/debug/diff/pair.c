@@ -74,7 +74,7 @@ static bool list_layers(qo_arena *arena, const char *dir, layer_list *out_layers
          qo_fail(error, "'%s' holds no dumps; run a module that has tf.DumpTensor ops first", dir);
 }
 
-//===--- One directory ----------------------------------------------------------------------===//
+//===--- One directory ------------------------------------------------------------------------===//
 
 // Layers that the order does not list come last.
 static void apply_order(qo_diff_report *report, layer_list *layers, const qo_layer_order *order) {
@@ -111,7 +111,7 @@ static bool pair_within_folders(qo_diff_report *report, qo_error *error) {
   return true;
 }
 
-//===--- Two runs of probes -----------------------------------------------------------------===//
+//===--- Two runs of probes -------------------------------------------------------------------===//
 
 // Removes the leading probes that have the location `label`, and returns them.
 static layer_list take_location(layer_list *probes, const char *label) {

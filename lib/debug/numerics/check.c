@@ -52,7 +52,7 @@ static qo_ops checked_functions(qo_arena *arena, MlirOperation module) {
   return (qo_ops){funcs.at, funcs.count};
 }
 
-//===--- Before the first pass ---------------------------------------------------------------===//
+//===--- Before the first pass ----------------------------------------------------------------===//
 
 static bool inputs_fit(MlirOperation func, qo_error *error) {
   qo_samples samples;
@@ -85,7 +85,7 @@ bool qo_check_numerics_setup(MlirOperation module) {
   return fits;
 }
 
-//===--- A difference ------------------------------------------------------------------------===//
+//===--- A difference -------------------------------------------------------------------------===//
 
 static void embed_inputs(MlirOperation func, MlirAttribute inputs) {
   qo_builder *b = qo_builder_create(qo_context(func));
@@ -131,7 +131,7 @@ static bool report_difference(qo_arena *arena, qo_test_case test, qo_finding fin
   return false;
 }
 
-//===--- One step ----------------------------------------------------------------------------===//
+//===--- One step -----------------------------------------------------------------------------===//
 
 typedef struct {
   qo_arena arena;

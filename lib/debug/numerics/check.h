@@ -9,13 +9,13 @@
 // On an argument: dense<...>, the stored values that it gets instead of random ones.
 #define QO_INPUT_ATTR "numerics.input"
 
-//===--- check.c -----------------------------------------------------------------------------===//
+//===--- check.c ------------------------------------------------------------------------------===//
 
 // These two return false after reporting an error. The second may change `before`.
 bool qo_check_numerics_setup(MlirOperation module);
 bool qo_check_step(const qo_checked_pass *pass, MlirOperation before, MlirOperation after);
 
-//===--- modules.c ---------------------------------------------------------------------------===//
+//===--- modules.c ----------------------------------------------------------------------------===//
 
 // A module with the location and the attributes of `module`. The caller destroys it.
 MlirOperation qo_empty_copy(MlirOperation module);
@@ -29,7 +29,7 @@ qo_ops qo_dependencies(qo_arena *arena, qo_symbols *symbols, MlirOperation modul
 // Null unless `module` defines that function.
 MlirOperation qo_find_function(MlirOperation module, const char *name);
 
-//===--- samples.c ---------------------------------------------------------------------------===//
+//===--- samples.c ----------------------------------------------------------------------------===//
 
 // The inputs of a function's runs: files, else its QO_INPUT_ATTR, else random numbers.
 typedef struct {
@@ -47,7 +47,7 @@ void qo_samples_close(qo_samples *samples);
 bool qo_samples_read(qo_workspace *ws, qo_arena *arena, const qo_samples *samples, int64_t index,
                      qo_tensors *out_arguments, qo_error *error);
 
-//===--- compare.c ---------------------------------------------------------------------------===//
+//===--- compare.c ----------------------------------------------------------------------------===//
 
 typedef enum { QO_AGREES, QO_UNCHECKED, QO_DIFFERS } qo_verdict;
 
@@ -64,7 +64,7 @@ typedef struct {
 qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_promise promise,
                                 const char *const *paths);
 
-//===--- blame.c -----------------------------------------------------------------------------===//
+//===--- blame.c ------------------------------------------------------------------------------===//
 
 // A function of a module, whose arguments have their inputs, and a pass to try on it.
 typedef struct {
@@ -80,7 +80,7 @@ typedef struct {
 
 qo_blame qo_find_blame(qo_test_case test);
 
-//===--- shrink.c and reproducer.c -----------------------------------------------------------===//
+//===--- shrink.c and reproducer.c ------------------------------------------------------------===//
 
 // A small case that the same pattern, or none, is still to blame for. The caller destroys its
 // module.

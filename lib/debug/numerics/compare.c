@@ -52,7 +52,7 @@ static bool skip_sample(comparison *c, const char *when, const char *reason) {
   return true;
 }
 
-//===--- Values on both sides of a change of type --------------------------------------------===//
+//===--- Values on both sides of a change of type ---------------------------------------------===//
 
 // Between a quantized type and an integer one the stored values count, and else the real ones.
 static bool keeps_storage(MlirType a, MlirType b) {
@@ -80,7 +80,7 @@ static pair result_pair(comparison *c, int64_t index) {
   return before && after ? (pair){before, after} : p;
 }
 
-//===--- Equal up to float rounding ----------------------------------------------------------===//
+//===--- Equal up to float rounding -----------------------------------------------------------===//
 
 static const char *describe(comparison *c, pair p) {
   if (p.before->dtype != QO_TUPLE && p.after->dtype != QO_TUPLE)
@@ -153,7 +153,7 @@ static bool judge_equality(comparison *c) {
   return true;
 }
 
-//===--- Lossy -------------------------------------------------------------------------------===//
+//===--- Lossy --------------------------------------------------------------------------------===//
 
 static bool measure_loss(comparison *c, int64_t sample) {
   for (int64_t i = 0; i < c->before.results.count; ++i) {
@@ -188,7 +188,7 @@ static bool judge_loss(comparison *c) {
                                   c->finding.sqnr, least));
 }
 
-//===--- Running -----------------------------------------------------------------------------===//
+//===--- Running ------------------------------------------------------------------------------===//
 
 static bool prepare(comparison *c, version *v, const char *when) {
   qo_exec_options options = qo_limited_exec_options();

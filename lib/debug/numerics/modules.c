@@ -21,7 +21,7 @@ MlirOperation qo_find_function(MlirOperation module, const char *name) {
   return (MlirOperation){0};
 }
 
-//===--- Structure ---------------------------------------------------------------------------===//
+//===--- Structure ----------------------------------------------------------------------------===//
 
 // From the values of one op to those in the same places of the other.
 typedef struct {
@@ -74,7 +74,7 @@ bool qo_same_structure(MlirOperation a, MlirOperation b) {
   return is_same;
 }
 
-//===--- Dependencies ------------------------------------------------------------------------===//
+//===--- Dependencies -------------------------------------------------------------------------===//
 
 qo_ops qo_dependencies(qo_arena *arena, qo_symbols *symbols, MlirOperation module,
                        MlirOperation func) {

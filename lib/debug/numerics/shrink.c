@@ -58,7 +58,7 @@ static void close_subject(subject *s) {
   qo_builder_destroy(s->b);
 }
 
-//===--- Candidates --------------------------------------------------------------------------===//
+//===--- Candidates ---------------------------------------------------------------------------===//
 
 // Completes a module that holds only `entry`, a function that takes the place of `original`.
 // Returns it if it still fails, and else destroys it.
@@ -156,7 +156,7 @@ static MlirOperation try_slice(subject *s, qo_ops ops) {
   return try_candidate(s, entry, s->func, (qo_values){part.inputs.at, part.inputs.count});
 }
 
-//===--- The search --------------------------------------------------------------------------===//
+//===--- The search ---------------------------------------------------------------------------===//
 
 static void replace_module(qo_test_case *test, MlirOperation module, const char *function) {
   mlirOperationDestroy(test->module);

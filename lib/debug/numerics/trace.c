@@ -27,7 +27,7 @@ static qo_views views_of(qo_workspace *ws, qo_tensor *stored, MlirType type) {
   return (qo_views){real ? stored : NULL, real};
 }
 
-//===--- What an op might have given ---------------------------------------------------------===//
+//===--- What an op might have given ----------------------------------------------------------===//
 
 // `x`, moved up or down by the error that one more op may leave in it.
 static qo_tensor *nudge(qo_workspace *ws, qo_tensor *x, qo_tolerance tolerance, int direction) {
@@ -89,7 +89,7 @@ static bool bracket(qo_trace *trace, const qo_traced *value, qo_views out_ends[2
   return true;
 }
 
-//===--- Finding a value in the guide --------------------------------------------------------===//
+//===--- Finding a value in the guide ---------------------------------------------------------===//
 
 // What is looked for: one view of a value, and perhaps the ends of its bracket.
 typedef struct {
@@ -186,7 +186,7 @@ static void follow_guide(qo_trace *trace, qo_traced *value) {
   if (views.real && !qo_is_constant_op(value->op)) value->value = views;
 }
 
-//===--- Recording ---------------------------------------------------------------------------===//
+//===--- Recording ----------------------------------------------------------------------------===//
 
 static void add_value(qo_trace *trace, qo_traced *value) {
   qo_arena *arena = &trace->arena;

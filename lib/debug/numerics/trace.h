@@ -39,7 +39,7 @@ bool qo_trace_run(qo_trace *trace, qo_trace *guide, qo_executor *executor, qo_te
                   qo_tensors *out_results);
 void qo_trace_release(qo_trace *trace);
 
-//===--- divergence.c ------------------------------------------------------------------------===//
+//===--- divergence.c -------------------------------------------------------------------------===//
 
 typedef struct {
   const qo_traced *before; // NULL if there is no telling.

@@ -20,7 +20,7 @@ static MlirValue read_expression(reader *r);
 static MlirValue expand(qo_builder *b, qo_hlo_extent *extent, const qo_formula *formula,
                         qo_values operands);
 
-//===--- Tokens ------------------------------------------------------------------------------===//
+//===--- Tokens -------------------------------------------------------------------------------===//
 
 static bool take(reader *r, const char *token) {
   r->next += strspn(r->next, " ");
@@ -38,7 +38,7 @@ static const char *take_name(reader *r) {
   return qo_arena_copy(r->b->arena, r->next - length, length);
 }
 
-//===--- Values ------------------------------------------------------------------------------===//
+//===--- Values -------------------------------------------------------------------------------===//
 
 static MlirValue read_number(reader *r) {
   char *end;
@@ -95,7 +95,7 @@ static MlirValue read_operand(reader *r) {
   return r->variables.at[i].value;
 }
 
-//===--- Operators ---------------------------------------------------------------------------===//
+//===--- Operators ----------------------------------------------------------------------------===//
 
 enum { COMPARISON, SUM, PRODUCT, OPERAND };
 
@@ -138,7 +138,7 @@ static MlirValue read_expression(reader *r) {
   return qo_build_hlo_select(r->b, value, chosen, read_expression(r));
 }
 
-//===--- Formulas ----------------------------------------------------------------------------===//
+//===--- Formulas -----------------------------------------------------------------------------===//
 
 static MlirValue expand(qo_builder *b, qo_hlo_extent *extent, const qo_formula *formula,
                         qo_values operands) {

@@ -18,7 +18,7 @@ static bool refuse(MlirOperation op) {
                      qo_type_text(qo_element_type(qo_operand_type(op, 0))));
 }
 
-//===--- Elementwise ops ---------------------------------------------------------------------===//
+//===--- Elementwise ops ----------------------------------------------------------------------===//
 
 static bool replace_with_op(qo_builder *b, MlirOperation op, const char *name, qo_values operands) {
   return replace(b, op,
@@ -57,7 +57,7 @@ static bool lower_conj(qo_builder *b, MlirOperation op) {
                          QO_VALUES(real, qo_build_unary(b, "stablehlo.negate", imag)));
 }
 
-//===--- Constants ---------------------------------------------------------------------------===//
+//===--- Constants ----------------------------------------------------------------------------===//
 
 static bool lower_constant(qo_builder *b, MlirOperation op) {
   return replace(b, op,
@@ -77,7 +77,7 @@ static bool lower_constant_like(qo_builder *b, MlirOperation op) {
   return replace(b, op, qo_build_hlo_broadcast(b, scalar, QO_NO_DIMS, &extent));
 }
 
-//===--- top_k -------------------------------------------------------------------------------===//
+//===--- top_k --------------------------------------------------------------------------------===//
 
 // x[..., :k]
 static MlirValue build_head(qo_builder *b, MlirValue x, int64_t k) {
@@ -107,7 +107,7 @@ static bool lower_top_k(qo_builder *b, MlirOperation op) {
   return true;
 }
 
-//===--- shape.shape_of ----------------------------------------------------------------------===//
+//===--- shape.shape_of -----------------------------------------------------------------------===//
 
 // dynamic_broadcast_in_dim(y, shape_of(x)) -> dynamic_broadcast_in_dim(y, sizes of x in i64)
 // A bias with a dynamic batch has this form. Other users may need the elements to be `index`.
@@ -119,7 +119,7 @@ static void lower_shape_of(qo_builder *b, MlirOperation op) {
   qo_replace(b, op, qo_build_hlo_shape(b, qo_shape(qo_type(x)), x, NULL));
 }
 
-//===--- The pass ----------------------------------------------------------------------------===//
+//===--- The pass -----------------------------------------------------------------------------===//
 
 static bool check_ranks(qo_builder *b, MlirOperation op) {
   qo_values values =

@@ -8,7 +8,7 @@ MlirValue qo_emit(qo_builder *b, const char *name, MlirType type, qo_values oper
   return qo_build(b, qo_arena_printf(b->arena, "stablehlo.%s", name), type, operands, attrs);
 }
 
-//===--- Constants ---------------------------------------------------------------------------===//
+//===--- Constants ----------------------------------------------------------------------------===//
 
 static MlirValue constant(qo_builder *b, MlirAttribute value) {
   return qo_build_constant(b, "stablehlo.constant", value);
@@ -32,7 +32,7 @@ MlirValue qo_emit_iota(qo_builder *b, MlirType type, int64_t axis) {
                  QO_ATTRS({"iota_dimension", qo_i64_attr(b->context, axis)}));
 }
 
-//===--- Broadcasting ------------------------------------------------------------------------===//
+//===--- Broadcasting -------------------------------------------------------------------------===//
 
 MlirValue qo_emit_shape(qo_builder *b, MlirValue x) {
   return qo_build_hlo_sizes(b, x, qo_dims_range(0, qo_value_rank(x)));
@@ -94,7 +94,7 @@ void qo_emit_align(qo_builder *b, MlirValue *values, int64_t count, bool may_str
   }
 }
 
-//===--- Elementwise -------------------------------------------------------------------------===//
+//===--- Elementwise --------------------------------------------------------------------------===//
 
 MlirValue qo_emit_unary(qo_builder *b, const char *name, MlirValue x) {
   return qo_emit(b, name, qo_type(x), QO_VALUES(x), QO_NO_ATTRS);

@@ -12,7 +12,7 @@ static inline int64_t qo_value_rank(MlirValue x) { return qo_rank(qo_type(x)); }
 MlirValue qo_emit(qo_builder *b, const char *name, MlirType type, qo_values operands,
                   qo_attrs attrs);
 
-//===--- Constants ---------------------------------------------------------------------------===//
+//===--- Constants ----------------------------------------------------------------------------===//
 
 MlirValue qo_emit_tensor(qo_builder *b, qo_tensor *tensor);
 // A vector of i32.
@@ -22,7 +22,7 @@ MlirValue qo_emit_filled(qo_builder *b, MlirValue x, double value);
 // `type` is static.
 MlirValue qo_emit_iota(qo_builder *b, MlirType type, int64_t axis);
 
-//===--- Elementwise; operands broadcast as in NumPy -----------------------------------------===//
+//===--- Elementwise; operands broadcast as in NumPy ------------------------------------------===//
 
 // Gives the values one shape. Only with `may_stretch` can a dynamic size be a 1 that is repeated.
 void qo_emit_align(qo_builder *b, MlirValue *values, int64_t count, bool may_stretch);
@@ -38,7 +38,7 @@ MlirValue qo_emit_select(qo_builder *b, MlirValue condition, MlirValue x, MlirVa
 // To the elements of `like`.
 MlirValue qo_emit_convert(qo_builder *b, MlirValue x, MlirType like);
 
-//===--- Shapes ------------------------------------------------------------------------------===//
+//===--- Shapes -------------------------------------------------------------------------------===//
 
 // The shape of `x`, as a vector of i32.
 MlirValue qo_emit_shape(qo_builder *b, MlirValue x);
@@ -65,7 +65,7 @@ MlirValue qo_emit_slice_axis(qo_builder *b, MlirValue x, int64_t axis, int64_t s
 MlirValue qo_emit_take(qo_builder *b, MlirValue x, MlirValue indices, int64_t axis,
                        int64_t batch_rank);
 
-//===--- Reductions; `name` is add, multiply, maximum, minimum, and, or ----------------------===//
+//===--- Reductions; `name` is add, multiply, maximum, minimum, and, or -----------------------===//
 
 MlirValue qo_emit_reduce(qo_builder *b, const char *name, MlirValue x, qo_dims axes);
 // The same, broadcast back to the shape of `x`.

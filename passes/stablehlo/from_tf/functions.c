@@ -48,7 +48,7 @@ static MlirValue against_infinity(qo_builder *b, MlirOperation op) {
                       INFINITY);
 }
 
-//===--- Activations -------------------------------------------------------------------------===//
+//===--- Activations --------------------------------------------------------------------------===//
 
 static MlirValue relu(qo_builder *b, MlirOperation op) {
   return qo_emit_right(b, "maximum", qo_operand(op, 0), 0);

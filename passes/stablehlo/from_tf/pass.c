@@ -61,7 +61,7 @@ qo_dims qo_operand_axes(MlirOperation op, int64_t index, int64_t rank) {
   return axes;
 }
 
-//===--- What every rule may rely on ---------------------------------------------------------===//
+//===--- What every rule may rely on ----------------------------------------------------------===//
 
 // These give the reason why the rule does not apply, or NULL.
 
@@ -103,7 +103,7 @@ static const char *check(qo_builder *b, const qo_rule *rule, MlirOperation op) {
   return reason ? reason : check_inference(b, op);
 }
 
-//===--- The pass ----------------------------------------------------------------------------===//
+//===--- The pass -----------------------------------------------------------------------------===//
 
 // Identity(x) -> x, so that folding gets past it; but weights in 8 bits are to stay so.
 static bool drop_identity_before_folding(qo_builder *b, MlirOperation identity) {

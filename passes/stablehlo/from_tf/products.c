@@ -14,7 +14,7 @@ static qo_values alike_factors(qo_builder *b, MlirValue x, MlirValue y, MlirType
   return (qo_values){factors, 2};
 }
 
-//===--- Convolutions ------------------------------------------------------------------------===//
+//===--- Convolutions -------------------------------------------------------------------------===//
 
 static MlirAttribute unless_empty(qo_builder *b, qo_dims values) {
   return values.count ? qo_dims_attr(b->context, values) : (MlirAttribute){0};
@@ -89,7 +89,7 @@ static MlirValue xla_convolution(qo_builder *b, MlirOperation op) {
   return convolve(b, op, x, filter, &plan);
 }
 
-//===--- Products ----------------------------------------------------------------------------===//
+//===--- Products -----------------------------------------------------------------------------===//
 
 static MlirValue dot(qo_builder *b, MlirValue x, MlirValue y, const qo_contraction *pairs,
                      MlirType type) {

@@ -65,7 +65,7 @@ static MlirValue reduce_window(qo_builder *b, const char *name, MlirValue x, qo_
                        {"padding", qo_hlo_padding_attr(b->context, window.low, window.high)})));
 }
 
-//===--- Rules -------------------------------------------------------------------------------===//
+//===--- Rules --------------------------------------------------------------------------------===//
 
 // Without a target, the mean.
 static MlirValue reduction(qo_builder *b, MlirOperation op) {

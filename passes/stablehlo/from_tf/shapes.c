@@ -35,7 +35,7 @@ MlirValue qo_emit_reverse(qo_builder *b, MlirValue x, qo_dims axes) {
                  QO_ATTRS({"dimensions", qo_dims_attr(b->context, axes)}));
 }
 
-//===--- Reading shapes ----------------------------------------------------------------------===//
+//===--- Reading shapes -----------------------------------------------------------------------===//
 
 static bool shapes(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   for (int64_t i = 0; i < qo_result_count(op); ++i)
@@ -69,7 +69,7 @@ static MlirValue invert_permutation(qo_builder *b, MlirOperation op) {
   return qo_result(qo_build_hlo_ranking(b, qo_emit_unary(b, "negate", qo_operand(op, 0))), 1);
 }
 
-//===--- Other shapes ------------------------------------------------------------------------===//
+//===--- Other shapes -------------------------------------------------------------------------===//
 
 static qo_dims result_shape(MlirOperation op) { return qo_shape(qo_result_type(op, 0)); }
 
@@ -139,7 +139,7 @@ static MlirValue tile(qo_builder *b, MlirOperation op) {
   return qo_emit_reshape(b, qo_emit_broadcast(b, x, axes, shape), result_shape(op));
 }
 
-//===--- New tensors -------------------------------------------------------------------------===//
+//===--- New tensors --------------------------------------------------------------------------===//
 
 // ceil((limit - start) / delta), in f64 for integers.
 static MlirValue range_size(qo_builder *b, MlirOperation op) {

@@ -78,7 +78,7 @@ MlirValue qo_emit_slice_axis(qo_builder *b, MlirValue x, int64_t axis, int64_t s
   return qo_emit_slice(b, x, starts, sizes, qo_dims_filled(sizes.count, 1));
 }
 
-//===--- Slices ------------------------------------------------------------------------------===//
+//===--- Slices -------------------------------------------------------------------------------===//
 
 static MlirValue slice(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0), begin = qo_operand(op, 1), sizes = qo_operand(op, 2);
@@ -163,7 +163,7 @@ static MlirValue strided_slice(qo_builder *b, MlirOperation op) {
   return qo_emit_reshape(b, x, qo_shape(qo_result_type(op, 0)));
 }
 
-//===--- Joining and splitting ---------------------------------------------------------------===//
+//===--- Joining and splitting ----------------------------------------------------------------===//
 
 static MlirValue concat(qo_builder *b, MlirOperation op) {
   qo_span parts = qo_operand_group(op, "values");
@@ -209,7 +209,7 @@ static bool split(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   return true;
 }
 
-//===--- Padding -----------------------------------------------------------------------------===//
+//===--- Padding ------------------------------------------------------------------------------===//
 
 // The low paddings for side 0, and the high ones for side 1.
 static qo_dims edges_of(MlirOperation op, int64_t side) {

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-//===--- Types -------------------------------------------------------------------------------===//
+//===--- Types --------------------------------------------------------------------------------===//
 
 MlirType qo_math_storage(qo_uniform type) {
   MlirContext context = mlirTypeGetContext(type.storage);
@@ -33,7 +33,7 @@ static MlirType working_type(qo_builder *b, qo_uniform type) {
   return qo_bit_width(type.expressed) > 32 ? type.expressed : qo_f32_type(b->context);
 }
 
-//===--- Parameters --------------------------------------------------------------------------===//
+//===--- Parameters ---------------------------------------------------------------------------===//
 
 static MlirValue build_numbers(qo_builder *b, qo_uniform type, MlirType element,
                                const double *numbers) {
@@ -64,7 +64,7 @@ MlirValue qo_math_binary(qo_builder *b, const char *name, MlirValue x, MlirValue
   return qo_math_along(b, name, x, y, -1);
 }
 
-//===--- Storing -----------------------------------------------------------------------------===//
+//===--- Storing ------------------------------------------------------------------------------===//
 
 typedef struct {
   MlirValue min, max;
@@ -90,7 +90,7 @@ MlirValue qo_math_store(qo_builder *b, MlirValue levels, qo_uniform to) {
   return round_to(b, levels, qo_math_storage(to));
 }
 
-//===--- Between floats and integers ---------------------------------------------------------===//
+//===--- Between floats and integers ----------------------------------------------------------===//
 
 static MlirValue to_element(qo_builder *b, MlirValue x, MlirType element) {
   return QO_SAME(qo_element_type(qo_type(x)), element) ? x : qo_build_hlo_convert(b, x, element);
@@ -136,7 +136,7 @@ MlirValue qo_math_dequantize_weights(qo_builder *b, qo_stored weights) {
   return apply_scales(b, w, scales, weights.type);
 }
 
-//===--- Between two quantized types ---------------------------------------------------------===//
+//===--- Between two quantized types ----------------------------------------------------------===//
 
 // Dequantizing and quantizing merged into one step: x * ratio + offset
 typedef struct {

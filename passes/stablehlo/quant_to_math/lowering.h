@@ -25,7 +25,7 @@ static inline qo_stored qo_stored_operand(const qo_quantized_op *q, int64_t inde
 typedef MlirValue qo_math_lowering(qo_builder *b, const qo_quantized_op *q);
 qo_math_lowering qo_math_add, qo_math_dot, qo_math_convolution;
 
-//===--- Types -------------------------------------------------------------------------------===//
+//===--- Types --------------------------------------------------------------------------------===//
 
 // The stored integers. Unlike `type.storage`, they say whether they are unsigned.
 MlirType qo_math_storage(qo_uniform type);
@@ -38,7 +38,7 @@ bool qo_math_same_scale(double a, double b);
 // Whether an integer stands for the same number in both.
 bool qo_math_same_meaning(qo_uniform a, qo_uniform b);
 
-//===--- Casts -------------------------------------------------------------------------------===//
+//===--- Casts --------------------------------------------------------------------------------===//
 
 // `name` is a chlo.broadcast_* op, and the result has the type of the operand of higher rank.
 MlirValue qo_math_binary(qo_builder *b, const char *name, MlirValue x, MlirValue y);

@@ -11,7 +11,7 @@
 
 #define ALL_OPS "all-ops"
 
-//===--- Types -------------------------------------------------------------------------------===//
+//===--- Types --------------------------------------------------------------------------------===//
 
 static MlirType stored_type(qo_arena *arena, MlirType type) {
   if (!qo_is_quantized(type)) return type;
@@ -31,7 +31,7 @@ static const qo_uniform *uniforms_of(qo_arena *arena, qo_values values) {
   return types;
 }
 
-//===--- Lowerings ---------------------------------------------------------------------------===//
+//===--- Lowerings ----------------------------------------------------------------------------===//
 
 // op(x, y) -> quantize(op(dequantize(x), dequantize(y)))
 static bool compute_in_floats(qo_builder *b, const qo_quantized_op *q) {
@@ -186,7 +186,7 @@ static const rule *find_rule(qo_builder *b, MlirOperation op) {
   return NULL;
 }
 
-//===--- The pass ----------------------------------------------------------------------------===//
+//===--- The pass -----------------------------------------------------------------------------===//
 
 typedef struct {
   const rule *rule;

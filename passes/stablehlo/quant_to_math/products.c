@@ -18,7 +18,7 @@ typedef struct {
   qo_uniform result;
 } product;
 
-//===--- What integers can do ----------------------------------------------------------------===//
+//===--- What integers can do -----------------------------------------------------------------===//
 
 // What a step of the sums is worth in steps of the result.
 static double ratio_of(const product *p, int64_t channel) {
@@ -62,7 +62,7 @@ static MlirValue multiply_hybrid(qo_builder *b, const qo_quantized_op *q) {
   return qo_result(qo_rebuild(b, q->op, QO_NO_TYPES, QO_VALUES(qo_operand(q->op, 0), weights)), 0);
 }
 
-//===--- Zero points -------------------------------------------------------------------------===//
+//===--- Zero points --------------------------------------------------------------------------===//
 
 static MlirValue build_i32(qo_builder *b, int64_t number) {
   return qo_build_hlo_scalar(b, qo_int_type(b->context, 32), (double)number);
@@ -106,7 +106,7 @@ static MlirValue build_offset(qo_builder *b, const product *p, MlirValue sums) {
                         build_constant_term(b, &p->rhs, zx * zw));
 }
 
-//===--- From the sums to the result ---------------------------------------------------------===//
+//===--- From the sums to the result ----------------------------------------------------------===//
 
 static MlirValue scale_truncating(qo_builder *b, MlirValue x, MlirValue ratio) {
   MlirValue real = qo_build_hlo_convert(b, x, qo_type(ratio));
@@ -151,7 +151,7 @@ static MlirType sums_type(qo_builder *b, MlirOperation op) {
   return qo_with_element_type(qo_result_type(op, 0), qo_int_type(b->context, 32));
 }
 
-//===--- dot and dot_general -----------------------------------------------------------------===//
+//===--- dot and dot_general ------------------------------------------------------------------===//
 
 // A result has the batching axes first. The other axes of this operand start at `next`.
 static factor dot_factor(qo_stored x, qo_dims batching, qo_dims contracting, int64_t next) {
@@ -180,7 +180,7 @@ MlirValue qo_math_dot(qo_builder *b, const qo_quantized_op *q) {
   return finish(b, &p, sums);
 }
 
-//===--- convolution -------------------------------------------------------------------------===//
+//===--- convolution --------------------------------------------------------------------------===//
 
 // What TensorFlow multiplies in integers, whatever the result's type: NHWC or NDHWC.
 static bool is_channels_last(const qo_convolution *c) {
