@@ -1,11 +1,12 @@
-// The tensors that are recipes rather than elements: views, broadcasts and elementwise maps.
+// The tensors that are recipes rather than elements: views, broadcasts and elementwise maps. Nearly
+// every op comes through here, so shapes are passed by address.
 #include "lib/tensor/node.h"
 #include "lib/tensor/window.h"
 
 // Up to this many elements, remembering a map costs more than running it.
 enum { EAGER_COUNT = 64 };
 
-static qo_tensor *view(qo_workspace *ws, qo_tensor *x, qo_dtype dtype, qo_dims shape) {
+static qo_tensor *view(qo_workspace *ws, qo_tensor *x, qo_dtype dtype, const qo_dims *shape) {
   qo_node *node = qo_node_create(ws, QO_NODE_VIEW, dtype, shape);
   if (!node) return NULL;
   qo_node_set_input(node, 0, &qo_node_base(qo_node_of(x))->tensor);
@@ -22,7 +23,7 @@ qo_tensor *qo_unbroadcast(qo_tensor *x) {
 qo_tensor *qo_reinterpret(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
   if (!x || x->dtype == dtype) return x;
   qo_tensor *source = qo_unbroadcast(x);
-  return qo_broadcast_to(ws, view(ws, source, dtype, source->shape), x->shape);
+  return qo_broadcast_to(ws, view(ws, source, dtype, &source->shape), x->shape);
 }
 
 qo_tensor *qo_reshape(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
@@ -39,11 +40,11 @@ qo_tensor *qo_reshape(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
                      qo_dims_format(shape).text);
   if (qo_dims_equal(resolved, x->shape)) return x;
   if (x->count > 1 && qo_unbroadcast(x)->count == 1)
-    return qo_broadcast_to(ws, view(ws, qo_unbroadcast(x), x->dtype, QO_NO_DIMS), resolved);
-  return view(ws, x, x->dtype, resolved);
+    return qo_broadcast_to(ws, view(ws, qo_unbroadcast(x), x->dtype, &QO_NO_DIMS), resolved);
+  return view(ws, x, x->dtype, &resolved);
 }
 
-// Whether `shape` broadcasts to `whole`. Every op asks, so this copies neither.
+// Whether `shape` broadcasts to `whole`.
 static bool fits(const qo_dims *shape, const qo_dims *whole) {
   int64_t leading = whole->count - shape->count;
   for (int64_t i = 0; leading >= 0 && i < shape->count; ++i)
@@ -51,24 +52,29 @@ static bool fits(const qo_dims *shape, const qo_dims *whole) {
   return leading >= 0;
 }
 
-qo_tensor *qo_broadcast_to(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
-  if (!qo_require_tensor(ws, x)) return NULL;
-  if (qo_dims_equal(x->shape, shape)) return x;
-  if (!fits(&x->shape, &shape))
-    return qo_refuse(ws, "cannot broadcast %s to %s", qo_tensor_format_type(x).text,
-                     qo_dims_format(shape).text);
+// `x` fits `shape`.
+static qo_tensor *broadcast(qo_workspace *ws, qo_tensor *x, const qo_dims *shape) {
+  if (x->shape.count == shape->count && fits(shape, &x->shape)) return x;
   qo_tensor *source = qo_unbroadcast(x);
-  if (qo_dims_product(shape) == source->count) return view(ws, source, x->dtype, shape);
-
-  qo_dims aligned = shape;
-  for (int64_t axis = 0, leading = shape.count - source->shape.count; axis < shape.count; ++axis)
+  qo_dims aligned;
+  aligned.count = shape->count;
+  for (int64_t axis = 0, leading = shape->count - source->shape.count; axis < shape->count; ++axis)
     aligned.at[axis] = axis < leading ? 1 : source->shape.at[axis - leading];
-  if (shape.count > source->shape.count) source = view(ws, source, x->dtype, aligned);
+  if (fits(shape, &aligned) || source->count == 0) return view(ws, source, x->dtype, shape);
+
+  if (shape->count > source->shape.count) source = view(ws, source, x->dtype, &aligned);
   source = qo_compute(ws, source);
   qo_node *node = source ? qo_node_create(ws, QO_NODE_BROADCAST, x->dtype, shape) : NULL;
   if (!node) return NULL;
   qo_node_set_input(node, 0, source);
   return &node->tensor;
+}
+
+qo_tensor *qo_broadcast_to(qo_workspace *ws, qo_tensor *x, qo_dims shape) {
+  if (!qo_require_tensor(ws, x)) return NULL;
+  if (fits(&x->shape, &shape)) return broadcast(ws, x, &shape);
+  return qo_refuse(ws, "cannot broadcast %s to %s", qo_tensor_format_type(x).text,
+                   qo_dims_format(shape).text);
 }
 
 static bool broadcast_shapes(qo_workspace *ws, int64_t count, qo_tensor *const *inputs,
@@ -121,17 +127,17 @@ qo_tensor *qo_map_loop(qo_workspace *ws, qo_elementwise map, qo_dtype dtype, int
   if (!broadcast_shapes(ws, count, inputs, &shape) ||
       !broadcast_shapes(ws, count, sources, &compact_shape))
     return NULL;
-  qo_node *node = qo_node_create(ws, QO_NODE_MAP, dtype, compact_shape);
+  qo_node *node = qo_node_create(ws, QO_NODE_MAP, dtype, &compact_shape);
   if (!node) return NULL;
   node->map = map;
 
   for (int64_t i = 0; i < count; ++i) {
-    qo_tensor *input = qo_broadcast_to(ws, sources[i], compact_shape);
+    qo_tensor *input = broadcast(ws, sources[i], &compact_shape);
     if (!input) return NULL;
     int64_t room = QO_MAX_PENDING - node->pending - (count - 1 - i);
     if (qo_node_base(qo_node_of(input))->pending > room && !qo_compute(ws, input)) return NULL;
     qo_node_set_input(node, i, input);
   }
   if (node->tensor.count <= EAGER_COUNT && !qo_compute(ws, &node->tensor)) return NULL;
-  return qo_broadcast_to(ws, &node->tensor, shape);
+  return broadcast(ws, &node->tensor, &shape);
 }

@@ -234,7 +234,7 @@ static qo_tensor *pad_later(qo_workspace *ws, qo_tensor *x, qo_tensor *value, qo
                             qo_dims low, qo_dims high) {
   if (qo_node_base(qo_node_of(x))->pending >= QO_MAX_PENDING - 1 && !qo_compute(ws, x)) return NULL;
   qo_node *node =
-      qo_compute(ws, value) ? qo_node_create(ws, QO_NODE_PADDED, x->dtype, shape) : NULL;
+      qo_compute(ws, value) ? qo_node_create(ws, QO_NODE_PADDED, x->dtype, &shape) : NULL;
   if (!node) return NULL;
   qo_window *padding = node->state = qo_alloc(1, sizeof *padding);
   padding->low = low;

@@ -276,11 +276,11 @@ qo_tensor *qo_multiply_panels(qo_workspace *ws, const qo_product *product, qo_dt
   }
   if (!input || !weights || (is_padded && !zeros)) return NULL;
 
-  qo_node *node = qo_node_create(ws, QO_NODE_PRODUCT, lanes == QO_I16 ? QO_I32 : lanes, p.shape);
+  qo_node *node = qo_node_create(ws, QO_NODE_PRODUCT, lanes == QO_I16 ? QO_I32 : lanes, &p.shape);
   if (!node) return NULL;
   plan *state = qo_alloc(1, sizeof(plan) + (size_t)p.sliding.taps * sizeof(int64_t));
   state->is_depthwise = is_depthwise;
-  state->kernel = qo_panel_kernel_for(lanes, is_depthwise);
+  state->kernel = qo_panel_kernel_for(ws->isa, lanes, is_depthwise);
   make_plan(&p, input, state);
   node->state = state;
   node->produce = produce;

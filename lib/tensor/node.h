@@ -94,12 +94,17 @@ struct qo_node {
   qo_node *next_free;
 };
 
+// The instruction sets that products have kernels for. Each includes those before it.
+typedef enum { QO_ISA_PORTABLE, QO_ISA_AVX2, QO_ISA_AVX512 } qo_isa;
+qo_isa qo_best_isa(void);
+
 struct qo_workspace {
   qo_arena arena;
   QO_LIST(qo_node *) nodes, scoped;
   qo_node *free_nodes;
   void *free_buffers[4 * 64]; // Linked lists, by size class.
   int64_t threads, max_tensor_bytes;
+  qo_isa isa; // The processor's best. Tests lower it.
   struct qo_pool *pool;
   // Once oneDNN runs, its threads take the pool's place, or the two would compete for processors.
   void (*openmp_parallel)(void (*body)(void *), void *data, unsigned threads, unsigned flags);
@@ -126,7 +131,7 @@ void qo_workspace_trim(qo_workspace *ws);
 
 // A node without elements, in the current scope. Refuses a shape that is invalid or too large; an
 // empty axis counts as 1 for that, so arithmetic on a node's sizes never overflows.
-qo_node *qo_node_create(qo_workspace *ws, qo_node_kind kind, qo_dtype dtype, qo_dims shape);
+qo_node *qo_node_create(qo_workspace *ws, qo_node_kind kind, qo_dtype dtype, const qo_dims *shape);
 bool qo_node_allocate(qo_node *node);
 void qo_node_set_input(qo_node *node, int64_t index, qo_tensor *input);
 // Forgets the recipe of a node whose `data` has been filled.

@@ -68,19 +68,17 @@ static void load(void) {
 // finishing each tile in the cache than they lose in arithmetic.
 enum { MIN_MULTIPLICATIONS = 8 << 20, MIN_DEPTH = 128 };
 
-// The panel kernels reach the peak of AVX2. oneDNN has more to offer beyond that, and on other
-// architectures.
-static bool has_more_than_avx2(bool is_integer) {
+// Whether the processor has instructions that oneDNN uses, and the panel kernels do not.
+static bool has_more_than_panels(qo_isa isa QO_UNUSED, bool is_integer QO_UNUSED) {
 #ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx2")) return true;
-  if (!is_integer) return __builtin_cpu_supports("avx512f");
-  return __builtin_cpu_supports("avx512vnni") || __builtin_cpu_supports("avxvnni");
+  if (isa != QO_ISA_AVX2) return isa == QO_ISA_PORTABLE;
+  return is_integer ? __builtin_cpu_supports("avxvnni") : __builtin_cpu_supports("avx512f");
 #else
   return true;
 #endif
 }
 
-static bool is_worthwhile(const qo_product *p, bool is_integer) {
+static bool is_worthwhile(const qo_workspace *ws, const qo_product *p, bool is_integer) {
   if (p->batches > 1 || p->sliding.output.count > 3 ||
       !qo_node_base(qo_node_of(p->filter))->is_constant)
     return false;
@@ -88,7 +86,7 @@ static bool is_worthwhile(const qo_product *p, bool is_integer) {
   if (choice) return qo_str_eq(choice, "always");
   int64_t depth = p->sliding.taps * p->depth;
   return depth >= MIN_DEPTH && qo_dims_product(p->shape) >= MIN_MULTIPLICATIONS / depth &&
-         has_more_than_avx2(is_integer);
+         has_more_than_panels(ws->isa, is_integer);
 }
 
 // Without VNNI, x86 adds pairs of products in 16 bits, which only weights of 7 bits cannot
@@ -295,7 +293,7 @@ bool qo_multiply_with_onednn(qo_workspace *ws, const qo_product *product, qo_ten
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   qo_product p = *product;
   bool is_integer = p.input->dtype != QO_F32;
-  if (!is_worthwhile(&p, is_integer)) return false;
+  if (!is_worthwhile(ws, &p, is_integer)) return false;
   // Integers go in as u8: x - low, where the range also holds the 0 that pads.
   qo_int_range range = is_integer ? qo_range_estimate(p.input) : (qo_int_range){0};
   int64_t low = QO_MIN(range.low, 0);

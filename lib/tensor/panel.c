@@ -31,12 +31,20 @@ PANEL_KERNEL(panels_f32, float, float, 1, x[k])
 PANEL_KERNEL(panels_f64, double, double, 1, x[k])
 PANEL_KERNEL(panels_depthwise, float, float, 1, x[column + c])
 
-qo_panel_kernel qo_panel_kernel_for(qo_dtype dtype, bool is_depthwise) {
+qo_isa qo_best_isa(void) {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    if (is_depthwise) return (qo_panel_kernel){qo_panels_depthwise_avx2, .has_tails = true};
-    if (dtype == QO_I16) return (qo_panel_kernel){qo_panels_i16_avx2, .has_tails = true};
-    if (dtype == QO_F32) return (qo_panel_kernel){qo_panels_f32_avx2, .has_tails = true};
+  if (__builtin_cpu_supports("avx512vnni")) return QO_ISA_AVX512;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return QO_ISA_AVX2;
+#endif
+  return QO_ISA_PORTABLE;
+}
+
+qo_panel_kernel qo_panel_kernel_for(qo_isa isa QO_UNUSED, qo_dtype dtype, bool is_depthwise) {
+#ifdef __x86_64__
+  if (isa != QO_ISA_PORTABLE && (dtype == QO_I16 || dtype == QO_F32)) {
+    const qo_vector_kernels *all = isa == QO_ISA_AVX512 ? &qo_avx512_kernels : &qo_avx2_kernels;
+    qo_panel_loop run = is_depthwise ? all->depthwise : dtype == QO_F32 ? all->f32 : all->i16;
+    return (qo_panel_kernel){run, .has_tails = true};
   }
 #endif
   switch (dtype) {

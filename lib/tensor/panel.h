@@ -25,19 +25,24 @@ typedef struct {
   int64_t out_stride, out_size;
 } qo_block_product;
 
+typedef void (*qo_panel_loop)(const qo_block_product *block);
+
 typedef struct {
-  void (*run)(const qo_block_product *block);
+  qo_panel_loop run;
   bool has_tails; // Otherwise the tail must be empty.
 } qo_panel_kernel;
 
-// The fastest for this processor. `dtype` is that of the operands: i16, i64, f32 or f64, and f32 if
-// the product is depthwise.
-qo_panel_kernel qo_panel_kernel_for(qo_dtype dtype, bool is_depthwise);
+// The fastest within `isa`. `dtype` is that of the operands: i16, i64, f32 or f64, and f32 if the
+// product is depthwise.
+qo_panel_kernel qo_panel_kernel_for(qo_isa isa, qo_dtype dtype, bool is_depthwise);
+
+// They all take tails, and add in one order, so both sets give the same bits.
+typedef struct {
+  qo_panel_loop f32, i16, depthwise;
+} qo_vector_kernels;
 
 #ifdef __x86_64__
-void qo_panels_f32_avx2(const qo_block_product *block);
-void qo_panels_i16_avx2(const qo_block_product *block);
-void qo_panels_depthwise_avx2(const qo_block_product *block);
+extern const qo_vector_kernels qo_avx2_kernels, qo_avx512_kernels;
 #endif
 
 #endif

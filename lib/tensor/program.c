@@ -232,6 +232,6 @@ qo_tensor *qo_compute_aside(qo_workspace *ws, qo_tensor *x) {
   if (!x) return NULL;
   qo_node *node = qo_node_base(qo_node_of(x));
   if (node->kind == QO_NODE_READY || !node->is_constant) return qo_compute(ws, x);
-  qo_node *copy = qo_node_create(ws, QO_NODE_READY, x->dtype, x->shape);
+  qo_node *copy = qo_node_create(ws, QO_NODE_READY, x->dtype, &x->shape);
   return copy && evaluate(node, copy) ? &copy->tensor : NULL;
 }

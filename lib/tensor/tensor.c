@@ -9,7 +9,7 @@
 
 qo_tensor *qo_tensor_new(qo_workspace *ws, qo_dtype dtype, qo_dims shape) {
   if (dtype == QO_TUPLE) return qo_refuse(ws, "expected a tensor type, but got a tuple or token");
-  qo_node *node = qo_node_create(ws, QO_NODE_READY, dtype, shape);
+  qo_node *node = qo_node_create(ws, QO_NODE_READY, dtype, &shape);
   return node && qo_node_allocate(node) ? &node->tensor : NULL;
 }
 
@@ -23,7 +23,7 @@ qo_tensor *qo_tensor_borrow(qo_workspace *ws, qo_dtype dtype, qo_dims shape, con
   if (!elements) return qo_tensor_new(ws, dtype, shape); // There are none.
   if (dtype == QO_TUPLE || (uintptr_t)elements % (uintptr_t)qo_dtype_size(dtype))
     return qo_tensor_copy(ws, dtype, shape, elements);
-  qo_node *node = qo_node_create(ws, QO_NODE_READY, dtype, shape);
+  qo_node *node = qo_node_create(ws, QO_NODE_READY, dtype, &shape);
   if (!node) return NULL;
   node->data = (void *)elements;
   return &node->tensor;
@@ -161,7 +161,7 @@ qo_tensor_text qo_tensor_format_element(qo_tensor *tensor, int64_t index) {
 qo_tensor *qo_tuple(qo_workspace *ws, int64_t count, qo_tensor *const *elements) {
   for (int64_t i = 0; i < count; ++i)
     if (!elements[i]) return NULL;
-  qo_node *tuple = qo_node_create(ws, QO_NODE_READY, QO_TUPLE, QO_DIMS(count));
+  qo_node *tuple = qo_node_create(ws, QO_NODE_READY, QO_TUPLE, &QO_DIMS(count));
   if (!tuple || !qo_node_allocate(tuple)) return NULL;
   for (int64_t i = 0; i < count; ++i)
     ((qo_tensor **)tuple->data)[i] = qo_tensor_retain(elements[i]);

@@ -73,24 +73,24 @@ static void add_to_scope(qo_node *node) {
   QO_PUSH(&node->ws->arena, &node->ws->scoped, node);
 }
 
-static bool check_size(qo_workspace *ws, qo_dtype dtype, qo_dims shape) {
-  if (shape.count > QO_MAX_RANK)
+static bool check_size(qo_workspace *ws, qo_dtype dtype, const qo_dims *shape) {
+  if (shape->count > QO_MAX_RANK)
     return qo_refuse(ws, "a tensor cannot have more than %d axes", QO_MAX_RANK);
   int64_t bytes = qo_dtype_size(dtype);
-  for (int64_t i = 0; i < shape.count; ++i) {
-    if (shape.at[i] < 0)
-      return qo_refuse(ws, "a tensor cannot have the shape %s", qo_dims_format(shape).text);
-    if (__builtin_mul_overflow(bytes, QO_MAX(shape.at[i], 1), &bytes)) bytes = INT64_MAX;
+  for (int64_t i = 0; i < shape->count; ++i) {
+    if (shape->at[i] < 0)
+      return qo_refuse(ws, "a tensor cannot have the shape %s", qo_dims_format(*shape).text);
+    if (__builtin_mul_overflow(bytes, QO_MAX(shape->at[i], 1), &bytes)) bytes = INT64_MAX;
   }
   if (bytes <= ws->max_tensor_bytes) return true;
   return qo_refuse(ws,
                    "%s is larger than the limit of %" PRId64 " bytes, which --max-tensor-bytes "
                    "raises",
-                   qo_tensor_format_type(&(qo_tensor){.dtype = dtype, .shape = shape}).text,
+                   qo_tensor_format_type(&(qo_tensor){.dtype = dtype, .shape = *shape}).text,
                    ws->max_tensor_bytes);
 }
 
-qo_node *qo_node_create(qo_workspace *ws, qo_node_kind kind, qo_dtype dtype, qo_dims shape) {
+qo_node *qo_node_create(qo_workspace *ws, qo_node_kind kind, qo_dtype dtype, const qo_dims *shape) {
   if (!check_size(ws, dtype, shape)) return NULL;
   qo_node *node = ws->free_nodes;
   if (node) {
@@ -99,10 +99,10 @@ qo_node *qo_node_create(qo_workspace *ws, qo_node_kind kind, qo_dtype dtype, qo_
     node = QO_NEW(&ws->arena, qo_node, 1);
     QO_PUSH(&ws->arena, &ws->nodes, node);
   }
-  *node = (qo_node){.tensor = {.dtype = dtype, .count = qo_dims_product(shape), .shape = shape},
-                    .ws = ws,
-                    .kind = kind,
-                    .pending = 1};
+  *node = (qo_node){.tensor = {.dtype = dtype, .count = 1}, .ws = ws, .kind = kind, .pending = 1};
+  node->tensor.shape.count = shape->count;
+  for (int64_t i = 0; i < shape->count; ++i)
+    node->tensor.count *= node->tensor.shape.at[i] = shape->at[i];
   add_to_scope(node);
   return node;
 }
@@ -224,6 +224,7 @@ void qo_tensor_release(qo_tensor *tensor) {
 qo_workspace *qo_workspace_create(void) {
   qo_workspace *ws = qo_alloc(1, sizeof *ws);
   ws->threads = 1;
+  ws->isa = qo_best_isa();
   ws->max_tensor_bytes = QO_DEFAULT_MAX_TENSOR_BYTES;
   return ws;
 }

@@ -2,6 +2,14 @@
 
 #include "lib/tensor/node.h"
 
+// A test that runs with the kernels of each instruction set that the processor has.
+#define KERNEL_TEST(name)                                                                          \
+  static void name##_with_isa(qo_workspace *ws);                                                   \
+  TENSOR_TEST(name) {                                                                              \
+    for (ws->isa = QO_ISA_PORTABLE; ws->isa <= qo_best_isa(); ++ws->isa) name##_with_isa(ws);      \
+  }                                                                                                \
+  static void name##_with_isa(qo_workspace *ws)
+
 // The definition, for NHWC and HWIO. All values are small integers, so every type is exact.
 static qo_tensor *convolve_slowly(qo_workspace *ws, qo_tensor *x, qo_tensor *w,
                                   const qo_convolution *c, qo_dims shape) {
@@ -35,7 +43,8 @@ static const struct {
     {1, 8, 8, 5, 3, 17, 2, 1, 3, 2},   {2, 12, 9, 1, 19, 1, 3, 1, 1, 1},
     {1, 9, 14, 1, 4, 3, 5, 2, 2, 4},   {1, 6, 7, 2, 1, 1, 2, 1, 1, -1},
     {1, 20, 20, 1, 8, 1, 3, 3, 1, -2}, {1, 7, 7, 130, 1, 150, 3, 1, 1, 1},
-    {1, 40, 40, 8, 1, 24, 1, 1, 1, 0},
+    {1, 40, 40, 8, 1, 24, 1, 1, 1, 0}, {1, 5, 6, 1, 112, 1, 3, 1, 1, 1},
+    {1, 3, 3, 9, 2, 60, 1, 1, 1, 0},
 };
 
 static void check_cases(qo_workspace *ws, qo_dtype operands, qo_dtype sums,
@@ -65,7 +74,7 @@ static void check_cases(qo_workspace *ws, qo_dtype operands, qo_dtype sums,
   }
 }
 
-TENSOR_TEST(convolutions_follow_their_definition) {
+KERNEL_TEST(convolutions_follow_their_definition) {
   qo_workspace_set_threads(ws, 2);
   check_cases(ws, QO_F32, QO_F32, 50);
   check_cases(ws, QO_F64, QO_F64, 127);
@@ -110,9 +119,9 @@ static qo_tensor *quantized_layer(qo_workspace *ws, int64_t columns, qo_dtype st
   return qo_convert(ws, x, storage);
 }
 
-TENSOR_TEST(fusing_into_a_product_changes_no_bit) {
+KERNEL_TEST(fusing_into_a_product_changes_no_bit) {
   const qo_dtype storages[] = {QO_I8, QO_U8, QO_I16, QO_I32, QO_F32};
-  for (int64_t columns = 5; columns < 50; columns += 9)
+  for (int64_t columns = 5; columns < 100; columns += columns < 32 ? 9 : 8)
     for (int64_t i = 0; i < QO_COUNT(storages); ++i)
       assert_same_bytes(quantized_layer(ws, columns, storages[i], true),
                         quantized_layer(ws, columns, storages[i], false));
@@ -143,7 +152,7 @@ static qo_tensor *padded_layers(qo_workspace *ws, double scale, double padding, 
   return qo_add(ws, x, qo_reduce(ws, QO_ADD, qo_convert(ws, stored, QO_I32), QO_DIMS(0, 1, 2)));
 }
 
-TENSOR_TEST(fusing_across_padding_changes_no_bit) {
+KERNEL_TEST(fusing_across_padding_changes_no_bit) {
   const double scales[] = {0.1, 0.1005, 0.3}, paddings[] = {0, 2.5, NAN};
   for (int64_t i = 0; i < QO_COUNT(scales); ++i)
     for (int64_t j = 0; j < QO_COUNT(paddings); ++j)
@@ -169,7 +178,7 @@ static qo_tensor *bounded_product(qo_workspace *ws, double low, double high, qo_
   return qo_convert(ws, x, storage);
 }
 
-TENSOR_TEST(fusing_bounds_into_a_conversion_changes_no_bit) {
+KERNEL_TEST(fusing_bounds_into_a_conversion_changes_no_bit) {
   const double bounds[] = {-INFINITY, -1000, -2.5, 3.5, 200, INFINITY};
   const qo_dtype storages[] = {QO_I8, QO_U8, QO_I32};
   for (int64_t i = 0; i < QO_COUNT(bounds); ++i)
@@ -179,7 +188,33 @@ TENSOR_TEST(fusing_bounds_into_a_conversion_changes_no_bit) {
                           bounded_product(ws, bounds[i], bounds[j], storages[k], false));
 }
 
-TENSOR_TEST(extreme_integers_do_not_saturate) {
+// The steps of a tail that no layer above has.
+static qo_tensor *floored_quotients(qo_workspace *ws, bool is_fused) {
+  qo_tensor *(*step)(qo_workspace *, qo_tensor *) = is_fused ? defer : qo_compute;
+  qo_tensor *x = scrambled(ws, QO_F32, QO_DIMS(11, 3), -300, 300);
+  qo_tensor *w = scrambled(ws, QO_F32, QO_DIMS(3, 80), -300, 300);
+  x = step(ws, qo_matmul(ws, x, w, false, false, QO_F32));
+  x = step(ws, qo_divide(ws, x, scrambled(ws, QO_F32, QO_DIMS(80), 1, 7)));
+  x = step(ws, qo_convert(ws, step(ws, qo_unary(ws, QO_FLOOR, x)), QO_I32));
+  x = step(ws, qo_maximum(ws, x, scrambled(ws, QO_I32, QO_DIMS(11, 80), -99999, 0)));
+  x = step(ws, qo_minimum(ws, x, qo_scalar(ws, QO_I32, 50000)));
+  return qo_convert(ws, x, QO_I16);
+}
+
+KERNEL_TEST(fusing_integer_steps_changes_no_bit) {
+  assert_same_bytes(floored_quotients(ws, true), floored_quotients(ws, false));
+}
+
+TENSOR_TEST(avx2_and_avx512_round_alike) {
+  if (qo_best_isa() != QO_ISA_AVX512) skip();
+  qo_tensor *x = qo_unary(ws, QO_SQRT, scrambled(ws, QO_F32, QO_DIMS(13, 200), 0, 999));
+  qo_tensor *w = qo_unary(ws, QO_SQRT, scrambled(ws, QO_F32, QO_DIMS(200, 90), 0, 999));
+  qo_tensor *wide = qo_compute(ws, qo_matmul(ws, x, w, false, false, QO_F32));
+  ws->isa = QO_ISA_AVX2;
+  assert_same_bytes(qo_matmul(ws, x, w, false, false, QO_F32), wide);
+}
+
+KERNEL_TEST(extreme_integers_do_not_saturate) {
   qo_tensor *a = qo_fill(ws, QO_U8, QO_DIMS(1, 4096), 255),
             *b = qo_fill(ws, QO_I8, QO_DIMS(4096, 1), -128);
   assert_tensor(qo_matmul(ws, a, b, false, false, QO_I32), "[[-133693440]]");
@@ -228,6 +263,8 @@ int product_tests(void) {
       WITH_WORKSPACE(fusing_across_padding_changes_no_bit),
       WITH_WORKSPACE(padding_may_be_repeated_without_end),
       WITH_WORKSPACE(fusing_bounds_into_a_conversion_changes_no_bit),
+      WITH_WORKSPACE(fusing_integer_steps_changes_no_bit),
+      WITH_WORKSPACE(avx2_and_avx512_round_alike),
       WITH_WORKSPACE(extreme_integers_do_not_saturate),
       WITH_WORKSPACE(layouts_reversal_and_input_dilation),
       WITH_WORKSPACE(batch_groups_become_features),
