@@ -3,6 +3,8 @@
 
 #include "lib/tensor/node.h"
 
+enum { PREFETCHED_STEPS = 32 };
+
 bool qo_tensors_are_constant(qo_tensors tensors) {
   for (int64_t i = 0; i < tensors.count; ++i)
     if (!tensors.at[i] || !qo_node_of(tensors.at[i])->is_constant) return false;
@@ -200,6 +202,20 @@ static bool run_step(qo_frame *frame, qo_site *site) {
 
 //===--- One region ---------------------------------------------------------------------------===//
 
+// Each large kernel pushes the plan out of the cache. Fetched together, the parts of the next steps
+// arrive in the time that a few of them would take one by one. GCC drops a call that only
+// prefetches, unless it is inlined.
+__attribute__((always_inline)) static inline void prefetch_steps(const qo_frame *frame,
+                                                                 int64_t first) {
+  for (int64_t i = first; i < QO_MIN(first + PREFETCHED_STEPS, frame->plan->steps.count); ++i) {
+    const qo_step *step = &frame->plan->steps.at[i];
+    __builtin_prefetch(frame->sites[i].inputs);
+    __builtin_prefetch(step->inputs);
+    __builtin_prefetch(step->outputs);
+    __builtin_prefetch(step->op.ptr);
+  }
+}
+
 qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
   const qo_plan *plan = frame->plan;
   qo_workspace *ws = frame->executor->ws;
@@ -215,6 +231,7 @@ qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
   qo_scope scope = qo_scope_begin(ws);
   bool succeeded = true;
   for (int64_t i = 0; succeeded && i < plan->steps.count; ++i) {
+    if (i % PREFETCHED_STEPS == 0) prefetch_steps(frame, i);
     succeeded = run_step(frame, &frame->sites[i]);
     qo_scope_end(ws, scope);
   }
