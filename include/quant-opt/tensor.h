@@ -45,7 +45,7 @@ typedef enum {
 
 // As MLIR spells it: "i8", "ui8", "bf16".
 const char *qo_dtype_name(qo_dtype dtype);
-int64_t qo_dtype_bits(qo_dtype dtype);
+__attribute__((const)) int64_t qo_dtype_bits(qo_dtype dtype);
 // Bytes per element.
 int64_t qo_dtype_size(qo_dtype dtype);
 bool qo_dtype_is_float(qo_dtype dtype);

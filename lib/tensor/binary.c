@@ -52,7 +52,9 @@ static uint64_t shift_right(int64_t x, int64_t shift, int64_t bits) {
 
 static int64_t shift_right_signed(int64_t x, int64_t shift, int64_t bits) {
   int64_t top_aligned = (int64_t)((uint64_t)x << (64 - bits));
-  return top_aligned >> (shift >= 0 && shift < bits ? 64 - bits + shift : 63);
+  uint64_t sign = top_aligned < 0 ? UINT64_MAX : 0; // AVX2 shifts 64 bits only without their sign.
+  int64_t distance = shift >= 0 && shift < bits ? 64 - bits + shift : 63;
+  return (int64_t)((((uint64_t)top_aligned ^ sign) >> distance) ^ sign);
 }
 
 static float round_to_half(float x, int64_t dtype) {
@@ -110,11 +112,11 @@ I32(multiply, (uint32_t)a * (uint32_t)b)
 I32(maximum, QO_MAX(a, b))
 I32(minimum, QO_MIN(a, b))
 
-I64(add, (uint64_t)a + (uint64_t)b)
-I64(subtract, (uint64_t)a - (uint64_t)b)
-I64(multiply, (uint64_t)a * (uint64_t)b)
-I64(maximum, QO_MAX(a, b))
-I64(minimum, QO_MIN(a, b))
+QO_HOT I64(add, (uint64_t)a + (uint64_t)b)
+QO_HOT I64(subtract, (uint64_t)a - (uint64_t)b)
+QO_HOT I64(multiply, (uint64_t)a * (uint64_t)b)
+QO_HOT I64(maximum, QO_MAX(a, b))
+QO_HOT I64(minimum, QO_MIN(a, b))
 I64(divide, quotient(a, b))
 I64(remainder, rest(a, b))
 I64(floor_divide, quotient(a, b) - overshoots(a, b))
@@ -125,7 +127,7 @@ I64(or, a | b)
 I64(xor, a ^ b)
 I64(shift_left, b >= 0 && b < 64 ? (uint64_t)a << b : 0)
 I64(shift_right, shift_right(a, b, BITS))
-I64(shift_right_signed, shift_right_signed(a, b, BITS))
+QO_HOT I64(shift_right_signed, shift_right_signed(a, b, BITS))
 
 U64(maximum, QO_MAX(a, b))
 U64(minimum, QO_MIN(a, b))
