@@ -33,6 +33,7 @@ enum {
   MAX_VECTORS = QO_TILE_ROWS * MAX_WIDTH,
   TILE_COLUMNS = TILE_PANELS * QO_PANEL_COLUMNS,
   L1_WEIGHTS = 16 << 10,
+  PREFETCH_STEP = 16 * TILE_PANELS, // Bytes: a quarter of what a full tile reads in one step.
 };
 typedef enum { F32, I16, DEPTHWISE } kind;
 
@@ -163,7 +164,7 @@ INLINE void sum_tile(kind how, const qo_block_product *b, place at, int64_t rows
       UNROLLED_FOR (i, at.width)
         weights[i] = V(loadu_ps)(w + i / PANEL_VECTORS * panel_stride + i % PANEL_VECTORS * LANES);
       // NOLINTNEXTLINE(performance-no-int-to-ptr): it runs past the end, which is harmless.
-      if (how != DEPTHWISE) _mm_prefetch((const char *)(*ahead += 16 * TILE_PANELS), _MM_HINT_T1);
+      if (how != DEPTHWISE) _mm_prefetch((const char *)(*ahead += PREFETCH_STEP), _MM_HINT_T1);
       UNROLLED_FOR (i, rows * at.width) {
         const char *own = x[i / at.width] + k;
         floats value = how == DEPTHWISE ? V(loadu_ps)((const float *)own + i % at.width * LANES)
@@ -209,14 +210,14 @@ INLINE void multiply(kind how, const qo_block_product *b) {
       at.rows = next_tile_rows(b->rows - at.row);
       for (at.column = first; at.column < end; at.column += TILE_COLUMNS) {
         int64_t panels = (end - at.column + QO_PANEL_COLUMNS - 1) / QO_PANEL_COLUMNS;
-        if (TILE_PANELS >= 4 && panels >= 4)
-          multiply_tile(how, b, at, 4, &ahead);
-        else if (TILE_PANELS >= 3 && panels >= 3)
-          multiply_tile(how, b, at, 3, &ahead);
-        else if (TILE_PANELS >= 2 && panels >= 2)
-          multiply_tile(how, b, at, 2, &ahead);
-        else
+        if (panels == 1 || TILE_PANELS == 1)
           multiply_tile(how, b, at, 1, &ahead);
+        else if (panels == 2 || TILE_PANELS == 2)
+          multiply_tile(how, b, at, 2, &ahead);
+        else if (panels == 3 || TILE_PANELS == 3)
+          multiply_tile(how, b, at, 3, &ahead);
+        else
+          multiply_tile(how, b, at, 4, &ahead);
       }
     }
   }
