@@ -1,6 +1,6 @@
 #include "dialects/tf/uniform_math.h"
 
-#include <math.h>
+#include "lib/tensor/range.h"
 
 qo_tf_affine qo_tf_affine_of_samples(qo_workspace *ws, qo_tensor *x, int64_t batch_axis) {
   qo_dims axes = qo_dims_complement(QO_DIMS(batch_axis), x->shape.count);
@@ -30,39 +30,36 @@ qo_tensor *qo_tf_affine_center(qo_workspace *ws, qo_tensor *stored, qo_tf_affine
   return qo_subtract(ws, qo_convert(ws, stored, QO_I32), qo_convert(ws, from.zero_points, QO_I32));
 }
 
-// Each ratio becomes a fraction of 31 bits and a shift.
-qo_tensor *qo_tf_affine_rescale(qo_workspace *ws, qo_tensor *steps, qo_tensor *old_scales,
-                                qo_tensor *new_scales) {
-  qo_tensor *ratios = qo_compute(
-      ws, qo_divide(ws, qo_convert(ws, old_scales, QO_F64), qo_convert(ws, new_scales, QO_F64)));
-  if (!ratios) return NULL;
-  qo_tensor *fractions = qo_tensor_new(ws, QO_I64, ratios->shape),
-            *shifts = qo_tensor_new(ws, QO_I64, ratios->shape);
-  if (!fractions || !shifts) return NULL;
-  const double *ratio = qo_tensor_data(ratios);
-  int64_t *fraction = qo_tensor_data(fractions), *shift = qo_tensor_data(shifts), ones = 0;
-  for (int64_t i = 0; i < ratios->count; ++i) {
-    if (!(ratio[i] > 0) || isinf(ratio[i]))
-      return qo_refuse(ws, "scales must be positive and finite");
-    int exponent;
-    fraction[i] = llround(ldexp(frexp(fmin(ratio[i], 0x1p30 - 0.5), &exponent), 31));
-    if (exponent < -31) fraction[i] = exponent = 0;
-    shift[i] = 31 - exponent;
-    ones += ratio[i] == 1;
-  }
-  steps = qo_convert(ws, steps, QO_I64);
-  if (ones == ratios->count) return steps;
-  qo_tensor *one = qo_scalar_int(ws, QO_I64, 1),
-            *halves = qo_binary(ws, QO_SHIFT_LEFT, one, qo_subtract(ws, shifts, one));
-  return qo_binary(ws, QO_SHIFT_RIGHT_ARITHMETIC,
-                   qo_add(ws, qo_multiply(ws, steps, fractions), halves), shifts);
+static bool fits_i32(int64_t low, int64_t high) {
+  return qo_range_within((qo_int_range){low, high}, INT32_MIN, INT32_MAX);
+}
+
+qo_tensor *qo_tf_affine_add(qo_workspace *ws, qo_tensor *a, qo_tensor *b) {
+  if (!a || !b) return NULL;
+  qo_int_range x = qo_range_estimate(a), y = qo_range_estimate(b);
+  if (a->dtype == QO_I32 && b->dtype == QO_I32 && fits_i32(x.low + y.low, x.high + y.high))
+    return qo_add(ws, a, b);
+  return qo_add(ws, qo_convert(ws, a, QO_I64), qo_convert(ws, b, QO_I64));
+}
+
+static qo_tensor *clamp(qo_workspace *ws, int64_t low, qo_tensor *x, int64_t high) {
+  if (!x) return NULL;
+  return qo_clamp(ws, qo_scalar_int(ws, x->dtype, low), x, qo_scalar_int(ws, x->dtype, high));
+}
+
+// Steps beyond those that reach the range of `to` from some zero point are all stored alike. Once
+// they are cut off, a zero point can be added in 32 bits.
+static qo_tensor *cut_off(qo_workspace *ws, qo_tensor *steps, qo_tf_affine to) {
+  qo_int_range offsets = qo_range_estimate(to.zero_points);
+  if (to.min > to.max || !fits_i32(to.min, to.max) || !fits_i32(offsets.low, offsets.high))
+    return qo_convert(ws, steps, QO_I64);
+  int64_t low = to.min - offsets.high, high = to.max - offsets.low;
+  return fits_i32(low, high) ? qo_convert(ws, clamp(ws, low, steps, high), QO_I32)
+                             : qo_convert(ws, steps, QO_I64);
 }
 
 qo_tensor *qo_tf_affine_store(qo_workspace *ws, qo_tensor *steps, qo_tf_affine to, qo_dtype dtype) {
-  qo_tensor *stored =
-      qo_add(ws, qo_convert(ws, steps, QO_I64), qo_convert(ws, to.zero_points, QO_I64));
-  return qo_convert(
-      ws,
-      qo_clamp(ws, qo_scalar_int(ws, QO_I64, to.min), stored, qo_scalar_int(ws, QO_I64, to.max)),
-      dtype);
+  if (!to.zero_points) return NULL;
+  qo_tensor *stored = qo_tf_affine_add(ws, cut_off(ws, steps, to), to.zero_points);
+  return qo_convert(ws, clamp(ws, to.min, stored, to.max), dtype);
 }

@@ -15,10 +15,10 @@ typedef struct {
 qo_tf_affine qo_tf_affine_of_samples(qo_workspace *ws, qo_tensor *x, int64_t batch_axis);
 qo_tensor *qo_tf_affine_quantize(qo_workspace *ws, qo_tensor *x, qo_tf_affine to, qo_dtype dtype);
 
-// Requantizing in three steps. The first gives stored - zero_points as i32, and the second i64.
+// Requantizing works on steps, stored - zero_points, which qo_scale_in_fixed_point() brings to
+// another scale. They start as i32, and become i64 where they might overflow.
 qo_tensor *qo_tf_affine_center(qo_workspace *ws, qo_tensor *stored, qo_tf_affine from);
-qo_tensor *qo_tf_affine_rescale(qo_workspace *ws, qo_tensor *steps, qo_tensor *old_scales,
-                                qo_tensor *new_scales);
+qo_tensor *qo_tf_affine_add(qo_workspace *ws, qo_tensor *a, qo_tensor *b);
 qo_tensor *qo_tf_affine_store(qo_workspace *ws, qo_tensor *steps, qo_tf_affine to, qo_dtype dtype);
 
 #endif

@@ -5,6 +5,7 @@
 #include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
 #include "dialects/tf/uniform_math.h"
+#include "lib/tensor/fixed_point.h"
 #include "lib/tensor/shapes.h"
 
 #include <inttypes.h>
@@ -55,6 +56,29 @@ static qo_tf_affine parameters(qo_eval *e, MlirOperation op, const char *prefix,
   return parameters_along(e, op, prefix, qo_input(e, operand)->shape.count, -1);
 }
 
+static qo_tensor *centered(qo_eval *e, MlirOperation op, const char *prefix, int64_t operand) {
+  return qo_tf_affine_center(e->ws, qo_input(e, operand), parameters(e, op, prefix, operand));
+}
+
+static qo_tensor *ratios_of(qo_workspace *ws, qo_tensor *old_scales, qo_tensor *new_scales) {
+  return qo_divide(ws, qo_convert(ws, old_scales, QO_F64), qo_convert(ws, new_scales, QO_F64));
+}
+
+static qo_tensors inputs_from(qo_eval *e, int64_t first) {
+  return (qo_tensors){e->inputs.at + first, e->inputs.count - first};
+}
+
+// Scales by ratios that are derived once. They depend on the parameters, which follow the op's
+// `tensor_count` tensors, and on the ranks of those.
+static qo_tensor *rescale(qo_eval *e, qo_tensor *steps, qo_derivation *ratios,
+                          int64_t tensor_count) {
+  int64_t ranks = 0;
+  for (int64_t i = 0; i < tensor_count; ++i)
+    ranks = ranks * (QO_MAX_RANK + 1) + qo_input(e, i)->shape.count;
+  return qo_scale_in_fixed_point(e->ws, steps,
+                                 qo_eval_once(e, ratios, ranks, inputs_from(e, tensor_count)));
+}
+
 //===--- Elementwise --------------------------------------------------------------------------===//
 
 static bool evaluate_quantize(qo_eval *e, MlirOperation op) {
@@ -69,29 +93,38 @@ static bool evaluate_dequantize(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_multiply(e->ws, steps, from.scales));
 }
 
-// An operand in steps of the result's scale, without a zero point.
-static qo_tensor *rescaled(qo_eval *e, MlirOperation op, const char *prefix, int64_t operand,
-                           qo_tf_affine to) {
-  qo_tf_affine from = parameters(e, op, prefix, operand);
-  return qo_tf_affine_rescale(e->ws, qo_tf_affine_center(e->ws, qo_input(e, operand), from),
-                              from.scales, to.scales);
+static qo_tensor *input_ratios(qo_eval *e, MlirOperation op, int64_t ranks QO_UNUSED) {
+  return ratios_of(e->ws, parameters(e, op, "input_", 0).scales,
+                   parameters(e, op, "output_", 0).scales);
 }
 
 static bool evaluate_requantize(qo_eval *e, MlirOperation op) {
-  qo_tf_affine to = parameters(e, op, "output_", 0);
+  qo_tensor *steps = rescale(e, centered(e, op, "input_", 0), input_ratios, 1);
   return qo_return(
-      e, qo_tf_affine_store(e->ws, rescaled(e, op, "input_", 0, to), to, qo_output_dtype(e, 0)));
+      e, qo_tf_affine_store(e->ws, steps, parameters(e, op, "output_", 0), qo_output_dtype(e, 0)));
 }
 
 static bool infer_add(MlirOperation op, MlirType *types, qo_error *error) {
   return qo_tf_broadcast_operands(op, 2, types, error);
 }
 
+static qo_tf_affine sum_parameters(qo_eval *e, MlirOperation op) {
+  return parameters(e, op, "output_", qo_input(e, 1)->shape.count > qo_input(e, 0)->shape.count);
+}
+
+static qo_tensor *lhs_ratios(qo_eval *e, MlirOperation op, int64_t ranks QO_UNUSED) {
+  return ratios_of(e->ws, parameters(e, op, "lhs_", 0).scales, sum_parameters(e, op).scales);
+}
+
+static qo_tensor *rhs_ratios(qo_eval *e, MlirOperation op, int64_t ranks QO_UNUSED) {
+  return ratios_of(e->ws, parameters(e, op, "rhs_", 1).scales, sum_parameters(e, op).scales);
+}
+
 static bool evaluate_add(qo_eval *e, MlirOperation op) {
-  qo_tf_affine to =
-      parameters(e, op, "output_", qo_input(e, 1)->shape.count > qo_input(e, 0)->shape.count);
-  qo_tensor *sum = qo_add(e->ws, rescaled(e, op, "lhs_", 0, to), rescaled(e, op, "rhs_", 1, to));
-  return qo_return(e, qo_tf_affine_store(e->ws, sum, to, qo_output_dtype(e, 0)));
+  qo_tensor *lhs = rescale(e, centered(e, op, "lhs_", 0), lhs_ratios, 2);
+  qo_tensor *rhs = rescale(e, centered(e, op, "rhs_", 1), rhs_ratios, 2);
+  return qo_return(e, qo_tf_affine_store(e->ws, qo_tf_affine_add(e->ws, lhs, rhs),
+                                         sum_parameters(e, op), qo_output_dtype(e, 0)));
 }
 
 static bool evaluate_clip(qo_eval *e, MlirOperation op) {
@@ -105,7 +138,18 @@ static bool evaluate_clip(qo_eval *e, MlirOperation op) {
 //===--- Products -----------------------------------------------------------------------------===//
 
 static qo_tensor *center_weights(qo_eval *e, MlirOperation op, int64_t operand) {
-  return qo_tf_affine_center(e->ws, qo_input(e, operand), parameters(e, op, "rhs_", operand));
+  return centered(e, op, "rhs_", operand);
+}
+
+static qo_tensor *weight_scales(qo_eval *e, MlirOperation op, int64_t feature_axis) {
+  return parameters_along(e, op, "rhs_", qo_input(e, 1)->shape.count, feature_axis).scales;
+}
+
+static qo_tensor *product_ratios(qo_eval *e, MlirOperation op, int64_t feature_axis) {
+  qo_tensor *scales =
+      qo_multiply(e->ws, qo_convert(e->ws, parameters(e, op, "lhs_", 1).scales, QO_F64),
+                  qo_convert(e->ws, weight_scales(e, op, feature_axis), QO_F64));
+  return ratios_of(e->ws, scales, parameters(e, op, "output_", 1).scales);
 }
 
 // A convolution, or for NULL a matrix product. A hybrid op takes floats, and first quantizes each
@@ -127,18 +171,15 @@ static bool return_product(qo_eval *e, MlirOperation op, const qo_convolution *c
   qo_tensor *rhs = qo_eval_once(e, center_weights, 1, QO_TENSORS(qo_input(e, 1), zero_points));
   qo_tensor *sums = convolution ? qo_convolve(ws, lhs, rhs, convolution, QO_I32)
                                 : qo_matmul(ws, lhs, rhs, false, false, QO_I32);
-  qo_tensor *rhs_scales = parameters_along(e, op, "rhs_", rank, feature_axis).scales;
   if (is_hybrid) {
     qo_tensor *lhs_scales = qo_along_axis(ws, qo_reshape(ws, from.scales, QO_DIMS(QO_DYNAMIC)),
                                           convolution ? convolution->output_layout.at[0] : 0, rank);
-    return qo_return(
-        e, qo_multiply(ws, qo_multiply(ws, qo_convert(ws, sums, QO_F32), lhs_scales), rhs_scales));
+    sums = qo_multiply(ws, qo_convert(ws, sums, QO_F32), lhs_scales);
+    return qo_return(e, qo_multiply(ws, sums, weight_scales(e, op, feature_axis)));
   }
-  qo_tf_affine to = parameters(e, op, "output_", 0);
-  qo_tensor *scales =
-      qo_multiply(ws, qo_convert(ws, from.scales, QO_F64), qo_convert(ws, rhs_scales, QO_F64));
-  return qo_return(e, qo_tf_affine_store(ws, qo_tf_affine_rescale(ws, sums, scales, to.scales), to,
-                                         qo_output_dtype(e, 0)));
+  qo_tensor *ratios = qo_eval_once(e, product_ratios, feature_axis, inputs_from(e, 1));
+  return qo_return(e, qo_tf_affine_store(ws, qo_scale_in_fixed_point(ws, sums, ratios),
+                                         parameters(e, op, "output_", 0), qo_output_dtype(e, 0)));
 }
 
 static bool infer_dot(MlirOperation op, MlirType *types, qo_error *error) {

@@ -146,7 +146,8 @@ static const qo_loops binary_loops[] = {
                      .f64 = subtract_f64, .i32_lane = QO_LANE_SUBTRACT_I32,
                      .f32_lane = QO_LANE_SUBTRACT_F32},
     [QO_MULTIPLY] = {"multiply", .i1 = and_i1, .i32 = multiply_i32, .i64 = multiply_i64,
-                     .f32 = multiply_f32, .f64 = multiply_f64, .f32_lane = QO_LANE_MULTIPLY_F32},
+                     .f32 = multiply_f32, .f64 = multiply_f64, .i32_lane = QO_LANE_MULTIPLY_I32,
+                     .f32_lane = QO_LANE_MULTIPLY_F32},
     [QO_MAXIMUM] = {"maximum", .i1 = or_i1, .i32 = maximum_i32, .i64 = maximum_i64,
                     .u64 = maximum_u64, .f32 = maximum_f32, .f64 = maximum_f64,
                     .i32_lane = QO_LANE_MAXIMUM_I32},
@@ -229,14 +230,35 @@ static bool is_plain_bound(qo_tensor *x) {
   return !isnan(bound) && !(bound == 0 && signbit(bound));
 }
 
-static void promise_range(qo_tensor *result, qo_binary_op op, qo_tensor *a, qo_tensor *b) {
-  bool adds = op == QO_ADD || op == QO_SUBTRACT;
-  if (!result || result->dtype != QO_I32 || (!adds && op != QO_MAXIMUM && op != QO_MINIMUM)) return;
+// Whether the ranges of integer operands say anything about the result.
+static bool follows_ranges(qo_binary_op op, qo_dtype dtype) {
+  return (op == QO_ADD || op == QO_SUBTRACT || op == QO_MAXIMUM || op == QO_MINIMUM) &&
+         qo_dtype_is_integer(dtype) && qo_dtype_highest(dtype) <= INT32_MAX;
+}
+
+static qo_int_range result_range(qo_binary_op op, qo_int_range a, qo_int_range b) {
+  switch (op) {
+  case QO_ADD: return (qo_int_range){a.low + b.low, a.high + b.high};
+  case QO_SUBTRACT: return (qo_int_range){a.low - b.high, a.high - b.low};
+  case QO_MAXIMUM: return (qo_int_range){QO_MAX(a.low, b.low), QO_MAX(a.high, b.high)};
+  default: return (qo_int_range){QO_MIN(a.low, b.low), QO_MIN(a.high, b.high)};
+  }
+}
+
+// Requantizing is full of zero points that are 0, and of bounds that are never reached.
+static bool gives_first(qo_binary_op op, qo_int_range a, qo_int_range b) {
+  if (op == QO_MAXIMUM) return a.low >= b.high;
+  return op == QO_MINIMUM ? a.high <= b.low : qo_range_within(b, 0, 0);
+}
+
+static qo_tensor *map_with_ranges(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor *b) {
   qo_int_range x = qo_range_estimate(a), y = qo_range_estimate(b);
-  if (op == QO_SUBTRACT) y = (qo_int_range){-y.high, -y.low};
-  qo_int_range sum = {x.low + y.low, x.high + y.high},
-               either = {QO_MIN(x.low, y.low), QO_MAX(x.high, y.high)};
-  qo_range_promise(result, adds ? sum : either);
+  qo_dims shape;
+  if (gives_first(op, x, y) && qo_dims_broadcast(a->shape, b->shape, &shape))
+    return qo_broadcast_to(ws, a, shape);
+  qo_tensor *wide = qo_map_widened(ws, &binary_loops[op], false, 2, (qo_tensor *[]){a, b});
+  qo_range_promise(wide, result_range(op, x, y));
+  return qo_convert(ws, wide, a->dtype);
 }
 
 qo_tensor *qo_binary(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor *b) {
@@ -253,9 +275,8 @@ qo_tensor *qo_binary(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor 
                                             : (qo_elementwise){at_most_f32, QO_LANE_AT_MOST_F32};
     if (is_plain_bound(inputs[1])) return qo_map_loop(ws, bound, QO_F32, 2, inputs);
   }
-  qo_tensor *wide = qo_map_widened(ws, &binary_loops[op], false, 2, inputs);
-  promise_range(wide, op, a, b);
-  return qo_convert(ws, wide, a->dtype);
+  if (follows_ranges(op, a->dtype)) return map_with_ranges(ws, op, a, b);
+  return qo_convert(ws, qo_map_widened(ws, &binary_loops[op], false, 2, inputs), a->dtype);
 }
 
 qo_tensor *qo_add(qo_workspace *ws, qo_tensor *a, qo_tensor *b) {

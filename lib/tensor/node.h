@@ -10,7 +10,7 @@
 
 enum {
   QO_MAX_INPUTS = 3,
-  QO_MAX_PENDING = 40, // Nodes in the tree of one recipe. It bounds the recursion over them.
+  QO_MAX_PENDING = 60, // Nodes in the tree of one recipe. It bounds the recursion over them.
   QO_MAX_THREADS = 64,
 };
 
@@ -34,6 +34,9 @@ typedef enum {
   QO_LANE_FLOOR_F32,
   QO_LANE_ADD_I32,
   QO_LANE_SUBTRACT_I32,
+  QO_LANE_MULTIPLY_I32,
+  QO_LANE_MULTIPLY_HIGH_I32, // The upper half of the 64-bit product.
+  QO_LANE_SHIFT_RIGHT_I32,   // With the sign, by less than 32.
   QO_LANE_MAXIMUM_I32,
   QO_LANE_MINIMUM_I32,
   QO_LANE_I32_TO_F32,

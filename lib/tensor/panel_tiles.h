@@ -60,6 +60,12 @@ INLINE ints wrap(floats x, uint8_t unused_bits) {
   return V(srai_epi32)(V(slli_epi32)((ints)x, unused_bits), unused_bits);
 }
 
+// The instruction multiplies only the even lanes, each into a pair.
+INLINE ints multiply_high(ints x, ints y) {
+  ints even = V(mul_epi32)(x, y), odd = V(mul_epi32)(V(srli_epi64)(x, 32), V(srli_epi64)(y, 32));
+  return V(srli_epi64)(even, 32) | (odd & ~(long long)UINT32_MAX);
+}
+
 // Sets each vector of the tile to `formula`, of itself as `x` and of the step's operand as `y`.
 #define UNARY(formula)                                                                             \
   UNROLLED_FOR (i, QO_TILE_ROWS * at.width) {                                                      \
@@ -90,6 +96,9 @@ INLINE void apply(const qo_tail_step *step, floats *tile, place at) {
   case QO_LANE_AT_MOST_F32: { BINARY(V(min_ps)(y, x)) } break;
   case QO_LANE_ADD_I32: { BINARY(V(add_epi32)((ints)x, (ints)y)) } break;
   case QO_LANE_SUBTRACT_I32: { BINARY(V(sub_epi32)((ints)x, (ints)y)) } break;
+  case QO_LANE_MULTIPLY_I32: { BINARY(V(mullo_epi32)((ints)x, (ints)y)) } break;
+  case QO_LANE_MULTIPLY_HIGH_I32: { BINARY(multiply_high((ints)x, (ints)y)) } break;
+  case QO_LANE_SHIFT_RIGHT_I32: { BINARY(V(srav_epi32)((ints)x, (ints)y)) } break;
   case QO_LANE_MAXIMUM_I32: { BINARY(V(max_epi32)((ints)x, (ints)y)) } break;
   case QO_LANE_MINIMUM_I32: { BINARY(V(min_epi32)((ints)x, (ints)y)) } break;
   case QO_LANE_ROUND_F32: UNARY(round_by(x, _MM_FROUND_TO_NEAREST_INT)) break;

@@ -17,6 +17,9 @@ qo_int_range qo_range_estimate(qo_tensor *x) {
   x = qo_unbroadcast(x);
   qo_node *node = qo_node_of(x);
   if (node->range_is != QO_RANGE_UNKNOWN) return node->range;
+  // A constant outlives the views that each run makes of it.
+  if (node->kind == QO_NODE_VIEW && node->inputs[0]->tensor.dtype == x->dtype)
+    return qo_range_estimate(&node->inputs[0]->tensor);
   if (x->dtype == QO_U64 || qo_dtype_is_float(x->dtype) || x->count == 0 ||
       x->count > MAX_READ_FOR_ESTIMATE || (qo_dtype_bits(x->dtype) <= 8 && x->count > 1) ||
       qo_node_base(node)->kind != QO_NODE_READY)

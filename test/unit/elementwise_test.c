@@ -26,6 +26,16 @@ TENSOR_TEST(integers_wrap_at_their_width) {
   assert_tensor(qo_unary(ws, QO_POPCOUNT, VECTOR(QO_I4, -1, 5)), "[4, 2]");
 }
 
+TENSOR_TEST(steps_that_change_nothing_still_broadcast) {
+  qo_tensor *x = VECTOR(QO_I32, 3, 5), *zeros = TENSOR(QO_I32, QO_DIMS(2, 1), 0, 0);
+  assert_ptr_equal(qo_clamp(ws, VECTOR(QO_I32, 3), x, VECTOR(QO_I32, 5)), x);
+  assert_tensor(qo_clamp(ws, VECTOR(QO_I32, 4), x, VECTOR(QO_I32, 4)), "[4, 4]");
+  assert_tensor(qo_subtract(ws, x, zeros), "[[3, 5], [3, 5]]");
+  assert_tensor(qo_add(ws, x, VECTOR(QO_I32, 0, 0, 0)), "the shapes [2] and [3] do not broadcast");
+  qo_tensor *wrapped = qo_add(ws, VECTOR(QO_I8, 127), VECTOR(QO_I8, 1));
+  assert_tensor(qo_maximum(ws, wrapped, VECTOR(QO_I8, 0)), "[0]");
+}
+
 TENSOR_TEST(integer_division_never_traps) {
   qo_tensor *a = VECTOR(QO_I64, 7, -7, 7, -0x1p63), *b = VECTOR(QO_I64, -2, 2, 0, -1);
   assert_tensor(qo_divide(ws, a, b), "[-3, -3, -1, -9223372036854775808]");
@@ -200,6 +210,7 @@ int elementwise_tests(void) {
       WITH_WORKSPACE(operands_broadcast),
       WITH_WORKSPACE(the_first_error_travels_through_a_formula),
       WITH_WORKSPACE(integers_wrap_at_their_width),
+      WITH_WORKSPACE(steps_that_change_nothing_still_broadcast),
       WITH_WORKSPACE(integer_division_never_traps),
       WITH_WORKSPACE(shifts_past_the_width_shift_everything_out),
       WITH_WORKSPACE(extremes_keep_nan_and_order_zeros),

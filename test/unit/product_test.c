@@ -1,5 +1,6 @@
 #include "tensors.h"
 
+#include "lib/tensor/fixed_point.h"
 #include "lib/tensor/node.h"
 
 // A test that runs with the kernels of each instruction set that the processor has.
@@ -205,6 +206,57 @@ KERNEL_TEST(fusing_integer_steps_changes_no_bit) {
   assert_same_bytes(floored_quotients(ws, true), floored_quotients(ws, false));
 }
 
+// The definition, in 64 bits.
+static void assert_scaled(qo_tensor *y, qo_tensor *x, qo_tensor *ratios) {
+  assert_non_null(y);
+  qo_int_range promised = qo_range_estimate(y);
+  for (int64_t i = 0; i < x->count; ++i) {
+    int exponent;
+    double mantissa = frexp(qo_tensor_double(ratios, i % ratios->count), &exponent);
+    int64_t scaled = qo_tensor_int(x, i) * llround(ldexp(mantissa, 31));
+    scaled = exponent < -31 ? 0 : ((scaled >> (30 - exponent)) + 1) >> 1;
+    assert_int_equal(qo_tensor_int(y, i), scaled);
+    assert_true(scaled >= promised.low && scaled <= promised.high);
+  }
+}
+
+KERNEL_TEST(fixed_point_is_exact_in_a_tail_and_alone) {
+  const struct {
+    double ratio, spread;
+    qo_dtype dtype;
+  } scalings[] = {{0.001, 1e-4, QO_I32},      {0.125, 0, QO_I32},   {0.5 - 1e-12, 0, QO_I32},
+                  {1, 1e-9, QO_I32},          {1, 1e-5, QO_I32},    {0.2, 0.3, QO_I32},
+                  {0x1p-34, 0x1p-34, QO_I32}, {100000.3, 1, QO_I64}};
+  qo_tensor *x = scrambled(ws, QO_I8, QO_DIMS(13, 9), -128, 127);
+  qo_tensor *w = scrambled(ws, QO_I8, QO_DIMS(9, 80), -128, 127);
+  qo_tensor *sums = qo_compute(ws, qo_matmul(ws, x, w, false, false, QO_I32));
+  for (int64_t i = 0; i < QO_COUNT(scalings); ++i) {
+    qo_tensor *ratios = qo_multiply(ws, counting(ws, QO_F64, QO_DIMS(80)),
+                                    qo_scalar(ws, QO_F64, scalings[i].spread));
+    ratios = qo_add(ws, ratios, qo_scalar(ws, QO_F64, scalings[i].ratio));
+    qo_tensor *fused =
+        qo_scale_in_fixed_point(ws, qo_matmul(ws, x, w, false, false, QO_I32), ratios);
+    assert_scaled(fused, sums, ratios);
+    assert_int_equal(fused->dtype, scalings[i].dtype);
+    assert_scaled(qo_scale_in_fixed_point(ws, sums, ratios), sums, ratios);
+  }
+}
+
+TENSOR_TEST(fixed_point_is_exact_at_the_ends_of_its_lanes) {
+  const double ratios[] = {0x1p-32, 0.25 - 1e-9, 0.25, 1 - 0x1p-24, 1, 1 + 0x1p-24, 3, 0x1p29};
+  for (int64_t i = 0; i < QO_COUNT(ratios); ++i) {
+    qo_tensor *ratio = qo_scalar(ws, QO_F64, ratios[i]);
+    for (int bits = 0; bits < 32; ++bits) {
+      double end = ldexp(1, bits);
+      qo_tensor *inside = VECTOR(QO_I32, -end, end - 1), *beyond = VECTOR(QO_I32, -end - 1, end);
+      assert_scaled(qo_scale_in_fixed_point(ws, inside, ratio), inside, ratio);
+      assert_scaled(qo_scale_in_fixed_point(ws, beyond, ratio), beyond, ratio);
+    }
+  }
+  assert_tensor(qo_scale_in_fixed_point(ws, VECTOR(QO_I32, 1), VECTOR(QO_F64, 0)),
+                "scales must be positive and finite");
+}
+
 TENSOR_TEST(avx2_and_avx512_round_alike) {
   if (qo_best_isa() != QO_ISA_AVX512) skip();
   qo_tensor *x = qo_unary(ws, QO_SQRT, scrambled(ws, QO_F32, QO_DIMS(13, 200), 0, 999));
@@ -264,6 +316,8 @@ int product_tests(void) {
       WITH_WORKSPACE(padding_may_be_repeated_without_end),
       WITH_WORKSPACE(fusing_bounds_into_a_conversion_changes_no_bit),
       WITH_WORKSPACE(fusing_integer_steps_changes_no_bit),
+      WITH_WORKSPACE(fixed_point_is_exact_in_a_tail_and_alone),
+      WITH_WORKSPACE(fixed_point_is_exact_at_the_ends_of_its_lanes),
       WITH_WORKSPACE(avx2_and_avx512_round_alike),
       WITH_WORKSPACE(extreme_integers_do_not_saturate),
       WITH_WORKSPACE(layouts_reversal_and_input_dilation),
