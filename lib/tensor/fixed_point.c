@@ -26,10 +26,12 @@ typedef struct {
   int64_t unchanged_up_to; // Magnitudes up to this round to themselves.
 } summary;
 
-QO_HOT static QO_LOOP(multiply_high, 2, int32_t, int32_t, ((int64_t)a * b) >> LANE_BITS) QO_HOT
-    static QO_LOOP(shift_right, 2, int32_t, int32_t, a >> b)
+// clang-format off
+QO_HOT static QO_LOOP(multiply_high, 2, int32_t, int32_t, ((int64_t)a * b) >> LANE_BITS)
+QO_HOT static QO_LOOP(shift_right, 2, int32_t, int32_t, a >> b)
 
-        static multiplier multiplier_of(double ratio) {
+static multiplier multiplier_of(double ratio) {
+  // clang-format on
   int exponent;
   int64_t fraction = llround(ldexp(frexp(fmin(ratio, 0x1p30 - 0.5), &exponent), 31));
   if (exponent < -31) return (multiplier){0, LANE_BITS + 1};

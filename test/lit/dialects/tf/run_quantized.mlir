@@ -60,6 +60,22 @@ func.func @main() {
       tensor<i32>) -> tensor<7x!tf_type.qint32>
   %8 = "tf.Cast"(%7) : (tensor<7x!tf_type.qint32>) -> tensor<7xi32>
   check.expect_eq_const %8, dense<[-3, -3, -2, 2, 6, 7, 7]> : tensor<7xi32>
+
+  // Each column saturates where its own zero point puts the ends.
+  %columns_bits = arith.constant dense<[[-2000000, -2000000], [-900, -700], [300, 900],
+      [2000000, 2000000]]> : tensor<4x2xi32>
+  %columns = "tf.Cast"(%columns_bits) : (tensor<4x2xi32>) -> tensor<4x2x!tf_type.qint32>
+  %eighth = arith.constant dense<0.125> : tensor<f32>
+  %scales = arith.constant dense<[1.0, 0.75]> : tensor<2xf32>
+  %offsets = arith.constant dense<[100, -100]> : tensor<2xi32>
+  %stored = "tf.UniformRequantize"(%columns, %eighth, %c6, %scales, %offsets)
+      <{input_quantization_min_val = -2147483648, input_quantization_max_val = 2147483647,
+      output_quantization_min_val = -128, output_quantization_max_val = 127,
+      output_quantization_axis = 1}> : (tensor<4x2x!tf_type.qint32>, tensor<f32>, tensor<i32>,
+      tensor<2xf32>, tensor<2xi32>) -> tensor<4x2x!tf_type.qint8>
+  %stored_bits = "tf.Cast"(%stored) : (tensor<4x2x!tf_type.qint8>) -> tensor<4x2xi8>
+  check.expect_eq_const %stored_bits, dense<[[-128, -128], [-12, -128], [127, 50], [127, 127]]>
+      : tensor<4x2xi8>
   %weights_bits = arith.constant dense<[[63, 26], [104, -5], [-83, 24]]> : tensor<3x2xi8>
   %weights = "tf.Cast"(%weights_bits) : (tensor<3x2xi8>) -> tensor<3x2x!tf_type.qint8>
 
