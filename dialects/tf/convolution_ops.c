@@ -26,8 +26,7 @@ bool qo_tf_plan_convolution(MlirOperation op, qo_dims input, qo_dims *filter,
   qo_tf_geometry geometry;
   if (!qo_tf_conv_geometry(op, input, *filter, &geometry, error)) return false;
   int64_t rank = input.count;
-  if (qo_is(op, "tf.DepthwiseConv2dNative"))
-    *filter = QO_DIMS(filter->at[0], filter->at[1], 1, filter->at[2] * filter->at[3]);
+  if (qo_is(op, "tf.DepthwiseConv2dNative")) *filter = qo_tf_grouped_filter(*filter);
   *out_plan = convolution_of(op, rank, geometry.window);
   out_plan->feature_groups = input.at[qo_tf_channel_axis(op, rank)] / filter->at[rank - 2];
   return true;

@@ -128,6 +128,10 @@ static int64_t dilate(int64_t size, int64_t dilation) {
   return size ? (size - 1) * dilation + 1 : 0;
 }
 
+qo_dims qo_tf_grouped_filter(qo_dims filter) {
+  return QO_DIMS(filter.at[0], filter.at[1], 1, qo_dims_product(qo_dims_slice(filter, 2, 4)));
+}
+
 bool qo_tf_convolved_shape(qo_dims input, qo_dims filter, const qo_convolution *convolution,
                            qo_dims *out_shape, qo_error *error) {
   const qo_window *window = &convolution->window;

@@ -69,10 +69,8 @@ static MlirValue pad_input(qo_builder *b, MlirOperation conv, qo_tf_factor x, qo
                   QO_VALUES(x.stored, paddings, zero), QO_NO_ATTRS);
 }
 
-// [H, W, C, M] -> [H, W, 1, C * M]
 static MlirValue flatten_depthwise_filter(qo_builder *b, MlirValue filter) {
-  qo_dims shape = qo_shape(qo_type(filter));
-  shape = QO_DIMS(shape.at[0], shape.at[1], 1, shape.at[2] * shape.at[3]);
+  qo_dims shape = qo_tf_grouped_filter(qo_shape(qo_type(filter)));
   MlirAttribute elements = qo_constant(filter);
   if (QO_IS_NULL(elements)) return reshape(b, filter, shape);
   return qo_tf_const(

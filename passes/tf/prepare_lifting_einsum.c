@@ -2,6 +2,7 @@
 #include "passes/tf/prepare_lifting.h"
 
 #include "dialects/tf/constants.h"
+#include "dialects/tf/rows.h"
 #include "lib/tensor/equation.h"
 
 // A tensor, and the label of each of its axes.
@@ -154,9 +155,18 @@ static bool lower_binary(qo_builder *b, MlirOperation einsum, term x, term y, qo
   return true;
 }
 
+// tf.Einsum takes any elements, but the ops that replace it do not.
+static bool holds_numbers_of_one_type(MlirOperation einsum) {
+  MlirType first = qo_operand_type(einsum, 0);
+  MlirType last = qo_operand_type(einsum, qo_operand_count(einsum) - 1);
+  return qo_tf_numbers.holds(first) && QO_SAME(qo_element_type(first), qo_element_type(last));
+}
+
 static bool einsum_to_batch_matmul(qo_builder *b, MlirOperation einsum) {
   int64_t count = qo_operand_count(einsum);
   if (count != 1 && count != 2) return false;
+  if (!holds_numbers_of_one_type(einsum))
+    return qo_decline(b, "its operands are not numbers of one type");
   qo_dims shapes[2];
   for (int64_t i = 0; i < count; ++i) {
     if (!qo_has_rank(qo_operand_type(einsum, i))) return qo_decline(b, "an operand has no rank");

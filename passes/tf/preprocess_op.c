@@ -1,4 +1,5 @@
 // -quant-preprocess-op
+#include "dialects/tf/layout.h"
 #include "passes/common/layer.h"
 #include "passes/common/matching.h"
 #include "passes/tf/quantizer.h"
@@ -18,8 +19,8 @@ bool qo_tf_flatten_depthwise_filter(qo_builder *b, MlirOperation call) {
       QO_IS_NULL(qo_constant(qo_operand(call, 1))))
     return false;
   qo_dims shape = qo_shape(qo_operand_type(call, 1));
-  if (shape.count != 4 || !qo_dims_are_static(shape) || shape.at[2] == 1) return false;
-  qo_tf_reshape_filter(b, call, QO_DIMS(shape.at[0], shape.at[1], 1, shape.at[2] * shape.at[3]));
+  if (shape.count != 4 || qo_dims_product(shape) == QO_DYNAMIC || shape.at[2] == 1) return false;
+  qo_tf_reshape_filter(b, call, qo_tf_grouped_filter(shape));
   return true;
 }
 

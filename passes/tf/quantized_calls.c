@@ -128,8 +128,7 @@ static MlirValue stored_depthwise_filter(qo_builder *b, qo_tf_settings settings,
   MlirValue filter = qo_operand(call, 1);
   MlirType type = stored_type(b, settings, qo_type(filter));
   qo_dims shape = filter_shape(call, filter);
-  if (is_uniform(settings) && shape.count == 4)
-    shape = QO_DIMS(shape.at[0], shape.at[1], 1, shape.at[2] * shape.at[3]);
+  if (is_uniform(settings) && shape.count == 4) shape = qo_tf_grouped_filter(shape);
   if (qo_dims_equal(shape, qo_shape(type))) return qo_build_scast(b, filter, type);
   MlirValue constant = stored_constant(b, filter, qo_with_shape(type, shape));
   if (!QO_IS_NULL(constant)) return constant;

@@ -74,3 +74,13 @@ func.func @no_matrix_product(%x: tensor<2x2xf32>) -> (tensor<2xf32>, tensor<2xf3
   %diagonal = "tf.Einsum"(%x) {equation = "aa->a"} : (tensor<2x2xf32>) -> tensor<2xf32>
   return %sum, %diagonal : tensor<2xf32>, tensor<2xf32>
 }
+
+// CHECK-LABEL: @no_numbers_of_one_type
+// CHECK-COUNT-3: "tf.Einsum"
+!q = tensor<2x2x!quant.uniform<i8:f32, 0.5>>
+func.func @no_numbers_of_one_type(%q: !q, %f: tensor<2x2xf32>, %h: tensor<2x2xf16>, %p: tensor<2xi1>) -> (!q, tensor<2x2xf32>, tensor<i1>) {
+  %quantized = "tf.Einsum"(%q, %q) {equation = "ab,bc->ac"} : (!q, !q) -> !q
+  %mixed = "tf.Einsum"(%f, %h) {equation = "ab,bc->ac"} : (tensor<2x2xf32>, tensor<2x2xf16>) -> tensor<2x2xf32>
+  %flag = "tf.Einsum"(%p) {equation = "a->"} : (tensor<2xi1>) -> tensor<i1>
+  return %quantized, %mixed, %flag : !q, tensor<2x2xf32>, tensor<i1>
+}
