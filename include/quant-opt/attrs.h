@@ -81,7 +81,7 @@ MlirAttribute qo_dict_attr(MlirContext context, qo_attrs entries);
 MlirAttribute qo_dict_with(MlirContext context, MlirAttribute dictionary, const char *name,
                            MlirAttribute value);
 
-// dense<...> of `type`, a static tensor of integers or floats.
+// dense<...> of `type`, a static tensor of integers or floats. A splat may also be complex.
 MlirAttribute qo_splat_attr(MlirType type, double value);
 // `values` has one entry for each element.
 MlirAttribute qo_dense_ints_attr(MlirType type, const int64_t *values);

@@ -181,7 +181,12 @@ static MlirAttribute float_element(MlirType element, double value) {
 }
 
 MlirAttribute qo_splat_attr(MlirType type, double value) {
-  return mlirDenseElementsAttrSplatGet(type, float_element(qo_element_type(type), value));
+  MlirType element = qo_element_type(type);
+  if (!qo_is_complex(element))
+    return mlirDenseElementsAttrSplatGet(type, float_element(element, value));
+  MlirType part = mlirComplexTypeGetElementType(element);
+  MlirAttribute parts[] = {float_element(part, value), float_element(part, 0)};
+  return mlirDenseElementsAttrSplatGet(type, mlirArrayAttrGet(mlirTypeGetContext(type), 2, parts));
 }
 
 // One of `ints` and `floats` is NULL.

@@ -61,8 +61,8 @@ static bool fold_constant_op(qo_builder *b, MlirOperation op) {
   int64_t stored = 0;
   for (int64_t i = 0; i < qo_operand_count(op); ++i) {
     MlirAttribute elements = stored_elements(qo_operand(op, i));
-    if (QO_IS_NULL(elements)) return false;
-    stored += count_of(elements);
+    if (QO_IS_NULL(elements) || __builtin_add_overflow(stored, count_of(elements), &stored))
+      return false;
   }
   // Positions are cheap, and a table of position embeddings is read with them.
   bool is_range = qo_is(op, "stablehlo.iota") && qo_rank(type) == 1;

@@ -31,7 +31,9 @@ static bool is_uniform(MlirOperation func, bool is_linear) {
 
 static bool defer_operand(qo_builder *b, MlirOperation op, int64_t index, bool is_product) {
   MlirOperation call = qo_def(qo_operand(op, index)), func = dequantizer_of(b, call);
-  if (QO_IS_NULL(func) || !qo_is_integer(qo_operand_type(call, 0))) return false;
+  if (QO_IS_NULL(func) || !qo_is_integer(qo_operand_type(call, 0)) ||
+      qo_is_bool(qo_operand_type(call, 0)))
+    return false;
   MlirValue result = qo_result(op, 0), stored = qo_operand(call, 0);
   MlirType real = qo_type(result);
   if (qo_has_user(result, "func.return")) return qo_decline(b, "its result is returned");

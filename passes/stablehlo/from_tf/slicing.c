@@ -198,9 +198,13 @@ static bool split(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   MlirValue x = qo_operand(op, qo_operand_group(op, "value").first);
   int64_t axis =
       qo_operand_axes(op, qo_operand_group(op, "split_dim").first, qo_value_rank(x)).at[0];
-  for (int64_t i = 0; i < qo_result_count(op); ++i)
-    if (qo_dim(qo_result_type(op, i), axis) == QO_DYNAMIC)
-      return qo_cannot_lower(b, op, "the size of a part is dynamic");
+  int64_t rest = qo_dim(qo_type(x), axis) == QO_DYNAMIC ? INT64_MAX : qo_dim(qo_type(x), axis);
+  for (int64_t i = 0; i < qo_result_count(op); ++i) {
+    int64_t size = qo_dim(qo_result_type(op, i), axis);
+    if (size == QO_DYNAMIC) return qo_cannot_lower(b, op, "the size of a part is dynamic");
+    if (size > rest) return qo_cannot_lower(b, op, "its parts are larger than the whole");
+    rest -= size;
+  }
   for (int64_t i = 0, start = 0; i < qo_result_count(op); ++i) {
     int64_t size = qo_dim(qo_result_type(op, i), axis);
     out_results[i] = qo_emit_slice_axis(b, x, axis, start, size);

@@ -68,3 +68,17 @@ func.func @bias_of_the_wrong_size(%x: tensor<2x3xf32>, %bias: tensor<4xf32>) -> 
   %1 = "tf.BiasAddV1"(%0, %bias) : (tensor<*xf32>, tensor<4xf32>) -> tensor<*xf32>
   return %1 : tensor<*xf32>
 }
+
+// -----
+
+// Too many parts for shape inference to check them.
+!h = tensor<4611686018427387904xf32>
+func.func @parts_of_the_wrong_size(%x: tensor<34xf32>) -> !h {
+  %sizes = "tf.Const"() {value = dense<1> : tensor<34xi32>} : () -> tensor<34xi32>
+  %axis = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+  // expected-warning @+1 {{'tf.SplitV' op stays: its parts are larger than the whole}}
+  %0:34 = "tf.SplitV"(%x, %sizes, %axis) : (tensor<34xf32>, tensor<34xi32>, tensor<i32>)
+      -> (!h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h,
+          !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h)
+  return %0#33 : !h
+}
