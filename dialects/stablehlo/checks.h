@@ -116,6 +116,8 @@ bool qo_hlo_check_precisions(MlirOperation op, int rule, qo_error *error);
 // For a convolution or a dot_general with a quantized operand or result. The rules on a quantized
 // lhs are `lhs_rule` and the two after it, and the one on a hybrid op follows them.
 bool qo_hlo_check_quantized_product(MlirOperation op, int rule, int lhs_rule, qo_error *error);
+// The rules on precisions and quantized types. A dot, which need not follow them, may be asked too.
+bool qo_hlo_check_dot_general(MlirOperation op, qo_error *error);
 // The axis along which `type` is quantized, or -1.
 int64_t qo_hlo_quantized_axis(MlirType type);
 

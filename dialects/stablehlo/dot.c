@@ -109,7 +109,7 @@ static bool is_symmetric(MlirType type) {
 }
 
 // C13 is left out: JAX writes products of operands that differ in element type.
-static bool check_dot_general(MlirOperation op, qo_error *error) {
+bool qo_hlo_check_dot_general(MlirOperation op, qo_error *error) {
   if (!qo_hlo_check_precisions(op, 11, error)) return false;
   MlirAttribute precisions = qo_attr(op, "precision_config");
   for (int64_t i = 0; qo_has_attr(op, "algorithm") && i < qo_list_size(precisions); ++i)
@@ -177,7 +177,7 @@ const qo_op_def qo_hlo_dot_ops[] = {
      QO_HLO_SYNTAX(" $operands, $contraction(dot_dimension_numbers)"
                    "<, precision = $precisions(precision_config)>"
                    "<, algorithm = $algorithm(algorithm)>$attrs : $signature",
-                   .check = check_dot_general)},
+                   .check = qo_hlo_check_dot_general)},
     {"stablehlo.einsum", QO_PURE, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"einsum_config", &qo_string_kind}),
      .evaluate = evaluate_einsum,

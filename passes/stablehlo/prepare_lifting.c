@@ -2,6 +2,7 @@
 #include "passes/stablehlo/prepare_lifting.h"
 
 #include "dialects/stablehlo/attrs.h"
+#include "dialects/stablehlo/checks.h"
 #include "passes/common/channel_scale.h"
 #include "passes/common/inline.h"
 #include "passes/stablehlo/build.h"
@@ -64,7 +65,10 @@ static bool move_broadcast_constant_right(qo_builder *b, MlirOperation op) {
 // dot(x, w) -> dot_general(x, w)
 static bool dot_to_dot_general(qo_builder *b, MlirOperation dot) {
   int64_t rank = qo_rank(qo_operand_type(dot, 0));
+  qo_error error;
   if (rank < 1) return false;
+  if (!qo_hlo_check_dot_general(dot, &error))
+    return qo_decline(b, "a dot_general is stricter: %s", error.message);
   qo_contraction axes = {.lhs_contracting = QO_DIMS(rank - 1), .rhs_contracting = QO_DIMS(0)};
   qo_replace(b, dot,
              qo_build(b, "stablehlo.dot_general", qo_result_type(dot, 0),

@@ -103,3 +103,16 @@ func.func @broadcasts_are_not_stored() -> !matrix {
   %y = stablehlo.add %a, %b : !matrix
   return %y : !matrix
 }
+
+// CHECK-LABEL: @quantized_dots
+// CHECK-NEXT:  stablehlo.dot_general
+// CHECK-NEXT:  stablehlo.dot %
+// CHECK-NEXT:  stablehlo.dot %
+!symmetric = tensor<2x2x!quant.uniform<i8:f32, 0.5>>
+!shifted = tensor<2x2x!quant.uniform<i8:f32, 0.5:3>>
+func.func @quantized_dots(%x: !shifted, %w: !symmetric) -> (!shifted, !shifted, tensor<2x2xi32>) {
+  %allowed = stablehlo.dot %x, %w : (!shifted, !symmetric) -> !shifted
+  %rhs_has_a_zero_point = stablehlo.dot %x, %x : (!shifted, !shifted) -> !shifted
+  %gives_integers = stablehlo.dot %x, %w : (!shifted, !symmetric) -> tensor<2x2xi32>
+  return %allowed, %rhs_has_a_zero_point, %gives_integers : !shifted, !shifted, tensor<2x2xi32>
+}
