@@ -103,6 +103,10 @@ bool qo_tf_conv_geometry(MlirOperation op, qo_dims input, qo_dims filter,
   return true;
 }
 
+qo_dims qo_tf_grouped_filter(qo_dims filter) {
+  return QO_DIMS(filter.at[0], filter.at[1], 1, qo_dims_product(qo_dims_slice(filter, 2, 4)));
+}
+
 bool qo_tf_pool_geometry(MlirOperation op, qo_dims input, qo_dims sizes, qo_dims strides,
                          qo_tf_geometry *out_geometry, qo_error *error) {
   int64_t rank = QO_IS_ANY(op, "tf.AvgPool3D", "tf.MaxPool3D") ? 5 : 4;
@@ -126,10 +130,6 @@ bool qo_tf_pool_geometry(MlirOperation op, qo_dims input, qo_dims sizes, qo_dims
 // The extent of `size` elements that lie `dilation` apart.
 static int64_t dilate(int64_t size, int64_t dilation) {
   return size ? (size - 1) * dilation + 1 : 0;
-}
-
-qo_dims qo_tf_grouped_filter(qo_dims filter) {
-  return QO_DIMS(filter.at[0], filter.at[1], 1, qo_dims_product(qo_dims_slice(filter, 2, 4)));
 }
 
 bool qo_tf_convolved_shape(qo_dims input, qo_dims filter, const qo_convolution *convolution,

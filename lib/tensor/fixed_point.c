@@ -55,7 +55,7 @@ static const qo_memo *prepare(qo_workspace *ws, qo_tensor *ratios) {
   for (int64_t k = 0; k < OPERAND_COUNT; ++k)
     operands[k] = qo_tensor_new(ws, QO_I32, ratios->shape);
   qo_tensor *tuple = qo_tuple(ws, OPERAND_COUNT, operands);
-  if (!tuple || (!values && ratios->count)) return NULL;
+  if (!tuple || !values) return NULL;
   summary all = {.unchanged_up_to = INT64_MAX};
   for (int64_t i = 0; i < ratios->count; ++i) {
     if (!(values[i] > 0) || isinf(values[i])) {
@@ -111,7 +111,7 @@ qo_tensor *qo_scale_in_fixed_point(qo_workspace *ws, qo_tensor *x, qo_tensor *ra
   if (!qo_range_within(range, -room, room - 1)) return scale_wide(ws, x, operands);
   x = scale_boosted(ws, all->largest_boost ? qo_multiply(ws, x, operands[BOOSTS]) : x, operands);
   // The fraction and the result are each rounded.
-  int64_t bound = (int64_t)((double)magnitude * fmin(all->largest_ratio, 0x1p30)) + 2;
+  int64_t bound = (int64_t)((double)magnitude * all->largest_ratio) + 2;
   qo_range_promise(x, (qo_int_range){-bound, bound});
   return x;
 }

@@ -12,6 +12,7 @@ enum {
   MAX_PERIOD = 8192,
   MAX_STEPS = QO_MAX_PENDING,
 };
+_Static_assert(MAX_STEPS < 64, "busy_blocks has a bit for each step");
 
 typedef enum {
   READ,      // Elements in memory.
