@@ -1,5 +1,5 @@
 // Builds the ops of a formula while it reads the text. The texts are ours, so none is malformed.
-#include "passes/stablehlo/chlo_to_stablehlo/lowering.h"
+#include "passes/convert/chlo_to_stablehlo/lowering.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // Cutting tensors, joining them and padding them.
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf/slicing.h"
 

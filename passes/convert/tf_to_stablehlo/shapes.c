@@ -1,5 +1,5 @@
 // Ops that read shapes, give a tensor another one, or make a tensor of one.
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
 MlirValue qo_emit_reshape(qo_builder *b, MlirValue x, qo_dims shape) {
   qo_dims old = qo_value_shape(x);

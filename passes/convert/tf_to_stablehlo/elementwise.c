@@ -1,5 +1,5 @@
 // Constants, identities, casts, arithmetic, comparisons and choices.
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf_type/types.h"
 

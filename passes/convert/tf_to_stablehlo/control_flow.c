@@ -1,5 +1,5 @@
 // Calls, branches and loops.
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf/control_flow.h"
 

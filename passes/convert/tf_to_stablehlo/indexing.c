@@ -1,5 +1,5 @@
 // Reading and writing elements by their indices.
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf/dimension_numbers.h"
 

@@ -1,5 +1,5 @@
 // CHLO's elementwise functions in terms of StableHLO's.
-#include "passes/stablehlo/chlo_to_stablehlo/lowering.h"
+#include "passes/convert/chlo_to_stablehlo/lowering.h"
 
 #define INF "1e999"
 #define LOG_2 "0.69314718055994531"

@@ -1,5 +1,5 @@
 // CHLO -> StableHLO.
-#include "passes/stablehlo/chlo_to_stablehlo/lowering.h"
+#include "passes/convert/chlo_to_stablehlo/lowering.h"
 
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/checks.h"

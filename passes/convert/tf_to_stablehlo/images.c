@@ -1,5 +1,5 @@
 // Resizing images, and moving blocks between their axes.
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf/plans.h"
 

@@ -1,7 +1,7 @@
 // -tf-stablehlo: applies the rules, and reports the ops that stay.
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
-#include "passes/stablehlo/from_tf/specialize.h"
+#include "passes/convert/tf_to_stablehlo/specialize.h"
 #include "passes/tf/shape_inference.h"
 #include "quant-opt/eval.h"
 

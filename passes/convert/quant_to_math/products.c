@@ -3,7 +3,7 @@
 //   sum((x - zx) * (w - zw)) = sum(x * w) - (zw * sum(x) + zx * sum(w) - n * zx * zw)
 //
 // so the op itself multiplies the stored integers, and an offset is subtracted from its sums.
-#include "passes/stablehlo/quant_to_math/lowering.h"
+#include "passes/convert/quant_to_math/lowering.h"
 
 #include "dialects/stablehlo/attrs.h"
 

@@ -1,5 +1,5 @@
 // Reductions, running sums, rankings and pools.
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf/plans.h"
 #include "quant-opt/eval.h"

@@ -1,6 +1,6 @@
 // The parts of -chlo-legalize-to-stablehlo. All operands have a rank.
-#ifndef QO_PASSES_STABLEHLO_CHLO_TO_STABLEHLO_LOWERING_H
-#define QO_PASSES_STABLEHLO_CHLO_TO_STABLEHLO_LOWERING_H
+#ifndef QO_PASSES_CONVERT_CHLO_TO_STABLEHLO_LOWERING_H
+#define QO_PASSES_CONVERT_CHLO_TO_STABLEHLO_LOWERING_H
 
 #include "passes/stablehlo/build.h"
 

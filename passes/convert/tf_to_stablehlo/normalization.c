@@ -1,5 +1,5 @@
 // Biases, batch norms, and ops that round floats as quantizing them would.
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf/layout.h"
 

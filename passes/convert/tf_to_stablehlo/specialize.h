@@ -1,6 +1,6 @@
 // StableHLO needs ranks, which a function that is shared between shapes cannot have.
-#ifndef QO_PASSES_STABLEHLO_FROM_TF_SPECIALIZE_H
-#define QO_PASSES_STABLEHLO_FROM_TF_SPECIALIZE_H
+#ifndef QO_PASSES_CONVERT_TF_TO_STABLEHLO_SPECIALIZE_H
+#define QO_PASSES_CONVERT_TF_TO_STABLEHLO_SPECIALIZE_H
 
 #include "quant-opt/builder.h"
 

@@ -1,5 +1,5 @@
 // Sums of two quantized tensors.
-#include "passes/stablehlo/quant_to_math/lowering.h"
+#include "passes/convert/quant_to_math/lowering.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // Constants, elementwise ops and broadcasting. The other helpers stand with their families' rules.
-#include "passes/stablehlo/from_tf/emit.h"
+#include "passes/convert/tf_to_stablehlo/emit.h"
 
 #include "quant-opt/eval.h"
 

@@ -1,5 +1,5 @@
 // Convolutions, matrix products and Einsum.
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/plans.h"

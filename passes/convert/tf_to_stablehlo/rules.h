@@ -1,8 +1,8 @@
 // The rules of -tf-stablehlo: one row for each tf op, in a file for each family.
-#ifndef QO_PASSES_STABLEHLO_FROM_TF_RULES_H
-#define QO_PASSES_STABLEHLO_FROM_TF_RULES_H
+#ifndef QO_PASSES_CONVERT_TF_TO_STABLEHLO_RULES_H
+#define QO_PASSES_CONVERT_TF_TO_STABLEHLO_RULES_H
 
-#include "passes/stablehlo/from_tf/emit.h"
+#include "passes/convert/tf_to_stablehlo/emit.h"
 #include "quant-opt/pass.h"
 
 // A hook sees only an op whose operands and used results are ranked tensors of numbers, and which

@@ -1,7 +1,7 @@
 // Writing formulas in StableHLO. Operands have a rank, and ops are named without "stablehlo.".
 // Where an op would change nothing, its operand comes back.
-#ifndef QO_PASSES_STABLEHLO_FROM_TF_EMIT_H
-#define QO_PASSES_STABLEHLO_FROM_TF_EMIT_H
+#ifndef QO_PASSES_CONVERT_TF_TO_STABLEHLO_EMIT_H
+#define QO_PASSES_CONVERT_TF_TO_STABLEHLO_EMIT_H
 
 #include "dialects/stablehlo/attrs.h"
 #include "passes/stablehlo/build.h"

@@ -1,4 +1,4 @@
-#include "passes/stablehlo/from_tf/specialize.h"
+#include "passes/convert/tf_to_stablehlo/specialize.h"
 
 #include "passes/common/references.h"
 #include "passes/tf/shape_inference.h"

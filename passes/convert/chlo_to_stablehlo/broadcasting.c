@@ -1,6 +1,6 @@
 // Implicit broadcasting, made explicit. Dynamic sizes are computed in StableHLO alone, which a
 // portable artifact can hold and XLA folds once it knows the shapes of the arguments.
-#include "passes/stablehlo/chlo_to_stablehlo/lowering.h"
+#include "passes/convert/chlo_to_stablehlo/lowering.h"
 
 enum { MAX_OPERANDS = 3 };
 

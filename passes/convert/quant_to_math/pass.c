@@ -1,6 +1,6 @@
 // Gives every quantized value the type of its stored integers, and then makes each op that had such
 // a value mean what it did before.
-#include "passes/stablehlo/quant_to_math/lowering.h"
+#include "passes/convert/quant_to_math/lowering.h"
 
 #include "passes/stablehlo/retype.h"
 #include "quant-opt/eval.h"

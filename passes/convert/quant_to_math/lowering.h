@@ -1,7 +1,7 @@
 // The parts of -stablehlo-legalize-quant-to-math. By the time that an op is lowered, every value
 // has the type of its stored integers, and only the structures here know what those stand for.
-#ifndef QO_PASSES_STABLEHLO_QUANT_TO_MATH_LOWERING_H
-#define QO_PASSES_STABLEHLO_QUANT_TO_MATH_LOWERING_H
+#ifndef QO_PASSES_CONVERT_QUANT_TO_MATH_LOWERING_H
+#define QO_PASSES_CONVERT_QUANT_TO_MATH_LOWERING_H
 
 #include "passes/common/quantized_types.h"
 #include "passes/stablehlo/build.h"

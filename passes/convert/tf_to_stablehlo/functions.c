@@ -1,6 +1,6 @@
 // Functions of one operand, activations among them.
-#include "passes/stablehlo/chlo_to_stablehlo/lowering.h"
-#include "passes/stablehlo/from_tf/rules.h"
+#include "passes/convert/chlo_to_stablehlo/lowering.h"
+#include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include <math.h>
 

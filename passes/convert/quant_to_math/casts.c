@@ -1,5 +1,5 @@
 // Quantizing, dequantizing and requantizing, from real = (stored - zero point) * scale.
-#include "passes/stablehlo/quant_to_math/lowering.h"
+#include "passes/convert/quant_to_math/lowering.h"
 
 #include <math.h>
 
