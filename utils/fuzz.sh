@@ -16,7 +16,7 @@ PATH=$(realpath "$build/bin"):$PATH
 scripts=$PWD/test/fuzz
 mkdir -p "$build/fuzz"
 cd "$build/fuzz"
-rm -f trial-report.*
+rm -f sandbox-report.*
 # A small quarantine keeps forking cheap, which the reader of bytecode does.
 export ASAN_OPTIONS=abort_on_error=1:quarantine_size_mb=16:allocator_may_return_null=1
 export UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
@@ -32,4 +32,4 @@ for target in "${targets[@]}"; do
 done
 
 # The child that tries bytecode may die in MLIR's code, but not in ours.
-! grep -s '^SUMMARY: .*\.c:' trial-report.*
+! grep -s '^SUMMARY: .*\.c:' sandbox-report.*

@@ -3,7 +3,7 @@
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/tf_type/types.h"
 #include "dialects/vhlo/artifact.h"
-#include "lib/ir/source.h"
+#include "lib/reader/source.h"
 #include "quant-opt/func.h"
 
 #include <inttypes.h>
@@ -29,10 +29,10 @@ static MlirOperation main_of(MlirModule module) {
   return (MlirOperation){0};
 }
 
-static MlirModule read_payload(qo_trial *trial, MlirOperation call, qo_error *error) {
+static MlirModule read_payload(qo_sandbox *sandbox, MlirOperation call, qo_error *error) {
   MlirStringRef bytes = qo_as_bytes(qo_attr(call, "module"));
   if (!qo_vhlo_check_header(bytes, error)) return (MlirModule){0};
-  MlirModule module = qo_module_parse_with(trial, qo_context(call), bytes, "<tf.XlaCallModule>");
+  MlirModule module = qo_module_parse_with(sandbox, qo_context(call), bytes, "<tf.XlaCallModule>");
   if (QO_IS_NULL(module) || !qo_vhlo_unpack(module))
     qo_fail(error, "it is no valid StableHLO");
   else if (QO_IS_NULL(main_of(module)))
@@ -43,12 +43,13 @@ static MlirModule read_payload(qo_trial *trial, MlirOperation call, qo_error *er
   return (MlirModule){0};
 }
 
-MlirModule qo_tf_payload_read(qo_trial *trial, MlirOperation call, qo_vhlo_version *out_version) {
+MlirModule qo_tf_payload_read(qo_sandbox *sandbox, MlirOperation call,
+                              qo_vhlo_version *out_version) {
   // The op's first versions held text, which any reader of artifacts can stand in for.
   if (!qo_vhlo_artifact_version(qo_as_bytes(qo_attr(call, "module")), out_version))
     *out_version = QO_VHLO_OLDEST;
   qo_error error;
-  MlirModule module = read_payload(trial, call, &error);
+  MlirModule module = read_payload(sandbox, call, &error);
   if (QO_IS_NULL(module)) qo_op_error(call, "cannot read its payload: %s", error.message);
   return module;
 }
@@ -103,15 +104,15 @@ int64_t qo_tf_platform_index(MlirOperation call) {
 // Holds the @main of the payload, whose module belongs to the executor.
 static const qo_state_def payload_state = {.size = sizeof(MlirOperation)};
 
-static void end_trial(void *trial) { qo_trial_end(trial); }
-static const qo_state_def trial_state = {.size = sizeof(qo_trial), .destroy = end_trial};
+static void end_sandbox(void *sandbox) { qo_sandbox_end(sandbox); }
+static const qo_state_def sandbox_state = {.size = sizeof(qo_sandbox), .destroy = end_sandbox};
 
 bool qo_tf_prepare_xla_call_module(qo_eval *e, MlirOperation call) {
   if (qo_has_attr(call, QO_ENTRY_FUNCTION_ATTR)) return true;
   if (!qo_tf_has_payload(call))
     return qo_eval_error(e, "it has neither a payload nor an " QO_ENTRY_FUNCTION_ATTR);
   qo_error error;
-  MlirModule module = read_payload(qo_eval_state(e, &trial_state, "payloads"), call, &error);
+  MlirModule module = read_payload(qo_eval_state(e, &sandbox_state, "payloads"), call, &error);
   if (QO_IS_NULL(module)) return qo_eval_error(e, "cannot read its payload: %s", error.message);
   qo_eval_adopt(e, module);
   MlirOperation *entry = qo_eval_state(e, &payload_state, NULL);

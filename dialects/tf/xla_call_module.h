@@ -6,7 +6,7 @@
 #define QO_DIALECTS_TF_XLA_CALL_MODULE_H
 
 #include "dialects/vhlo/version.h"
-#include "lib/ir/trial.h"
+#include "lib/reader/sandbox.h"
 #include "quant-opt/eval.h"
 
 // On an op without a payload: its entry as a symbol, and what the payload was like.
@@ -24,7 +24,8 @@ bool qo_tf_is_function_callback(MlirOperation op);
 bool qo_tf_has_payload(MlirOperation call);
 // The payload as verified StableHLO that has a @main, and its version. The caller destroys the
 // module; it is null after an error at the op.
-MlirModule qo_tf_payload_read(qo_trial *trial, MlirOperation call, qo_vhlo_version *out_version);
+MlirModule qo_tf_payload_read(qo_sandbox *sandbox, MlirOperation call,
+                              qo_vhlo_version *out_version);
 // Makes `module` the op's payload, and leaves it as VHLO. Reports an error if it cannot.
 bool qo_tf_payload_write(qo_builder *b, MlirOperation call, MlirOperation module,
                          qo_vhlo_version target);

@@ -2,7 +2,7 @@
 // replicas share. The replicated ones come first.
 #include "dialects/tf_device/replicate.h"
 
-#include "lib/ir/body.h"
+#include "lib/ir/single_block.h"
 
 #include <inttypes.h>
 

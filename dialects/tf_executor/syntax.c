@@ -3,7 +3,7 @@
 
 #include "dialects/common/blocks.h"
 #include "dialects/tf_executor/hooks.h"
-#include "lib/ir/body.h"
+#include "lib/ir/single_block.h"
 
 #include <inttypes.h>
 

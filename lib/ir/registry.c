@@ -2,12 +2,12 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/debug/numerics/numerics.h"
+#include "lib/driver/instrumentation.h"
 #include "lib/ir/callbacks.h"
-#include "lib/ir/cuts.h"
 #include "lib/ir/explain.h"
 #include "lib/ir/limits.h"
 #include "lib/ir/pattern_names.h"
-#include "lib/ir/watch.h"
+#include "lib/reader/hex_constants.h"
 
 #include "mlir-c/Dialect/Arith.h"
 #include "mlir-c/Dialect/ControlFlow.h"
@@ -44,7 +44,7 @@ void qo_register_core(void) {
       mlirGetDialectHandle__scf__(),   mlirGetDialectHandle__shape__(),
       mlirGetDialectHandle__tensor__()};
   for (int64_t i = 0; i < QO_COUNT(dialects); ++i) qo_bridge_register_builtin_dialect(dialects[i]);
-  qo_register_dialect(&qo_cuts_dialect);
+  qo_register_dialect(&qo_hex_constants_dialect);
   mlirRegisterTransformsPasses();
   qo_register_flags(qo_limit_flags);
   qo_register_flags(qo_pattern_flags);
@@ -77,7 +77,7 @@ const qo_pass_def *qo_registered_pass(int64_t index) {
 
 static uint32_t families_of(const qo_pass_def *pass) {
   // The verifier executes whatever it finds, on the threads of the pass.
-  if (qo_passes_are_watched()) return QO_EVERY_FAMILY;
+  if (qo_passes_are_instrumented()) return QO_EVERY_FAMILY;
   for (int64_t i = 0; i < registry.passes.count; ++i)
     if (registry.passes.at[i].def == pass) return registry.passes.at[i].families;
   return QO_EVERY_FAMILY;

@@ -4,11 +4,11 @@
 #include "dialects/tf/constants.h"
 #include "dialects/tf/xla_call_module.h"
 
-static bool convert_payload(qo_builder *b, qo_trial *trial, MlirOperation call) {
+static bool convert_payload(qo_builder *b, qo_sandbox *sandbox, MlirOperation call) {
   if (!qo_tf_has_payload(call))
     return qo_op_error(call, "has no payload; run -tf-xla-call-module-serialization first");
   qo_vhlo_version version;
-  MlirModule module = qo_tf_payload_read(trial, call, &version);
+  MlirModule module = qo_tf_payload_read(sandbox, call, &version);
   if (QO_IS_NULL(module)) return false;
   MlirOperation payload = mlirModuleGetOperation(module);
   qo_ops functions = qo_collect(b->arena, payload, "func.func");
@@ -39,13 +39,13 @@ static void cast_around(qo_builder *b, MlirOperation call) {
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
-  qo_trial trial = {0};
+  qo_sandbox sandbox = {0};
   bool ok = true;
   for (int64_t i = 0; ok && i < calls.count; ++i) {
-    ok = convert_payload(b, &trial, calls.at[i]);
+    ok = convert_payload(b, &sandbox, calls.at[i]);
     if (ok) cast_around(b, calls.at[i]);
   }
-  qo_trial_end(&trial);
+  qo_sandbox_end(&sandbox);
   return ok;
 }
 

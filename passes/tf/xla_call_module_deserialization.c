@@ -46,9 +46,9 @@ static bool adopt_functions(qo_builder *b, MlirOperation call, MlirOperation pay
   return true;
 }
 
-static bool deserialize(qo_builder *b, qo_trial *trial, MlirOperation call) {
+static bool deserialize(qo_builder *b, qo_sandbox *sandbox, MlirOperation call) {
   qo_vhlo_version version;
-  MlirModule module = qo_tf_payload_read(trial, call, &version);
+  MlirModule module = qo_tf_payload_read(sandbox, call, &version);
   if (QO_IS_NULL(module)) return false;
   MlirOperation payload = mlirModuleGetOperation(module);
   bool ok = adopt_functions(b, call, payload);
@@ -65,11 +65,11 @@ static bool deserialize(qo_builder *b, qo_trial *trial, MlirOperation call) {
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
-  qo_trial trial = {0};
+  qo_sandbox sandbox = {0};
   bool ok = true;
   for (int64_t i = 0; ok && i < calls.count; ++i)
-    ok = qo_has_attr(calls.at[i], QO_ENTRY_FUNCTION_ATTR) || deserialize(b, &trial, calls.at[i]);
-  qo_trial_end(&trial);
+    ok = qo_has_attr(calls.at[i], QO_ENTRY_FUNCTION_ATTR) || deserialize(b, &sandbox, calls.at[i]);
+  qo_sandbox_end(&sandbox);
   return ok;
 }
 

@@ -26,7 +26,7 @@ static bool is_bytecode;
 // The child that tries bytecode is meant to die of some. utils/fuzz.sh looks at where it did.
 static void leave_libfuzzer(void) {
   __sanitizer_set_death_callback(NULL);
-  __sanitizer_set_report_path("trial-report");
+  __sanitizer_set_report_path("sandbox-report");
 }
 
 // libFuzzer ignores arguments that start with two dashes.

@@ -8,7 +8,7 @@
 #include "lib/formats/proto.h"
 #include "lib/formats/proto/config.pb-c.h"
 #include "lib/formats/proto/options.pb-c.h"
-#include "lib/ir/trial.h"
+#include "lib/reader/sandbox.h"
 #include "quant-opt/driver.h"
 #include "quant-opt/kernels.h"
 
@@ -67,12 +67,12 @@ static bool read_text(const uint8_t *bytes, size_t size) {
 // libFuzzer does not see what a child covers, so a file that our codec refuses is read here too.
 // Other refusals are MLIR's, which may have damaged the heap by then.
 static bool read_bytecode(const uint8_t *bytes, size_t size) {
-  static qo_trial trial;
+  static qo_sandbox sandbox;
   if (size < 4 || memcmp(bytes, "ML\xEFR", 4) != 0) return false;
   qo_arena arena = {0};
   MlirStringRef copy = mlirStringRefCreate(qo_arena_copy(&arena, (const char *)bytes, size), size);
   qo_error error;
-  bool is_read = (qo_trial_read(&trial, copy, &error) || strcasestr(error.message, "vhlo")) &&
+  bool is_read = (qo_sandbox_read(&sandbox, copy, &error) || strcasestr(error.message, "vhlo")) &&
                  use_module(qo_bridge_parse_module(quiet_context(), copy, "input"));
   qo_arena_clear(&arena);
   return is_read;

@@ -1,7 +1,7 @@
 // quant-run: executes a module.
 #include "dialects/vhlo/artifact.h"
-#include "lib/exec/job.h"
-#include "lib/ir/exhaustion.h"
+#include "lib/driver/exhaustion.h"
+#include "lib/driver/run_job.h"
 #include "lib/ir/limits.h"
 #include "lib/support/file.h"
 #include "quant-opt/driver.h"

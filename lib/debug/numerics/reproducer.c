@@ -1,6 +1,6 @@
 // Writes a failing case as a lit test, which passes once the pass is mended.
 #include "lib/debug/numerics/check.h"
-#include "lib/ir/plugin.h"
+#include "lib/driver/plugin.h"
 #include "lib/support/file.h"
 
 #include <ctype.h>

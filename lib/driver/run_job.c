@@ -1,4 +1,4 @@
-#include "lib/exec/job.h"
+#include "lib/driver/run_job.h"
 
 #include "lib/exec/progress.h"
 #include "lib/formats/npy.h"

@@ -1,7 +1,7 @@
 // Measures the aliases of a text, such as `#a = [#b, #b]`. A few short lines of them can stand for
 // an attribute too deep to walk or too long to print.
-#ifndef QO_LIB_IR_ALIASES_H
-#define QO_LIB_IR_ALIASES_H
+#ifndef QO_LIB_READER_ALIASES_H
+#define QO_LIB_READER_ALIASES_H
 
 #include "quant-opt/support.h"
 

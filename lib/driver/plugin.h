@@ -1,7 +1,7 @@
 // --load-pass-plugin. MLIR's own flag wants C++, goes on when loading fails, and loads too late for
 // the plugin's passes to get flags.
-#ifndef QO_LIB_IR_PLUGIN_H
-#define QO_LIB_IR_PLUGIN_H
+#ifndef QO_LIB_DRIVER_PLUGIN_H
+#define QO_LIB_DRIVER_PLUGIN_H
 
 #include "quant-opt/support.h"
 

@@ -1,6 +1,6 @@
 // What quant-run does: runs a module on files, and prints, writes or checks the results.
-#ifndef QO_LIB_EXEC_JOB_H
-#define QO_LIB_EXEC_JOB_H
+#ifndef QO_LIB_DRIVER_RUN_JOB_H
+#define QO_LIB_DRIVER_RUN_JOB_H
 
 #include "lib/exec/dataset.h"
 #include "lib/support/arguments.h"

@@ -1,9 +1,9 @@
-#include "lib/ir/source.h"
+#include "lib/reader/source.h"
 
 #include "lib/bridge/bridge.h"
-#include "lib/ir/aliases.h"
 #include "lib/ir/limits.h"
 #include "lib/ir/registry.h"
+#include "lib/reader/aliases.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/driver.h"
 
@@ -23,7 +23,7 @@ static bool fail_at(const qo_source *source, const char *position, const char *m
 
 // From the opening quote to the closing one.
 static const char *skip_string(qo_source *source, const char *quote) {
-  const char *end = qo_cuts_consider(&source->cuts, quote);
+  const char *end = qo_hex_constants_consider(&source->constants, quote);
   if (end) return end;
   for (const char *c = quote + 1;;) {
     c += strcspn(c, "\"\\\n");
@@ -34,7 +34,7 @@ static const char *skip_string(qo_source *source, const char *quote) {
 
 // Finds the large constants, and limits nesting: MLIR parses, verifies and prints by recursion.
 static bool scan_text(qo_source *source, qo_aliases *aliases, qo_error *error) {
-  source->cuts.file = &source->file;
+  source->constants.file = &source->file;
   int64_t depth = 0, limit = qo_limit("max-nesting");
   const char *end = source->bytes.data + source->bytes.length;
   for (const char *c = source->bytes.data; c < end; ++c) {
@@ -78,10 +78,10 @@ static bool check_bytecode_header(const qo_source *source, qo_error *error) {
 }
 
 static bool check_bytecode(const qo_source *source, qo_error *error) {
-  qo_trial own = {0}, *trial = source->trial ? source->trial : &own;
+  qo_sandbox own = {0}, *sandbox = source->sandbox ? source->sandbox : &own;
   bool is_readable =
-      check_bytecode_header(source, error) && qo_trial_read(trial, source->bytes, error);
-  if (trial == &own || !is_readable) qo_trial_end(trial);
+      check_bytecode_header(source, error) && qo_sandbox_read(sandbox, source->bytes, error);
+  if (sandbox == &own || !is_readable) qo_sandbox_end(sandbox);
   return is_readable || qo_fail(error, "%s: error: %s", source->name, error->message);
 }
 
@@ -107,16 +107,16 @@ bool qo_source_read(const char *path, qo_source *out_source, qo_error *error) {
 }
 
 void qo_source_release(qo_source *source) {
-  qo_cuts_release(&source->cuts);
+  qo_hex_constants_release(&source->constants);
   qo_file_release(&source->file);
 }
 
 static MlirModule parse_prepared(MlirContext context, qo_source *source) {
-  if (source->cuts.all.count) {
-    MlirStringRef shorter = qo_cuts_begin(&source->cuts, source->bytes);
+  if (source->constants.all.count) {
+    MlirStringRef shorter = qo_hex_constants_begin(&source->constants, source->bytes);
     MlirModule module = qo_bridge_parse_module(context, shorter, source->name);
-    bool is_reported = QO_IS_NULL(module) && !source->cuts.has_derailed;
-    if (qo_cuts_end(&source->cuts) || is_reported) return module;
+    bool is_reported = QO_IS_NULL(module) && !source->constants.has_derailed;
+    if (qo_hex_constants_end(&source->constants) || is_reported) return module;
     if (!QO_IS_NULL(module)) mlirModuleDestroy(module);
   }
   return qo_bridge_parse_module(context, source->bytes, source->name);
@@ -143,11 +143,11 @@ MlirModule qo_module_parse(MlirContext context, MlirStringRef bytes, const char 
   return qo_module_parse_with(NULL, context, bytes, name);
 }
 
-MlirModule qo_module_parse_with(qo_trial *trial, MlirContext context, MlirStringRef bytes,
+MlirModule qo_module_parse_with(qo_sandbox *sandbox, MlirContext context, MlirStringRef bytes,
                                 const char *name) {
   // The copy is aligned, as bytecode must be, and followed by the NUL that the lexer needs.
   qo_source source = {
-      .name = name, .file = {qo_alloc(1, bytes.length + 1), bytes.length}, .trial = trial};
+      .name = name, .file = {qo_alloc(1, bytes.length + 1), bytes.length}, .sandbox = sandbox};
   if (bytes.length) memcpy(source.file.bytes, bytes.data, bytes.length);
   source.bytes = (MlirStringRef){source.file.bytes, bytes.length};
   qo_error error;

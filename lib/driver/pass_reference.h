@@ -1,6 +1,6 @@
 // The pass reference, written from the rows of the registered passes.
-#ifndef QO_LIB_IR_REFERENCE_H
-#define QO_LIB_IR_REFERENCE_H
+#ifndef QO_LIB_DRIVER_PASS_REFERENCE_H
+#define QO_LIB_DRIVER_PASS_REFERENCE_H
 
 #include <stdio.h>
 

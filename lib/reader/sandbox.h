@@ -1,7 +1,7 @@
 // MLIR's reader of bytecode trusts the counts and references in a file: a corrupt one makes it
 // crash, loop, or take all memory. So a child process reads each file first, within limits.
-#ifndef QO_LIB_IR_TRIAL_H
-#define QO_LIB_IR_TRIAL_H
+#ifndef QO_LIB_READER_SANDBOX_H
+#define QO_LIB_READER_SANDBOX_H
 
 #include "quant-opt/support.h"
 
@@ -14,13 +14,13 @@
 typedef struct {
   pid_t child;
   int socket;
-} qo_trial;
+} qo_sandbox;
 
 // Fails if MLIR cannot read `bytes`. IR that is read but invalid passes, and so does everything if
 // no process can be started. Call it while no other thread works with MLIR. After a failure, end
-// the trial: MLIR may have written past its tables before it noticed.
-bool qo_trial_read(qo_trial *trial, MlirStringRef bytes, qo_error *error);
-// Ends the child, if there is one. The trial can be used again.
-void qo_trial_end(qo_trial *trial);
+// the sandbox: MLIR may have written past its tables before it noticed.
+bool qo_sandbox_read(qo_sandbox *sandbox, MlirStringRef bytes, qo_error *error);
+// Ends the child, if there is one. The sandbox can be used again.
+void qo_sandbox_end(qo_sandbox *sandbox);
 
 #endif

@@ -1,4 +1,4 @@
-#include "lib/ir/trial.h"
+#include "lib/reader/sandbox.h"
 
 #include "lib/bridge/bridge.h"
 #include "lib/ir/limits.h"
@@ -15,7 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define TRIAL_NAME "<bytecode>"
+#define SANDBOX_NAME "<bytecode>"
 enum { LARGE_FILE = 8 << 20 };
 
 // The child gets a size and that many bytes, and answers with this.
@@ -87,7 +87,7 @@ static MlirLogicalResult keep_first_error(MlirDiagnostic diagnostic, void *data)
   verdict *result = data;
   MlirLocation loc = mlirDiagnosticGetLocation(diagnostic);
   MlirLocation file =
-      mlirLocationFileLineColGet(mlirLocationGetContext(loc), qo_ref(TRIAL_NAME), 0, 0);
+      mlirLocationFileLineColGet(mlirLocationGetContext(loc), qo_ref(SANDBOX_NAME), 0, 0);
   if (!result->is_unreadable && QO_SAME(loc, file) &&
       mlirDiagnosticGetSeverity(diagnostic) == MlirDiagnosticError) {
     result->is_unreadable = true;
@@ -111,7 +111,7 @@ static bool nests_within(MlirOperation op, int64_t levels) {
 }
 
 static void read_and_use(MlirContext context, MlirStringRef bytes, verdict *result) {
-  MlirModule module = qo_bridge_parse_module(context, bytes, TRIAL_NAME);
+  MlirModule module = qo_bridge_parse_module(context, bytes, SANDBOX_NAME);
   if (QO_IS_NULL(module)) return;
   if (!nests_within(mlirModuleGetOperation(module), qo_limit("max-nesting"))) {
     result->is_unreadable = true;
@@ -155,7 +155,7 @@ static _Noreturn void serve(int socket) {
 
 //===--- The parent ---------------------------------------------------------------------------===//
 
-static bool start(qo_trial *trial) {
+static bool start(qo_sandbox *sandbox) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
   pid_t child = fork();
@@ -165,28 +165,28 @@ static bool start(qo_trial *trial) {
   }
   close(ends[1]);
   if (child > 0)
-    *trial = (qo_trial){child, ends[0]};
+    *sandbox = (qo_sandbox){child, ends[0]};
   else
     close(ends[0]);
   return child > 0;
 }
 
-void qo_trial_end(qo_trial *trial) {
-  if (!trial->child) return;
-  shutdown(trial->socket, SHUT_RDWR); // Closing would not do: a later child may hold a copy.
-  close(trial->socket);
-  TEMP_FAILURE_RETRY(waitpid(trial->child, NULL, 0));
-  *trial = (qo_trial){0};
+void qo_sandbox_end(qo_sandbox *sandbox) {
+  if (!sandbox->child) return;
+  shutdown(sandbox->socket, SHUT_RDWR); // Closing would not do: a later child may hold a copy.
+  close(sandbox->socket);
+  TEMP_FAILURE_RETRY(waitpid(sandbox->child, NULL, 0));
+  *sandbox = (qo_sandbox){0};
 }
 
-bool qo_trial_read(qo_trial *trial, MlirStringRef bytes, qo_error *error) {
-  if (!trial->child && !start(trial)) return true;
+bool qo_sandbox_read(qo_sandbox *sandbox, MlirStringRef bytes, qo_error *error) {
+  if (!sandbox->child && !start(sandbox)) return true;
   verdict result = {0};
-  bool survived = send_all(trial->socket, &bytes.length, sizeof bytes.length) &&
-                  send_all(trial->socket, bytes.data, bytes.length) &&
-                  receive_all(trial->socket, &result, sizeof result);
+  bool survived = send_all(sandbox->socket, &bytes.length, sizeof bytes.length) &&
+                  send_all(sandbox->socket, bytes.data, bytes.length) &&
+                  receive_all(sandbox->socket, &result, sizeof result);
   // The child keeps the constants that it has read.
-  if (!survived || bytes.length > LARGE_FILE) qo_trial_end(trial);
+  if (!survived || bytes.length > LARGE_FILE) qo_sandbox_end(sandbox);
   if (!survived)
     return qo_fail(error,
                    "this bytecode is corrupt: its counts, references or depth are impossible");

@@ -1,9 +1,9 @@
 // Input files, made fit for MLIR's parser.
-#ifndef QO_LIB_IR_SOURCE_H
-#define QO_LIB_IR_SOURCE_H
+#ifndef QO_LIB_READER_SOURCE_H
+#define QO_LIB_READER_SOURCE_H
 
-#include "lib/ir/cuts.h"
-#include "lib/ir/trial.h"
+#include "lib/reader/hex_constants.h"
+#include "lib/reader/sandbox.h"
 
 #include "mlir-c/IR.h"
 
@@ -11,8 +11,8 @@ typedef struct {
   const char *name;    // For messages: the path, or "<stdin>".
   MlirStringRef bytes; // What the parser should see. A NUL follows it.
   qo_file_contents file;
-  qo_cuts cuts;    // The large constants in `bytes`.
-  qo_trial *trial; // NULL for one of its own.
+  qo_hex_constants constants; // The large constants in `bytes`.
+  qo_sandbox *sandbox;        // NULL for one of its own.
 } qo_source;
 
 // Drops a byte-order mark, and refuses what would crash or baffle the parser. The message is a
@@ -20,8 +20,8 @@ typedef struct {
 bool qo_source_read(const char *path, qo_source *out_source, qo_error *error);
 void qo_source_release(qo_source *source);
 
-// qo_module_parse for one of many modules, which share `trial`.
-MlirModule qo_module_parse_with(qo_trial *trial, MlirContext context, MlirStringRef bytes,
+// qo_module_parse for one of many modules, which share `sandbox`.
+MlirModule qo_module_parse_with(qo_sandbox *sandbox, MlirContext context, MlirStringRef bytes,
                                 const char *name);
 
 #endif

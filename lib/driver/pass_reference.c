@@ -1,4 +1,4 @@
-#include "lib/ir/reference.h"
+#include "lib/driver/pass_reference.h"
 
 #include "lib/ir/callbacks.h"
 #include "lib/ir/registry.h"

@@ -1,4 +1,4 @@
-#include "lib/ir/exhaustion.h"
+#include "lib/driver/exhaustion.h"
 
 #include "lib/bridge/bridge.h"
 #include "lib/support/memory.h"

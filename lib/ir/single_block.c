@@ -1,4 +1,4 @@
-#include "lib/ir/body.h"
+#include "lib/ir/single_block.h"
 
 #include "quant-opt/builder.h"
 

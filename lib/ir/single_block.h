@@ -1,6 +1,6 @@
 // For custom syntax: a region of one block, whose terminator may be left out.
-#ifndef QO_LIB_IR_BODY_H
-#define QO_LIB_IR_BODY_H
+#ifndef QO_LIB_IR_SINGLE_BLOCK_H
+#define QO_LIB_IR_SINGLE_BLOCK_H
 
 #include "quant-opt/syntax.h"
 

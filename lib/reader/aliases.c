@@ -1,4 +1,4 @@
-#include "lib/ir/aliases.h"
+#include "lib/reader/aliases.h"
 
 #include "lib/ir/limits.h"
 

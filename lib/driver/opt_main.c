@@ -3,14 +3,14 @@
 #include "quant-opt/driver.h"
 
 #include "lib/bridge/bridge.h"
-#include "lib/ir/exhaustion.h"
+#include "lib/driver/exhaustion.h"
+#include "lib/driver/instrumentation.h"
+#include "lib/driver/pass_reference.h"
+#include "lib/driver/plugin.h"
 #include "lib/ir/pattern_names.h"
-#include "lib/ir/plugin.h"
-#include "lib/ir/reference.h"
 #include "lib/ir/registry.h"
 #include "lib/ir/report.h"
-#include "lib/ir/source.h"
-#include "lib/ir/watch.h"
+#include "lib/reader/source.h"
 #include "lib/support/file.h"
 
 #include <string.h>
@@ -57,21 +57,21 @@ static bool print_error(const qo_error *error) {
   return false;
 }
 
-static bool end_cuts(void *cuts) { return qo_cuts_end(cuts); }
+static bool end_constants(void *constants) { return qo_hex_constants_end(constants); }
 
 static bool run_on_source(qo_source *source, qo_command_line command, qo_opt_run *run) {
-  if (source->cuts.all.count && !command.reads_comments) {
-    qo_opt_run shortcut = {.bytes = qo_cuts_begin(&source->cuts, source->bytes),
+  if (source->constants.all.count && !command.reads_comments) {
+    qo_opt_run shortcut = {.bytes = qo_hex_constants_begin(&source->constants, source->bytes),
                            .name = run->name,
                            .quotes_the_file = qo_is_regular_file(command.input),
                            .is_watched = run->is_watched,
-                           .after_parsing = end_cuts,
-                           .data = &source->cuts,
+                           .after_parsing = end_constants,
+                           .data = &source->constants,
                            .descriptor = run->descriptor};
     bool ok = qo_bridge_run_opt(&shortcut);
     run->write_errno = shortcut.write_errno;
-    if (!source->cuts.has_derailed) return ok;
-    qo_cuts_release(&source->cuts);
+    if (!source->constants.has_derailed) return ok;
+    qo_hex_constants_release(&source->constants);
   }
   return qo_bridge_run_opt(run);
 }
@@ -80,7 +80,7 @@ static bool transform(qo_source *source, qo_command_line command) {
   qo_error error;
   qo_output *output = qo_output_open(command.output, &error);
   if (!output) return print_error(&error);
-  qo_opt_run run = {source->bytes, source->name, .is_watched = qo_passes_are_watched(),
+  qo_opt_run run = {source->bytes, source->name, .is_watched = qo_passes_are_instrumented(),
                     .descriptor = fileno(qo_output_stream(output))};
   if (run_on_source(source, command, &run) && !run.write_errno)
     return qo_output_commit(output, &error) || print_error(&error);
@@ -100,7 +100,7 @@ static bool run(qo_command_line command) {
     return true;
   }
   qo_error error;
-  if (!qo_check_disabled_patterns(&error) || !qo_check_watch_flags(&error))
+  if (!qo_check_disabled_patterns(&error) || !qo_check_instrumentation_flags(&error))
     return print_error(&error);
   if (command.needs_input && qo_str_eq(command.input, "-") && isatty(STDIN_FILENO))
     fputs("(reading the module from the terminal; end it with ctrl-d)\n", stderr);

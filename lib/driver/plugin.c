@@ -1,4 +1,4 @@
-#include "lib/ir/plugin.h"
+#include "lib/driver/plugin.h"
 
 #include <dlfcn.h>
 #include <string.h>

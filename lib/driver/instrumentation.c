@@ -1,4 +1,4 @@
-#include "lib/ir/watch.h"
+#include "lib/driver/instrumentation.h"
 
 #include "lib/debug/numerics/numerics.h"
 #include "lib/ir/callbacks.h"
@@ -15,9 +15,9 @@ struct qo_pass_watch {
 static bool explains(void) { return qo_option_is_set(qo_flags(), "explain"); }
 static bool verifies(void) { return qo_option_bool(qo_flags(), "verify-numerics"); }
 
-bool qo_passes_are_watched(void) { return explains() || verifies(); }
+bool qo_passes_are_instrumented(void) { return explains() || verifies(); }
 
-bool qo_check_watch_flags(qo_error *error) {
+bool qo_check_instrumentation_flags(qo_error *error) {
   return qo_check_explain_flags(error) && qo_check_numerics_flags(error);
 }
 
