@@ -1,7 +1,7 @@
 // Makes each quantizable layer write its result to a file, for comparing float and quantized runs.
 #include "lib/formats/dump.h"
-#include "passes/common/matching.h"
 #include "passes/debug/dump_op.h"
+#include "passes/quantize/matching.h"
 #include "quant-opt/pass.h"
 
 // TensorFlow has no names for StableHLO layers, and puts the composite's where the function's goes.

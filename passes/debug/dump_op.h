@@ -2,7 +2,7 @@
 #ifndef QO_PASSES_DEBUG_DUMP_OP_H
 #define QO_PASSES_DEBUG_DUMP_OP_H
 
-#include "passes/common/layer.h"
+#include "passes/quantize/layer.h"
 
 // An enabled tf.DumpTensor of `value`, which writes `file_name` in that `folder` of the pass's
 // `log_dir_path`, under the node and function names of `unit`.

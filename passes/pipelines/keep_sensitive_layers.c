@@ -3,9 +3,9 @@
 #include "lib/formats/proto/options.pb-c.h"
 #include "lib/quant/metrics.h"
 #include "lib/support/file.h"
-#include "passes/common/method.h"
-#include "passes/common/proto_option.h"
 #include "passes/pipelines/model_run.h"
+#include "passes/quantize/method.h"
+#include "passes/quantize/proto_option.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>

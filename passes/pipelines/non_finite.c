@@ -1,8 +1,8 @@
 #include "passes/pipelines/non_finite.h"
 
-#include "passes/common/channel_scale.h"
-#include "passes/common/layer.h"
 #include "passes/pipelines/model_run.h"
+#include "passes/quantize/channel_scale.h"
+#include "passes/quantize/layer.h"
 
 #include <inttypes.h>
 #include <math.h>

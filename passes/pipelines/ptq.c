@@ -3,8 +3,8 @@
 // It is laid out before the module is seen. So where the op set is left to the input, it holds the
 // passes of both dialects, and those of the other one find nothing to do.
 #include "lib/formats/proto.h"
-#include "passes/common/calibration_methods.h"
 #include "passes/pipelines/ptq_settings.h"
+#include "passes/quantize/calibration_methods.h"
 #include "quant-opt/pass.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // Gives the weights of weight-only layers their quantized types.
 #include "dialects/quantfork/casts.h"
-#include "passes/common/channel_scale.h"
-#include "passes/common/method.h"
-#include "passes/common/quantized_types.h"
+#include "passes/quantize/channel_scale.h"
+#include "passes/quantize/method.h"
+#include "passes/quantize/quantized_types.h"
 #include "passes/stablehlo/layer_body.h"
 #include "quant-opt/pass.h"
 

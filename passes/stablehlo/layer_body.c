@@ -1,8 +1,8 @@
 #include "passes/stablehlo/layer_body.h"
 
 #include "dialects/stablehlo/attrs.h"
-#include "passes/common/channel_scale.h"
-#include "passes/common/matching.h"
+#include "passes/quantize/channel_scale.h"
+#include "passes/quantize/matching.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
 #define QO_PASSES_STABLEHLO_LAYER_BODY_H
 
 #include "lib/quant/params.h"
-#include "passes/common/method.h"
-#include "passes/common/quantizer.h"
+#include "passes/quantize/method.h"
+#include "passes/quantize/quantizer.h"
 
 // activation(add(main(x, w), broadcast(bias))). The ops that a layer lacks are null.
 typedef struct {

@@ -2,7 +2,7 @@
 #include "passes/stablehlo/layer_body.h"
 
 #include "dialects/stablehlo/checks.h"
-#include "passes/common/quantized_types.h"
+#include "passes/quantize/quantized_types.h"
 
 #include <math.h>
 

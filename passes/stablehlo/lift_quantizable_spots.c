@@ -1,9 +1,9 @@
 // Lifts StableHLO layers, and gives each the method that QuantizationSpecs choose for it.
 #include "lib/formats/proto/config.pb-c.h"
 #include "lib/support/regex.h"
-#include "passes/common/lifting.h"
-#include "passes/common/proto_option.h"
-#include "passes/common/selection.h"
+#include "passes/quantize/lifting.h"
+#include "passes/quantize/proto_option.h"
+#include "passes/quantize/selection.h"
 #include "quant-opt/pass.h"
 
 //===--- Lifting ------------------------------------------------------------------------------===//

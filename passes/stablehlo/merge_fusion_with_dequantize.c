@@ -1,7 +1,7 @@
 // Lets a quantized layer give floats straight from its accumulator.
-#include "passes/common/fusion.h"
-#include "passes/common/matching.h"
-#include "passes/common/references.h"
+#include "passes/quantize/fusion.h"
+#include "passes/quantize/matching.h"
+#include "passes/quantize/references.h"
 #include "passes/stablehlo/build.h"
 #include "quant-opt/pass.h"
 

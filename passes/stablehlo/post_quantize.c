@@ -1,5 +1,5 @@
 // -stablehlo-post-quantize
-#include "passes/common/quantized_types.h"
+#include "passes/quantize/quantized_types.h"
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pass.h"

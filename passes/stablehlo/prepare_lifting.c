@@ -3,8 +3,8 @@
 
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/checks.h"
-#include "passes/common/channel_scale.h"
-#include "passes/common/inline.h"
+#include "passes/quantize/channel_scale.h"
+#include "passes/quantize/inline.h"
 #include "passes/stablehlo/build.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pass.h"

@@ -1,7 +1,7 @@
 // Folds constant subgraphs of StableHLO, but never stores what a broadcast repeats.
 #include "passes/stablehlo/prepare_lifting.h"
 
-#include "passes/common/constant_result.h"
+#include "passes/quantize/constant_result.h"
 #include "quant-opt/eval.h"
 
 #define BROADCAST "stablehlo.broadcast_in_dim"

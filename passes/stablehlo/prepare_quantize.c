@@ -1,6 +1,6 @@
 // -stablehlo-prepare-quantize
-#include "passes/common/constant_result.h"
-#include "passes/common/method.h"
+#include "passes/quantize/constant_result.h"
+#include "passes/quantize/method.h"
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/pass.h"
 

@@ -1,5 +1,5 @@
 // -stablehlo-quantize
-#include "passes/common/references.h"
+#include "passes/quantize/references.h"
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/pass.h"
 

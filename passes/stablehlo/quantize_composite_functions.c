@@ -1,5 +1,5 @@
 // -stablehlo-quantize-composite-functions
-#include "passes/common/summary.h"
+#include "passes/quantize/summary.h"
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/pass.h"
 

@@ -3,7 +3,7 @@
 #ifndef QO_PASSES_STABLEHLO_QUANTIZER_H
 #define QO_PASSES_STABLEHLO_QUANTIZER_H
 
-#include "passes/common/quantizer.h"
+#include "passes/quantize/quantizer.h"
 
 // Its hooks read this option from the builder.
 extern const qo_quantizer qo_hlo_quantizer;

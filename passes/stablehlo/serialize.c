@@ -1,7 +1,7 @@
 // StableHLO -> VHLO, which -emit-bytecode then writes as a portable artifact.
 #include "dialects/tf/xla_call_module.h"
 #include "dialects/vhlo/artifact.h"
-#include "passes/common/layer.h"
+#include "passes/quantize/layer.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/pass.h"
 

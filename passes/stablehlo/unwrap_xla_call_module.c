@@ -1,6 +1,6 @@
 // XlaCallModule(x) {_entry_function = @f} -> the ops of @f, on x
-#include "passes/common/layer.h"
-#include "passes/common/matching.h"
+#include "passes/quantize/layer.h"
+#include "passes/quantize/matching.h"
 #include "passes/stablehlo/entry_call.h"
 
 static void unwrap(qo_builder *b, MlirOperation call) {

@@ -4,7 +4,7 @@
 // comes. The group then also takes the producers that nothing else needs, so that the shapes that
 // they compute stay known within it, and becomes a function of its own.
 #include "dialects/tf/xla_call_module.h"
-#include "passes/common/layer.h"
+#include "passes/quantize/layer.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 // Records in the location of each layer's main op which node of the user's graph it is.
-#include "passes/common/layer.h"
+#include "passes/quantize/layer.h"
 #include "quant-opt/pass.h"
 
 #include <string.h>

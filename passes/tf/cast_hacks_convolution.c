@@ -4,7 +4,7 @@
 #include "dialects/tf/constants.h"
 #include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/layout.h"
-#include "passes/common/matching.h"
+#include "passes/quantize/matching.h"
 
 // dense<[[low, high], ...]>
 static MlirValue pairs_constant(qo_builder *b, qo_dims low, qo_dims high) {

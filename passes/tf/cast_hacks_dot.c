@@ -5,7 +5,7 @@
 #include "dialects/tf/constants.h"
 #include "dialects/tf/dimension_numbers.h"
 #include "lib/tensor/equation.h"
-#include "passes/common/matching.h"
+#include "passes/quantize/matching.h"
 #include "quant-opt/eval.h"
 
 static bool match_product(qo_builder *b, MlirOperation op, qo_tf_factor out_factors[2]) {

@@ -1,6 +1,6 @@
 // Puts a tf.CustomAggregator on each value whose range calibration has to find.
-#include "passes/common/calibration_methods.h"
-#include "passes/common/method.h"
+#include "passes/quantize/calibration_methods.h"
+#include "passes/quantize/method.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "dialects/quantfork/casts.h"
 #include "dialects/tf/constants.h"
 #include "dialects/tf/fake_quant.h"
-#include "passes/common/matching.h"
+#include "passes/quantize/matching.h"
 #include "passes/tf/fake_quant.h"
 #include "quant-opt/pass.h"
 

@@ -7,7 +7,7 @@
 #ifndef QO_PASSES_TF_LIBRARY_H
 #define QO_PASSES_TF_LIBRARY_H
 
-#include "passes/common/layer.h"
+#include "passes/quantize/layer.h"
 #include "passes/tf/settings.h"
 
 typedef struct {

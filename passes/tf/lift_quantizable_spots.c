@@ -1,6 +1,6 @@
 // Lifts TF layers for static-range quantization, and decides which of them stay in float.
 #include "dialects/tf/layout.h"
-#include "passes/common/proto_option.h"
+#include "passes/quantize/proto_option.h"
 #include "passes/tf/lifting_rules.h"
 #include "quant-opt/pass.h"
 

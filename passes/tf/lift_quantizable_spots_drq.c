@@ -1,5 +1,5 @@
 // Lifts TF layers for dynamic-range and weight-only quantization, which fuse nothing.
-#include "passes/common/proto_option.h"
+#include "passes/quantize/proto_option.h"
 #include "passes/tf/lifting_rules.h"
 #include "quant-opt/pass.h"
 

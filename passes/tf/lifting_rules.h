@@ -2,8 +2,8 @@
 #ifndef QO_PASSES_TF_LIFTING_RULES_H
 #define QO_PASSES_TF_LIFTING_RULES_H
 
-#include "passes/common/lifting.h"
-#include "passes/common/selection.h"
+#include "passes/quantize/lifting.h"
+#include "passes/quantize/selection.h"
 #include "passes/tf/settings.h"
 
 // Hooks for qo_lifting_rules. The first refuses what no op set can quantize.

@@ -5,7 +5,7 @@
 #include "dialects/tf/graph.h"
 #include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
-#include "passes/common/constant_result.h"
+#include "passes/quantize/constant_result.h"
 #include "passes/tf/lifting_rules.h"
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"

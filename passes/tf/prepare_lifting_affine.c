@@ -4,7 +4,7 @@
 #include "dialects/quantfork/casts.h"
 #include "dialects/tf/constants.h"
 #include "dialects/tf/layout.h"
-#include "passes/common/channel_scale.h"
+#include "passes/quantize/channel_scale.h"
 #include "quant-opt/eval.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 // -quant-prepare-quantize
 #include "dialects/quantfork/casts.h"
-#include "passes/common/matching.h"
+#include "passes/quantize/matching.h"
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
 

@@ -1,5 +1,5 @@
 // -quant-prepare-quantize-drq
-#include "passes/common/quantized_types.h"
+#include "passes/quantize/quantized_types.h"
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
 

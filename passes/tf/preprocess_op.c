@@ -1,7 +1,7 @@
 // -quant-preprocess-op
 #include "dialects/tf/layout.h"
-#include "passes/common/layer.h"
-#include "passes/common/matching.h"
+#include "passes/quantize/layer.h"
+#include "passes/quantize/matching.h"
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
 

@@ -4,8 +4,8 @@
 #include "dialects/tf/constants.h"
 #include "dialects/tf/control_flow.h"
 #include "dialects/tf/graph.h"
-#include "passes/common/fusion.h"
-#include "passes/common/quantized_types.h"
+#include "passes/quantize/fusion.h"
+#include "passes/quantize/quantized_types.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>

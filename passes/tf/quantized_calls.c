@@ -5,7 +5,7 @@
 #include "dialects/tf/graph.h"
 #include "dialects/tf/layout.h"
 #include "dialects/tf_type/types.h"
-#include "passes/common/quantized_types.h"
+#include "passes/quantize/quantized_types.h"
 #include "passes/tf/library.h"
 #include "passes/tf/quantizer.h"
 

@@ -2,8 +2,8 @@
 #ifndef QO_PASSES_TF_QUANTIZED_CALLS_H
 #define QO_PASSES_TF_QUANTIZED_CALLS_H
 
-#include "passes/common/quantizer.h"
-#include "passes/common/summary.h"
+#include "passes/quantize/quantizer.h"
+#include "passes/quantize/summary.h"
 #include "passes/tf/settings.h"
 
 // On a call whose depthwise filter is flattened for the time being: the shape that it had.

@@ -2,8 +2,8 @@
 
 #include "dialects/quantfork/casts.h"
 #include "dialects/tf/constants.h"
-#include "passes/common/constant_result.h"
-#include "passes/common/layer.h"
+#include "passes/quantize/constant_result.h"
+#include "passes/quantize/layer.h"
 
 //===--- Describing ---------------------------------------------------------------------------===//
 

@@ -3,7 +3,7 @@
 #ifndef QO_PASSES_TF_QUANTIZER_H
 #define QO_PASSES_TF_QUANTIZER_H
 
-#include "passes/common/quantizer.h"
+#include "passes/quantize/quantizer.h"
 #include "passes/tf/settings.h"
 
 // Its hooks expect a qo_tf_settings as the builder's state. So do the steps below.

@@ -2,7 +2,7 @@
 #include "passes/tf/cast_hacks.h"
 
 #include "dialects/tf/constants.h"
-#include "passes/common/matching.h"
+#include "passes/quantize/matching.h"
 #include "quant-opt/eval.h"
 
 static MlirValue cast_source(MlirValue value) { return qo_operand(qo_match(value, "tf.Cast"), 0); }

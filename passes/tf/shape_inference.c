@@ -4,8 +4,8 @@
 #include "dialects/tf/control_flow.h"
 #include "dialects/tf/known_ints.h"
 #include "dialects/tf_type/types.h"
-#include "passes/common/matching.h"
-#include "passes/common/references.h"
+#include "passes/quantize/matching.h"
+#include "passes/quantize/references.h"
 #include "quant-opt/pass.h"
 
 #include <errno.h>

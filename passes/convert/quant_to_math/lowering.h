@@ -3,7 +3,7 @@
 #ifndef QO_PASSES_CONVERT_QUANT_TO_MATH_LOWERING_H
 #define QO_PASSES_CONVERT_QUANT_TO_MATH_LOWERING_H
 
-#include "passes/common/quantized_types.h"
+#include "passes/quantize/quantized_types.h"
 #include "passes/stablehlo/build.h"
 
 // `type.count` is 0 for a value that never was quantized.

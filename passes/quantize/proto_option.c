@@ -1,0 +1,30 @@
+#include "passes/quantize/proto_option.h"
+
+#include <string.h>
+
+static const char *inline_name(qo_builder *b, const char *name) {
+  return qo_arena_printf(b->arena, "%s-text", name);
+}
+
+bool qo_proto_option_is_set(qo_builder *b, const char *name) {
+  return qo_option_is_set(b->options, name) || qo_option_is_set(b->options, inline_name(b, name));
+}
+
+const void *qo_proto_option(qo_builder *b, const char *name,
+                            const ProtobufCMessageDescriptor *type) {
+  const char *text_name = inline_name(b, name);
+  const char *path = qo_option_string(b->options, name);
+  const char *text = qo_option_string(b->options, text_name);
+  const void *message = NULL;
+  qo_error error;
+  if (!*path) {
+    message = qo_proto_parse(b->arena, type, text, strlen(text), NULL, &error);
+    if (!message) qo_fail(&error, "%s:%s", text_name, error.message);
+  } else if (*text && qo_option_is_set(b->options, text_name)) {
+    qo_fail(&error, "give either %s or %s, not both", name, text_name);
+  } else {
+    message = qo_proto_parse_file(b->arena, type, path, NULL, &error);
+  }
+  if (!message) qo_error_at(b->loc, "%s", error.message);
+  return message;
+}
