@@ -31,7 +31,12 @@ static ragged_product product_of(MlirOperation op) {
   qo_dims lists[6];
   for (int64_t i = 0; i < QO_COUNT(lists); ++i)
     lists[i] = qo_as_dims(qo_attr_parameter(numbers, i));
-  ragged_product product = {{lists[0], lists[1], lists[2], lists[3]}, lists[4], lists[5]};
+  ragged_product product = {.axes = {.lhs_batching = lists[0],
+                                     .rhs_batching = lists[1],
+                                     .lhs_contracting = lists[2],
+                                     .rhs_contracting = lists[3]},
+                            .ragged = lists[4],
+                            .groups = lists[5]};
   qo_contraction *axes = &product.axes;
   if (product.groups.count) {
     axes->rhs_batching = without_axis(axes->rhs_batching, product.groups.at[0]);

@@ -102,8 +102,10 @@ MlirAttribute qo_hlo_dot_attr(MlirContext context, const qo_contraction *numbers
 
 qo_contraction qo_hlo_as_dot(MlirAttribute attr) {
   attr = only(&qo_hlo_dot_row, attr);
-  return (qo_contraction){list_field(attr, 0), list_field(attr, 1), list_field(attr, 2),
-                          list_field(attr, 3)};
+  return (qo_contraction){.lhs_batching = list_field(attr, 0),
+                          .rhs_batching = list_field(attr, 1),
+                          .lhs_contracting = list_field(attr, 2),
+                          .rhs_contracting = list_field(attr, 3)};
 }
 
 qo_contraction qo_hlo_contraction_of(MlirOperation op) {
@@ -150,8 +152,18 @@ MlirAttribute qo_hlo_scatter_attr(MlirContext context, const qo_indexing *number
 
 qo_indexing qo_hlo_as_indexing(MlirAttribute attr) {
   if (qo_attr_row(attr) != &qo_hlo_gather_row) attr = only(&qo_hlo_scatter_row, attr);
-  return (qo_indexing){list_field(attr, 0), list_field(attr, 1), list_field(attr, 2),
-                       list_field(attr, 3), list_field(attr, 4), int_field(attr, 5)};
+  return (qo_indexing){.window_axes = list_field(attr, 0),
+                       .collapsed_axes = list_field(attr, 1),
+                       .operand_batching_axes = list_field(attr, 2),
+                       .indices_batching_axes = list_field(attr, 3),
+                       .index_map = list_field(attr, 4),
+                       .index_vector_axis = int_field(attr, 5)};
+}
+
+qo_indexing qo_hlo_indexing_of(MlirOperation op) {
+  bool is_scatter = qo_has_attr(op, "scatter_dimension_numbers");
+  return qo_hlo_as_indexing(
+      qo_attr(op, is_scatter ? "scatter_dimension_numbers" : "dimension_numbers"));
 }
 
 MlirAttribute qo_hlo_conv_attr(MlirContext context, const qo_hlo_conv_dims *numbers) {
@@ -167,9 +179,38 @@ MlirAttribute qo_hlo_conv_attr(MlirContext context, const qo_hlo_conv_dims *numb
 
 qo_hlo_conv_dims qo_hlo_as_conv(MlirAttribute attr) {
   attr = only(&qo_hlo_conv_row, attr);
-  return (qo_hlo_conv_dims){int_field(attr, 0), int_field(attr, 1), list_field(attr, 2),
-                            int_field(attr, 3), int_field(attr, 4), list_field(attr, 5),
-                            int_field(attr, 6), int_field(attr, 7), list_field(attr, 8)};
+  return (qo_hlo_conv_dims){.input_batch = int_field(attr, 0),
+                            .input_feature = int_field(attr, 1),
+                            .input_spatial = list_field(attr, 2),
+                            .kernel_input_feature = int_field(attr, 3),
+                            .kernel_output_feature = int_field(attr, 4),
+                            .kernel_spatial = list_field(attr, 5),
+                            .output_batch = int_field(attr, 6),
+                            .output_feature = int_field(attr, 7),
+                            .output_spatial = list_field(attr, 8)};
+}
+
+qo_hlo_conv_dims qo_hlo_conv_dims_of(MlirOperation op) {
+  return qo_hlo_as_conv(qo_attr(op, "dimension_numbers"));
+}
+
+static qo_dims layout_or_default(qo_dims layout, int64_t rank) {
+  return layout.count ? layout : qo_dims_range(0, rank);
+}
+
+qo_hlo_conv_dims qo_hlo_conv_dims_from(const qo_convolution *convolution, int64_t rank) {
+  qo_dims input = layout_or_default(convolution->input_layout, rank);
+  qo_dims kernel = layout_or_default(convolution->filter_layout, rank);
+  qo_dims output = layout_or_default(convolution->output_layout, rank);
+  return (qo_hlo_conv_dims){.input_batch = input.at[0],
+                            .input_feature = input.at[rank - 1],
+                            .input_spatial = qo_dims_slice(input, 1, rank - 1),
+                            .kernel_input_feature = kernel.at[rank - 2],
+                            .kernel_output_feature = kernel.at[rank - 1],
+                            .kernel_spatial = qo_dims_slice(kernel, 0, rank - 2),
+                            .output_batch = output.at[0],
+                            .output_feature = output.at[rank - 1],
+                            .output_spatial = qo_dims_slice(output, 1, rank - 1)};
 }
 
 //===--- Windows ------------------------------------------------------------------------------===//
@@ -212,7 +253,7 @@ qo_window qo_hlo_window_of(MlirOperation op) {
 }
 
 qo_convolution qo_hlo_convolution_of(MlirOperation op) {
-  qo_hlo_conv_dims dims = qo_hlo_as_conv(qo_attr(op, "dimension_numbers"));
+  qo_hlo_conv_dims dims = qo_hlo_conv_dims_of(op);
   int64_t count = dims.input_spatial.count;
   qo_dims features = QO_DIMS(dims.kernel_input_feature, dims.kernel_output_feature);
   return (qo_convolution){

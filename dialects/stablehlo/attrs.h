@@ -47,6 +47,8 @@ MlirAttribute qo_hlo_gather_attr(MlirContext context, const qo_indexing *numbers
 MlirAttribute qo_hlo_scatter_attr(MlirContext context, const qo_indexing *numbers);
 // Reads either.
 qo_indexing qo_hlo_as_indexing(MlirAttribute attr);
+// Of a gather, a dynamic_gather or a scatter.
+qo_indexing qo_hlo_indexing_of(MlirOperation op);
 
 typedef struct {
   int64_t input_batch, input_feature;
@@ -59,6 +61,10 @@ typedef struct {
 
 MlirAttribute qo_hlo_conv_attr(MlirContext context, const qo_hlo_conv_dims *numbers);
 qo_hlo_conv_dims qo_hlo_as_conv(MlirAttribute attr);
+// Of a convolution or a dynamic_conv.
+qo_hlo_conv_dims qo_hlo_conv_dims_of(MlirOperation op);
+// Names the axes in the layouts of `convolution`, whose operands have the given rank.
+qo_hlo_conv_dims qo_hlo_conv_dims_from(const qo_convolution *convolution, int64_t rank);
 
 //===--- Windows ------------------------------------------------------------------------------===//
 

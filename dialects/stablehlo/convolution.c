@@ -111,7 +111,7 @@ static bool check_convolution(MlirOperation op, qo_error *error) {
   if (!qo_hlo_check_precisions(op, 24, error)) return false;
   if (!qo_is_quantized(lhs) && !qo_is_quantized(rhs) && !qo_is_quantized(result))
     return qo_hlo_check_same_elements(op, 0, 2, 27, error);
-  qo_hlo_conv_dims dims = qo_hlo_as_conv(qo_attr(op, "dimension_numbers"));
+  qo_hlo_conv_dims dims = qo_hlo_conv_dims_of(op);
   return qo_hlo_check_quantized_product(op, 28, 31, error) &&
          check_quantized_along("the rhs", rhs, dims.kernel_output_feature, 29, error) &&
          check_quantized_along("the result", result, dims.output_feature, 30, error);
@@ -131,8 +131,7 @@ static qo_tensor *convolve(qo_eval *e, MlirOperation op, qo_tensor *lhs, qo_tens
 }
 
 static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
-  return qo_hlo_return_product(e, op, convolve,
-                               qo_hlo_as_conv(qo_attr(op, "dimension_numbers")).output_feature);
+  return qo_hlo_return_product(e, op, convolve, qo_hlo_conv_dims_of(op).output_feature);
 }
 
 //===--- Rows ---------------------------------------------------------------------------------===//

@@ -181,7 +181,7 @@ static bool check_scatter(MlirOperation op, qo_error *error) {
 //===--- Evaluation ---------------------------------------------------------------------------===//
 
 static bool evaluate_gather(qo_eval *e, MlirOperation op) {
-  qo_indexing numbers = qo_hlo_as_indexing(qo_attr(op, "dimension_numbers"));
+  qo_indexing numbers = qo_hlo_indexing_of(op);
   qo_dims sizes = qo_attr_dims(op, "slice_sizes");
   if (e->inputs.count == 3 && !qo_input_dims(e, 2, &sizes)) return false;
   qo_tensor *slices = qo_gather(e->ws, qo_input(e, 0), qo_input(e, 1), &numbers, sizes);
@@ -189,7 +189,7 @@ static bool evaluate_gather(qo_eval *e, MlirOperation op) {
 }
 
 static bool evaluate_scatter(qo_eval *e, MlirOperation op) {
-  qo_indexing numbers = qo_hlo_as_indexing(qo_attr(op, "scatter_dimension_numbers"));
+  qo_indexing numbers = qo_hlo_indexing_of(op);
   int64_t count = e->output_count;
   qo_tensors inputs = qo_hlo_cast_to_results(e, op, 0, count);
   qo_tensors updates = qo_hlo_cast_to_results(e, op, count + 1, count);

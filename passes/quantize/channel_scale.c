@@ -34,7 +34,7 @@ static bool describe_tf_batch_matmul(MlirOperation op, qo_weighted_op *layer) {
 }
 
 static bool describe_convolution(MlirOperation op, qo_weighted_op *layer) {
-  qo_hlo_conv_dims dims = qo_hlo_as_conv(qo_attr(op, "dimension_numbers"));
+  qo_hlo_conv_dims dims = qo_hlo_conv_dims_of(op);
   layer->rank = dims.output_spatial.count + 2;
   layer->channel_axis = dims.output_feature;
   layer->weight_axes = QO_DIMS(dims.kernel_output_feature);

@@ -125,7 +125,10 @@ static bool matmul_to_xla(qo_builder *b, MlirOperation op) {
   }
   broadcast_batches(b, matrices, batch);
   qo_dims batch_axes = qo_dims_range(0, batch.count);
-  qo_contraction pairs = {batch_axes, batch_axes, QO_DIMS(batch.count + 1), QO_DIMS(batch.count)};
+  qo_contraction pairs = {.lhs_batching = batch_axes,
+                          .rhs_batching = batch_axes,
+                          .lhs_contracting = QO_DIMS(batch.count + 1),
+                          .rhs_contracting = QO_DIMS(batch.count)};
   MlirValue products = build_dot(b, matrices[0], matrices[1], pairs, qo_result_type(op, 0));
 
   // The sums need no broadcast of their own, and so stay constant for constant weights.

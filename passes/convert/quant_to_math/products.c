@@ -218,10 +218,11 @@ static void remove_padding(qo_builder *b, MlirOperation convolution, int64_t spa
 MlirValue qo_math_convolution(qo_builder *b, const qo_quantized_op *q) {
   qo_convolution c = qo_hlo_convolution_of(q->op);
   int64_t rank = c.filter_layout.count;
+  qo_hlo_conv_dims axes = qo_hlo_conv_dims_from(&c, rank);
   product p = {.lhs = {.stored = qo_stored_operand(q, 0)},
                .rhs = {.stored = qo_stored_operand(q, 1),
-                       .summed = qo_dims_complement(QO_DIMS(c.filter_layout.at[rank - 1]), rank),
-                       .kept = QO_DIMS(c.output_layout.at[rank - 1])},
+                       .summed = qo_dims_complement(QO_DIMS(axes.kernel_output_feature), rank),
+                       .kept = QO_DIMS(axes.output_feature)},
                .result = q->results[0]};
   if (!works_in_integers(&p) || qo_has_zero_point(p.rhs.stored.type) ||
       !(is_channels_last(&c) || is_accumulator(&p)))

@@ -22,18 +22,7 @@ static MlirAttribute unless_empty(qo_builder *b, qo_dims values) {
 
 static MlirValue convolve(qo_builder *b, MlirOperation op, MlirValue x, MlirValue filter,
                           const qo_convolution *plan) {
-  int64_t rank = qo_value_rank(x);
-  qo_dims in = plan->input_layout, out = plan->output_layout;
-  qo_dims taps = plan->filter_layout.count ? plan->filter_layout : qo_dims_range(0, rank);
-  qo_hlo_conv_dims numbers = {.input_batch = in.at[0],
-                              .input_feature = in.at[rank - 1],
-                              .input_spatial = qo_dims_slice(in, 1, rank - 1),
-                              .kernel_input_feature = taps.at[rank - 2],
-                              .kernel_output_feature = taps.at[rank - 1],
-                              .kernel_spatial = qo_dims_slice(taps, 0, rank - 2),
-                              .output_batch = out.at[0],
-                              .output_feature = out.at[rank - 1],
-                              .output_spatial = qo_dims_slice(out, 1, rank - 1)};
+  qo_hlo_conv_dims numbers = qo_hlo_conv_dims_from(plan, qo_value_rank(x));
   // XLA's back ends know a reversed filter better than a reversed window.
   if (plan->reversal.count) filter = qo_emit_reverse(b, filter, numbers.kernel_spatial);
   const qo_window *window = &plan->window;
