@@ -1,5 +1,5 @@
 // The canonical forms of arithmetic in the tf dialect, as TensorFlow has them.
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/rows.h"
 #include "quant-opt/pattern.h"
 

@@ -1,6 +1,6 @@
 // The canonical forms of shapes, variables and control flow in the tf dialect.
-#include "dialects/tf/constants.h"
 #include "dialects/tf/control_flow.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/rows.h"
 #include "quant-opt/pattern.h"
 

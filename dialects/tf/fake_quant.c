@@ -1,6 +1,6 @@
 #include "dialects/tf/fake_quant.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "lib/ir/limits.h"
 
 // NULL if the bound is not known, has no elements, or is a splat that claims too many.

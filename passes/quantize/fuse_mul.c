@@ -1,6 +1,6 @@
 #include "passes/quantize/fuse_mul.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/layout.h"
 #include "passes/quantize/channel_scale.h"
 #include "quant-opt/eval.h"

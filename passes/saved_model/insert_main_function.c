@@ -1,4 +1,4 @@
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/graph.h"
 #include "dialects/tf_saved_model/saved_model.h"
 #include "passes/saved_model/main_function.h"

@@ -1,6 +1,6 @@
 #include "passes/saved_model/resources.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf_saved_model/saved_model.h"
 #include "dialects/tf_type/types.h"
 #include "passes/saved_model/main_function.h"

@@ -1,7 +1,7 @@
 #include "passes/stablehlo/bfloat16.h"
 
-#include "passes/stablehlo/build.h"
 #include "passes/stablehlo/retype.h"
+#include "quant-opt/emit.h"
 #include "quant-opt/eval.h"
 
 MlirType qo_bfloat16_type(MlirType type) {
@@ -57,12 +57,12 @@ static void keep_wide(qo_builder *b, MlirOperation op, qo_types operand_types) {
   qo_insert_before(b, op);
   for (int64_t i = 0; i < operand_types.count; ++i)
     if (is_wide(operand_types.at[i]))
-      qo_set_operand(b, op, i, qo_build_hlo_as(b, qo_operand(op, i), operand_types.at[i]));
+      qo_set_operand(b, op, i, qo_emit_as(b, qo_operand(op, i), operand_types.at[i]));
   qo_insert_after(b, op);
   for (int64_t i = 0; i < qo_result_count(op); ++i) {
     MlirValue result = qo_result(op, i);
     if (!is_wide(qo_type(result))) continue;
-    MlirValue narrow = qo_build_hlo_as(b, result, qo_bfloat16_type(qo_type(result)));
+    MlirValue narrow = qo_emit_as(b, result, qo_bfloat16_type(qo_type(result)));
     qo_replace_uses_except(b, result, narrow, qo_def(narrow));
   }
 }

@@ -1,7 +1,7 @@
 // XlaCallModule(x : f32) : f32 -> Cast(XlaCallModule(Cast(x) : bf16) : bf16) : f32
 #include "passes/stablehlo/bfloat16.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/xla_call_module.h"
 
 static bool convert_payload(qo_builder *b, qo_sandbox *sandbox, MlirOperation call) {

@@ -23,7 +23,7 @@ static bool defer_transpose_past_binary(qo_builder *b, MlirOperation op) {
   if (qo_is(op, "stablehlo.add") && qo_is(source, "stablehlo.broadcast_in_dim"))
     source = qo_def(qo_operand(source, 0));
   if (!qo_is_constant_op(source)) return qo_decline(b, "its second operand is no constant");
-  MlirValue c = qo_build_hlo_transpose(b, qo_operand(op, 1), QO_NCHW_TO_NHWC);
+  MlirValue c = qo_emit_transpose(b, qo_operand(op, 1), QO_NCHW_TO_NHWC);
   qo_replace_with_nhwc(b, op, QO_VALUES(x, c), QO_NO_ATTRS);
   return true;
 }

@@ -1,6 +1,6 @@
 #include "passes/stablehlo/entry_call.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 
 #include <inttypes.h>
 

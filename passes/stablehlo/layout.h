@@ -2,7 +2,7 @@
 #ifndef QO_PASSES_STABLEHLO_LAYOUT_H
 #define QO_PASSES_STABLEHLO_LAYOUT_H
 
-#include "passes/stablehlo/build.h"
+#include "quant-opt/emit.h"
 
 #define QO_NCHW_TO_NHWC QO_DIMS(0, 2, 3, 1)
 #define QO_NHWC_TO_NCHW QO_DIMS(0, 3, 1, 2)

@@ -2,7 +2,7 @@
 #include "passes/quantize/fusion.h"
 #include "passes/quantize/matching.h"
 #include "passes/quantize/references.h"
-#include "passes/stablehlo/build.h"
+#include "quant-opt/emit.h"
 #include "quant-opt/pass.h"
 
 // The uniform_quantize of an accumulator that `function` ends in, before any activation. Or null.
@@ -16,8 +16,8 @@ static MlirOperation final_requantization(MlirOperation function, qo_activation 
 // Requantizing stood in for the activation.
 static MlirValue build_activation(qo_builder *b, MlirValue x, qo_activation activation) {
   if (!activation) return x;
-  if (activation == QO_RELU6) return qo_build_hlo_relu6(b, x);
-  MlirValue zero = qo_build_hlo_scalar(b, qo_type(x), 0);
+  if (activation == QO_RELU6) return QO_FORMULA(b, "clamp(0, x, 6)", {"x", x});
+  MlirValue zero = qo_emit_scalar(b, qo_type(x), 0);
   return qo_build(b, "chlo.broadcast_maximum", qo_type(x), QO_VALUES(x, zero), QO_NO_ATTRS);
 }
 

@@ -31,8 +31,8 @@ static bool nchw_convolution_to_nhwc(qo_builder *b, MlirOperation conv) {
   if (!QO_SAME(qo_attr(conv, "dimension_numbers"), qo_hlo_conv_attr(b->context, &nchw)))
     return false;
   if (qo_is_quantized(qo_operand_type(conv, 1))) return qo_decline(b, "it is quantized already");
-  MlirValue x = qo_build_hlo_transpose(b, qo_operand(conv, 0), QO_NCHW_TO_NHWC);
-  MlirValue w = qo_build_hlo_transpose(b, qo_operand(conv, 1), OIHW_TO_HWIO);
+  MlirValue x = qo_emit_transpose(b, qo_operand(conv, 0), QO_NCHW_TO_NHWC);
+  MlirValue w = qo_emit_transpose(b, qo_operand(conv, 1), OIHW_TO_HWIO);
   qo_replace_with_nhwc(b, conv, QO_VALUES(x, w),
                        QO_ATTRS({"dimension_numbers", qo_hlo_conv_attr(b->context, &nhwc)}));
   return true;

@@ -5,7 +5,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "passes/quantize/channel_scale.h"
 #include "passes/quantize/inline.h"
-#include "passes/stablehlo/build.h"
+#include "quant-opt/emit.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pass.h"
 
@@ -42,7 +42,7 @@ static bool follows_shape(MlirValue value, MlirValue x) {
 static MlirValue build_per_channel(qo_builder *b, const char *name, MlirValue x, qo_tensor *vector,
                                    int64_t axis) {
   MlirValue c = qo_build_constant(b, "stablehlo.constant", qo_tensor_attr(b->context, vector));
-  MlirValue spread = qo_build_hlo_spread(b, c, QO_DIMS(axis), x);
+  MlirValue spread = qo_emit_spread(b, c, QO_DIMS(axis), x);
   return qo_build(b, name, qo_type(x), QO_VALUES(x, spread), QO_NO_ATTRS);
 }
 
@@ -200,7 +200,7 @@ static bool bounds_to_relu6(qo_builder *b, MlirOperation outer) {
   if (!qo_is(min, "stablehlo.minimum") || !is_bound(qo_operand(min, 1), 6)) return false;
   if (!qo_is(max, "stablehlo.maximum") || !is_bound(qo_operand(max, 1), 0)) return false;
   if (!keeps_float_type(outer, qo_operand(inner, 0))) return false;
-  qo_replace(b, outer, qo_build_hlo_relu6(b, qo_operand(inner, 0)));
+  qo_replace(b, outer, QO_FORMULA(b, "clamp(0, x, 6)", {"x", qo_operand(inner, 0)}));
   return true;
 }
 
@@ -209,7 +209,7 @@ static bool unbroadcast_relu6_bounds(qo_builder *b, MlirOperation clamp) {
   MlirValue low = qo_operand(clamp, 0), x = qo_operand(clamp, 1), high = qo_operand(clamp, 2);
   if (!is_bound(low, 0) || !is_bound(high, 6) || !keeps_float_type(clamp, x)) return false;
   if (qo_is_constant_op(qo_def(low)) && qo_is_constant_op(qo_def(high))) return false;
-  qo_replace(b, clamp, qo_build_hlo_relu6(b, x));
+  qo_replace(b, clamp, QO_FORMULA(b, "clamp(0, x, 6)", {"x", x}));
   return true;
 }
 
@@ -219,10 +219,10 @@ static bool unbroadcast_relu_bound(qo_builder *b, MlirOperation max) {
   if (!is_bound(bound, 0) || !keeps_float_type(max, x)) return false;
   bool is_static = qo_has_static_shape(qo_type(x));
   if (is_static ? qo_is_constant_op(qo_def(bound)) : follows_shape(bound, x)) return false;
-  qo_set_operand(
-      b, max, 1,
-      is_static ? qo_build_constant(b, "stablehlo.constant", qo_splat_attr(qo_type(x), 0))
-                : qo_build_hlo_spread(b, qo_build_hlo_scalar(b, qo_type(x), 0), QO_NO_DIMS, x));
+  qo_set_operand(b, max, 1,
+                 is_static
+                     ? qo_build_constant(b, "stablehlo.constant", qo_splat_attr(qo_type(x), 0))
+                     : qo_emit_spread(b, qo_emit_scalar(b, qo_type(x), 0), QO_NO_DIMS, x));
   return true;
 }
 

@@ -1,4 +1,4 @@
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf_type/types.h"
 #include "quant-opt/pass.h"
 

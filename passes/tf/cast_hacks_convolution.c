@@ -1,8 +1,8 @@
 // Convolutions of widened 8-bit integers become tf.XlaConvV2.
 #include "passes/tf/cast_hacks.h"
 
-#include "dialects/tf/constants.h"
 #include "dialects/tf/dimension_numbers.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/layout.h"
 #include "passes/quantize/matching.h"
 

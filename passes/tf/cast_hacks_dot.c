@@ -2,8 +2,8 @@
 //   sum((x - zx) * (w - zw)) = sum(x * w) - (zw * sum(x) + zx * sum(w) - n * zx * zw)
 #include "passes/tf/cast_hacks.h"
 
-#include "dialects/tf/constants.h"
 #include "dialects/tf/dimension_numbers.h"
+#include "dialects/tf/emit.h"
 #include "lib/tensor/equation.h"
 #include "passes/quantize/matching.h"
 #include "quant-opt/eval.h"

@@ -1,6 +1,6 @@
 // Turns calibrated aggregators into the ranges that the quantizer reads.
 #include "dialects/quantfork/casts.h"
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/graph.h"
 #include "quant-opt/pass.h"
 

@@ -1,5 +1,5 @@
-#include "dialects/tf/constants.h"
 #include "dialects/tf/dimension_numbers.h"
+#include "dialects/tf/emit.h"
 #include "quant-opt/pass.h"
 
 //===--- XlaDotV2 -----------------------------------------------------------------------------===//

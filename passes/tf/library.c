@@ -1,7 +1,7 @@
 // Names, signatures and common parts of the quantized functions.
 #include "passes/tf/library_parts.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf_type/types.h"
 
 static bool is_uniform(qo_tf_op_set op_set) { return op_set == QO_OP_SET_UNIFORM_QUANTIZED; }
@@ -46,32 +46,19 @@ MlirType qo_library_stored_type(MlirContext context, qo_tf_op_set op_set, int64_
 
 //===--- Parts --------------------------------------------------------------------------------===//
 
-MlirValue qo_library_op(qo_builder *b, const char *name, qo_values operands) {
-  MlirType type = qo_unranked_type(qo_element_type(qo_type(operands.at[0])));
-  return qo_build(b, name, type, operands, QO_NO_ATTRS);
-}
-
-MlirValue qo_library_cast(qo_builder *b, MlirValue x, MlirType element) {
-  return qo_tf_cast(b, x, qo_unranked_type(element));
-}
-
-MlirValue qo_library_float(qo_builder *b, double value) {
-  return qo_tf_const_scalar(b, qo_f32_type(b->context), value);
-}
-
 MlirValue qo_library_add_bias(qo_builder *b, qo_fusion fusion, qo_layer_arguments arguments,
                               MlirValue products) {
   if (fusion.bias == QO_BIAS_AFTER_RESHAPE)
-    products = qo_library_op(b, "tf.Reshape", QO_VALUES(products, arguments.indices.at[0]));
+    products = qo_tf_emit(b, "tf.Reshape", QO_VALUES(products, arguments.indices.at[0]));
   if (!fusion.bias) return products;
-  return qo_library_op(b, "tf.AddV2", QO_VALUES(products, arguments.bias.value));
+  return qo_tf_emit(b, "tf.AddV2", QO_VALUES(products, arguments.bias.value));
 }
 
 MlirValue qo_library_finish_in_float(qo_builder *b, qo_fusion fusion, qo_layer_arguments arguments,
                                      MlirValue products) {
   MlirValue y = qo_library_add_bias(b, fusion, arguments, products);
   if (!fusion.activation) return y;
-  return qo_library_op(b, fusion.activation == QO_RELU ? "tf.Relu" : "tf.Relu6", QO_VALUES(y));
+  return qo_tf_emit(b, fusion.activation == QO_RELU ? "tf.Relu" : "tf.Relu6", QO_VALUES(y));
 }
 
 MlirAttribute qo_library_attr(qo_builder *b, const qo_library_layer *layer, const char *name) {

@@ -2,20 +2,16 @@
 // -quant-replace-cast-hacks-with-tf-xla-ops looks for the form that their products have here.
 #include "passes/tf/library_parts.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 
 #include <float.h>
 
-static MlirValue binary(qo_builder *b, const char *name, MlirValue x, MlirValue y) {
-  return qo_library_op(b, name, QO_VALUES(x, y));
-}
-
 static MlirValue to_f32(qo_builder *b, MlirValue x) {
-  return qo_library_cast(b, x, qo_f32_type(b->context));
+  return qo_tf_convert(b, x, qo_f32_type(b->context));
 }
 
 static MlirValue to_i32(qo_builder *b, MlirValue x) {
-  return qo_library_cast(b, x, qo_int_type(b->context, 32));
+  return qo_tf_convert(b, x, qo_int_type(b->context, 32));
 }
 
 //===--- Between reals and stored integers ----------------------------------------------------===//
@@ -25,56 +21,58 @@ typedef struct {
 } bounds;
 
 static MlirValue clip(qo_builder *b, MlirValue x, bounds limits) {
-  return binary(b, "tf.Minimum", binary(b, "tf.Maximum", x, limits.low), limits.high);
+  return qo_tf_binary(b, "tf.Minimum", qo_tf_binary(b, "tf.Maximum", x, limits.low), limits.high);
 }
 
 static bounds levels_of(qo_builder *b, int64_t bits) {
-  MlirValue low = qo_library_float(b, bits == 8 ? INT8_MIN : INT32_MIN);
-  return (bounds){low, qo_library_float(b, bits == 8 ? INT8_MAX : QO_LARGEST_I32_IN_F32)};
+  MlirValue low = qo_tf_f32(b, bits == 8 ? INT8_MIN : INT32_MIN);
+  return (bounds){low, qo_tf_f32(b, bits == 8 ? INT8_MAX : QO_LARGEST_I32_IN_F32)};
 }
 
 // round(clip(steps + zero_point)), still in float.
 static MlirValue nearest_level(qo_builder *b, MlirValue steps, MlirValue zero_point,
                                bounds limits) {
-  MlirValue level = clip(b, binary(b, "tf.AddV2", steps, zero_point), limits);
-  return qo_library_op(b, "tf.Round", QO_VALUES(level));
+  MlirValue level = clip(b, qo_tf_binary(b, "tf.AddV2", steps, zero_point), limits);
+  return qo_tf_emit(b, "tf.Round", QO_VALUES(level));
 }
 
 static MlirValue quantize(qo_builder *b, qo_scaled x, int64_t bits) {
   bounds limits = levels_of(b, bits);
   MlirValue zero_point = to_f32(b, x.zero_point);
-  MlirValue level = nearest_level(b, binary(b, "tf.Div", x.value, x.scale), zero_point, limits);
+  MlirValue level =
+      nearest_level(b, qo_tf_binary(b, "tf.Div", x.value, x.scale), zero_point, limits);
   MlirType type = qo_unranked_type(qo_int_type(b->context, bits));
   return qo_build(b, "tf.Cast", type, QO_VALUES(level), QO_NO_ATTRS);
 }
 
 // x - zero_point, in 32 bits.
 static MlirValue steps_of(qo_builder *b, qo_scaled x) {
-  return binary(b, "tf.Sub", to_i32(b, x.value), x.zero_point);
+  return qo_tf_binary(b, "tf.Sub", to_i32(b, x.value), x.zero_point);
 }
 
 // Folding stops at tf.Identity, so a constant behind one stays in 8 bits once it is inlined.
 static qo_scaled kept_in_8_bits(qo_builder *b, qo_scaled x) {
-  x.value = qo_library_op(b, "tf.Identity", QO_VALUES(x.value));
+  x.value = qo_tf_emit(b, "tf.Identity", QO_VALUES(x.value));
   return x;
 }
 
 static MlirValue dequantize(qo_builder *b, qo_scaled x) {
-  return binary(b, "tf.Mul", to_f32(b, steps_of(b, kept_in_8_bits(b, x))), x.scale);
+  return qo_tf_binary(b, "tf.Mul", to_f32(b, steps_of(b, kept_in_8_bits(b, x))), x.scale);
 }
 
 // Quantizes `x` by its own range, stretched to hold zero.
 static qo_scaled quantize_dynamically(qo_builder *b, MlirValue x) {
-  MlirValue flat = binary(b, "tf.Reshape", x, qo_tf_const_vector(b, 32, QO_DIMS(-1)));
-  MlirValue axis = qo_tf_const_vector(b, 32, QO_DIMS(0)), zero = qo_library_float(b, 0);
-  MlirValue low = binary(b, "tf.Minimum", binary(b, "tf.Min", flat, axis), zero);
-  MlirValue high = binary(b, "tf.Maximum", binary(b, "tf.Max", flat, axis), zero);
-  MlirValue width = binary(b, "tf.Sub", high, low);
-  MlirValue scale = binary(b, "tf.Div", width, qo_library_float(b, INT8_MAX - INT8_MIN));
+  MlirValue flat = qo_tf_binary(b, "tf.Reshape", x, qo_tf_const_vector(b, 32, QO_DIMS(-1)));
+  MlirValue axis = qo_tf_const_vector(b, 32, QO_DIMS(0)), zero = qo_tf_f32(b, 0);
+  MlirValue low = qo_tf_binary(b, "tf.Minimum", qo_tf_binary(b, "tf.Min", flat, axis), zero);
+  MlirValue high = qo_tf_binary(b, "tf.Maximum", qo_tf_binary(b, "tf.Max", flat, axis), zero);
+  MlirValue width = qo_tf_binary(b, "tf.Sub", high, low);
+  MlirValue scale = qo_tf_binary(b, "tf.Div", width, qo_tf_f32(b, INT8_MAX - INT8_MIN));
   // An input of all zeros must not divide by zero.
-  scale = binary(b, "tf.Maximum", scale, qo_library_float(b, FLT_MIN));
-  MlirValue below_zero = qo_library_op(b, "tf.Round", QO_VALUES(binary(b, "tf.Div", low, scale)));
-  MlirValue zero_point = to_i32(b, binary(b, "tf.Sub", qo_library_float(b, INT8_MIN), below_zero));
+  scale = qo_tf_binary(b, "tf.Maximum", scale, qo_tf_f32(b, FLT_MIN));
+  MlirValue below_zero =
+      qo_tf_emit(b, "tf.Round", QO_VALUES(qo_tf_binary(b, "tf.Div", low, scale)));
+  MlirValue zero_point = to_i32(b, qo_tf_binary(b, "tf.Sub", qo_tf_f32(b, INT8_MIN), below_zero));
   return (qo_scaled){quantize(b, (qo_scaled){x, scale, zero_point}, 8), scale, zero_point};
 }
 
@@ -84,7 +82,7 @@ static MlirValue main_op(qo_builder *b, const qo_library_layer *layer, qo_values
   const qo_layer_def *def = qo_layer_def_of(layer->fusion.kind);
   MlirLocation loc = b->loc;
   if (!QO_IS_NULL(layer->main_op)) b->loc = qo_loc(layer->main_op);
-  MlirValue y = qo_library_op(b, def->ops[0], operands);
+  MlirValue y = qo_tf_emit(b, def->ops[0], operands);
   b->loc = loc;
   for (const char *const *name = def->mapped_attrs; *name; ++name)
     qo_set_attr(b, qo_def(y), *name, qo_library_attr(b, layer, *name));
@@ -96,7 +94,7 @@ static MlirValue weight_steps(qo_builder *b, const qo_library_layer *layer, qo_s
   if (layer->fusion.kind == QO_LAYER_DEPTHWISE_CONV2D && layer->settings.is_per_channel) {
     qo_dims channels = QO_DIMS(-1, qo_dim(qo_type(weights.value), 3));
     weights.zero_point =
-        binary(b, "tf.Reshape", weights.zero_point, qo_tf_const_vector(b, 32, channels));
+        qo_tf_binary(b, "tf.Reshape", weights.zero_point, qo_tf_const_vector(b, 32, channels));
   }
   return steps_of(b, kept_in_8_bits(b, weights));
 }
@@ -122,13 +120,13 @@ static MlirValue requantize(qo_builder *b, MlirValue steps, MlirValue scale, qo_
   MlirValue zero_point = to_f32(b, result.zero_point);
   if (activation) limits.low = zero_point;
   if (activation == QO_RELU6) {
-    MlirValue six = binary(b, "tf.Div", qo_library_float(b, 6), result.scale);
-    limits.high = binary(b, "tf.Minimum", binary(b, "tf.AddV2", six, zero_point), limits.high);
+    MlirValue six = qo_tf_binary(b, "tf.Div", qo_tf_f32(b, 6), result.scale);
+    limits.high =
+        qo_tf_binary(b, "tf.Minimum", qo_tf_binary(b, "tf.AddV2", six, zero_point), limits.high);
   }
-  MlirValue ratio = binary(b, "tf.Div", scale, result.scale);
-  steps = binary(b, "tf.Mul", to_f32(b, steps), ratio);
-  return qo_library_cast(b, nearest_level(b, steps, zero_point, limits),
-                         qo_int_type(b->context, 8));
+  MlirValue ratio = qo_tf_binary(b, "tf.Div", scale, result.scale);
+  steps = qo_tf_binary(b, "tf.Mul", to_f32(b, steps), ratio);
+  return qo_tf_convert(b, nearest_level(b, steps, zero_point, limits), qo_int_type(b->context, 8));
 }
 
 // Like dequantize(requantize(...)), but without the rounding.
@@ -136,11 +134,14 @@ static MlirValue clipped_reals(qo_builder *b, MlirValue steps, MlirValue scale, 
                                qo_activation activation) {
   bounds levels = levels_of(b, 8);
   MlirValue zero_point = to_f32(b, result.zero_point);
-  MlirValue high = binary(b, "tf.Mul", binary(b, "tf.Sub", levels.high, zero_point), result.scale);
-  if (activation == QO_RELU6) high = binary(b, "tf.Minimum", high, qo_library_float(b, 6));
-  MlirValue y = binary(b, "tf.Mul", to_f32(b, steps), scale);
-  if (activation) return binary(b, "tf.Minimum", qo_library_op(b, "tf.Relu", QO_VALUES(y)), high);
-  MlirValue low = binary(b, "tf.Mul", binary(b, "tf.Sub", levels.low, zero_point), result.scale);
+  MlirValue high =
+      qo_tf_binary(b, "tf.Mul", qo_tf_binary(b, "tf.Sub", levels.high, zero_point), result.scale);
+  if (activation == QO_RELU6) high = qo_tf_binary(b, "tf.Minimum", high, qo_tf_f32(b, 6));
+  MlirValue y = qo_tf_binary(b, "tf.Mul", to_f32(b, steps), scale);
+  if (activation)
+    return qo_tf_binary(b, "tf.Minimum", qo_tf_emit(b, "tf.Relu", QO_VALUES(y)), high);
+  MlirValue low =
+      qo_tf_binary(b, "tf.Mul", qo_tf_binary(b, "tf.Sub", levels.low, zero_point), result.scale);
   return clip(b, y, (bounds){low, high});
 }
 
@@ -159,7 +160,7 @@ static MlirValue static_range(qo_builder *b, const qo_library_layer *layer,
                               qo_layer_arguments arguments) {
   MlirValue sums = integer_products(b, layer, arguments.input, arguments.weights);
   sums = qo_library_add_bias(b, layer->fusion, arguments, sums);
-  MlirValue scale = binary(b, "tf.Mul", arguments.input.scale, arguments.weights.scale);
+  MlirValue scale = qo_tf_binary(b, "tf.Mul", arguments.input.scale, arguments.weights.scale);
   return (layer->has_float_result ? clipped_reals : requantize)(b, sums, scale, arguments.result,
                                                                 layer->fusion.activation);
 }
@@ -172,12 +173,13 @@ static MlirValue build_layer(qo_builder *b, const qo_library_layer *layer,
   if (layer->settings.method == QO_DYNAMIC_RANGE) {
     qo_scaled input = quantize_dynamically(b, arguments.input.value);
     steps = to_f32(b, integer_products(b, layer, input, arguments.weights));
-    scale = binary(b, "tf.Mul", input.scale, scale);
+    scale = qo_tf_binary(b, "tf.Mul", input.scale, scale);
   } else {
     MlirValue weights = to_f32(b, weight_steps(b, layer, arguments.weights));
     steps = main_op(b, layer, QO_VALUES(arguments.input.value, weights));
   }
-  return qo_library_finish_in_float(b, layer->fusion, arguments, binary(b, "tf.Mul", steps, scale));
+  return qo_library_finish_in_float(b, layer->fusion, arguments,
+                                    qo_tf_binary(b, "tf.Mul", steps, scale));
 }
 
 const qo_library qo_arithmetic_library = {build_layer, quantize, dequantize};

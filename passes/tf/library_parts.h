@@ -28,10 +28,6 @@ typedef struct {
 // Plain arithmetic, for TF and XLA; and the tf.UniformQuantized* ops.
 extern const qo_library qo_arithmetic_library, qo_uniform_library;
 
-// These give tensors without a shape.
-// An op whose result has the elements of its first operand.
-MlirValue qo_library_op(qo_builder *b, const char *name, qo_values operands);
-MlirValue qo_library_cast(qo_builder *b, MlirValue x, MlirType element);
 // The bias and the activation of a layer whose products are floats.
 MlirValue qo_library_finish_in_float(qo_builder *b, qo_fusion fusion, qo_layer_arguments arguments,
                                      MlirValue products);
@@ -39,7 +35,6 @@ MlirValue qo_library_finish_in_float(qo_builder *b, qo_fusion fusion, qo_layer_a
 MlirValue qo_library_add_bias(qo_builder *b, qo_fusion fusion, qo_layer_arguments arguments,
                               MlirValue products);
 
-MlirValue qo_library_float(qo_builder *b, double value);
 // An attribute of the layer's main op, or what stands for it if there is none. May be null.
 MlirAttribute qo_library_attr(qo_builder *b, const qo_library_layer *layer, const char *name);
 

@@ -1,7 +1,7 @@
 // The quantized functions of the op set UNIFORM_QUANTIZED.
 #include "passes/tf/library_parts.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "lib/formats/proto.h"
 #include "lib/formats/proto/xla.pb-c.h"
 #include "lib/quant/params.h"
@@ -98,7 +98,7 @@ static void set_window(qo_builder *b, const qo_library_layer *layer, MlirOperati
 static MlirValue transposed_if(qo_builder *b, const qo_library_layer *layer, const char *flag,
                                MlirValue x) {
   if (!qo_as_bool(qo_library_attr(b, layer, flag))) return x;
-  return qo_library_op(b, "tf.Transpose", QO_VALUES(x, qo_tf_const_vector(b, 32, QO_DIMS(1, 0))));
+  return qo_tf_emit(b, "tf.Transpose", QO_VALUES(x, qo_tf_const_vector(b, 32, QO_DIMS(1, 0))));
 }
 
 // Hybrid, with a float input and result, unless `sums` has parameters.
@@ -139,19 +139,17 @@ static MlirValue add_bias(qo_builder *b, qo_scaled sums, qo_scaled bias, int64_t
 // TensorFlow clips only 32-bit tensors, so this comes before requantizing. Each bound has the
 // shape of the scales.
 static MlirValue activate(qo_builder *b, qo_scaled sums, qo_activation activation, int64_t axis) {
-  MlirValue top = qo_library_float(b, QO_LARGEST_I32_IN_F32);
+  MlirValue top = qo_tf_f32(b, QO_LARGEST_I32_IN_F32);
   MlirValue high;
   if (activation == QO_RELU6) {
-    high = qo_library_op(b, "tf.Div", QO_VALUES(qo_library_float(b, 6), sums.scale));
-    high = qo_library_op(b, "tf.Minimum",
-                         QO_VALUES(qo_library_op(b, "tf.Round", QO_VALUES(high)), top));
+    high = qo_tf_emit(b, "tf.Div", QO_VALUES(qo_tf_f32(b, 6), sums.scale));
+    high = qo_tf_emit(b, "tf.Minimum", QO_VALUES(qo_tf_emit(b, "tf.Round", QO_VALUES(high)), top));
   } else {
-    high = qo_library_op(b, "tf.Shape", QO_VALUES(sums.zero_point));
+    high = qo_tf_emit(b, "tf.Shape", QO_VALUES(sums.zero_point));
     high = qo_build(b, "tf.Fill", qo_type(sums.scale), QO_VALUES(high, top), QO_NO_ATTRS);
   }
-  high =
-      qo_library_cast(b, qo_library_cast(b, high, qo_int_type(b->context, 32)), stored_type(b, 32));
-  MlirValue low = qo_library_cast(b, sums.zero_point, stored_type(b, 32));
+  high = qo_tf_convert(b, qo_tf_convert(b, high, qo_int_type(b->context, 32)), stored_type(b, 32));
+  MlirValue low = qo_tf_convert(b, sums.zero_point, stored_type(b, 32));
   MlirValue y = uniform_op(b, "tf.UniformQuantizedClipByValue", 32,
                            QO_VALUES(sums.value, low, high, sums.scale, sums.zero_point));
   set_storage(b, y, "", 32, axis);
@@ -165,8 +163,8 @@ static MlirValue build_layer(qo_builder *b, const qo_library_layer *layer,
     return qo_library_finish_in_float(b, layer->fusion, arguments,
                                       products(b, layer, input, weights, sums));
   int64_t axis = channel_axis(layer);
-  sums.scale = qo_library_op(b, "tf.Mul", QO_VALUES(input.scale, weights.scale));
-  sums.zero_point = qo_library_op(b, "tf.ZerosLike", QO_VALUES(weights.zero_point));
+  sums.scale = qo_tf_emit(b, "tf.Mul", QO_VALUES(input.scale, weights.scale));
+  sums.zero_point = qo_tf_emit(b, "tf.ZerosLike", QO_VALUES(weights.zero_point));
   sums.value = products(b, layer, input, weights, sums);
   if (layer->fusion.bias) sums.value = add_bias(b, sums, arguments.bias, axis);
   if (layer->fusion.activation) sums.value = activate(b, sums, layer->fusion.activation, axis);

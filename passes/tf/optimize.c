@@ -1,4 +1,4 @@
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "passes/quantize/matching.h"
 #include "quant-opt/pass.h"
 

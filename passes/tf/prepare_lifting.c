@@ -1,7 +1,7 @@
 // Brings a TF model into the form in which lifting finds whole layers.
 #include "passes/tf/prepare_lifting.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/graph.h"
 #include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"

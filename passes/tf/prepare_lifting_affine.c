@@ -2,7 +2,7 @@
 #include "passes/tf/prepare_lifting.h"
 
 #include "dialects/quantfork/casts.h"
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/layout.h"
 #include "passes/quantize/channel_scale.h"
 #include "quant-opt/eval.h"

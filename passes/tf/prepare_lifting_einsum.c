@@ -1,7 +1,7 @@
 // Turns tf.Einsum into transposes, reshapes and one tf.BatchMatMulV2.
 #include "passes/tf/prepare_lifting.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/rows.h"
 #include "lib/tensor/equation.h"
 

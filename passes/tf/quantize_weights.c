@@ -1,8 +1,8 @@
 // Stores constant weights in 8 bits, and dequantizes them where they were.
 #include "passes/tf/quantize_weights.h"
 
-#include "dialects/tf/constants.h"
 #include "dialects/tf/control_flow.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/graph.h"
 #include "passes/quantize/fusion.h"
 #include "passes/quantize/quantized_types.h"

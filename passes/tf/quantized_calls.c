@@ -1,7 +1,7 @@
 #include "passes/tf/quantized_calls.h"
 
 #include "dialects/quantfork/casts.h"
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/graph.h"
 #include "dialects/tf/layout.h"
 #include "dialects/tf_type/types.h"

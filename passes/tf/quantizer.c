@@ -1,7 +1,7 @@
 #include "passes/tf/quantizer.h"
 
 #include "dialects/quantfork/casts.h"
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "passes/quantize/constant_result.h"
 #include "passes/quantize/layer.h"
 

@@ -1,7 +1,7 @@
 // Turns products of widened 8-bit integers into XLA's, which take them as they are.
 #include "passes/tf/cast_hacks.h"
 
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 #include "passes/quantize/matching.h"
 #include "quant-opt/eval.h"
 

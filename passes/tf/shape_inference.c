@@ -1,7 +1,7 @@
 #include "passes/tf/shape_inference.h"
 
-#include "dialects/tf/constants.h"
 #include "dialects/tf/control_flow.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf/known_ints.h"
 #include "dialects/tf_type/types.h"
 #include "passes/quantize/matching.h"

@@ -37,12 +37,8 @@ static MlirValue build_size(qo_builder *b, const operand *all, int64_t count, in
   MlirValue size = {0};
   for (int64_t i = 0; i < count; ++i) {
     if (all[i].shape.at[axis] != QO_DYNAMIC) continue;
-    MlirValue next = qo_build_hlo_size(b, all[i].value, qo_dims_find(all[i].axes, axis));
-    if (!QO_IS_NULL(size)) {
-      MlirValue one = qo_build_hlo_scalar(b, qo_type(size), 1);
-      next = qo_build_hlo_select(b, qo_build_hlo_compare(b, "EQ", "SIGNED", size, one), next, size);
-    }
-    size = next;
+    MlirValue next = qo_emit_size(b, all[i].value, qo_dims_find(all[i].axes, axis));
+    size = QO_IS_NULL(size) ? next : QO_FORMULA(b, "x == 1 ? y : x", {"x", size}, {"y", next});
   }
   return size;
 }
@@ -53,7 +49,7 @@ static MlirValue build_shape(qo_builder *b, const operand *all, int64_t count, q
   MlirValue sizes[QO_MAX_RANK] = {0};
   for (int64_t axis = 0; axis < shape.count; ++axis)
     if (shape.at[axis] == QO_DYNAMIC) sizes[axis] = build_size(b, all, count, axis);
-  return qo_build_hlo_shape(b, shape, (MlirValue){0}, sizes);
+  return qo_emit_shape_i64(b, shape, (MlirValue){0}, sizes);
 }
 
 qo_values qo_chlo_broadcast_operands(qo_builder *b, MlirOperation op) {
@@ -75,7 +71,7 @@ qo_values qo_chlo_broadcast_operands(qo_builder *b, MlirOperation op) {
     values[i] = all[i].value;
     if (has_full_shape(&all[i], all, count, shape)) continue;
     if (QO_IS_NULL(sizes)) sizes = build_shape(b, all, count, shape);
-    values[i] = qo_build_hlo_broadcast_to(b, values[i], all[i].axes, type, sizes);
+    values[i] = qo_emit_broadcast(b, values[i], all[i].axes, type, sizes);
   }
   return (qo_values){values, count};
 }

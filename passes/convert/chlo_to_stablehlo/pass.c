@@ -21,48 +21,45 @@ static bool refuse(MlirOperation op) {
 //===--- Elementwise ops ----------------------------------------------------------------------===//
 
 static bool replace_with_op(qo_builder *b, MlirOperation op, const char *name, qo_values operands) {
-  return replace(b, op,
-                 qo_build(b, qo_arena_printf(b->arena, "stablehlo.%s", name), qo_result_type(op, 0),
-                          operands, qo_discardable_attrs(b->arena, op)));
+  return replace(
+      b, op, qo_emit(b, name, qo_result_type(op, 0), operands, qo_discardable_attrs(b->arena, op)));
 }
 
 static bool replace_with_formula(qo_builder *b, MlirOperation op, const char *name,
                                  qo_values operands) {
-  const qo_formula *formula = qo_chlo_find_formula(name);
-  if (!formula || !qo_is_float(qo_operand_type(op, 0))) return refuse(op);
-  return replace(b, op, qo_chlo_build_formula(b, formula, operands));
+  if (!qo_emit_has_function(name) || !qo_is_float(qo_operand_type(op, 0))) return refuse(op);
+  return replace(b, op, qo_emit_apply(b, name, operands));
 }
 
 // broadcast_op(x, y) -> op(broadcast_in_dim(x), broadcast_in_dim(y))
 static bool lower_broadcasting(qo_builder *b, MlirOperation op, const char *name) {
   qo_values operands = qo_chlo_broadcast_operands(b, op);
-  if (qo_str_eq(name, "compare"))
-    return replace(b, op,
-                   qo_build_hlo_compare(b, qo_hlo_enum_name(qo_attr(op, "comparison_direction")),
-                                        qo_hlo_enum_name(qo_attr(op, "compare_type")),
-                                        operands.at[0], operands.at[1]));
+  if (qo_str_eq(name, "compare")) {
+    const char *order = qo_hlo_enum_name(qo_attr(op, "compare_type"));
+    MlirValue result = qo_emit_compare(b, qo_hlo_enum_name(qo_attr(op, "comparison_direction")),
+                                       operands.at[0], operands.at[1]);
+    if (order)
+      qo_set_attr(b, qo_def(result), "compare_type",
+                  qo_hlo_enum_attr(b->context, QO_HLO_COMPARISON_TYPE, order));
+    return replace(b, op, result);
+  }
   if (qo_str_index(name, QO_NAMES("next_after", "polygamma", "zeta")) >= 0)
     return replace_with_formula(b, op, name, operands);
   return replace_with_op(b, op, name, operands);
 }
 
-// conj(x) -> complex(real(x), negate(imag(x)))
 static bool lower_conj(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
   if (!qo_is_complex(qo_type(x))) return replace(b, op, x);
-  MlirType part = qo_hlo_real_type(qo_type(x));
-  MlirValue real = qo_build(b, "stablehlo.real", part, QO_VALUES(x), QO_NO_ATTRS);
-  MlirValue imag = qo_build(b, "stablehlo.imag", part, QO_VALUES(x), QO_NO_ATTRS);
-  return replace_with_op(b, op, "complex",
-                         QO_VALUES(real, qo_build_unary(b, "stablehlo.negate", imag)));
+  return replace(b, op, QO_FORMULA(b, "complex(real(x), -imag(x))", {"x", x}));
 }
 
 //===--- Constants ----------------------------------------------------------------------------===//
 
 static bool lower_constant(qo_builder *b, MlirOperation op) {
-  return replace(b, op,
-                 qo_build(b, "stablehlo.constant", qo_result_type(op, 0), QO_NO_VALUES,
-                          qo_op_attrs(b->arena, op)));
+  return replace(
+      b, op,
+      qo_emit(b, "constant", qo_result_type(op, 0), QO_NO_VALUES, qo_op_attrs(b->arena, op)));
 }
 
 // constant_like(x) -> broadcast_in_dim(constant)
@@ -71,10 +68,8 @@ static bool lower_constant_like(qo_builder *b, MlirOperation op) {
   if (!mlirAttributeIsAInteger(value) && !mlirAttributeIsAFloat(value))
     return qo_op_error(op, "has the value %s, which is no integer or float", qo_attr_text(value));
   MlirType type = qo_hlo_scalar_like(mlirAttributeGetType(value));
-  MlirValue scalar =
-      qo_build_constant(b, "stablehlo.constant", mlirDenseElementsAttrSplatGet(type, value));
-  qo_hlo_extent extent = {.like = qo_operand(op, 0)};
-  return replace(b, op, qo_build_hlo_broadcast(b, scalar, QO_NO_DIMS, &extent));
+  MlirValue scalar = qo_emit_constant(b, mlirDenseElementsAttrSplatGet(type, value));
+  return replace(b, op, qo_emit_spread(b, scalar, QO_NO_DIMS, qo_operand(op, 0)));
 }
 
 //===--- top_k --------------------------------------------------------------------------------===//
@@ -85,22 +80,17 @@ static MlirValue build_head(qo_builder *b, MlirValue x, int64_t k) {
   qo_dims zeros = qo_dims_filled(shape.count, 0), ones = qo_dims_filled(shape.count, 1);
   shape.at[shape.count - 1] = k;
   MlirType type = qo_tensor_type(shape, qo_element_type(qo_type(x)));
-  if (qo_has_static_shape(qo_type(x)))
-    return qo_build(b, "stablehlo.slice", type, QO_VALUES(x),
-                    QO_ATTRS({"start_indices", qo_dims_attr(b->context, zeros)},
-                             {"limit_indices", qo_dims_attr(b->context, shape)},
-                             {"strides", qo_dims_attr(b->context, ones)}));
-  MlirValue starts = qo_build_hlo_shape(b, zeros, x, NULL);
-  MlirValue limits = qo_build_hlo_shape(b, shape, x, NULL);
-  MlirValue strides = qo_build_hlo_shape(b, ones, x, NULL);
-  return qo_build(b, "stablehlo.real_dynamic_slice", type, QO_VALUES(x, starts, limits, strides),
-                  QO_NO_ATTRS);
+  if (qo_has_static_shape(qo_type(x))) return qo_emit_slice(b, x, zeros, shape, ones);
+  MlirValue starts = qo_emit_shape_i64(b, zeros, x, NULL);
+  MlirValue limits = qo_emit_shape_i64(b, shape, x, NULL);
+  MlirValue strides = qo_emit_shape_i64(b, ones, x, NULL);
+  return qo_emit(b, "real_dynamic_slice", type, QO_VALUES(x, starts, limits, strides), QO_NO_ATTRS);
 }
 
 // top_k(x) -> slice(sort(x, iota))
 static bool lower_top_k(qo_builder *b, MlirOperation op) {
   if (qo_is_quantized(qo_operand_type(op, 0))) return refuse(op);
-  MlirOperation sort = qo_build_hlo_ranking(b, qo_operand(op, 0));
+  MlirOperation sort = qo_emit_ranking(b, qo_operand(op, 0));
   MlirValue values = build_head(b, qo_result(sort, 0), qo_attr_int(op, "k"));
   MlirValue positions = build_head(b, qo_result(sort, 1), qo_attr_int(op, "k"));
   qo_replace_converting(b, op, QO_VALUES(values, positions));
@@ -113,10 +103,11 @@ static bool lower_top_k(qo_builder *b, MlirOperation op) {
 // A bias with a dynamic batch has this form. Other users may need the elements to be `index`.
 static void lower_shape_of(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
+  qo_insert_before(b, op);
   if (!qo_has_rank(qo_type(x)) ||
       !qo_has_only_users(qo_result(op, 0), "stablehlo.dynamic_broadcast_in_dim"))
     return;
-  qo_replace(b, op, qo_build_hlo_shape(b, qo_shape(qo_type(x)), x, NULL));
+  qo_replace(b, op, qo_emit_shape_i64(b, qo_shape(qo_type(x)), x, NULL));
 }
 
 //===--- The pass -----------------------------------------------------------------------------===//
@@ -151,11 +142,10 @@ static bool run(qo_builder *b, MlirOperation func) {
   for (int64_t i = 0; i < ops.count; ++i) {
     MlirOperation op = ops.at[i];
     qo_insert_before(b, op);
-    if (qo_is(op, "shape.shape_of"))
-      lower_shape_of(b, op);
-    else if (qo_in_dialect(op, "chlo") && !(check_ranks(b, op) && lower(b, op)))
-      return false;
+    if (qo_in_dialect(op, "chlo") && !(check_ranks(b, op) && lower(b, op))) return false;
   }
+  ops = qo_collect(b->arena, func, "shape.shape_of");
+  for (int64_t i = 0; i < ops.count; ++i) lower_shape_of(b, ops.at[i]);
   return true;
 }
 

@@ -8,10 +8,10 @@ static MlirValue add_per_axis(qo_builder *b, qo_stored x, qo_stored y, qo_unifor
   if (!qo_math_is_all_i32(result) || !qo_math_same_meaning(x.type, result) ||
       !qo_math_same_meaning(y.type, result))
     return (MlirValue){0};
-  MlirValue sum = qo_build_binary(b, "stablehlo.add", x.value, y.value);
+  MlirValue sum = qo_emit_binary(b, "add", x.value, y.value);
   if (!qo_has_zero_point(result)) return sum;
-  return qo_math_along(b, "chlo.broadcast_subtract", sum,
-                       qo_math_zero_points(b, result, qo_math_storage(result)), result.axis);
+  return qo_emit_chlo(b, "subtract", sum, qo_math_zero_points(b, result, qo_math_storage(result)),
+                      result.axis);
 }
 
 static bool rescales_exactly(qo_uniform from, qo_uniform to) {
@@ -32,7 +32,7 @@ MlirValue qo_math_add(qo_builder *b, const qo_quantized_op *q) {
   MlirValue left = qo_math_rescale_to_i32(b, x, result);
   MlirValue right = qo_math_rescale_to_i32(b, y, result);
   MlirValue zero_point = qo_math_zero_points(b, result, qo_int_type(b->context, 32));
-  MlirValue sum = qo_math_binary(b, "chlo.broadcast_add", left, right);
-  sum = qo_math_binary(b, "chlo.broadcast_subtract", sum, zero_point);
+  MlirValue sum = qo_emit_chlo(b, "add", left, right, -1);
+  sum = qo_emit_chlo(b, "subtract", sum, zero_point, -1);
   return qo_math_is_all_i32(result) ? sum : qo_math_store(b, sum, result);
 }

@@ -38,8 +38,7 @@ static MlirType working_type(qo_builder *b, qo_uniform type) {
 static MlirValue build_numbers(qo_builder *b, qo_uniform type, MlirType element,
                                const double *numbers) {
   qo_dims shape = type.axis < 0 ? QO_NO_DIMS : QO_DIMS(type.count);
-  return qo_build_constant(b, "stablehlo.constant",
-                           qo_dense_floats_attr(qo_tensor_type(shape, element), numbers));
+  return qo_emit_constant(b, qo_dense_floats_attr(qo_tensor_type(shape, element), numbers));
 }
 
 static MlirValue build_scales(qo_builder *b, qo_uniform type) {
@@ -52,18 +51,6 @@ MlirValue qo_math_zero_points(qo_builder *b, qo_uniform type, MlirType element) 
   return build_numbers(b, type, element, numbers);
 }
 
-MlirValue qo_math_along(qo_builder *b, const char *name, MlirValue x, MlirValue numbers,
-                        int64_t axis) {
-  MlirAttribute axes = axis < 0 ? (MlirAttribute){0} : qo_dims_attr(b->context, QO_DIMS(axis));
-  MlirValue larger = qo_rank(qo_type(numbers)) > qo_rank(qo_type(x)) ? numbers : x;
-  return qo_build(b, name, qo_type(larger), QO_VALUES(x, numbers),
-                  QO_ATTRS({"broadcast_dimensions", axes}));
-}
-
-MlirValue qo_math_binary(qo_builder *b, const char *name, MlirValue x, MlirValue y) {
-  return qo_math_along(b, name, x, y, -1);
-}
-
 //===--- Storing ------------------------------------------------------------------------------===//
 
 typedef struct {
@@ -71,18 +58,19 @@ typedef struct {
 } limits;
 
 static limits build_limits(qo_builder *b, qo_uniform type, MlirType element) {
-  MlirValue min = qo_build_hlo_scalar(b, element, (double)type.storage_min);
-  return (limits){min, qo_build_hlo_scalar(b, element, (double)type.storage_max)};
+  MlirValue min = qo_emit_scalar(b, element, (double)type.storage_min);
+  return (limits){min, qo_emit_scalar(b, element, (double)type.storage_max)};
 }
 
 static MlirValue clamp(qo_builder *b, MlirValue x, limits range) {
-  return qo_build(b, "stablehlo.clamp", qo_type(x), QO_VALUES(range.min, x, range.max),
-                  QO_NO_ATTRS);
+  return qo_emit(b, "clamp", qo_type(x), QO_VALUES(range.min, x, range.max), QO_NO_ATTRS);
 }
 
 static MlirValue round_to(qo_builder *b, MlirValue x, MlirType integer) {
-  if (qo_is_float(qo_type(x))) x = qo_build_unary(b, "stablehlo.round_nearest_even", x);
-  return qo_build_hlo_convert(b, x, integer);
+  if (qo_is_float(qo_type(x))) x = qo_emit_unary(b, "round_nearest_even", x);
+  // TensorFlow writes this convert even where it changes nothing.
+  return qo_emit(b, "convert", qo_with_element_type(qo_type(x), integer), QO_VALUES(x),
+                 QO_NO_ATTRS);
 }
 
 MlirValue qo_math_store(qo_builder *b, MlirValue levels, qo_uniform to) {
@@ -92,25 +80,21 @@ MlirValue qo_math_store(qo_builder *b, MlirValue levels, qo_uniform to) {
 
 //===--- Between floats and integers ----------------------------------------------------------===//
 
-static MlirValue to_element(qo_builder *b, MlirValue x, MlirType element) {
-  return QO_SAME(qo_element_type(qo_type(x)), element) ? x : qo_build_hlo_convert(b, x, element);
-}
-
 // x -> round(clamp(x / scale + zero point))
 MlirValue qo_math_quantize(qo_builder *b, MlirValue x, qo_uniform to) {
   MlirType real = working_type(b, to);
   MlirValue scales = build_scales(b, to);
   MlirValue zero_points = qo_math_zero_points(b, to, real);
   limits range = build_limits(b, to, real);
-  x = qo_math_along(b, "chlo.broadcast_divide", to_element(b, x, real), scales, to.axis);
-  x = qo_math_along(b, "chlo.broadcast_add", x, zero_points, to.axis);
+  x = qo_emit_chlo(b, "divide", qo_emit_convert(b, x, real), scales, to.axis);
+  x = qo_emit_chlo(b, "add", x, zero_points, to.axis);
   return round_to(b, clamp(b, x, range), qo_math_storage(to));
 }
 
 static MlirValue apply_scales(qo_builder *b, MlirValue centered, MlirValue scales,
                               qo_uniform type) {
-  return to_element(b, qo_math_along(b, "chlo.broadcast_multiply", centered, scales, type.axis),
-                    type.expressed);
+  return qo_emit_convert(b, qo_emit_chlo(b, "multiply", centered, scales, type.axis),
+                         type.expressed);
 }
 
 // x -> float(x - zero point) * scale
@@ -119,9 +103,8 @@ MlirValue qo_math_dequantize(qo_builder *b, qo_stored x) {
   MlirValue scales = build_scales(b, x.type);
   MlirValue zero_points = qo_math_zero_points(b, x.type, wide);
   MlirValue centered =
-      qo_math_along(b, "chlo.broadcast_subtract", qo_build_hlo_convert(b, x.value, wide),
-                    zero_points, x.type.axis);
-  return apply_scales(b, qo_build_hlo_convert(b, centered, qo_type(scales)), scales, x.type);
+      qo_emit_chlo(b, "subtract", round_to(b, x.value, wide), zero_points, x.type.axis);
+  return apply_scales(b, qo_emit_convert(b, centered, qo_type(scales)), scales, x.type);
 }
 
 // w -> (float(optimization_barrier(w)) - zero point) * scale
@@ -130,9 +113,9 @@ MlirValue qo_math_dequantize_weights(qo_builder *b, qo_stored weights) {
   MlirValue w = qo_build_unary(b, "stablehlo.optimization_barrier", weights.value);
   MlirValue scales = build_scales(b, weights.type);
   MlirValue zero_points = qo_math_zero_points(b, weights.type, real);
-  w = qo_build_hlo_convert(b, w, real);
+  w = qo_emit_convert(b, w, real);
   if (qo_has_zero_point(weights.type))
-    w = qo_math_along(b, "chlo.broadcast_subtract", w, zero_points, weights.type.axis);
+    w = qo_emit_chlo(b, "subtract", w, zero_points, weights.type.axis);
   return apply_scales(b, w, scales, weights.type);
 }
 
@@ -180,12 +163,10 @@ static MlirValue rescale(qo_builder *b, qo_stored x, qo_uniform to) {
     has_offset |= step.offset != 0;
   }
   MlirType real = working_type(b, to);
-  MlirValue y = qo_build_hlo_convert(b, x.value, real);
-  y = qo_math_along(b, "chlo.broadcast_multiply", y, build_numbers(b, finer, real, ratios),
-                    finer.axis);
+  MlirValue y = qo_emit_convert(b, x.value, real);
+  y = qo_emit_chlo(b, "multiply", y, build_numbers(b, finer, real, ratios), finer.axis);
   if (!has_offset) return y;
-  return qo_math_along(b, "chlo.broadcast_add", y, build_numbers(b, finer, real, offsets),
-                       finer.axis);
+  return qo_emit_chlo(b, "add", y, build_numbers(b, finer, real, offsets), finer.axis);
 }
 
 MlirValue qo_math_rescale_to_i32(qo_builder *b, qo_stored x, qo_uniform to) {
@@ -196,7 +177,7 @@ MlirValue qo_math_rescale_to_i32(qo_builder *b, qo_stored x, qo_uniform to) {
 MlirValue qo_math_requantize(qo_builder *b, qo_stored x, qo_uniform to) {
   if (qo_math_same_meaning(x.type, to) && x.type.storage_min >= to.storage_min &&
       x.type.storage_max <= to.storage_max)
-    return qo_build_hlo_convert(b, x.value, qo_math_storage(to));
+    return round_to(b, x.value, qo_math_storage(to));
   if (!merging_is_exact(x.type, to)) return qo_math_quantize(b, qo_math_dequantize(b, x), to);
   return qo_math_store(b, rescale(b, x, to), to);
 }

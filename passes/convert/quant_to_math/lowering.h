@@ -4,7 +4,7 @@
 #define QO_PASSES_CONVERT_QUANT_TO_MATH_LOWERING_H
 
 #include "passes/quantize/quantized_types.h"
-#include "passes/stablehlo/build.h"
+#include "quant-opt/emit.h"
 
 // `type.count` is 0 for a value that never was quantized.
 typedef struct {
@@ -40,11 +40,6 @@ bool qo_math_same_meaning(qo_uniform a, qo_uniform b);
 
 //===--- Casts --------------------------------------------------------------------------------===//
 
-// `name` is a chlo.broadcast_* op, and the result has the type of the operand of higher rank.
-MlirValue qo_math_binary(qo_builder *b, const char *name, MlirValue x, MlirValue y);
-// The same with one of `numbers` for each index of `axis`, or for -1 with the only one.
-MlirValue qo_math_along(qo_builder *b, const char *name, MlirValue x, MlirValue numbers,
-                        int64_t axis);
 // A scalar, or a vector for a type that is per axis.
 MlirValue qo_math_zero_points(qo_builder *b, qo_uniform type, MlirType element);
 

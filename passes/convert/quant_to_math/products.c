@@ -65,17 +65,20 @@ static MlirValue multiply_hybrid(qo_builder *b, const qo_quantized_op *q) {
 //===--- Zero points --------------------------------------------------------------------------===//
 
 static MlirValue build_i32(qo_builder *b, int64_t number) {
-  return qo_build_hlo_scalar(b, qo_int_type(b->context, 32), (double)number);
+  return qo_emit_scalar(b, qo_int_type(b->context, 32), (double)number);
 }
 
-// zero_point * sum(x), in the shape of the result. Null if that is zero.
+// zero_point * sum(x), in the shape of `sums`, which *sizes holds once it is needed. Null if that
+// is zero.
 static MlirValue build_cross_term(qo_builder *b, const factor *x, int64_t zero_point,
-                                  qo_hlo_extent *result) {
+                                  MlirValue sums, MlirValue *sizes) {
   if (zero_point == 0) return (MlirValue){0};
-  MlirValue wide = qo_build_hlo_convert(b, x->stored.value, qo_int_type(b->context, 32));
-  MlirValue term = qo_build_hlo_sum(b, wide, x->summed);
-  term = qo_math_binary(b, "chlo.broadcast_multiply", term, build_i32(b, zero_point));
-  return qo_build_hlo_broadcast(b, term, x->kept, result);
+  MlirValue wide = qo_emit_convert(b, x->stored.value, qo_int_type(b->context, 32));
+  MlirValue term = qo_emit_reduce(b, "add", wide, x->summed);
+  term = qo_emit_chlo(b, "multiply", term, build_i32(b, zero_point), -1);
+  if (QO_IS_NULL(*sizes) && !qo_has_static_shape(qo_type(sums)))
+    *sizes = qo_emit_shape_i64(b, qo_value_shape(sums), sums, NULL);
+  return qo_emit_broadcast(b, term, x->kept, qo_type(sums), *sizes);
 }
 
 // n * zero_points, which wraps like the sums that it corrects.
@@ -85,51 +88,48 @@ static MlirValue build_constant_term(qo_builder *b, const factor *x, int64_t zer
   for (int64_t i = 0; i < x->summed.count; ++i) {
     int64_t axis = x->summed.at[i], size = qo_dim(qo_type(x->stored.value), axis);
     if (size == QO_DYNAMIC)
-      dynamic = qo_build_binary(b, "stablehlo.multiply", dynamic,
-                                qo_build_hlo_size(b, x->stored.value, axis));
+      dynamic = qo_emit_binary(b, "multiply", dynamic, qo_emit_size(b, x->stored.value, axis));
     else
       known *= (uint32_t)size;
   }
   MlirValue term = build_i32(b, (int32_t)known);
-  return QO_SAME(dynamic, one) ? term : qo_build_binary(b, "stablehlo.multiply", term, dynamic);
+  return QO_SAME(dynamic, one) ? term : qo_emit_binary(b, "multiply", term, dynamic);
 }
 
 // Null if neither factor has a zero point.
 static MlirValue build_offset(qo_builder *b, const product *p, MlirValue sums) {
   int64_t zx = p->lhs.stored.type.zero_points[0], zw = p->rhs.stored.type.zero_points[0];
-  qo_hlo_extent extent = {.like = sums};
-  MlirValue left = build_cross_term(b, &p->lhs, zw, &extent);
-  MlirValue right = build_cross_term(b, &p->rhs, zx, &extent);
+  MlirValue sizes = {0};
+  MlirValue left = build_cross_term(b, &p->lhs, zw, sums, &sizes);
+  MlirValue right = build_cross_term(b, &p->rhs, zx, sums, &sizes);
   if (QO_IS_NULL(left) || QO_IS_NULL(right)) return QO_IS_NULL(left) ? right : left;
-  MlirValue both = qo_build_binary(b, "stablehlo.add", left, right);
-  return qo_math_binary(b, "chlo.broadcast_subtract", both,
-                        build_constant_term(b, &p->rhs, zx * zw));
+  MlirValue both = qo_emit_binary(b, "add", left, right);
+  return qo_emit_chlo(b, "subtract", both, build_constant_term(b, &p->rhs, zx * zw), -1);
 }
 
 //===--- From the sums to the result ----------------------------------------------------------===//
 
 static MlirValue scale_truncating(qo_builder *b, MlirValue x, MlirValue ratio) {
-  MlirValue real = qo_build_hlo_convert(b, x, qo_type(ratio));
-  return qo_build_hlo_convert(b, qo_math_binary(b, "chlo.broadcast_multiply", real, ratio),
-                              qo_type(x));
+  MlirValue real = qo_emit_convert(b, x, qo_type(ratio));
+  return qo_emit_convert(b, qo_emit_chlo(b, "multiply", real, ratio, -1), qo_type(x));
 }
 
 // sums * ratio + (zero point - offset * ratio)
 // For constant weights, the second part is a constant.
 static MlirValue finish_in_i32(qo_builder *b, const product *p, MlirValue sums, MlirValue offset) {
   if (!qo_math_same_scale(ratio_of(p, 0), 1)) {
-    MlirValue ratio = qo_build_hlo_scalar(b, qo_f32_type(b->context), ratio_of(p, 0));
+    MlirValue ratio = qo_emit_scalar(b, qo_f32_type(b->context), ratio_of(p, 0));
     sums = scale_truncating(b, sums, ratio);
     if (!QO_IS_NULL(offset)) offset = scale_truncating(b, offset, ratio);
   }
   MlirValue shift = build_i32(b, p->result.zero_points[0]);
-  if (!QO_IS_NULL(offset)) shift = qo_math_binary(b, "chlo.broadcast_subtract", shift, offset);
-  return qo_math_binary(b, "chlo.broadcast_add", sums, shift);
+  if (!QO_IS_NULL(offset)) shift = qo_emit_chlo(b, "subtract", shift, offset, -1);
+  return qo_emit_chlo(b, "add", sums, shift, -1);
 }
 
 // round((sums - offset) * ratio + zero point), since each step of a narrow result counts.
 static MlirValue finish_narrow(qo_builder *b, const product *p, MlirValue sums, MlirValue offset) {
-  if (!QO_IS_NULL(offset)) sums = qo_build_binary(b, "stablehlo.subtract", sums, offset);
+  if (!QO_IS_NULL(offset)) sums = qo_emit_binary(b, "subtract", sums, offset);
   // The first channel stands for all.
   qo_uniform to = p->result;
   to.axis = -1;
@@ -172,8 +172,8 @@ MlirValue qo_math_dot(qo_builder *b, const qo_quantized_op *q) {
                      p.lhs.kept.count);
   if (!works_in_integers(&p)) return multiply_hybrid(b, q);
 
-  MlirValue sums = qo_build(b, "stablehlo.dot_general", sums_type(b, q->op),
-                            qo_operands(b->arena, q->op), qo_op_attrs(b->arena, q->op));
+  MlirValue sums = qo_emit(b, "dot_general", sums_type(b, q->op), qo_operands(b->arena, q->op),
+                           qo_op_attrs(b->arena, q->op));
   qo_set_attrs(b, qo_def(sums),
                QO_ATTRS({"dot_dimension_numbers", qo_hlo_dot_attr(b->context, &axes)}));
   qo_set_attr(b, qo_def(sums), "algorithm", (MlirAttribute){0}); // It names float types.
@@ -202,7 +202,7 @@ static MlirValue pad_with_zero_point(qo_builder *b, qo_stored x, const qo_convol
   if (qo_dims_all_equal(low, 0) && qo_dims_all_equal(high, 0) && qo_dims_all_equal(holes, 0))
     return x.value;
   MlirValue zero_point = qo_math_zero_points(b, x.type, qo_math_storage(x.type));
-  return qo_build_hlo_pad(b, x.value, zero_point, low, high, holes);
+  return qo_emit_dilate(b, x.value, zero_point, low, high, holes);
 }
 
 static void remove_padding(qo_builder *b, MlirOperation convolution, int64_t spatial_axes) {

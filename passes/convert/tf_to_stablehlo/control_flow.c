@@ -6,8 +6,7 @@
 // TensorFlow lets types differ on the two sides of a call; func.call and StableHLO do not.
 static qo_values converted(qo_builder *b, qo_values values, qo_types types) {
   MlirValue *results = QO_NEW(b->arena, MlirValue, types.count);
-  for (int64_t i = 0; i < types.count; ++i)
-    results[i] = qo_build_hlo_as(b, values.at[i], types.at[i]);
+  for (int64_t i = 0; i < types.count; ++i) results[i] = qo_emit_as(b, values.at[i], types.at[i]);
   return (qo_values){results, types.count};
 }
 
@@ -90,8 +89,8 @@ static bool branch(qo_builder *b, MlirOperation op, MlirValue *out_results) {
                                                 QO_NO_ATTRS, count);
   for (int64_t i = 0; i < count; ++i) {
     qo_add_block(b, new_op, i, QO_NO_TYPES);
-    qo_build_hlo_return(b, new_op,
-                        converted(b, run(b, op, qo_tf_part_function(op, i), i, inputs), types));
+    qo_emit_return(b, new_op,
+                   converted(b, run(b, op, qo_tf_part_function(op, i), i, inputs), types));
   }
   return copy_out(qo_results(b->arena, new_op), out_results);
 }
@@ -112,9 +111,9 @@ static bool loop(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   MlirOperation new_op = qo_create(b, "stablehlo.while", types,
                                    converted(b, qo_operands(b->arena, op), types), QO_NO_ATTRS);
   qo_values values = qo_arguments(b->arena, qo_add_block(b, new_op, 0, types));
-  qo_build_hlo_return(b, new_op, QO_VALUES(truth_of(b, run(b, op, condition, 0, values).at[0])));
+  qo_emit_return(b, new_op, QO_VALUES(truth_of(b, run(b, op, condition, 0, values).at[0])));
   values = qo_arguments(b->arena, qo_add_block(b, new_op, 1, types));
-  qo_build_hlo_return(b, new_op, converted(b, run(b, op, body, 1, values), types));
+  qo_emit_return(b, new_op, converted(b, run(b, op, body, 1, values), types));
   return copy_out(qo_results(b->arena, new_op), out_results);
 }
 

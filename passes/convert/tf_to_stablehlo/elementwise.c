@@ -41,7 +41,7 @@ static MlirValue cast(qo_builder *b, MlirOperation op) {
         bitcast_to(b, qo_emit_right(b, "and", bits, -(double)(INT64_C(1) << lost)), from);
     x = qo_emit_select(b, qo_emit_compare(b, "NE", x, x), x, cut);
   }
-  return qo_build_hlo_as(b, x, to);
+  return qo_emit_as(b, x, to);
 }
 
 static MlirValue *aligned_operands(qo_builder *b, MlirOperation op) {
@@ -117,7 +117,7 @@ static MlirValue compare(qo_builder *b, MlirOperation op) {
   qo_dims shape;
   if (!qo_dims_broadcast(qo_shape(qo_operand_type(op, 0)), qo_shape(qo_operand_type(op, 1)),
                          &shape))
-    return qo_build_hlo_scalar(b, qo_result_type(op, 0), qo_is(op, "tf.NotEqual"));
+    return qo_emit_scalar(b, qo_result_type(op, 0), qo_is(op, "tf.NotEqual"));
   const MlirValue *x = aligned_operands(b, op);
   return qo_emit_compare(b, qo_rule_target(b, op), x[0], x[1]);
 }

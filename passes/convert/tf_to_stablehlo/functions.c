@@ -1,17 +1,10 @@
 // Functions of one operand, activations among them.
-#include "passes/convert/chlo_to_stablehlo/lowering.h"
 #include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include <math.h>
 
 static MlirValue direct(qo_builder *b, MlirOperation op) {
   return qo_emit_unary(b, qo_rule_target(b, op), qo_operand(op, 0));
-}
-
-// For what only CHLO has an op for.
-static MlirValue by_formula(qo_builder *b, MlirOperation op) {
-  return qo_chlo_build_formula(b, qo_chlo_find_formula(qo_rule_target(b, op)),
-                               qo_operands(b->arena, op));
 }
 
 static MlirValue rounded(qo_builder *b, MlirOperation op) {
@@ -55,7 +48,7 @@ static MlirValue relu(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue relu6(qo_builder *b, MlirOperation op) {
-  return qo_build_hlo_relu6(b, qo_operand(op, 0));
+  return QO_FORMULA(b, "clamp(0, x, 6)", {"x", qo_operand(op, 0)});
 }
 
 static MlirValue unless_positive(qo_builder *b, MlirValue x, MlirValue below) {
@@ -130,19 +123,19 @@ const qo_rule qo_function_rules[] = {
     {"tf.IsInf", against_infinity, .target = "EQ"},
     {"tf.IsNan", is_nan},
 
-    {"tf.Acos", by_formula, .target = "acos"},
-    {"tf.Acosh", by_formula, .target = "acosh"},
-    {"tf.Asin", by_formula, .target = "asin"},
-    {"tf.Asinh", by_formula, .target = "asinh"},
-    {"tf.Atan", by_formula, .target = "atan"},
-    {"tf.Atanh", by_formula, .target = "atanh"},
-    {"tf.Cosh", by_formula, .target = "cosh"},
-    {"tf.Digamma", by_formula, .target = "digamma"},
-    {"tf.Erf", by_formula, .target = "erf"},
-    {"tf.Erfc", by_formula, .target = "erfc"},
-    {"tf.Erfinv", by_formula, .target = "erf_inv"},
-    {"tf.Lgamma", by_formula, .target = "lgamma"},
-    {"tf.Sinh", by_formula, .target = "sinh"},
+    {"tf.Acos", direct, .target = "acos"},
+    {"tf.Acosh", direct, .target = "acosh"},
+    {"tf.Asin", direct, .target = "asin"},
+    {"tf.Asinh", direct, .target = "asinh"},
+    {"tf.Atan", direct, .target = "atan"},
+    {"tf.Atanh", direct, .target = "atanh"},
+    {"tf.Cosh", direct, .target = "cosh"},
+    {"tf.Digamma", direct, .target = "digamma"},
+    {"tf.Erf", direct, .target = "erf"},
+    {"tf.Erfc", direct, .target = "erfc"},
+    {"tf.Erfinv", direct, .target = "erf_inv"},
+    {"tf.Lgamma", direct, .target = "lgamma"},
+    {"tf.Sinh", direct, .target = "sinh"},
 
     {"tf.Elu", elu, .target = "exponential_minus_one"},
     {"tf.LeakyRelu", leaky_relu},

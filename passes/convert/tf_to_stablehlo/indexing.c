@@ -3,30 +3,6 @@
 
 #include "dialects/tf/dimension_numbers.h"
 
-static MlirValue emit_gather(qo_builder *b, MlirValue x, MlirValue indices,
-                             const qo_indexing *indexing, qo_dims sizes) {
-  return qo_emit(b, "gather", QO_INFER, QO_VALUES(x, indices),
-                 QO_ATTRS({"dimension_numbers", qo_hlo_gather_attr(b->context, indexing)},
-                          {"slice_sizes", qo_dims_attr(b->context, sizes)}));
-}
-
-MlirValue qo_emit_take(qo_builder *b, MlirValue x, MlirValue indices, int64_t axis,
-                       int64_t batch_rank) {
-  qo_dims sizes = qo_value_shape(x), batch = qo_dims_range(0, batch_rank);
-  int64_t index_rank = qo_value_rank(indices), after = axis + index_rank - batch_rank;
-  for (int64_t i = 0; i < batch_rank; ++i) sizes.at[i] = 1;
-  sizes.at[axis] = 1;
-  qo_indexing indexing = {.window_axes =
-                              qo_dims_concat(qo_dims_range(batch_rank, axis),
-                                             qo_dims_range(after, after + sizes.count - axis - 1)),
-                          .collapsed_axes = QO_DIMS(axis),
-                          .operand_batching_axes = batch,
-                          .indices_batching_axes = batch,
-                          .index_map = QO_DIMS(axis),
-                          .index_vector_axis = index_rank};
-  return emit_gather(b, x, indices, &indexing, sizes);
-}
-
 // Whether `x` has an element along each of `indexed`, and a static size along the other axes.
 static bool can_slice(qo_builder *b, MlirOperation op, MlirValue x, qo_dims indexed) {
   qo_dims shape = qo_value_shape(x);
@@ -69,14 +45,14 @@ static MlirValue gather_nd(qo_builder *b, MlirOperation op) {
       !can_slice(b, op, x, indexing.index_map))
     return (MlirValue){0};
   for (int64_t i = 0; i < indexing.index_map.count; ++i) sizes.at[i] = 1;
-  return emit_gather(b, x, indices, &indexing, sizes);
+  return qo_emit_gather(b, x, indices, &indexing, sizes);
 }
 
 static MlirValue xla_gather(qo_builder *b, MlirOperation op) {
   qo_indexing indexing;
   qo_error error;
   if (!qo_tf_xla_indexing(op, &indexing, &error)) return qo_leave(b, op, "%s", error.message);
-  return emit_gather(b, qo_operand(op, 0), qo_operand(op, 1), &indexing, qo_operand_ints(op, 2));
+  return qo_emit_gather(b, qo_operand(op, 0), qo_operand(op, 1), &indexing, qo_operand_ints(op, 2));
 }
 
 // ScatterNd adds into zeros. Without a target, an update overwrites.
@@ -90,12 +66,10 @@ static MlirValue scatter(qo_builder *b, MlirOperation op) {
   qo_indexing indexing;
   if (!index_leading_axes(b, op, shape, qo_rank(type), &indexing)) return (MlirValue){0};
   MlirValue x = first ? qo_operand(op, 0)
-                      : qo_emit_broadcast_to(b, qo_build_hlo_scalar(b, type, 0), qo_shape(type),
+                      : qo_emit_broadcast_to(b, qo_emit_scalar(b, type, 0), qo_shape(type),
                                              qo_operand(op, 2));
-  return qo_build_hlo_combiner(
-      b, qo_rule_target(b, op),
-      qo_emit(b, "scatter", qo_type(x), QO_VALUES(x, qo_emit_reshape(b, indices, shape), updates),
-              QO_ATTRS({"scatter_dimension_numbers", qo_hlo_scatter_attr(b->context, &indexing)})));
+  return qo_emit_scatter(b, qo_rule_target(b, op), x, qo_emit_reshape(b, indices, shape), updates,
+                         &indexing);
 }
 
 // Zeros all but so many diagonals below and above the main one. A negative number keeps them all.
@@ -123,7 +97,7 @@ static MlirValue where(qo_builder *b, MlirOperation op) {
   MlirValue holds = qo_emit_convert(b, qo_emit_test(b, "NE", x, 0), qo_int_type(b->context, 32));
   holds = qo_emit_reshape(b, holds, QO_DIMS(count));
   MlirValue positions =
-      qo_emit_reshape(b, qo_result(qo_build_hlo_ranking(b, holds), 1), QO_DIMS(count, 1));
+      qo_emit_reshape(b, qo_result(qo_emit_ranking(b, holds), 1), QO_DIMS(count, 1));
   for (int64_t i = 0; i < shape.count; ++i)
     strides.at[i] = qo_dims_product(qo_dims_slice(shape, i + 1, shape.count));
   MlirValue all = qo_emit_binary(b, "divide", positions, qo_emit_ints(b, strides));

@@ -77,7 +77,7 @@ static MlirValue round_up(qo_builder *b, MlirValue x) {
 static MlirValue range_bound(qo_builder *b, MlirOperation op, int64_t operand, const char *attr) {
   return qo_operand_count(op) == 3
              ? qo_operand(op, operand)
-             : qo_build_hlo_scalar(b, qo_operand_type(op, 0), qo_attr_float(op, attr));
+             : qo_emit_scalar(b, qo_operand_type(op, 0), qo_attr_float(op, attr));
 }
 
 // Step for step as qo_fake_quant, so that ties fall the same way.

@@ -125,7 +125,7 @@ static bool legalize_tf_op(qo_builder *b, MlirOperation op) {
   if (rule->lower ? QO_IS_NULL(results[0]) : !rule->lower_all(b, op, results)) return false;
   for (int64_t i = 0; i < qo_result_count(op); ++i)
     if (!qo_is_unused(qo_result(op, i)))
-      qo_replace_uses(b, qo_result(op, i), qo_build_hlo_as(b, results[i], qo_result_type(op, i)));
+      qo_replace_uses(b, qo_result(op, i), qo_emit_as(b, results[i], qo_result_type(op, i)));
   qo_erase(b, op);
   return true;
 }

@@ -5,38 +5,7 @@
 #include "dialects/tf/plans.h"
 #include "lib/tensor/equation.h"
 
-// StableHLO wants both factors with one element type, which may be narrower than the result's.
-static qo_values alike_factors(qo_builder *b, MlirValue x, MlirValue y, MlirType result) {
-  bool differ = !QO_SAME(qo_element_type(qo_type(x)), qo_element_type(qo_type(y)));
-  MlirValue *factors = QO_NEW(b->arena, MlirValue, 2);
-  factors[0] = differ ? qo_emit_convert(b, x, result) : x;
-  factors[1] = differ ? qo_emit_convert(b, y, result) : y;
-  return (qo_values){factors, 2};
-}
-
 //===--- Convolutions -------------------------------------------------------------------------===//
-
-static MlirAttribute unless_empty(qo_builder *b, qo_dims values) {
-  return values.count ? qo_dims_attr(b->context, values) : (MlirAttribute){0};
-}
-
-static MlirValue convolve(qo_builder *b, MlirOperation op, MlirValue x, MlirValue filter,
-                          const qo_convolution *plan) {
-  qo_hlo_conv_dims numbers = qo_hlo_conv_dims_from(plan, qo_value_rank(x));
-  // XLA's back ends know a reversed filter better than a reversed window.
-  if (plan->reversal.count) filter = qo_emit_reverse(b, filter, numbers.kernel_spatial);
-  const qo_window *window = &plan->window;
-  MlirType type = qo_result_type(op, 0);
-  return qo_emit(
-      b, "convolution", type, alike_factors(b, x, filter, type),
-      QO_ATTRS({"dimension_numbers", qo_hlo_conv_attr(b->context, &numbers)},
-               {"window_strides", unless_empty(b, window->strides)},
-               {"padding", qo_hlo_padding_attr(b->context, window->low, window->high)},
-               {"lhs_dilation", unless_empty(b, window->input_dilations)},
-               {"rhs_dilation", unless_empty(b, window->window_dilations)},
-               {"feature_group_count", qo_i64_attr(b->context, QO_MAX(plan->feature_groups, 1))},
-               {"batch_group_count", qo_i64_attr(b->context, QO_MAX(plan->batch_groups, 1))}));
-}
 
 static MlirValue convolution(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0), filter = qo_operand(op, 1);
@@ -49,7 +18,7 @@ static MlirValue convolution(qo_builder *b, MlirOperation op) {
   if (!qo_tf_plan_convolution(op, qo_value_shape(x), &taps, &plan, &error))
     return qo_leave(b, op, "%s", error.message);
   x = qo_emit_same_padding(b, x, (MlirValue){0}, qo_tf_spatial_axes(op, taps.count), &plan.window);
-  return convolve(b, op, x, qo_emit_reshape(b, filter, taps), &plan);
+  return qo_emit_convolution(b, x, qo_emit_reshape(b, filter, taps), &plan, qo_result_type(op, 0));
 }
 
 // The batch size may be dynamic, since the plan does not depend on it.
@@ -63,7 +32,7 @@ static MlirValue transposed_convolution(qo_builder *b, MlirOperation op) {
   qo_error error;
   if (!qo_tf_plan_transposed_convolution(op, shape, qo_value_shape(filter), input, &plan, &error))
     return qo_leave(b, op, "%s", error.message);
-  return convolve(b, op, x, filter, &plan);
+  return qo_emit_convolution(b, x, filter, &plan, qo_result_type(op, 0));
 }
 
 static MlirValue xla_convolution(qo_builder *b, MlirOperation op) {
@@ -75,22 +44,16 @@ static MlirValue xla_convolution(qo_builder *b, MlirOperation op) {
   if (!qo_tf_plan_xla_convolution(op, qo_value_shape(x), qo_value_shape(filter), lists, &plan,
                                   &shape, &error))
     return qo_leave(b, op, "%s", error.message);
-  return convolve(b, op, x, filter, &plan);
+  return qo_emit_convolution(b, x, filter, &plan, qo_result_type(op, 0));
 }
 
 //===--- Products -----------------------------------------------------------------------------===//
-
-static MlirValue dot(qo_builder *b, MlirValue x, MlirValue y, const qo_contraction *pairs,
-                     MlirType type) {
-  return qo_emit(b, "dot_general", type, alike_factors(b, x, y, type),
-                 QO_ATTRS({"dot_dimension_numbers", qo_hlo_dot_attr(b->context, pairs)}));
-}
 
 static MlirValue xla_dot(qo_builder *b, MlirOperation op) {
   qo_contraction pairs;
   qo_error error;
   if (!qo_tf_xla_contraction(op, &pairs, &error)) return qo_leave(b, op, "%s", error.message);
-  return dot(b, qo_operand(op, 0), qo_operand(op, 1), &pairs, qo_result_type(op, 0));
+  return qo_emit_dot(b, qo_operand(op, 0), qo_operand(op, 1), &pairs, qo_result_type(op, 0));
 }
 
 typedef struct {
@@ -139,7 +102,7 @@ static MlirValue contract(qo_builder *b, MlirOperation op, const char *equation)
     x.labels = qo_equation_contraction(x.labels, y.labels, einsum.result, &pairs);
     qo_dims shape =
         qo_dims_pick(einsum.result_shape, qo_equation_positions(einsum.result, x.labels));
-    x.value = dot(b, x.value, y.value, &pairs, qo_with_shape(qo_result_type(op, 0), shape));
+    x.value = qo_emit_dot(b, x.value, y.value, &pairs, qo_with_shape(qo_result_type(op, 0), shape));
   }
   return qo_emit_transpose(b, x.value, qo_equation_positions(x.labels, einsum.result));
 }

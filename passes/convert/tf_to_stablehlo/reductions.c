@@ -2,70 +2,13 @@
 #include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf/plans.h"
-#include "quant-opt/eval.h"
 
-// The scalar that `name` leaves the elements of `x` unchanged with.
-static MlirValue identity_of(qo_builder *b, const char *name, MlirValue x) {
-  static const qo_binary_op kernels[] = {QO_ADD,     QO_MULTIPLY, QO_MAXIMUM,
-                                         QO_MINIMUM, QO_AND,      QO_OR};
-  int64_t index =
-      qo_str_index(name, QO_NAMES("add", "multiply", "maximum", "minimum", "and", "or"));
-  qo_dtype dtype = QO_F32;
-  qo_dtype_of(qo_type(x), &dtype);
-  return qo_emit_tensor(b, qo_identity_of(qo_builder_workspace(b), kernels[index], dtype));
-}
-
-MlirValue qo_emit_reduce(qo_builder *b, const char *name, MlirValue x, qo_dims axes) {
-  if (axes.count == 0) return x;
-  qo_dims kept = qo_dims_complement(axes, qo_value_rank(x));
-  MlirType type = qo_with_shape(qo_type(x), qo_dims_pick(qo_value_shape(x), kept));
-  return qo_build_hlo_combiner(b, name,
-                               qo_emit(b, "reduce", type, QO_VALUES(x, identity_of(b, name, x)),
-                                       QO_ATTRS({"dimensions", qo_dims_attr(b->context, axes)})));
-}
-
-MlirValue qo_emit_reduce_in_place(qo_builder *b, const char *name, MlirValue x, qo_dims axes) {
-  return qo_emit_spread(b, qo_emit_reduce(b, name, x, axes),
-                        qo_dims_complement(axes, qo_value_rank(x)), x);
-}
-
-// For sums, so that a mean that fits is never lost to a sum that does not.
-static MlirValue widened(qo_builder *b, MlirValue x) {
-  if (!qo_is_float(qo_type(x))) return qo_emit_convert(b, x, qo_int_type(b->context, 64));
-  return qo_bit_width(qo_type(x)) < 32 ? qo_emit_convert(b, x, qo_f32_type(b->context)) : x;
-}
-
-MlirValue qo_emit_mean(qo_builder *b, MlirValue x, qo_dims axes) {
-  MlirValue sum = qo_emit_reduce(b, "add", widened(b, x), axes);
-  int64_t known = qo_dims_product(qo_dims_pick(qo_value_shape(x), axes));
-  MlirValue count =
-      known != QO_DYNAMIC
-          ? qo_emit_filled(b, sum, (double)known)
-          : qo_emit_reduce(b, "multiply",
-                           qo_emit_convert(b, qo_build_hlo_sizes(b, x, axes), qo_type(sum)),
-                           QO_DIMS(0));
-  return qo_emit_convert(b, qo_emit_binary(b, "divide", sum, count), qo_type(x));
-}
-
-// The window has sizes, strides and paddings.
 static MlirValue reduce_window(qo_builder *b, const char *name, MlirValue x, qo_window window) {
-  qo_dims shape = qo_value_shape(x);
-  MlirValue init = identity_of(b, name, x);
-  x = qo_emit_same_padding(b, x, init, qo_dims_range(0, shape.count), &window);
-  for (int64_t i = 0; i < shape.count; ++i) {
-    if (shape.at[i] == QO_DYNAMIC) continue;
-    int64_t room = shape.at[i] + window.low.at[i] + window.high.at[i] - window.sizes.at[i];
-    shape.at[i] = room < 0 ? 0 : room / window.strides.at[i] + 1;
-  }
-  return qo_build_hlo_combiner(
-      b, name,
-      qo_emit(b, "reduce_window", qo_with_shape(qo_type(x), shape), QO_VALUES(x, init),
-              QO_ATTRS({"window_dimensions", qo_dims_attr(b->context, window.sizes)},
-                       {"window_strides", qo_dims_attr(b->context, window.strides)},
-                       {"padding", qo_hlo_padding_attr(b->context, window.low, window.high)})));
+  if (!qo_dims_are_static(window.low))
+    x = qo_emit_same_padding(b, x, qo_emit_identity(b, name, x), qo_dims_range(0, window.low.count),
+                             &window);
+  return qo_emit_reduce_window(b, name, x, &window);
 }
-
-//===--- Rules --------------------------------------------------------------------------------===//
 
 // Without a target, the mean.
 static MlirValue reduction(qo_builder *b, MlirOperation op) {
@@ -126,7 +69,7 @@ static MlirValue arg_extreme(qo_builder *b, MlirOperation op) {
 
 static bool top_k(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   MlirValue x = qo_operand(op, 0);
-  MlirOperation sort = qo_build_hlo_ranking(b, x);
+  MlirOperation sort = qo_emit_ranking(b, x);
   for (int64_t i = 0; i < 2; ++i)
     out_results[i] = qo_emit_slice_axis(b, qo_result(sort, i), qo_value_rank(x) - 1, 0,
                                         qo_operand_ints(op, 1).at[0]);
@@ -153,7 +96,7 @@ static MlirValue max_pool(qo_builder *b, MlirOperation op) {
 static MlirValue average_pool(qo_builder *b, MlirOperation op) {
   qo_window window;
   if (!window_of(b, op, &window)) return (MlirValue){0};
-  MlirValue x = widened(b, qo_operand(op, 0)), sums = reduce_window(b, "add", x, window);
+  MlirValue x = qo_emit_widened(b, qo_operand(op, 0)), sums = reduce_window(b, "add", x, window);
   if (qo_dims_all_equal(qo_dims_concat(window.low, window.high), 0))
     return qo_emit_right(b, "divide", sums, (double)qo_dims_product(window.sizes));
   qo_dims image = qo_value_shape(x);

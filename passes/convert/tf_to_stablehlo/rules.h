@@ -2,7 +2,7 @@
 #ifndef QO_PASSES_CONVERT_TF_TO_STABLEHLO_RULES_H
 #define QO_PASSES_CONVERT_TF_TO_STABLEHLO_RULES_H
 
-#include "passes/convert/tf_to_stablehlo/emit.h"
+#include "quant-opt/emit.h"
 #include "quant-opt/pass.h"
 
 // A hook sees only an op whose operands and used results are ranked tensors of numbers, and which
@@ -33,5 +33,23 @@ qo_dims qo_operand_ints(MlirOperation op, int64_t index);
 // The same for axes of a tensor of rank `rank`, none of which then counts from the end.
 qo_dims qo_operand_axes(MlirOperation op, int64_t index, int64_t rank);
 int64_t qo_axis_from_start(int64_t axis, int64_t rank);
+// Adds the SAME padding that `window`, which slides along `axes`, has as QO_DYNAMIC, and sets that
+// to zero there.
+MlirValue qo_emit_same_padding(qo_builder *b, MlirValue x, MlirValue value, qo_dims axes,
+                               qo_window *window);
+
+static inline MlirValue qo_emit_right(qo_builder *b, const char *name, MlirValue x, double number) {
+  return qo_emit_binary(b, name, x, qo_emit_filled(b, x, number));
+}
+static inline MlirValue qo_emit_left(qo_builder *b, const char *name, double number, MlirValue x) {
+  return qo_emit_binary(b, name, qo_emit_filled(b, x, number), x);
+}
+static inline MlirValue qo_emit_test(qo_builder *b, const char *how, MlirValue x, double number) {
+  return qo_emit_compare(b, how, x, qo_emit_filled(b, x, number));
+}
+static inline MlirValue qo_emit_select(qo_builder *b, MlirValue condition, MlirValue x,
+                                       MlirValue y) {
+  return qo_emit_apply(b, "select", QO_VALUES(condition, x, y));
+}
 
 #endif

@@ -1,40 +1,6 @@
 // Ops that read shapes, give a tensor another one, or make a tensor of one.
 #include "passes/convert/tf_to_stablehlo/rules.h"
 
-MlirValue qo_emit_reshape(qo_builder *b, MlirValue x, qo_dims shape) {
-  qo_dims old = qo_value_shape(x);
-  MlirType type = qo_with_shape(qo_type(x), shape);
-  if (qo_dims_equal(old, shape)) return x;
-  if (!QO_IS_NULL(qo_constant(x)) && qo_dims_are_static(shape))
-    return qo_build_constant(b, "stablehlo.constant",
-                             mlirDenseElementsAttrReshapeGet(qo_constant(x), type));
-  if (qo_dims_are_static(shape)) return qo_emit(b, "reshape", type, QO_VALUES(x), QO_NO_ATTRS);
-
-  MlirValue *sizes = QO_NEW(b->arena, MlirValue, shape.count);
-  for (int64_t i = 0; i < shape.count; ++i) {
-    if (shape.at[i] != QO_DYNAMIC) {
-      sizes[i] = qo_emit_ints(b, QO_DIMS(shape.at[i]));
-      continue;
-    }
-    int64_t axis = qo_dims_find(old, QO_DYNAMIC);
-    sizes[i] = qo_build_hlo_sizes(b, x, QO_DIMS(axis));
-    old.at[axis] = 0;
-  }
-  MlirValue all = qo_emit_concat(b, (qo_values){sizes, shape.count}, 0);
-  return qo_emit(b, "dynamic_reshape", type, QO_VALUES(x, all), QO_NO_ATTRS);
-}
-
-MlirValue qo_emit_transpose(qo_builder *b, MlirValue x, qo_dims order) {
-  if (qo_dims_equal(order, qo_dims_range(0, order.count))) return x;
-  return qo_build_hlo_transpose(b, x, order);
-}
-
-MlirValue qo_emit_reverse(qo_builder *b, MlirValue x, qo_dims axes) {
-  if (axes.count == 0) return x;
-  return qo_emit(b, "reverse", qo_type(x), QO_VALUES(x),
-                 QO_ATTRS({"dimensions", qo_dims_attr(b->context, axes)}));
-}
-
 //===--- Reading shapes -----------------------------------------------------------------------===//
 
 static bool shapes(qo_builder *b, MlirOperation op, MlirValue *out_results) {
@@ -44,7 +10,7 @@ static bool shapes(qo_builder *b, MlirOperation op, MlirValue *out_results) {
 }
 
 static MlirValue rank(qo_builder *b, MlirOperation op) {
-  return qo_build_hlo_scalar(b, qo_result_type(op, 0), (double)qo_rank(qo_operand_type(op, 0)));
+  return qo_emit_scalar(b, qo_result_type(op, 0), (double)qo_rank(qo_operand_type(op, 0)));
 }
 
 static MlirValue count_as(qo_builder *b, MlirValue x, MlirType like) {
@@ -56,7 +22,7 @@ static MlirValue size(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue broadcast_args(qo_builder *b, MlirOperation op) {
-  MlirValue padded[2], one = qo_build_hlo_scalar(b, qo_result_type(op, 0), 1);
+  MlirValue padded[2], one = qo_emit_scalar(b, qo_result_type(op, 0), 1);
   for (int64_t i = 0; i < 2; ++i) {
     int64_t missing = qo_dim(qo_result_type(op, 0), 0) - qo_dim(qo_operand_type(op, i), 0);
     padded[i] = qo_emit_pad(b, qo_operand(op, i), one, QO_DIMS(missing), QO_DIMS(0));
@@ -66,7 +32,7 @@ static MlirValue broadcast_args(qo_builder *b, MlirOperation op) {
 
 // Sorting a permutation inverts it.
 static MlirValue invert_permutation(qo_builder *b, MlirOperation op) {
-  return qo_result(qo_build_hlo_ranking(b, qo_emit_unary(b, "negate", qo_operand(op, 0))), 1);
+  return qo_result(qo_emit_ranking(b, qo_emit_unary(b, "negate", qo_operand(op, 0))), 1);
 }
 
 //===--- Other shapes -------------------------------------------------------------------------===//
@@ -121,7 +87,7 @@ static MlirValue reverse(qo_builder *b, MlirOperation op) {
 static MlirValue broadcast(qo_builder *b, MlirOperation op) {
   int64_t sizes = qo_is(op, "tf.BroadcastTo");
   if (!lists_sizes(b, op, sizes)) return (MlirValue){0};
-  MlirValue x = qo_is(op, "tf.Empty") ? qo_build_hlo_scalar(b, qo_result_type(op, 0), 0)
+  MlirValue x = qo_is(op, "tf.Empty") ? qo_emit_scalar(b, qo_result_type(op, 0), 0)
                                       : qo_operand(op, 1 - sizes);
   return qo_emit_broadcast_to(b, x, result_shape(op), qo_operand(op, sizes));
 }
@@ -136,7 +102,9 @@ static MlirValue tile(qo_builder *b, MlirOperation op) {
     qo_dims_push(&shape, qo_dim(qo_type(x), i));
   }
   if (shape.count > QO_MAX_RANK) return qo_leave(b, op, "it repeats too many axes");
-  return qo_emit_reshape(b, qo_emit_broadcast(b, x, axes, shape), result_shape(op));
+  return qo_emit_reshape(
+      b, qo_emit_broadcast(b, x, axes, qo_with_shape(qo_type(x), shape), (MlirValue){0}),
+      result_shape(op));
 }
 
 //===--- New tensors --------------------------------------------------------------------------===//

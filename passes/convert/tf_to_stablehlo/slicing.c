@@ -3,23 +3,6 @@
 
 #include "dialects/tf/slicing.h"
 
-MlirValue qo_emit_concat(qo_builder *b, qo_values parts, int64_t axis) {
-  return parts.count == 1 ? parts.at[0] : qo_build_hlo_concat(b, parts, axis);
-}
-
-MlirValue qo_emit_pad(qo_builder *b, MlirValue x, MlirValue value, qo_dims low, qo_dims high) {
-  if (qo_dims_all_equal(qo_dims_concat(low, high), 0)) return x;
-  if (QO_IS_NULL(value)) value = qo_build_hlo_scalar(b, qo_type(x), 0);
-  return qo_build_hlo_pad(b, x, value, low, high, qo_dims_filled(low.count, 0));
-}
-
-static MlirValue pad_at_run_time(qo_builder *b, MlirValue x, MlirValue value, MlirValue low,
-                                 MlirValue high, MlirType type) {
-  if (QO_IS_NULL(value)) value = qo_build_hlo_scalar(b, qo_type(x), 0);
-  return qo_emit(b, "dynamic_pad", type, QO_VALUES(x, value, low, high, qo_emit_filled(b, low, 0)),
-                 QO_NO_ATTRS);
-}
-
 // In all, max(span - 1 - (size - 1) mod stride, 0) along an axis.
 MlirValue qo_emit_same_padding(qo_builder *b, MlirValue x, MlirValue value, qo_dims axes,
                                qo_window *window) {
@@ -38,44 +21,8 @@ MlirValue qo_emit_same_padding(qo_builder *b, MlirValue x, MlirValue value, qo_d
   MlirValue total =
       qo_emit_right(b, "maximum", qo_emit_binary(b, "subtract", qo_emit_ints(b, reaches), rest), 0);
   MlirValue low = qo_emit_right(b, "divide", total, 2);
-  return pad_at_run_time(b, x, value, low, qo_emit_binary(b, "subtract", total, low), qo_type(x));
-}
-
-// A negative limit stands for the end of its axis.
-static MlirValue slice_at_run_time(qo_builder *b, MlirValue x, MlirValue starts, MlirValue limits,
-                                   MlirValue strides, qo_dims shape) {
-  MlirValue is_open = qo_emit_test(b, "LT", limits, 0);
-  limits =
-      qo_emit_select(b, is_open, qo_emit_convert(b, qo_emit_shape(b, x), qo_type(limits)), limits);
-  return qo_emit(b, "real_dynamic_slice", qo_with_shape(qo_type(x), shape),
-                 QO_VALUES(x, starts, limits, strides), QO_NO_ATTRS);
-}
-
-MlirValue qo_emit_slice(qo_builder *b, MlirValue x, qo_dims starts, qo_dims sizes,
-                        qo_dims strides) {
-  if (qo_dims_equal(sizes, qo_value_shape(x))) return x;
-  qo_dims limits = starts;
-  for (int64_t i = 0; i < limits.count; ++i) {
-    if (sizes.at[i] == 0) starts.at[i] = limits.at[i] = 0;
-    if (sizes.at[i] == QO_DYNAMIC) limits.at[i] = -1;
-    if (sizes.at[i] > 0) limits.at[i] += (sizes.at[i] - 1) * strides.at[i] + 1;
-  }
-  if (!qo_dims_are_static(sizes)) {
-    MlirValue first = qo_emit_ints(b, starts), end = qo_emit_ints(b, limits);
-    return slice_at_run_time(b, x, first, end, qo_emit_ints(b, strides), sizes);
-  }
-  return qo_emit(b, "slice", qo_with_shape(qo_type(x), sizes), QO_VALUES(x),
-                 QO_ATTRS({"start_indices", qo_dims_attr(b->context, starts)},
-                          {"limit_indices", qo_dims_attr(b->context, limits)},
-                          {"strides", qo_dims_attr(b->context, strides)}));
-}
-
-MlirValue qo_emit_slice_axis(qo_builder *b, MlirValue x, int64_t axis, int64_t start,
-                             int64_t size) {
-  qo_dims sizes = qo_value_shape(x), starts = qo_dims_filled(sizes.count, 0);
-  starts.at[axis] = start;
-  sizes.at[axis] = size;
-  return qo_emit_slice(b, x, starts, sizes, qo_dims_filled(sizes.count, 1));
+  return qo_emit_dynamic_pad(b, x, value, low, qo_emit_binary(b, "subtract", total, low),
+                             qo_type(x));
 }
 
 //===--- Slices -------------------------------------------------------------------------------===//
@@ -89,14 +36,14 @@ static MlirValue slice(qo_builder *b, MlirOperation op) {
     return qo_leave(b, op, "its bounds have a dynamic length");
   MlirValue is_open = qo_emit_test(b, "LT", sizes, 0);
   MlirValue limits = qo_emit_select(b, is_open, sizes, qo_emit_binary(b, "add", begin, sizes));
-  return slice_at_run_time(b, x, begin, limits, qo_emit_filled(b, begin, 1), shape);
+  return qo_emit_dynamic_slice(b, x, begin, limits, qo_emit_filled(b, begin, 1), shape);
 }
 
 // Where the slice starts or ends along `axis`, as a vector of one, for a stride of 1.
 static MlirValue run_time_bound(qo_builder *b, MlirOperation op, int64_t axis, bool is_end) {
   MlirValue bounds = qo_operand(op, 1 + is_end);
   MlirValue size =
-      qo_emit_convert(b, qo_build_hlo_sizes(b, qo_operand(op, 0), QO_DIMS(axis)), qo_type(bounds));
+      qo_emit_convert(b, qo_emit_sizes(b, qo_operand(op, 0), QO_DIMS(axis)), qo_type(bounds));
   int64_t mask =
       qo_attr_int(op, is_end ? "end_mask" : "begin_mask") & ~qo_attr_int(op, "shrink_axis_mask");
   if (axis >= qo_dim(qo_type(bounds), 0) || (mask >> axis & 1))
@@ -129,8 +76,8 @@ static MlirValue strided_slice_at_run_time(qo_builder *b, MlirOperation op) {
   }
   MlirValue first = qo_emit_concat(b, (qo_values){starts, rank}, 0);
   MlirValue end = qo_emit_concat(b, (qo_values){limits, rank}, 0);
-  return qo_emit_reshape(b, slice_at_run_time(b, x, first, end, qo_emit_filled(b, first, 1), shape),
-                         result);
+  return qo_emit_reshape(
+      b, qo_emit_dynamic_slice(b, x, first, end, qo_emit_filled(b, first, 1), shape), result);
 }
 
 static MlirValue strided_slice(qo_builder *b, MlirOperation op) {
@@ -229,7 +176,7 @@ static MlirValue pad(qo_builder *b, MlirOperation op) {
   qo_dims vector = QO_DIMS(qo_value_rank(x));
   MlirValue low = qo_emit_reshape(b, qo_emit_slice_axis(b, pairs, 1, 0, 1), vector);
   MlirValue high = qo_emit_reshape(b, qo_emit_slice_axis(b, pairs, 1, 1, 1), vector);
-  return pad_at_run_time(b, x, value, low, high, qo_result_type(op, 0));
+  return qo_emit_dynamic_pad(b, x, value, low, high, qo_result_type(op, 0));
 }
 
 static MlirValue mirror_pad(qo_builder *b, MlirOperation op) {

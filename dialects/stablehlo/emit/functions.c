@@ -1,19 +1,19 @@
 // CHLO's elementwise functions in terms of StableHLO's.
-#include "passes/convert/chlo_to_stablehlo/lowering.h"
+#include "dialects/stablehlo/emit/functions.h"
 
-#define INF "1e999"
+#include "quant-opt/emit.h"
+
 #define LOG_2 "0.69314718055994531"
-#define PI "3.1415926535897932"
 
-static const qo_formula formulas[] = {
-    {.name = "is_inf", .text = "abs(x) == " INF},
-    {.name = "is_pos_inf", .text = "x == " INF},
-    {.name = "is_neg_inf", .text = "x == -" INF},
+static const qo_hlo_function functions[] = {
+    {.name = "is_inf", .text = "abs(x) == inf"},
+    {.name = "is_pos_inf", .text = "x == inf"},
+    {.name = "is_neg_inf", .text = "x == -inf"},
     // The bits of a float count its magnitudes in order.
     {.name = "next_after",
-     .text = "away = add_to_bits(x == 0 ? 0 * sign(y) : x, 1); "
+     .text = "away = bitcast(bits(x == 0 ? 0 * sign(y) : x) + 1, x); "
              "x != x ? x : y != y ? y : x == y ? y : x == 0 ? away : "
-             "(y > x) == (x > 0) ? away : add_to_bits(x, -1)",
+             "(y > x) == (x > 0) ? away : bitcast(bits(x) - 1, x)",
      .keeps_type = true},
 
     {.name = "acos", .text = "atan2(sqrt((1 - x) * (1 + x)), x)"},
@@ -26,7 +26,7 @@ static const qo_formula formulas[] = {
     {.name = "asinh",
      .text = "a = abs(x); s = a * a; "
              "sign(x) * (a > 1e9 ? log(a) + " LOG_2 " : log_plus_one(a + s / (1 + sqrt(1 + s))))"},
-    {.name = "atanh", .text = "0.5 * (log_plus_one(x) - log_plus_one(negate(x)))"},
+    {.name = "atanh", .text = "0.5 * (log_plus_one(x) - log_plus_one(-x))"},
     {.name = "cosh", .text = "h = exponential(0.5 * abs(x)); 0.5 * h * h + 0.5 / h / h"},
     {.name = "sinh",
      .text = "a = abs(x); e = exponential_minus_one(a); h = exponential(0.5 * a); "
@@ -48,8 +48,7 @@ static const qo_formula formulas[] = {
                  "-2.7835162072109212e-14, 1.6342614095367152e-15, -9.0639708428086728e-17)"},
     // For x >= 1, which 1 - 8 / (x + 3) maps to [-1, 1]. There, the polynomial is the Chebyshev
     // series of erfc(x) * exp(x^2) * (x + 3), cut off at a relative error of 2e-8, or of 1e-15.
-    {.name = "erfc_tail",
-     .text = "s = x + 3; exponential(negate(x * x)) * erfc_fit(1 - 8 / s) / s"},
+    {.name = "erfc_tail", .text = "s = x + 3; exponential(-(x * x)) * erfc_fit(1 - 8 / s) / s"},
     {.name = "erfc_fit",
      .text = "poly(x, 0.885637112, -0.479661444, 0.223872226, -0.0876256542, 0.0273220937, "
              "-0.00599267746, 0.000499440154, 0.000207416185, -6.89372936e-05)",
@@ -63,9 +62,9 @@ static const qo_formula formulas[] = {
 
     // Winitzki's approximation has three digits, and each step of Halley's method triples them.
     {.name = "erf_inv",
-     .text = "a = abs(x); l = log_plus_one(negate(a)) + log_plus_one(a); t = 4.33 + 0.5 * l; "
+     .text = "a = abs(x); l = log_plus_one(-a) + log_plus_one(a); t = 4.33 + 0.5 * l; "
              "guess = sqrt(maximum(sqrt(t * t - l / 0.147) - t, 0)); "
-             "sign(x) * (a == 1 ? " INF " : erf_inv_steps(a, guess))"},
+             "sign(x) * (a == 1 ? inf : erf_inv_steps(a, guess))"},
     {.name = "erf_inv_steps",
      .text = "erf_inv_step(x, erf_inv_step(x, y))",
      .f64_text = "erf_inv_step(x, erf_inv_step(x, erf_inv_step(x, y)))"},
@@ -82,20 +81,22 @@ static const qo_formula formulas[] = {
              "poly(1 / (w * w), 0.083333333333333333, -0.0027777777777777778, "
              "0.00079365079365079365, -0.00059523809523809524, 0.00084175084175084175, "
              "-0.0019175269175269175, 0.0064102564102564103) / w; "
-             "s = abs(sine(" PI " * (x - round_nearest_even(x)))); "
-             "abs(x) == " INF " ? " INF " : x < 0.5 ? 1.1447298858494002 - log(s) - g : g"},
+             "s = abs(sine(pi * (x - round_nearest_even(x)))); "
+             "abs(x) == inf ? inf : x < 0.5 ? 1.1447298858494002 - log(s) - g : g"},
     {.name = "digamma",
      .text = "z = x < 0.5 ? 1 - x : x; w = z + 8; u = 1 / (w * w); "
              "g = log(w) - 0.5 / w - u * poly(u, 0.083333333333333333, -0.0083333333333333333, "
              "0.0039682539682539683, -0.0041666666666666667, 0.0075757575757575758, "
              "-0.021092796092796093, 0.083333333333333333) - (1 / (z + 7) + 1 / (z + 6) + "
              "1 / (z + 5) + 1 / (z + 4) + 1 / (z + 3) + 1 / (z + 2) + 1 / (z + 1) + 1 / z); "
-             "t = " PI " * (x - round_nearest_even(x)); "
-             "x < 0.5 ? (t == 0 ? t / t : g - " PI " * cosine(t) / sine(t)) : g"},
+             "t = pi * (x - round_nearest_even(x)); "
+             "x < 0.5 ? (t == 0 ? t / t : g - pi * cosine(t) / sine(t)) : g"},
 };
 
-const qo_formula *qo_chlo_find_formula(const char *name) {
-  for (int64_t i = 0; i < QO_COUNT(formulas); ++i)
-    if (qo_str_eq(formulas[i].name, name)) return &formulas[i];
+const qo_hlo_function *qo_hlo_find_function(const char *name) {
+  for (int64_t i = 0; i < QO_COUNT(functions); ++i)
+    if (qo_str_eq(functions[i].name, name)) return &functions[i];
   return NULL;
 }
+
+bool qo_emit_has_function(const char *name) { return qo_hlo_find_function(name) != NULL; }

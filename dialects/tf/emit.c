@@ -1,4 +1,4 @@
-#include "dialects/tf/constants.h"
+#include "dialects/tf/emit.h"
 
 #include "dialects/tf_type/types.h"
 #include "quant-opt/eval.h"
@@ -13,6 +13,10 @@ MlirValue qo_tf_const_splat(qo_builder *b, MlirType type, double value) {
 
 MlirValue qo_tf_const_scalar(qo_builder *b, MlirType element, double value) {
   return qo_tf_const_splat(b, qo_tensor_type(QO_NO_DIMS, element), value);
+}
+
+MlirValue qo_tf_f32(qo_builder *b, double value) {
+  return qo_tf_const_scalar(b, qo_f32_type(b->context), value);
 }
 
 MlirValue qo_tf_const_vector(qo_builder *b, int64_t bits, qo_dims values) {
@@ -38,6 +42,19 @@ MlirValue qo_tf_cast(qo_builder *b, MlirValue x, MlirType type) {
 
 MlirValue qo_tf_cast_if_needed(qo_builder *b, MlirValue x, MlirType type) {
   return QO_SAME(qo_type(x), type) ? x : qo_tf_cast(b, x, type);
+}
+
+MlirValue qo_tf_emit(qo_builder *b, const char *name, qo_values operands) {
+  MlirType type = qo_unranked_type(qo_element_type(qo_type(operands.at[0])));
+  return qo_build(b, name, type, operands, QO_NO_ATTRS);
+}
+
+MlirValue qo_tf_binary(qo_builder *b, const char *name, MlirValue x, MlirValue y) {
+  return qo_tf_emit(b, name, QO_VALUES(x, y));
+}
+
+MlirValue qo_tf_convert(qo_builder *b, MlirValue x, MlirType element) {
+  return qo_tf_cast(b, x, qo_unranked_type(element));
 }
 
 MlirValue qo_tf_skip_identities(MlirValue value) {
