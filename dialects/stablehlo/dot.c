@@ -101,11 +101,10 @@ static bool infer_dot(MlirOperation op, MlirType *types, qo_error *error) {
 
 static bool is_symmetric(MlirType type) {
   qo_arena arena = {0};
-  qo_uniform uniform = qo_uniform_of(&arena, type);
-  int64_t zeros = 0;
-  while (zeros < uniform.count && uniform.zero_points[zeros] == 0) ++zeros;
+  qo_quantization uniform = qo_quantization_of(&arena, type);
+  bool has_zero_point = qo_has_zero_point(uniform);
   qo_arena_clear(&arena);
-  return zeros == uniform.count;
+  return !has_zero_point;
 }
 
 // C13 is left out: JAX writes products of operands that differ in element type.
@@ -146,8 +145,8 @@ static int64_t result_axis(MlirOperation op, int64_t rhs_axis) {
 }
 
 static bool evaluate_dot(qo_eval *e, MlirOperation op) {
-  const qo_quantization *rhs = qo_eval_quantization(e, qo_operand_type(op, 1));
-  return qo_hlo_return_product(e, op, contract, rhs ? result_axis(op, rhs->axis) : -1);
+  const qo_codec *rhs = qo_eval_codec(e, qo_operand_type(op, 1));
+  return qo_hlo_return_product(e, op, contract, rhs ? result_axis(op, rhs->of.axis) : -1);
 }
 
 static bool evaluate_einsum(qo_eval *e, MlirOperation op) {

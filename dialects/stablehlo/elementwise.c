@@ -83,13 +83,14 @@ static bool check_float_format(MlirOperation op, qo_error *error) {
 
 // Whether the stored values can simply be added, as a bias is to the sums of a product.
 static bool adds_stored_values(qo_eval *e, MlirOperation op) {
-  const qo_quantization *q = qo_eval_quantization(e, qo_result_type(op, 0));
-  if (!q || q->storage != QO_I32 || q != qo_eval_quantization(e, qo_operand_type(op, 0)) ||
-      q != qo_eval_quantization(e, qo_operand_type(op, 1)))
+  const qo_codec *q = qo_eval_codec(e, qo_result_type(op, 0));
+  if (!q || q->storage != QO_I32 || q != qo_eval_codec(e, qo_operand_type(op, 0)) ||
+      q != qo_eval_codec(e, qo_operand_type(op, 1)))
     return false;
   qo_int_range a = qo_range_estimate(qo_input(e, 0)), b = qo_range_estimate(qo_input(e, 1));
   return qo_range_within(qo_range_estimate(q->zero_points), 0, 0) &&
-         qo_range_within((qo_int_range){a.low + b.low, a.high + b.high}, q->min, q->max);
+         qo_range_within((qo_int_range){a.low + b.low, a.high + b.high}, q->of.storage_min,
+                         q->of.storage_max);
 }
 
 static bool evaluate_add(qo_eval *e, MlirOperation op) {

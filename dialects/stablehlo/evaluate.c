@@ -52,8 +52,8 @@ bool qo_hlo_return_top_k(qo_eval *e, int64_t k) {
 
 qo_tensor *qo_hlo_cast(qo_eval *e, qo_tensor *x, MlirType from, MlirType to) {
   if (QO_SAME(qo_element_type(from), qo_element_type(to))) return x;
-  const qo_quantization *source = qo_eval_quantization(e, from);
-  const qo_quantization *target = qo_eval_quantization(e, to);
+  const qo_codec *source = qo_eval_codec(e, from);
+  const qo_codec *target = qo_eval_codec(e, to);
   if (source) x = qo_dequantize(e->ws, x, source);
   if (target) return qo_quantize(e->ws, qo_convert(e->ws, x, target->scales->dtype), target);
   qo_dtype dtype;
@@ -75,14 +75,14 @@ qo_tensors qo_hlo_cast_to_results(qo_eval *e, MlirOperation op, int64_t first, i
 // The scales of the exact integer product. They are the very tensor of the result's scales if they
 // differ from those by rounding alone, and the product can be stored as it is.
 static qo_tensor *product_scales(qo_eval *e, MlirOperation op, int64_t scale_axis) {
-  const qo_quantization *lhs = qo_eval_quantization(e, qo_operand_type(op, 0));
-  const qo_quantization *rhs = qo_eval_quantization(e, qo_operand_type(op, 1));
-  const qo_quantization *result = qo_eval_quantization(e, qo_result_type(op, 0));
+  const qo_codec *lhs = qo_eval_codec(e, qo_operand_type(op, 0));
+  const qo_codec *rhs = qo_eval_codec(e, qo_operand_type(op, 1));
+  const qo_codec *result = qo_eval_codec(e, qo_result_type(op, 0));
   qo_tensor *scales = qo_multiply(e->ws, qo_convert(e->ws, lhs->scales, QO_F64),
                                   qo_convert(e->ws, rhs->scales, QO_F64));
   if (!scales || scales->count != result->scales->count || result->storage != QO_I32 ||
-      result->min != INT32_MIN || result->max != INT32_MAX ||
-      (scales->count > 1 && result->axis != scale_axis))
+      result->of.storage_min != INT32_MIN || result->of.storage_max != INT32_MAX ||
+      (scales->count > 1 && (result->of.axis != scale_axis || result->of.block.count > 0)))
     return scales;
   for (int64_t i = 0; i < scales->count; ++i)
     if (qo_tensor_int(result->zero_points, i) != 0 ||
@@ -93,12 +93,11 @@ static qo_tensor *product_scales(qo_eval *e, MlirOperation op, int64_t scale_axi
 
 bool qo_hlo_return_product(qo_eval *e, MlirOperation op, qo_hlo_product *multiply,
                            int64_t scale_axis) {
-  const qo_quantization *lhs = qo_eval_quantization(e, qo_operand_type(op, 0));
-  const qo_quantization *rhs = qo_eval_quantization(e, qo_operand_type(op, 1));
-  const qo_quantization *result = qo_eval_quantization(e, qo_result_type(op, 0));
-  bool in_integers = lhs && rhs && result && qo_dtype_bits(lhs->storage) <= 16 &&
-                     qo_dtype_bits(rhs->storage) <= 16 &&
-                     (rhs->scales->count == 1 || scale_axis >= 0);
+  const qo_codec *lhs = qo_eval_codec(e, qo_operand_type(op, 0));
+  const qo_codec *rhs = qo_eval_codec(e, qo_operand_type(op, 1));
+  const qo_codec *result = qo_eval_codec(e, qo_result_type(op, 0));
+  bool in_integers = lhs && rhs && result && lhs->of.bits <= 16 && rhs->of.bits <= 16 &&
+                     rhs->of.block.count == 0 && (rhs->of.count == 1 || scale_axis >= 0);
   if (!in_integers) {
     qo_dtype dtype = result ? result->scales->dtype : qo_output_dtype(e, 0);
     qo_tensor *real =
@@ -106,8 +105,7 @@ bool qo_hlo_return_product(qo_eval *e, MlirOperation op, qo_hlo_product *multipl
     return qo_return(e, qo_output_from_real(e, 0, real));
   }
 
-  qo_dtype dtype =
-      qo_dtype_bits(lhs->storage) + qo_dtype_bits(rhs->storage) <= 16 ? QO_I32 : QO_I64;
+  qo_dtype dtype = lhs->of.bits + rhs->of.bits <= 16 ? QO_I32 : QO_I64;
   qo_tensor *sums = multiply(e, op, qo_input_centered(e, 0), qo_input_centered(e, 1), dtype);
   qo_tensor *scales = qo_eval_once(e, product_scales, scale_axis, QO_NO_TENSORS);
   if (!sums || !scales) return false;

@@ -27,8 +27,8 @@ static bool has_usual_width(MlirType type, int64_t most) {
   return bits >= 2 && bits <= most && (bits & (bits - 1)) == 0;
 }
 
-static bool check_uniform(MlirType type, const qo_uniform *uniform, qo_error *error) {
-  if (!has_usual_width(type, 32) || mlirIntegerTypeIsSigned(uniform->storage))
+static bool check_uniform(MlirType type, const qo_quantization *uniform, qo_error *error) {
+  if (!has_usual_width(type, 32) || (uniform->spells_sign && uniform->is_signed))
     return qo_fail(error, "its storage must be i or u with 2, 4, 8, 16 or 32 bits");
   for (int64_t i = 0; i < uniform->count; ++i) {
     int64_t zero_point = uniform->zero_points[i];
@@ -52,7 +52,7 @@ bool qo_hlo_check_quantization(MlirType type, qo_error *error) {
     if (!qo_hlo_check_quantization(mlirTupleTypeGetType(type, i), error)) return false;
   if (!qo_is_quantized(type)) return true;
   qo_arena arena = {0};
-  qo_uniform uniform = qo_uniform_of(&arena, type);
+  qo_quantization uniform = qo_quantization_of(&arena, type);
   bool is_valid = check_uniform(type, &uniform, error);
   qo_arena_clear(&arena);
   return is_valid;
@@ -68,7 +68,8 @@ static int class_of(MlirType type) {
     if (qo_is_unsigned(element)) return has_usual_width(element, 64) ? UNSIGNED : 0;
     return qo_is_bool(element) ? BOOL : has_usual_width(element, 64) ? SIGNED : 0;
   }
-  if (qo_is_quantized(element)) return qo_is_per_axis(element) ? PER_AXIS : PER_TENSOR;
+  if (qo_is_per_tensor(element)) return PER_TENSOR;
+  if (qo_is_per_axis(element)) return PER_AXIS;
   if (qo_is_complex(element)) {
     MlirType part = mlirComplexTypeGetElementType(element);
     return mlirTypeIsAF32(part) || mlirTypeIsAF64(part) ? COMPLEX : 0;

@@ -20,8 +20,8 @@ static bool check_quantized_along(MlirOperation op, int64_t axis, int rule, qo_e
 static bool check_scales_kept(MlirOperation op, int rule, qo_error *error) {
   if (!qo_is_per_axis(qo_operand_type(op, 0))) return true;
   qo_arena arena = {0};
-  qo_uniform from = qo_uniform_of(&arena, qo_operand_type(op, 0));
-  qo_uniform to = qo_uniform_of(&arena, qo_result_type(op, 0));
+  qo_quantization from = qo_quantization_of(&arena, qo_operand_type(op, 0));
+  qo_quantization to = qo_quantization_of(&arena, qo_result_type(op, 0));
   bool is_kept = from.count == to.count || from.count == 1;
   for (int64_t i = 0; is_kept && i < to.count; ++i)
     is_kept = from.scales[i % from.count] == to.scales[i] &&
@@ -116,9 +116,9 @@ static bool check_dynamic_reshape(MlirOperation op, qo_error *error) {
 static MlirType transposed_element(MlirType type, qo_dims permutation) {
   if (!qo_is_per_axis(type)) return qo_element_type(type);
   qo_arena arena = {0};
-  qo_uniform uniform = qo_uniform_of(&arena, type);
+  qo_quantization uniform = qo_quantization_of(&arena, type);
   uniform.axis = qo_dims_find(permutation, uniform.axis);
-  MlirType element = qo_uniform_type(uniform);
+  MlirType element = qo_quantized_type(type, uniform);
   qo_arena_clear(&arena);
   return element;
 }

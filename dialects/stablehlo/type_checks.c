@@ -61,11 +61,12 @@ bool qo_hlo_same_baseline(MlirType a, MlirType b) {
   if (QO_SAME(qo_element_type(a), qo_element_type(b))) return true;
   if (!qo_is_quantized(a) || !qo_is_quantized(b)) return false;
   qo_arena arena = {0};
-  qo_uniform x = qo_uniform_of(&arena, a), y = qo_uniform_of(&arena, b);
+  qo_quantization x = qo_quantization_of(&arena, a), y = qo_quantization_of(&arena, b);
   qo_arena_clear(&arena);
-  return QO_SAME(x.storage, y.storage) && QO_SAME(x.expressed, y.expressed) &&
+  return QO_SAME(qo_storage_type(qo_element_type(a)), qo_storage_type(qo_element_type(b))) &&
+         QO_SAME(qo_expressed_type(qo_element_type(a)), qo_expressed_type(qo_element_type(b))) &&
          x.storage_min == y.storage_min && x.storage_max == y.storage_max &&
-         (x.axis < 0) == (y.axis < 0);
+         (x.axis < 0) == (y.axis < 0) && qo_dims_equal(x.block, y.block);
 }
 
 static bool is_within_bounds(MlirType sized, MlirType bounded) {
@@ -95,7 +96,7 @@ bool qo_hlo_types_fit(MlirType a, MlirType b) {
 int64_t qo_hlo_quantized_axis(MlirType type) {
   if (!qo_is_per_axis(type)) return -1;
   qo_arena arena = {0};
-  int64_t axis = qo_uniform_of(&arena, type).axis;
+  int64_t axis = qo_quantization_of(&arena, type).axis;
   qo_arena_clear(&arena);
   return axis;
 }

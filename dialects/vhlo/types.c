@@ -54,11 +54,11 @@ static bool has_axis(const qo_vhlo_form *form) {
 static bool split_uniform(const qo_vhlo_form *form, MlirAttribute plain,
                           MlirAttribute *out_fields) {
   MlirType type = qo_as_type(plain);
-  if (mlirTypeIsAShaped(type) || !qo_is_quantized(type) || qo_is_per_axis(type) != has_axis(form))
+  if (mlirTypeIsAShaped(type) || !(has_axis(form) ? qo_is_per_axis(type) : qo_is_per_tensor(type)))
     return false;
   MlirContext context = mlirTypeGetContext(type);
   qo_arena arena = {0};
-  qo_uniform uniform = qo_uniform_of(&arena, type);
+  qo_quantization uniform = qo_quantization_of(&arena, type);
   MlirAttribute *scales = QO_NEW(&arena, MlirAttribute, uniform.count);
   MlirAttribute *zero_points = QO_NEW(&arena, MlirAttribute, uniform.count);
   for (int64_t i = 0; i < uniform.count; ++i) {
@@ -67,8 +67,8 @@ static bool split_uniform(const qo_vhlo_form *form, MlirAttribute plain,
   }
   uniform_layout at = has_axis(form) ? per_axis : per_tensor;
   out_fields[FLAGS] = qo_i64_attr(context, uniform.is_signed);
-  out_fields[STORAGE] = mlirTypeAttrGet(uniform.storage);
-  out_fields[EXPRESSED] = mlirTypeAttrGet(uniform.expressed);
+  out_fields[STORAGE] = mlirTypeAttrGet(qo_storage_type(type));
+  out_fields[EXPRESSED] = mlirTypeAttrGet(qo_expressed_type(type));
   out_fields[at.min] = qo_i64_attr(context, uniform.storage_min);
   out_fields[at.max] = qo_i64_attr(context, uniform.storage_max);
   if (has_axis(form)) {
@@ -83,9 +83,8 @@ static bool split_uniform(const qo_vhlo_form *form, MlirAttribute plain,
   return true;
 }
 
-static bool is_valid_uniform(qo_uniform uniform) {
-  if (!mlirTypeIsAInteger(uniform.storage) || !mlirTypeIsAFloat(uniform.expressed)) return false;
-  int64_t bits = qo_bit_width(uniform.storage);
+static bool is_valid_uniform(qo_quantization uniform) {
+  int64_t bits = uniform.bits;
   if (bits > 32 || uniform.count == 0) return false;
   int64_t lowest = uniform.is_signed ? -((int64_t)1 << bits) / 2 : 0;
   for (int64_t i = 0; i < uniform.count; ++i)
@@ -98,6 +97,8 @@ static MlirAttribute join_uniform(const qo_vhlo_form *form, MlirContext context,
                                   const MlirAttribute *fields) {
   uniform_layout at = has_axis(form) ? per_axis : per_tensor;
   MlirAttribute scale_list = fields[at.scales], zero_point_list = fields[at.zero_points];
+  MlirType storage = qo_as_type(fields[STORAGE]), expressed = qo_as_type(fields[EXPRESSED]);
+  if (!mlirTypeIsAInteger(storage) || !mlirTypeIsAFloat(expressed)) return invalid;
   int64_t axis = -1;
   if (has_axis(form)) {
     axis = qo_as_int(fields[at.axis]);
@@ -114,17 +115,17 @@ static MlirAttribute join_uniform(const qo_vhlo_form *form, MlirContext context,
     scales[i] = qo_as_float(qo_attr_at(scale_list, i));
     zero_points[i] = qo_as_int(qo_attr_at(zero_point_list, i));
   }
-  qo_uniform uniform = {.storage = qo_as_type(fields[STORAGE]),
-                        .expressed = qo_as_type(fields[EXPRESSED]),
-                        .is_signed = qo_as_int(fields[FLAGS]) & 1,
-                        .storage_min = qo_as_int(fields[at.min]),
-                        .storage_max = qo_as_int(fields[at.max]),
-                        .axis = axis,
-                        .count = count,
-                        .scales = scales,
-                        .zero_points = zero_points};
+  qo_quantization uniform = {.bits = qo_bit_width(storage),
+                             .spells_sign = !mlirIntegerTypeIsSignless(storage),
+                             .is_signed = qo_as_int(fields[FLAGS]) & 1,
+                             .storage_min = qo_as_int(fields[at.min]),
+                             .storage_max = qo_as_int(fields[at.max]),
+                             .axis = axis,
+                             .count = count,
+                             .scales = scales,
+                             .zero_points = zero_points};
   MlirAttribute plain =
-      is_valid_uniform(uniform) ? mlirTypeAttrGet(qo_uniform_type(uniform)) : invalid;
+      is_valid_uniform(uniform) ? mlirTypeAttrGet(qo_quantized_type(expressed, uniform)) : invalid;
   qo_arena_clear(&arena);
   return plain;
 }

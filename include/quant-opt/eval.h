@@ -42,8 +42,8 @@ bool qo_dtype_of(MlirType type, qo_dtype *out_dtype);
 // Signed integers become signless.
 MlirType qo_dtype_type(MlirContext context, qo_dtype dtype);
 MlirType qo_type_of_tensor(MlirContext context, const qo_tensor *tensor);
-// The tensors belong to `ws`. Refuses a type that is not !quant.uniform.
-bool qo_quantization_of(qo_workspace *ws, MlirType type, qo_quantization *out_quantization);
+// The tensors belong to `ws`, and the arrays to `arena`. Refuses a type that is not !quant.uniform.
+qo_codec qo_codec_of(qo_workspace *ws, qo_arena *arena, MlirType type);
 
 // The elements of dense<...> or dense_resource<...>, without a copy where that is possible, or a
 // number as a scalar. Refuses any other attribute.
@@ -98,7 +98,7 @@ qo_tensor *qo_eval_once(qo_eval *e, qo_derivation *derive, int64_t index, qo_ten
 //===--- Quantized operands, for hooks that see storage ---------------------------------------===//
 
 // NULL unless the elements of `type` are !quant.uniform. Lasts as long as the executor.
-const qo_quantization *qo_eval_quantization(qo_eval *e, MlirType type);
+const qo_codec *qo_eval_codec(qo_eval *e, MlirType type);
 // An operand's real values, and its stored values minus their zero points. One that is not
 // quantized comes back as it is. Both are computed once for a constant.
 qo_tensor *qo_input_dequantized(qo_eval *e, int64_t index);

@@ -6,6 +6,7 @@
 #ifndef QO_KERNELS_H
 #define QO_KERNELS_H
 
+#include "quant-opt/quantization.h"
 #include "quant-opt/tensor.h"
 
 #ifdef __cplusplus
@@ -121,22 +122,23 @@ qo_tensor *qo_reduce_precision(qo_workspace *ws, qo_tensor *x, int64_t exponent_
 
 //===--- Quantization -------------------------------------------------------------------------===//
 
-// real = (stored - zero_point) * scale
+// A quantization with its parameters as tensors, which kernels can reuse from run to run.
 typedef struct {
-  qo_dtype storage;
-  int64_t min, max;       // Of the stored values.
-  qo_tensor *scales;      // Of the expressed type. One element, or one for each index of `axis`.
-  qo_tensor *zero_points; // Of an integer type. Likewise.
-  int64_t axis;           // Ignored if both have one element.
-} qo_quantization;
+  qo_quantization of;
+  qo_dtype storage;                // The narrowest that has its bits.
+  qo_tensor *scales, *zero_points; // Vectors, of the real type and of integers. NULL on failure.
+} qo_codec;
 
+// Borrows the arrays of `q`.
+qo_codec qo_codec_for(qo_workspace *ws, qo_quantization q, qo_dtype real);
+// Shapes a vector with an element for each scale of `q` to broadcast against `x`.
+qo_tensor *qo_spread_parameters(qo_workspace *ws, qo_tensor *vector, const qo_quantization *q,
+                                qo_tensor *x);
 // round_even(clamp(min, x / scale + zero_point, max))
-qo_tensor *qo_quantize(qo_workspace *ws, qo_tensor *x, const qo_quantization *to);
-qo_tensor *qo_dequantize(qo_workspace *ws, qo_tensor *x, const qo_quantization *from);
-qo_tensor *qo_requantize(qo_workspace *ws, qo_tensor *x, const qo_quantization *from,
-                         const qo_quantization *to);
+qo_tensor *qo_quantize(qo_workspace *ws, qo_tensor *x, const qo_codec *to);
+qo_tensor *qo_dequantize(qo_workspace *ws, qo_tensor *x, const qo_codec *from);
 // stored - zero_point, as i32 (i64 for storage of 32 bits): what integer products take.
-qo_tensor *qo_subtract_zero_points(qo_workspace *ws, qo_tensor *x, const qo_quantization *from);
+qo_tensor *qo_subtract_zero_points(qo_workspace *ws, qo_tensor *x, const qo_codec *from);
 // TensorFlow's FakeQuant, which first nudges the range so that it holds zero exactly. `min` and
 // `max` broadcast against `x`. With `divides` it divides by the scale, as FakeQuantWithMinMaxVars
 // does, where the other forms multiply by its inverse; that decides ties.

@@ -4,7 +4,7 @@
 #ifndef QO_TYPES_H
 #define QO_TYPES_H
 
-#include "quant-opt/dims.h"
+#include "quant-opt/quantization.h"
 
 #include "mlir-c/BuiltinTypes.h"
 #include "mlir-c/IR.h"
@@ -71,25 +71,17 @@ MlirType qo_f32_type(MlirContext context);
 
 //===--- Quantized elements -------------------------------------------------------------------===//
 
-// The parts of a !quant.uniform type.
-typedef struct {
-  MlirType storage; // An integer type; `is_signed` tells how to read it.
-  MlirType expressed;
-  bool is_signed;
-  int64_t storage_min, storage_max;
-  int64_t axis; // -1 for one scale in all.
-  int64_t count;
-  const double *scales;
-  const int64_t *zero_points;
-} qo_uniform;
-
-// Whether the elements are !quant.uniform, per tensor or per axis.
+// Whether the elements are !quant.uniform: per tensor, per axis or per block.
 bool qo_is_quantized(MlirType type);
+bool qo_is_per_tensor(MlirType type);
 bool qo_is_per_axis(MlirType type);
+bool qo_is_per_block(MlirType type);
 // The arrays belong to `arena`. For a type that is not quantized, `count` is 0.
-qo_uniform qo_uniform_of(qo_arena *arena, MlirType type);
-// The element type, which copies the arrays.
-MlirType qo_uniform_type(qo_uniform uniform);
+qo_quantization qo_quantization_of(qo_arena *arena, MlirType type);
+// The element type, which copies the arrays. It stands for the same float type as `like`, whose
+// elements are floats or are quantized. Scales are kept within that type's range, and MLIR rounds
+// those of blocks to it.
+MlirType qo_quantized_type(MlirType like, qo_quantization q);
 // The same shape with the stored integers, or with the real numbers that they stand for, as its
 // elements. A type that is not quantized comes back as it is.
 MlirType qo_storage_type(MlirType type);

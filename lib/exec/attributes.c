@@ -53,42 +53,32 @@ MlirType qo_type_of_tensor(MlirContext context, const qo_tensor *tensor) {
   return qo_tensor_type(tensor->shape, qo_dtype_type(context, tensor->dtype));
 }
 
-bool qo_quantization_of(qo_workspace *ws, MlirType type, qo_quantization *out_quantization) {
-  qo_dtype storage, expressed;
-  if (!qo_is_quantized(type) || !qo_dtype_of(type, &storage) ||
-      !qo_dtype_of(qo_expressed_type(type), &expressed)) {
-    qo_refuse(ws, "cannot compute with %s as a quantized type", qo_type_text(type));
-    return false;
-  }
-  qo_arena arena = {0};
-  qo_uniform uniform = qo_uniform_of(&arena, type);
-  qo_dims shape = QO_DIMS(uniform.count);
-  qo_dtype wide = qo_dtype_bits(storage) < 32 || storage == QO_I32 ? QO_I32 : QO_I64;
-  qo_tensor *zero_points = qo_tensor_copy(ws, QO_I64, shape, uniform.zero_points);
-  *out_quantization = (qo_quantization){
-      .storage = storage,
-      .min = uniform.storage_min,
-      .max = uniform.storage_max,
-      .scales = qo_compute(ws, qo_tensor_from_doubles(ws, expressed, shape, uniform.scales)),
-      .zero_points = qo_compute(ws, qo_convert(ws, zero_points, wide)),
-      .axis = uniform.axis};
-  qo_arena_clear(&arena);
-  return out_quantization->scales && out_quantization->zero_points;
+qo_codec qo_codec_of(qo_workspace *ws, qo_arena *arena, MlirType type) {
+  qo_dtype real;
+  if (qo_is_quantized(type) && qo_dtype_of(qo_expressed_type(type), &real))
+    return qo_codec_for(ws, qo_quantization_of(arena, type), real);
+  qo_refuse(ws, "cannot compute with %s as a quantized type", qo_type_text(type));
+  return (qo_codec){0};
 }
 
 qo_tensor *qo_real_values(qo_workspace *ws, qo_tensor *stored, MlirType type) {
-  qo_quantization quantization;
   if (!qo_is_quantized(type)) return stored;
-  return qo_quantization_of(ws, type, &quantization) ? qo_dequantize(ws, stored, &quantization)
-                                                     : NULL;
+  qo_arena arena = {0};
+  qo_codec codec = qo_codec_of(ws, &arena, type);
+  qo_tensor *real = qo_dequantize(ws, stored, &codec);
+  qo_arena_clear(&arena);
+  return real;
 }
 
 qo_tensor *qo_stored_values(qo_workspace *ws, qo_tensor *real, MlirType type) {
   qo_dtype dtype;
-  qo_quantization quantization;
   if (!qo_is_quantized(type)) return qo_dtype_of(type, &dtype) ? qo_convert(ws, real, dtype) : real;
-  if (!qo_quantization_of(ws, type, &quantization)) return NULL;
-  return qo_quantize(ws, qo_convert(ws, real, quantization.scales->dtype), &quantization);
+  qo_arena arena = {0};
+  qo_codec codec = qo_codec_of(ws, &arena, type);
+  qo_tensor *stored =
+      codec.scales ? qo_quantize(ws, qo_convert(ws, real, codec.scales->dtype), &codec) : NULL;
+  qo_arena_clear(&arena);
+  return stored;
 }
 
 //===--- From attributes ----------------------------------------------------------------------===//

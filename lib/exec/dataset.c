@@ -2,6 +2,7 @@
 
 #include "lib/exec/attributes.h"
 #include "lib/formats/npy.h"
+#include "lib/quant/params.h"
 #include "lib/tensor/loops.h"
 #include "quant-opt/func.h"
 
@@ -33,12 +34,15 @@ static uint64_t next_random(uint64_t *state) {
 
 qo_tensor *qo_random_tensor(qo_workspace *ws, MlirType type, uint64_t seed) {
   qo_dtype dtype;
-  qo_quantization range = {.max = 9};
+  qo_levels range = {0, 9};
   if (!qo_dtype_of(type, &dtype) || (qo_is_tensor(type) && !qo_has_rank(type)))
     return qo_refuse(ws, "cannot make up values of type %s", qo_type_text(type));
   if (qo_dtype_bits(dtype) <= 8)
-    range = (qo_quantization){.min = qo_dtype_lowest(dtype), .max = qo_dtype_highest(dtype)};
-  if (qo_is_quantized(type) && !qo_quantization_of(ws, type, &range)) return NULL;
+    range = (qo_levels){qo_dtype_lowest(dtype), qo_dtype_highest(dtype)};
+  qo_arena arena = {0};
+  qo_quantization q = qo_quantization_of(&arena, type);
+  qo_arena_clear(&arena);
+  if (q.count > 0) range = (qo_levels){q.storage_min, q.storage_max};
 
   qo_dims shape = qo_shape(type);
   for (int64_t axis = 0; axis < shape.count; ++axis)

@@ -87,9 +87,9 @@ void qo_executor_destroy(qo_executor *executor) {
     if (state->def->destroy) state->def->destroy(state->memory);
   }
   for (int64_t i = 0; i < executor->frames.count; ++i) qo_frame_forget(executor->frames.at[i]);
-  for (int64_t i = 0; i < executor->quantizations.count; ++i) {
-    qo_tensor_release(executor->quantizations.at[i]->scales);
-    qo_tensor_release(executor->quantizations.at[i]->zero_points);
+  for (int64_t i = 0; i < executor->codecs.count; ++i) {
+    qo_tensor_release(executor->codecs.at[i]->scales);
+    qo_tensor_release(executor->codecs.at[i]->zero_points);
   }
   qo_scope_end(executor->ws, scope);
   qo_symbols_destroy(executor->symbols);

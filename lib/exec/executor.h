@@ -69,8 +69,8 @@ struct qo_executor {
   QO_LIST(qo_frame *) frames;
   QO_LIST(qo_state *) states;
   qo_map states_by_key;
-  QO_LIST(qo_quantization *) quantizations;
-  qo_map quantizations_by_type;
+  QO_LIST(qo_codec *) codecs;
+  qo_map codecs_by_type;
 
   bool has_failed;  // In any run.
   bool is_reported; // The failure that is on its way out needs no other message.

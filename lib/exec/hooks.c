@@ -47,8 +47,8 @@ qo_dtype qo_output_dtype(qo_eval *e, int64_t index) {
   // Kernels refuse a tuple, which is how a result that is no tensor gets reported.
   if (index < 0 || index >= step->output_count || !step->outputs[index].has_dtype) return QO_TUPLE;
   if (!step->dequantizes || !step->outputs[index].is_quantized) return step->outputs[index].dtype;
-  const qo_quantization *quantization = qo_eval_quantization(e, qo_result_type(step->op, index));
-  return quantization ? quantization->scales->dtype : QO_TUPLE;
+  const qo_codec *codec = qo_eval_codec(e, qo_result_type(step->op, index));
+  return codec ? codec->scales->dtype : QO_TUPLE;
 }
 
 bool qo_return(qo_eval *e, qo_tensor *result) { return qo_return_all(e, QO_TENSORS(result)); }
@@ -87,28 +87,30 @@ qo_tensor *qo_eval_once(qo_eval *e, qo_derivation *derive, int64_t index, qo_ten
 
 //===--- Quantized values ---------------------------------------------------------------------===//
 
-const qo_quantization *qo_eval_quantization(qo_eval *e, MlirType type) {
+const qo_codec *qo_eval_codec(qo_eval *e, MlirType type) {
   qo_executor *executor = e->internals->executor;
   if (!qo_is_quantized(type)) return NULL;
   const void *key = qo_element_type(type).ptr;
-  qo_quantization *kept = qo_map_get(&executor->quantizations_by_type, key), made;
-  if (kept || !qo_quantization_of(e->ws, type, &made)) return kept;
-  kept = QO_NEW(&executor->arena, qo_quantization, 1);
+  qo_codec *kept = qo_map_get(&executor->codecs_by_type, key);
+  if (kept) return kept;
+  qo_codec made = qo_codec_of(e->ws, &executor->arena, type);
+  if (!made.scales) return NULL;
+  kept = QO_NEW(&executor->arena, qo_codec, 1);
   *kept = made;
   qo_tensor_retain(kept->scales);
   qo_tensor_retain(kept->zero_points);
-  qo_map_set(&executor->arena, &executor->quantizations_by_type, key, kept);
-  QO_PUSH(&executor->arena, &executor->quantizations, kept);
+  qo_map_set(&executor->arena, &executor->codecs_by_type, key, kept);
+  QO_PUSH(&executor->arena, &executor->codecs, kept);
   return kept;
 }
 
 static qo_tensor *dequantize_input(qo_eval *e, MlirOperation op, int64_t index) {
-  const qo_quantization *from = qo_eval_quantization(e, qo_operand_type(op, index));
+  const qo_codec *from = qo_eval_codec(e, qo_operand_type(op, index));
   return from ? qo_dequantize(e->ws, e->internals->site->inputs[index], from) : NULL;
 }
 
 static qo_tensor *center_input(qo_eval *e, MlirOperation op, int64_t index) {
-  const qo_quantization *from = qo_eval_quantization(e, qo_operand_type(op, index));
+  const qo_codec *from = qo_eval_codec(e, qo_operand_type(op, index));
   return from ? qo_subtract_zero_points(e->ws, e->internals->site->inputs[index], from) : NULL;
 }
 
@@ -129,7 +131,7 @@ qo_tensor *qo_input_centered(qo_eval *e, int64_t index) {
 qo_tensor *qo_output_from_real(qo_eval *e, int64_t index, qo_tensor *real) {
   MlirType type = qo_result_type(e->internals->op, index);
   if (!qo_is_quantized(type)) return qo_convert(e->ws, real, qo_output_dtype(e, index));
-  const qo_quantization *to = qo_eval_quantization(e, type);
+  const qo_codec *to = qo_eval_codec(e, type);
   return to ? qo_quantize(e->ws, qo_convert(e->ws, real, to->scales->dtype), to) : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "quant-opt/types.h"
 
+#include "quant-opt/attrs.h"
 #include "quant-opt/op.h"
 
 #include "mlir-c/Dialect/Quant.h"
@@ -96,38 +97,72 @@ MlirType qo_int_type(MlirContext context, int64_t bits) {
 
 MlirType qo_f32_type(MlirContext context) { return mlirF32TypeGet(context); }
 
+bool qo_is_per_tensor(MlirType type) { return elements_are(type, mlirTypeIsAUniformQuantizedType); }
+
 bool qo_is_per_axis(MlirType type) {
   return elements_are(type, mlirTypeIsAUniformQuantizedPerAxisType);
 }
 
-bool qo_is_quantized(MlirType type) {
-  return elements_are(type, mlirTypeIsAUniformQuantizedType) || qo_is_per_axis(type);
+bool qo_is_per_block(MlirType type) {
+  return elements_are(type, mlirTypeIsAUniformQuantizedSubChannelType);
 }
 
-qo_uniform qo_uniform_of(qo_arena *arena, MlirType type) {
-  if (!qo_is_quantized(type)) return (qo_uniform){.axis = -1};
+bool qo_is_quantized(MlirType type) {
+  return qo_is_per_tensor(type) || qo_is_per_axis(type) || qo_is_per_block(type);
+}
+
+static void read_blocks(qo_arena *arena, MlirType element, qo_quantization *q) {
+  MlirAttribute scale_list = mlirUniformQuantizedSubChannelTypeGetScales(element);
+  MlirAttribute zero_point_list = mlirUniformQuantizedSubChannelTypeGetZeroPoints(element);
+  q->grid = qo_shape(mlirAttributeGetType(scale_list));
+  q->block = qo_dims_filled(q->grid.count, 0);
+  q->axis = 0;
+  for (intptr_t i = mlirUniformQuantizedSubChannelTypeGetNumBlockSizes(element) - 1; i >= 0; --i) {
+    q->axis = mlirUniformQuantizedSubChannelTypeGetQuantizedDimension(element, i);
+    if (q->axis >= 0 && q->axis < q->block.count)
+      q->block.at[q->axis] = mlirUniformQuantizedSubChannelTypeGetBlockSize(element, i);
+  }
+  q->count = qo_list_size(scale_list);
+  double *scales = QO_NEW(arena, double, q->count);
+  int64_t *zero_points = QO_NEW(arena, int64_t, q->count);
+  // The zero points have the storage type, which need not say that it is unsigned.
+  int64_t mask = q->is_signed ? -1 : (INT64_C(1) << q->bits) - 1;
+  for (int64_t i = 0; i < q->count; ++i) {
+    scales[i] = qo_float_at(scale_list, i);
+    zero_points[i] = qo_int_at(zero_point_list, i) & mask;
+  }
+  q->scales = scales;
+  q->zero_points = zero_points;
+}
+
+qo_quantization qo_quantization_of(qo_arena *arena, MlirType type) {
+  if (!qo_is_quantized(type)) return (qo_quantization){.axis = -1};
   MlirType element = qo_element_type(type);
+  qo_quantization q = {
+      .bits = qo_bit_width(element),
+      .is_signed = mlirQuantizedTypeIsSigned(element),
+      .spells_sign = !mlirIntegerTypeIsSignless(mlirQuantizedTypeGetStorageType(element)),
+      .storage_min = mlirQuantizedTypeGetStorageTypeMin(element),
+      .storage_max = mlirQuantizedTypeGetStorageTypeMax(element),
+  };
+  if (qo_is_per_block(element)) {
+    read_blocks(arena, element, &q);
+    return q;
+  }
   bool per_axis = qo_is_per_axis(element);
-  int64_t count = per_axis ? mlirUniformQuantizedPerAxisTypeGetNumDims(element) : 1;
-  double *scales = QO_NEW(arena, double, count);
-  int64_t *zero_points = QO_NEW(arena, int64_t, count);
-  for (int64_t i = 0; i < count; ++i) {
+  q.axis = per_axis ? mlirUniformQuantizedPerAxisTypeGetQuantizedDimension(element) : -1;
+  q.count = per_axis ? mlirUniformQuantizedPerAxisTypeGetNumDims(element) : 1;
+  double *scales = QO_NEW(arena, double, q.count);
+  int64_t *zero_points = QO_NEW(arena, int64_t, q.count);
+  for (int64_t i = 0; i < q.count; ++i) {
     scales[i] = per_axis ? mlirUniformQuantizedPerAxisTypeGetScale(element, i)
                          : mlirUniformQuantizedTypeGetScale(element);
     zero_points[i] = per_axis ? mlirUniformQuantizedPerAxisTypeGetZeroPoint(element, i)
                               : mlirUniformQuantizedTypeGetZeroPoint(element);
   }
-  return (qo_uniform){
-      .storage = mlirQuantizedTypeGetStorageType(element),
-      .expressed = mlirQuantizedTypeGetExpressedType(element),
-      .is_signed = mlirQuantizedTypeIsSigned(element),
-      .storage_min = mlirQuantizedTypeGetStorageTypeMin(element),
-      .storage_max = mlirQuantizedTypeGetStorageTypeMax(element),
-      .axis = per_axis ? mlirUniformQuantizedPerAxisTypeGetQuantizedDimension(element) : -1,
-      .count = count,
-      .scales = scales,
-      .zero_points = zero_points,
-  };
+  q.scales = scales;
+  q.zero_points = zero_points;
+  return q;
 }
 
 // MLIR cannot read a type back whose scale is out of the expressed type's range.
@@ -137,21 +172,42 @@ static double expressible_scale(MlirType expressed, double scale) {
   return mlirTypeIsAF32(expressed) ? QO_MIN(QO_MAX(scale, FLT_TRUE_MIN), FLT_MAX) : scale;
 }
 
-MlirType qo_uniform_type(qo_uniform uniform) {
-  qo_load_dialect(mlirTypeGetContext(uniform.storage), "quant");
-  unsigned flags = uniform.is_signed ? mlirQuantizedTypeGetSignedFlag() : 0;
-  if (uniform.axis < 0)
-    return mlirUniformQuantizedTypeGet(flags, uniform.storage, uniform.expressed,
-                                       expressible_scale(uniform.expressed, uniform.scales[0]),
-                                       uniform.zero_points[0], uniform.storage_min,
-                                       uniform.storage_max);
-  double *scales = qo_alloc(uniform.count, sizeof *scales);
-  for (int64_t i = 0; i < uniform.count; ++i)
-    scales[i] = expressible_scale(uniform.expressed, uniform.scales[i]);
-  MlirType type = mlirUniformQuantizedPerAxisTypeGet(
-      flags, uniform.storage, uniform.expressed, uniform.count, scales,
-      (int64_t *)uniform.zero_points, (int32_t)uniform.axis, uniform.storage_min,
-      uniform.storage_max);
+static MlirType per_block_type(unsigned flags, MlirType storage, MlirType expressed,
+                               qo_quantization q) {
+  int32_t axes[QO_COUNT(q.block.at)];
+  qo_dims sizes = QO_NO_DIMS;
+  for (int32_t axis = 0; axis < q.block.count; ++axis) {
+    if (q.block.at[axis] == 0) continue;
+    axes[sizes.count] = axis;
+    qo_dims_push(&sizes, q.block.at[axis]);
+  }
+  return mlirUniformQuantizedSubChannelTypeGet(
+      flags, storage, expressed, qo_dense_floats_attr(qo_tensor_type(q.grid, expressed), q.scales),
+      qo_dense_ints_attr(qo_tensor_type(q.grid, storage), q.zero_points), sizes.count, axes,
+      sizes.at, q.storage_min, q.storage_max);
+}
+
+MlirType qo_quantized_type(MlirType like, qo_quantization q) {
+  MlirContext context = mlirTypeGetContext(like);
+  qo_load_dialect(context, "quant");
+  MlirType expressed = qo_element_type(qo_expressed_type(like));
+  MlirType storage = !q.spells_sign ? qo_int_type(context, q.bits)
+                     : q.is_signed  ? mlirIntegerTypeSignedGet(context, (unsigned)q.bits)
+                                    : mlirIntegerTypeUnsignedGet(context, (unsigned)q.bits);
+  unsigned flags = q.is_signed ? mlirQuantizedTypeGetSignedFlag() : 0;
+  double *scales = qo_alloc(q.count, sizeof *scales);
+  for (int64_t i = 0; i < q.count; ++i) scales[i] = expressible_scale(expressed, q.scales[i]);
+  q.scales = scales;
+  MlirType type;
+  if (q.block.count > 0)
+    type = per_block_type(flags, storage, expressed, q);
+  else if (q.axis >= 0)
+    type = mlirUniformQuantizedPerAxisTypeGet(flags, storage, expressed, q.count, scales,
+                                              (int64_t *)q.zero_points, (int32_t)q.axis,
+                                              q.storage_min, q.storage_max);
+  else
+    type = mlirUniformQuantizedTypeGet(flags, storage, expressed, scales[0], q.zero_points[0],
+                                       q.storage_min, q.storage_max);
   free(scales);
   return type;
 }

@@ -84,20 +84,38 @@ static void widen_range(const float *values, int64_t count, qo_range *range) {
     *range = (qo_range){QO_MIN(values[i], range->min), QO_MAX(values[i], range->max)};
 }
 
-void qo_channel_ranges(const float *values, int64_t outer, int64_t channels, int64_t inner,
-                       qo_range *out_ranges) {
-  for (int64_t c = 0; c < channels; ++c) out_ranges[c] = (qo_range){INFINITY, -INFINITY};
-  for (int64_t o = 0; inner > 0 && o < outer; ++o)
-    for (int64_t c = 0; c < channels; ++c)
-      widen_range(values + (o * channels + c) * inner, inner, &out_ranges[c]);
-  for (int64_t c = 0; c < channels; ++c)
-    if (out_ranges[c].min > out_ranges[c].max) out_ranges[c] = (qo_range){0, 0};
+// Widens the ranges of a grid of blocks, from `axis` on.
+static void widen_ranges(const float *values, qo_dims shape, qo_dims grid, int64_t axis,
+                         qo_range *ranges) {
+  int64_t size = shape.at[axis] / grid.at[axis];
+  int64_t stride = qo_dims_product(qo_dims_slice(shape, axis + 1, shape.count));
+  int64_t groups = qo_dims_product(qo_dims_slice(grid, axis + 1, grid.count));
+  for (int64_t block = 0; block < grid.at[axis]; ++block, values += size * stride) {
+    if (groups == 1) widen_range(values, size * stride, &ranges[block]);
+    for (int64_t i = 0; groups > 1 && i < size; ++i)
+      widen_ranges(values + i * stride, shape, grid, axis + 1, &ranges[block * groups]);
+  }
+}
+
+void qo_ranges_of_groups(const float *values, qo_dims shape, const qo_quantization *q,
+                         qo_range *out_ranges) {
+  qo_dims grid = q->grid;
+  if (grid.count == 0) {
+    int64_t inner = qo_dims_product(qo_dims_slice(shape, q->axis + 1, shape.count));
+    int64_t outer = qo_dims_product(qo_dims_slice(shape, 0, QO_MAX(q->axis, 0)));
+    shape = QO_DIMS(outer, q->count * inner);
+    grid = QO_DIMS(1, q->count);
+  }
+  for (int64_t i = 0; i < q->count; ++i) out_ranges[i] = (qo_range){INFINITY, -INFINITY};
+  widen_ranges(values, shape, grid, 0, out_ranges);
+  for (int64_t i = 0; i < q->count; ++i)
+    if (out_ranges[i].min > out_ranges[i].max) out_ranges[i] = (qo_range){0, 0};
 }
 
 qo_range qo_range_of(const float *values, int64_t count) {
-  qo_range range;
-  qo_channel_ranges(values, 1, 1, count, &range);
-  return range;
+  qo_range range = {INFINITY, -INFINITY};
+  widen_range(values, count, &range);
+  return range.min > range.max ? (qo_range){0, 0} : range;
 }
 
 qo_nudged_range qo_nudge_range(float min, float max, int64_t bits, bool narrow_range) {

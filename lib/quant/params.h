@@ -3,7 +3,7 @@
 #ifndef QO_LIB_QUANT_PARAMS_H
 #define QO_LIB_QUANT_PARAMS_H
 
-#include "quant-opt/support.h"
+#include "quant-opt/quantization.h"
 
 typedef struct {
   double min, max;
@@ -44,10 +44,10 @@ qo_quant_params qo_params_for_weights(qo_range range, qo_levels levels, bool sym
 // at the scale `input_scale * weight_scale`. The other half is left to the sum of products.
 double qo_weight_scale_for_bias(double weight_scale, double input_scale, double largest_bias);
 
-// The range of each channel of values laid out as [outer, channels, inner]. NaNs are passed over,
-// and a channel without numbers gets [0, 0].
-void qo_channel_ranges(const float *values, int64_t outer, int64_t channels, int64_t inner,
-                       qo_range *out_ranges);
+// For each scale of `q`, the range of the values that share it. NaNs are passed over, and a group
+// without numbers gets [0, 0].
+void qo_ranges_of_groups(const float *values, qo_dims shape, const qo_quantization *q,
+                         qo_range *out_ranges);
 qo_range qo_range_of(const float *values, int64_t count);
 
 // The grid that a FakeQuant kernel rounds to, which it computes in float:

@@ -65,8 +65,9 @@ static void request_type(propagation *p, MlirOperation op, int64_t index, MlirTy
 static void note_weights_type(propagation *p, MlirValue constant, MlirOperation user,
                               qo_op_facts facts) {
   MlirType first = known_of(p, constant).type;
-  if (!QO_IS_NULL(first) && qo_uniform_of(p->b->arena, first).axis == facts.weights_axis) return;
-  MlirType type = qo_type_for_weights(p->b, constant, facts.weights_axis);
+  if (!QO_IS_NULL(first) && qo_quantization_of(p->b->arena, first).axis == facts.weights_axis)
+    return;
+  MlirType type = qo_type_for_weights(p->b, constant, 8, QO_PER_AXIS(facts.weights_axis));
   if (QO_IS_NULL(first))
     note_type(p, constant, type);
   else if (!QO_IS_NULL(type))
@@ -191,7 +192,7 @@ static void settle(propagation *p, MlirOperation op) {
 // Whether integers of the two types can be added as they are. Scales in a file may be rounded.
 static bool is_nearly(qo_arena *arena, MlirType type, MlirType accumulator) {
   if (QO_IS_NULL(type) || qo_bit_width(type) != 32) return false;
-  qo_uniform a = qo_uniform_of(arena, type), b = qo_uniform_of(arena, accumulator);
+  qo_quantization a = qo_quantization_of(arena, type), b = qo_quantization_of(arena, accumulator);
   for (int64_t i = 0; i < a.count && a.count == b.count; ++i)
     if (a.zero_points[i] != 0 || fabs(a.scales[i] / b.scales[i] - 1) > 1e-4) return false;
   return a.count == b.count;

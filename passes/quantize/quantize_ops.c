@@ -20,7 +20,7 @@ static MlirValue stored_operand(MlirValue operand) {
 }
 
 static double scale_of(qo_arena *arena, MlirType type) {
-  return qo_uniform_of(arena, type).scales[0];
+  return qo_quantization_of(arena, type).scales[0];
 }
 
 // Null unless all users are qcasts. Of several types the coarsest, which clips the least.

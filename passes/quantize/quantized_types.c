@@ -8,19 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-// The ranges of a tensor's channels along `axis`; for -1, its one range.
-typedef struct {
-  qo_range *at;
-  int64_t count, axis;
-} channel_ranges;
-
 typedef qo_quant_params params_rule(qo_range range, qo_levels levels, bool symmetric);
-
-typedef struct {
-  params_rule *rule;
-  int64_t bits;
-  bool is_symmetric, has_narrow_range;
-} format;
 
 // MLIR refuses a scale that the expressed type cannot hold.
 static double representable_scale(MlirType expressed, double scale) {
@@ -28,28 +16,21 @@ static double representable_scale(MlirType expressed, double scale) {
   return fmin(fmax(scale, FLT_MIN), 0x1p127);
 }
 
-// Also counts the channels whose scale had to be made up.
-static MlirType type_for_ranges(qo_builder *b, channel_ranges ranges, format f, MlirType expressed,
-                                int64_t *out_degenerate) {
-  qo_levels levels = qo_levels_of(f.bits, true, f.has_narrow_range);
-  double *scales = QO_NEW(b->arena, double, ranges.count);
-  int64_t *zero_points = QO_NEW(b->arena, int64_t, ranges.count);
-  *out_degenerate = 0;
-  for (int64_t i = 0; i < ranges.count; ++i) {
-    qo_quant_params params = f.rule(ranges.at[i], levels, f.is_symmetric);
+// Gives `q` parameters for its `ranges`, and counts those whose scale had to be made up.
+static int64_t choose_parameters(qo_arena *arena, qo_quantization *q, const qo_range *ranges,
+                                 params_rule *rule, bool is_symmetric, MlirType expressed) {
+  double *scales = QO_NEW(arena, double, q->count);
+  int64_t *zero_points = QO_NEW(arena, int64_t, q->count), made_up = 0;
+  for (int64_t i = 0; i < q->count; ++i) {
+    qo_quant_params params =
+        rule(ranges[i], (qo_levels){q->storage_min, q->storage_max}, is_symmetric);
     scales[i] = representable_scale(expressed, params.scale);
     zero_points[i] = params.zero_point;
-    *out_degenerate += (params.doubts & QO_DOUBT_DEGENERATE) != 0;
+    if (params.doubts & QO_DOUBT_DEGENERATE) ++made_up;
   }
-  return qo_uniform_type((qo_uniform){.storage = qo_int_type(b->context, f.bits),
-                                      .expressed = qo_element_type(expressed),
-                                      .is_signed = true,
-                                      .storage_min = levels.min,
-                                      .storage_max = levels.max,
-                                      .axis = ranges.axis,
-                                      .count = ranges.count,
-                                      .scales = scales,
-                                      .zero_points = zero_points});
+  q->scales = scales;
+  q->zero_points = zero_points;
+  return made_up;
 }
 
 // Unless their axis is the last, axisStats may have several ranges for one channel.
@@ -65,161 +46,142 @@ static bool has_range_per_channel(MlirOperation stats) {
 MlirType qo_type_for_stats(qo_builder *b, MlirOperation stats, int64_t bits) {
   bool is_per_axis = has_range_per_channel(stats);
   MlirAttribute bounds = qo_attr(stats, is_per_axis ? "axisStats" : "layerStats");
-  channel_ranges ranges = {.count = is_per_axis ? qo_list_size(bounds) / 2 : 1,
-                           .axis = is_per_axis ? qo_attr_int(stats, "axis") : -1};
-  ranges.at = QO_NEW(b->arena, qo_range, ranges.count);
-  for (int64_t i = 0; i < ranges.count; ++i)
-    ranges.at[i] = (qo_range){qo_float_at(bounds, 2 * i), qo_float_at(bounds, 2 * i + 1)};
+  qo_quantization q = qo_signed_storage(qo_storage_width(bits), false);
+  if (is_per_axis) {
+    q.axis = qo_attr_int(stats, "axis");
+    q.count = qo_list_size(bounds) / 2;
+  }
+  qo_range *ranges = QO_NEW(b->arena, qo_range, q.count);
+  for (int64_t i = 0; i < q.count; ++i)
+    ranges[i] = (qo_range){qo_float_at(bounds, 2 * i), qo_float_at(bounds, 2 * i + 1)};
 
-  format f = {qo_params_for_activation, qo_storage_width(bits), .is_symmetric = bits == 16};
-  int64_t degenerate;
-  MlirType type = type_for_ranges(b, ranges, f, qo_result_type(stats, 0), &degenerate);
-  if (degenerate > 0)
+  MlirType real = qo_result_type(stats, 0);
+  int64_t made_up =
+      choose_parameters(b->arena, &q, ranges, qo_params_for_activation, bits == 16, real);
+  MlirType type = qo_quantized_type(real, q);
+  if (made_up > 0)
     qo_explain(b, stats,
                "the calibrated range is empty or not finite, so the scale of %s is made up",
                qo_type_text(type));
   return type;
 }
 
-static int64_t product_of(qo_dims shape, int64_t first, int64_t end) {
-  return qo_dims_product(qo_dims_slice(shape, first, end));
-}
-
-static bool read_ranges(qo_builder *b, MlirValue constant, int64_t axis, channel_ranges *out) {
+// Also sets the granularity of `q`. NULL on failure.
+static const qo_range *read_ranges(qo_builder *b, MlirValue constant, qo_granularity granularity,
+                                   qo_quantization *q) {
   qo_workspace *ws = qo_builder_workspace(b);
   qo_scope scope = qo_scope_begin(ws);
   qo_tensor *x = qo_compute(ws, qo_convert(ws, qo_const_tensor(b, constant), QO_F32));
   qo_tensor *is_finite = NULL;
-  if (x && x->count > 0 && axis < x->shape.count)
+  if (x && x->count > 0 && qo_set_granularity(q, granularity, x->shape))
     is_finite =
         qo_reduce(ws, QO_AND, qo_unary(ws, QO_IS_FINITE, x), qo_dims_range(0, x->shape.count));
-  bool ok = is_finite && qo_tensor_int(is_finite, 0);
-  if (ok) {
-    int64_t count = axis < 0 ? 1 : x->shape.at[axis];
-    int64_t inner = product_of(x->shape, axis + 1, x->shape.count);
-    *out = (channel_ranges){QO_NEW(b->arena, qo_range, count), count, axis};
-    qo_channel_ranges(qo_tensor_data(x), x->count / count / inner, count, inner, out->at);
+  qo_range *ranges = NULL;
+  if (is_finite && qo_tensor_int(is_finite, 0)) {
+    ranges = QO_NEW(b->arena, qo_range, q->count);
+    qo_ranges_of_groups(qo_tensor_data(x), x->shape, q, ranges);
   }
   qo_scope_end(ws, scope);
   qo_workspace_clear_error(ws);
-  return ok;
+  return ranges;
 }
 
 bool qo_range_of_constant(qo_builder *b, MlirValue constant, qo_range *out_range) {
-  channel_ranges ranges;
-  if (!read_ranges(b, constant, -1, &ranges)) return false;
-  *out_range = ranges.at[0];
-  return true;
+  const qo_range *range = read_ranges(b, constant, QO_PER_TENSOR, &(qo_quantization){0});
+  if (range) *out_range = *range;
+  return range;
 }
 
 MlirType qo_type_for_constant(qo_builder *b, MlirValue constant) {
-  channel_ranges ranges;
-  int64_t degenerate;
-  if (!read_ranges(b, constant, -1, &ranges)) return (MlirType){0};
-  format f = {.rule = qo_params_for_weights, .bits = 8};
-  return type_for_ranges(b, ranges, f, qo_type(constant), &degenerate);
+  qo_quantization q = qo_signed_storage(8, false);
+  const qo_range *range = read_ranges(b, constant, QO_PER_TENSOR, &q);
+  if (!range) return (MlirType){0};
+  choose_parameters(b->arena, &q, range, qo_params_for_weights, false, qo_type(constant));
+  return qo_quantized_type(qo_type(constant), q);
 }
 
-MlirType qo_type_for_weights(qo_builder *b, MlirValue constant, int64_t axis) {
-  channel_ranges ranges;
-  int64_t degenerate;
-  if (!read_ranges(b, constant, axis, &ranges)) return (MlirType){0};
-  format f = {qo_params_for_weights, 8, .is_symmetric = true, .has_narrow_range = true};
-  MlirType type = type_for_ranges(b, ranges, f, qo_type(constant), &degenerate);
-  if (degenerate > 0 && axis < 0)
+MlirType qo_type_for_weights(qo_builder *b, MlirValue constant, int64_t bits,
+                             qo_granularity granularity) {
+  qo_quantization q = qo_signed_storage(bits, true);
+  const qo_range *ranges = read_ranges(b, constant, granularity, &q);
+  if (!ranges) return (MlirType){0};
+  int64_t made_up =
+      choose_parameters(b->arena, &q, ranges, qo_params_for_weights, true, qo_type(constant));
+  if (made_up > 0 && q.axis < 0)
     qo_explain(b, qo_def(constant),
                "the weights are all zero or nearly so: their scale is made up");
-  else if (degenerate > 0)
+  else if (made_up > 0)
     qo_explain(b, qo_def(constant),
-               "%" PRId64 " of %" PRId64
-               " channels are all zero or nearly so: their scales are made up",
-               degenerate, ranges.count);
-  return type;
+               "%" PRId64 " of %" PRId64 " %s are all zero or nearly so: their scales are made up",
+               made_up, q.count, q.block.count > 0 ? "blocks" : "channels");
+  return qo_quantized_type(qo_type(constant), q);
 }
 
-static double scale_at(qo_uniform type, int64_t channel) {
+static double scale_at(qo_quantization type, int64_t channel) {
   return type.scales[type.count == 1 ? 0 : channel];
 }
 
 MlirType qo_accumulator_type(qo_arena *arena, MlirType input, MlirType weights, int64_t axis) {
-  qo_uniform x = qo_uniform_of(arena, input), w = qo_uniform_of(arena, weights);
-  if (x.count == 0 || w.count == 0) return (MlirType){0};
+  qo_quantization x = qo_quantization_of(arena, input), w = qo_quantization_of(arena, weights);
+  if (x.count == 0 || w.count == 0 || qo_is_per_block(input) || qo_is_per_block(weights))
+    return (MlirType){0};
   if (x.count > 1 && w.count > 1 && x.count != w.count) return (MlirType){0};
   int64_t count = QO_MAX(x.count, w.count);
   double *scales = QO_NEW(arena, double, count);
   for (int64_t i = 0; i < count; ++i) {
     scales[i] = scale_at(x, i) * scale_at(w, i);
-    if (scales[i] != representable_scale(x.expressed, scales[i])) return (MlirType){0};
+    if (scales[i] != representable_scale(qo_expressed_type(input), scales[i])) return (MlirType){0};
   }
-  return qo_uniform_type((qo_uniform){.storage = qo_int_type(mlirTypeGetContext(input), 32),
-                                      .expressed = x.expressed,
-                                      .is_signed = true,
-                                      .storage_min = INT32_MIN,
-                                      .storage_max = INT32_MAX,
-                                      .axis = x.axis < 0 && w.axis < 0 ? -1 : axis,
-                                      .count = count,
-                                      .scales = scales,
-                                      .zero_points = QO_NEW(arena, int64_t, count)});
+  qo_quantization sums = qo_signed_storage(32, false);
+  sums.axis = x.axis < 0 && w.axis < 0 ? -1 : axis;
+  sums.count = count;
+  sums.scales = scales;
+  sums.zero_points = QO_NEW(arena, int64_t, count);
+  return qo_quantized_type(input, sums);
 }
 
 MlirType qo_weights_type_for_bias(qo_builder *b, MlirType input, MlirType weights, MlirValue bias,
                                   int64_t axis) {
-  qo_uniform x = qo_uniform_of(b->arena, input), w = qo_uniform_of(b->arena, weights);
-  channel_ranges ranges;
-  if (x.count != 1 || !read_ranges(b, bias, w.count > 1 ? axis : -1, &ranges) ||
-      ranges.count != w.count)
+  qo_quantization x = qo_quantization_of(b->arena, input),
+                  w = qo_quantization_of(b->arena, weights);
+  qo_quantization channels = {0};
+  const qo_range *ranges = read_ranges(b, bias, QO_PER_AXIS(w.count > 1 ? axis : -1), &channels);
+  if (x.count != 1 || qo_is_per_block(weights) || !ranges || channels.count != w.count)
     return weights;
   double *scales = QO_NEW(b->arena, double, w.count);
   for (int64_t i = 0; i < w.count; ++i) {
-    double largest = fmax(fabs(ranges.at[i].min), fabs(ranges.at[i].max));
-    scales[i] = representable_scale(w.expressed,
+    double largest = fmax(fabs(ranges[i].min), fabs(ranges[i].max));
+    scales[i] = representable_scale(qo_expressed_type(weights),
                                     qo_weight_scale_for_bias(w.scales[i], x.scales[0], largest));
   }
   w.scales = scales;
-  return qo_with_element_type(weights, qo_uniform_type(w));
-}
-
-bool qo_has_zero_point(qo_uniform type) {
-  for (int64_t i = 0; i < type.count; ++i)
-    if (type.zero_points[i] != 0) return true;
-  return false;
+  return qo_with_element_type(weights, qo_quantized_type(weights, w));
 }
 
 qo_range qo_range_of_type(qo_arena *arena, MlirType quantized) {
-  qo_uniform type = qo_uniform_of(arena, quantized);
+  qo_quantization type = qo_quantization_of(arena, quantized);
   return (qo_range){((double)(type.storage_min - type.zero_points[0]) - 0.5) * type.scales[0],
                     ((double)(type.storage_max - type.zero_points[0]) + 0.5) * type.scales[0]};
 }
 
-// The scales or the zero points of `type`, shaped to broadcast against `x`.
-static qo_tensor *along_axis(qo_workspace *ws, qo_tensor *x, qo_uniform type, qo_dtype dtype,
-                             const void *values) {
-  qo_tensor *vector =
-      qo_convert(ws, qo_tensor_copy(ws, dtype, QO_DIMS(type.count), values), QO_F64);
-  if (type.count == 1) return qo_reshape(ws, vector, QO_NO_DIMS);
-  return qo_along_axis(ws, vector, type.axis, x->shape.count);
-}
-
 MlirAttribute qo_quantize_constant(qo_builder *b, MlirValue constant, MlirType quantized) {
-  qo_uniform type = qo_uniform_of(b->arena, quantized);
+  qo_quantization type = qo_quantization_of(b->arena, quantized);
   qo_dtype storage;
   if (type.count == 0 || !qo_is_float(qo_type(constant)) ||
-      (type.count > 1 && qo_dim(qo_type(constant), type.axis) != type.count) ||
-      !qo_dtype_of_integer(qo_bit_width(type.storage), type.is_signed, &storage))
+      !qo_dtype_of_integer(type.bits, type.is_signed, &storage))
     return (MlirAttribute){0};
 
   qo_workspace *ws = qo_builder_workspace(b);
   qo_scope scope = qo_scope_begin(ws);
+  qo_codec codec = qo_codec_for(ws, type, QO_F64);
   qo_tensor *x = qo_convert(ws, qo_const_tensor(b, constant), QO_F64);
-  if (x) {
-    x = qo_add(ws, qo_divide(ws, x, along_axis(ws, x, type, QO_F64, type.scales)),
-               along_axis(ws, x, type, QO_I64, type.zero_points));
-    // f32 holds every level of up to 16 bits, and its kernels are much faster.
-    qo_dtype exact = qo_dtype_bits(storage) <= 16 ? QO_F32 : QO_F64;
-    x = qo_clamp(ws, qo_scalar(ws, exact, (double)type.storage_min),
-                 qo_convert(ws, qo_unary(ws, QO_ROUND_AWAY, x), exact),
-                 qo_scalar(ws, exact, (double)type.storage_max));
-  }
+  x = qo_add(ws, qo_divide(ws, x, qo_spread_parameters(ws, codec.scales, &type, x)),
+             qo_spread_parameters(ws, qo_convert(ws, codec.zero_points, QO_F64), &type, x));
+  // f32 holds every level of up to 16 bits, and its kernels are much faster.
+  qo_dtype exact = type.bits <= 16 ? QO_F32 : QO_F64;
+  x = qo_clamp(ws, qo_scalar(ws, exact, (double)type.storage_min),
+               qo_convert(ws, qo_unary(ws, QO_ROUND_AWAY, x), exact),
+               qo_scalar(ws, exact, (double)type.storage_max));
   MlirAttribute stored = qo_tensor_attr(b->context, qo_compute(ws, qo_convert(ws, x, storage)));
   qo_scope_end(ws, scope);
   qo_workspace_clear_error(ws);

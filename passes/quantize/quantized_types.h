@@ -9,24 +9,23 @@
 // For the ranges of a quantfork.stats op. Doubtful ranges are explained.
 MlirType qo_type_for_stats(qo_builder *b, MlirOperation stats, int64_t bits);
 
-// In 8 bits, for the values of a float constant. Both are null if it is empty or unreadable, or if
-// a value is not finite.
-// One scale over all 256 levels, with a zero point.
+// For the values of a float constant. Both are null if it is empty or unreadable, or if a value is
+// not finite.
+// One scale over all 256 levels of 8 bits, with a zero point.
 MlirType qo_type_for_constant(qo_builder *b, MlirValue constant);
-// Symmetric, in [-127, 127], with a scale for each index of `axis`; for -1, one in all.
-MlirType qo_type_for_weights(qo_builder *b, MlirValue constant, int64_t axis);
+// Symmetric, as in [-127, 127]. Also null if the granularity does not fit its shape.
+MlirType qo_type_for_weights(qo_builder *b, MlirValue constant, int64_t bits,
+                             qo_granularity granularity);
 
 // The 32 bits in which products of two quantized types are summed, and a bias is added. If either
-// type is per axis, the result is too, along `axis`. Null if their numbers of scales do not fit, or
-// the expressed type cannot hold a product.
+// type is per axis, the result is too, along `axis`. Null if either is per block, their numbers of
+// scales do not fit, or the expressed type cannot hold a product.
 MlirType qo_accumulator_type(qo_arena *arena, MlirType input, MlirType weights, int64_t axis);
 // `weights`, with larger scales where the constant `bias`, whose channels lie along `axis`, would
 // otherwise overflow that accumulator.
 MlirType qo_weights_type_for_bias(qo_builder *b, MlirType input, MlirType weights, MlirValue bias,
                                   int64_t axis);
 
-// Whether any of its zero points is not 0.
-bool qo_has_zero_point(qo_uniform type);
 // The real numbers that a type with one scale can stand for, give or take half a step.
 qo_range qo_range_of_type(qo_arena *arena, MlirType quantized);
 // False if `constant` is none, or is empty or unreadable, or if a value is not finite.

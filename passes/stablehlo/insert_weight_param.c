@@ -42,7 +42,7 @@ static bool insert_weight_casts(qo_builder *b, MlirOperation call) {
   if (!qo_has_one_use(weights)) return qo_decline(b, "its weights have another user");
   int64_t axis;
   if (!choose_axis(b, call, method, &axis)) return false;
-  MlirType quantized = qo_type_for_weights(b, weights, axis);
+  MlirType quantized = qo_type_for_weights(b, weights, 8, QO_PER_AXIS(axis));
   if (QO_IS_NULL(quantized)) return qo_decline(b, "its weights are elided, empty or not finite");
 
   qo_insert_after(b, qo_def(weights));

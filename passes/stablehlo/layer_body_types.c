@@ -14,7 +14,7 @@ static bool have_one_storage(MlirType a, MlirType b) {
 
 static bool check_weights(qo_arena *arena, const qo_layer_body *body, MlirType weights,
                           bool is_hybrid, qo_error *error) {
-  qo_uniform type = qo_uniform_of(arena, weights);
+  qo_quantization type = qo_quantization_of(arena, weights);
   if (type.axis >= 0 && qo_result_axis_for(body, type.axis) < 0)
     return qo_fail(error, "the scales of its weights do not lie along its output channels");
   if (body->kind == QO_LAYER_DOT_GENERAL && qo_has_zero_point(type) &&
@@ -27,13 +27,13 @@ static bool check_product(qo_arena *arena, const qo_layer_body *body, qo_types o
                           qo_error *error) {
   MlirType weights = operands.at[1];
   if (!check_weights(arena, body, weights, false, error)) return false;
-  qo_uniform x = qo_uniform_of(arena, operands.at[0]), w = qo_uniform_of(arena, weights);
-  if (!have_one_storage(operands.at[0], weights) &&
-      qo_bit_width(x.storage) > qo_bit_width(w.storage))
+  qo_quantization x = qo_quantization_of(arena, operands.at[0]),
+                  w = qo_quantization_of(arena, weights);
+  if (!have_one_storage(operands.at[0], weights) && x.bits > w.bits)
     return qo_fail(error, "its input has more bits than its weights");
   if (QO_IS_NULL(body->add)) return true;
-  qo_uniform bias = qo_uniform_of(arena, operands.at[QO_BIAS_OPERAND]);
-  if (!bias.is_signed || qo_bit_width(bias.storage) != 32)
+  qo_quantization bias = qo_quantization_of(arena, operands.at[QO_BIAS_OPERAND]);
+  if (!bias.is_signed || bias.bits != 32)
     return qo_fail(error, "its bias is not quantized to 32 signed bits");
   if (bias.axis >= 0 && bias.axis != qo_bias_axis_for(body, w.axis))
     return qo_fail(error, "the scales of its bias do not lie along those of its weights");
@@ -77,19 +77,22 @@ static MlirValue requantize(qo_builder *b, MlirValue x, MlirType type) {
                   QO_NO_ATTRS);
 }
 
-static void requantize_operand(qo_builder *b, MlirOperation op, int64_t index, qo_uniform type) {
+static void requantize_operand(qo_builder *b, MlirOperation op, int64_t index,
+                               qo_quantization type) {
   qo_insert_before(b, op);
-  qo_set_operand(b, op, index, requantize(b, qo_operand(op, index), qo_uniform_type(type)));
+  MlirValue x = qo_operand(op, index);
+  qo_set_operand(b, op, index, requantize(b, x, qo_quantized_type(qo_type(x), type)));
 }
 
 // Both operands of a product must be stored alike. This changes no number of a 4-bit input.
 static void widen_input(qo_builder *b, MlirOperation product) {
   if (have_one_storage(qo_operand_type(product, 0), qo_operand_type(product, 1))) return;
-  qo_uniform x = qo_uniform_of(b->arena, qo_operand_type(product, 0));
-  qo_uniform w = qo_uniform_of(b->arena, qo_operand_type(product, 1));
-  qo_levels levels = qo_levels_of(qo_bit_width(w.storage), w.is_signed, false);
+  qo_quantization x = qo_quantization_of(b->arena, qo_operand_type(product, 0));
+  qo_quantization w = qo_quantization_of(b->arena, qo_operand_type(product, 1));
+  qo_levels levels = qo_levels_of(w.bits, w.is_signed, false);
   int64_t zero_point = x.zero_points[0] - x.storage_min + levels.min;
-  x.storage = w.storage;
+  x.bits = w.bits;
+  x.spells_sign = w.spells_sign;
   x.is_signed = w.is_signed;
   x.storage_max += levels.min - x.storage_min;
   x.storage_min = levels.min;
@@ -99,23 +102,14 @@ static void widen_input(qo_builder *b, MlirOperation product) {
 
 // The rhs of a dot_general may have no zero point, but in attention it is an activation.
 static void center_rhs(qo_builder *b, MlirOperation dot) {
-  qo_uniform type = qo_uniform_of(b->arena, qo_operand_type(dot, 1));
+  qo_quantization type = qo_quantization_of(b->arena, qo_operand_type(dot, 1));
   if (!qo_has_zero_point(type)) return;
-  int64_t bits = qo_bit_width(type.storage), zero_point = 0;
-  qo_levels levels = qo_levels_of(bits, true, true);
+  qo_quantization centered = qo_signed_storage(type.bits, true);
   int64_t farthest =
       QO_MAX(type.zero_points[0] - type.storage_min, type.storage_max - type.zero_points[0]);
-  double scale = type.scales[0] * (double)farthest / (double)levels.max;
-  requantize_operand(b, dot, 1,
-                     (qo_uniform){.storage = qo_int_type(b->context, bits),
-                                  .expressed = type.expressed,
-                                  .is_signed = true,
-                                  .storage_min = levels.min,
-                                  .storage_max = levels.max,
-                                  .axis = -1,
-                                  .count = 1,
-                                  .scales = &scale,
-                                  .zero_points = &zero_point});
+  centered.scales = &(double){type.scales[0] * (double)farthest / (double)centered.storage_max};
+  centered.zero_points = &(int64_t){0};
+  requantize_operand(b, dot, 1, centered);
 }
 
 // The products are summed in 32 bits, and the bias is added there.
@@ -129,12 +123,13 @@ static void accumulate(qo_builder *b, const qo_layer_body *body) {
   set_elements(b, qo_result(body->main, 0), accumulator);
   if (!QO_IS_NULL(body->add)) set_elements(b, qo_result(body->add, 0), accumulator);
   if (QO_IS_NULL(body->broadcast)) return;
-  qo_uniform bias = qo_uniform_of(b->arena, qo_operand_type(body->broadcast, 0));
+  qo_quantization bias = qo_quantization_of(b->arena, qo_operand_type(body->broadcast, 0));
   if (bias.axis >= 0) bias.axis = axis;
-  set_elements(b, qo_result(body->broadcast, 0), qo_uniform_type(bias));
+  set_elements(b, qo_result(body->broadcast, 0),
+               qo_quantized_type(qo_operand_type(body->broadcast, 0), bias));
 }
 
-static int64_t level_of(qo_uniform type, double real) {
+static int64_t level_of(qo_quantization type, double real) {
   double level = round(real / type.scales[0]) + (double)type.zero_points[0];
   return (int64_t)fmin(fmax(level, (double)type.storage_min), (double)type.storage_max);
 }
@@ -148,7 +143,7 @@ static MlirValue build_level(qo_builder *b, MlirType quantized, int64_t level) {
 // A type that was calibrated after the activation saturates at its bounds, and needs no op. One
 // that is shared with other values, as before a concatenate, may reach further.
 static MlirValue apply_bounds(qo_builder *b, MlirValue y, qo_range bounds) {
-  qo_uniform type = qo_uniform_of(b->arena, qo_type(y));
+  qo_quantization type = qo_quantization_of(b->arena, qo_type(y));
   int64_t low = level_of(type, bounds.min), high = level_of(type, bounds.max);
   if (low == type.storage_min && high == type.storage_max) return y;
   MlirValue min = build_level(b, qo_type(y), low), max = build_level(b, qo_type(y), high);

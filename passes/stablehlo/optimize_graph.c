@@ -2,7 +2,7 @@
 #include "quant-opt/pass.h"
 
 static bool holds_negative_numbers(qo_arena *arena, MlirType quantized) {
-  qo_uniform type = qo_uniform_of(arena, quantized);
+  qo_quantization type = qo_quantization_of(arena, quantized);
   for (int64_t i = 0; i < type.count; ++i)
     if (type.zero_points[i] <= type.storage_min) return false;
   return true;

@@ -63,15 +63,14 @@ MlirType qo_fake_quant_type(qo_builder *b, MlirOperation op, qo_fake_quant_fidel
   if (!exact && width != fake.bits)
     qo_explain(b, op, "%" PRId64 " bits were widened to %" PRId64 ", which is another grid",
                fake.bits, width);
-  return qo_uniform_type((qo_uniform){
-      .storage = qo_int_type(b->context, width),
-      .expressed = qo_element_type(type),
-      .is_signed = true,
-      .storage_min = levels.min,
-      .storage_max = levels.max,
-      .axis = fake.is_per_channel ? qo_rank(type) - 1 : -1,
-      .count = fake.count,
-      .scales = scales,
-      .zero_points = zero_points,
-  });
+  return qo_quantized_type(type, (qo_quantization){
+                                     .bits = width,
+                                     .is_signed = true,
+                                     .storage_min = levels.min,
+                                     .storage_max = levels.max,
+                                     .axis = fake.is_per_channel ? qo_rank(type) - 1 : -1,
+                                     .count = fake.count,
+                                     .scales = scales,
+                                     .zero_points = zero_points,
+                                 });
 }

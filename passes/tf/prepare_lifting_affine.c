@@ -84,12 +84,13 @@ static bool add_to_bias(qo_builder *b, MlirOperation add) {
 // The type that stores the same integers for weights times `factors`, or null after declining.
 static MlirType scaled_quantized_type(qo_builder *b, const qo_weighted_op *layer, MlirType type,
                                       qo_tensor *factors) {
-  qo_uniform old = qo_uniform_of(b->arena, type), scaled = old;
+  qo_quantization old = qo_quantization_of(b->arena, type), scaled = old;
   // Of the two channel axes of a depthwise filter, one usually has size 1.
   scaled.axis = layer->weight_axes.at[layer->weight_axes.count - 1];
   if (qo_dim(type, scaled.axis) != factors->count) scaled.axis = layer->weight_axes.at[0];
   const char *refusal = NULL;
-  if (qo_dim(type, scaled.axis) != factors->count || (old.count != 1 && old.axis != scaled.axis))
+  if (qo_dim(type, scaled.axis) != factors->count || qo_is_per_block(type) ||
+      (old.count != 1 && old.axis != scaled.axis))
     refusal = "the quantized weights cannot have a scale for each channel";
 
   double *scales = QO_NEW(b->arena, double, factors->count);
@@ -110,7 +111,7 @@ static MlirType scaled_quantized_type(qo_builder *b, const qo_weighted_op *layer
   scaled.count = has_one_scale ? 1 : factors->count;
   scaled.scales = scales;
   scaled.zero_points = QO_NEW(b->arena, int64_t, factors->count);
-  return qo_uniform_type(scaled);
+  return qo_quantized_type(type, scaled);
 }
 
 // weights * factors, for weights that may or may not be constant

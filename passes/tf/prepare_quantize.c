@@ -7,19 +7,20 @@
 // dcast(qcast(x) : u8) -> dcast(qcast(x) : i8), which stands for the same numbers
 static bool make_pair_signed(qo_builder *b, MlirOperation qcast) {
   MlirValue stored = qo_result(qcast, 0);
-  qo_uniform type = qo_uniform_of(b->arena, qo_type(stored));
+  qo_quantization type = qo_quantization_of(b->arena, qo_type(stored));
   if (type.count == 0 || type.is_signed) return false;
   if (!qo_has_only_users(stored, "quantfork.dcast"))
     return qo_decline(b, "its unsigned integers are in use");
-  int64_t shift = INT64_C(1) << (qo_bit_width(type.storage) - 1);
+  int64_t shift = INT64_C(1) << (type.bits - 1);
   int64_t *zero_points = QO_NEW(b->arena, int64_t, type.count);
   for (int64_t i = 0; i < type.count; ++i) zero_points[i] = type.zero_points[i] - shift;
-  type.storage = qo_int_type(b->context, qo_bit_width(type.storage));
+  type.spells_sign = false;
   type.is_signed = true;
   type.storage_min -= shift;
   type.storage_max -= shift;
   type.zero_points = zero_points;
-  qo_set_type(b, stored, qo_with_element_type(qo_type(stored), qo_uniform_type(type)));
+  qo_set_type(b, stored,
+              qo_with_element_type(qo_type(stored), qo_quantized_type(qo_type(stored), type)));
   return true;
 }
 

@@ -75,12 +75,13 @@ static bool quantize_constant_weights(qo_builder *b, MlirOperation constant) {
   int64_t least = qo_option_int(b->options, "min-num-elements-for-weights");
   if (qo_element_count(mlirAttributeGetType(qo_attr(constant, "value"))) < least)
     return qo_decline(b, "it has fewer than %" PRId64 " elements", least);
-  MlirType quantized = qo_type_for_weights(b, weights, -1);
+  MlirType quantized = qo_type_for_weights(b, weights, 8, QO_PER_TENSOR);
   MlirAttribute stored =
       QO_IS_NULL(quantized) ? (MlirAttribute){0} : qo_quantize_constant(b, weights, quantized);
   if (QO_IS_NULL(stored)) return qo_decline(b, "it is empty, unreadable or not finite");
 
-  const char *callee = build_dequantizer(b, constant, qo_uniform_of(b->arena, quantized).scales[0]);
+  const char *callee =
+      build_dequantizer(b, constant, qo_quantization_of(b->arena, quantized).scales[0]);
   // Folding stops at tf.Identity.
   MlirValue kept = qo_build_unary(b, "tf.Identity", qo_tf_const(b, stored));
   qo_replace(b, constant,

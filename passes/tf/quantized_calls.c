@@ -104,7 +104,7 @@ static MlirType stored_type(qo_builder *b, qo_tf_settings settings, MlirType qua
 }
 
 static void push_parameters(qo_builder *b, value_list *arguments, MlirType quantized) {
-  qo_uniform type = qo_uniform_of(b->arena, quantized);
+  qo_quantization type = qo_quantization_of(b->arena, quantized);
   if (type.count == 0) return;
   qo_dims shape = type.axis < 0 ? QO_NO_DIMS : QO_DIMS(type.count);
   MlirType floats = qo_tensor_type(shape, qo_f32_type(b->context));

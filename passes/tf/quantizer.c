@@ -56,9 +56,9 @@ static MlirValue build_integer_average(qo_builder *b, MlirOperation pool, MlirVa
 }
 
 bool qo_tf_has_stored_form(qo_arena *arena, MlirType type, int64_t bits) {
-  qo_uniform uniform = qo_uniform_of(arena, type);
+  qo_quantization uniform = qo_quantization_of(arena, type);
   return uniform.count > 0 && uniform.is_signed && qo_bit_width(type) == bits &&
-         qo_is_f32(uniform.expressed) &&
+         qo_is_f32(qo_expressed_type(type)) && !qo_is_per_block(type) &&
          (uniform.axis < 0 || !qo_has_rank(type) || uniform.axis == qo_rank(type) - 1);
 }
 

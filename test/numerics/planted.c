@@ -56,8 +56,10 @@ static bool lower_fake_quant(qo_builder *b, MlirOperation op, int64_t zero_point
   double min = qo_attr_float(op, "min"), scale = (qo_attr_float(op, "max") - min) / 255;
   int64_t zero_point = (int64_t)(0.5 - min / scale) - 128 + zero_point_error;
   MlirType type = qo_result_type(op, 0);
-  MlirType element = qo_uniform_type((qo_uniform){qo_int_type(b->context, 8), qo_element_type(type),
-                                                  true, -128, 127, -1, 1, &scale, &zero_point});
+  qo_quantization q = qo_signed_storage(8, false);
+  q.scales = &scale;
+  q.zero_points = &zero_point;
+  MlirType element = qo_quantized_type(type, q);
   MlirValue stored = qo_build(b, "quantfork.qcast", qo_with_element_type(type, element),
                               QO_VALUES(qo_operand(op, 0)), QO_NO_ATTRS);
   return replace(b, op, qo_build(b, "quantfork.dcast", type, QO_VALUES(stored), QO_NO_ATTRS));

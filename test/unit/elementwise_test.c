@@ -143,17 +143,16 @@ TENSOR_TEST(special_functions_meet_their_identities) {
 }
 
 TENSOR_TEST(quantization_rounds_to_even_and_clamps) {
-  qo_quantization q = {.storage = QO_I8,
-                       .min = -127,
-                       .max = 127,
-                       .scales = VECTOR(QO_F32, 0.5, 2),
-                       .zero_points = VECTOR(QO_I32, 0, 10),
-                       .axis = 0};
+  qo_quantization rows = qo_signed_storage(8, true);
+  assert_true(qo_set_granularity(&rows, QO_PER_AXIS(0), QO_DIMS(2, 3)));
+  rows.scales = (double[]){0.5, 2};
+  rows.zero_points = (int64_t[]){0, 10};
+  qo_codec q = qo_codec_for(ws, rows, QO_F32);
   qo_tensor *stored =
       qo_quantize(ws, TENSOR(QO_F32, QO_DIMS(2, 3), 0.25, 0.75, -100, 1, 3, 1000), &q);
   assert_tensor(stored, "[[0, 2, -127], [10, 12, 127]]");
   assert_tensor(qo_dequantize(ws, stored, &q), "[[0, 1, -63.5], [0, 4, 234]]");
-  q.axis = 1;
+  q.of.axis = 1;
   assert_tensor(qo_dequantize(ws, stored, &q),
                 "2 scales or zero points do not fit axis 1 of tensor<2x3xi8>");
 }

@@ -72,7 +72,8 @@ TEST(large_bias_enlarges_the_weight_scale) {
 
 TEST(channel_ranges_pass_over_nans) {
   qo_range ranges[2];
-  qo_channel_ranges((float[]){NAN, 2, NAN, NAN, -1, 1, NAN, NAN}, 2, 2, 2, ranges);
+  qo_ranges_of_groups((float[]){NAN, 2, NAN, NAN, -1, 1, NAN, NAN}, QO_DIMS(2, 2, 2),
+                      &(qo_quantization){.axis = 1, .count = 2}, ranges);
   assert_true(ranges[0].min == -1 && ranges[0].max == 2);
   assert_true(ranges[1].min == 0 && ranges[1].max == 0);
   float values[50] = {[3] = NAN, [20] = -4, [49] = 7};

@@ -132,14 +132,13 @@ KERNEL_TEST(fusing_into_a_product_changes_no_bit) {
 // `scale`. At 0.1 it changes no level, and zeros are then the second layer's own padding.
 static qo_tensor *padded_layers(qo_workspace *ws, double scale, double padding, bool is_fused) {
   qo_tensor *(*step)(qo_workspace *, qo_tensor *) = is_fused ? defer : qo_compute;
-  qo_quantization from = {.storage = QO_I8,
-                          .min = -100,
-                          .max = 127,
-                          .scales = VECTOR(QO_F32, 0.1),
-                          .zero_points = VECTOR(QO_I32, -7)};
-  qo_quantization to = from;
-  to.min = -128;
-  to.scales = VECTOR(QO_F32, scale);
+  qo_quantization q = qo_signed_storage(8, false);
+  q.scales = &scale;
+  q.zero_points = &(int64_t){-7};
+  qo_codec to = qo_codec_for(ws, q, QO_F32);
+  q.storage_min = -100;
+  q.scales = &(double){0.1};
+  qo_codec from = qo_codec_for(ws, q, QO_F32);
   qo_tensor *w = scrambled(ws, QO_I32, QO_DIMS(2, 2, 16, 16), -1, 1);
   qo_tensor *x = scrambled(ws, QO_I32, QO_DIMS(1, 9, 7, 16), -2, 2);
   x = step(ws, qo_convert(ws, qo_convolve(ws, x, w, &(qo_convolution){0}, QO_I32), QO_F32));

@@ -4,24 +4,25 @@
 #include <math.h>
 
 // A bias and the sums of a product: x + y -> x + y - zero point
-static MlirValue add_per_axis(qo_builder *b, qo_stored x, qo_stored y, qo_uniform result) {
+static MlirValue add_per_axis(qo_builder *b, qo_stored x, qo_stored y, qo_quantization result) {
   if (!qo_math_is_all_i32(result) || !qo_math_same_meaning(x.type, result) ||
       !qo_math_same_meaning(y.type, result))
     return (MlirValue){0};
   MlirValue sum = qo_emit_binary(b, "add", x.value, y.value);
   if (!qo_has_zero_point(result)) return sum;
-  return qo_emit_chlo(b, "subtract", sum, qo_math_zero_points(b, result, qo_math_storage(result)),
+  return qo_emit_chlo(b, "subtract", sum,
+                      qo_math_zero_points(b, result, qo_math_storage(b->context, result)),
                       result.axis);
 }
 
-static bool rescales_exactly(qo_uniform from, qo_uniform to) {
+static bool rescales_exactly(qo_quantization from, qo_quantization to) {
   return qo_math_same_scale(round(from.scales[0] / to.scales[0]) * to.scales[0], from.scales[0]);
 }
 
 // x + y -> clamp(round(rescale(x)) + round(rescale(y)) - zero point), in i32
 MlirValue qo_math_add(qo_builder *b, const qo_quantized_op *q) {
   qo_stored x = qo_stored_operand(q, 0), y = qo_stored_operand(q, 1);
-  qo_uniform result = q->results[0];
+  qo_quantization result = q->results[0].type;
   if (!x.type.count || !y.type.count || !result.count || !qo_math_fits_i32(result))
     return (MlirValue){0};
   if (x.type.axis >= 0 || y.type.axis >= 0 || result.axis >= 0)

@@ -15,7 +15,8 @@
 
 static MlirType stored_type(qo_arena *arena, MlirType type) {
   if (!qo_is_quantized(type)) return type;
-  return qo_with_element_type(type, qo_math_storage(qo_uniform_of(arena, type)));
+  return qo_with_element_type(
+      type, qo_math_storage(mlirTypeGetContext(type), qo_quantization_of(arena, type)));
 }
 
 static bool any_is_quantized(qo_arena *arena, qo_values values) {
@@ -25,9 +26,13 @@ static bool any_is_quantized(qo_arena *arena, qo_values values) {
   return false;
 }
 
-static const qo_uniform *uniforms_of(qo_arena *arena, qo_values values) {
-  qo_uniform *types = QO_NEW(arena, qo_uniform, values.count);
-  for (int64_t i = 0; i < values.count; ++i) types[i] = qo_uniform_of(arena, qo_type(values.at[i]));
+static const qo_stored *describe(qo_arena *arena, qo_values values) {
+  qo_stored *types = QO_NEW(arena, qo_stored, values.count);
+  for (int64_t i = 0; i < values.count; ++i) {
+    MlirType element = qo_element_type(qo_type(values.at[i]));
+    types[i] = (qo_stored){.type = qo_quantization_of(arena, element),
+                           .expressed = qo_expressed_type(element)};
+  }
   return types;
 }
 
@@ -44,14 +49,15 @@ static bool compute_in_floats(qo_builder *b, const qo_quantized_op *q) {
   MlirType *types = QO_NEW(b->arena, MlirType, count);
   for (int64_t i = 0; i < count; ++i) {
     types[i] = qo_result_type(q->op, i);
-    if (q->results[i].count) types[i] = qo_with_element_type(types[i], q->results[i].expressed);
+    if (q->results[i].type.count)
+      types[i] = qo_with_element_type(types[i], q->results[i].expressed);
   }
   MlirOperation real =
       qo_rebuild(b, q->op, (qo_types){types, count}, (qo_values){operands, operand_count});
   MlirValue *results = QO_NEW(b->arena, MlirValue, count);
   for (int64_t i = 0; i < count; ++i) {
     results[i] = qo_result(real, i);
-    if (q->results[i].count) results[i] = qo_math_quantize(b, results[i], q->results[i]);
+    if (q->results[i].type.count) results[i] = qo_math_quantize(b, results[i], q->results[i].type);
   }
   qo_replace_converting(b, q->op, (qo_values){results, count});
   return true;
@@ -81,7 +87,7 @@ static bool lower_dequantize(qo_builder *b, const qo_quantized_op *q) {
 
 static bool lower_quantize(qo_builder *b, const qo_quantized_op *q) {
   qo_stored x = qo_stored_operand(q, 0);
-  qo_uniform to = q->results[0];
+  qo_quantization to = q->results[0].type;
   if (!x.type.count) return replace(b, q, qo_math_quantize(b, x.value, to));
   if (x.type.axis >= 0 && to.axis >= 0 && (x.type.axis != to.axis || x.type.count != to.count))
     return qo_op_error(q->op,
@@ -111,10 +117,10 @@ static bool keep(qo_builder *b QO_UNUSED, const qo_quantized_op *q QO_UNUSED) { 
 // The position of an operand whose one scale no result shares, or -1.
 static int64_t find_rescaled_operand(const qo_quantized_op *q) {
   for (int64_t i = 0; i < qo_operand_count(q->op); ++i) {
-    qo_uniform x = q->operands[i];
+    qo_quantization x = q->operands[i].type;
     bool is_kept = !x.count || x.axis >= 0;
     for (int64_t j = 0; j < qo_result_count(q->op) && !is_kept; ++j)
-      is_kept = qo_math_same_meaning(x, q->results[j]) && QO_SAME(x.storage, q->results[j].storage);
+      is_kept = qo_math_same_meaning(x, q->results[j].type) && x.bits == q->results[j].type.bits;
     if (!is_kept) return i;
   }
   return -1;
@@ -200,10 +206,14 @@ static bool run(qo_builder *b, MlirOperation func) {
     MlirOperation op = ops.at[i];
     qo_values operands = qo_operands(b->arena, op), results = qo_results(b->arena, op);
     if (!any_is_quantized(b->arena, operands) && !any_is_quantized(b->arena, results)) continue;
+    for (int64_t k = 0; k < operands.count + results.count; ++k)
+      if (qo_is_per_block(
+              qo_type(k < operands.count ? operands.at[k] : results.at[k - operands.count])))
+        return qo_op_error(op, "has a type with a scale for each block, which cannot be lowered");
     const rule *found = find_rule(b, op);
     if (!found) return false;
     QO_PUSH(b->arena, &tasks,
-            (task){found, {op, uniforms_of(b->arena, operands), uniforms_of(b->arena, results)}});
+            (task){found, {op, describe(b->arena, operands), describe(b->arena, results)}});
   }
 
   qo_retype_op(b, stored_type, func);

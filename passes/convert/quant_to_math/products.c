@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
   factor lhs, rhs;
-  qo_uniform result;
+  qo_quantization result;
 } product;
 
 //===--- What integers can do -----------------------------------------------------------------===//
@@ -28,7 +28,7 @@ static double ratio_of(const product *p, int64_t channel) {
 
 // Whether all channels have one ratio and no zero point, as if there were only one.
 static bool channels_are_alike(const product *p) {
-  qo_uniform rhs = p->rhs.stored.type;
+  qo_quantization rhs = p->rhs.stored.type;
   qo_dims free_axes = qo_dims_complement(p->rhs.summed, qo_rank(qo_type(p->rhs.stored.value)));
   int64_t position = qo_dims_find(free_axes, rhs.axis);
   if (position < 0 || p->rhs.kept.at[position] != p->result.axis || rhs.count != p->result.count ||
@@ -41,10 +41,9 @@ static bool channels_are_alike(const product *p) {
 
 // Sums of wider factors would overflow i32.
 static bool works_in_integers(const product *p) {
-  qo_uniform lhs = p->lhs.stored.type, rhs = p->rhs.stored.type;
-  if (!lhs.count || !rhs.count || !p->result.count || lhs.axis >= 0 ||
-      !QO_SAME(qo_math_storage(lhs), qo_math_storage(rhs)) || qo_bit_width(lhs.storage) > 8 ||
-      !qo_math_fits_i32(p->result))
+  qo_quantization lhs = p->lhs.stored.type, rhs = p->rhs.stored.type;
+  if (!lhs.count || !rhs.count || !p->result.count || lhs.axis >= 0 || lhs.bits != rhs.bits ||
+      lhs.is_signed != rhs.is_signed || lhs.bits > 8 || !qo_math_fits_i32(p->result))
     return false;
   return (rhs.axis < 0 && p->result.axis < 0) || channels_are_alike(p);
 }
@@ -57,7 +56,7 @@ static bool is_accumulator(const product *p) {
 
 // op(x, w) -> op(x, dequantize(w)), if only the weights are quantized
 static MlirValue multiply_hybrid(qo_builder *b, const qo_quantized_op *q) {
-  if (q->operands[0].count || q->results[0].count) return (MlirValue){0};
+  if (q->operands[0].type.count || q->results[0].type.count) return (MlirValue){0};
   MlirValue weights = qo_math_dequantize_weights(b, qo_stored_operand(q, 1));
   return qo_result(qo_rebuild(b, q->op, QO_NO_TYPES, QO_VALUES(qo_operand(q->op, 0), weights)), 0);
 }
@@ -131,10 +130,10 @@ static MlirValue finish_in_i32(qo_builder *b, const product *p, MlirValue sums, 
 static MlirValue finish_narrow(qo_builder *b, const product *p, MlirValue sums, MlirValue offset) {
   if (!QO_IS_NULL(offset)) sums = qo_emit_binary(b, "subtract", sums, offset);
   // The first channel stands for all.
-  qo_uniform to = p->result;
+  qo_quantization to = p->result;
   to.axis = -1;
   to.count = 1;
-  qo_stored exact = {sums, to};
+  qo_stored exact = {sums, to, p->lhs.stored.expressed};
   exact.type.scales = &(const double){ratio_of(p, 0) * to.scales[0]};
   exact.type.zero_points = &(const int64_t){0};
   return qo_math_rescale_to_i32(b, exact, to);
@@ -165,7 +164,7 @@ static factor dot_factor(qo_stored x, qo_dims batching, qo_dims contracting, int
 
 MlirValue qo_math_dot(qo_builder *b, const qo_quantized_op *q) {
   qo_contraction axes = qo_hlo_contraction_of(q->op);
-  product p = {.result = q->results[0]};
+  product p = {.result = q->results[0].type};
   p.lhs = dot_factor(qo_stored_operand(q, 0), axes.lhs_batching, axes.lhs_contracting,
                      axes.lhs_batching.count);
   p.rhs = dot_factor(qo_stored_operand(q, 1), axes.rhs_batching, axes.rhs_contracting,
@@ -201,7 +200,7 @@ static MlirValue pad_with_zero_point(qo_builder *b, qo_stored x, const qo_convol
   }
   if (qo_dims_all_equal(low, 0) && qo_dims_all_equal(high, 0) && qo_dims_all_equal(holes, 0))
     return x.value;
-  MlirValue zero_point = qo_math_zero_points(b, x.type, qo_math_storage(x.type));
+  MlirValue zero_point = qo_math_zero_points(b, x.type, qo_math_storage(b->context, x.type));
   return qo_emit_dilate(b, x.value, zero_point, low, high, holes);
 }
 
@@ -223,7 +222,7 @@ MlirValue qo_math_convolution(qo_builder *b, const qo_quantized_op *q) {
                .rhs = {.stored = qo_stored_operand(q, 1),
                        .summed = qo_dims_complement(QO_DIMS(axes.kernel_output_feature), rank),
                        .kept = QO_DIMS(axes.output_feature)},
-               .result = q->results[0]};
+               .result = q->results[0].type};
   if (!works_in_integers(&p) || qo_has_zero_point(p.rhs.stored.type) ||
       !(is_channels_last(&c) || is_accumulator(&p)))
     return multiply_hybrid(b, q);
