@@ -266,7 +266,7 @@ qo_tensor *qo_multiply_panels(qo_workspace *ws, const qo_product *product, qo_dt
   bool copies = extra_depth || p.depth < 8 || !qo_dims_all_equal(w->input_dilations, 1);
   qo_product unpadded = p;
   forget_padding(&unpadded.sliding.window);
-  qo_tensor *input = qo_product_input(ws, copies ? &p : &unpadded, 0, extra_depth);
+  qo_tensor *input = qo_product_input(ws, copies ? &p : &unpadded, extra_depth);
   if (copies) p = unpadded;
   qo_tensor *weights = qo_product_packed(ws, product, lanes, pack), *zeros = NULL;
   bool is_padded = !qo_dims_all_equal(w->low, 0) || !qo_dims_all_equal(w->high, 0);

@@ -31,7 +31,7 @@ typedef const dnnl_memory_desc_t *layout_ref;
 // clang-format off
 #define FUNCTIONS(X)                                                                               \
   FUNCTIONS_OF_VERSION(X)                                                                          \
-  X(engine_create) X(get_effective_cpu_isa) X(stream_create) X(stream_wait) X(stream_destroy)      \
+  X(engine_create) X(stream_create) X(stream_wait) X(stream_destroy)                               \
   X(memory_create) X(memory_set_data_handle) X(memory_destroy) X(memory_desc_get_size)             \
   X(primitive_attr_create) X(primitive_attr_set_scratchpad_mode) X(primitive_attr_destroy)         \
   X(primitive_desc_query) X(primitive_desc_query_md) X(primitive_desc_destroy)                     \
@@ -69,16 +69,16 @@ static void load(void) {
 enum { MIN_MULTIPLICATIONS = 8 << 20, MIN_DEPTH = 128 };
 
 // Whether the processor has instructions that oneDNN uses, and the panel kernels do not.
-static bool has_more_than_panels(qo_isa isa QO_UNUSED, bool is_integer QO_UNUSED) {
+static bool has_more_than_panels(qo_isa isa QO_UNUSED) {
 #ifdef __x86_64__
   if (isa != QO_ISA_AVX2) return isa == QO_ISA_PORTABLE;
-  return is_integer ? __builtin_cpu_supports("avxvnni") : __builtin_cpu_supports("avx512f");
+  return __builtin_cpu_supports("avx512f");
 #else
   return true;
 #endif
 }
 
-static bool is_worthwhile(const qo_workspace *ws, const qo_product *p, bool is_integer) {
+static bool is_worthwhile(const qo_workspace *ws, const qo_product *p) {
   if (p->batches > 1 || p->sliding.output.count > 3 ||
       !qo_node_base(qo_node_of(p->filter))->is_constant)
     return false;
@@ -86,20 +86,7 @@ static bool is_worthwhile(const qo_workspace *ws, const qo_product *p, bool is_i
   if (choice) return qo_str_eq(choice, "always");
   int64_t depth = p->sliding.taps * p->depth;
   return depth >= MIN_DEPTH && qo_dims_product(p->shape) >= MIN_MULTIPLICATIONS / depth &&
-         has_more_than_panels(ws->isa, is_integer);
-}
-
-// Without VNNI, x86 adds pairs of products in 16 bits, which only weights of 7 bits cannot
-// saturate.
-static bool has_exact_weights(qo_workspace *ws, const qo_product *p) {
-  qo_int_range range = qo_range_measure(ws, p->filter);
-#ifdef __x86_64__
-  dnnl_cpu_isa_t isa = dnnl.get_effective_cpu_isa();
-  if ((isa & dnnl_cpu_isa_avx512_core_vnni) != dnnl_cpu_isa_avx512_core_vnni &&
-      (isa & dnnl_cpu_isa_avx2_vnni) != dnnl_cpu_isa_avx2_vnni)
-    return qo_range_within(range, -64, 64);
-#endif
-  return qo_range_within(range, INT8_MIN, INT8_MAX);
+         has_more_than_panels(ws->isa);
 }
 
 //===--- Primitives ---------------------------------------------------------------------------===//
@@ -125,20 +112,20 @@ static void destroy_convolution(void *state) {
 
 // A row-major tensor of `shape`, whose axes oneDNN sees in `order`. With `is_free`, it chooses the
 // layout itself.
-static bool describe(qo_dims shape, qo_dims order, dnnl_data_type_t type, bool is_free,
-                     layout *out_layout) {
+static bool describe(qo_dims shape, qo_dims order, bool is_free, layout *out_layout) {
   qo_dims sizes = qo_dims_pick(shape, order),
           strides = qo_dims_pick(qo_row_major_strides(shape), order);
   int rank = (int)sizes.count;
 #if DNNL_VERSION_MAJOR >= 3
+  return !(is_free ? dnnl.memory_desc_create_with_tag(out_layout, rank, sizes.at, dnnl_f32,
+                                                      dnnl_format_tag_any)
+                   : dnnl.memory_desc_create_with_strides(out_layout, rank, sizes.at, dnnl_f32,
+                                                          strides.at));
+#else
   return !(
       is_free
-          ? dnnl.memory_desc_create_with_tag(out_layout, rank, sizes.at, type, dnnl_format_tag_any)
-          : dnnl.memory_desc_create_with_strides(out_layout, rank, sizes.at, type, strides.at));
-#else
-  return !(is_free
-               ? dnnl.memory_desc_init_by_tag(out_layout, rank, sizes.at, type, dnnl_format_tag_any)
-               : dnnl.memory_desc_init_by_strides(out_layout, rank, sizes.at, type, strides.at));
+          ? dnnl.memory_desc_init_by_tag(out_layout, rank, sizes.at, dnnl_f32, dnnl_format_tag_any)
+          : dnnl.memory_desc_init_by_strides(out_layout, rank, sizes.at, dnnl_f32, strides.at));
 #endif
 }
 
@@ -204,8 +191,7 @@ static void create_primitive(convolution *c, dnnl_primitive_desc_t description, 
 }
 
 // oneDNN lists axes as image, feature, spatial...; and group, output, input, spatial...
-static void build(convolution *c, const qo_product *p, qo_dims input, const qo_tensor *filter,
-                  const void *weights) {
+static void build(convolution *c, const qo_product *p, qo_dims input, const void *weights) {
   const qo_window *w = &p->sliding.window;
   qo_dims output = p->shape, window = w->sizes, strides = w->strides, gaps = w->window_dilations;
   for (int64_t axis = 0; axis < gaps.count; ++axis) --gaps.at[axis];
@@ -221,16 +207,14 @@ static void build(convolution *c, const qo_product *p, qo_dims input, const qo_t
   qo_dims kernel_order = qo_dims_concat(QO_DIMS(n + 1, n + 2, n), qo_dims_range(0, n));
   kernel_order = qo_dims_slice(kernel_order, p->groups == 1, kernel_order.count);
 
-  bool is_float = filter->dtype == QO_F32;
-  dnnl_data_type_t weight_type = is_float ? dnnl_f32 : dnnl_s8;
   enum { PLAIN_WEIGHTS = DESTINATION + 1 };
   layout layouts[PLAIN_WEIGHTS + 1];
   memset(layouts, 0, sizeof layouts);
   dnnl_primitive_desc_t description = NULL;
-  if (describe(input, order, is_float ? dnnl_f32 : dnnl_u8, false, &layouts[SOURCE]) &&
-      describe(output, order, is_float ? dnnl_f32 : dnnl_s32, false, &layouts[DESTINATION]) &&
-      describe(kernel, kernel_order, weight_type, true, &layouts[WEIGHTS]) &&
-      describe(kernel, kernel_order, weight_type, false, &layouts[PLAIN_WEIGHTS]))
+  if (describe(input, order, false, &layouts[SOURCE]) &&
+      describe(output, order, false, &layouts[DESTINATION]) &&
+      describe(kernel, kernel_order, true, &layouts[WEIGHTS]) &&
+      describe(kernel, kernel_order, false, &layouts[PLAIN_WEIGHTS]))
     description = describe_convolution(layouts, strides, gaps);
   if (description) {
     create_primitive(c, description, REF(layouts[PLAIN_WEIGHTS]), weights);
@@ -241,11 +225,9 @@ static void build(convolution *c, const qo_product *p, qo_dims input, const qo_t
 #endif
 }
 
-// For integers, the memo's tensor holds the sum of each column's weights.
-static const qo_memo *convolution_for(qo_workspace *ws, const qo_product *p, qo_dims input,
-                                      qo_dtype weight_dtype) {
+static const qo_memo *convolution_for(qo_workspace *ws, const qo_product *p, qo_dims input) {
   const qo_window *w = &p->sliding.window;
-  qo_dims key[] = {QO_DIMS(weight_dtype, p->dtype, p->filter->dtype, p->groups, ws->threads),
+  qo_dims key[] = {QO_DIMS(p->dtype, p->filter->dtype, p->groups, ws->threads),
                    p->filter->shape,
                    p->filter_order,
                    p->reversed_axes,
@@ -256,24 +238,19 @@ static const qo_memo *convolution_for(qo_workspace *ws, const qo_product *p, qo_
   if (memo) return memo;
 
   qo_scope scope = qo_scope_begin(ws);
-  qo_tensor *filter = qo_compute(ws, qo_product_filter(ws, p, weight_dtype)), *sums = NULL;
-  if (weight_dtype != QO_F32) {
-    sums = qo_reduce(ws, QO_ADD, qo_convert(ws, filter, QO_I32), QO_DIMS(0, 1, 2));
-    sums = qo_compute(ws, qo_reshape(ws, sums, QO_DIMS(QO_DYNAMIC)));
-  }
-  if (filter && (sums || weight_dtype == QO_F32)) {
+  qo_tensor *filter = qo_compute(ws, qo_product_filter(ws, p, QO_F32));
+  if (filter) {
     memo = qo_memo_add(p->filter, key, QO_COUNT(key));
-    memo->tensor = qo_tensor_retain(sums);
     memo->state = qo_alloc(1, sizeof(convolution));
     memo->destroy = destroy_convolution;
-    build(memo->state, p, input, filter, qo_elements(filter));
+    build(memo->state, p, input, qo_elements(filter));
   }
   qo_scope_end(ws, scope);
   return memo;
 }
 
 static qo_tensor *execute(qo_workspace *ws, const convolution *c, qo_tensor *input, qo_dims shape) {
-  qo_tensor *sums = qo_tensor_new(ws, input->dtype == QO_F32 ? QO_F32 : QO_I32, shape);
+  qo_tensor *sums = qo_tensor_new(ws, QO_F32, shape);
   void *scratch = sums && qo_elements(input) ? qo_buffer_take(ws, c->scratch_bytes) : NULL;
   if (!scratch) return NULL;
   dnnl_exec_arg_t arguments[] = {{DNNL_ARG_SRC, c->memory[SOURCE]},
@@ -289,31 +266,21 @@ static qo_tensor *execute(qo_workspace *ws, const convolution *c, qo_tensor *inp
   return failed ? qo_refuse(ws, "oneDNN failed in a convolution or product") : sums;
 }
 
-bool qo_multiply_with_onednn(qo_workspace *ws, const qo_product *product, qo_tensor **out_sums) {
+bool qo_multiply_with_onednn(qo_workspace *ws, const qo_product *p, qo_tensor **out_sums) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  qo_product p = *product;
-  bool is_integer = p.input->dtype != QO_F32;
-  if (!is_worthwhile(ws, &p, is_integer)) return false;
-  // Integers go in as u8: x - low, where the range also holds the 0 that pads.
-  qo_int_range range = is_integer ? qo_range_estimate(p.input) : (qo_int_range){0};
-  int64_t low = QO_MIN(range.low, 0);
-  if (low < -UINT8_MAX || range.high > low + UINT8_MAX) return false;
+  if (!is_worthwhile(ws, p)) return false;
   pthread_once(&once, load);
-  if (!dnnl.engine || (is_integer && !has_exact_weights(ws, &p))) return false;
+  if (!dnnl.engine) return false;
   if (dnnl.set_threads) dnnl.set_threads((int)ws->threads);
   ws->openmp_parallel = dnnl.parallel;
 
   qo_dims shape =
-      qo_sliding_padded(&p.sliding, qo_dims_slice(p.input->shape, 1, p.input->shape.count - 1));
-  shape = qo_dims_concat(qo_dims_concat(QO_DIMS(p.images), shape), QO_DIMS(p.groups * p.depth));
-  const qo_memo *memo = convolution_for(ws, &p, shape, is_integer ? QO_I8 : QO_F32);
+      qo_sliding_padded(&p->sliding, qo_dims_slice(p->input->shape, 1, p->input->shape.count - 1));
+  shape = qo_dims_concat(qo_dims_concat(QO_DIMS(p->images), shape), QO_DIMS(p->groups * p->depth));
+  const qo_memo *memo = convolution_for(ws, p, shape);
   if (!memo || !((const convolution *)memo->state)->primitive) return false;
 
-  qo_tensor *offset = qo_scalar_int(ws, QO_I32, low);
-  if (is_integer)
-    p.input = qo_convert(ws, qo_subtract(ws, qo_convert(ws, p.input, QO_I32), offset), QO_U8);
-  qo_tensor *input = p.input ? qo_product_input(ws, &p, -low, 0) : NULL;
-  *out_sums = input ? execute(ws, memo->state, input, p.shape) : NULL;
-  if (low) *out_sums = qo_add(ws, *out_sums, qo_multiply(ws, memo->tensor, offset));
+  qo_tensor *input = qo_product_input(ws, p, 0);
+  *out_sums = input ? execute(ws, memo->state, input, p->shape) : NULL;
   return true;
 }

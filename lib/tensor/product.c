@@ -13,8 +13,7 @@ static qo_tensor *to_lanes(qo_workspace *ws, qo_tensor *x, qo_dtype dtype, qo_dt
   return qo_convert(ws, x, lanes);
 }
 
-qo_tensor *qo_product_input(qo_workspace *ws, const qo_product *p, int64_t padding,
-                            int64_t extra_depth) {
+qo_tensor *qo_product_input(qo_workspace *ws, const qo_product *p, int64_t extra_depth) {
   const qo_window *w = &p->sliding.window;
   qo_dims shape = qo_dims_slice(p->input->shape, 0, p->input->shape.count - 1);
   qo_tensor *input =
@@ -28,7 +27,7 @@ qo_tensor *qo_product_input(qo_workspace *ws, const qo_product *p, int64_t paddi
           .high = qo_dims_concat(qo_dims_concat(QO_DIMS(0), w->high), QO_DIMS(0, extra_depth)),
           .input_dilations =
               qo_dims_concat(qo_dims_concat(QO_DIMS(1), w->input_dilations), QO_DIMS(1, 1))}};
-  return qo_sliding_pad(ws, &all, input, qo_scalar_int(ws, p->input->dtype, padding));
+  return qo_sliding_pad(ws, &all, input, qo_scalar_int(ws, p->input->dtype, 0));
 }
 
 qo_tensor *qo_product_filter(qo_workspace *ws, const qo_product *p, qo_dtype lanes) {
@@ -80,7 +79,6 @@ static qo_dtype choose_lanes(qo_workspace *ws, const qo_product *p, int64_t *out
 
 static qo_tensor *multiply(qo_workspace *ws, qo_product p, qo_dtype lanes) {
   qo_tensor *sums;
-  if (lanes == QO_I16 && p.dtype != QO_I1 && qo_multiply_with_onednn(ws, &p, &sums)) return sums;
   p.input = to_lanes(ws, p.input, p.dtype, lanes);
   if (!p.input) return NULL;
   if (lanes == QO_F32 && !qo_is_depthwise(&p) && qo_multiply_with_onednn(ws, &p, &sums))

@@ -22,10 +22,8 @@ qo_tensor *qo_product_compute(qo_workspace *ws, const qo_product *product);
 
 //===--- For the ways to compute it -----------------------------------------------------------===//
 
-// The input as [images, spatial..., groups, depth + extra_depth], dilated and padded with
-// `padding`.
-qo_tensor *qo_product_input(qo_workspace *ws, const qo_product *product, int64_t padding,
-                            int64_t extra_depth);
+// The input as [images, spatial..., groups, depth + extra_depth], dilated and padded with zeros.
+qo_tensor *qo_product_input(qo_workspace *ws, const qo_product *product, int64_t extra_depth);
 // The filter as [batches, taps, depth, groups, columns], of the type `lanes`.
 qo_tensor *qo_product_filter(qo_workspace *ws, const qo_product *product, qo_dtype lanes);
 
