@@ -19,6 +19,11 @@ static qo_dims filter(qo_dims labels, qo_dims others, bool among) {
   return kept;
 }
 
+// An op that reads a reference to a variable gives a plain tensor.
+static MlirType result_like(MlirValue x, qo_dims shape) {
+  return qo_with_shape(qo_tf_drop_ref(qo_type(x)), shape);
+}
+
 static qo_dims axes_of(term t, qo_dims labels) { return qo_equation_positions(t.labels, labels); }
 
 static qo_dims sizes_of(term t, qo_dims labels) {
@@ -36,7 +41,7 @@ static qo_dims join(qo_dims a, qo_dims b, qo_dims c) {
 
 static MlirValue transpose_to(qo_builder *b, term t, qo_dims labels) {
   if (qo_dims_equal(t.labels, labels)) return t.value;
-  return qo_build(b, "tf.Transpose", qo_with_shape(qo_type(t.value), sizes_of(t, labels)),
+  return qo_build(b, "tf.Transpose", result_like(t.value, sizes_of(t, labels)),
                   QO_VALUES(t.value, qo_tf_const_vector(b, 32, axes_of(t, labels))), QO_NO_ATTRS);
 }
 
@@ -48,8 +53,7 @@ static bool can_reshape(qo_dims from, qo_dims to) {
 }
 
 static MlirValue build_reshape(qo_builder *b, MlirValue x, qo_dims shape, MlirValue sizes) {
-  return qo_build(b, "tf.Reshape", qo_with_shape(qo_type(x), shape), QO_VALUES(x, sizes),
-                  QO_NO_ATTRS);
+  return qo_build(b, "tf.Reshape", result_like(x, shape), QO_VALUES(x, sizes), QO_NO_ATTRS);
 }
 
 static MlirValue reshape_to(qo_builder *b, MlirValue x, qo_dims shape) {
@@ -105,7 +109,7 @@ static bool lower_unary(qo_builder *b, MlirOperation einsum, term x, qo_dims lab
   qo_dims summed = filter(x.labels, labels, false), kept = filter(x.labels, labels, true);
   if (summed.count) {
     MlirValue axes = qo_tf_const_vector(b, 32, axes_of(x, summed));
-    x = (term){qo_build(b, "tf.Sum", qo_with_shape(qo_type(x.value), sizes_of(x, kept)),
+    x = (term){qo_build(b, "tf.Sum", result_like(x.value, sizes_of(x, kept)),
                         QO_VALUES(x.value, axes),
                         QO_ATTRS({"keep_dims", qo_bool_attr(b->context, false)})),
                kept};
@@ -144,7 +148,7 @@ static bool lower_binary(qo_builder *b, MlirOperation einsum, term x, term y, qo
   lhs = merge_into_matrices(b, lhs, x_shape, keeps_rows ? 1 : rows.count);
   rhs = merge_into_matrices(b, rhs, y_shape, inner.count);
   MlirAttribute no = qo_bool_attr(b->context, false);
-  MlirValue product = qo_build(b, "tf.BatchMatMulV2", qo_with_shape(qo_type(lhs), product_shape),
+  MlirValue product = qo_build(b, "tf.BatchMatMulV2", result_like(lhs, product_shape),
                                QO_VALUES(lhs, rhs), QO_ATTRS({"adj_x", no}, {"adj_y", no}));
   if (is_simple)
     product = reshape_to(b, product, shape);
@@ -157,8 +161,8 @@ static bool lower_binary(qo_builder *b, MlirOperation einsum, term x, term y, qo
 
 // tf.Einsum takes any elements, but the ops that replace it do not.
 static bool holds_numbers_of_one_type(MlirOperation einsum) {
-  MlirType first = qo_operand_type(einsum, 0);
-  MlirType last = qo_operand_type(einsum, qo_operand_count(einsum) - 1);
+  MlirType first = qo_tf_drop_ref(qo_operand_type(einsum, 0));
+  MlirType last = qo_tf_drop_ref(qo_operand_type(einsum, qo_operand_count(einsum) - 1));
   return qo_tf_numbers.holds(first) && QO_SAME(qo_element_type(first), qo_element_type(last));
 }
 

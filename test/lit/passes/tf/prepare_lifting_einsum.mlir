@@ -84,3 +84,12 @@ func.func @no_numbers_of_one_type(%q: !q, %f: tensor<2x2xf32>, %h: tensor<2x2xf1
   %flag = "tf.Einsum"(%p) {equation = "a->"} : (tensor<2xi1>) -> tensor<i1>
   return %quantized, %mixed, %flag : !q, tensor<2x2xf32>, tensor<i1>
 }
+
+// A reference to a variable counts as its elements, and the new ops give plain tensors.
+// CHECK-LABEL: @reference_operand
+// CHECK:       %[[W:.+]] = "tf.Transpose"(%arg1, {{.*}} -> tensor<3x4xf32>
+// CHECK:       "tf.BatchMatMulV2"(%arg0, %[[W]]) {{.*}} -> tensor<2x4xf32>
+func.func private @reference_operand(%x: tensor<2x3xf32>, %w: tensor<4x3x!tf_type.f32ref>) -> tensor<2x4xf32> {
+  %y = "tf.Einsum"(%x, %w) {equation = "ab,cb->ac"} : (tensor<2x3xf32>, tensor<4x3x!tf_type.f32ref>) -> tensor<2x4xf32>
+  return %y : tensor<2x4xf32>
+}
