@@ -29,8 +29,8 @@ typedef struct {
   qo_error *out_error;
 } qo_exec_options;
 
-// The function `name`; for NULL, @main or else the only public function. Null after reporting an
-// error that lists the candidates.
+// The function `name`; for NULL, a public @main or else the only public function. A private @main
+// serves only if none is public. Null after reporting an error that lists the candidates.
 MlirOperation qo_find_entry(MlirOperation module, const char *name);
 
 typedef struct qo_executor qo_executor;

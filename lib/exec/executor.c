@@ -23,13 +23,16 @@ MlirOperation qo_find_entry(MlirOperation module, const char *name) {
     qo_string_printf(&arena, &public, "%s@%s", public_count++ ? ", " : "", qo_symbol_name(op));
     last_public = op;
   }
+  // A private @main is some other function's helper, such as a deserialized payload.
+  if (!name && public_count > 0 && !QO_IS_NULL(named) && !qo_is_public(named))
+    named = (MlirOperation){0};
   if (QO_IS_NULL(named) && !name && public_count == 1) named = last_public;
   const char *candidates = public_count ? public.text : all.text;
   if (!candidates)
     qo_error_at(qo_loc(module), "the module has no function to run");
   else if (QO_IS_NULL(named))
-    qo_error_at(qo_loc(module), "the module has no function @%s: choose the entry among %s",
-                name ? name : "main", candidates);
+    qo_error_at(qo_loc(module), "the module has no %sfunction @%s: choose the entry among %s",
+                name ? "" : "public ", name ? name : "main", candidates);
   qo_arena_clear(&arena);
   return named;
 }

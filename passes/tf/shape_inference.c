@@ -6,6 +6,7 @@
 #include "dialects/tf_type/types.h"
 #include "passes/quantize/matching.h"
 #include "passes/quantize/references.h"
+#include "quant-opt/exec.h"
 #include "quant-opt/pass.h"
 
 #include <errno.h>
@@ -302,6 +303,8 @@ static bool set_input_shapes(qo_builder *b, MlirOperation module, const char *sh
   MlirOperation entry = qo_lookup(b, module, "main");
   if (QO_IS_NULL(qo_block(entry, 0)))
     return qo_abort_pass(b, module, "input-arg-shapes needs a function @main");
+  if (!qo_is_public(entry)) entry = qo_find_entry(module, NULL);
+  if (QO_IS_NULL(entry)) return false;
   qo_values arguments = qo_arguments(b->arena, qo_block(entry, 0));
   const char *text = shapes;
   for (int64_t i = 0; i < arguments.count; ++i) {

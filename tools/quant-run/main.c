@@ -19,7 +19,7 @@ int main(int argc, char **argv) {
   const qo_flag flags[] = {
       {.name = "entry",
        .value_name = "NAME",
-       .help = "The function to run (default: @main, else the only public one)",
+       .help = "The function to run (default: a public @main, else the only public one)",
        .text = &job.entry},
       {.name = "input",
        .value_name = "X.npy",

@@ -12,7 +12,7 @@ const qo_option_def qo_numerics_flags[] = {
     {"numerics-input", QO_OPTION_LIST,
      .help = "A .npy file for the next argument; with one more leading axis, a data set"},
     {"numerics-entry", QO_OPTION_STRING,
-     .help = "The function to check (default: @main, else every public one)"},
+     .help = "The function to check (default: a public @main, else every public one)"},
     {"numerics-seed", QO_OPTION_INT, .help = "The seed of the inputs that have no file"},
     {"numerics-min-sqnr", QO_OPTION_FLOAT,
      .help = "Fail if a lossy pass leaves the results with fewer dB than this"},
@@ -37,17 +37,30 @@ static const char *chosen_entry(void) {
   return *name ? name + (*name == '@') : NULL;
 }
 
+static bool is_public_function(MlirOperation op) {
+  return qo_is(op, "func.func") && qo_is_public(op) && !QO_IS_NULL(qo_block(op, 0));
+}
+
+// Null for a private @main beside public functions: it is their helper.
+static MlirOperation default_entry(MlirOperation module) {
+  MlirOperation entry = qo_find_function(module, "main");
+  if (QO_IS_NULL(entry) || qo_is_public(entry)) return entry;
+  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+    if (is_public_function(op)) return (MlirOperation){0};
+  }
+  return entry;
+}
+
 // A @main without results, as in a test, has nothing to compare, and stands for no other function.
 static qo_ops checked_functions(qo_arena *arena, MlirOperation module) {
   QO_LIST(MlirOperation) funcs = {0};
   if (!qo_is(module, "builtin.module")) return (qo_ops){0};
-  MlirOperation entry = qo_find_function(module, chosen_entry() ? chosen_entry() : "main");
+  MlirOperation entry =
+      chosen_entry() ? qo_find_function(module, chosen_entry()) : default_entry(module);
   bool is_alone = chosen_entry() ||
                   (!QO_IS_NULL(entry) && mlirFunctionTypeGetNumResults(qo_func_type(entry)) > 0);
   QO_FOR_EACH_OP(op, qo_block(module, 0)) {
-    if (QO_SAME(op, entry) ||
-        (!is_alone && qo_is(op, "func.func") && qo_is_public(op) && !QO_IS_NULL(qo_block(op, 0))))
-      QO_PUSH(arena, &funcs, op);
+    if (QO_SAME(op, entry) || (!is_alone && is_public_function(op))) QO_PUSH(arena, &funcs, op);
   }
   return (qo_ops){funcs.at, funcs.count};
 }

@@ -35,7 +35,8 @@ static void print_command(FILE *out, qo_arena *arena, qo_test_case test) {
   for (const char *const *name = QO_NAMES("numerics-min-sqnr", "disable-pattern"); *name; ++name)
     for (const char *const *value = qo_option_list(qo_flags(), *name); *value; ++value)
       print_flag(out, *name, *value);
-  if (!qo_str_eq(test.function, "main")) print_flag(out, "numerics-entry", test.function);
+  if (!qo_str_eq(test.function, "main") || !qo_is_public(qo_find_function(test.module, "main")))
+    print_flag(out, "numerics-entry", test.function);
   print_flag(out, "pass-pipeline",
              qo_arena_printf(arena, "builtin.module(%s)", test.pass->pipeline));
   // lit reads no further, so no name in the module can pass for a command.

@@ -1,5 +1,5 @@
 // RUN: not quant-run %s 2>&1 | FileCheck %s --check-prefix=CHOOSE
-// CHOOSE: error: the module has no function @main: choose the entry among @large, @mixed{{$}}
+// CHOOSE: error: the module has no public function @main: choose the entry among @large, @mixed{{$}}
 
 // RUN: quant-run %s --entry=large | FileCheck %s --check-prefix=LARGE --match-full-lines
 // LARGE:      result 0: tensor<100x100xi32>
