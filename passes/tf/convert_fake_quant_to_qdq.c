@@ -7,7 +7,8 @@
 // FakeQuant(x) -> dcast(qcast(x))
 static bool fake_quant_to_pair(qo_builder *b, MlirOperation op) {
   if (qo_attr_int(op, "num_bits") != 8) return qo_decline(b, "layers are quantized only to 8 bits");
-  MlirType type = qo_fake_quant_type(b, op, QO_TYPE_AS_TENSORFLOW);
+  MlirType type = qo_fake_quant_type(
+      b, op, qo_option_bool(b->options, "exact") ? QO_TYPE_OWN_ZERO_POINT : QO_TYPE_AS_TENSORFLOW);
   if (QO_IS_NULL(type)) return false;
   MlirValue stored = qo_build_qcast(b, qo_operand(op, 0), type);
   qo_replace(b, op, qo_build_cast_op(b, "dcast", qo_result_type(op, 0), stored, QO_NO_ATTRS));
@@ -31,6 +32,8 @@ const qo_pass_def qo_convert_fake_quant_to_qdq_pass = {
                    "axis.",
     .anchor = "func.func",
     .promise = QO_LOSSY,
+    .options = QO_OPTIONS({"exact", QO_OPTION_BOOL, "true",
+                           .help = "Round a zero point that is a tie as the FakeQuant op does"}),
     .patterns = patterns,
     .run = run,
 };

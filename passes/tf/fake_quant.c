@@ -54,6 +54,8 @@ MlirType qo_fake_quant_type(qo_builder *b, MlirOperation op, qo_fake_quant_fidel
     if (!(range.min <= range.max)) return refuse(b, "the range ends before it starts");
     qo_quant_params own = exact_params(&fake, range, levels);
     qo_quant_params params = exact ? own : qo_params_for_fake_quant(range, levels);
+    if (fidelity == QO_TYPE_OWN_ZERO_POINT && width == fake.bits)
+      params.zero_point = own.zero_point;
     scales[i] = params.scale;
     zero_points[i] = params.zero_point;
     doubts |= params.doubts;

@@ -39,11 +39,11 @@ const qo_pass_def qo_legalize_tf_to_quant_pass = {
     .summary = "Follow each FakeQuant op with a qcast and a dcast of the type that it stands for",
     .description =
         "Takes all `tf.FakeQuantWithMinMax*` ops whose ranges are constants. The op itself stays, "
-        "unless it folds. TensorFlow's types, the default, spread the range over all levels of 4, "
-        "8 or 16 bits. They change the op's values for any other width, and when the zero point "
-        "is a tie.",
+        "unless it folds. With `exact=false` the types are TensorFlow's, which spread the range "
+        "over all levels of 4, 8 or 16 bits. They change the op's values for any other width, and "
+        "when the zero point is a tie.",
     .anchor = "func.func",
-    .options = QO_OPTIONS({"exact", QO_OPTION_BOOL,
+    .options = QO_OPTIONS({"exact", QO_OPTION_BOOL, "true",
                            .help = "Pick types that reproduce the values of the FakeQuant op"}),
     .patterns = patterns,
     .run = legalize,

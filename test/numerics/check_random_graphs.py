@@ -12,8 +12,6 @@ from pathlib import Path
 import random_graphs
 
 OPTIONS = {
-    # Its default types are TensorFlow's, which are known to change results.
-    "legalize-tf-to-quant": "=exact=true",
     "quant-write-module": "=path=/dev/null",
 }
 # It only annotates layers, after a search over calibration data.

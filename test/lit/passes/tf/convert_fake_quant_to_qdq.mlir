@@ -41,3 +41,11 @@ func.func @variable_range_is_kept(%x: tensor<4xf32>, %min: tensor<f32>, %max: te
   %y = "tf.FakeQuantWithMinMaxVars"(%x, %min, %max) : (tensor<4xf32>, tensor<f32>, tensor<f32>) -> tensor<4xf32>
   return %y : tensor<4xf32>
 }
+
+// Zero lies at level 127.5, which the op rounds to 128.
+// CHECK-LABEL: @zero_point_is_a_tie
+// CHECK:       "quantfork.qcast"{{.*}}!quant.uniform<i8:f32, {{[0-9.e+-]+}}>>
+func.func @zero_point_is_a_tie(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %y = "tf.FakeQuantWithMinMaxArgs"(%x) {min = -127.5 : f32, max = 127.5 : f32} : (tensor<4xf32>) -> tensor<4xf32>
+  return %y : tensor<4xf32>
+}

@@ -1,16 +1,16 @@
-// RUN: quant-opt %s -legalize-tf-to-quant | FileCheck %s --check-prefixes=CHECK,DEFAULT
-// RUN: quant-opt %s -legalize-tf-to-quant=exact=true -o %t.mlir
+// RUN: quant-opt %s -legalize-tf-to-quant=exact=false | FileCheck %s --check-prefixes=CHECK,SPREAD
+// RUN: quant-opt %s -legalize-tf-to-quant -o %t.mlir
 // RUN: FileCheck %s --check-prefixes=CHECK,EXACT < %t.mlir
 // RUN: quant-opt %t.mlir -legalize-tf-to-quant | diff - %t.mlir
 // RUN: quant-run %s --random-inputs --output=%t.npy
 // RUN: quant-run %t.mlir --random-inputs --expect=%t.npy --tolerance=1e-6
-// RUN: quant-opt %s -legalize-tf-to-quant --explain -o /dev/null 2>&1 | FileCheck %s --check-prefix=WHY
+// RUN: quant-opt %s -legalize-tf-to-quant=exact=false --explain -o /dev/null 2>&1 | FileCheck %s --check-prefix=WHY
 
 // Three bits over [-1, 2.5] are seven steps of 0.5; TensorFlow takes the fifteen of four bits.
 // CHECK-LABEL: @main
 // CHECK:       %[[FAKE:.+]] = "tf.FakeQuantWithMinMaxArgs"
 // CHECK-NEXT:  %[[Q:.+]] = "quantfork.qcast"(%[[FAKE]])
-// DEFAULT-SAME:  !quant.uniform<i4:f32, 0.23333333333333334:-4>
+// SPREAD-SAME:  !quant.uniform<i4:f32, 0.23333333333333334:-4>
 // EXACT-SAME:    !quant.uniform<i4<-4:3>:f32, 5.000000e-01:-2>
 // CHECK-NEXT:  %[[DQ:.+]] = "quantfork.dcast"(%[[Q]])
 // CHECK-NEXT:  "tf.AddV2"(%[[DQ]], %[[DQ]])
@@ -23,7 +23,7 @@ func.func @main(%x: tensor<64xf32>) -> tensor<64xf32> {
 
 // Zero lies 1.5 steps above the minimum. The op rounds that to 2; TensorFlow rounds -6.5 to -7.
 // CHECK-LABEL: @zero_point_is_a_tie
-// DEFAULT:     !quant.uniform<i4:f32, 1.000000e+00:-7>
+// SPREAD:     !quant.uniform<i4:f32, 1.000000e+00:-7>
 // EXACT:       !quant.uniform<i4:f32, 1.000000e+00:-6>
 // WHY-DAG: remark: add_casts_after_fake_quant: the zero point is a tie
 func.func @zero_point_is_a_tie(%x: tensor<4xf32>) -> tensor<4xf32> {

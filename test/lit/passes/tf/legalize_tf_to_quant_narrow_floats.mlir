@@ -1,4 +1,4 @@
-// RUN: quant-opt %s -legalize-tf-to-quant=exact=true | quant-opt | FileCheck %s
+// RUN: quant-opt %s -legalize-tf-to-quant | quant-opt | FileCheck %s
 
 // CHECK-LABEL: @scale_is_at_least_the_smallest_f16
 // CHECK:       !quant.uniform<i16:f16, 5.9604644775390625E-8:-32768>

@@ -5,7 +5,7 @@
 
 // RUN: quant-opt %s -tf-to-quant -mlir-print-ir-after-all -mlir-timing -dump-pass-pipeline 2>&1 \
 // RUN:   >/dev/null | FileCheck %s --check-prefix=TRACE
-// TRACE: legalize-tf-to-quant{exact=false}
+// TRACE: legalize-tf-to-quant{exact=true}
 // TRACE: IR Dump After legalize-tf-to-quant
 // TRACE: Execution time report
 // TRACE: legalize-tf-to-quant
