@@ -1,6 +1,7 @@
 // Batch normalization.
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
+#include "lib/tensor/batch_norm.h"
 
 //===--- Constraints --------------------------------------------------------------------------===//
 
@@ -29,71 +30,35 @@ static bool infer_batch_norm(MlirOperation op, MlirType *types, qo_error *error)
 
 //===--- Evaluation ---------------------------------------------------------------------------===//
 
-// The first operand, and how vectors over the features line up with it.
-typedef struct {
-  qo_workspace *ws;
-  qo_tensor *x;
-  int64_t axis;
-  double epsilon;
-} batch;
-
-static batch batch_of(qo_eval *e, MlirOperation op) {
-  return (batch){e->ws, qo_input(e, 0), qo_attr_int(op, "feature_index"),
-                 qo_attr_float(op, "epsilon")};
-}
-
-static qo_tensor *spread(const batch *b, qo_tensor *vector) {
-  return qo_along_axis(b->ws, vector, b->axis, b->x->shape.count);
-}
-
-static qo_tensor *sum_of(const batch *b, qo_tensor *values) {
-  return qo_reduce(b->ws, QO_ADD, values, qo_dims_complement(QO_DIMS(b->axis), b->x->shape.count));
-}
-
-static qo_tensor *mean_of(const batch *b, qo_tensor *values) {
-  int64_t count = b->x->count / QO_MAX(b->x->shape.at[b->axis], 1);
-  return qo_divide(b->ws, sum_of(b, values), qo_scalar_like(b->ws, b->x, (double)count));
-}
-
-static qo_tensor *deviation(const batch *b, qo_tensor *variance) {
-  qo_tensor *epsilon = qo_scalar_like(b->ws, variance, b->epsilon);
-  return spread(b, qo_unary(b->ws, QO_SQRT, qo_add(b->ws, variance, epsilon)));
-}
-
-static qo_tensor *normalize(const batch *b, qo_tensor *mean, qo_tensor *variance) {
-  return qo_divide(b->ws, qo_subtract(b->ws, b->x, spread(b, mean)), deviation(b, variance));
-}
-
-static qo_tensor *scale_and_shift(qo_eval *e, const batch *b, qo_tensor *normalized) {
-  return qo_add(b->ws, qo_multiply(b->ws, normalized, spread(b, qo_input(e, 1))),
-                spread(b, qo_input(e, 2)));
+static qo_batch_norm norm_of(qo_eval *e, MlirOperation op) {
+  return (qo_batch_norm){.scale = qo_input(e, 1),
+                         .epsilon = qo_attr_float(op, "epsilon"),
+                         .axis = qo_attr_int(op, "feature_index")};
 }
 
 static bool evaluate_inference(qo_eval *e, MlirOperation op) {
-  batch b = batch_of(e, op);
-  return qo_return(e, scale_and_shift(e, &b, normalize(&b, qo_input(e, 3), qo_input(e, 4))));
+  qo_batch_norm norm = norm_of(e, op);
+  norm.offset = qo_input(e, 2);
+  norm.mean = qo_input(e, 3);
+  norm.variance = qo_input(e, 4);
+  return qo_return(e, qo_batch_norm_apply(e->ws, &norm, qo_input(e, 0)));
 }
 
 static bool evaluate_training(qo_eval *e, MlirOperation op) {
-  batch b = batch_of(e, op);
-  qo_tensor *mean = mean_of(&b, b.x);
-  qo_tensor *variance =
-      mean_of(&b, qo_unary(b.ws, QO_SQUARE, qo_subtract(b.ws, b.x, spread(&b, mean))));
-  qo_tensor *output = scale_and_shift(e, &b, normalize(&b, mean, variance));
-  return qo_return_all(e, QO_TENSORS(output, mean, variance));
+  qo_batch_norm norm = norm_of(e, op);
+  norm.offset = qo_input(e, 2);
+  qo_batch_norm_measure(e->ws, &norm, qo_input(e, 0));
+  return qo_return_all(
+      e, QO_TENSORS(qo_batch_norm_apply(e->ws, &norm, qo_input(e, 0)), norm.mean, norm.variance));
 }
 
-// With n the normalized operand: (grad - mean(grad) - n * mean(grad * n)) * scale / deviation
 static bool evaluate_gradient(qo_eval *e, MlirOperation op) {
-  batch b = batch_of(e, op);
-  qo_tensor *variance = qo_input(e, 3), *grad = qo_input(e, 4);
-  qo_tensor *normalized = normalize(&b, qo_input(e, 2), variance);
-  qo_tensor *weighted = qo_multiply(b.ws, grad, normalized);
-  qo_tensor *centered = qo_subtract(b.ws, grad, spread(&b, mean_of(&b, grad)));
-  qo_tensor *along = qo_multiply(b.ws, normalized, spread(&b, mean_of(&b, weighted)));
-  qo_tensor *gain = qo_divide(b.ws, spread(&b, qo_input(e, 1)), deviation(&b, variance));
-  qo_tensor *grad_operand = qo_multiply(b.ws, qo_subtract(b.ws, centered, along), gain);
-  return qo_return_all(e, QO_TENSORS(grad_operand, sum_of(&b, weighted), sum_of(&b, grad)));
+  qo_batch_norm norm = norm_of(e, op);
+  norm.mean = qo_input(e, 2);
+  norm.variance = qo_input(e, 3);
+  qo_batch_norm_gradients of =
+      qo_batch_norm_backward(e->ws, &norm, qo_input(e, 0), qo_input(e, 4), true);
+  return qo_return_all(e, QO_TENSORS(of.x, of.scale, of.offset));
 }
 
 //===--- Rows ---------------------------------------------------------------------------------===//

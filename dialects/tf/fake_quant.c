@@ -32,3 +32,8 @@ bool qo_tf_fake_quant_of(qo_arena *arena, MlirOperation op, qo_tf_fake_quant *ou
                          .max = max};
   return true;
 }
+
+qo_levels qo_tf_symmetric_levels(MlirOperation op, int64_t bits) {
+  bool is_signed = qo_attr_bool(op, "signed_input");
+  return qo_levels_of(bits, is_signed, is_signed && qo_attr_bool(op, "narrow_range"));
+}

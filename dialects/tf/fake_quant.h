@@ -2,6 +2,7 @@
 #ifndef QO_DIALECTS_TF_FAKE_QUANT_H
 #define QO_DIALECTS_TF_FAKE_QUANT_H
 
+#include "lib/quant/params.h"
 #include "quant-opt/ir.h"
 
 // For QO_PATTERN and QO_IS_ANY.
@@ -19,5 +20,8 @@ typedef struct {
 // False unless `op` is one of the three and its ranges are readable constants, perhaps behind
 // tf.Identity ops. The arrays belong to `arena`.
 bool qo_tf_fake_quant_of(qo_arena *arena, MlirOperation op, qo_tf_fake_quant *out_parameters);
+
+// The levels of a tf.QuantizeAndDequantize* op with that many bits.
+qo_levels qo_tf_symmetric_levels(MlirOperation op, int64_t bits);
 
 #endif

@@ -1,4 +1,5 @@
 // Ops that round floats as quantizing them would.
+#include "dialects/tf/fake_quant.h"
 #include "dialects/tf/rows.h"
 
 #include <inttypes.h>
@@ -58,11 +59,9 @@ static bool evaluate_quantize_and_dequantize(qo_eval *e, MlirOperation op) {
   int64_t bits = qo_attr_int(op, "num_bits");
   if (e->inputs.count == 4 && !qo_input_int(e, 3, &bits)) return false;
   if (bits < 1 || bits > 62) return qo_eval_error(e, "cannot quantize to %" PRId64 " bits", bits);
-  bool is_signed = qo_attr_bool(op, "signed_input");
-  double levels = ldexp(1, (int)bits - is_signed);
-  qo_tensor *lowest =
-      qo_scalar_like(ws, x, is_signed ? qo_attr_bool(op, "narrow_range") - levels : 0);
-  qo_tensor *highest = qo_scalar_like(ws, x, levels - 1);
+  qo_levels levels = qo_tf_symmetric_levels(op, bits);
+  qo_tensor *lowest = qo_scalar_like(ws, x, (double)levels.min),
+            *highest = qo_scalar_like(ws, x, (double)levels.max);
 
   qo_tensor *min = range_bound(e, op, 1, QO_MINIMUM), *max = range_bound(e, op, 2, QO_MAXIMUM);
   qo_tensor *from_min = factor_for(ws, min, lowest), *from_max = factor_for(ws, max, highest);

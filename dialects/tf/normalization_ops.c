@@ -1,6 +1,7 @@
 // Biases and normalizations: ops that work along the channel axis.
-#include "dialects/tf/layout.h"
+#include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
+#include "lib/tensor/batch_norm.h"
 
 #include <inttypes.h>
 
@@ -42,6 +43,10 @@ static bool infer_batch_norm(MlirOperation op, MlirType *types, qo_error *error)
   return qo_tf_set_shape(types, shape, error);
 }
 
+qo_dims qo_tf_spare_shape(MlirType type) {
+  return qo_has_static_shape(type) ? qo_shape(type) : qo_dims_filled(QO_MAX(qo_rank(type), 0), 0);
+}
+
 static qo_tensor *scaled(qo_workspace *ws, qo_tensor *x, double factor) {
   return qo_multiply(ws, x, qo_scalar_like(ws, x, factor));
 }
@@ -55,41 +60,33 @@ static qo_tensor *moving_average(qo_workspace *ws, qo_tensor *old, qo_tensor *la
 static bool evaluate_batch_norm(qo_eval *e, MlirOperation op) {
   qo_workspace *ws = e->ws;
   qo_tensor *scale = qo_input(e, 1), *mean = qo_input(e, 3), *variance = qo_input(e, 4);
-  qo_tensor *x = qo_convert(ws, qo_input(e, 0), scale->dtype), *running[] = {mean, variance};
-  if (!x || !per_channel(e, op, x, scale)) return false;
+  qo_tensor *x = qo_convert(ws, qo_input(e, 0), scale->dtype);
+  if (!x) return false;
+  qo_batch_norm norm = {scale,
+                        qo_input(e, 2),
+                        mean,
+                        variance,
+                        qo_attr_float(op, "epsilon"),
+                        qo_tf_channel_axis(op, x->shape.count)};
 
   bool is_training = qo_attr_bool(op, "is_training");
   if (is_training) {
-    int64_t rank = x->shape.count;
-    qo_dims axes = qo_dims_complement(QO_DIMS(qo_tf_channel_axis(op, rank)), rank);
-    double count = (double)qo_dims_product(qo_dims_pick(x->shape, axes));
-    double share = qo_attr_float(op, "exponential_avg_factor");
-    mean = scaled(ws, qo_reduce(ws, QO_ADD, x, axes), 1 / count);
-    qo_tensor *squares = qo_unary(ws, QO_SQUARE, qo_subtract(ws, x, per_channel(e, op, x, mean)));
-    variance = scaled(ws, qo_reduce(ws, QO_ADD, squares, axes), 1 / count);
-    running[0] = moving_average(ws, running[0], mean, share);
-    running[1] =
-        moving_average(ws, running[1], scaled(ws, variance, count / QO_MAX(count - 1, 1)), share);
+    qo_batch_norm_measure(ws, &norm, x);
+    double count = (double)x->count / (double)scale->count,
+           share = qo_attr_float(op, "exponential_avg_factor");
+    mean = moving_average(ws, mean, norm.mean, share);
+    variance = moving_average(ws, variance, scaled(ws, norm.variance, count / QO_MAX(count - 1, 1)),
+                              share);
   }
 
-  qo_tensor *epsilon = qo_scalar_like(ws, scale, qo_attr_float(op, "epsilon"));
-  qo_tensor *factor = qo_multiply(ws, qo_unary(ws, QO_RSQRT, qo_add(ws, variance, epsilon)), scale);
-  qo_tensor *y = qo_subtract(ws, x, per_channel(e, op, x, mean));
-  y = qo_add(ws, qo_multiply(ws, y, per_channel(e, op, x, factor)),
-             per_channel(e, op, x, qo_input(e, 2)));
-
   qo_tensor *zeros = qo_fill(ws, scale->dtype, scale->shape, 0);
-  MlirType last = qo_result_type(op, e->output_count - 1);
-  qo_tensor *results[] = {qo_convert(ws, y, qo_output_dtype(e, 0)),
-                          running[0],
-                          running[1],
-                          is_training ? mean : zeros,
-                          is_training ? variance : zeros,
-                          qo_fill(ws, scale->dtype,
-                                  qo_has_static_shape(last)
-                                      ? qo_shape(last)
-                                      : qo_dims_filled(QO_MAX(qo_rank(last), 0), 0),
-                                  0)};
+  qo_dims last = qo_tf_spare_shape(qo_result_type(op, e->output_count - 1));
+  qo_tensor *results[] = {qo_convert(ws, qo_batch_norm_apply(ws, &norm, x), qo_output_dtype(e, 0)),
+                          mean,
+                          variance,
+                          is_training ? norm.mean : zeros,
+                          is_training ? norm.variance : zeros,
+                          qo_fill(ws, scale->dtype, last, 0)};
   return qo_return_all(e, (qo_tensors){results, e->output_count});
 }
 

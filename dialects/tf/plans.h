@@ -22,6 +22,9 @@ bool qo_tf_plan_pool(MlirOperation op, qo_dims shape, qo_window *window, qo_erro
 bool qo_tf_plan_patches(MlirOperation op, qo_dims shape, qo_tf_geometry *out_geometry,
                         qo_error *error);
 
+// The shape of the zeros that a batch norm gives for a result of `type` that holds nothing.
+qo_dims qo_tf_spare_shape(MlirType type);
+
 // Moving blocks between axes: reshape to `split`, transpose by `order`, and reshape to `result`.
 typedef struct {
   qo_dims split, order, result;

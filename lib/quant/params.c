@@ -117,16 +117,3 @@ qo_range qo_range_of(const float *values, int64_t count) {
   widen_range(values, count, &range);
   return range.min > range.max ? (qo_range){0, 0} : range;
 }
-
-qo_nudged_range qo_nudge_range(float min, float max, int64_t bits, bool narrow_range) {
-  qo_levels levels = qo_levels_of(bits, false, narrow_range);
-  if (min == max) return (qo_nudged_range){.zero_point = levels.min};
-  float lowest = (float)levels.min, highest = (float)levels.max;
-  float scale = (max - min) / (highest - lowest);
-  float zero_point = roundf(fminf(fmaxf(lowest - min / scale, lowest), highest));
-  return (qo_nudged_range){.min = (lowest - zero_point) * scale,
-                           .max = (highest - zero_point) * scale,
-                           .scale = scale,
-                           .inverse_scale = (highest - lowest) / (max - min),
-                           .zero_point = (int64_t)zero_point};
-}

@@ -50,14 +50,4 @@ void qo_ranges_of_groups(const float *values, qo_dims shape, const qo_quantizati
                          qo_range *out_ranges);
 qo_range qo_range_of(const float *values, int64_t count);
 
-// The grid that a FakeQuant kernel rounds to, which it computes in float:
-//   floor((clamp(x, min, max) - min) * inverse_scale + 0.5) * scale + min
-// An empty range gives a grid of zeros.
-typedef struct {
-  float min, max, scale, inverse_scale;
-  int64_t zero_point; // Among the unsigned levels: [narrow_range, 2^bits - 1].
-} qo_nudged_range;
-
-qo_nudged_range qo_nudge_range(float min, float max, int64_t bits, bool narrow_range);
-
 #endif

@@ -81,33 +81,3 @@ qo_tensor *qo_dequantize(qo_workspace *ws, qo_tensor *x, const qo_codec *from) {
   return qo_multiply(ws, qo_convert(ws, steps, from->scales->dtype),
                      qo_spread_parameters(ws, from->scales, &from->of, x));
 }
-
-// floor(x + 0.5)
-static qo_tensor *round_half_up(qo_workspace *ws, qo_tensor *x) {
-  return qo_unary(ws, QO_FLOOR, qo_add(ws, x, qo_scalar_like(ws, x, 0.5)));
-}
-
-qo_tensor *qo_fake_quant(qo_workspace *ws, qo_tensor *x, qo_tensor *min, qo_tensor *max,
-                         int64_t bits, bool narrow_range, bool divides) {
-  if (!qo_require_float(ws, x, "a tensor to quantize")) return NULL;
-  if (bits < 2 || bits > 32) return qo_refuse(ws, "cannot quantize to %" PRId64 " bits", bits);
-  qo_tensor *zero = qo_scalar_like(ws, x, 0), *lowest = qo_scalar_like(ws, x, narrow_range);
-  qo_tensor *highest = qo_scalar_int(ws, x->dtype, (INT64_C(1) << bits) - 1);
-  qo_tensor *steps = qo_subtract(ws, highest, lowest), *span = qo_subtract(ws, max, min);
-  qo_tensor *scale = qo_divide(ws, span, steps), *inverse_scale = qo_divide(ws, steps, span);
-
-  qo_tensor *zero_point = qo_subtract(ws, lowest, qo_divide(ws, min, scale));
-  zero_point = qo_unary(ws, QO_ROUND_AWAY, qo_clamp(ws, lowest, zero_point, highest));
-  qo_tensor *low = qo_multiply(ws, qo_subtract(ws, lowest, zero_point), scale);
-  qo_tensor *high = qo_multiply(ws, qo_subtract(ws, highest, zero_point), scale);
-
-  qo_tensor *level = qo_subtract(ws, qo_clamp(ws, low, x, high), low);
-  level = divides ? qo_divide(ws, level, scale) : qo_multiply(ws, level, inverse_scale);
-  qo_tensor *zero_level =
-      round_half_up(ws, qo_multiply(ws, qo_subtract(ws, zero, low), inverse_scale));
-  qo_tensor *y = qo_multiply(ws, round_half_up(ws, qo_subtract(ws, level, zero_level)), scale);
-
-  qo_tensor *is_unset =
-      qo_binary(ws, QO_AND, qo_compare(ws, QO_EQ, min, zero), qo_compare(ws, QO_EQ, max, zero));
-  return qo_select(ws, is_unset, zero, y);
-}

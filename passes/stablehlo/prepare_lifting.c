@@ -3,6 +3,7 @@
 
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/checks.h"
+#include "lib/tensor/batch_norm.h"
 #include "passes/quantize/channel_scale.h"
 #include "passes/quantize/inline.h"
 #include "quant-opt/emit.h"
@@ -84,13 +85,12 @@ static bool expand_stablehlo_batch_norm(qo_builder *b, MlirOperation norm) {
   MlirValue x = qo_operand(norm, 0);
   if (!keeps_float_type(norm, x)) return false;
   qo_workspace *ws = qo_builder_workspace(b);
-  qo_tensor *scale = qo_const_tensor(b, qo_operand(norm, 1)),
-            *offset = qo_const_tensor(b, qo_operand(norm, 2)),
-            *mean = qo_const_tensor(b, qo_operand(norm, 3)),
-            *variance = qo_const_tensor(b, qo_operand(norm, 4));
-  variance = qo_add(ws, variance, qo_scalar_like(ws, variance, qo_attr_float(norm, "epsilon")));
-  qo_tensor *m = qo_multiply(ws, scale, qo_unary(ws, QO_RSQRT, variance));
-  qo_tensor *shift = qo_subtract(ws, offset, qo_multiply(ws, mean, m));
+  qo_batch_norm given = {qo_const_tensor(b, qo_operand(norm, 1)),
+                         qo_const_tensor(b, qo_operand(norm, 2)),
+                         qo_const_tensor(b, qo_operand(norm, 3)),
+                         qo_const_tensor(b, qo_operand(norm, 4)), qo_attr_float(norm, "epsilon")};
+  qo_tensor *m = qo_batch_norm_gain(ws, &given);
+  qo_tensor *shift = qo_subtract(ws, given.offset, qo_multiply(ws, given.mean, m));
   if (!shift) return qo_decline(b, "its parameters are no readable constants");
   int64_t axis = qo_attr_int(norm, "feature_index");
   MlirValue scaled = build_per_channel(b, "stablehlo.multiply", x, m, axis);

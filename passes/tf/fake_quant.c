@@ -2,6 +2,7 @@
 
 #include "dialects/tf/fake_quant.h"
 #include "lib/quant/params.h"
+#include "lib/tensor/fake_quant.h"
 #include "quant-opt/pattern.h"
 
 #include <inttypes.h>
@@ -12,14 +13,17 @@ static MlirType refuse(qo_builder *b, const char *reason) {
   return (MlirType){0};
 }
 
-static qo_quant_params exact_params(const qo_tf_fake_quant *op, qo_range range, qo_levels levels) {
+static qo_quant_params exact_params(qo_workspace *ws, const qo_tf_fake_quant *op, qo_range range,
+                                    qo_levels levels) {
   qo_quant_params params = qo_params_for_fake_quant(range, levels);
   qo_nudged_range grid =
-      qo_nudge_range((float)range.min, (float)range.max, op->bits, op->narrow_range);
+      qo_nudge_range(ws, qo_fill(ws, QO_F32, QO_NO_DIMS, range.min),
+                     qo_fill(ws, QO_F32, QO_NO_DIMS, range.max), op->bits, op->narrow_range);
+  double scale = grid.zero_point ? qo_tensor_double(grid.scale, 0) : 0;
   // An empty range gives zeros, which any type holds.
-  if (!(grid.scale > 0) || !isfinite(grid.scale)) return params;
-  params.scale = grid.scale;
-  params.zero_point = grid.zero_point - (INT64_C(1) << (op->bits - 1));
+  if (!(scale > 0) || !isfinite(scale)) return params;
+  params.scale = scale;
+  params.zero_point = qo_tensor_int(grid.zero_point, 0) - (INT64_C(1) << (op->bits - 1));
   return params;
 }
 
@@ -52,7 +56,7 @@ MlirType qo_fake_quant_type(qo_builder *b, MlirOperation op, qo_fake_quant_fidel
   for (int64_t i = 0; i < fake.count; ++i) {
     qo_range range = {fake.min[i], fake.max[i]};
     if (!(range.min <= range.max)) return refuse(b, "the range ends before it starts");
-    qo_quant_params own = exact_params(&fake, range, levels);
+    qo_quant_params own = exact_params(qo_builder_workspace(b), &fake, range, levels);
     qo_quant_params params = exact ? own : qo_params_for_fake_quant(range, levels);
     if (fidelity == QO_TYPE_OWN_ZERO_POINT && width == fake.bits)
       params.zero_point = own.zero_point;

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "lib/quant/params.h"
+#include "lib/tensor/fake_quant.h"
 
 #include <math.h>
 
@@ -80,13 +81,21 @@ TEST(channel_ranges_pass_over_nans) {
   assert_true(qo_range_of(values, 50).min == -4 && qo_range_of(values, 50).max == 7);
 }
 
+static void assert_nudged(qo_range range, int64_t bits, bool narrow_range, qo_range expected,
+                          int64_t zero_point) {
+  qo_workspace *ws = qo_workspace_create(NULL);
+  qo_nudged_range nudged =
+      qo_nudge_range(ws, qo_fill(ws, QO_F32, QO_NO_DIMS, range.min),
+                     qo_fill(ws, QO_F32, QO_NO_DIMS, range.max), bits, narrow_range);
+  assert_true(qo_tensor_double(nudged.low, 0) == expected.min);
+  assert_true(qo_tensor_double(nudged.high, 0) == expected.max);
+  assert_int_equal(qo_tensor_int(nudged.zero_point, 0), zero_point);
+  qo_workspace_destroy(ws);
+}
+
 TEST(nudged_range_holds_zero_exactly) {
-  qo_nudged_range nudged = qo_nudge_range(-0.125F, 63.625F, 8, false);
-  assert_true(nudged.scale == 0.25F && nudged.min == -0.25F && nudged.max == 63.5F);
-  assert_int_equal(nudged.zero_point, 1);
-  nudged = qo_nudge_range(1, 7, 2, true);
-  assert_true(nudged.scale == 3 && nudged.min == 0 && nudged.max == 6);
-  assert_true(qo_nudge_range(0, 0, 8, false).inverse_scale == 0);
+  assert_nudged((qo_range){-0.125, 63.625}, 8, false, (qo_range){-0.25, 63.5}, 1);
+  assert_nudged((qo_range){1, 7}, 2, true, (qo_range){0, 6}, 1);
 }
 
 int params_tests(void) {

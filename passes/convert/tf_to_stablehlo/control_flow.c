@@ -67,7 +67,7 @@ static bool call(qo_builder *b, MlirOperation op, MlirValue *out_results) {
 // A scalar is true unless it is zero, and any other tensor unless it is empty.
 static MlirValue truth_of(qo_builder *b, MlirValue x) {
   if (qo_value_rank(x) > 0) x = qo_emit_reduce(b, "minimum", qo_emit_shape(b, x), QO_DIMS(0));
-  return qo_is_bool(qo_type(x)) ? x : qo_emit_test(b, "NE", x, 0);
+  return qo_is_bool(qo_type(x)) ? x : QO_FORMULA(b, "x != 0", {"x", x});
 }
 
 static MlirValue to_bool(qo_builder *b, MlirOperation op) { return truth_of(b, qo_operand(op, 0)); }

@@ -14,13 +14,12 @@ static MlirValue take_rounded(qo_builder *b, MlirValue x, int64_t axis, const ch
 static MlirValue interpolate(qo_builder *b, MlirOperation op, MlirValue x, int64_t axis,
                              MlirValue positions) {
   if (qo_attr_bool(op, "half_pixel_centers"))
-    positions = qo_emit_right(b, "subtract", positions, 0.5);
+    positions = QO_FORMULA(b, "p - 0.5", {"p", positions});
   MlirValue below = take_rounded(b, x, axis, "floor", positions);
-  MlirValue rise =
-      qo_emit_binary(b, "subtract", take_rounded(b, x, axis, "ceil", positions), below);
-  MlirValue share = qo_emit_binary(b, "subtract", positions, qo_emit_unary(b, "floor", positions));
-  share = qo_emit_spread(b, share, QO_DIMS(axis), rise);
-  return qo_emit_binary(b, "add", below, qo_emit_binary(b, "multiply", rise, share));
+  MlirValue above = take_rounded(b, x, axis, "ceil", positions);
+  MlirValue share = QO_FORMULA(b, "p - floor(p)", {"p", positions});
+  return QO_FORMULA(b, "below + (above - below) * share", {"below", below}, {"above", above},
+                    {"share", qo_emit_spread(b, share, QO_DIMS(axis), below)});
 }
 
 static MlirValue resize(qo_builder *b, MlirOperation op) {

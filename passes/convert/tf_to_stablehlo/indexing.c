@@ -57,7 +57,8 @@ static MlirValue xla_gather(qo_builder *b, MlirOperation op) {
 
 // ScatterNd adds into zeros. Without a target, an update overwrites.
 static MlirValue scatter(qo_builder *b, MlirOperation op) {
-  int64_t first = !qo_is(op, "tf.ScatterNd");
+  bool starts_from_zeros = qo_is(op, "tf.ScatterNd");
+  int64_t first = starts_from_zeros ? 0 : 1;
   MlirValue indices = qo_operand(op, first), updates = qo_operand(op, first + 1);
   MlirType type = qo_result_type(op, 0);
   qo_dims shape = qo_value_shape(indices);
@@ -65,9 +66,9 @@ static MlirValue scatter(qo_builder *b, MlirOperation op) {
   if (shape.count == 1) qo_dims_push(&shape, 1);
   qo_indexing indexing;
   if (!index_leading_axes(b, op, shape, qo_rank(type), &indexing)) return (MlirValue){0};
-  MlirValue x = first ? qo_operand(op, 0)
-                      : qo_emit_broadcast_to(b, qo_emit_scalar(b, type, 0), qo_shape(type),
-                                             qo_operand(op, 2));
+  MlirValue x = !starts_from_zeros ? qo_operand(op, 0)
+                                   : qo_emit_broadcast_to(b, qo_emit_scalar(b, type, 0),
+                                                          qo_shape(type), qo_operand(op, 2));
   return qo_emit_scatter(b, qo_rule_target(b, op), x, qo_emit_reshape(b, indices, shape), updates,
                          &indexing);
 }
@@ -78,14 +79,11 @@ static MlirValue band_part(qo_builder *b, MlirOperation op) {
   qo_dims matrix = QO_DIMS(qo_dim(qo_type(x), -2), qo_dim(qo_type(x), -1));
   if (!qo_dims_are_static(matrix)) return qo_leave(b, op, "its matrices have a dynamic shape");
   MlirType grid = qo_with_shape(qo_operand_type(op, 1), matrix);
-  MlirValue positions[] = {qo_emit_iota(b, grid, 0), qo_emit_iota(b, grid, 1)}, holds[2];
-  for (int64_t side = 0; side < 2; ++side) {
-    MlirValue kept = qo_operand(op, side + 1), keeps_all = qo_emit_test(b, "LT", kept, 0);
-    MlirValue distance = qo_emit_binary(b, "subtract", positions[side], positions[1 - side]);
-    holds[side] = qo_emit_binary(b, "or", qo_emit_compare(b, "LE", distance, kept), keeps_all);
-  }
-  MlirValue in_band = qo_emit_binary(b, "and", holds[0], holds[1]);
-  return qo_emit_select(b, in_band, x, qo_emit_filled(b, x, 0));
+  MlirValue row = qo_emit_iota(b, grid, 0), column = qo_emit_iota(b, grid, 1);
+  return QO_FORMULA(
+      b, "(row - column <= below || below < 0) && (column - row <= above || above < 0) ? x : 0",
+      {"x", x}, {"row", row}, {"column", column}, {"below", qo_operand(op, 1)},
+      {"above", qo_operand(op, 2)});
 }
 
 // Sorts the positions of the elements that are not zero to the front, and keeps only those.
@@ -94,7 +92,8 @@ static MlirValue where(qo_builder *b, MlirOperation op) {
   qo_dims shape = qo_value_shape(x), strides = shape;
   int64_t count = qo_dims_product(shape);
   if (count < 1) return qo_leave(b, op, "its operand is dynamic or empty");
-  MlirValue holds = qo_emit_convert(b, qo_emit_test(b, "NE", x, 0), qo_int_type(b->context, 32));
+  MlirValue holds =
+      qo_emit_convert(b, QO_FORMULA(b, "x != 0", {"x", x}), qo_int_type(b->context, 32));
   holds = qo_emit_reshape(b, holds, QO_DIMS(count));
   MlirValue positions =
       qo_emit_reshape(b, qo_result(qo_emit_ranking(b, holds), 1), QO_DIMS(count, 1));

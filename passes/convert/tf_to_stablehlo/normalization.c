@@ -1,6 +1,7 @@
-// Biases, batch norms, and ops that round floats as quantizing them would.
+// Biases, batch norms, softmax, and ops that round floats as quantizing them would.
 #include "passes/convert/tf_to_stablehlo/rules.h"
 
+#include "dialects/tf/fake_quant.h"
 #include "dialects/tf/layout.h"
 
 #include <inttypes.h>
@@ -26,8 +27,8 @@ static MlirValue bias_add(qo_builder *b, MlirOperation op) {
 
 static MlirValue moving_average(qo_builder *b, MlirValue old, MlirValue latest, double share) {
   if (share == 1) return latest;
-  MlirValue kept = qo_emit_right(b, "multiply", old, 1 - share);
-  return qo_emit_binary(b, "add", kept, qo_emit_right(b, "multiply", latest, share));
+  return QO_FORMULA(b, "old * (1 - share) + latest * share", {"old", old}, {"latest", latest},
+                    {"share", .number = share});
 }
 
 // In training, the statistics are those of the batch, and the operands' move toward them.
@@ -56,8 +57,9 @@ static bool batch_norm(qo_builder *b, MlirOperation op, MlirValue *out_results) 
     double share = qo_attr_float(op, "exponential_avg_factor");
     double unbiasing = count > 1 ? (double)count / (double)(count - 1) : 1;
     out_results[1] = moving_average(b, out_results[1], mean, share);
-    out_results[2] =
-        moving_average(b, out_results[2], qo_emit_right(b, "multiply", variance, unbiasing), share);
+    out_results[2] = moving_average(
+        b, out_results[2],
+        QO_FORMULA(b, "v * factor", {"v", variance}, {"factor", .number = unbiasing}), share);
   }
   out_results[0] = qo_emit(
       b, "batch_norm_inference", qo_type(x), QO_VALUES(x, scale, qo_operand(op, 2), mean, variance),
@@ -66,12 +68,15 @@ static bool batch_norm(qo_builder *b, MlirOperation op, MlirValue *out_results) 
   return true;
 }
 
-static MlirValue clipped(qo_builder *b, MlirValue x, double low, double high) {
-  return qo_emit_right(b, "minimum", qo_emit_right(b, "maximum", x, low), high);
-}
-
-static MlirValue round_up(qo_builder *b, MlirValue x) {
-  return qo_emit_unary(b, "floor", qo_emit_right(b, "add", x, 0.5));
+static MlirValue softmax(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0);
+  if (qo_value_rank(x) == 0) return qo_leave(b, op, "its operand is a scalar");
+  qo_dims last = QO_DIMS(qo_value_rank(x) - 1);
+  x = qo_emit_binary(b, "subtract", x, qo_emit_reduce_in_place(b, "maximum", x, last));
+  MlirValue powers = qo_emit_unary(b, "exponential", x);
+  MlirValue total = qo_emit_reduce_in_place(b, "add", powers, last);
+  if (qo_is(op, "tf.Softmax")) return qo_emit_binary(b, "divide", powers, total);
+  return qo_emit_binary(b, "subtract", x, qo_emit_unary(b, "log", total));
 }
 
 static MlirValue range_bound(qo_builder *b, MlirOperation op, int64_t operand, const char *attr) {
@@ -81,33 +86,20 @@ static MlirValue range_bound(qo_builder *b, MlirOperation op, int64_t operand, c
 }
 
 // Step for step as qo_fake_quant, so that ties fall the same way.
+#define FAKE_QUANT(steps_from_low)                                                                 \
+  "span = max - min; scale = span / (highest - lowest); inverse = (highest - lowest) / span; "     \
+  "zero_point = round_nearest_afz(clamp(lowest, lowest - min / scale, highest)); "                 \
+  "low = (lowest - zero_point) * scale; high = (highest - zero_point) * scale; "                   \
+  "zero_level = floor(-low * inverse + 0.5); above = minimum(maximum(x, low), high) - low; "       \
+  "min == 0 && max == 0 ? 0 : floor(" steps_from_low " - zero_level + 0.5) * scale"
+
 static MlirValue fake_quant(qo_builder *b, MlirOperation op) {
   MlirValue min = range_bound(b, op, 1, "min"), max = range_bound(b, op, 2, "max");
-  double lowest = qo_attr_bool(op, "narrow_range"),
-         highest = ldexp(1, (int)qo_attr_int(op, "num_bits")) - 1;
-  MlirValue span = qo_emit_binary(b, "subtract", max, min);
-  MlirValue scale = qo_emit_right(b, "divide", span, highest - lowest);
-  MlirValue inverse = qo_emit_left(b, "divide", highest - lowest, span);
-  MlirValue zero_point =
-      qo_emit_left(b, "subtract", lowest, qo_emit_binary(b, "divide", min, scale));
-  zero_point = qo_emit_unary(b, "round_nearest_afz", clipped(b, zero_point, lowest, highest));
-  MlirValue low =
-      qo_emit_binary(b, "multiply", qo_emit_left(b, "subtract", lowest, zero_point), scale);
-  MlirValue high =
-      qo_emit_binary(b, "multiply", qo_emit_left(b, "subtract", highest, zero_point), scale);
-  MlirValue zero_level =
-      round_up(b, qo_emit_binary(b, "multiply", qo_emit_unary(b, "negate", low), inverse));
-  MlirValue is_unset = qo_emit_test(b, "EQ", min, 0);
-  is_unset = qo_emit_binary(b, "and", is_unset, qo_emit_test(b, "EQ", max, 0));
-
-  MlirValue x =
-      qo_emit_binary(b, "minimum", qo_emit_binary(b, "maximum", qo_operand(op, 0), low), high);
-  x = qo_emit_binary(b, "subtract", x, low);
-  x = qo_is(op, "tf.FakeQuantWithMinMaxVars") ? qo_emit_binary(b, "divide", x, scale)
-                                              : qo_emit_binary(b, "multiply", x, inverse);
-  x = qo_emit_binary(b, "multiply", round_up(b, qo_emit_binary(b, "subtract", x, zero_level)),
-                     scale);
-  return qo_emit_select(b, is_unset, qo_emit_filled(b, x, 0), x);
+  bool divides = qo_is(op, "tf.FakeQuantWithMinMaxVars");
+  return QO_FORMULA(b, divides ? FAKE_QUANT("above / scale") : FAKE_QUANT("above * inverse"),
+                    {"x", qo_operand(op, 0)}, {"min", min}, {"max", max},
+                    {"lowest", .number = qo_attr_bool(op, "narrow_range") ? 1 : 0},
+                    {"highest", .number = ldexp(1, (int)qo_attr_int(op, "num_bits")) - 1});
 }
 
 // One bound of the range, shaped to broadcast against the input: an operand, or its extreme.
@@ -122,36 +114,25 @@ static MlirValue given_or_seen(qo_builder *b, MlirOperation op, int64_t operand,
                          qo_dims_concat(qo_value_shape(bound), qo_dims_filled(rank - 1 - axis, 1)));
 }
 
-// The factor that takes `bound` to `level`, or infinity if they are not on one side of zero.
-static MlirValue factor_for(qo_builder *b, MlirValue bound, double level) {
-  MlirValue agree = qo_emit_test(b, "GT", qo_emit_right(b, "multiply", bound, level), 0);
-  MlirValue factor = qo_emit_left(b, "divide", level, bound);
-  return qo_emit_select(b, agree, factor, qo_emit_filled(b, bound, INFINITY));
-}
-
 // There is no zero point: the bound that allows the coarser steps sets them.
 static MlirValue quantize_and_dequantize(qo_builder *b, MlirOperation op) {
   int64_t bits =
       qo_operand_count(op) == 4 ? qo_operand_ints(op, 3).at[0] : qo_attr_int(op, "num_bits");
   if (bits < 1 || bits > 62) return qo_leave(b, op, "it has %" PRId64 " bits", bits);
-  bool is_signed = qo_attr_bool(op, "signed_input");
-  double levels = ldexp(1, (int)bits - is_signed), highest = levels - 1;
-  double lowest = is_signed ? qo_attr_bool(op, "narrow_range") - levels : 0;
+  qo_levels levels = qo_tf_symmetric_levels(op, bits);
   MlirValue min = given_or_seen(b, op, 1, "minimum"), max = given_or_seen(b, op, 2, "maximum");
-  MlirValue from_min = factor_for(b, min, lowest), from_max = factor_for(b, max, highest);
-  MlirValue steps[] = {qo_emit_right(b, "divide", min, lowest),
-                       qo_emit_right(b, "divide", max, highest)};
-  MlirValue step =
-      qo_emit_select(b, qo_emit_compare(b, "LT", from_min, from_max), steps[0], steps[1]);
-  MlirValue factor = qo_emit_binary(b, "minimum", from_min, from_max);
-  MlirValue is_unbounded = qo_emit_test(b, "EQ", factor, INFINITY);
-  factor = qo_emit_select(b, is_unbounded, qo_emit_filled(b, factor, 0), factor);
-
-  MlirValue x = qo_emit_binary(b, "multiply", qo_operand(op, 0), factor);
-  if (qo_attr_bool(op, "range_given")) x = clipped(b, x, lowest, highest);
-  x = qo_attr_is(op, "round_mode", "HALF_UP") ? round_up(b, x)
-                                              : qo_emit_unary(b, "round_nearest_even", x);
-  return qo_emit_binary(b, "multiply", x, step);
+  const char *text = qo_arena_printf(
+      b->arena,
+      "from_min = min * lowest > 0 ? lowest / min : inf; "
+      "from_max = max * highest > 0 ? highest / max : inf; "
+      "step = from_min < from_max ? min / lowest : max / highest; "
+      "factor = minimum(from_min, from_max); y = x * (factor == inf ? 0 : factor); y = %s; %s * "
+      "step",
+      qo_attr_bool(op, "range_given") ? "clamp(lowest, y, highest)" : "y",
+      qo_attr_is(op, "round_mode", "HALF_UP") ? "floor(y + 0.5)" : "round_nearest_even(y)");
+  return QO_FORMULA(b, text, {"x", qo_operand(op, 0)}, {"min", min}, {"max", max},
+                    {"lowest", .number = (double)levels.min},
+                    {"highest", .number = (double)levels.max});
 }
 
 const qo_rule qo_normalization_rules[] = {
@@ -160,6 +141,8 @@ const qo_rule qo_normalization_rules[] = {
     {"tf.FusedBatchNorm", .lower_all = batch_norm},
     {"tf.FusedBatchNormV2", .lower_all = batch_norm},
     {"tf.FusedBatchNormV3", .lower_all = batch_norm},
+    {"tf.Softmax", softmax},
+    {"tf.LogSoftmax", softmax},
     {"tf.FakeQuantWithMinMaxArgs", fake_quant},
     {"tf.FakeQuantWithMinMaxVars", fake_quant},
     {"tf.FakeQuantWithMinMaxVarsPerChannel", fake_quant},

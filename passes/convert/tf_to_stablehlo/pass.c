@@ -121,8 +121,9 @@ static bool legalize_tf_op(qo_builder *b, MlirOperation op) {
   if (reason) return qo_cannot_lower(b, op, "%s", reason);
 
   MlirValue *results = QO_NEW(b->arena, MlirValue, qo_result_count(op) + 1);
+  if (rule->formula) results[0] = qo_lower_by_formula(b, op, rule);
   if (rule->lower) results[0] = rule->lower(b, op);
-  if (rule->lower ? QO_IS_NULL(results[0]) : !rule->lower_all(b, op, results)) return false;
+  if (rule->lower_all ? !rule->lower_all(b, op, results) : QO_IS_NULL(results[0])) return false;
   for (int64_t i = 0; i < qo_result_count(op); ++i)
     if (!qo_is_unused(qo_result(op, i)))
       qo_replace_uses(b, qo_result(op, i), qo_emit_as(b, results[i], qo_result_type(op, i)));
@@ -177,8 +178,8 @@ static bool run_if_present(qo_builder *b, MlirOperation module, const char *op,
 
 static bool run(qo_builder *b, MlirOperation module) {
   static const qo_rule *const families[] = {
-      qo_control_flow_rules, qo_elementwise_rules,   qo_function_rules, qo_image_rules,
-      qo_indexing_rules,     qo_normalization_rules, qo_product_rules,  qo_reduction_rules,
+      qo_control_flow_rules, qo_elementwise_rules,   qo_formula_rules, qo_image_rules,
+      qo_indexing_rules,     qo_normalization_rules, qo_product_rules, qo_reduction_rules,
       qo_shape_rules,        qo_slicing_rules};
   legalizer state = {.arena = b->arena};
   for (int64_t i = 0; i < QO_COUNT(families); ++i)

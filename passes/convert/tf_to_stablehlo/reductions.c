@@ -43,11 +43,11 @@ static MlirValue scan(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
   int64_t axis = static_axis(b, op);
   if (axis < 0) return (MlirValue){0};
-  int64_t size = qo_dim(qo_type(x), axis), skips = qo_attr_bool(op, "exclusive");
-  int64_t edges[] = {size - 1 + skips, -skips};
-  bool is_reversed = qo_attr_bool(op, "reverse");
-  qo_window window =
-      window_along(qo_value_rank(x), axis, size, edges[is_reversed], edges[!is_reversed]);
+  int64_t size = qo_dim(qo_type(x), axis), after = qo_attr_bool(op, "exclusive") ? -1 : 0,
+          before = size - 1 - after;
+  qo_window window = qo_attr_bool(op, "reverse")
+                         ? window_along(qo_value_rank(x), axis, size, after, before)
+                         : window_along(qo_value_rank(x), axis, size, before, after);
   return reduce_window(b, qo_rule_target(b, op), x, window);
 }
 
@@ -56,14 +56,15 @@ static MlirValue arg_extreme(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
   int64_t axis = static_axis(b, op);
   if (axis < 0) return (MlirValue){0};
-  MlirValue holds = qo_emit_compare(
-      b, "EQ", x, qo_emit_reduce_in_place(b, qo_rule_target(b, op), x, QO_DIMS(axis)));
-  if (qo_is_float(qo_type(x)))
-    holds = qo_emit_binary(b, "or", holds, qo_emit_compare(b, "NE", x, x));
+  MlirValue extreme = qo_emit_reduce_in_place(b, qo_rule_target(b, op), x, QO_DIMS(axis));
+  MlirValue holds =
+      QO_FORMULA(b, qo_is_float(qo_type(x)) ? "x == extreme || x != x" : "x == extreme", {"x", x},
+                 {"extreme", extreme});
   int64_t size = qo_dim(qo_type(x), axis);
   MlirValue positions = qo_emit_iota(b, qo_with_shape(qo_result_type(op, 0), QO_DIMS(size)), 0);
   positions = qo_emit_spread(b, positions, QO_DIMS(axis), x);
-  positions = qo_emit_select(b, holds, positions, qo_emit_filled(b, positions, (double)(size - 1)));
+  positions = QO_FORMULA(b, "holds ? i : last", {"i", positions}, {"holds", holds},
+                         {"last", .number = (double)(size - 1)});
   return qo_emit_reduce(b, "minimum", positions, QO_DIMS(axis));
 }
 
@@ -98,27 +99,27 @@ static MlirValue average_pool(qo_builder *b, MlirOperation op) {
   if (!window_of(b, op, &window)) return (MlirValue){0};
   MlirValue x = qo_emit_widened(b, qo_operand(op, 0)), sums = reduce_window(b, "add", x, window);
   if (qo_dims_all_equal(qo_dims_concat(window.low, window.high), 0))
-    return qo_emit_right(b, "divide", sums, (double)qo_dims_product(window.sizes));
+    return QO_FORMULA(b, "sums / count", {"sums", sums},
+                      {"count", .number = (double)qo_dims_product(window.sizes)});
   qo_dims image = qo_value_shape(x);
   image.at[0] = image.at[qo_tf_channel_axis(op, image.count)] = 1;
   MlirValue ones = qo_dims_are_static(image)
-                       ? qo_build_constant(b, "stablehlo.constant",
-                                           qo_splat_attr(qo_with_shape(qo_type(x), image), 1))
+                       ? qo_emit_constant(b, qo_splat_attr(qo_with_shape(qo_type(x), image), 1))
                        : qo_emit_filled(b, x, 1);
   return qo_emit_binary(b, "divide", sums, reduce_window(b, "add", ones, window));
 }
 
-// x / (bias + alpha * the sum of squares in the nearby channels) ^ beta
 static MlirValue local_response(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
   int64_t radius = qo_attr_int(op, "depth_radius");
   if (qo_value_rank(x) != 4 || radius < 0 || radius > INT32_MAX)
     return qo_leave(b, op, "it needs an input of rank 4 and a depth_radius that is not negative");
   qo_window window = window_along(4, 3, 2 * radius + 1, radius, radius);
-  MlirValue base = reduce_window(b, "add", qo_emit_binary(b, "multiply", x, x), window);
-  base = qo_emit_right(b, "multiply", base, qo_attr_float(op, "alpha"));
-  base = qo_emit_right(b, "add", base, qo_attr_float(op, "bias"));
-  return qo_emit_binary(b, "divide", x, qo_emit_right(b, "power", base, qo_attr_float(op, "beta")));
+  MlirValue squares = reduce_window(b, "add", qo_emit_binary(b, "multiply", x, x), window);
+  return QO_FORMULA(b, "x / power(squares * alpha + bias, beta)", {"x", x}, {"squares", squares},
+                    {"alpha", .number = qo_attr_float(op, "alpha")},
+                    {"bias", .number = qo_attr_float(op, "bias")},
+                    {"beta", .number = qo_attr_float(op, "beta")});
 }
 
 const qo_rule qo_reduction_rules[] = {

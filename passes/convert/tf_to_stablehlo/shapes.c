@@ -13,8 +13,8 @@ static MlirValue rank(qo_builder *b, MlirOperation op) {
   return qo_emit_scalar(b, qo_result_type(op, 0), (double)qo_rank(qo_operand_type(op, 0)));
 }
 
-static MlirValue count_as(qo_builder *b, MlirValue x, MlirType like) {
-  return qo_emit_reduce(b, "multiply", qo_emit_convert(b, qo_emit_shape(b, x), like), QO_DIMS(0));
+static MlirValue count_as(qo_builder *b, MlirValue x, MlirType element) {
+  return qo_emit_count(b, x, qo_dims_range(0, qo_value_rank(x)), element);
 }
 
 static MlirValue size(qo_builder *b, MlirOperation op) {
@@ -27,7 +27,7 @@ static MlirValue broadcast_args(qo_builder *b, MlirOperation op) {
     int64_t missing = qo_dim(qo_result_type(op, 0), 0) - qo_dim(qo_operand_type(op, i), 0);
     padded[i] = qo_emit_pad(b, qo_operand(op, i), one, QO_DIMS(missing), QO_DIMS(0));
   }
-  return qo_emit_select(b, qo_emit_test(b, "EQ", padded[0], 1), padded[1], padded[0]);
+  return QO_FORMULA(b, "x == 1 ? y : x", {"x", padded[0]}, {"y", padded[1]});
 }
 
 // Sorting a permutation inverts it.
@@ -52,9 +52,9 @@ static MlirValue reshape(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0), sizes = qo_operand(op, 1);
   if (qo_dims_are_static(result_shape(op))) return qo_emit_reshape(b, x, result_shape(op));
   if (!lists_sizes(b, op, 1)) return (MlirValue){0};
-  MlirValue given = qo_emit_unary(b, "abs", qo_emit_reduce(b, "multiply", sizes, QO_DIMS(0)));
-  MlirValue rest = qo_emit_binary(b, "divide", count_as(b, x, qo_type(sizes)), given);
-  sizes = qo_emit_select(b, qo_emit_test(b, "LT", sizes, 0), rest, sizes);
+  MlirValue given = qo_emit_reduce(b, "multiply", sizes, QO_DIMS(0));
+  sizes = QO_FORMULA(b, "sizes < 0 ? count / abs(given) : sizes", {"sizes", sizes},
+                     {"given", given}, {"count", count_as(b, x, qo_type(sizes))});
   return qo_emit(b, "dynamic_reshape", qo_result_type(op, 0), QO_VALUES(x, sizes), QO_NO_ATTRS);
 }
 
@@ -85,7 +85,7 @@ static MlirValue reverse(qo_builder *b, MlirOperation op) {
 
 // BroadcastTo(x, sizes), Fill(sizes, x) and Empty(sizes).
 static MlirValue broadcast(qo_builder *b, MlirOperation op) {
-  int64_t sizes = qo_is(op, "tf.BroadcastTo");
+  int64_t sizes = qo_is(op, "tf.BroadcastTo") ? 1 : 0;
   if (!lists_sizes(b, op, sizes)) return (MlirValue){0};
   MlirValue x = qo_is(op, "tf.Empty") ? qo_emit_scalar(b, qo_result_type(op, 0), 0)
                                       : qo_operand(op, 1 - sizes);
@@ -101,6 +101,7 @@ static MlirValue tile(qo_builder *b, MlirOperation op) {
     qo_dims_push(&axes, shape.count);
     qo_dims_push(&shape, qo_dim(qo_type(x), i));
   }
+  if (shape.count == multiples.count) return x;
   if (shape.count > QO_MAX_RANK) return qo_leave(b, op, "it repeats too many axes");
   return qo_emit_reshape(
       b, qo_emit_broadcast(b, x, axes, qo_with_shape(qo_type(x), shape), (MlirValue){0}),
@@ -127,8 +128,8 @@ static MlirValue range(qo_builder *b, MlirOperation op) {
                         ? qo_emit_iota(b, type, 0)
                         : qo_emit(b, "dynamic_iota", type, QO_VALUES(range_size(b, op)),
                                   QO_ATTRS({"iota_dimension", qo_i64_attr(b->context, 0)}));
-  return qo_emit_binary(b, "add", qo_emit_binary(b, "multiply", steps, qo_operand(op, 2)),
-                        qo_operand(op, 0));
+  return QO_FORMULA(b, "i * delta + start", {"i", steps}, {"delta", qo_operand(op, 2)},
+                    {"start", qo_operand(op, 0)});
 }
 
 static MlirValue one_hot(qo_builder *b, MlirOperation op) {
@@ -139,9 +140,9 @@ static MlirValue one_hot(qo_builder *b, MlirOperation op) {
   qo_dims shape = qo_dims_filled(count, 1);
   shape.at[axis] = qo_operand_ints(op, 1).at[0];
   indices = qo_emit_reshape(b, indices, qo_dims_insert(qo_value_shape(indices), axis, 1));
-  MlirValue is_hot =
-      qo_emit_compare(b, "EQ", indices, qo_emit_iota(b, qo_tensor_type(shape, i64), axis));
-  return qo_emit_select(b, is_hot, qo_operand(op, 2), qo_operand(op, 3));
+  return QO_FORMULA(b, "index == i ? on : off", {"index", indices},
+                    {"i", qo_emit_iota(b, qo_tensor_type(shape, i64), axis)},
+                    {"on", qo_operand(op, 2)}, {"off", qo_operand(op, 3)});
 }
 
 const qo_rule qo_shape_rules[] = {

@@ -3,7 +3,6 @@
 
 #include "dialects/tf/slicing.h"
 
-// In all, max(span - 1 - (size - 1) mod stride, 0) along an axis.
 MlirValue qo_emit_same_padding(qo_builder *b, MlirValue x, MlirValue value, qo_dims axes,
                                qo_window *window) {
   if (qo_dims_are_static(window->low)) return x;
@@ -16,11 +15,10 @@ MlirValue qo_emit_same_padding(qo_builder *b, MlirValue x, MlirValue value, qo_d
     strides.at[axes.at[i]] = window->strides.at[i];
     window->low.at[i] = window->high.at[i] = 0;
   }
-  MlirValue last = qo_emit_right(b, "subtract", qo_emit_shape(b, x), 1);
-  MlirValue rest = qo_emit_binary(b, "remainder", last, qo_emit_ints(b, strides));
-  MlirValue total =
-      qo_emit_right(b, "maximum", qo_emit_binary(b, "subtract", qo_emit_ints(b, reaches), rest), 0);
-  MlirValue low = qo_emit_right(b, "divide", total, 2);
+  MlirValue sizes = qo_emit_shape(b, x), reach = qo_emit_ints(b, reaches);
+  MlirValue total = QO_FORMULA(b, "maximum(reach - (size - 1) % stride, 0)", {"size", sizes},
+                               {"reach", reach}, {"stride", qo_emit_ints(b, strides)});
+  MlirValue low = QO_FORMULA(b, "total / 2", {"total", total});
   return qo_emit_dynamic_pad(b, x, value, low, qo_emit_binary(b, "subtract", total, low),
                              qo_type(x));
 }
@@ -34,24 +32,22 @@ static MlirValue slice(qo_builder *b, MlirOperation op) {
     return qo_emit_slice(b, x, starts, shape, qo_dims_filled(shape.count, 1));
   if (!qo_has_static_shape(qo_type(begin)) || !QO_SAME(qo_type(begin), qo_type(sizes)))
     return qo_leave(b, op, "its bounds have a dynamic length");
-  MlirValue is_open = qo_emit_test(b, "LT", sizes, 0);
-  MlirValue limits = qo_emit_select(b, is_open, sizes, qo_emit_binary(b, "add", begin, sizes));
+  MlirValue limits =
+      QO_FORMULA(b, "size < 0 ? size : begin + size", {"size", sizes}, {"begin", begin});
   return qo_emit_dynamic_slice(b, x, begin, limits, qo_emit_filled(b, begin, 1), shape);
 }
 
 // Where the slice starts or ends along `axis`, as a vector of one, for a stride of 1.
 static MlirValue run_time_bound(qo_builder *b, MlirOperation op, int64_t axis, bool is_end) {
-  MlirValue bounds = qo_operand(op, 1 + is_end);
+  MlirValue bounds = qo_operand(op, is_end ? 2 : 1);
   MlirValue size =
       qo_emit_convert(b, qo_emit_sizes(b, qo_operand(op, 0), QO_DIMS(axis)), qo_type(bounds));
   int64_t mask =
       qo_attr_int(op, is_end ? "end_mask" : "begin_mask") & ~qo_attr_int(op, "shrink_axis_mask");
   if (axis >= qo_dim(qo_type(bounds), 0) || (mask >> axis & 1))
     return is_end ? size : qo_emit_filled(b, size, 0);
-  MlirValue bound = qo_emit_slice_axis(b, bounds, 0, axis, 1);
-  MlirValue from_end = qo_emit_right(b, "maximum", qo_emit_binary(b, "add", bound, size), 0);
-  MlirValue is_negative = qo_emit_test(b, "LT", bound, 0);
-  return qo_emit_select(b, is_negative, from_end, qo_emit_binary(b, "minimum", bound, size));
+  return QO_FORMULA(b, "i < 0 ? maximum(i + size, 0) : minimum(i, size)",
+                    {"i", qo_emit_slice_axis(b, bounds, 0, axis, 1)}, {"size", size});
 }
 
 // x[i], x[i:j] and x[:, -1], where the bounds or the sizes are known only at run time.
@@ -69,7 +65,7 @@ static MlirValue strided_slice_at_run_time(qo_builder *b, MlirOperation op) {
     starts[axis] = run_time_bound(b, op, axis, false);
     if (axis < qo_operand_ints(op, 3).count && (shrunk >> axis & 1)) {
       shape = qo_dims_insert(shape, axis, 1);
-      limits[axis] = qo_emit_right(b, "add", starts[axis], 1);
+      limits[axis] = QO_FORMULA(b, "i + 1", {"i", starts[axis]});
     } else {
       limits[axis] = qo_emit_binary(b, "maximum", starts[axis], run_time_bound(b, op, axis, true));
     }
@@ -182,7 +178,7 @@ static MlirValue pad(qo_builder *b, MlirOperation op) {
 static MlirValue mirror_pad(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
   qo_dims low = edges_of(op, 0), high = edges_of(op, 1), shape = qo_value_shape(x);
-  int64_t skipped = qo_attr_is(op, "mode", "REFLECT");
+  int64_t skipped = qo_attr_is(op, "mode", "REFLECT") ? 1 : 0;
   for (int64_t i = 0; i < shape.count; ++i)
     if (low.at[i] + high.at[i] > 0 && QO_MAX(low.at[i], high.at[i]) + skipped > shape.at[i])
       return qo_leave(b, op, "it mirrors an axis that is dynamic or too short");
