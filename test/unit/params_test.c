@@ -83,7 +83,7 @@ TEST(channel_ranges_pass_over_nans) {
 
 static void assert_nudged(qo_range range, int64_t bits, bool narrow_range, qo_range expected,
                           int64_t zero_point) {
-  qo_workspace *ws = qo_workspace_create(NULL);
+  qo_workspace *ws = qo_workspace_create();
   qo_nudged_range nudged =
       qo_nudge_range(ws, qo_fill(ws, QO_F32, QO_NO_DIMS, range.min),
                      qo_fill(ws, QO_F32, QO_NO_DIMS, range.max), bits, narrow_range);
