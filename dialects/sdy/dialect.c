@@ -1,5 +1,5 @@
-// Shardy's annotations, as JAX writes them. They say how a program is spread over devices, which
-// changes none of its results, so they are kept as text and not interpreted.
+// The syntax and the ops of Shardy.
+#include "dialects/sdy/sdy.h"
 #include "dialects/stablehlo/ops.h"
 #include "quant-opt/eval.h"
 
@@ -72,10 +72,11 @@ static const char *text_of(MlirAttribute attr) { return qo_as_string(qo_attr_par
 
 static void print_attr(qo_printer *p, MlirAttribute attr) { qo_print(p, "%s", text_of(attr)); }
 
+#define ROW(name) {"sdy", #name, .parse = parse_attr, .print = print_attr}
 #define ATTR(name)                                                                                 \
-  static const qo_attr_def name##_row = {"sdy", #name, .parse = parse_attr, .print = print_attr};  \
-  static bool is_##name(MlirAttribute attr) { return qo_attr_row(attr) == &name##_row; }           \
-  static const qo_attr_kind name##_kind = {"a #sdy." #name, is_##name}
+  const qo_attr_def qo_sdy_##name##_row = ROW(name);                                               \
+  QO_HLO_DEFINE_ROW_KIND(name##_kind, qo_sdy_##name##_row, "a #sdy." #name)
+const qo_attr_def qo_sdy_op_sharding_rule_row = ROW(op_sharding_rule);
 ATTR(manual_axes);
 ATTR(mesh);
 ATTR(sharding);
@@ -95,7 +96,7 @@ static bool parse_mesh(qo_parser *p) {
   MlirAttribute name;
   if (!qo_parse_symbol_name(p, &name)) return false;
   qo_parser_set_attr(p, "sym_name", name);
-  return qo_parse(p, "=") && parse_bare(p, "mesh", &mesh_row) && qo_parse_attr_dict(p);
+  return qo_parse(p, "=") && parse_bare(p, "mesh", &qo_sdy_mesh_row) && qo_parse_attr_dict(p);
 }
 
 static void print_mesh(qo_printer *p, MlirOperation op) {
@@ -108,8 +109,8 @@ static void print_mesh(qo_printer *p, MlirOperation op) {
 // sdy.sharding_constraint %x <@mesh, [{"x"}]> : tensor<4xf32>
 static bool parse_constraint(qo_parser *p) {
   MlirType type;
-  return qo_parse_operand(p) && parse_bare(p, "sharding", &sharding_row) && qo_parse_attr_dict(p) &&
-         qo_parse(p, ":") && qo_parse_type(p, &type) &&
+  return qo_parse_operand(p) && parse_bare(p, "sharding", &qo_sdy_sharding_row) &&
+         qo_parse_attr_dict(p) && qo_parse(p, ":") && qo_parse_type(p, &type) &&
          qo_hlo_resolve_signature(
              p, qo_function_type(qo_parser_context(p), QO_TYPES(type), QO_TYPES(type)));
 }
@@ -135,8 +136,8 @@ static bool parse_shardings(qo_parser *p, const char *name) {
   MlirAttribute list = parse_bracketed(p);
   if (QO_IS_NULL(list)) return false;
   list = qo_string_attr(context, qo_arena_printf(qo_parser_arena(p), "<%s>", qo_as_string(list)));
-  qo_parser_set_attr(p, name,
-                     qo_custom_attr(context, &sharding_per_value_row, &list, 1, (MlirType){0}));
+  qo_parser_set_attr(
+      p, name, qo_custom_attr(context, &qo_sdy_sharding_per_value_row, &list, 1, (MlirType){0}));
   return true;
 }
 
@@ -150,7 +151,7 @@ static bool parse_manual(qo_parser *p) {
   if (!qo_parse(p, "(") || !qo_parse_operands(p) || !qo_parse(p, ")") ||
       !parse_shardings(p, "in_shardings") || !parse_shardings(p, "out_shardings") ||
       !qo_parse(p, "manual_axes") || !qo_parse(p, "=") ||
-      !parse_bare(p, "manual_axes", &manual_axes_row) || !qo_parse(p, "("))
+      !parse_bare(p, "manual_axes", &qo_sdy_manual_axes_row) || !qo_parse(p, "("))
     return false;
   for (int64_t i = 0; !qo_accept(p, ")"); ++i)
     if ((i && !qo_parse(p, ",")) || !qo_parse_argument(p, i, true)) return false;
@@ -181,26 +182,32 @@ static void print_manual(qo_printer *p, MlirOperation op) {
       QO_INHERENT({"sharding", &sharding_kind}), .verify = verify_constraint,                      \
       .evaluate = qo_evaluate_identity, .parse = parse_constraint, .print = print_constraint
 
+// Attributes are listed in the order of the bytecode.
 static const qo_op_def ops[] = {
     {"sdy.manual_computation", QO_EFFECTS_OF_BODY | QO_ISOLATED,
      QO_OPERANDS({"tensors", NULL, QO_VARIADIC}), QO_RESULTS({"results", NULL, QO_VARIADIC}),
-     QO_INHERENT({"in_shardings", &sharding_per_value_kind},
-                 {"out_shardings", &sharding_per_value_kind}, {"manual_axes", &manual_axes_kind}),
+     QO_INHERENT({"in_shardings", &sharding_per_value_kind}, {"manual_axes", &manual_axes_kind},
+                 {"out_shardings", &sharding_per_value_kind}),
      .regions = 1, .terminator = "sdy.return", .parse = parse_manual, .print = print_manual},
     {"sdy.mesh", QO_SYMBOL,
-     .attrs = QO_INHERENT({"sym_name", &qo_string_kind}, {"mesh", &mesh_kind}), .parse = parse_mesh,
+     .attrs = QO_INHERENT({"mesh", &mesh_kind}, {"sym_name", &qo_string_kind}), .parse = parse_mesh,
      .print = print_mesh},
     {CONSTRAINT("sdy.reshard")},
     {"sdy.return", QO_PURE | QO_TERMINATOR, QO_OPERANDS({"results", NULL, QO_VARIADIC}),
      QO_HLO_SYNTAX(" $operands$attrs$operand_types")},
     {CONSTRAINT("sdy.sharding_constraint")},
+    {"sdy.sharding_group", .operands = QO_OPERANDS({"input"}),
+     .attrs = QO_INHERENT({"group_id", &qo_i64_kind}), .evaluate = qo_evaluate_identity,
+     QO_HLO_SYNTAX(" $operands group_id=$int(group_id)$attrs$operand_types")},
     {0},
 };
 
 const qo_dialect_def qo_sdy_dialect = {
     .name = "sdy",
     .op_tables = QO_OP_TABLES(ops),
-    .attrs = QO_ATTR_ROWS(&manual_axes_row, &mesh_row, &sharding_row, &sharding_per_value_row),
+    .attrs = QO_ATTR_ROWS(&qo_sdy_manual_axes_row, &qo_sdy_mesh_row, &qo_sdy_op_sharding_rule_row,
+                          &qo_sdy_sharding_row, &qo_sdy_sharding_per_value_row),
     .allows_unknown_ops = true,
     .loads_on_demand = true,
+    .bytecode = &qo_sdy_codec,
 };

@@ -167,6 +167,7 @@ const qo_op_def qo_hlo_call_ops[] = {
                  {"called_computations", &symbols_kind, QO_OPTIONAL, "[]"},
                  {"operand_layouts", &layouts_kind, QO_OPTIONAL},
                  {"result_layouts", &layouts_kind, QO_OPTIONAL},
+                 {"result_tilings", &qo_array_kind, QO_OPTIONAL},
                  {"output_operand_aliases", &aliases_kind, QO_OPTIONAL, "[]"}),
      .is_pure = lacks_side_effect, .evaluate = qo_hlo_evaluate_custom_call,
      .prepare = qo_hlo_prepare_custom_call,

@@ -36,6 +36,8 @@ MlirType qo_hlo_refine(MlirType a, MlirType b);
 
 // What the specification asks of a quantized type, within tuples too.
 bool qo_hlo_check_quantization(MlirType type, qo_error *error);
+// Of two quantized types: their integers have one width and one signedness.
+bool qo_hlo_same_storage(MlirType a, MlirType b);
 // The specification's baseline types are equal: only scales and zero points may differ.
 bool qo_hlo_same_baseline(MlirType a, MlirType b);
 // Whether the shapes can be equal at run time, within their bounds.
@@ -56,6 +58,8 @@ bool qo_hlo_check_same_elements(MlirOperation op, int64_t first, int64_t count, 
 bool qo_hlo_check_elements_kept(MlirOperation op, qo_error *error);
 // If the operand is a constant, the result can have that shape; in any case, that rank.
 bool qo_hlo_check_shape_operand(MlirOperation op, int64_t index, int rule, qo_error *error);
+// That constant, or else the shape of the result.
+qo_dims qo_hlo_given_shape(MlirOperation op, int64_t index);
 
 // An `infer` hook: all operands have one baseline type, which is the result's.
 bool qo_hlo_infer_elementwise(MlirOperation op, MlirType *types, qo_error *error);

@@ -102,9 +102,21 @@ static bool check_all_gather(MlirOperation op, qo_error *error) {
   return qo_hlo_check_elements_kept(op, error) && check_groups(op, false, 2, error);
 }
 
+// With `has_dynamic_root`, the last operand holds no data, but a root for each of the others.
+static bool check_data_operands(MlirOperation op, qo_error *error) {
+  bool has_roots = qo_has_attr(op, "has_dynamic_root");
+  int64_t count = has_roots ? qo_operand_count(op) - 1 : qo_operand_count(op);
+  if (!check_result_count(op, count, error)) return false;
+  MlirType roots = qo_operand_type(op, count);
+  return !has_roots ||
+         (qo_hlo_i32s.holds(roots) && qo_dims_compatible(qo_shape(roots), QO_DIMS(count))) ||
+         qo_fail(error, "the last operand must hold an i32 root for each of the others");
+}
+
+// These two serve collective_reduce too, and cite the constraints of all_reduce.
 static bool infer_all_reduce(MlirOperation op, MlirType *types, qo_error *error) {
-  if (!check_result_count(op, qo_operand_count(op), error)) return false;
-  for (int64_t i = 0; i < qo_operand_count(op); ++i) {
+  if (!check_data_operands(op, error)) return false;
+  for (int64_t i = 0; i < qo_result_count(op); ++i) {
     MlirType operand = qo_operand_type(op, i);
     types[i] = qo_with_element_type(operand, qo_hlo_accumulator(op, 0, 0, operand));
   }
@@ -112,7 +124,7 @@ static bool infer_all_reduce(MlirOperation op, MlirType *types, qo_error *error)
 }
 
 static bool check_all_reduce(MlirOperation op, qo_error *error) {
-  for (int64_t i = 0; i < qo_operand_count(op); ++i)
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
     if (!qo_hlo_check_reducer(op, (qo_hlo_reducer){.count = 1, .inputs = i, .inits = -1}, 5, error))
       return false;
   return check_groups(op, true, 1, error);
@@ -158,13 +170,8 @@ static bool check_reduce_scatter(MlirOperation op, qo_error *error) {
 }
 
 static bool infer_collective_broadcast(MlirOperation op, MlirType *types, qo_error *error) {
-  int64_t count = qo_operand_count(op) - qo_has_attr(op, "has_dynamic_root");
-  if (!check_result_count(op, count, error)) return false;
-  MlirType roots = qo_operand_type(op, count);
-  if (!QO_IS_NULL(roots) &&
-      !(qo_hlo_i32s.holds(roots) && qo_dims_compatible(qo_shape(roots), QO_DIMS(count))))
-    return qo_fail(error, "the last operand must hold an i32 root for each of the others");
-  for (int64_t i = 0; i < count; ++i) types[i] = qo_operand_type(op, i);
+  if (!check_data_operands(op, error)) return false;
+  for (int64_t i = 0; i < qo_result_count(op); ++i) types[i] = qo_operand_type(op, i);
   return true;
 }
 
@@ -219,6 +226,7 @@ static bool evaluate_process_id(qo_eval *e, MlirOperation op QO_UNUSED) {
   .operands = QO_OPERANDS({"operands", &qo_hlo_tensor, QO_VARIADIC}), QO_HLO_RESULTS(qo_hlo_tensor)
 #define GROUPS {"replica_groups", &groups_kind}
 #define CHANNEL {"channel_handle", &qo_hlo_channel_kind, QO_OPTIONAL}
+#define DYNAMIC_ROOT {"has_dynamic_root", &qo_unit_kind, QO_OPTIONAL}
 #define GLOBAL_IDS {"use_global_device_ids", &qo_unit_kind, QO_OPTIONAL}
 
 const qo_op_def qo_hlo_collective_ops[] = {
@@ -231,12 +239,14 @@ const qo_op_def qo_hlo_collective_ops[] = {
      QO_INHERENT({"split_dimension", &qo_hlo_axis_kind}, {"concat_dimension", &qo_hlo_axis_kind},
                  {"split_count", &qo_hlo_count_kind}, GROUPS, CHANNEL),
      .infer = infer_all_to_all, QO_HLO_DETAILS(.check = check_all_to_all)},
-    {"stablehlo.collective_broadcast", MANY_TO_MANY,
-     QO_INHERENT(GROUPS, CHANNEL, {"has_dynamic_root", &qo_unit_kind, QO_OPTIONAL}),
+    {"stablehlo.collective_broadcast", MANY_TO_MANY, QO_INHERENT(GROUPS, CHANNEL, DYNAMIC_ROOT),
      .infer = infer_collective_broadcast, QO_HLO_DETAILS(.check = check_collective_broadcast)},
     {"stablehlo.collective_permute", ONE_TO_ONE,
      QO_INHERENT({"source_target_pairs", &qo_hlo_table_kind}, CHANNEL),
      .infer = qo_hlo_infer_elementwise, QO_HLO_DETAILS(.check = check_collective_permute)},
+    {"stablehlo.collective_reduce", MANY_TO_MANY,
+     QO_INHERENT(GROUPS, CHANNEL, GLOBAL_IDS, DYNAMIC_ROOT), QO_HLO_REGIONS(1),
+     .infer = infer_all_reduce, QO_HLO_DETAILS(.check = check_all_reduce)},
     {"stablehlo.cross-replica-sum", QO_PURE, ONE_TO_ONE, QO_INHERENT(GROUPS),
      .infer = qo_hlo_infer_elementwise},
     {"stablehlo.partition_id", QO_PURE, .results = QO_HLO_RESULT(qo_hlo_integers),

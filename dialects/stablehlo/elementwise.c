@@ -34,7 +34,7 @@ static bool check_add(MlirOperation op, qo_error *error) {
   if (!qo_is_quantized(result)) return true;
   for (int i = 0; i < 2; ++i) {
     MlirType operand = qo_operand_type(op, i);
-    if (!qo_hlo_same_baseline(qo_storage_type(operand), qo_storage_type(result)))
+    if (!qo_hlo_same_storage(operand, result))
       return qo_hlo_violates(error, 3, "operand %d and the result differ in storage type", i);
     if (!qo_hlo_same_baseline(qo_expressed_type(operand), qo_expressed_type(result)))
       return qo_hlo_violates(error, 4, "operand %d and the result differ in expressed type", i);

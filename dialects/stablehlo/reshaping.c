@@ -53,7 +53,7 @@ static bool infer_broadcast(MlirOperation op, MlirType *types, qo_error *error) 
 static bool check_broadcast_axes(MlirOperation op, qo_error *error) {
   const char *name = "broadcast_dimensions";
   qo_dims axes = qo_attr_dims(op, name), from = qo_hlo_operand_shape(op, 0);
-  qo_dims to = qo_shape(qo_result_type(op, 0));
+  qo_dims to = qo_hlo_given_shape(op, 1);
   if (!qo_hlo_check_count(name, axes, from.count, 2, error) ||
       !qo_hlo_check_axes(name, axes, to.count, 3, error) ||
       !qo_hlo_check_unique(name, axes, 4, error))
@@ -79,7 +79,7 @@ static bool check_dynamic_broadcast(MlirOperation op, qo_error *error) {
   const char *name = "known_expanding_dimensions or known_nonexpanding_dimensions";
   qo_dims known = qo_dims_concat(qo_attr_dims(op, "known_expanding_dimensions"),
                                  qo_attr_dims(op, "known_nonexpanding_dimensions"));
-  return check_broadcast_axes(op, error) && qo_hlo_check_shape_operand(op, 1, 7, error) &&
+  return qo_hlo_check_shape_operand(op, 1, 7, error) && check_broadcast_axes(op, error) &&
          qo_hlo_check_unique(name, known, 8, error) &&
          qo_hlo_check_axes(name, known, qo_rank(qo_operand_type(op, 0)), 9, error);
 }
@@ -108,9 +108,8 @@ static bool check_reshape(MlirOperation op, qo_error *error) {
 }
 
 static bool check_dynamic_reshape(MlirOperation op, qo_error *error) {
-  qo_dims shape;
-  if (!qo_const_dims(qo_operand(op, 1), &shape)) shape = qo_shape(qo_result_type(op, 0));
-  return qo_hlo_check_shape_operand(op, 1, 4, error) && check_reshaped_to(op, shape, error);
+  return qo_hlo_check_shape_operand(op, 1, 4, error) &&
+         check_reshaped_to(op, qo_hlo_given_shape(op, 1), error);
 }
 
 static MlirType transposed_element(MlirType type, qo_dims permutation) {

@@ -65,11 +65,10 @@ static bool check_fits_operand(MlirOperation op, const char *name, qo_dims sizes
   return true;
 }
 
-static bool infer_slice(MlirOperation op, MlirType *types, qo_error *error) {
-  qo_dims starts = qo_attr_dims(op, "start_indices"), limits = qo_attr_dims(op, "limit_indices");
-  qo_dims strides = qo_attr_dims(op, "strides"), shape = QO_NO_DIMS;
-  if (!check_lists(op, slice_lists, 2, error) ||
-      !qo_hlo_check_at_least("start_indices", starts, 0, 3, error) ||
+static bool infer_sliced(MlirOperation op, qo_dims starts, qo_dims limits, qo_dims strides,
+                         MlirType *out_type, qo_error *error) {
+  qo_dims shape = QO_NO_DIMS;
+  if (!qo_hlo_check_at_least("start_indices", starts, 0, 3, error) ||
       !check_fits_operand(op, "limit_indices", limits, 3, error) ||
       !qo_hlo_check_at_least("strides", strides, 1, 4, error))
     return false;
@@ -80,8 +79,14 @@ static bool infer_slice(MlirOperation op, MlirType *types, qo_error *error) {
     int64_t length = limits.at[axis] - starts.at[axis];
     qo_dims_push(&shape, length ? (length - 1) / strides.at[axis] + 1 : 0);
   }
-  types[0] = qo_tensor_type(shape, element_of(op));
+  *out_type = qo_tensor_type(shape, element_of(op));
   return true;
+}
+
+static bool infer_slice(MlirOperation op, MlirType *types, qo_error *error) {
+  return check_lists(op, slice_lists, 2, error) &&
+         infer_sliced(op, qo_attr_dims(op, "start_indices"), qo_attr_dims(op, "limit_indices"),
+                      qo_attr_dims(op, "strides"), types, error);
 }
 
 // The operands from `first` on are a start index for each axis.
@@ -117,6 +122,23 @@ static bool infer_same_rank(MlirOperation op, MlirType *types, qo_error *error) 
   qo_dims shape = qo_dims_filled(qo_rank(qo_operand_type(op, 0)), QO_DYNAMIC);
   types[0] = qo_tensor_type(shape, element_of(op));
   return check_list_operands(op, 2, error);
+}
+
+// Cites the constraints of slice.
+static bool infer_real_dynamic_slice(MlirOperation op, MlirType *types, qo_error *error) {
+  if (!infer_same_rank(op, types, error)) return false;
+  qo_dims starts, limits, strides;
+  bool has_starts = qo_const_dims(qo_operand(op, 1), &starts);
+  bool has_limits = qo_const_dims(qo_operand(op, 2), &limits);
+  bool has_strides = qo_const_dims(qo_operand(op, 3), &strides);
+  // What is not known stands in with the values that ask least of the rest.
+  if (!has_starts) starts = qo_dims_filled(qo_rank(types[0]), 0);
+  if (!has_limits) limits = starts;
+  if (!has_strides) strides = qo_dims_filled(starts.count, 1);
+  MlirType sliced;
+  if (!infer_sliced(op, starts, limits, strides, &sliced, error)) return false;
+  if (has_starts && has_limits && has_strides) types[0] = sliced;
+  return true;
 }
 
 static bool infer_padded(MlirOperation op, qo_dims low, qo_dims high, qo_dims interior,
@@ -160,7 +182,11 @@ static bool infer_set_size(MlirOperation op, MlirType *types, qo_error *error) {
   int64_t axis = qo_attr_int(op, "dimension"), size;
   qo_dims shape = qo_shape(operand), bounds = qo_hlo_bounds_of(operand);
   bounds.at[axis] = qo_hlo_most(operand, axis);
-  bool is_full = qo_const_int(qo_operand(op, 1), &size) && size == bounds.at[axis];
+  bool is_known = qo_const_int(qo_operand(op, 1), &size);
+  if (is_known && (size < 0 || (bounds.at[axis] != QO_DYNAMIC && size > bounds.at[axis])))
+    return qo_fail(error, "axis %" PRId64 " of %s cannot have the size %" PRId64, axis,
+                   qo_type_text(operand), size);
+  bool is_full = is_known && size == bounds.at[axis];
   shape.at[axis] = is_full ? size : QO_DYNAMIC;
   types[0] = qo_hlo_bounded_type(shape, bounds, element_of(op));
   return true;
@@ -261,7 +287,7 @@ const qo_op_def qo_hlo_slicing_ops[] = {
     {"stablehlo.real_dynamic_slice", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"start_indices", &qo_hlo_index_vector},
                  {"limit_indices", &qo_hlo_index_vector}, {"strides", &qo_hlo_index_vector}),
-     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_same_rank, .evaluate = evaluate_slice,
+     QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_real_dynamic_slice, .evaluate = evaluate_slice,
      SYNTAX(QO_HLO_ALL_TYPES)},
     {"stablehlo.set_dimension_size", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"size", &qo_hlo_i32s}), QO_HLO_RESULT(qo_hlo_tensor),

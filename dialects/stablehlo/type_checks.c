@@ -57,13 +57,20 @@ MlirType qo_hlo_refine(MlirType a, MlirType b) {
   return qo_hlo_bounded_type(shape, bounds, qo_element_type(a));
 }
 
+bool qo_hlo_same_storage(MlirType a, MlirType b) {
+  qo_arena arena = {0};
+  qo_quantization x = qo_quantization_of(&arena, a), y = qo_quantization_of(&arena, b);
+  qo_arena_clear(&arena);
+  return x.bits == y.bits && x.is_signed == y.is_signed;
+}
+
 bool qo_hlo_same_baseline(MlirType a, MlirType b) {
   if (QO_SAME(qo_element_type(a), qo_element_type(b))) return true;
   if (!qo_is_quantized(a) || !qo_is_quantized(b)) return false;
   qo_arena arena = {0};
   qo_quantization x = qo_quantization_of(&arena, a), y = qo_quantization_of(&arena, b);
   qo_arena_clear(&arena);
-  return QO_SAME(qo_storage_type(qo_element_type(a)), qo_storage_type(qo_element_type(b))) &&
+  return qo_hlo_same_storage(a, b) &&
          QO_SAME(qo_expressed_type(qo_element_type(a)), qo_expressed_type(qo_element_type(b))) &&
          x.storage_min == y.storage_min && x.storage_max == y.storage_max &&
          (x.axis < 0) == (y.axis < 0) && qo_dims_equal(x.block, y.block);
@@ -157,10 +164,18 @@ bool qo_hlo_check_shape_operand(MlirOperation op, int64_t index, int rule, qo_er
                            qo_type_text(result));
   qo_dims shape;
   if (!qo_const_dims(qo_operand(op, index), &shape)) return true;
-  if (qo_dims_product(shape) != QO_DYNAMIC && qo_dims_compatible(shape, qo_shape(result)))
-    return true;
-  return qo_hlo_violates(error, rule, "the result %s cannot have the shape %s",
-                         qo_type_text(result), QO_HLO_TEXT(shape));
+  if (qo_dims_product(shape) == QO_DYNAMIC ||
+      !qo_hlo_shapes_fit(qo_tensor_type(shape, qo_element_type(result)), result))
+    return qo_hlo_violates(error, rule, "the result %s cannot have the shape %s",
+                           qo_type_text(result), QO_HLO_TEXT(shape));
+  return qo_hlo_check_quantization(qo_tensor_type(shape, qo_element_type(result)), error) ||
+         qo_hlo_violates(error, rule, "the result's quantization does not fit the shape %s",
+                         QO_HLO_TEXT(shape));
+}
+
+qo_dims qo_hlo_given_shape(MlirOperation op, int64_t index) {
+  qo_dims shape;
+  return qo_const_dims(qo_operand(op, index), &shape) ? shape : qo_shape(qo_result_type(op, 0));
 }
 
 bool qo_hlo_infer_elementwise(MlirOperation op, MlirType *types, qo_error *error) {
@@ -203,8 +218,7 @@ bool qo_hlo_check_quantized_product(MlirOperation op, int rule, int lhs_rule, qo
                            "the lhs and the result must stand for %s, as the rhs does",
                            qo_type_text(qo_element_type(expressed)));
   if (!qo_is_quantized(lhs)) return true;
-  if (!same_elements(qo_storage_type(lhs), qo_storage_type(rhs)))
-    return differ(op, 0, 1, "storage type", lhs_rule, error);
+  if (!qo_hlo_same_storage(lhs, rhs)) return differ(op, 0, 1, "storage type", lhs_rule, error);
   return qo_is_per_axis(rhs) || !qo_is_per_axis(result) ||
          qo_hlo_violates(error, lhs_rule + 2,
                          "the result can be quantized per axis only if the rhs is");

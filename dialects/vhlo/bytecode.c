@@ -1,4 +1,5 @@
 // VHLO's types and attributes in bytecode: a code, and then the fields of their form.
+#include "dialects/sdy/sdy.h"
 #include "dialects/vhlo/forms.h"
 
 #include <inttypes.h>
@@ -53,7 +54,7 @@ static bool read_plain_attr(qo_bytecode_reader *reader, bool is_optional, MlirAt
   MlirAttribute attr;
   if (!(is_optional ? qo_read_optional_attr : qo_read_attr)(reader, &attr)) return false;
   *out_attr = qo_vhlo_unwrap_attr(attr);
-  return QO_IS_NULL(attr) || !QO_SAME(*out_attr, attr) ||
+  return QO_IS_NULL(attr) || !QO_SAME(*out_attr, attr) || qo_sdy_is_attr(attr) ||
          qo_read_error(reader, "expected a VHLO attribute, but found %.200s", qo_attr_text(attr));
 }
 

@@ -1,5 +1,7 @@
 #include "dialects/vhlo/forms.h"
 
+#include "dialects/sdy/sdy.h"
+
 //===--- Wrapping -----------------------------------------------------------------------------===//
 
 static const qo_attr_def *split_attr(MlirAttribute plain, MlirAttribute *out_fields) {
@@ -19,6 +21,7 @@ static const qo_type_def *split_type(MlirAttribute plain, MlirAttribute *out_fie
 }
 
 MlirAttribute qo_vhlo_wrap_attr(MlirAttribute plain) {
+  if (qo_sdy_is_attr(plain)) return plain;
   MlirAttribute fields[QO_VHLO_MAX_FIELDS];
   const qo_attr_def *row = split_attr(plain, fields);
   if (!row) return (MlirAttribute){0};

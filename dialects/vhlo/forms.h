@@ -60,6 +60,7 @@ extern const qo_attr_def *const qo_vhlo_attr_rows[];
 extern const qo_type_def *const qo_vhlo_type_rows[];
 
 // Null if VHLO has no such form. What the value holds is not checked: see qo_vhlo_admit_attr.
+// Shardy's attributes, which keep versions of their own, stand within VHLO's as they are.
 MlirAttribute qo_vhlo_wrap_attr(MlirAttribute plain);
 MlirType qo_vhlo_wrap_type(MlirType plain);
 // A custom call's `api_version`: an integer in StableHLO, but an enumeration here.

@@ -1,5 +1,6 @@
 // VHLO's types and attributes as text, which follows the `syntax` of their form.
 #include "quant-opt/syntax.h"
+#include "dialects/sdy/sdy.h"
 #include "dialects/vhlo/forms.h"
 
 #include <ctype.h>
@@ -116,7 +117,7 @@ static bool parse_plain_attr(qo_parser *p, MlirAttribute *out_attr) {
   MlirAttribute attr;
   if (!qo_parse_attr(p, (MlirType){0}, &attr)) return false;
   *out_attr = qo_vhlo_unwrap_attr(attr);
-  return !QO_SAME(*out_attr, attr) ||
+  return !QO_SAME(*out_attr, attr) || qo_sdy_is_attr(attr) ||
          qo_parse_error(p, "expected a VHLO attribute, but found %.200s", qo_attr_text(attr));
 }
 

@@ -10,7 +10,7 @@
 typedef int64_t qo_vhlo_version;
 #define QO_VHLO_VERSION(major, minor) ((major) * 1000000000000 + (minor) * (int64_t)1000000)
 #define QO_VHLO_OLDEST QO_VHLO_VERSION(0, 9)
-#define QO_VHLO_NEWEST QO_VHLO_VERSION(1, 17)
+#define QO_VHLO_NEWEST QO_VHLO_VERSION(1, 20)
 
 // For messages: `qo_vhlo_version_format(version).text` lasts until the end of the expression.
 typedef struct {

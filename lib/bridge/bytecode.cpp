@@ -31,6 +31,11 @@ struct PropertyCodec : BytecodeOpInterface::FallbackModel<PropertyCodec> {
       if (failed(def.presence == QO_REQUIRED ? reader.readAttribute(value)
                                              : reader.readOptionalAttribute(value)))
         return failure();
+      // The file is from before the dialect had a codec.
+      if (isa_and_nonnull<DictionaryAttr>(value) && def.kind && !def.kind->holds(wrap(value))) {
+        state.propertiesAttr = value;
+        break;
+      }
       if (value) state.attributes.set(def.name, value);
     }
     return success();

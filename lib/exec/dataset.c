@@ -17,6 +17,7 @@ typedef struct {
 struct qo_dataset {
   qo_dataset_source source;
   int64_t sample_count, argument_count;
+  int64_t first_given;      // The arguments before this one are the platform index.
   const char *stacked_path; // The first file that has samples.
   argument *arguments;
   qo_tensor **values;
@@ -66,7 +67,7 @@ qo_tensor *qo_random_tensor(qo_workspace *ws, MlirType type, uint64_t seed) {
 
 static bool check_file(qo_dataset *dataset, int64_t index, qo_error *error) {
   argument *a = &dataset->arguments[index];
-  const char *path = dataset->source.paths[index];
+  const char *path = dataset->source.paths[index - dataset->first_given];
   qo_dims shape = qo_npy_shape(a->reader), wanted = qo_shape(a->type);
   qo_dtype dtype;
   if (!qo_dtype_of(a->type, &dtype) || (qo_dtype_is_float(qo_npy_dtype(a->reader)) &&
@@ -93,10 +94,20 @@ static bool check_file(qo_dataset *dataset, int64_t index, qo_error *error) {
   return true;
 }
 
+bool qo_takes_platform_index(MlirOperation func) {
+  MlirType type = qo_type(qo_argument(qo_block(func, 0), 0));
+  return qo_is(func, "func.func") && !QO_IS_NULL(type) && qo_rank(type) == 0 &&
+         qo_is_integer(type) &&
+         qo_str_eq(qo_as_string(qo_argument_attr(func, 0, "jax.global_constant")),
+                   "_platform_index");
+}
+
 qo_dataset *qo_dataset_open(MlirOperation func, const qo_dataset_source *source, qo_error *error) {
   MlirType type = qo_func_type(func);
   int64_t count = mlirFunctionTypeGetNumInputs(type);
-  if (source->path_count > count || (source->path_count < count && !source->fills_randomly)) {
+  int64_t first = qo_takes_platform_index(func) && source->path_count < count ? 1 : 0;
+  if (source->path_count > count ||
+      (first + source->path_count < count && !source->fills_randomly)) {
     qo_fail(error,
             "@%s has %" PRId64 " argument%s, but got %" PRId64 " input file%s; its type is %s",
             qo_symbol_name(func), count, count == 1 ? "" : "s", source->path_count,
@@ -107,12 +118,13 @@ qo_dataset *qo_dataset_open(MlirOperation func, const qo_dataset_source *source,
   *dataset = (qo_dataset){.source = *source,
                           .sample_count = 1,
                           .argument_count = count,
+                          .first_given = first,
                           .arguments = qo_alloc(count, sizeof(argument)),
                           .values = qo_alloc(count, sizeof(qo_tensor *))};
   for (int64_t i = 0; i < count; ++i) {
     dataset->arguments[i].type = mlirFunctionTypeGetInput(type, i);
-    if (i >= source->path_count) continue;
-    dataset->arguments[i].reader = qo_npy_open(source->paths[i], error);
+    if (i < first || i >= first + source->path_count) continue;
+    dataset->arguments[i].reader = qo_npy_open(source->paths[i - first], error);
     if (dataset->arguments[i].reader && check_file(dataset, i, error)) continue;
     qo_dataset_close(dataset);
     return NULL;
@@ -169,6 +181,8 @@ qo_tensor *qo_dataset_read_argument(qo_workspace *ws, const qo_dataset *dataset,
                       : qo_npy_read(ws, a->reader, error);
     if (!x) return NULL;
     x = fit_to_type(ws, x, a->type);
+  } else if (index < dataset->first_given) {
+    x = fit_to_type(ws, qo_scalar_int(ws, QO_I32, 0), a->type);
   } else {
     uint64_t state = dataset->source.seed;
     state = next_random(&state) + (uint64_t)(sample * dataset->argument_count + index);
@@ -177,7 +191,8 @@ qo_tensor *qo_dataset_read_argument(qo_workspace *ws, const qo_dataset *dataset,
   if (x) return x;
   qo_fail(error, "%s", qo_workspace_error(ws));
   if (a->is_stacked) qo_fail(error, "sample %" PRId64 ": %s", sample, error->message);
-  if (a->reader) qo_fail(error, "%s: %s", dataset->source.paths[index], error->message);
+  if (a->reader)
+    qo_fail(error, "%s: %s", dataset->source.paths[index - dataset->first_given], error->message);
   return NULL;
 }
 

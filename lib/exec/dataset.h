@@ -16,6 +16,10 @@ typedef struct {
 
 typedef struct qo_dataset qo_dataset;
 
+// Whether `func` is of a JAX export for several platforms, and so first takes the position of the
+// present one. That argument is 0, and has no file, unless every argument has one.
+bool qo_takes_platform_index(MlirOperation func);
+
 // Checks the files against the function's arguments. NULL on failure. The caller closes it.
 qo_dataset *qo_dataset_open(MlirOperation func, const qo_dataset_source *source, qo_error *error);
 // Accepts NULL.

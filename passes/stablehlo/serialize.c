@@ -1,4 +1,5 @@
 // StableHLO -> VHLO, which -emit-bytecode then writes as a portable artifact.
+#include "dialects/sdy/sdy.h"
 #include "dialects/tf/xla_call_module.h"
 #include "dialects/vhlo/artifact.h"
 #include "passes/quantize/layer.h"
@@ -23,6 +24,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   bool was_vhlo = qo_vhlo_is_present(module);
   if (was_vhlo && !(qo_vhlo_import(b, module) && mlirOperationVerify(module))) return false;
   remove_layer_marks(b, module);
+  qo_sdy_remove_annotations(b, module);
   if (!qo_vhlo_export(b, module, target)) return false;
   qo_set_bytecode_header(b, module, qo_vhlo_producer(b->arena, target),
                          qo_vhlo_bytecode_version(target));
@@ -41,7 +43,7 @@ const qo_pass_def qo_stablehlo_serialize_pass = {
     .promise = QO_NO_PROMISE,
     .options = QO_OPTIONS({.name = "target",
                            .kind = QO_OPTION_STRING,
-                           .default_value = "current",
+                           .default_value = "1.17.0",
                            .help = "The version to write: one like 1.8.0, current or minimum"}),
     .run = run,
 };

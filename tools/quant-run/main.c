@@ -1,4 +1,5 @@
 // quant-run: executes a module.
+#include "dialects/stablehlo/platform.h"
 #include "dialects/vhlo/artifact.h"
 #include "lib/driver/exhaustion.h"
 #include "lib/driver/run_job.h"
@@ -6,11 +7,17 @@
 #include "lib/support/file.h"
 #include "quant-opt/driver.h"
 
+static bool unpack(MlirModule module) {
+  if (!qo_vhlo_unpack(module)) return false;
+  qo_hlo_drop_foreign_platforms(mlirModuleGetOperation(module));
+  return true;
+}
+
 int main(int argc, char **argv) {
   qo_ignore_write_signals();
   qo_exit_when_exhausted();
 
-  qo_job job = {.unpack = qo_vhlo_unpack,
+  qo_job job = {.unpack = unpack,
                 .tolerance = 1e-4,
                 .max_tensor_bytes = QO_DEFAULT_MAX_TENSOR_BYTES,
                 .options.writes_files = true};
