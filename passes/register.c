@@ -1,6 +1,7 @@
 // Registers what dialects/dialects.def and passes/passes.def list.
 #include "quant-opt/driver.h"
 
+#include "lib/driver/core.h"
 #include "lib/ir/registry.h"
 
 enum { NONE = 0, TF = 1 << 0, STABLEHLO = 1 << 1, VHLO = 1 << 2, ALL = TF | STABLEHLO | VHLO };

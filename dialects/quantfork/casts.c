@@ -10,8 +10,8 @@ const qo_option_def qo_cast_flags[] = {
 };
 
 const char *qo_cast_dialect(MlirContext context) {
-  if (qo_option_is_set(qo_flags(), "cast-dialect"))
-    return qo_option_string(qo_flags(), "cast-dialect");
+  if (qo_option_is_set(qo_flags(context), "cast-dialect"))
+    return qo_option_string(qo_flags(context), "cast-dialect");
   // Only reading one of its ops loads that dialect, and it stays when a pass removes the last.
   bool is_loaded = mlirContextIsRegisteredOperation(context, qo_ref("quantization.qcast"));
   return is_loaded ? "quantization" : "quantfork";

@@ -121,8 +121,8 @@ const qo_dialect_def qo_quantfork_dialect = {
     .flags = qo_cast_flags,
 };
 
-static bool is_named_by_flag(void) {
-  return qo_option_is(qo_flags(), "cast-dialect", "quantization");
+static bool is_named_by_flag(MlirContext context) {
+  return qo_option_is(qo_flags(context), "cast-dialect", "quantization");
 }
 
 // qo_cast_dialect tells by its being loaded that the input uses it.

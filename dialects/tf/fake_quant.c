@@ -9,7 +9,8 @@ static double *read_bound(qo_arena *arena, MlirOperation op, const char *name, i
   bool is_attr = qo_is(op, "tf.FakeQuantWithMinMaxArgs");
   MlirAttribute list = qo_constant(qo_tf_skip_identities(qo_operand(op, operand)));
   *out_count = is_attr ? 1 : qo_list_size(list);
-  if (*out_count == 0 || *out_count > qo_limit("max-tensor-bytes") / (int64_t)sizeof(double))
+  if (*out_count == 0 ||
+      *out_count > qo_limit(qo_context(op), QO_MAX_TENSOR_BYTES) / (int64_t)sizeof(double))
     return NULL;
   double *values = QO_NEW(arena, double, *out_count);
   for (int64_t i = 0; i < *out_count; ++i)

@@ -2,8 +2,8 @@
 #ifndef QO_BUILDER_H
 #define QO_BUILDER_H
 
+#include "quant-opt/context.h"
 #include "quant-opt/op.h"
-#include "quant-opt/options.h"
 #include "quant-opt/tensor.h"
 
 #include "mlir-c/Rewrite.h"

@@ -8,16 +8,14 @@
 extern "C" {
 #endif
 
-#define QO_DEFAULT_MAX_CALL_DEPTH 256
-#define QO_DEFAULT_MAX_LOOP_ITERATIONS 1000000
-
 // Called after each op, also inside functions, payloads and control flow, but not inside the scalar
 // regions of reductions and the like. Quantized values come as they are stored. The tensors last
 // until it returns, unless it retains them; those that it does not read cost nothing. Returning
 // false ends the run without a message.
 typedef bool qo_observer(void *user, MlirOperation op, qo_tensors operands, qo_tensors results);
 
-// {0} gives the defaults. The workspace has the thread count and the limit on a tensor's size.
+// A limit of 0 stands for the context's. The workspace has the thread count and the limit on a
+// tensor's size.
 typedef struct {
   bool writes_files;   // Lets ops write their dumps and statistics.
   const char *log_dir; // Borrowed. Takes the place of the folders that those ops name.

@@ -206,7 +206,8 @@ typedef struct qo_dialect_def {
   bool is_foreign;
   // Passes find every dialect loaded, except for these: qo_load_dialect them first.
   bool loads_on_demand;
-  bool (*is_demanded)(void); // Has such a dialect loaded after all, as when a flag asks for it.
+  // Has such a dialect loaded after all, as when a flag asks for it.
+  bool (*is_demanded)(MlirContext context);
   const struct qo_option_def *flags; // Added to quant-opt's command line.
 
   // For every op that has a row: before the row's `verify`, and when the row's `fold` declined.

@@ -15,6 +15,7 @@ typedef enum {
   QO_OPTION_FLOAT,
   QO_OPTION_CHOICE, // One of `choices`.
   QO_OPTION_LIST,   // Strings with commas between them. A flag is repeated instead.
+  QO_OPTION_COUNT,  // An integer from 0 up.
 } qo_option_kind;
 
 typedef struct qo_option_def {
@@ -42,11 +43,6 @@ double qo_option_float(const qo_options *options, const char *name);
 int64_t qo_option_choice(const qo_options *options, const char *name);
 // NULL-terminated.
 const char *const *qo_option_list(const qo_options *options, const char *name);
-
-// Adds flags to quant-opt's command line. Call it before qo_opt_main.
-void qo_register_flags(const qo_option_def *table);
-// Their values, which do not change once the command line is read. Until then, the defaults.
-const qo_options *qo_flags(void);
 
 #ifdef __cplusplus
 }

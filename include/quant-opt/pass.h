@@ -49,7 +49,7 @@ void qo_pipeline_option(qo_arena *arena, qo_string *pipeline, const char *name, 
 // Prints `text`, a report of whole lines, to standard output with "// " before each line, or "//"
 // before a dash, so that the output is still one module. quant-opt holds it back until it has
 // written the module, and sends it to standard error if that was bytecode.
-void qo_print_report(const char *text);
+void qo_print_report(MlirContext context, const char *text);
 
 #ifdef __cplusplus
 }

@@ -43,8 +43,9 @@ bool qo_fail(qo_error *error, const char *format, ...) QO_PRINTF(2);
 
 //===--- Memory -------------------------------------------------------------------------------===//
 
-// Zeroed memory that the caller frees. For bookkeeping only: when it cannot be had, the process
-// exits with status 1. Anything whose size the input chooses must be refused more gently.
+// Zeroed memory that the caller frees. For bookkeeping only: when it cannot be had, a tool
+// exits with status 1, and any other program aborts. Anything whose size the input chooses must be
+// refused more gently.
 void *qo_alloc(int64_t count, size_t size) __attribute__((returns_nonnull));
 
 // Scratch memory that is freed all at once. Start from `qo_arena arena = {0}`.

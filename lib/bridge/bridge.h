@@ -16,6 +16,13 @@ extern "C" {
 void qo_bridge_register_dialect(const qo_dialect_def *def);
 void qo_bridge_register_builtin_dialect(MlirDialectHandle handle);
 
+// It prints diagnostics to standard error. Those at an unknown location get no position, and those
+// at a file location that is fused with a unit attribute do not quote their line.
+MlirContext qo_bridge_create_context(int64_t max_threads);
+// One pointer for each context, NULL until it is set. `destroy` gets it when the context ends.
+void qo_bridge_set_context_data(MlirContext context, void *data, void (*destroy)(void *));
+void *qo_bridge_context_data(MlirContext context);
+
 // `end` is called, and must not return, when C++ gets no memory, or none for a thread.
 void qo_bridge_on_out_of_memory(void (*end)(void));
 
@@ -72,12 +79,15 @@ void qo_bridge_apply_in_one_walk(MlirOperation root, MlirFrozenRewritePatternSet
 
 //===--- Passes and the command line ----------------------------------------------------------===//
 
+struct qo_pass_watch;
+
 // Registers `def` under `name`: its own, or an alias.
 void qo_bridge_register_pass(const qo_pass_def *def, const char *name);
-// `pass` is what qo_run_pass was given.
-bool qo_bridge_run_pipeline(void *pass, MlirOperation op, const char *pipeline);
+// `pass` is what qo_run_pass was given. Without one, there may be a `watch`, which this destroys.
+bool qo_bridge_run_pipeline(void *pass, struct qo_pass_watch *watch, MlirOperation op,
+                            const char *pipeline);
 
-// `placeholder` stands for the value in --help, and must be static.
+// `placeholder` stands for the value in --help, and is borrowed until the command line is parsed.
 void qo_bridge_register_flag(const qo_option_def *def, const char *placeholder);
 // Registers MLIR's own flags, and one for each pass that is registered by then.
 void qo_bridge_register_command_line(void);
@@ -88,9 +98,11 @@ typedef struct {
   bool emits_bytecode;
   bool reads_comments; // With -split-input-file or -verify-diagnostics.
 } qo_command_line;
-// Exits on --help, --version and on a flag that it does not know. Calls qo_set_flag for each of
-// ours.
+// Exits on --help, --version and on a flag that it does not know.
 qo_command_line qo_bridge_parse_command_line(int argc, char **argv);
+// Gives `set` each value that one of our flags got, until it returns false.
+bool qo_bridge_visit_flags(MlirContext context,
+                           bool (*set)(MlirContext context, const char *name, const char *value));
 // On the top-level op: {producer = "...", version = 6}, for -emit-bytecode.
 #define QO_BYTECODE_HEADER_ATTR "bytecode.header"
 
@@ -99,9 +111,10 @@ typedef struct {
   const char *name;
   // Diagnostics after parsing quote the file `name` instead of `bytes`.
   bool quotes_the_file;
-  bool is_watched; // By a qo_pass_watch.
-  // If set, runs between parsing and the passes. When it gives false, the run fails without a word.
-  bool (*after_parsing)(void *data);
+  MlirContext settings; // Each chunk has a context of its own, with the data and threads of this.
+  // Runs between parsing a chunk and its passes. When it gives false, the run fails without a word.
+  bool (*before_passes)(void *data, MlirContext context, struct qo_pass_watch **out_watch);
+  void (*after_chunk)(void *data, bool is_written);
   void *data;
   int descriptor;  // Of the output.
   int write_errno; // Set if writing to it failed.

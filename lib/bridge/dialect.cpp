@@ -2,6 +2,7 @@
 #include "lib/bridge/internal.h"
 
 #include "mlir/CAPI/Registration.h"
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
 #include "mlir/Transforms/InliningUtils.h"
@@ -175,7 +176,16 @@ private:
   const qo_dialect_def &def;
 };
 
+// A registry tells no dialect's identity, and refuses a name with another. So each dialect has one
+// to itself as well.
+DialectRegistry &registryOf(StringRef name) {
+  static llvm::StringMap<DialectRegistry> each;
+  return each[name];
+}
+
 } // namespace
+
+void addDialect(DialectRegistry &to, StringRef name) { registryOf(name).appendTo(to); }
 
 DialectRegistry &registry() {
   static DialectRegistry all;
@@ -191,12 +201,16 @@ void qo_bridge_register_dialect(const qo_dialect_def *def) {
     registry().addExtension(idOf(def), std::make_unique<ForeignOps>(*def));
     return;
   }
-  registry().insert(idOf(def), def->name, [def](MLIRContext *context) {
+  registryOf(def->name).insert(idOf(def), def->name, [def](MLIRContext *context) {
     return context->getOrLoadDialect(def->name, idOf(def),
                                      [&] { return std::make_unique<TableDialect>(*def, context); });
   });
+  addDialect(registry(), def->name);
 }
 
 void qo_bridge_register_builtin_dialect(MlirDialectHandle handle) {
-  mlirDialectHandleInsertDialect(handle, wrap(&registry()));
+  StringRef name = unwrap(mlirDialectHandleGetNamespace(handle));
+  mlirDialectHandleInsertDialect(handle, wrap(&registryOf(name)));
+  addDialect(registry(), name);
+  if (name == "func") func::registerInlinerExtension(registry());
 }

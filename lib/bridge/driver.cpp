@@ -1,9 +1,7 @@
-// Contexts, reading modules, and mlir-opt's command line.
-#include "quant-opt/driver.h"
+// Reading modules, and mlir-opt's command line.
 #include "lib/bridge/internal.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
-#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
@@ -20,25 +18,16 @@ namespace cl = llvm::cl;
 
 namespace {
 
-// MLIR's printer of diagnostics unregisters itself from its context when it dies, so it cannot be
-// owned by the context that it serves. It gets one of its own, when there is something to print.
-struct DiagnosticPrinter {
-  struct Handler : SourceMgrDiagnosticHandler {
-    using SourceMgrDiagnosticHandler::emitDiagnostic;
-    using SourceMgrDiagnosticHandler::SourceMgrDiagnosticHandler;
-  };
-  MLIRContext context{MLIRContext::Threading::DISABLED};
-  llvm::SourceMgr sources;
-  Handler handler{sources, &context};
-};
-
 struct Flag : cl::list<std::string> {
   Flag(const qo_option_def &def, const char *placeholder)
       : list(StringRef(def.name), cl::desc(def.help), cl::value_desc(placeholder),
              cl::cat(category()),
-             cl::callback([&def](const std::string &value) { qo_set_flag(&def, value.c_str()); }),
              def.kind == QO_OPTION_BOOL || def.may_be_bare ? cl::ValueOptional
                                                            : cl::ValueRequired) {}
+  static std::vector<std::unique_ptr<Flag>> &all() {
+    static std::vector<std::unique_ptr<Flag>> flags;
+    return flags;
+  }
   static cl::OptionCategory &category() {
     static cl::OptionCategory ours("quant-opt options");
     return ours;
@@ -74,11 +63,6 @@ struct WriteChosenBytecode final : PassWrapper<WriteChosenBytecode, OperationPas
   Output &output;
 };
 
-DialectRegistry &completeRegistry() {
-  func::registerInlinerExtension(registry());
-  return registry();
-}
-
 // Borrowed bytes, under a name that can change.
 struct Input final : llvm::MemoryBuffer {
   Input(MlirStringRef bytes, StringRef name) : name(name) {
@@ -90,18 +74,6 @@ struct Input final : llvm::MemoryBuffer {
 };
 
 } // namespace
-
-MlirContext qo_context_create(void) {
-  auto *context = new MLIRContext(completeRegistry());
-  context->printOpOnDiagnostic(false);
-  context->getDiagEngine().registerHandler(
-      [printer = std::shared_ptr<DiagnosticPrinter>()](Diagnostic &diagnostic) mutable {
-        if (!printer) printer = std::make_shared<DiagnosticPrinter>();
-        printer->handler.emitDiagnostic(diagnostic);
-        return success();
-      });
-  return wrap(context);
-}
 
 void qo_bridge_on_out_of_memory(void (*end)(void)) {
   std::set_new_handler(end);
@@ -120,11 +92,10 @@ MlirModule qo_bridge_parse_module(MlirContext context, MlirStringRef bytes, cons
 }
 
 void qo_bridge_register_flag(const qo_option_def *def, const char *placeholder) {
-  static std::vector<std::unique_ptr<Flag>> flags;
-  flags.push_back(std::make_unique<Flag>(*def, placeholder));
+  Flag::all().push_back(std::make_unique<Flag>(*def, placeholder));
 }
 
-void qo_bridge_register_command_line(void) { registerCLIOptions("quant-opt", completeRegistry()); }
+void qo_bridge_register_command_line(void) { registerCLIOptions("quant-opt", registry()); }
 
 qo_command_line qo_bridge_parse_command_line(int argc, char **argv) {
   llvm::setBugReportMsg("quant-opt crashed, which is a bug. Please report it with the input.\n");
@@ -139,23 +110,41 @@ qo_command_line qo_bridge_parse_command_line(int argc, char **argv) {
           config.shouldVerifyDiagnostics() || !config.inputSplitMarker().empty()};
 }
 
+bool qo_bridge_visit_flags(MlirContext context,
+                           bool (*set)(MlirContext, const char *, const char *)) {
+  for (const auto &flag : Flag::all())
+    for (const std::string &value : *flag)
+      if (!set(context, flag->ArgStr.data(), value.c_str())) return false;
+  return true;
+}
+
 bool qo_bridge_run_opt(qo_opt_run *run) {
   llvm::raw_fd_ostream file(run->descriptor, /*shouldClose=*/false);
   Output bytecode(file);
   auto input = std::make_unique<Input>(run->bytes, run->name);
   MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions(), config = flags;
+  uint64_t chunkStart = 0;
+  DialectRegistry dialects;
+  registry().appendTo(dialects);
+  lendContextData(dialects, run->settings, [&] {
+    file.flush();
+    run->after_chunk(run->data, file.tell() != chunkStart && !file.has_error());
+  });
   config.setPassPipelineSetupFn([&, &name = input->name](PassManager &passes) {
-    if (run->after_parsing && !run->after_parsing(run->data)) return failure();
+    chunkStart = file.tell();
+    limitThreads(*passes.getContext(), unwrap(run->settings)->getNumThreads());
+    qo_pass_watch *watch = nullptr;
+    if (!run->before_passes(run->data, wrap(passes.getContext()), &watch)) return failure();
     // A diagnostic whose file is not the name of a buffer quotes that file from the disk.
     if (run->quotes_the_file) name = "";
+    watchPasses(passes, watch);
     if (failed(flags.setupPassPipeline(passes))) return failure();
-    if (run->is_watched) watchPasses(passes);
     if (flags.shouldEmitBytecode()) passes.addPass(std::make_unique<WriteChosenBytecode>(bytecode));
     return success();
   });
   raw_ostream &out = flags.shouldEmitBytecode() ? static_cast<raw_ostream &>(bytecode) : file;
   setModuleOutput(&out);
-  LogicalResult result = MlirOptMain(out, std::move(input), registry(), config);
+  LogicalResult result = MlirOptMain(out, std::move(input), dialects, config);
   setModuleOutput(nullptr);
   file.flush();
   run->write_errno = file.error().value();

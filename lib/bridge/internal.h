@@ -55,6 +55,12 @@ struct Arena : qo_arena {
 
 // dialect.cpp
 DialectRegistry &registry();
+// Adds one of them to another registry.
+void addDialect(DialectRegistry &to, StringRef name);
+
+// context.cpp. The contexts made from `registry` share the data of `lender`, and call `atEnd`.
+void lendContextData(DialectRegistry &registry, MlirContext lender, std::function<void()> atEnd);
+void limitThreads(MLIRContext &context, int64_t count);
 
 // op.cpp. The op is named by its dialect and by what follows the first dot in its row's name.
 void registerOp(Dialect &dialect, const qo_dialect_def &dialectDef, const qo_op_def &row);
@@ -80,7 +86,7 @@ bool printLargeConstant(AsmPrinter &printer, Attribute value);
 bool printLargeConstantOp(OpAsmPrinter &printer, Operation *op); // In generic form.
 
 // pass.cpp
-void watchPasses(PassManager &manager);
+void watchPasses(PassManager &manager, qo_pass_watch *watch); // Takes over `watch`, or NULL.
 
 // rewrite.cpp. `root` is null for any op.
 void addPattern(RewritePatternSet &set, const qo_pattern &pattern, const char *root,

@@ -46,8 +46,7 @@ public:
 
   void getDependentDialects(DialectRegistry &dependencies) const final {
     for (int64_t next = 0; const char *name = qo_next_needed_dialect(&def, &next);)
-      dependencies.insert(idOf(name), name,
-                          [name](MLIRContext *context) { return context->getOrLoadDialect(name); });
+      addDialect(dependencies, name);
   }
 
   LogicalResult initializeOptions(StringRef text, ErrorHandler report) final {
@@ -79,6 +78,7 @@ private:
 };
 
 struct Watcher final : PassInstrumentation {
+  explicit Watcher(qo_pass_watch *watch) : watch(watch) {}
   ~Watcher() final { qo_pass_watch_destroy(watch); }
   void runBeforePass(Pass *pass, Operation *op) final { tell(QO_PASS_BEGINS, pass, op); }
   void runAfterPass(Pass *pass, Operation *op) final { tell(QO_PASS_ENDED, pass, op); }
@@ -92,7 +92,7 @@ struct Watcher final : PassInstrumentation {
                             ours ? ours->options.values().data() : nullptr, text.c_str()))
       signalPassFailure(pass);
   }
-  qo_pass_watch *watch = qo_pass_watch_create();
+  qo_pass_watch *watch;
 };
 
 struct PipelineOptions : detail::PassOptions {
@@ -123,7 +123,9 @@ LogicalResult expandPipeline(const qo_pass_def &def, OpPassManager &manager, Str
 
 } // namespace
 
-void watchPasses(PassManager &manager) { manager.addInstrumentation(std::make_unique<Watcher>()); }
+void watchPasses(PassManager &manager, qo_pass_watch *watch) {
+  if (watch) manager.addInstrumentation(std::make_unique<Watcher>(watch));
+}
 
 } // namespace qo
 
@@ -139,10 +141,12 @@ void qo_bridge_register_pass(const qo_pass_def *def, const char *name) {
       [def](function_ref<void(const detail::PassOptions &)> show) { show(PipelineOptions(*def)); });
 }
 
-bool qo_bridge_run_pipeline(void *pass, MlirOperation op, const char *pipeline) {
+bool qo_bridge_run_pipeline(void *pass, qo_pass_watch *watch, MlirOperation op,
+                            const char *pipeline) {
   Operation *root = unwrap(op);
   auto report = [&](const Twine &message) { return emitError(root->getLoc(), message); };
   PassManager manager(root->getName());
+  watchPasses(manager, watch);
   if (failed(addPasses(manager, pipeline, report))) return false;
   return succeeded(pass ? static_cast<TablePass *>(pass)->runPipeline(manager, root)
                         : manager.run(root));

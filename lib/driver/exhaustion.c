@@ -31,7 +31,8 @@ static void on_fault(int number, siginfo_t *info, QO_UNUSED void *context) {
 }
 
 void qo_exit_when_exhausted(void) {
-  qo_bridge_on_out_of_memory(qo_exit_out_of_memory);
+  qo_exit_when_out_of_memory();
+  qo_bridge_on_out_of_memory(qo_out_of_memory);
   struct rlimit limit;
   stack_t stack;
   if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;

@@ -3,6 +3,8 @@
 #include "lib/debug/numerics/numerics.h"
 #include "lib/ir/callbacks.h"
 #include "lib/ir/explain.h"
+#include "lib/ir/pattern_names.h"
+#include "lib/ir/registry.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,20 +14,27 @@ struct qo_pass_watch {
   qo_verifier *verifier;
 };
 
-static bool explains(void) { return qo_option_is_set(qo_flags(), "explain"); }
-static bool verifies(void) { return qo_option_bool(qo_flags(), "verify-numerics"); }
-
-bool qo_passes_are_instrumented(void) { return explains() || verifies(); }
-
-bool qo_check_instrumentation_flags(qo_error *error) {
-  return qo_check_explain_flags(error) && qo_check_numerics_flags(error);
+bool qo_check_flags(MlirContext context) {
+  const qo_options *flags = qo_flags(context);
+  qo_error error;
+  return (qo_check_disabled_patterns(flags, &error) && qo_check_explain_flags(flags, &error) &&
+          qo_check_numerics_flags(flags, &error)) ||
+         qo_error_at(mlirLocationUnknownGet(context), "%s", error.message);
 }
 
-qo_pass_watch *qo_pass_watch_create(void) {
-  qo_pass_watch *watch = qo_alloc(1, sizeof *watch);
-  if (explains()) watch->explainer = qo_explainer_create();
-  if (verifies()) watch->verifier = qo_verifier_create();
-  return watch;
+bool qo_pass_watch_create(MlirContext context, qo_pass_watch **out_watch) {
+  *out_watch = NULL;
+  if (!qo_check_flags(context)) return false;
+  const qo_options *flags = qo_flags(context);
+  bool explains = qo_option_is_set(flags, "explain");
+  bool verifies = qo_option_bool(flags, "verify-numerics");
+  if (!explains && !verifies) return true;
+  // The verifier executes whatever it finds, on the threads of the pass.
+  if (verifies) qo_load_needed_dialects(context, NULL);
+  *out_watch = qo_alloc(1, sizeof **out_watch);
+  **out_watch = (qo_pass_watch){explains ? qo_explainer_create(flags) : NULL,
+                                verifies ? qo_verifier_create() : NULL};
+  return true;
 }
 
 void qo_pass_watch_destroy(qo_pass_watch *watch) {

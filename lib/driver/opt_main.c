@@ -7,9 +7,11 @@
 #include "lib/driver/instrumentation.h"
 #include "lib/driver/pass_reference.h"
 #include "lib/driver/plugin.h"
+#include "lib/ir/callbacks.h"
+#include "lib/ir/context.h"
+#include "lib/ir/options.h"
 #include "lib/ir/pattern_names.h"
 #include "lib/ir/registry.h"
-#include "lib/ir/report.h"
 #include "lib/reader/source.h"
 #include "lib/support/file.h"
 
@@ -44,6 +46,9 @@ static char *without_alias(qo_arena *arena, char *argument) {
 
 static qo_command_line parse_command_line(qo_arena *arena, int argc, char **argv) {
   qo_register_flags(flags);
+  const qo_options *all = qo_default_flags();
+  for (int64_t i = 0; i < all->all.count; ++i)
+    qo_bridge_register_flag(all->all.at[i].def, qo_option_placeholder(arena, all->all.at[i].def));
   qo_bridge_register_command_line();
   char **arguments = QO_NEW(arena, char *, argc + 1);
   for (int i = 0; i < argc; ++i) arguments[i] = without_alias(arena, argv[i]);
@@ -57,63 +62,79 @@ static bool print_error(const qo_error *error) {
   return false;
 }
 
-static bool end_constants(void *constants) { return qo_hex_constants_end(constants); }
+typedef struct {
+  qo_command_line command;
+  qo_source source;
+  bool has_cut_constants;
+} job;
 
-static bool run_on_source(qo_source *source, qo_command_line command, qo_opt_run *run) {
-  if (source->constants.all.count && !command.reads_comments) {
-    qo_opt_run shortcut = {.bytes = qo_hex_constants_begin(&source->constants, source->bytes),
-                           .name = run->name,
-                           .quotes_the_file = qo_is_regular_file(command.input),
-                           .is_watched = run->is_watched,
-                           .after_parsing = end_constants,
-                           .data = &source->constants,
-                           .descriptor = run->descriptor};
+static bool before_passes(void *data, MlirContext context, qo_pass_watch **out_watch) {
+  job *j = data;
+  if (j->has_cut_constants && !qo_hex_constants_end(&j->source.constants)) return false;
+  qo_load_demanded_dialects(context);
+  return qo_pass_watch_create(context, out_watch);
+}
+
+static void after_chunk(void *data, bool is_written) {
+  const job *j = data;
+  qo_release_reports(j->source.context, is_written && !j->command.emits_bytecode ? stdout : stderr);
+}
+
+static bool run_on_source(job *j, qo_opt_run *run) {
+  qo_hex_constants *constants = &j->source.constants;
+  if (constants->all.count && !j->command.reads_comments) {
+    qo_opt_run shortcut = *run;
+    shortcut.bytes = qo_hex_constants_begin(constants, run->bytes);
+    shortcut.quotes_the_file = qo_is_regular_file(j->command.input);
+    j->has_cut_constants = true;
     bool ok = qo_bridge_run_opt(&shortcut);
+    j->has_cut_constants = false;
     run->write_errno = shortcut.write_errno;
-    if (!source->constants.has_derailed) return ok;
-    qo_hex_constants_release(&source->constants);
+    if (!constants->has_derailed) return ok;
+    qo_hex_constants_release(constants);
   }
   return qo_bridge_run_opt(run);
 }
 
-static bool transform(qo_source *source, qo_command_line command) {
+static bool transform(job *j) {
   qo_error error;
-  qo_output *output = qo_output_open(command.output, &error);
+  qo_output *output = qo_output_open(j->command.output, &error);
   if (!output) return print_error(&error);
-  qo_opt_run run = {source->bytes, source->name, .is_watched = qo_passes_are_instrumented(),
+  qo_hold_reports(j->source.context);
+  qo_opt_run run = {.bytes = j->source.bytes,
+                    .name = j->source.name,
+                    .settings = j->source.context,
+                    .before_passes = before_passes,
+                    .after_chunk = after_chunk,
+                    .data = j,
                     .descriptor = fileno(qo_output_stream(output))};
-  if (run_on_source(source, command, &run) && !run.write_errno)
+  if (run_on_source(j, &run) && !run.write_errno)
     return qo_output_commit(output, &error) || print_error(&error);
   qo_output_discard(output);
   if (run.write_errno)
-    fprintf(stderr, "error: cannot write '%s': %s\n", command.output, strerror(run.write_errno));
+    fprintf(stderr, "error: cannot write '%s': %s\n", j->command.output, strerror(run.write_errno));
   return false;
 }
 
-static bool run(qo_command_line command) {
-  if (qo_option_bool(qo_flags(), "pass-reference")) {
+static bool run(MlirContext context, qo_command_line command) {
+  if (!qo_bridge_visit_flags(context, qo_set_flag)) return false;
+  if (qo_option_bool(qo_flags(context), "pass-reference")) {
     qo_print_pass_reference(stdout);
     return true;
   }
-  if (qo_option_bool(qo_flags(), "list-patterns")) {
+  if (qo_option_bool(qo_flags(context), "list-patterns")) {
     qo_print_patterns(stdout);
     return true;
   }
-  qo_error error;
-  if (!qo_check_disabled_patterns(&error) || !qo_check_instrumentation_flags(&error))
-    return print_error(&error);
+  if (!qo_check_flags(context)) return false;
   if (command.needs_input && qo_str_eq(command.input, "-") && isatty(STDIN_FILENO))
     fputs("(reading the module from the terminal; end it with ctrl-d)\n", stderr);
 
-  qo_source source = {.name = "", .bytes = qo_ref("")};
-  bool ok = !command.needs_input || qo_source_read(command.input, &source, &error);
-  qo_hold_reports();
-  if (ok)
-    ok = transform(&source, command);
-  else
-    fprintf(stderr, "%s\n", error.message);
-  qo_release_reports(!ok || command.emits_bytecode ? stderr : stdout);
-  qo_source_release(&source);
+  qo_distrust_bytecode(context);
+  job j = {command, {.context = context, .name = "", .bytes = qo_ref("")}};
+  bool ok =
+      (!command.needs_input || qo_source_read(context, command.input, &j.source)) && transform(&j);
+  qo_source_release(&j.source);
   return ok;
 }
 
@@ -124,7 +145,9 @@ int qo_opt_main(int argc, char **argv) {
   qo_command_line command = parse_command_line(&arena, argc, argv);
   qo_ignore_write_signals();
   qo_exit_when_exhausted();
-  bool ok = run(command) && (qo_flush_stdout(&error) || print_error(&error));
+  MlirContext context = qo_context_create();
+  bool ok = run(context, command) && (qo_flush_stdout(&error) || print_error(&error));
+  mlirContextDestroy(context);
   qo_arena_clear(&arena);
   return ok ? 0 : 1;
 }

@@ -1,17 +1,9 @@
 #include "lib/driver/plugin.h"
 
+#include "lib/ir/registry.h"
+
 #include <dlfcn.h>
 #include <string.h>
-
-// Written at start-up only.
-static struct {
-  qo_arena arena;
-  QO_LIST(const char *) paths;
-} loaded;
-
-const char *qo_loaded_plugin(int64_t index) {
-  return index < loaded.paths.count ? loaded.paths.at[index] : NULL;
-}
 
 static bool load(const char *path, qo_error *error) {
   // Without a slash, dlopen would search the system's folders but not the current one.
@@ -27,7 +19,7 @@ static bool load(const char *path, qo_error *error) {
     return qo_fail(error, "'%s' is no quant-opt plugin: it lacks qo_plugin_register", path);
   if (is_loaded) return true;
   register_plugin();
-  QO_PUSH(&loaded.arena, &loaded.paths, path);
+  qo_register_plugin(path);
   return true;
 }
 

@@ -7,7 +7,5 @@
 
 // Loads each plugin that the arguments name, for good, and removes those arguments.
 bool qo_load_plugins(int *argc, char **argv, qo_error *error);
-// The path as the user gave it. NULL past the end.
-const char *qo_loaded_plugin(int64_t index);
 
 #endif

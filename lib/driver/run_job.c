@@ -2,6 +2,7 @@
 
 #include "lib/exec/progress.h"
 #include "lib/formats/npy.h"
+#include "lib/ir/limits.h"
 #include "lib/support/file.h"
 #include "lib/tensor/closeness.h"
 #include "lib/tensor/print.h"
@@ -196,14 +197,12 @@ static bool run_module(session *s, MlirOperation module, qo_error *error) {
   return succeeded && finish(s, error);
 }
 
-bool qo_job_run(const qo_job *job, qo_error *error) {
+bool qo_job_run(MlirContext context, const qo_job *job, qo_error *error) {
   error->message[0] = '\0';
   if (job->tolerance < 0) return qo_fail(error, "the tolerance cannot be negative");
-  MlirContext context = qo_context_create();
   MlirModule module = qo_module_read(context, job->module_path);
-  session s = {.job = job, .ws = qo_workspace_create()};
+  session s = {.job = job, .ws = qo_limited_workspace(context)};
   qo_workspace_set_threads(s.ws, job->threads);
-  qo_workspace_set_max_tensor_bytes(s.ws, job->max_tensor_bytes);
   bool succeeded = !QO_IS_NULL(module) && (!job->unpack || job->unpack(module)) &&
                    run_module(&s, mlirModuleGetOperation(module), error);
 
@@ -216,6 +215,5 @@ bool qo_job_run(const qo_job *job, qo_error *error) {
   qo_workspace_destroy(s.ws);
   qo_arena_clear(&s.arena);
   if (!QO_IS_NULL(module)) mlirModuleDestroy(module);
-  mlirContextDestroy(context);
   return succeeded;
 }

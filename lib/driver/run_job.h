@@ -11,13 +11,13 @@ typedef struct {
   qo_dataset_source inputs;
   qo_words output_paths, expected_paths; // None, or one for each result.
   double tolerance;
-  int64_t threads, max_tensor_bytes;
+  int64_t threads;
   qo_exec_options options;
   // Makes the module executable once it is read, or reports why not. May be NULL.
   bool (*unpack)(MlirModule module);
 } qo_job;
 
 // Errors in the module are reported as diagnostics, and may leave the message in `error` empty.
-bool qo_job_run(const qo_job *job, qo_error *error);
+bool qo_job_run(MlirContext context, const qo_job *job, qo_error *error);
 
 #endif

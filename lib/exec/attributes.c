@@ -2,6 +2,7 @@
 #include "lib/exec/attributes.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/internal.h"
 #include "lib/ir/limits.h"
 #include "lib/tensor/node.h"
 
@@ -134,6 +135,20 @@ qo_tensor *qo_attr_tensor(qo_workspace *ws, MlirAttribute attr) {
   return (is_dense ? read_dense : read_resource)(ws, attr, dtype, qo_shape(type));
 }
 
+// For a constant that a pass could not read. If its size is why, warns, once in each pass.
+static void warn_if_too_large(qo_builder *b, MlirValue constant) {
+  MlirType type = qo_type(constant);
+  int64_t limit = qo_limit(b->context, QO_MAX_TENSOR_BYTES);
+  qo_dtype dtype;
+  if (!qo_dtype_of(type, &dtype) || qo_element_count(type) <= limit / qo_dtype_size(dtype)) return;
+  if (qo_builder_shared(b)->has_warned_of_size) return;
+  qo_builder_shared(b)->has_warned_of_size = true;
+  qo_diagnose(MlirDiagnosticWarning, qo_loc(qo_def(constant)),
+              "%s is left alone: it is larger than the limit of %" PRId64
+              " bytes, which --max-tensor-bytes raises",
+              qo_type_text(type), limit);
+}
+
 qo_tensor *qo_const_tensor(qo_builder *b, MlirValue value) {
   MlirOperation op = qo_def(value);
   if (!qo_is_constant_op(op)) return NULL;
@@ -142,7 +157,7 @@ qo_tensor *qo_const_tensor(qo_builder *b, MlirValue value) {
   qo_tensor *tensor = NULL;
   if (!qo_evaluate_op(ws, op, QO_NO_TENSORS, &tensor)) tensor = NULL;
   if (!had_failed) qo_workspace_clear_error(ws);
-  if (!tensor) qo_warn_if_too_large(b, value);
+  if (!tensor) warn_if_too_large(b, value);
   return tensor;
 }
 

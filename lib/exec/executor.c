@@ -1,6 +1,7 @@
 // The life of an executor.
 #include "lib/exec/executor.h"
 
+#include "lib/ir/limits.h"
 #include "lib/tensor/node.h"
 
 #include <stdlib.h>
@@ -51,21 +52,23 @@ bool qo_executor_report(qo_executor *executor, MlirOperation op, const char *for
   return false;
 }
 
-qo_executor *qo_executor_new(qo_workspace *ws, const qo_exec_options *options) {
+qo_executor *qo_executor_new(MlirContext context, qo_workspace *ws,
+                             const qo_exec_options *options) {
   qo_executor *executor = qo_alloc(1, sizeof *executor);
   executor->ws = ws;
   executor->symbols = qo_symbols_create();
   executor->stack_start = (uintptr_t)__builtin_frame_address(0);
   qo_exec_options *own = &executor->options;
   if (options) *own = *options;
-  if (own->max_call_depth <= 0) own->max_call_depth = QO_DEFAULT_MAX_CALL_DEPTH;
-  if (own->max_loop_iterations <= 0) own->max_loop_iterations = QO_DEFAULT_MAX_LOOP_ITERATIONS;
+  if (own->max_call_depth <= 0) own->max_call_depth = qo_limit(context, QO_MAX_CALL_DEPTH);
+  if (own->max_loop_iterations <= 0)
+    own->max_loop_iterations = qo_limit(context, QO_MAX_LOOP_ITERATIONS);
   return executor;
 }
 
 qo_executor *qo_executor_create(qo_workspace *ws, MlirOperation func,
                                 const qo_exec_options *options) {
-  qo_executor *executor = qo_executor_new(ws, options);
+  qo_executor *executor = qo_executor_new(qo_context(func), ws, options);
   MlirBlock block = qo_block(func, 0);
   qo_workspace_clear_error(ws);
   if (QO_IS_NULL(block)) qo_executor_report(executor, func, "cannot be executed: it has no body");

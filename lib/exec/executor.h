@@ -90,7 +90,7 @@ struct qo_eval_internals {
 //===--- executor.c ---------------------------------------------------------------------------===//
 
 // Without a function.
-qo_executor *qo_executor_new(qo_workspace *ws, const qo_exec_options *options);
+qo_executor *qo_executor_new(MlirContext context, qo_workspace *ws, const qo_exec_options *options);
 // "'tf.Mul' op " and the message, as a diagnostic or in the options' error. Returns false.
 bool qo_executor_report(qo_executor *executor, MlirOperation op, const char *format, ...)
     QO_PRINTF(3);

@@ -34,9 +34,8 @@ bool qo_evaluate_op(qo_workspace *ws, MlirOperation op, qo_tensors inputs,
   if (had_failed) qo_fail(&earlier, "%s", qo_workspace_error(ws));
   qo_workspace_clear_error(ws);
 
-  qo_exec_options options = qo_limited_exec_options();
-  options.out_error = &error;
-  qo_executor *executor = qo_executor_new(ws, &options);
+  qo_exec_options options = {.out_error = &error};
+  qo_executor *executor = qo_executor_new(qo_context(op), ws, &options);
   qo_scope scope = qo_scope_begin(ws);
   bool succeeded = run_alone(executor, op, inputs, out_results);
   qo_scope_keep(ws, scope, succeeded ? qo_result_count(op) : 0, out_results);
@@ -86,7 +85,7 @@ bool qo_fold_by_evaluating(MlirOperation op, const MlirAttribute *constants,
       return false;
   if (!qo_is_pure(op)) return false;
 
-  qo_workspace *ws = qo_limited_workspace();
+  qo_workspace *ws = qo_limited_workspace(qo_context(op));
   qo_arena arena = {0};
   bool is_folded = fold(ws, &arena, op, constants, out_results);
   qo_arena_clear(&arena);

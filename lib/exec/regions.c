@@ -19,6 +19,8 @@ MlirRegion qo_eval_function(qo_eval *e, const char *name) {
   return site->callee = mlirOperationGetRegion(func, 0);
 }
 
+enum { MIN_UNFOLDED_FRAMES = 1000000 };
+
 static qo_frame *frame_of(qo_eval *e, MlirRegion region) {
   if (QO_IS_NULL(region)) return NULL;
   qo_site *site = e->internals->site;
@@ -27,7 +29,7 @@ static qo_frame *frame_of(qo_eval *e, MlirRegion region) {
 
   // Functions that each call the next one twice are a loop in all but name.
   int64_t limit = e->internals->executor->options.max_loop_iterations;
-  limit = QO_MAX(limit, QO_DEFAULT_MAX_LOOP_ITERATIONS);
+  limit = QO_MAX(limit, MIN_UNFOLDED_FRAMES);
   if (e->internals->executor->frames.count > limit) {
     qo_eval_error(
         e, "calls unfold to more than the limit of %" PRId64 ", which --max-loop-iterations raises",

@@ -41,7 +41,7 @@ void qo_builder_destroy(qo_builder *b) {
 }
 
 qo_workspace *qo_builder_workspace(qo_builder *b) {
-  if (!b->internals->workspace) b->internals->workspace = qo_limited_workspace();
+  if (!b->internals->workspace) b->internals->workspace = qo_limited_workspace(b->context);
   return b->internals->workspace;
 }
 

@@ -36,7 +36,8 @@ const char *qo_expand_pipeline(qo_arena *arena, const qo_pass_def *def, const ch
 // false. Our passes come as `def` and `values`, MLIR's as `text`, and a nested pipeline as neither.
 typedef struct qo_pass_watch qo_pass_watch;
 typedef enum { QO_PASS_BEGINS, QO_PASS_ENDED, QO_PASS_FAILED } qo_pass_event;
-qo_pass_watch *qo_pass_watch_create(void);
+// Gives NULL if the flags of `context` ask for none, and false after reporting that they are wrong.
+bool qo_pass_watch_create(MlirContext context, qo_pass_watch **out_watch);
 void qo_pass_watch_destroy(qo_pass_watch *watch);
 bool qo_pass_watch_tell(qo_pass_watch *watch, qo_pass_event event, MlirOperation anchor,
                         const qo_pass_def *def, const char *const *values, const char *text);
@@ -46,8 +47,6 @@ bool qo_pass_watch_tell(qo_pass_watch *watch, qo_pass_event event, MlirOperation
 // What the bridge shows for an option's value: a placeholder in --help, and its default.
 const char *qo_option_placeholder(qo_arena *arena, const qo_option_def *def);
 const char *qo_option_default(const qo_option_def *def);
-// Exits with status 1 if the value does not suit the flag.
-void qo_set_flag(const qo_option_def *def, const char *value);
 
 #ifdef __cplusplus
 }

@@ -91,22 +91,22 @@ struct qo_explainer {
   qo_map printed; // By qo_name_key() of the message and its location.
 };
 
-static const qo_regex *compile_filter(qo_arena *arena, qo_error *error) {
-  return qo_regex_compile(arena, qo_option_string(qo_flags(), "explain"), QO_REGEX_PARTIAL, error);
+static const qo_regex *compile_filter(qo_arena *arena, const qo_options *flags, qo_error *error) {
+  return qo_regex_compile(arena, qo_option_string(flags, "explain"), QO_REGEX_PARTIAL, error);
 }
 
-bool qo_check_explain_flags(qo_error *error) {
-  if (!qo_option_is_set(qo_flags(), "explain")) return true;
+bool qo_check_explain_flags(const qo_options *flags, qo_error *error) {
+  if (!qo_option_is_set(flags, "explain")) return true;
   qo_arena arena = {0};
-  bool ok = compile_filter(&arena, error) || qo_fail(error, "--explain: %s", error->message);
+  bool ok = compile_filter(&arena, flags, error) || qo_fail(error, "--explain: %s", error->message);
   qo_arena_clear(&arena);
   return ok;
 }
 
-qo_explainer *qo_explainer_create(void) {
+qo_explainer *qo_explainer_create(const qo_options *flags) {
   qo_explainer *explainer = qo_alloc(1, sizeof *explainer);
   qo_error error;
-  explainer->filter = compile_filter(&explainer->arena, &error); // The flags were checked.
+  explainer->filter = compile_filter(&explainer->arena, flags, &error); // The flags were checked.
   return explainer;
 }
 

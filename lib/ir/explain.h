@@ -6,14 +6,14 @@
 #include "quant-opt/pattern.h"
 
 extern const qo_option_def qo_explain_flags[];
-bool qo_check_explain_flags(qo_error *error);
+bool qo_check_explain_flags(const qo_options *flags, qo_error *error);
 
 // The name of the running pattern, or else of the running pass.
 const char *qo_running_name(const qo_builder *b);
 
 // Knows the filter, and what a pipeline has said so far. For one thread at a time.
 typedef struct qo_explainer qo_explainer;
-qo_explainer *qo_explainer_create(void);
+qo_explainer *qo_explainer_create(const qo_options *flags);
 // Accepts NULL.
 void qo_explainer_destroy(qo_explainer *explainer);
 

@@ -35,9 +35,4 @@ void qo_symbols_forget(qo_builder *b, MlirOperation op);
 // For when the IR has changed behind the builder's back.
 void qo_symbols_forget_all(qo_builder *b);
 
-// `values` has one text or NULL for each row. Both must outlive the result, which belongs to
-// `arena`. NULL if a value does not suit its option.
-const qo_options *qo_options_create(qo_arena *arena, const qo_option_def *table,
-                                    const char *const *values, qo_error *error);
-
 #endif

@@ -2,21 +2,24 @@
 #ifndef QO_LIB_IR_LIMITS_H
 #define QO_LIB_IR_LIMITS_H
 
-#include "quant-opt/exec.h"
-#include "quant-opt/options.h"
+#include "quant-opt/builder.h"
 
+typedef enum {
+  QO_MAX_NESTING,
+  QO_MAX_ALIAS_BYTES,
+  QO_MAX_INLINED_OPS,
+  QO_MAX_TENSOR_BYTES,
+  QO_MAX_CALL_DEPTH,
+  QO_MAX_LOOP_ITERATIONS,
+  QO_LIMIT_KINDS,
+} qo_limit_kind;
+
+// One row for each kind.
 extern const qo_option_def qo_limit_flags[];
 
-// The value of a flag such as "max-nesting".
-int64_t qo_limit(const char *name);
-// For a tool that reads its own command line. Call it before any thread starts.
-void qo_set_limit(const char *name, int64_t value);
+int64_t qo_limit(MlirContext context, qo_limit_kind kind);
 
-// A workspace and options for executing within those limits. The caller destroys the workspace.
-qo_workspace *qo_limited_workspace(void);
-qo_exec_options qo_limited_exec_options(void);
-
-// For a constant that a pass could not read. If its size is why, warns, once in each pass.
-void qo_warn_if_too_large(qo_builder *b, MlirValue constant);
+// A workspace that keeps to the limit on a tensor's size. The caller destroys it.
+qo_workspace *qo_limited_workspace(MlirContext context);
 
 #endif

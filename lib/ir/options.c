@@ -1,24 +1,11 @@
-#include "quant-opt/options.h"
+#include "lib/ir/options.h"
 
-#include "lib/bridge/bridge.h"
 #include "lib/ir/callbacks.h"
-#include "lib/ir/internal.h"
 
 #include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-  const qo_option_def *def;
-  const char *text;               // NULL unless the user set it.
-  QO_LIST(const char *) elements; // Of a list, with a NULL after them.
-} option;
-
-struct qo_options {
-  QO_LIST(option) all;
-};
 
 static const char *const truths[] = {"true", "True", "TRUE", "1", "", NULL};
 static const char *const falsehoods[] = {"false", "False", "FALSE", "0", NULL};
@@ -26,13 +13,16 @@ static const char *const falsehoods[] = {"false", "False", "FALSE", "0", NULL};
 const char *qo_option_default(const qo_option_def *def) {
   if (def->default_value) return def->default_value;
   if (def->kind == QO_OPTION_BOOL) return "false";
-  return def->kind == QO_OPTION_INT || def->kind == QO_OPTION_FLOAT ? "0" : "";
+  return def->kind == QO_OPTION_INT || def->kind == QO_OPTION_COUNT || def->kind == QO_OPTION_FLOAT
+             ? "0"
+             : "";
 }
 
 const char *qo_option_placeholder(qo_arena *arena, const qo_option_def *def) {
   static const char *const placeholders[] = {
       [QO_OPTION_STRING] = "string", [QO_OPTION_BOOL] = "bool", [QO_OPTION_INT] = "integer",
-      [QO_OPTION_FLOAT] = "number",  [QO_OPTION_CHOICE] = NULL, [QO_OPTION_LIST] = "list"};
+      [QO_OPTION_FLOAT] = "number",  [QO_OPTION_CHOICE] = NULL, [QO_OPTION_LIST] = "list",
+      [QO_OPTION_COUNT] = "integer"};
   return def->kind == QO_OPTION_CHOICE ? qo_str_join(arena, def->choices, "|")
                                        : placeholders[def->kind];
 }
@@ -48,6 +38,8 @@ static const char *expectation(qo_arena *arena, const qo_option_def *def, const 
   case QO_OPTION_INT:
     (void)strtoll(text, &end, 10);
     return *text && !*end && !errno ? NULL : "an integer";
+  case QO_OPTION_COUNT:
+    return strtoll(text, &end, 10) >= 0 && *text && !*end && !errno ? NULL : "an integer from 0 up";
   case QO_OPTION_FLOAT: return !isnan(strtod(text, &end)) && *text && !*end ? NULL : "a number";
   case QO_OPTION_CHOICE:
     if (qo_str_index(text, def->choices) >= 0) return NULL;
@@ -56,20 +48,20 @@ static const char *expectation(qo_arena *arena, const qo_option_def *def, const 
   }
 }
 
-static void add_element(qo_arena *arena, option *o, const char *element) {
+static void add_element(qo_arena *arena, qo_option *o, const char *element) {
   QO_PUSH(arena, &o->elements, element);
   QO_PUSH(arena, &o->elements, NULL);
   --o->elements.count;
 }
 
-static bool set_option(qo_arena *arena, option *o, const char *text, qo_error *error) {
+static bool set_option(qo_arena *arena, qo_option *o, const char *text, qo_error *error) {
   const char *expected = expectation(arena, o->def, text);
   if (expected) return qo_fail(error, "'%s' must be %s, not '%s'", o->def->name, expected, text);
   o->text = text;
   return true;
 }
 
-static void split_list(qo_arena *arena, option *o, const char *text) {
+static void split_list(qo_arena *arena, qo_option *o, const char *text) {
   while (*text) {
     size_t length = strcspn(text, ",");
     add_element(arena, o, qo_arena_copy(arena, text, length));
@@ -81,7 +73,7 @@ const qo_options *qo_options_create(qo_arena *arena, const qo_option_def *table,
                                     const char *const *values, qo_error *error) {
   qo_options *options = QO_NEW(arena, qo_options, 1);
   for (int64_t i = 0; table && table[i].name; ++i) {
-    option o = {.def = &table[i]};
+    qo_option o = {.def = &table[i]};
     // A printed pipeline shows `name=` for an option that has neither a value nor a default.
     bool is_set = values[i] && (*values[i] || *qo_option_default(o.def));
     if (is_set && !set_option(arena, &o, values[i], error)) return NULL;
@@ -92,19 +84,19 @@ const qo_options *qo_options_create(qo_arena *arena, const qo_option_def *table,
   return options;
 }
 
-static option *find(const qo_options *options, const char *name) {
+static qo_option *find(const qo_options *options, const char *name) {
   for (int64_t i = 0; options && i < options->all.count; ++i)
     if (qo_str_eq(options->all.at[i].def->name, name)) return &options->all.at[i];
   return NULL;
 }
 
 bool qo_option_is_set(const qo_options *options, const char *name) {
-  const option *o = find(options, name);
+  const qo_option *o = find(options, name);
   return o && o->text;
 }
 
 const char *qo_option_string(const qo_options *options, const char *name) {
-  const option *o = find(options, name);
+  const qo_option *o = find(options, name);
   if (!o) return "";
   return o->text ? o->text : qo_option_default(o->def);
 }
@@ -126,35 +118,26 @@ double qo_option_float(const qo_options *options, const char *name) {
 }
 
 int64_t qo_option_choice(const qo_options *options, const char *name) {
-  const option *o = find(options, name);
+  const qo_option *o = find(options, name);
   return o ? qo_str_index(qo_option_string(options, name), o->def->choices) : -1;
 }
 
 const char *const *qo_option_list(const qo_options *options, const char *name) {
   static const char *const nothing[] = {NULL};
-  const option *o = find(options, name);
+  const qo_option *o = find(options, name);
   return o && o->elements.count ? o->elements.at : nothing;
 }
 
-// Written at start-up only, and read from any thread afterwards.
-static qo_options flags;
-static qo_arena flag_arena;
-
-const qo_options *qo_flags(void) { return &flags; }
-
-void qo_register_flags(const qo_option_def *table) {
-  for (; table->name; ++table) {
-    QO_PUSH(&flag_arena, &flags.all, (option){.def = table});
-    qo_bridge_register_flag(table, qo_option_placeholder(&flag_arena, table));
-  }
+void qo_options_add(qo_arena *arena, qo_options *options, const qo_option_def *def) {
+  QO_PUSH(arena, &options->all, (qo_option){.def = def});
 }
 
-void qo_set_flag(const qo_option_def *def, const char *value) {
-  option *o = find(&flags, def->name);
-  qo_error error;
-  if (!set_option(&flag_arena, o, qo_arena_printf(&flag_arena, "%s", value), &error)) {
-    fprintf(stderr, "error: the flag %s\n", error.message);
-    exit(1);
-  }
-  add_element(&flag_arena, o, o->text);
+bool qo_options_set(qo_arena *arena, qo_options *options, const char *name, const char *text,
+                    qo_error *error) {
+  qo_option *o = find(options, name);
+  if (!o) return qo_fail(error, "'%s' does not exist", name);
+  if (!set_option(arena, o, qo_arena_printf(arena, "%s", text), error)) return false;
+  if (o->def->kind != QO_OPTION_LIST) o->elements.count = 0;
+  add_element(arena, o, o->text);
+  return true;
 }

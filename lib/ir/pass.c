@@ -4,6 +4,7 @@
 #include "lib/bridge/bridge.h"
 #include "lib/ir/callbacks.h"
 #include "lib/ir/internal.h"
+#include "lib/ir/options.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +23,9 @@ bool qo_check_options(const qo_pass_def *def, const char *const *values, qo_erro
   return valid;
 }
 
+// On this thread. What a pass runs is its own work, and gets no watch of its own.
+static _Thread_local int64_t running_passes;
+
 bool qo_run_pass(const qo_pass_def *def, const char *const *values, void *pass,
                  MlirOperation anchor) {
   qo_builder *b = qo_builder_create_for(def, qo_context(anchor));
@@ -29,7 +33,9 @@ bool qo_run_pass(const qo_pass_def *def, const char *const *values, void *pass,
   b->options = read_options(b->arena, def, values, &error); // qo_check_options passed them.
   b->loc = qo_loc(anchor);
   b->internals->bridge_pass = pass;
+  ++running_passes;
   bool ok = def->run ? def->run(b, anchor) : qo_apply_patterns(b, anchor, def->patterns, 0);
+  --running_passes;
   ok = ok && !b->internals->aborted;
   qo_builder_destroy(b);
   // What a pass has printed comes before the module, which bypasses this buffer.
@@ -48,7 +54,9 @@ const char *qo_expand_pipeline(qo_arena *arena, const qo_pass_def *def, const ch
 }
 
 bool qo_run_pipeline(qo_builder *b, MlirOperation op, const char *pipeline) {
-  bool ok = qo_bridge_run_pipeline(b->internals->bridge_pass, op, pipeline);
+  qo_pass_watch *watch = NULL;
+  bool ok = (running_passes || qo_pass_watch_create(b->context, &watch)) &&
+            qo_bridge_run_pipeline(b->internals->bridge_pass, watch, op, pipeline);
   qo_symbols_forget_all(b);
   mlirRewriterBaseClearInsertionPoint(b->rewriter);
   return ok;

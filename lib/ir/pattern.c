@@ -25,7 +25,9 @@ bool qo_abort_pass(qo_builder *b, MlirOperation op, const char *format, ...) {
 
 bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
                     MlirOperation op) {
-  if ((parent && parent->internals->aborted) || qo_pattern_is_disabled(pattern)) return false;
+  if ((parent && parent->internals->aborted) ||
+      qo_pattern_is_disabled(qo_flags(qo_context(op)), pattern))
+    return false;
   qo_replay *replay = qo_running_replay();
   if (replay && replay->rewrite_count >= replay->rewrite_limit) return false;
   qo_rewrite rewrite = {pattern->name, mlirOperationGetName(op), qo_loc(op)};

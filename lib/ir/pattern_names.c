@@ -77,14 +77,14 @@ static bool exists(const char *name) {
   return is_found;
 }
 
-bool qo_check_disabled_patterns(qo_error *error) {
-  for (const char *const *name = qo_option_list(qo_flags(), "disable-pattern"); *name; ++name)
+bool qo_check_disabled_patterns(const qo_options *flags, qo_error *error) {
+  for (const char *const *name = qo_option_list(flags, "disable-pattern"); *name; ++name)
     if (!exists(*name))
       return qo_fail(error, "there is no pattern '%s' to disable; --list-patterns names them all",
                      *name);
   return true;
 }
 
-bool qo_pattern_is_disabled(const qo_pattern *pattern) {
-  return qo_str_index(pattern->name, qo_option_list(qo_flags(), "disable-pattern")) >= 0;
+bool qo_pattern_is_disabled(const qo_options *flags, const qo_pattern *pattern) {
+  return qo_str_index(pattern->name, qo_option_list(flags, "disable-pattern")) >= 0;
 }

@@ -1,22 +1,8 @@
 #include "lib/ir/registry.h"
 
 #include "lib/bridge/bridge.h"
-#include "lib/debug/numerics/numerics.h"
-#include "lib/driver/instrumentation.h"
 #include "lib/ir/callbacks.h"
-#include "lib/ir/explain.h"
-#include "lib/ir/limits.h"
-#include "lib/ir/pattern_names.h"
-#include "lib/reader/hex_constants.h"
-
-#include "mlir-c/Dialect/Arith.h"
-#include "mlir-c/Dialect/ControlFlow.h"
-#include "mlir-c/Dialect/Func.h"
-#include "mlir-c/Dialect/Quant.h"
-#include "mlir-c/Dialect/SCF.h"
-#include "mlir-c/Dialect/Shape.h"
-#include "mlir-c/Dialect/Tensor.h"
-#include "mlir-c/Transforms.h"
+#include "lib/ir/options.h"
 
 #include <string.h>
 
@@ -35,21 +21,20 @@ static struct {
   qo_arena arena;
   QO_LIST(dialect_entry) dialects;
   QO_LIST(pass_entry) passes;
+  QO_LIST(const char *) plugins;
+  qo_options flags;
 } registry;
 
-void qo_register_core(void) {
-  const MlirDialectHandle dialects[] = {
-      mlirGetDialectHandle__arith__(), mlirGetDialectHandle__cf__(),
-      mlirGetDialectHandle__func__(),  mlirGetDialectHandle__quant__(),
-      mlirGetDialectHandle__scf__(),   mlirGetDialectHandle__shape__(),
-      mlirGetDialectHandle__tensor__()};
-  for (int64_t i = 0; i < QO_COUNT(dialects); ++i) qo_bridge_register_builtin_dialect(dialects[i]);
-  qo_register_dialect(&qo_hex_constants_dialect);
-  mlirRegisterTransformsPasses();
-  qo_register_flags(qo_limit_flags);
-  qo_register_flags(qo_pattern_flags);
-  qo_register_flags(qo_explain_flags);
-  qo_register_flags(qo_numerics_flags);
+void qo_register_flags(const qo_option_def *table) {
+  for (; table->name; ++table) qo_options_add(&registry.arena, &registry.flags, table);
+}
+
+const qo_options *qo_default_flags(void) { return &registry.flags; }
+
+void qo_register_plugin(const char *path) { QO_PUSH(&registry.arena, &registry.plugins, path); }
+
+const char *qo_registered_plugin(int64_t index) {
+  return index < registry.plugins.count ? registry.plugins.at[index] : NULL;
 }
 
 void qo_register_dialect_of(uint32_t family, const qo_dialect_def *def) {
@@ -76,8 +61,6 @@ const qo_pass_def *qo_registered_pass(int64_t index) {
 }
 
 static uint32_t families_of(const qo_pass_def *pass) {
-  // The verifier executes whatever it finds, on the threads of the pass.
-  if (qo_passes_are_instrumented()) return QO_EVERY_FAMILY;
   for (int64_t i = 0; i < registry.passes.count; ++i)
     if (registry.passes.at[i].def == pass) return registry.passes.at[i].families;
   return QO_EVERY_FAMILY;
@@ -89,8 +72,7 @@ const char *qo_next_needed_dialect(const qo_pass_def *def, int64_t *next) {
   uint32_t families = families_of(def);
   while (*next - QO_COUNT(of_mlir) < registry.dialects.count) {
     dialect_entry entry = registry.dialects.at[(*next)++ - QO_COUNT(of_mlir)];
-    if (entry.def->is_foreign || entry.family & ~families) continue;
-    if (!entry.def->loads_on_demand || (entry.def->is_demanded && entry.def->is_demanded()))
+    if (!entry.def->is_foreign && !entry.def->loads_on_demand && !(entry.family & ~families))
       return entry.def->name;
   }
   return NULL;
@@ -104,6 +86,12 @@ void qo_load_needed_dialects(MlirContext context, const qo_pass_def *pass) {
   const char *name;
   for (int64_t next = 0; (name = qo_next_needed_dialect(pass, &next));)
     qo_load_dialect(context, name);
+}
+
+void qo_load_demanded_dialects(MlirContext context) {
+  const qo_dialect_def *def;
+  for (int64_t i = 0; (def = qo_registered_dialect(i)); ++i)
+    if (def->is_demanded && def->is_demanded(context)) qo_load_dialect(context, def->name);
 }
 
 static const qo_op_def *find_foreign_row(const char *name) {

@@ -18,7 +18,7 @@ MlirOperation qo_replay_pipeline(MlirOperation module, const char *pipeline, qo_
       mlirContextAttachDiagnosticHandler(context, swallow, NULL, NULL);
   MlirOperation copy = mlirOperationClone(module);
   running = replay;
-  bool ok = mlirOperationVerify(copy) && qo_bridge_run_pipeline(NULL, copy, pipeline);
+  bool ok = mlirOperationVerify(copy) && qo_bridge_run_pipeline(NULL, NULL, copy, pipeline);
   running = NULL;
   mlirContextDetachDiagnosticHandler(context, handler);
   if (ok) return copy;

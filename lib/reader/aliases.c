@@ -1,7 +1,5 @@
 #include "lib/reader/aliases.h"
 
-#include "lib/ir/limits.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -25,10 +23,11 @@ static const void *key_of(const char *name, const char **out_end) {
 
 static const char *skip_space(const char *text) { return text + strspn(text, " \t\r\n"); }
 
-static bool add_use(qo_alias *user, const qo_alias *used, int64_t depth, qo_error *error) {
+static bool add_use(qo_aliases *aliases, const qo_alias *used, int64_t depth, qo_error *error) {
+  qo_alias *user = aliases->open;
   user->depth = QO_MAX(user->depth, used->depth + depth);
   if (__builtin_add_overflow(user->bytes, used->bytes, &user->bytes)) user->bytes = INT64_MAX / 2;
-  int64_t max_nesting = qo_limit("max-nesting"), max_bytes = qo_limit("max-alias-bytes");
+  int64_t max_nesting = aliases->max_nesting, max_bytes = aliases->max_bytes;
   if ((user->depth - 1) / ALIAS_LEVELS_PER_BRACKET >= max_nesting)
     return qo_fail(error, "aliases nest more than %" PRId64 " deep; --max-nesting raises the limit",
                    max_nesting * ALIAS_LEVELS_PER_BRACKET);
@@ -51,7 +50,7 @@ bool qo_aliases_visit(qo_aliases *aliases, const char *name, int64_t depth, qo_e
     return true;
   }
   const qo_alias *used = aliases->open ? qo_map_get(&aliases->by_name, key) : NULL;
-  return !used || add_use(aliases->open, used, depth, error);
+  return !used || add_use(aliases, used, depth, error);
 }
 
 void qo_aliases_end_line(qo_aliases *aliases, const char *end) {

@@ -5,8 +5,9 @@
 
 #include "quant-opt/support.h"
 
-// Start from {0}, and clear the arena at the end.
+// Start from {0} with the limits set, and clear the arena at the end.
 typedef struct {
+  int64_t max_nesting, max_bytes;
   qo_arena arena;
   qo_map by_name;
   struct qo_alias *open; // The one whose definition is being read.

@@ -1,8 +1,8 @@
 #include "lib/reader/sandbox.h"
 
 #include "lib/bridge/bridge.h"
-#include "lib/ir/limits.h"
-#include "quant-opt/driver.h"
+#include "quant-opt/context.h"
+#include "quant-opt/ir.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -110,14 +110,18 @@ static bool nests_within(MlirOperation op, int64_t levels) {
   return true;
 }
 
-static void read_and_use(MlirContext context, MlirStringRef bytes, verdict *result) {
+bool qo_check_nesting(MlirModule module, int64_t limit, qo_error *error) {
+  return nests_within(mlirModuleGetOperation(module), limit) ||
+         qo_fail(error, "regions nest more than %" PRId64 " deep; --max-nesting raises the limit",
+                 limit);
+}
+
+static void read_and_use(MlirContext context, MlirStringRef bytes, int64_t max_nesting,
+                         verdict *result) {
   MlirModule module = qo_bridge_parse_module(context, bytes, SANDBOX_NAME);
   if (QO_IS_NULL(module)) return;
-  if (!nests_within(mlirModuleGetOperation(module), qo_limit("max-nesting"))) {
+  if (!qo_check_nesting(module, max_nesting, &result->error)) {
     result->is_unreadable = true;
-    qo_fail(&result->error,
-            "regions nest more than %" PRId64 " deep; --max-nesting raises the limit",
-            qo_limit("max-nesting"));
     mlirModuleDestroy(module);
     return;
   }
@@ -131,7 +135,7 @@ static void read_and_use(MlirContext context, MlirStringRef bytes, verdict *resu
   mlirModuleDestroy(module);
 }
 
-static _Noreturn void serve(int socket) {
+static _Noreturn void serve(int socket, int64_t max_nesting) {
   die_quietly();
   // What the child can read and print then leaves room for the passes.
   struct rlimit stack;
@@ -146,7 +150,7 @@ static _Noreturn void serve(int socket) {
     result = (verdict){0};
     char *bytes = calloc(1, size + 1); // The parser needs a NUL after them.
     if (!bytes || !receive_all(socket, bytes, size)) _exit(1);
-    read_and_use(context, mlirStringRefCreate(bytes, size), &result);
+    read_and_use(context, mlirStringRefCreate(bytes, size), max_nesting, &result);
     free(bytes);
     if (!send_all(socket, &result, sizeof result)) break;
   }
@@ -155,13 +159,13 @@ static _Noreturn void serve(int socket) {
 
 //===--- The parent ---------------------------------------------------------------------------===//
 
-static bool start(qo_sandbox *sandbox) {
+static bool start(qo_sandbox *sandbox, int64_t max_nesting) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
   pid_t child = fork();
   if (child == 0) {
     close(ends[0]);
-    serve(ends[1]);
+    serve(ends[1], max_nesting);
   }
   close(ends[1]);
   if (child > 0)
@@ -179,8 +183,9 @@ void qo_sandbox_end(qo_sandbox *sandbox) {
   *sandbox = (qo_sandbox){0};
 }
 
-bool qo_sandbox_read(qo_sandbox *sandbox, MlirStringRef bytes, qo_error *error) {
-  if (!sandbox->child && !start(sandbox)) return true;
+bool qo_sandbox_read(qo_sandbox *sandbox, MlirStringRef bytes, int64_t max_nesting,
+                     qo_error *error) {
+  if (!sandbox->child && !start(sandbox, max_nesting)) return true;
   verdict result = {0};
   bool survived = send_all(sandbox->socket, &bytes.length, sizeof bytes.length) &&
                   send_all(sandbox->socket, bytes.data, bytes.length) &&

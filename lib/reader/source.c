@@ -1,24 +1,34 @@
 #include "lib/reader/source.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/context.h"
 #include "lib/ir/limits.h"
 #include "lib/ir/registry.h"
 #include "lib/reader/aliases.h"
 #include "quant-opt/bytecode.h"
-#include "quant-opt/driver.h"
+#include "quant-opt/reader.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool fail_at(const qo_source *source, const char *position, const char *message,
-                    qo_error *error) {
+// Line 0 stands for the whole file. The mark keeps the line from being quoted, as it is no text or
+// has no end.
+static bool fail_on_line(const qo_source *source, int64_t line, int64_t column,
+                         const char *message) {
+  MlirLocation loc = mlirLocationFileLineColGet(source->context, qo_ref(source->name),
+                                                (unsigned)line, (unsigned)column);
+  return qo_error_at(
+      mlirLocationFusedGet(source->context, 1, &loc, mlirUnitAttrGet(source->context)), "%s",
+      message);
+}
+
+static bool fail_at(const qo_source *source, const char *position, const char *message) {
   int64_t line = 1;
   const char *line_start = source->bytes.data;
   for (const char *c = line_start; c < position; ++c)
     if (*c == '\n') ++line, line_start = c + 1;
-  return qo_fail(error, "%s:%" PRId64 ":%td: error: %s", source->name, line,
-                 position - line_start + 1, message);
+  return fail_on_line(source, line, position - line_start + 1, message);
 }
 
 // From the opening quote to the closing one.
@@ -35,7 +45,7 @@ static const char *skip_string(qo_source *source, const char *quote) {
 // Finds the large constants, and limits nesting: MLIR parses, verifies and prints by recursion.
 static bool scan_text(qo_source *source, qo_aliases *aliases, qo_error *error) {
   source->constants.file = &source->file;
-  int64_t depth = 0, limit = qo_limit("max-nesting");
+  int64_t depth = 0, limit = aliases->max_nesting;
   const char *end = source->bytes.data + source->bytes.length;
   for (const char *c = source->bytes.data; c < end; ++c) {
     switch (*c) {
@@ -48,7 +58,7 @@ static bool scan_text(qo_source *source, qo_aliases *aliases, qo_error *error) {
     case '#':
     case '!':
       if (qo_aliases_visit(aliases, c, depth, error)) break;
-      return fail_at(source, c, error->message, error);
+      return fail_at(source, c, error->message);
     case '-': c += c[1] == '>'; break;
     case ')':
     case ']':
@@ -61,7 +71,7 @@ static bool scan_text(qo_source *source, qo_aliases *aliases, qo_error *error) {
       if (++depth <= limit) break;
       qo_fail(error, "brackets nest more than %" PRId64 " deep; --max-nesting raises the limit",
               limit);
-      return fail_at(source, c, error->message, error);
+      return fail_at(source, c, error->message);
     default: break;
     }
   }
@@ -77,33 +87,43 @@ static bool check_bytecode_header(const qo_source *source, qo_error *error) {
   return true;
 }
 
-static bool check_bytecode(const qo_source *source, qo_error *error) {
+static bool try_in_child(const qo_source *source, qo_error *error) {
   qo_sandbox own = {0}, *sandbox = source->sandbox ? source->sandbox : &own;
   bool is_readable =
-      check_bytecode_header(source, error) && qo_sandbox_read(sandbox, source->bytes, error);
+      qo_sandbox_read(sandbox, source->bytes, qo_limit(source->context, QO_MAX_NESTING), error);
   if (sandbox == &own || !is_readable) qo_sandbox_end(sandbox);
-  return is_readable || qo_fail(error, "%s: error: %s", source->name, error->message);
+  return is_readable;
 }
 
-static bool prepare(qo_source *source, qo_error *error) {
+static bool is_bytecode(const qo_source *source) {
+  return qo_str_starts_with(source->bytes.data, "ML\xEFR");
+}
+
+static bool prepare(qo_source *source) {
+  qo_error error;
+  if (is_bytecode(source))
+    return (check_bytecode_header(source, &error) &&
+            (!qo_distrusts_bytecode(source->context) || try_in_child(source, &error))) ||
+           fail_on_line(source, 0, 0, error.message);
   MlirStringRef bytes = source->bytes;
-  if (qo_str_starts_with(bytes.data, "ML\xEFR")) return check_bytecode(source, error);
   if (qo_is_utf16(bytes.data, bytes.length))
-    return fail_at(source, bytes.data, "this file is in UTF-16; save it as UTF-8", error);
+    return fail_at(source, bytes.data, "this file is in UTF-16; save it as UTF-8");
   size_t mark = qo_byte_order_mark_length(bytes.data, bytes.length);
   source->bytes = (MlirStringRef){bytes.data + mark, bytes.length - mark};
-  qo_aliases aliases = {0};
-  bool is_within_limits = scan_text(source, &aliases, error);
+  qo_aliases aliases = {.max_nesting = qo_limit(source->context, QO_MAX_NESTING),
+                        .max_bytes = qo_limit(source->context, QO_MAX_ALIAS_BYTES)};
+  bool is_within_limits = scan_text(source, &aliases, &error);
   qo_arena_clear(&aliases.arena);
   return is_within_limits;
 }
 
-bool qo_source_read(const char *path, qo_source *out_source, qo_error *error) {
-  *out_source = (qo_source){.name = qo_str_eq(path, "-") ? "<stdin>" : path};
-  if (!qo_file_map(path, &out_source->file, error))
-    return qo_fail(error, "error: %s", error->message);
+bool qo_source_read(MlirContext context, const char *path, qo_source *out_source) {
+  *out_source = (qo_source){.context = context, .name = qo_str_eq(path, "-") ? "<stdin>" : path};
+  qo_error error;
+  if (!qo_file_map(path, &out_source->file, &error))
+    return qo_error_at(mlirLocationUnknownGet(context), "%s", error.message);
   out_source->bytes = (MlirStringRef){out_source->file.bytes, out_source->file.size};
-  return prepare(out_source, error);
+  return prepare(out_source);
 }
 
 void qo_source_release(qo_source *source) {
@@ -122,21 +142,22 @@ static MlirModule parse_prepared(MlirContext context, qo_source *source) {
   return qo_bridge_parse_module(context, source->bytes, source->name);
 }
 
-static MlirModule parse(MlirContext context, qo_source *source, bool is_prepared,
-                        const qo_error *error) {
-  MlirModule module = {0};
-  if (is_prepared)
-    module = parse_prepared(context, source);
-  else
-    fprintf(stderr, "%s\n", error->message);
+static MlirModule parse(qo_source *source, bool is_prepared) {
+  MlirModule module = is_prepared ? parse_prepared(source->context, source) : (MlirModule){0};
+  qo_error error;
+  if (!QO_IS_NULL(module) && is_bytecode(source) &&
+      !qo_check_nesting(module, qo_limit(source->context, QO_MAX_NESTING), &error)) {
+    fail_on_line(source, 0, 0, error.message);
+    mlirModuleDestroy(module);
+    module = (MlirModule){0};
+  }
   qo_source_release(source);
   return module;
 }
 
 MlirModule qo_module_read(MlirContext context, const char *path) {
   qo_source source;
-  qo_error error;
-  return parse(context, &source, qo_source_read(path, &source, &error), &error);
+  return parse(&source, qo_source_read(context, path, &source));
 }
 
 MlirModule qo_module_parse(MlirContext context, MlirStringRef bytes, const char *name) {
@@ -146,10 +167,11 @@ MlirModule qo_module_parse(MlirContext context, MlirStringRef bytes, const char 
 MlirModule qo_module_parse_with(qo_sandbox *sandbox, MlirContext context, MlirStringRef bytes,
                                 const char *name) {
   // The copy is aligned, as bytecode must be, and followed by the NUL that the lexer needs.
-  qo_source source = {
-      .name = name, .file = {qo_alloc(1, bytes.length + 1), bytes.length}, .sandbox = sandbox};
+  qo_source source = {.context = context,
+                      .name = name,
+                      .file = {qo_alloc(1, bytes.length + 1), bytes.length},
+                      .sandbox = sandbox};
   if (bytes.length) memcpy(source.file.bytes, bytes.data, bytes.length);
   source.bytes = (MlirStringRef){source.file.bytes, bytes.length};
-  qo_error error;
-  return parse(context, &source, prepare(&source, &error), &error);
+  return parse(&source, prepare(&source));
 }

@@ -8,6 +8,7 @@
 #include "mlir-c/IR.h"
 
 typedef struct {
+  MlirContext context;
   const char *name;    // For messages: the path, or "<stdin>".
   MlirStringRef bytes; // What the parser should see. A NUL follows it.
   qo_file_contents file;
@@ -15,9 +16,9 @@ typedef struct {
   qo_sandbox *sandbox;        // NULL for one of its own.
 } qo_source;
 
-// Drops a byte-order mark, and refuses what would crash or baffle the parser. The message is a
-// whole diagnostic, with its location. The caller releases *out_source, even after a failure.
-bool qo_source_read(const char *path, qo_source *out_source, qo_error *error);
+// Drops a byte-order mark, and refuses what would crash or baffle the parser. Returns false
+// after reporting an error. The caller releases *out_source, even after a failure.
+bool qo_source_read(MlirContext context, const char *path, qo_source *out_source);
 void qo_source_release(qo_source *source);
 
 // qo_module_parse for one of many modules, which share `sandbox`.

@@ -14,14 +14,19 @@ struct qo_arena_chunk {
   max_align_t bytes[];
 };
 
-_Noreturn void qo_exit_out_of_memory(void) {
+static bool is_tool;
+
+void qo_exit_when_out_of_memory(void) { is_tool = true; }
+
+_Noreturn void qo_out_of_memory(void) {
   fputs("error: out of memory\n", stderr);
-  _Exit(1);
+  if (is_tool) _Exit(1);
+  abort();
 }
 
 void *qo_alloc(int64_t count, size_t size) {
   void *memory = calloc((size_t)QO_MAX(count, 1), QO_MAX(size, 1));
-  if (!memory) qo_exit_out_of_memory();
+  if (!memory) qo_out_of_memory();
   return memory;
 }
 
@@ -36,7 +41,7 @@ void qo_arena_clear(qo_arena *arena) {
 
 void *qo_arena_alloc(qo_arena *arena, int64_t count, size_t size) {
   size_t bytes;
-  if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) qo_exit_out_of_memory();
+  if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) qo_out_of_memory();
   bytes = (bytes / alignof(max_align_t) + 1) * alignof(max_align_t);
   if (!arena->chunks || bytes > arena->unused) {
     arena->unused = QO_MAX(bytes, CHUNK_BYTES);

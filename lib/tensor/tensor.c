@@ -1,4 +1,5 @@
 // Making tensors from plain values, and reading plain values out of them.
+#include "lib/support/memory.h"
 #include "lib/tensor/half.h"
 #include "lib/tensor/node.h"
 
@@ -55,8 +56,7 @@ qo_tensor *qo_scalar_like(qo_workspace *ws, qo_tensor *like, double value) {
 void *qo_tensor_data(qo_tensor *tensor) {
   const void *elements = qo_elements(tensor);
   if (elements) return (void *)elements;
-  fprintf(stderr, "error: out of memory for %s\n", qo_tensor_format_type(tensor).text);
-  _Exit(1);
+  qo_out_of_memory();
 }
 
 int64_t qo_tensor_bytes(const qo_tensor *tensor) {

@@ -1,9 +1,9 @@
 // Makes every op write its results to files, for comparing any two pipelines with quant-diff.
 #include "dialects/quantfork/casts.h"
 #include "lib/formats/dump.h"
+#include "lib/ir/limits.h"
 #include "lib/support/regex.h"
 #include "passes/debug/dump_op.h"
-#include "quant-opt/exec.h"
 #include "quant-opt/pass.h"
 
 #include <ctype.h>
@@ -83,7 +83,7 @@ static bool can_hold_probes(MlirOperation parent) {
 // In program order: the ops of a function come before the result of its first call.
 static bool select_in_function(selection *s, MlirOperation func, int64_t depth) {
   if (!qo_is(func, "func.func") || qo_map_get(&s->is_visited, func.ptr) ||
-      depth > QO_DEFAULT_MAX_CALL_DEPTH)
+      depth > qo_limit(qo_context(func), QO_MAX_CALL_DEPTH))
     return true;
   qo_map_set(s->b->arena, &s->is_visited, func.ptr, s);
   qo_ops ops = qo_collect(s->b->arena, func, NULL);

@@ -205,7 +205,7 @@ static const char *options_text(search *s, const Qo__QuantizationOptions *base, 
 static bool report(search *s, const Qo__QuantizationOptions *base, double sqnr) {
   const char *text = options_text(s, base, sqnr);
   const char *path = qo_option_string(s->b->options, "save-options");
-  qo_print_report(text);
+  qo_print_report(s->b->context, text);
   qo_error error;
   return !*path || qo_file_write(path, text, strlen(text), &error) ||
          qo_error_at(s->b->loc, "%s", error.message);

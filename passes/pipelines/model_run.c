@@ -14,11 +14,9 @@ bool qo_model_open(qo_builder *b, MlirOperation module, qo_observer *observer, v
   out_model->data = qo_dataset_open(out_model->func, &source, &error);
   if (!out_model->data) return qo_error_at(qo_loc(out_model->func), "%s", error.message);
 
-  out_model->ws = qo_limited_workspace();
+  out_model->ws = qo_limited_workspace(b->context);
   qo_workspace_set_threads(out_model->ws, 0);
-  qo_exec_options options = qo_limited_exec_options();
-  options.observer = observer;
-  options.user = user;
+  qo_exec_options options = {.observer = observer, .user = user};
   out_model->executor = qo_executor_create(out_model->ws, out_model->func, &options);
   out_model->scope = qo_scope_begin(out_model->ws);
   return out_model->executor;

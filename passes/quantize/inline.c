@@ -111,7 +111,7 @@ static bool may_copy(progress *p, MlirOperation call, MlirOperation callee) {
   qo_arena arena = {0};
   p->copied_ops += qo_collect(&arena, callee, NULL).count;
   qo_arena_clear(&arena);
-  int64_t limit = qo_limit("max-inlined-ops");
+  int64_t limit = qo_limit(qo_context(call), QO_MAX_INLINED_OPS);
   return p->copied_ops <= limit || qo_error_at(qo_loc(call),
                                                "inlining copies more than %" PRId64
                                                " ops; --max-inlined-ops raises the limit",

@@ -37,7 +37,8 @@ static int64_t choose_parameters(qo_arena *arena, qo_quantization *q, const qo_r
 static bool has_range_per_channel(MlirOperation stats) {
   int64_t count = qo_list_size(qo_attr(stats, "axisStats")) / 2;
   // A splat can claim any number.
-  if (count > qo_limit("max-tensor-bytes") / (int64_t)sizeof(qo_range)) return false;
+  if (count > qo_limit(qo_context(stats), QO_MAX_TENSOR_BYTES) / (int64_t)sizeof(qo_range))
+    return false;
   MlirType type = qo_result_type(stats, 0);
   if (count == 0 || !qo_has_rank(type)) return count > 0;
   return qo_dims_compatible(QO_DIMS(qo_dim(type, qo_attr_int(stats, "axis"))), QO_DIMS(count));

@@ -77,7 +77,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   }
   if (!qo_tf_call_library(b, settings, (qo_ops){changed.at, changed.count}, &summary)) return false;
   if (qo_option_bool(b->options, "print-summary"))
-    qo_print_report(qo_summary_text(b->arena, &summary));
+    qo_print_report(b->context, qo_summary_text(b->arena, &summary));
   return true;
 }
 

@@ -72,8 +72,9 @@ static bool read_bytecode(const uint8_t *bytes, size_t size) {
   qo_arena arena = {0};
   MlirStringRef copy = mlirStringRefCreate(qo_arena_copy(&arena, (const char *)bytes, size), size);
   qo_error error;
-  bool is_read = (qo_sandbox_read(&sandbox, copy, &error) || strcasestr(error.message, "vhlo")) &&
-                 use_module(qo_bridge_parse_module(quiet_context(), copy, "input"));
+  bool is_read =
+      (qo_sandbox_read(&sandbox, copy, 500, &error) || strcasestr(error.message, "vhlo")) &&
+      use_module(qo_bridge_parse_module(quiet_context(), copy, "input"));
   qo_arena_clear(&arena);
   return is_read;
 }

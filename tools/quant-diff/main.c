@@ -3,11 +3,13 @@
 #include "lib/formats/dump.h"
 #include "lib/support/arguments.h"
 #include "lib/support/file.h"
+#include "lib/support/memory.h"
 
 #include <math.h>
 
 int main(int argc, char **argv) {
   qo_ignore_write_signals();
+  qo_exit_when_out_of_memory();
 
   qo_diff_options options = {.min_sqnr = -INFINITY, .max_dump_bytes = QO_DEFAULT_MAX_DUMP_BYTES};
   const qo_flag flags[] = {

@@ -13,16 +13,20 @@ static bool unpack(MlirModule module) {
   return true;
 }
 
+static bool set_limits(MlirContext context, const char *const *values) {
+  for (int64_t i = 0; i < QO_LIMIT_KINDS; ++i)
+    if (values[i] && !qo_set_flag(context, qo_limit_flags[i].name, values[i])) return false;
+  return true;
+}
+
 int main(int argc, char **argv) {
   qo_ignore_write_signals();
   qo_exit_when_exhausted();
 
-  qo_job job = {.unpack = unpack,
-                .tolerance = 1e-4,
-                .max_tensor_bytes = QO_DEFAULT_MAX_TENSOR_BYTES,
-                .options.writes_files = true};
+  qo_job job = {.unpack = unpack, .tolerance = 1e-4, .options.writes_files = true};
   qo_words inputs = {0};
-  int64_t seed = 0, max_nesting = 0, max_alias_bytes = 0;
+  int64_t seed = 0;
+  const char *limits[QO_LIMIT_KINDS] = {0};
   const qo_flag flags[] = {
       {.name = "entry",
        .value_name = "NAME",
@@ -61,23 +65,23 @@ int main(int argc, char **argv) {
       {.name = "max-tensor-bytes",
        .value_name = "N",
        .help = "Refuse a larger tensor (default: 4 GiB)",
-       .count = &job.max_tensor_bytes},
+       .text = &limits[QO_MAX_TENSOR_BYTES]},
       {.name = "max-call-depth",
        .value_name = "N",
        .help = "Refuse calls that nest deeper (default: 256)",
-       .count = &job.options.max_call_depth},
+       .text = &limits[QO_MAX_CALL_DEPTH]},
       {.name = "max-loop-iterations",
        .value_name = "N",
        .help = "Refuse more in one sample (default: 1000000)",
-       .count = &job.options.max_loop_iterations},
+       .text = &limits[QO_MAX_LOOP_ITERATIONS]},
       {.name = "max-nesting",
        .value_name = "N",
        .help = "Refuse brackets or regions that nest deeper (default: 500)",
-       .count = &max_nesting},
+       .text = &limits[QO_MAX_NESTING]},
       {.name = "max-alias-bytes",
        .value_name = "N",
        .help = "Refuse an alias that expands to more text (default: 256 MiB)",
-       .count = &max_alias_bytes},
+       .text = &limits[QO_MAX_ALIAS_BYTES]},
       {0},
   };
   const qo_command command = {
@@ -100,12 +104,13 @@ int main(int argc, char **argv) {
     job.inputs.path_count = inputs.count;
     job.inputs.seed = (uint64_t)seed;
     qo_register_everything();
-    if (max_nesting) qo_set_limit("max-nesting", max_nesting);
-    if (max_alias_bytes) qo_set_limit("max-alias-bytes", max_alias_bytes);
-    qo_error error;
-    status = qo_job_run(&job, &error) ? 0
-             : error.message[0]       ? qo_command_fail(&command, &error)
-                                      : 1;
+    MlirContext context = qo_context_create();
+    qo_distrust_bytecode(context);
+    qo_error error = {0};
+    status = set_limits(context, limits) && qo_job_run(context, &job, &error) ? 0
+             : error.message[0] ? qo_command_fail(&command, &error)
+                                : 1;
+    mlirContextDestroy(context);
   }
   qo_arena_clear(&arena);
   return status;

@@ -21,19 +21,21 @@ const qo_option_def qo_numerics_flags[] = {
     {0},
 };
 
-bool qo_check_numerics_flags(qo_error *error) {
-  if (qo_option_bool(qo_flags(), "verify-numerics")) return true;
+bool qo_check_numerics_flags(const qo_options *flags, qo_error *error) {
+  if (qo_option_bool(flags, "verify-numerics")) return true;
   for (const qo_option_def *flag = qo_numerics_flags + 1; flag->name; ++flag)
-    if (qo_option_is_set(qo_flags(), flag->name))
+    if (qo_option_is_set(flags, flag->name))
       return qo_fail(error, "--%s has no effect without --verify-numerics", flag->name);
   return true;
 }
 
-static const char *const *input_paths(void) { return qo_option_list(qo_flags(), "numerics-input"); }
+static const char *const *input_paths(MlirOperation op) {
+  return qo_option_list(qo_flags(qo_context(op)), "numerics-input");
+}
 
 // NULL unless the user chose one.
-static const char *chosen_entry(void) {
-  const char *name = qo_option_string(qo_flags(), "numerics-entry");
+static const char *chosen_entry(MlirOperation op) {
+  const char *name = qo_option_string(qo_flags(qo_context(op)), "numerics-entry");
   return *name ? name + (*name == '@') : NULL;
 }
 
@@ -56,8 +58,8 @@ static qo_ops checked_functions(qo_arena *arena, MlirOperation module) {
   QO_LIST(MlirOperation) funcs = {0};
   if (!qo_is(module, "builtin.module")) return (qo_ops){0};
   MlirOperation entry =
-      chosen_entry() ? qo_find_function(module, chosen_entry()) : default_entry(module);
-  bool is_alone = chosen_entry() ||
+      chosen_entry(module) ? qo_find_function(module, chosen_entry(module)) : default_entry(module);
+  bool is_alone = chosen_entry(module) ||
                   (!QO_IS_NULL(entry) && mlirFunctionTypeGetNumResults(qo_func_type(entry)) > 0);
   QO_FOR_EACH_OP(op, qo_block(module, 0)) {
     if (QO_SAME(op, entry) || (!is_alone && is_public_function(op))) QO_PUSH(arena, &funcs, op);
@@ -69,8 +71,8 @@ static qo_ops checked_functions(qo_arena *arena, MlirOperation module) {
 
 static bool inputs_fit(MlirOperation func, qo_error *error) {
   qo_samples samples;
-  bool ok = qo_samples_open(func, input_paths(), QO_KEEPS_RESULTS, &samples, error);
-  qo_workspace *ws = qo_limited_workspace();
+  bool ok = qo_samples_open(func, input_paths(func), QO_KEEPS_RESULTS, &samples, error);
+  qo_workspace *ws = qo_limited_workspace(qo_context(func));
   qo_scope scope = qo_scope_begin(ws);
   qo_arena arena = {0};
   qo_tensors arguments;
@@ -85,8 +87,8 @@ static bool inputs_fit(MlirOperation func, qo_error *error) {
 }
 
 bool qo_check_numerics_setup(MlirOperation module) {
-  if (chosen_entry() && QO_IS_NULL(qo_find_entry(module, chosen_entry()))) return false;
-  if (!*input_paths()) return true;
+  if (chosen_entry(module) && QO_IS_NULL(qo_find_entry(module, chosen_entry(module)))) return false;
+  if (!*input_paths(module)) return true;
   qo_arena arena = {0};
   qo_ops funcs = checked_functions(&arena, module);
   qo_error error = {"the module has no public function"};
@@ -114,7 +116,7 @@ static const char *summarize(qo_arena *arena, qo_test_case test, const char *pat
 }
 
 static void write_reproducer(qo_arena *arena, qo_test_case test, qo_blame blame, MlirLocation loc) {
-  const char *path = qo_option_string(qo_flags(), "numerics-reproducer");
+  const char *path = qo_option_string(qo_flags(qo_context(test.module)), "numerics-reproducer");
   if (!*path) return;
   if (blame.finding.verdict != QO_DIFFERS) {
     qo_diagnose(MlirDiagnosticWarning, loc,
@@ -179,7 +181,7 @@ static bool check_function(step *s, MlirOperation before) {
   if (s->pass->promise == QO_NO_PROMISE)
     return report_unchecked(s, before, "the pass makes no promise about results");
 
-  qo_finding finding = qo_compare_functions(before, after, s->pass->promise, input_paths());
+  qo_finding finding = qo_compare_functions(before, after, s->pass->promise, input_paths(before));
   if (finding.verdict == QO_UNCHECKED) return report_unchecked(s, before, finding.reason);
   if (finding.verdict == QO_DIFFERS)
     return report_difference(&s->arena, (qo_test_case){s->pass, s->before, name}, finding);

@@ -180,8 +180,9 @@ static bool judge_loss(comparison *c) {
   c->finding.sqnr = INFINITY;
   for (int64_t i = 0; i < c->before.result_types.count; ++i)
     c->finding.sqnr = fmin(c->finding.sqnr, qo_metrics_sqnr(&c->metrics[i]));
-  double least = qo_option_float(qo_flags(), "numerics-min-sqnr");
-  if (!qo_option_is_set(qo_flags(), "numerics-min-sqnr") || c->finding.sqnr >= least) return true;
+  const qo_options *flags = qo_flags(qo_context(c->before.func));
+  double least = qo_option_float(flags, "numerics-min-sqnr");
+  if (!qo_option_is_set(flags, "numerics-min-sqnr") || c->finding.sqnr >= least) return true;
   return conclude(c, QO_DIFFERS, qo_loc(c->before.func),
                   qo_arena_printf(&c->arena,
                                   "their SQNR is %.1f dB, but --numerics-min-sqnr asks for %g",
@@ -191,8 +192,7 @@ static bool judge_loss(comparison *c) {
 //===--- Running ------------------------------------------------------------------------------===//
 
 static bool prepare(comparison *c, version *v, const char *when) {
-  qo_exec_options options = qo_limited_exec_options();
-  options.out_error = &v->error;
+  qo_exec_options options = {.out_error = &v->error};
   v->executor = qo_executor_create(c->ws, v->func, &options);
   return v->executor || give_up(c, qo_arena_printf(&c->arena, "%s%s", when, v->error.message));
 }
@@ -290,7 +290,8 @@ static void set_function(qo_arena *arena, version *v, MlirOperation func) {
 
 qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_promise promise,
                                 const char *const *paths) {
-  comparison c = {.ws = qo_limited_workspace(), .promise = promise, .worst_sqnr = INFINITY};
+  comparison c = {
+      .ws = qo_limited_workspace(qo_context(before)), .promise = promise, .worst_sqnr = INFINITY};
   qo_workspace_set_threads(c.ws, mlirContextGetNumThreads(qo_context(before)));
   set_function(&c.arena, &c.before, before);
   set_function(&c.arena, &c.after, after);

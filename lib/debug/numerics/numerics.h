@@ -5,7 +5,7 @@
 #include "quant-opt/pass.h"
 
 extern const qo_option_def qo_numerics_flags[];
-bool qo_check_numerics_flags(qo_error *error);
+bool qo_check_numerics_flags(const qo_options *flags, qo_error *error);
 
 typedef struct {
   const char *name;

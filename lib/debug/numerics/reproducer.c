@@ -1,6 +1,6 @@
 // Writes a failing case as a lit test, which passes once the pass is mended.
 #include "lib/debug/numerics/check.h"
-#include "lib/driver/plugin.h"
+#include "lib/ir/registry.h"
 #include "lib/support/file.h"
 
 #include <ctype.h>
@@ -26,14 +26,15 @@ static void print_command(FILE *out, qo_arena *arena, qo_test_case test) {
   fputs("// RUN: quant-opt %s --verify-numerics -o /dev/null", out);
   if (mlirContextGetAllowUnregisteredDialects(qo_context(test.module)))
     fputs(" --allow-unregistered-dialect", out);
+  const qo_options *flags = qo_flags(qo_context(test.module));
   const char *plugin;
-  for (int64_t i = 0; (plugin = qo_loaded_plugin(i)); ++i) {
+  for (int64_t i = 0; (plugin = qo_registered_plugin(i)); ++i) {
     char *absolute = realpath(plugin, NULL);
     print_flag(out, "load-pass-plugin", absolute ? absolute : plugin);
     free(absolute);
   }
   for (const char *const *name = QO_NAMES("numerics-min-sqnr", "disable-pattern"); *name; ++name)
-    for (const char *const *value = qo_option_list(qo_flags(), *name); *value; ++value)
+    for (const char *const *value = qo_option_list(flags, *name); *value; ++value)
       print_flag(out, *name, *value);
   if (!qo_str_eq(test.function, "main") || !qo_is_public(qo_find_function(test.module, "main")))
     print_flag(out, "numerics-entry", test.function);

@@ -11,9 +11,10 @@ enum { LARGE_FACTOR = 8 };
 
 bool qo_samples_open(MlirOperation func, const char *const *paths, qo_promise promise,
                      qo_samples *out_samples, qo_error *error) {
-  qo_dataset_source source = {.paths = paths,
-                              .fills_randomly = true,
-                              .seed = (uint64_t)qo_option_int(qo_flags(), "numerics-seed")};
+  qo_dataset_source source = {
+      .paths = paths,
+      .fills_randomly = true,
+      .seed = (uint64_t)qo_option_int(qo_flags(qo_context(func)), "numerics-seed")};
   while (paths && paths[source.path_count]) source.path_count++;
   *out_samples = (qo_samples){func, qo_dataset_open(func, &source, error), source.path_count, 1};
   if (!out_samples->dataset) return false;

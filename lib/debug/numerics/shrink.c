@@ -7,7 +7,6 @@
 
 #include "lib/debug/numerics/trace.h"
 #include "lib/ir/internal.h"
-#include "lib/ir/limits.h"
 
 enum { MAX_DESCENTS = 32 };
 
@@ -36,8 +35,7 @@ static void open_subject(qo_test_case test, qo_blame blame, subject *out_subject
     qo_map_set(b->arena, tensor_of, parameters.at[i].ptr, arguments[i]);
   }
   qo_error error;
-  qo_exec_options options = qo_limited_exec_options();
-  options.out_error = &error;
+  qo_exec_options options = {.out_error = &error};
   qo_executor *executor = qo_executor_create(ws, func, &options);
   qo_trace trace = {.ws = ws};
   qo_tensors results;

@@ -1,0 +1,97 @@
+#include "lib/ir/context.h"
+
+#include "lib/bridge/bridge.h"
+#include "lib/ir/options.h"
+#include "lib/ir/registry.h"
+#include "lib/ir/replay.h"
+#include "lib/support/processors.h"
+#include "quant-opt/pass.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  qo_arena arena;
+  qo_options flags;
+  bool distrusts_bytecode;
+  // Stands in for standard output. Passes share only the stream, which has a lock of its own.
+  struct {
+    FILE *stream;
+    char *text;
+    size_t length;
+  } reports;
+} settings;
+
+static void destroy(void *data) {
+  settings *s = data;
+  if (s->reports.stream) fclose(s->reports.stream);
+  free(s->reports.text);
+  qo_arena_clear(&s->arena);
+  free(s);
+}
+
+// A context has no settings until one is changed.
+static settings *settings_to_change(MlirContext context) {
+  settings *s = qo_bridge_context_data(context);
+  if (s) return s;
+  s = qo_alloc(1, sizeof *s);
+  const qo_options *defaults = qo_default_flags();
+  for (int64_t i = 0; i < defaults->all.count; ++i)
+    qo_options_add(&s->arena, &s->flags, defaults->all.at[i].def);
+  qo_bridge_set_context_data(context, s, destroy);
+  return s;
+}
+
+MlirContext qo_context_create(void) { return qo_bridge_create_context(qo_processor_count()); }
+
+const qo_options *qo_flags(MlirContext context) {
+  const settings *s = qo_bridge_context_data(context);
+  return s ? &s->flags : qo_default_flags();
+}
+
+bool qo_set_flag(MlirContext context, const char *name, const char *value) {
+  settings *s = settings_to_change(context);
+  qo_error error;
+  if (!qo_options_set(&s->arena, &s->flags, name, value, &error))
+    return qo_error_at(mlirLocationUnknownGet(context), "the flag %s", error.message);
+  qo_load_demanded_dialects(context);
+  return true;
+}
+
+void qo_distrust_bytecode(MlirContext context) {
+  settings_to_change(context)->distrusts_bytecode = true;
+}
+
+bool qo_distrusts_bytecode(MlirContext context) {
+  const settings *s = qo_bridge_context_data(context);
+  return s && s->distrusts_bytecode;
+}
+
+//===--- Reports ------------------------------------------------------------------------------===//
+
+void qo_hold_reports(MlirContext context) {
+  settings *s = settings_to_change(context);
+  s->reports.stream = open_memstream(&s->reports.text, &s->reports.length);
+}
+
+void qo_release_reports(MlirContext context, FILE *stream) {
+  settings *s = settings_to_change(context);
+  if (!s->reports.stream || fflush(s->reports.stream) != 0) return;
+  fwrite(s->reports.text, 1, s->reports.length, stream);
+  fflush(stream);
+  fseek(s->reports.stream, 0, SEEK_SET);
+}
+
+void qo_print_report(MlirContext context, const char *text) {
+  if (qo_running_replay()) return;
+  const settings *s = qo_bridge_context_data(context);
+  FILE *stream = s && s->reports.stream ? s->reports.stream : stdout;
+  flockfile(stream);
+  while (*text) {
+    int length = (int)strcspn(text, "\n");
+    // After a blank, a rule of dashes would be the marker of -split-input-file.
+    fprintf(stream, "//%s%.*s\n", length && *text != '-' ? " " : "", length, text);
+    text += length + (text[length] == '\n');
+  }
+  funlockfile(stream);
+}
