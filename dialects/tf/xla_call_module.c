@@ -32,9 +32,11 @@ static MlirOperation main_of(MlirModule module) {
 static MlirModule read_payload(qo_sandbox *sandbox, MlirOperation call, qo_error *error) {
   MlirStringRef bytes = qo_as_bytes(qo_attr(call, "module"));
   if (!qo_vhlo_check_header(bytes, error)) return (MlirModule){0};
-  MlirModule module = qo_module_parse_with(sandbox, qo_context(call), bytes, "<tf.XlaCallModule>");
+  qo_error refusal = {0};
+  MlirModule module =
+      qo_module_parse_with(sandbox, qo_context(call), bytes, "<tf.XlaCallModule>", &refusal);
   if (QO_IS_NULL(module) || !qo_vhlo_unpack(module))
-    qo_fail(error, "it is no valid StableHLO");
+    qo_fail(error, "it is no valid StableHLO%s%s", *refusal.message ? ": " : "", refusal.message);
   else if (QO_IS_NULL(main_of(module)))
     qo_fail(error, "it does not define @main");
   else

@@ -89,8 +89,9 @@ void qo_print_report(MlirContext context, const char *text) {
   flockfile(stream);
   while (*text) {
     int length = (int)strcspn(text, "\n");
-    // After a blank, a rule of dashes would be the marker of -split-input-file.
-    fprintf(stream, "//%s%.*s\n", length && *text != '-' ? " " : "", length, text);
+    // After one blank or none, a rule of dashes would look like a split marker.
+    const char *indent = *text == '-' ? "  " : " ";
+    fprintf(stream, "//%s%.*s\n", length ? indent : "", length, text);
     text += length + (text[length] == '\n');
   }
   funlockfile(stream);

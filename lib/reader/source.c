@@ -16,6 +16,7 @@
 // has no end.
 static bool fail_on_line(const qo_source *source, int64_t line, int64_t column,
                          const char *message) {
+  if (source->refusal) return qo_fail(source->refusal, "%s", message);
   MlirLocation loc = mlirLocationFileLineColGet(source->context, qo_ref(source->name),
                                                 (unsigned)line, (unsigned)column);
   return qo_error_at(
@@ -161,16 +162,17 @@ MlirModule qo_module_read(MlirContext context, const char *path) {
 }
 
 MlirModule qo_module_parse(MlirContext context, MlirStringRef bytes, const char *name) {
-  return qo_module_parse_with(NULL, context, bytes, name);
+  return qo_module_parse_with(NULL, context, bytes, name, NULL);
 }
 
 MlirModule qo_module_parse_with(qo_sandbox *sandbox, MlirContext context, MlirStringRef bytes,
-                                const char *name) {
+                                const char *name, qo_error *refusal) {
   // The copy is aligned, as bytecode must be, and followed by the NUL that the lexer needs.
   qo_source source = {.context = context,
                       .name = name,
                       .file = {qo_alloc(1, bytes.length + 1), bytes.length},
-                      .sandbox = sandbox};
+                      .sandbox = sandbox,
+                      .refusal = refusal};
   if (bytes.length) memcpy(source.file.bytes, bytes.data, bytes.length);
   source.bytes = (MlirStringRef){source.file.bytes, bytes.length};
   return parse(&source, prepare(&source));

@@ -14,6 +14,7 @@ typedef struct {
   qo_file_contents file;
   qo_hex_constants constants; // The large constants in `bytes`.
   qo_sandbox *sandbox;        // NULL for one of its own.
+  qo_error *refusal; // If set, gets what is refused before parsing, instead of a diagnostic.
 } qo_source;
 
 // Drops a byte-order mark, and refuses what would crash or baffle the parser. Returns false
@@ -21,8 +22,8 @@ typedef struct {
 bool qo_source_read(MlirContext context, const char *path, qo_source *out_source);
 void qo_source_release(qo_source *source);
 
-// qo_module_parse for one of many modules, which share `sandbox`.
+// qo_module_parse for one of many modules, which share `sandbox`. `refusal` is as above.
 MlirModule qo_module_parse_with(qo_sandbox *sandbox, MlirContext context, MlirStringRef bytes,
-                                const char *name);
+                                const char *name, qo_error *refusal);
 
 #endif

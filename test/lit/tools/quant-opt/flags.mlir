@@ -29,7 +29,7 @@
 // RUN: not quant-opt %s -tf-to-quant=precise=true 2>&1 | FileCheck %s --check-prefix=NAME
 // NAME: no such option precise
 // RUN: not quant-opt %s --max-nesting=deep 2>&1 | FileCheck %s --check-prefix=FLAG
-// FLAG: 'max-nesting' must be an integer, not 'deep'
+// FLAG: 'max-nesting' must be an integer from 0 up, not 'deep'
 
 func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
   %y = "tf.FakeQuantWithMinMaxArgs"(%x) {num_bits = 3} : (tensor<4xf32>) -> tensor<4xf32>
