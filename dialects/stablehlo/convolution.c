@@ -148,7 +148,7 @@ QO_HLO_DEFINE_ROW_KIND(conv_kind, qo_hlo_conv_row, "a #stablehlo.conv");
 
 const qo_op_def qo_hlo_convolution_ops[] = {
     {"stablehlo.convolution", QO_PURE | QO_SEES_STORAGE,
-     QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor}),
+     QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_weights}),
      QO_HLO_RESULT(qo_hlo_any_tensor),
      QO_INHERENT(SHARED_ATTRS, {"padding", &qo_hlo_table_kind, QO_OPTIONAL}),
      .infer = infer_convolution, .evaluate = evaluate_convolution,
@@ -156,8 +156,7 @@ const qo_op_def qo_hlo_convolution_ops[] = {
                    "$attrs : $signature",
                    .check = check_convolution)},
     {"stablehlo.dynamic_conv", QO_PURE | QO_SEES_STORAGE,
-     QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor},
-                 {"padding", &qo_hlo_integers}),
+     QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_weights}, {"padding", &qo_hlo_integers}),
      QO_HLO_RESULT(qo_hlo_any_tensor), QO_INHERENT(SHARED_ATTRS), .infer = infer_convolution,
      .evaluate = evaluate_convolution, QO_HLO_DETAILS(.check = check_convolution)},
     {0},

@@ -161,13 +161,13 @@ QO_HLO_DEFINE_ROW_KIND(algorithm_kind, qo_hlo_algorithm_row, "a #stablehlo.dot_a
 
 const qo_op_def qo_hlo_dot_ops[] = {
     {"stablehlo.dot", QO_PURE | QO_SEES_STORAGE,
-     QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor}),
+     QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_weights}),
      QO_HLO_RESULT(qo_hlo_any_tensor),
      QO_INHERENT({"precision_config", &qo_hlo_precisions_kind, QO_OPTIONAL}), .infer = infer_dot,
      .evaluate = evaluate_dot,
      QO_HLO_SYNTAX(" $operands<, precision = $precisions(precision_config)>$attrs : $signature")},
     {"stablehlo.dot_general", QO_PURE | QO_SEES_STORAGE,
-     QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_any_tensor}),
+     QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_weights}),
      QO_HLO_RESULT(qo_hlo_any_tensor),
      QO_INHERENT({"dot_dimension_numbers", &dot_kind},
                  {"precision_config", &qo_hlo_precisions_kind, QO_OPTIONAL},

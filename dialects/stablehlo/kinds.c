@@ -16,10 +16,12 @@ enum {
   COMPLEX = 1 << 4,
   PER_TENSOR = 1 << 5,
   PER_AXIS = 1 << 6,
-  INDEX = 1 << 7,
+  PER_BLOCK = 1 << 7, // Beyond the specification.
+  INDEX = 1 << 8,
   INTEGER = SIGNED | UNSIGNED,
   PLAIN = BOOL | INTEGER | FLOAT | COMPLEX,
-  ANY = PLAIN | PER_TENSOR | PER_AXIS,
+  QUANTIZED = PER_TENSOR | PER_AXIS | PER_BLOCK,
+  ANY = PLAIN | QUANTIZED,
 };
 
 static bool has_usual_width(MlirType type, int64_t most) {
@@ -38,11 +40,13 @@ static bool check_uniform(MlirType type, const qo_quantization *uniform, qo_erro
       return qo_fail(error, "the zero point %" PRId64 " is not from %" PRId64 " to %" PRId64,
                      zero_point, uniform->storage_min, uniform->storage_max);
   }
-  if (!qo_is_per_axis(type) || !qo_has_rank(type)) return true;
+  if (!qo_has_rank(type) || qo_quantization_fits(*uniform, qo_shape(type))) return true;
+  if (qo_is_per_block(type))
+    return qo_fail(error, "%s blocks of %s do not make up its shape",
+                   qo_dims_format(uniform->grid).text, qo_dims_format(uniform->block).text);
   if (uniform->axis >= qo_rank(type))
     return qo_fail(error, "it has no axis %" PRId64, uniform->axis);
-  return qo_sizes_compatible(qo_dim(type, uniform->axis), uniform->count) ||
-         qo_fail(error,
+  return qo_fail(error,
                  "axis %" PRId64 " has size %" PRId64 ", but the scales are for size %" PRId64,
                  uniform->axis, qo_dim(type, uniform->axis), uniform->count);
 }
@@ -69,7 +73,7 @@ static int class_of(MlirType type) {
     return qo_is_bool(element) ? BOOL : has_usual_width(element, 64) ? SIGNED : 0;
   }
   if (qo_is_per_tensor(element)) return PER_TENSOR;
-  if (qo_is_per_axis(element)) return PER_AXIS;
+  if (qo_is_quantized(element)) return qo_is_per_axis(element) ? PER_AXIS : PER_BLOCK;
   if (qo_is_complex(element)) {
     MlirType part = mlirComplexTypeGetElementType(element);
     return mlirTypeIsAF32(part) || mlirTypeIsAF64(part) ? COMPLEX : 0;
@@ -103,7 +107,11 @@ static bool is_value(MlirType type, bool needs_rank) {
 
 KIND(tensor, "a ranked tensor of StableHLO's element types" OR_QUANTIZED,
      is_tensor_of(type, PLAIN | PER_TENSOR));
-KIND(any_tensor, "a ranked tensor of StableHLO's element types, or a quantized one",
+KIND(
+    any_tensor,
+    "a ranked tensor of StableHLO's element types, or one that is quantized per tensor or per axis",
+    is_tensor_of(type, ANY & ~PER_BLOCK));
+KIND(weights, "a ranked tensor of StableHLO's element types, or a quantized one",
      is_tensor_of(type, ANY));
 KIND(static_tensor, "a tensor of StableHLO's element types with a static shape",
      is_tensor_of(type, ANY) && qo_has_static_shape(type));
@@ -126,9 +134,9 @@ KIND(plain_inexact, "a ranked tensor of floats or complex numbers",
 KIND(plain_reals, "a ranked tensor of i1, integers or floats",
      is_tensor_of(type, BOOL | INTEGER | FLOAT));
 KIND(complexes, "a ranked tensor of complex<f32> or complex<f64>", is_tensor_of(type, COMPLEX));
-KIND(quantized, "a quantized tensor", is_loose_tensor_of(type, PER_TENSOR | PER_AXIS));
+KIND(quantized, "a quantized tensor", is_loose_tensor_of(type, QUANTIZED));
 KIND(quantizable, "a tensor of floats, or a quantized one",
-     is_loose_tensor_of(type, FLOAT | PER_TENSOR | PER_AXIS));
+     is_loose_tensor_of(type, FLOAT | QUANTIZED));
 KIND(i32s, "a ranked tensor of i32", is_tensor_of(type, SIGNED) && qo_bit_width(type) == 32);
 KIND(index_scalar, "an integer tensor of rank 0", holds_integers(type) && qo_rank(type) == 0);
 KIND(index_vector, "a vector of integers",
@@ -141,7 +149,8 @@ KIND(tensor_or_token, "a ranked tensor or a token",
 KIND(tuple, "a tuple of ranked tensors, tokens and tuples",
      mlirTypeIsATuple(type) && is_value(type, true));
 KIND(value, "a ranked tensor, a token or a tuple of such", is_value(type, true));
-KIND(loose_tensor, "a tensor of StableHLO's element types", is_loose_tensor_of(type, ANY));
+KIND(loose_tensor, "a tensor of StableHLO's element types",
+     is_loose_tensor_of(type, ANY & ~PER_BLOCK));
 KIND(loose_floats, "a tensor of floats", is_loose_tensor_of(type, FLOAT));
 KIND(loose_inexact, "a tensor of floats or complex numbers",
      is_loose_tensor_of(type, FLOAT | COMPLEX));

@@ -57,7 +57,8 @@ extern const qo_op_def qo_hlo_call_ops[], qo_hlo_collective_ops[], qo_hlo_contro
 
 // Tensors have a rank. They may be quantized per tensor wherever they may hold floats, except in
 // the kinds called plain.
-extern const qo_type_kind qo_hlo_tensor, qo_hlo_any_tensor, // The second also per axis.
+extern const qo_type_kind qo_hlo_tensor, qo_hlo_any_tensor, // The second also per axis,
+    qo_hlo_weights,                                         // and this one also per block.
     qo_hlo_static_tensor, qo_hlo_scalar, qo_hlo_plain_tensor, qo_hlo_bools, qo_hlo_integers,
     qo_hlo_bits, qo_hlo_numbers, qo_hlo_signed_numbers, qo_hlo_floats, qo_hlo_float_vector,
     qo_hlo_plain_floats, qo_hlo_inexact, qo_hlo_plain_inexact, qo_hlo_plain_reals, qo_hlo_complexes,

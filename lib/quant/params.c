@@ -1,9 +1,10 @@
 #include "lib/quant/params.h"
 
+#include <float.h>
 #include <math.h>
 
-// Ranges up to this wide count as empty.
-static const double TINY_WIDTH = 1e-6;
+// What an empty range is widened by.
+static const double MADE_UP_WIDTH = 1e-6;
 
 qo_levels qo_levels_of(int64_t bits, bool is_signed, bool narrow_range) {
   int64_t count = INT64_C(1) << bits, lowest = is_signed ? -count / 2 : 0;
@@ -31,9 +32,10 @@ static qo_quant_params spread_over_levels(qo_range range, qo_levels levels, unsi
   return (qo_quant_params){scale, llround(fmin(fmax(zero_point, lowest), highest)), doubts};
 }
 
-static qo_quant_params spread_at_least_tiny(qo_range range, qo_levels levels, unsigned doubts) {
-  if (range.max - range.min > TINY_WIDTH) return spread_over_levels(range, levels, doubts);
-  qo_range widened = {fmin(range.min, -TINY_WIDTH / 2), fmax(range.max, TINY_WIDTH / 2)};
+static qo_quant_params spread_or_widen(qo_range range, double reach, qo_levels levels,
+                                       unsigned doubts) {
+  if (range.max != range.min) return spread_over_levels(range, levels, doubts);
+  qo_range widened = {fmin(range.min, -reach), fmax(range.max, reach)};
   return spread_over_levels(widened, levels, doubts | QO_DOUBT_DEGENERATE);
 }
 
@@ -43,25 +45,43 @@ static qo_range stretch_to_zero(qo_range range, bool symmetric) {
 }
 
 qo_quant_params qo_params_for_fake_quant(qo_range range, qo_levels levels) {
-  return spread_at_least_tiny(range, levels, doubt_about_zero(range));
+  return spread_or_widen(range, MADE_UP_WIDTH / 2, levels, doubt_about_zero(range));
 }
 
 qo_quant_params qo_params_for_activation(qo_range range, qo_levels levels, bool symmetric) {
-  unsigned doubts = doubt_about_zero(range);
-  range = stretch_to_zero(range, symmetric);
-  if (range.max - range.min >= TINY_WIDTH) return spread_over_levels(range, levels, doubts);
-  qo_range widened = {range.min - TINY_WIDTH, range.max + TINY_WIDTH};
-  return spread_over_levels(widened, levels, doubts | QO_DOUBT_DEGENERATE);
+  return spread_or_widen(stretch_to_zero(range, symmetric), MADE_UP_WIDTH, levels,
+                         doubt_about_zero(range));
 }
 
 qo_quant_params qo_params_for_weights(qo_range range, qo_levels levels, bool symmetric) {
-  return spread_at_least_tiny(stretch_to_zero(range, symmetric), levels, doubt_about_zero(range));
+  return spread_or_widen(stretch_to_zero(range, symmetric), MADE_UP_WIDTH / 2, levels,
+                         doubt_about_zero(range));
 }
 
-double qo_weight_scale_for_bias(double weight_scale, double input_scale, double largest_bias) {
-  const int32_t limit = INT32_MAX / 2;
-  bool overflows = isfinite(largest_bias) && largest_bias / (input_scale * weight_scale) > limit;
-  return overflows ? largest_bias / limit / input_scale : weight_scale;
+int64_t qo_choose_parameters(qo_arena *arena, qo_quantization *q, const qo_range *ranges,
+                             qo_params_rule *rule, bool symmetric) {
+  double *scales = QO_NEW(arena, double, q->count), coarsest = 0;
+  int64_t *zero_points = QO_NEW(arena, int64_t, q->count), made_up = 0;
+  for (int64_t i = 0; i < q->count; ++i) {
+    qo_quant_params params =
+        rule(ranges[i], (qo_levels){q->storage_min, q->storage_max}, symmetric);
+    scales[i] = params.scale;
+    zero_points[i] = params.zero_point;
+    if (params.doubts & QO_DOUBT_DEGENERATE)
+      ++made_up;
+    else
+      coarsest = fmax(coarsest, params.scale);
+  }
+  // A channel of zeros still has a bias, which a scale far above the others would round away. And
+  // one that has all but died must not make the product of two scales underflow.
+  for (int64_t i = 0; coarsest > 0 && i < q->count; ++i) {
+    bool is_zero = ranges[i].min == 0 && ranges[i].max == 0;
+    scales[i] = is_zero ? fmin(scales[i], coarsest) : fmax(scales[i], coarsest * 0x1p-40);
+  }
+  for (int64_t i = 0; i < q->count; ++i) scales[i] = fmax(scales[i], FLT_MIN);
+  q->scales = scales;
+  q->zero_points = zero_points;
+  return made_up;
 }
 
 // Independent lanes let the compiler use vector instructions.

@@ -1,5 +1,5 @@
-// Scales and zero points from ranges, equal to TensorFlow's to the last bit.
-// A per-axis type is one call for each channel. Every scale is finite and positive.
+// Scales and zero points from ranges. Every scale is finite and positive. They equal TensorFlow's
+// to the last bit, except that a range of less than 1e-6 gets the scale that it needs.
 #ifndef QO_LIB_QUANT_PARAMS_H
 #define QO_LIB_QUANT_PARAMS_H
 
@@ -23,7 +23,7 @@ int64_t qo_storage_width(int64_t bits);
 // Choices that a user may want to hear of.
 typedef enum {
   QO_DOUBT_MOVED_TO_ZERO = 1 << 0, // The range did not hold zero, so it was moved or stretched.
-  QO_DOUBT_DEGENERATE = 1 << 1,    // The range was empty, tiny or not finite: the scale is made up.
+  QO_DOUBT_DEGENERATE = 1 << 1,    // The range was empty or not finite: the scale is made up.
 } qo_doubt;
 
 // real = scale * (stored - zero_point)
@@ -37,12 +37,14 @@ typedef struct {
 qo_quant_params qo_params_for_fake_quant(qo_range range, qo_levels levels);
 // For a calibrated range, as in `quantfork.stats`. It is stretched to hold zero.
 qo_quant_params qo_params_for_activation(qo_range range, qo_levels levels, bool symmetric);
-// For the range of a constant. Like an activation's, but a tiny range gets another scale.
+// For the range of a constant. Like an activation's, but an empty range gets another scale.
 qo_quant_params qo_params_for_weights(qo_range range, qo_levels levels, bool symmetric);
 
-// `weight_scale`, or a larger one if a bias of this magnitude would take more than half of int32
-// at the scale `input_scale * weight_scale`. The other half is left to the sum of products.
-double qo_weight_scale_for_bias(double weight_scale, double input_scale, double largest_bias);
+// Gives `q` the parameters that `rule` finds for each of its `ranges`, and returns how many scales
+// had to be made up. The arrays belong to `arena`.
+typedef qo_quant_params qo_params_rule(qo_range range, qo_levels levels, bool symmetric);
+int64_t qo_choose_parameters(qo_arena *arena, qo_quantization *q, const qo_range *ranges,
+                             qo_params_rule *rule, bool symmetric);
 
 // For each scale of `q`, the range of the values that share it. NaNs are passed over, and a group
 // without numbers gets [0, 0].

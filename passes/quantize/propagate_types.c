@@ -149,7 +149,8 @@ static MlirType shared_type(propagation *p, MlirOperation op, qo_role role) {
                                              : result.certainty >= operand.certainty);
   MlirType type = prefers_result ? result.type : covering_type(p, operands, role);
   if (QO_IS_NULL(type) && role != QO_ROLE_AVERAGE) type = result.type;
-  return QO_IS_NULL(type) || (qo_is_per_axis(type) && role != QO_ROLE_COPY) ? (MlirType){0} : type;
+  return QO_IS_NULL(type) || (!qo_is_per_tensor(type) && role != QO_ROLE_COPY) ? (MlirType){0}
+                                                                               : type;
 }
 
 // The result of a float op gets no pair, since only a range of its own makes that worthwhile.

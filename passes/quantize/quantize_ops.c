@@ -80,7 +80,7 @@ static bool has_one_quantized_type(qo_arena *arena, qo_signature signature, qo_r
       if (!QO_IS_NULL(shared) && !QO_SAME(type, shared)) return false;
       shared = type;
     }
-  return role == QO_ROLE_COPY || !qo_is_per_axis(shared);
+  return role == QO_ROLE_COPY || qo_is_per_tensor(shared);
 }
 
 static bool is_cast(MlirOperation op) {

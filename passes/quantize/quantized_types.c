@@ -1,37 +1,13 @@
 #include "passes/quantize/quantized_types.h"
 
 #include "lib/ir/limits.h"
+#include "lib/quant/accumulator.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pattern.h"
 
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
-
-typedef qo_quant_params params_rule(qo_range range, qo_levels levels, bool symmetric);
-
-// MLIR refuses a scale that the expressed type cannot hold.
-static double representable_scale(MlirType expressed, double scale) {
-  if (mlirTypeIsAF16(qo_element_type(expressed))) return fmin(fmax(scale, 0x1p-24), 65504);
-  return fmin(fmax(scale, FLT_MIN), 0x1p127);
-}
-
-// Gives `q` parameters for its `ranges`, and counts those whose scale had to be made up.
-static int64_t choose_parameters(qo_arena *arena, qo_quantization *q, const qo_range *ranges,
-                                 params_rule *rule, bool is_symmetric, MlirType expressed) {
-  double *scales = QO_NEW(arena, double, q->count);
-  int64_t *zero_points = QO_NEW(arena, int64_t, q->count), made_up = 0;
-  for (int64_t i = 0; i < q->count; ++i) {
-    qo_quant_params params =
-        rule(ranges[i], (qo_levels){q->storage_min, q->storage_max}, is_symmetric);
-    scales[i] = representable_scale(expressed, params.scale);
-    zero_points[i] = params.zero_point;
-    if (params.doubts & QO_DOUBT_DEGENERATE) ++made_up;
-  }
-  q->scales = scales;
-  q->zero_points = zero_points;
-  return made_up;
-}
 
 // Unless their axis is the last, axisStats may have several ranges for one channel.
 static bool has_range_per_channel(MlirOperation stats) {
@@ -58,7 +34,7 @@ MlirType qo_type_for_stats(qo_builder *b, MlirOperation stats, int64_t bits) {
 
   MlirType real = qo_result_type(stats, 0);
   int64_t made_up =
-      choose_parameters(b->arena, &q, ranges, qo_params_for_activation, bits == 16, real);
+      qo_choose_parameters(b->arena, &q, ranges, qo_params_for_activation, bits == 16);
   MlirType type = qo_quantized_type(real, q);
   if (made_up > 0)
     qo_explain(b, stats,
@@ -97,7 +73,7 @@ MlirType qo_type_for_constant(qo_builder *b, MlirValue constant) {
   qo_quantization q = qo_signed_storage(8, false);
   const qo_range *range = read_ranges(b, constant, QO_PER_TENSOR, &q);
   if (!range) return (MlirType){0};
-  choose_parameters(b->arena, &q, range, qo_params_for_weights, false, qo_type(constant));
+  qo_choose_parameters(b->arena, &q, range, qo_params_for_weights, false);
   return qo_quantized_type(qo_type(constant), q);
 }
 
@@ -106,16 +82,20 @@ MlirType qo_type_for_weights(qo_builder *b, MlirValue constant, int64_t bits,
   qo_quantization q = qo_signed_storage(bits, true);
   const qo_range *ranges = read_ranges(b, constant, granularity, &q);
   if (!ranges) return (MlirType){0};
-  int64_t made_up =
-      choose_parameters(b->arena, &q, ranges, qo_params_for_weights, true, qo_type(constant));
+  int64_t made_up = qo_choose_parameters(b->arena, &q, ranges, qo_params_for_weights, true);
   if (made_up > 0 && q.axis < 0)
-    qo_explain(b, qo_def(constant),
-               "the weights are all zero or nearly so: their scale is made up");
+    qo_explain(b, qo_def(constant), "the weights are all zero: their scale is made up");
   else if (made_up > 0)
     qo_explain(b, qo_def(constant),
-               "%" PRId64 " of %" PRId64 " %s are all zero or nearly so: their scales are made up",
-               made_up, q.count, q.block.count > 0 ? "blocks" : "channels");
+               "%" PRId64 " of %" PRId64 " %s are all zero: their scales are made up", made_up,
+               q.count, q.block.count > 0 ? "blocks" : "channels");
   return qo_quantized_type(qo_type(constant), q);
+}
+
+static bool can_express(MlirType quantized, double scale) {
+  if (mlirTypeIsAF16(qo_element_type(qo_expressed_type(quantized))))
+    return scale >= 0x1p-24 && scale <= 65504;
+  return scale >= FLT_MIN && scale <= 0x1p127;
 }
 
 static double scale_at(qo_quantization type, int64_t channel) {
@@ -131,7 +111,7 @@ MlirType qo_accumulator_type(qo_arena *arena, MlirType input, MlirType weights, 
   double *scales = QO_NEW(arena, double, count);
   for (int64_t i = 0; i < count; ++i) {
     scales[i] = scale_at(x, i) * scale_at(w, i);
-    if (scales[i] != representable_scale(qo_expressed_type(input), scales[i])) return (MlirType){0};
+    if (!can_express(input, scales[i])) return (MlirType){0};
   }
   qo_quantization sums = qo_signed_storage(32, false);
   sums.axis = x.axis < 0 && w.axis < 0 ? -1 : axis;
@@ -152,11 +132,76 @@ MlirType qo_weights_type_for_bias(qo_builder *b, MlirType input, MlirType weight
   double *scales = QO_NEW(b->arena, double, w.count);
   for (int64_t i = 0; i < w.count; ++i) {
     double largest = fmax(fabs(ranges[i].min), fabs(ranges[i].max));
-    scales[i] = representable_scale(qo_expressed_type(weights),
-                                    qo_weight_scale_for_bias(w.scales[i], x.scales[0], largest));
+    scales[i] = qo_weight_scale_for_bias(w.scales[i], x.scales[0], largest);
   }
   w.scales = scales;
   return qo_with_element_type(weights, qo_quantized_type(weights, w));
+}
+
+// The stored values minus their zero points, in the builder's workspace. NULL unless `x` is a
+// quantized constant or a cast of a float one.
+static qo_tensor *constant_steps(qo_builder *b, MlirValue x) {
+  qo_workspace *ws = qo_builder_workspace(b);
+  qo_tensor *stored = qo_const_tensor(b, x);
+  MlirValue real = qo_operand(qo_def(x), 0);
+  if (!stored && qo_operand_count(qo_def(x)) == 1 && qo_is_constant_op(qo_def(real)))
+    stored = qo_attr_tensor(ws, qo_quantize_constant(b, real, qo_type(x)));
+  qo_codec codec = qo_codec_of(ws, b->arena, qo_type(x));
+  return qo_subtract_zero_points(ws, stored, &codec);
+}
+
+// NaN unless `x` is constant.
+static double worst_sum(qo_builder *b, MlirValue x, qo_dims summed, qo_reach input) {
+  qo_workspace *ws = qo_builder_workspace(b);
+  qo_scope scope = qo_scope_begin(ws);
+  double worst = qo_worst_sum(ws, constant_steps(b, x), summed, input);
+  qo_scope_end(ws, scope);
+  qo_workspace_clear_error(ws);
+  return worst;
+}
+
+// The scale of the sums can be too coarse for the bias itself. And where a bias that an activation
+// hides has enlarged the scale of the weights, it can be too coarse for those.
+static bool bias_suits_result(qo_quantization bias, double largest, qo_reach input,
+                              qo_quantization result) {
+  double finest = INFINITY;
+  for (int64_t i = 0; i < bias.count; ++i) finest = fmin(finest, bias.scales[i]);
+  bool has_enlarged_weights = largest >= 0.499 * INT32_MAX;
+  if (has_enlarged_weights) finest *= fmax(input.below, input.above) / 4;
+  return result.count != 1 || finest <= result.scales[0];
+}
+
+bool qo_check_accumulator(qo_builder *b, qo_values operands, MlirType result, qo_dims summed,
+                          qo_error *error) {
+  MlirType input = qo_type(operands.at[0]), weights = qo_type(operands.at[1]);
+  bool is_static = qo_is_quantized(input);
+  if (qo_is_per_block(input) || qo_is_per_block(weights))
+    return qo_fail(error, "integers that have a scale for each block cannot be summed");
+  if (is_static && QO_IS_NULL(qo_accumulator_type(b->arena, input, weights, 0)))
+    return qo_fail(error, "the product of its two scales is beyond the range of %s",
+                   qo_type_text(qo_element_type(qo_expressed_type(input))));
+
+  // At run time, the zero point may come to lie at either end.
+  qo_reach x =
+      is_static ? qo_reach_of(qo_quantization_of(b->arena, input)) : (qo_reach){0, UINT8_MAX};
+  qo_reach w = qo_reach_of(qo_quantization_of(b->arena, weights));
+  double bias = 0;
+  if (is_static && operands.count > 2) {
+    bias = fmax(worst_sum(b, operands.at[2], QO_NO_DIMS, (qo_reach){1, 1}), 0);
+    if (!bias_suits_result(qo_quantization_of(b->arena, qo_type(operands.at[2])), bias, x,
+                           qo_quantization_of(b->arena, result)))
+      return qo_fail(error, "no scale in 32 bits suits both its bias and its products");
+  }
+
+  int64_t terms = 1;
+  if (qo_has_rank(weights) && qo_dims_are_axes(summed, qo_rank(weights)))
+    terms = QO_MAX(qo_dims_product(qo_dims_pick(qo_shape(weights), summed)), 1);
+  // The types alone settle it for all but the deepest products.
+  double worst = (double)terms * fmax(x.below, x.above) * fmax(w.below, w.above);
+  if (worst + bias > INT32_MAX) worst = fmin(worst, worst_sum(b, operands.at[1], summed, x));
+  return worst + bias <= INT32_MAX ||
+         qo_fail(error, "its sum of %" PRId64 " products%s can overflow 32 bits", terms,
+                 bias > 0 ? " and a bias" : "");
 }
 
 qo_range qo_range_of_type(qo_arena *arena, MlirType quantized) {

@@ -26,6 +26,13 @@ MlirType qo_accumulator_type(qo_arena *arena, MlirType input, MlirType weights, 
 MlirType qo_weights_type_for_bias(qo_builder *b, MlirType input, MlirType weights, MlirValue bias,
                                   int64_t axis);
 
+// Whether that accumulator holds every sum of a product, whatever the input, and finely enough for
+// `result`. If not, `error` completes "stays in float: ". `operands` are the quantized input,
+// weights and, if there is one, bias; a float input is one that gets 8 bits at run time. `summed`
+// are axes of the weights.
+bool qo_check_accumulator(qo_builder *b, qo_values operands, MlirType result, qo_dims summed,
+                          qo_error *error);
+
 // The real numbers that a type with one scale can stand for, give or take half a step.
 qo_range qo_range_of_type(qo_arena *arena, MlirType quantized);
 // False if `constant` is none, or is empty or unreadable, or if a value is not finite.

@@ -30,7 +30,7 @@ int64_t qo_weights_axis_for(const qo_layer_body *body, const Qo__QuantizedType *
 
 // Whether the body can work on the types of `signature`. If not, `error` completes "stays in
 // float: ".
-bool qo_can_quantize_body(qo_arena *arena, MlirOperation function, qo_signature signature,
+bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature,
                           qo_error *error);
 // Makes it so, in place. A float result means that only the weights are quantized.
 void qo_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature);

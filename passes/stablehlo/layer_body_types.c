@@ -15,7 +15,9 @@ static bool have_one_storage(MlirType a, MlirType b) {
 static bool check_weights(qo_arena *arena, const qo_layer_body *body, MlirType weights,
                           bool is_hybrid, qo_error *error) {
   qo_quantization type = qo_quantization_of(arena, weights);
-  if (type.axis >= 0 && qo_result_axis_for(body, type.axis) < 0)
+  if (qo_is_per_block(weights) && !qo_layer_is_product(body->kind))
+    return qo_fail(error, "its weights have a scale for each block");
+  if (qo_is_per_axis(weights) && qo_result_axis_for(body, type.axis) < 0)
     return qo_fail(error, "the scales of its weights do not lie along its output channels");
   if (body->kind == QO_LAYER_DOT_GENERAL && qo_has_zero_point(type) &&
       (is_hybrid || type.axis >= 0))
@@ -35,13 +37,20 @@ static bool check_product(qo_arena *arena, const qo_layer_body *body, qo_types o
   qo_quantization bias = qo_quantization_of(arena, operands.at[QO_BIAS_OPERAND]);
   if (!bias.is_signed || bias.bits != 32)
     return qo_fail(error, "its bias is not quantized to 32 signed bits");
-  if (bias.axis >= 0 && bias.axis != qo_bias_axis_for(body, w.axis))
+  if (bias.block.count > 0 || (bias.axis >= 0 && bias.axis != qo_bias_axis_for(body, w.axis)))
     return qo_fail(error, "the scales of its bias do not lie along those of its weights");
   return true;
 }
 
-bool qo_can_quantize_body(qo_arena *arena, MlirOperation function, qo_signature signature,
+static qo_dims summed_axes(const qo_layer_body *body) {
+  if (body->kind == QO_LAYER_DOT_GENERAL) return qo_hlo_contraction_of(body->main).rhs_contracting;
+  qo_dims filter = qo_hlo_convolution_of(body->main).filter_layout;
+  return qo_dims_slice(filter, 0, filter.count - 1);
+}
+
+bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature,
                           qo_error *error) {
+  qo_arena *arena = b->arena;
   qo_layer_body body = qo_layer_body_of(function);
   if (!body.is_whole)
     return qo_fail(error, "its function is more than one op with a bias and an activation");
@@ -55,11 +64,13 @@ bool qo_can_quantize_body(qo_arena *arena, MlirOperation function, qo_signature 
   int64_t weights = qo_layer_def_of(body.kind)->weight_operand;
   if (!qo_is_quantized(result))
     return check_weights(arena, &body, operands.at[weights], true, error);
-  if (qo_is_per_axis(operands.at[0]) || qo_is_per_axis(result))
+  if (!qo_is_per_tensor(operands.at[0]) || !qo_is_per_tensor(result))
     return qo_fail(error, "its input or its result has more than one scale");
-  if (qo_layer_is_product(body.kind)) return check_product(arena, &body, operands, error);
+  if (qo_layer_is_product(body.kind))
+    return check_product(arena, &body, operands, error) &&
+           qo_check_accumulator(b, signature.operands, result, summed_axes(&body), error);
   if (body.kind == QO_LAYER_ADD &&
-      (qo_is_per_axis(operands.at[1]) || !have_one_storage(operands.at[0], result) ||
+      (!qo_is_per_tensor(operands.at[1]) || !have_one_storage(operands.at[0], result) ||
        !have_one_storage(operands.at[1], result)))
     return qo_fail(error, "its operands and its result are not stored alike");
   return true;

@@ -117,7 +117,7 @@ static bool check_layer(qo_builder *b, MlirOperation call, qo_signature signatur
   if (qo_is_quantized(signature.results.at[0]) && has_per_axis_operand(signature) &&
       !qo_option_bool(b->options, QO_PER_CHANNEL_WEIGHT))
     return qo_fail(error, "it has a scale for each channel, but %s is off", QO_PER_CHANNEL_WEIGHT);
-  return qo_can_quantize_body(b->arena, function, signature, error);
+  return qo_can_quantize_body(b, function, signature, error);
 }
 
 // XlaCallModule @composite_f(x, w) -> call @quantized_f(x, w)

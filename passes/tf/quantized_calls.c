@@ -5,6 +5,7 @@
 #include "dialects/tf/graph.h"
 #include "dialects/tf/layout.h"
 #include "dialects/tf_type/types.h"
+#include "lib/tensor/equation.h"
 #include "passes/quantize/quantized_types.h"
 #include "passes/tf/library.h"
 #include "passes/tf/quantizer.h"
@@ -74,6 +75,29 @@ static bool check_operand(qo_builder *b, const qo_library_layer *layer, int64_t 
   return true;
 }
 
+// The axes of the weights that a product sums over.
+static qo_dims summed_axes(const qo_library_layer *layer, qo_values operands) {
+  MlirOperation op = layer->main_op;
+  int64_t rank = qo_rank(qo_type(operands.at[1]));
+  switch (layer->fusion.kind) {
+  case QO_LAYER_DEPTHWISE_CONV2D: return QO_DIMS(0, 1);
+  case QO_LAYER_MATMUL: return QO_DIMS(qo_attr_bool(op, "transpose_b") ? 1 : 0);
+  case QO_LAYER_BATCH_MATMUL: return QO_DIMS(qo_attr_bool(op, "adj_y") ? rank - 1 : rank - 2);
+  case QO_LAYER_EINSUM: break;
+  default: return qo_dims_range(0, rank - 1);
+  }
+  qo_dims shapes[] = {qo_shape(qo_type(operands.at[0])), qo_shape(qo_type(operands.at[1]))};
+  qo_equation equation;
+  if (!qo_equation_read_labels(qo_attr_string(op, "equation"), 2, shapes, &equation,
+                               &(qo_error){0}))
+    return qo_dims_range(0, rank - 1);
+  qo_dims summed = QO_NO_DIMS;
+  for (int64_t axis = 0; axis < rank; ++axis)
+    if (!qo_dims_contains(equation.result, equation.operands[1].at[axis]))
+      qo_dims_push(&summed, axis);
+  return summed;
+}
+
 bool qo_tf_can_call_library(qo_builder *b, qo_tf_settings settings, MlirOperation call,
                             qo_signature signature, qo_error *error) {
   qo_library_layer layer = layer_of(b, settings, call);
@@ -90,6 +114,10 @@ bool qo_tf_can_call_library(qo_builder *b, qo_tf_settings settings, MlirOperatio
       !qo_has_static_shape(qo_type(operands.at[1])) &&
       (is_uniform(settings) || qo_is_per_axis(qo_type(operands.at[1]))))
     return qo_fail(error, "the shape of its filter is not known");
+  if (layer.fusion.kind != QO_LAYER_GATHER && settings.method != QO_WEIGHT_ONLY &&
+      !qo_check_accumulator(b, operands, signature.results.at[0], summed_axes(&layer, operands),
+                            error))
+    return false;
   MlirType result = signature.results.at[0];
   if (qo_is_f32(result) || (qo_tf_has_stored_form(b->arena, result, 8) && !qo_is_per_axis(result)))
     return true;

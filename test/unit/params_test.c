@@ -1,6 +1,8 @@
-// The expected scales and zero points are those that TensorFlow 2.19's passes print.
+// For all but tiny ranges, the expected scales and zero points are those that TensorFlow 2.19's
+// passes print.
 #include "unit.h"
 
+#include "lib/quant/accumulator.h"
 #include "lib/quant/params.h"
 #include "lib/tensor/fake_quant.h"
 
@@ -56,13 +58,43 @@ TEST(degenerate_ranges_get_finite_scales) {
   const unsigned doubt = QO_DOUBT_DEGENERATE;
   assert_params(qo_params_for_weights((qo_range){0, 0}, NARROW_INT8, true), 3.9370078740157481E-9,
                 0, doubt);
-  assert_params(qo_params_for_fake_quant((qo_range){-1e-7F, 8e-7F}, NARROW_INT8),
-                5.1181102730270782E-9, -29, doubt);
   assert_params(qo_params_for_activation((qo_range){0, 0}, INT8, false), 7.843137254901961E-9, 0,
                 doubt);
-  assert_params(qo_params_for_activation((qo_range){0, 1e-7F}, INT8, false), 8.2352941222298421E-9,
-                -7, doubt);
   assert_params(qo_params_for_activation((qo_range){0, INFINITY}, INT8, false), 1, 0, doubt);
+}
+
+TEST(tiny_ranges_use_all_levels) {
+  assert_params(qo_params_for_activation((qo_range){0, 0x1p-40 * 255}, INT8, false), 0x1p-40, -128,
+                0);
+  assert_params(qo_params_for_weights((qo_range){0, 0x1p-90 * 127}, NARROW_INT8, true), 0x1p-90, 0,
+                0);
+}
+
+TEST(zero_and_dead_channels_follow_the_others) {
+  qo_arena arena = {0};
+  qo_quantization q = qo_signed_storage(4, true);
+  assert_true(qo_set_granularity(&q, QO_PER_AXIS(0), QO_DIMS(3)));
+  qo_range ranges[] = {{0, 0}, {-7 * 0x1p-50, 0}, {0, 0x1p-120}};
+  assert_int_equal(qo_choose_parameters(&arena, &q, ranges, qo_params_for_weights, true), 1);
+  assert_true(q.scales[0] == 0x1p-50 && q.scales[1] == 0x1p-50 && q.scales[2] == 0x1p-90);
+  qo_arena_clear(&arena);
+}
+
+TEST(each_block_has_its_range) {
+  qo_quantization q = qo_signed_storage(4, true);
+  assert_false(qo_set_granularity(&q, QO_PER_BLOCK(QO_DIMS(3, 1)), QO_DIMS(4, 2)));
+  assert_true(qo_set_granularity(&q, QO_PER_BLOCK(QO_DIMS(2, 1)), QO_DIMS(4, 2)));
+  qo_range ranges[4];
+  qo_ranges_of_groups((float[]){1, 2, 3, 4, 5, 6, 7, 8}, QO_DIMS(4, 2), &q, ranges);
+  assert_memory_equal(ranges, ((qo_range[]){{1, 3}, {2, 4}, {5, 7}, {6, 8}}), sizeof ranges);
+}
+
+TEST(worst_sum_pairs_each_weight_with_an_end_of_the_input) {
+  qo_workspace *ws = qo_workspace_create();
+  qo_tensor *w = qo_tensor_from_doubles(ws, QO_I32, QO_DIMS(2, 2), (double[]){3, 1, -5, 2});
+  assert_true(qo_worst_sum(ws, w, QO_DIMS(0), (qo_reach){10, 100}) == 530);
+  assert_true(qo_worst_sum(ws, w, QO_DIMS(1), (qo_reach){10, 100}) == 520);
+  qo_workspace_destroy(ws);
 }
 
 TEST(large_bias_enlarges_the_weight_scale) {
@@ -106,6 +138,10 @@ int params_tests(void) {
       cmocka_unit_test(range_without_zero_slides_or_stretches),
       cmocka_unit_test(weights_can_be_symmetric),
       cmocka_unit_test(degenerate_ranges_get_finite_scales),
+      cmocka_unit_test(tiny_ranges_use_all_levels),
+      cmocka_unit_test(zero_and_dead_channels_follow_the_others),
+      cmocka_unit_test(each_block_has_its_range),
+      cmocka_unit_test(worst_sum_pairs_each_weight_with_an_end_of_the_input),
       cmocka_unit_test(large_bias_enlarges_the_weight_scale),
       cmocka_unit_test(channel_ranges_pass_over_nans),
       cmocka_unit_test(nudged_range_holds_zero_exactly),

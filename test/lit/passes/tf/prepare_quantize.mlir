@@ -23,7 +23,7 @@ func.func @weights_and_bias_per_channel(%x: tensor<1x1x1x1xf32>) -> tensor<1x1x1
 // -----
 
 // The second filter is all zero. At its made-up scale, a bias of 2^30 - 1 steps would not reach 8.
-// EXPLAIN:     1 of 2 channels are all zero or nearly so
+// EXPLAIN:     1 of 2 channels are all zero
 // EXPLAIN:     the bias would overflow 32 bits, so the scale of the weights is enlarged
 // CHECK-LABEL: @bias_enlarges_the_scale_of_its_channel
 // CHECK-DAG:   "quantfork.qcast"{{.*}}<i8<-127:127>:f32:3, {1.000000e+00,1.4901161207725444E-8}>>
