@@ -1,9 +1,9 @@
 // The ops that collect statistics for calibration.
 #include "dialects/tf/outputs.h"
 #include "dialects/tf/rows.h"
+#include "lib/exec/files.h"
 #include "lib/formats/statistics.h"
 #include "lib/quant/calibration.h"
-#include "lib/support/file.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -54,7 +54,7 @@ typedef struct {
 // Savers that name one file share it.
 typedef struct {
   qo_arena arena;
-  qo_tf_path path;
+  qo_output *output;
   QO_LIST(entry *) entries;
   qo_map entry_of; // From the attribute that holds the id.
 } statistics_file;
@@ -78,8 +78,8 @@ static bool finish_file(void *state, qo_error *error) {
         qo_collector_statistics(&file->arena, &next->collector, next->method);
     if (statistics) qo_statistics_set(&file->arena, &map, next->id, statistics);
   }
-  return qo_make_directories(file->path.folder, error) &&
-         qo_statistics_write(file->path.whole, &map, error);
+  qo_string bytes = qo_statistics_encode(&file->arena, &map);
+  return qo_output_fill(file->output, bytes.text, bytes.length, error);
 }
 
 static void destroy_file(void *state) {
@@ -112,17 +112,28 @@ static bool collect(qo_eval *e, MlirOperation op, statistics_file *file, int64_t
   return true;
 }
 
-static bool evaluate_saver(qo_eval *e, MlirOperation op) {
+static statistics_file *file_of(qo_eval *e, MlirOperation op) {
   static const qo_state_def def = {
       .size = sizeof(statistics_file), .finish = finish_file, .destroy = destroy_file};
+  return qo_eval_state(e, &def, qo_attr_string(op, "output_file_path"));
+}
+
+// Also for a saver that no sample reaches, whose file would else keep an earlier run's statistics.
+static bool prepare_saver(qo_eval *e, MlirOperation op) {
   if (!qo_eval_may_write(e)) return true;
-  const char *path = qo_attr_string(op, "output_file_path");
-  statistics_file *file = qo_eval_state(e, &def, path);
-  if (!file->path.whole) {
-    qo_error error;
-    file->path = qo_tf_redirect(e, &file->arena, path);
-    if (!qo_tf_check_replaceable(file->path.whole, &error)) return qo_tf_refuse(e, &error);
-  }
+  statistics_file *file = file_of(e, op);
+  if (file->output) return true;
+  qo_tf_path path = qo_tf_redirect(e, &file->arena, qo_attr_string(op, "output_file_path"));
+  qo_error error;
+  if (qo_tf_check_replaceable(path.whole, &error))
+    file->output =
+        qo_output_open_in(qo_eval_files(e)->run, path.folder, path.name, "statistics", &error);
+  return file->output || qo_tf_refuse(e, &error);
+}
+
+static bool evaluate_saver(qo_eval *e, MlirOperation op) {
+  if (!qo_eval_may_write(e)) return true;
+  statistics_file *file = file_of(e, op);
   for (int64_t i = 0; i < e->inputs.count / OPERANDS_PER_ID; ++i)
     if (!collect(e, op, file, i)) return false;
   return true;
@@ -144,6 +155,7 @@ const qo_op_def qo_tf_calibration_ops[] = {
      .attrs = QO_INHERENT({"calibration_methods", &qo_array_kind}, {"ids", &qo_string_list_kind},
                           {"output_file_path", &qo_string_kind}),
      .verify = verify_saver,
+     .prepare = prepare_saver,
      .evaluate = evaluate_saver},
     {0},
 };

@@ -5,10 +5,12 @@
 #include "lib/bridge/bridge.h"
 #include "lib/driver/exhaustion.h"
 #include "lib/driver/instrumentation.h"
+#include "lib/driver/opt_files.h"
 #include "lib/driver/pass_reference.h"
 #include "lib/driver/plugin.h"
 #include "lib/ir/callbacks.h"
 #include "lib/ir/context.h"
+#include "lib/ir/files.h"
 #include "lib/ir/options.h"
 #include "lib/ir/pattern_names.h"
 #include "lib/ir/registry.h"
@@ -98,7 +100,8 @@ static bool run_on_source(job *j, qo_opt_run *run) {
 
 static bool transform(job *j) {
   qo_error error;
-  qo_output *output = qo_output_open(j->command.output, &error);
+  qo_run_files *files = qo_context_files(j->source.context);
+  qo_output *output = qo_output_open(files, j->command.output, QO_MODULE_ROLE, &error);
   if (!output) return print_error(&error);
   qo_hold_reports(j->source.context);
   qo_opt_run run = {.bytes = j->source.bytes,
@@ -109,14 +112,15 @@ static bool transform(job *j) {
                     .data = j,
                     .descriptor = fileno(qo_output_stream(output))};
   if (run_on_source(j, &run) && !run.write_errno)
-    return qo_output_commit(output, &error) || print_error(&error);
-  qo_output_discard(output);
+    return (qo_output_close(output, &error) && qo_flush_stdout(&error) &&
+            qo_run_files_commit(files, &error)) ||
+           print_error(&error);
   if (run.write_errno)
     fprintf(stderr, "error: cannot write '%s': %s\n", j->command.output, strerror(run.write_errno));
   return false;
 }
 
-static bool run(MlirContext context, qo_command_line command) {
+static bool run(MlirContext context, qo_command_line command, int argc, char **argv) {
   if (!qo_bridge_visit_flags(context, qo_set_flag)) return false;
   if (qo_option_bool(qo_flags(context), "pass-reference")) {
     qo_print_pass_reference(stdout);
@@ -127,6 +131,9 @@ static bool run(MlirContext context, qo_command_line command) {
     return true;
   }
   if (!qo_check_flags(context)) return false;
+  qo_error error;
+  if (!qo_add_command_line_files(context, command.input, argc, argv, &error))
+    return print_error(&error);
   if (command.needs_input && qo_str_eq(command.input, "-") && isatty(STDIN_FILENO))
     fputs("(reading the module from the terminal; end it with ctrl-d)\n", stderr);
 
@@ -146,8 +153,11 @@ int qo_opt_main(int argc, char **argv) {
   qo_ignore_write_signals();
   qo_exit_when_exhausted();
   MlirContext context = qo_context_create();
-  bool ok = run(context, command) && (qo_flush_stdout(&error) || print_error(&error));
+  qo_run_files *files = qo_run_files_begin(NULL);
+  qo_context_set_files(context, files);
+  bool ok = run(context, command, argc, argv) && (qo_flush_stdout(&error) || print_error(&error));
   mlirContextDestroy(context);
+  qo_run_files_end(files);
   qo_arena_clear(&arena);
   return ok ? 0 : 1;
 }

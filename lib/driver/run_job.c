@@ -1,7 +1,9 @@
 #include "lib/driver/run_job.h"
 
+#include "lib/exec/files.h"
 #include "lib/exec/progress.h"
 #include "lib/formats/npy.h"
+#include "lib/ir/files.h"
 #include "lib/ir/limits.h"
 #include "lib/support/file.h"
 #include "lib/tensor/closeness.h"
@@ -17,13 +19,14 @@ enum { PRINTED_SAMPLES = 3 };
 // Tuples count as their elements, and tokens not at all.
 typedef struct {
   MlirType type;
-  qo_npy_writer *writer;
+  qo_npy_writer writer; // Without an output, the result is printed.
   qo_npy_reader *expected;
 } result;
 
 typedef struct {
   const qo_job *job;
   qo_arena arena;
+  qo_run_files *files;
   qo_workspace *ws;
   qo_executor *executor;
   qo_dataset *dataset;
@@ -59,6 +62,7 @@ static bool check_count(const session *s, MlirOperation func, qo_words paths, co
 }
 
 static bool open_expected(session *s, const char *path, result *r, qo_error *error) {
+  if (!qo_run_files_add_input(s->files, path, "an expected result", error)) return false;
   r->expected = qo_npy_open(path, error);
   if (!r->expected || !qo_dataset_is_stacked(s->dataset)) return r->expected != NULL;
   qo_dims shape = qo_npy_shape(r->expected);
@@ -81,12 +85,10 @@ static bool open_files(session *s, MlirOperation func, qo_error *error) {
   int64_t samples =
       qo_dataset_is_stacked(s->dataset) ? qo_dataset_count(s->dataset) : QO_NPY_UNSTACKED;
   for (int64_t i = 0; i < job->output_paths.count; ++i) {
-    const char *path = job->output_paths.at[i];
-    for (int64_t k = 0; k < i; ++k)
-      if (qo_str_eq(path, job->output_paths.at[k]) && !qo_str_eq(path, "/dev/null"))
-        return qo_fail(error, "%s: is given for two results", path);
-    s->results.at[i].writer = qo_npy_create(path, samples, error);
-    if (!s->results.at[i].writer) return false;
+    const char *role = qo_arena_printf(&s->arena, "result %" PRId64, i);
+    qo_output *output = qo_output_open(s->files, job->output_paths.at[i], role, error);
+    if (!output) return false;
+    s->results.at[i].writer = (qo_npy_writer){.output = output, .sample_count = samples};
   }
   return true;
 }
@@ -153,11 +155,11 @@ static bool run_sample(session *s, MlirOperation func, int64_t sample, qo_error 
 
   bool differs = false;
   for (int64_t i = 0; i < s->results.count; ++i) {
-    const result *r = &s->results.at[i];
+    result *r = &s->results.at[i];
     qo_tensor *real = qo_compute(s->ws, qo_real_values(s->ws, s->values.at[i], r->type));
     if (!real) return qo_fail(error, "result %" PRId64 ": %s", i, qo_workspace_error(s->ws));
-    if (!r->writer) print_result(s, sample, i, real);
-    if (r->writer && !qo_npy_append(s->ws, r->writer, real, error)) return false;
+    if (!r->writer.output) print_result(s, sample, i, real);
+    if (r->writer.output && !qo_npy_append(s->ws, &r->writer, real, error)) return false;
     if (r->expected && !check_result(s, sample, i, real, &differs, error)) return false;
   }
   s->mismatch_count += differs;
@@ -166,13 +168,25 @@ static bool run_sample(session *s, MlirOperation func, int64_t sample, qo_error 
 
 //===--- The whole job ------------------------------------------------------------------------===//
 
-static bool finish(session *s, qo_error *error) {
-  if (!qo_executor_finish(s->executor) || !qo_flush_stdout(error)) return false;
+static bool commit(session *s, qo_error *error) {
   for (int64_t i = 0; i < s->results.count; ++i) {
-    qo_npy_writer *writer = s->results.at[i].writer;
-    s->results.at[i].writer = NULL;
-    if (writer && !qo_npy_commit(writer, error)) return false;
+    qo_npy_writer *writer = &s->results.at[i].writer;
+    if (writer->output && !qo_npy_finish(writer, error)) return false;
   }
+  qo_exec_files *written = qo_executor_files(s->executor);
+  if (written->run) {
+    written->inputs = qo_dataset_fingerprint(s->ws, &s->arena, s->dataset, error);
+    if (!written->inputs) return false;
+  }
+  if (!qo_flush_stdout(error) || !qo_executor_finish(s->executor)) return false;
+  qo_executor_destroy(s->executor); // It holds a part of the run.
+  s->executor = NULL;
+  return qo_run_files_commit(s->files, error);
+}
+
+// Results that differ from the expected ones are written too, to be looked at.
+static bool finish(session *s, qo_error *error) {
+  if (!commit(s, error)) return false;
   if (s->mismatch_count == 0) return true;
   if (!qo_dataset_is_stacked(s->dataset)) return qo_fail(error, "%s", s->first_mismatch.message);
   return qo_fail(error, "%s; %" PRId64 " of %" PRId64 " samples differ", s->first_mismatch.message,
@@ -201,17 +215,19 @@ bool qo_job_run(MlirContext context, const qo_job *job, qo_error *error) {
   error->message[0] = '\0';
   if (job->tolerance < 0) return qo_fail(error, "the tolerance cannot be negative");
   MlirModule module = qo_module_read(context, job->module_path);
-  session s = {.job = job, .ws = qo_limited_workspace(context)};
+  session s = {.job = job, .files = qo_run_files_begin(NULL), .ws = qo_limited_workspace(context)};
+  qo_context_set_files(context, s.files);
   qo_workspace_set_threads(s.ws, job->threads);
-  bool succeeded = !QO_IS_NULL(module) && (!job->unpack || job->unpack(module)) &&
+  bool succeeded = !QO_IS_NULL(module) &&
+                   qo_run_files_add_input(s.files, job->module_path, "the module", error) &&
+                   (!job->unpack || job->unpack(module)) &&
                    run_module(&s, mlirModuleGetOperation(module), error);
 
-  for (int64_t i = 0; i < s.results.count; ++i) {
-    qo_npy_discard(s.results.at[i].writer);
-    qo_npy_close(s.results.at[i].expected);
-  }
+  for (int64_t i = 0; i < s.results.count; ++i) qo_npy_close(s.results.at[i].expected);
   qo_dataset_close(s.dataset);
   qo_executor_destroy(s.executor);
+  qo_context_set_files(context, NULL);
+  qo_run_files_end(s.files);
   qo_workspace_destroy(s.ws);
   qo_arena_clear(&s.arena);
   if (!QO_IS_NULL(module)) mlirModuleDestroy(module);

@@ -2,7 +2,10 @@
 
 #include "lib/exec/attributes.h"
 #include "lib/formats/npy.h"
+#include "lib/ir/files.h"
 #include "lib/quant/params.h"
+#include "lib/support/file.h"
+#include "lib/support/hash.h"
 #include "lib/tensor/loops.h"
 #include "quant-opt/func.h"
 
@@ -102,6 +105,16 @@ bool qo_takes_platform_index(MlirOperation func) {
                    "_platform_index");
 }
 
+static bool protect(qo_run_files *files, const char *path, qo_error *error) {
+  if (!qo_str_eq(path, "-") && qo_is_missing(path)) return qo_fail_with_errno(error, "read", path);
+  return qo_run_files_add_input(files, path, "the data", error);
+}
+
+bool qo_dataset_protect(qo_run_files *files, const char *const *paths, qo_error *error) {
+  while (*paths && protect(files, *paths, error)) ++paths;
+  return !*paths;
+}
+
 qo_dataset *qo_dataset_open(MlirOperation func, const qo_dataset_source *source, qo_error *error) {
   MlirType type = qo_func_type(func);
   int64_t count = mlirFunctionTypeGetNumInputs(type);
@@ -124,7 +137,8 @@ qo_dataset *qo_dataset_open(MlirOperation func, const qo_dataset_source *source,
   for (int64_t i = 0; i < count; ++i) {
     dataset->arguments[i].type = mlirFunctionTypeGetInput(type, i);
     if (i < first || i >= first + source->path_count) continue;
-    dataset->arguments[i].reader = qo_npy_open(source->paths[i - first], error);
+    if (protect(qo_context_files(qo_context(func)), source->paths[i - first], error))
+      dataset->arguments[i].reader = qo_npy_open(source->paths[i - first], error);
     if (dataset->arguments[i].reader && check_file(dataset, i, error)) continue;
     qo_dataset_close(dataset);
     return NULL;
@@ -138,6 +152,10 @@ void qo_dataset_close(qo_dataset *dataset) {
   free(dataset->arguments);
   free(dataset->values);
   free(dataset);
+}
+
+const char *qo_dataset_origin(const qo_dataset *dataset, int64_t index) {
+  return dataset->source.paths[index - dataset->first_given];
 }
 
 int64_t qo_dataset_count(const qo_dataset *dataset) { return dataset->sample_count; }
@@ -206,4 +224,36 @@ bool qo_dataset_read(qo_workspace *ws, qo_dataset *dataset, int64_t sample,
     return false;
   }
   return true;
+}
+
+// As the file has it, so that models whose arguments differ in type still agree on their data.
+static bool hash_argument(qo_workspace *ws, qo_hash *hash, const argument *a, int64_t sample,
+                          qo_error *error) {
+  qo_tensor *x = a->is_stacked ? qo_npy_read_sample(ws, a->reader, sample, error)
+                               : qo_npy_read(ws, a->reader, error);
+  if (!x) return false;
+  x = qo_compute(ws, qo_convert(ws, x, qo_dtype_is_float(x->dtype) ? QO_F32 : QO_I64));
+  if (!x) return qo_fail(error, "%s", qo_workspace_error(ws));
+  qo_hash_add_number(hash, qo_dtype_size(x->dtype));
+  for (int64_t axis = 0; axis < x->shape.count; ++axis)
+    if (x->shape.at[axis] != 1) qo_hash_add_number(hash, x->shape.at[axis]);
+  qo_hash_add(hash, qo_tensor_data(x), (size_t)qo_tensor_bytes(x));
+  return true;
+}
+
+const char *qo_dataset_fingerprint(qo_workspace *ws, qo_arena *arena, const qo_dataset *dataset,
+                                   qo_error *error) {
+  qo_hash *hash = qo_hash_create(arena);
+  qo_scope scope = qo_scope_begin(ws);
+  bool ok = true;
+  for (int64_t i = 0; ok && i < dataset->argument_count; ++i) {
+    const argument *a = &dataset->arguments[i];
+    if (!a->reader) qo_hash_add_number(hash, (int64_t)dataset->source.seed);
+    int64_t count = a->is_stacked ? dataset->sample_count : 1;
+    for (int64_t sample = 0; ok && a->reader && sample < count; ++sample) {
+      ok = hash_argument(ws, hash, a, sample, error);
+      qo_scope_end(ws, scope);
+    }
+  }
+  return ok ? qo_hash_digits(arena, hash) : NULL;
 }

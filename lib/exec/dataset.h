@@ -5,6 +5,7 @@
 #ifndef QO_LIB_EXEC_DATASET_H
 #define QO_LIB_EXEC_DATASET_H
 
+#include "lib/support/run_files.h"
 #include "quant-opt/eval.h"
 
 typedef struct {
@@ -24,6 +25,13 @@ bool qo_takes_platform_index(MlirOperation func);
 qo_dataset *qo_dataset_open(MlirOperation func, const qo_dataset_source *source, qo_error *error);
 // Accepts NULL.
 void qo_dataset_close(qo_dataset *dataset);
+// Makes the files inputs of a run, as opening them would. `paths` ends in NULL.
+bool qo_dataset_protect(qo_run_files *files, const char *const *paths, qo_error *error);
+// A hash of the samples, whichever kind of file holds them. Reads them all. NULL on failure.
+const char *qo_dataset_fingerprint(qo_workspace *ws, qo_arena *arena, const qo_dataset *dataset,
+                                   qo_error *error);
+// Where an argument's value comes from, for messages. It lasts until the next read.
+const char *qo_dataset_origin(const qo_dataset *dataset, int64_t index);
 // At least 1.
 int64_t qo_dataset_count(const qo_dataset *dataset);
 // Whether any file has an axis of samples.

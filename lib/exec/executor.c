@@ -92,6 +92,7 @@ void qo_executor_destroy(qo_executor *executor) {
     const qo_state *state = executor->states.at[i];
     if (state->def->destroy) state->def->destroy(state->memory);
   }
+  qo_run_files_end(executor->files.run);
   for (int64_t i = 0; i < executor->frames.count; ++i) qo_frame_forget(executor->frames.at[i]);
   for (int64_t i = 0; i < executor->codecs.count; ++i) {
     qo_tensor_release(executor->codecs.at[i]->scales);
@@ -149,11 +150,14 @@ bool qo_executor_run(qo_executor *executor, qo_tensors arguments, qo_tensors *ou
 }
 
 bool qo_executor_finish(qo_executor *executor) {
+  qo_error error;
   for (int64_t i = 0; i < executor->states.count && !executor->has_failed; ++i) {
     const qo_state *state = executor->states.at[i];
-    qo_error error;
     if (state->def->finish && !state->def->finish(state->memory, &error))
       qo_executor_report(executor, state->op, "failed: %s", error.message);
   }
+  if (!executor->has_failed && executor->files.run &&
+      !qo_run_files_commit(executor->files.run, &error))
+    qo_executor_report(executor, executor->func, "failed: %s", error.message);
   return !executor->has_failed;
 }

@@ -2,6 +2,7 @@
 #ifndef QO_LIB_EXEC_EXECUTOR_H
 #define QO_LIB_EXEC_EXECUTOR_H
 
+#include "lib/exec/files.h"
 #include "lib/exec/plan.h"
 #include "lib/exec/steering.h"
 #include "quant-opt/func.h"
@@ -67,6 +68,7 @@ struct qo_executor {
   qo_map is_required;
   QO_LIST(MlirModule) adopted;
   QO_LIST(qo_frame *) frames;
+  qo_exec_files files;
   QO_LIST(qo_state *) states;
   qo_map states_by_key;
   QO_LIST(qo_codec *) codecs;

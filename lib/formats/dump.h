@@ -3,6 +3,7 @@
 #ifndef QO_LIB_FORMATS_DUMP_H
 #define QO_LIB_FORMATS_DUMP_H
 
+#include "lib/support/run_files.h"
 #include "quant-opt/tensor.h"
 
 // In the folder of each layer.
@@ -17,14 +18,12 @@
 // Takes little memory, and there can be more writers than the process may have open files.
 typedef struct qo_dump_writer qo_dump_writer;
 
-// NULL on failure. The caller ends the writer with one commit or one discard. Until the commit,
-// the path keeps its old contents.
-qo_dump_writer *qo_dump_create(const char *path, qo_error *error);
-// Integers of 2 or 4 bits are written as 8-bit ones. After a failure, discard the writer.
+// The writer lives in `arena`. NULL on failure, and for an `output` that is NULL.
+qo_dump_writer *qo_dump_create(qo_arena *arena, qo_output *output, qo_error *error);
+// Integers of 2 or 4 bits are written as 8-bit ones.
 bool qo_dump_append(qo_workspace *ws, qo_dump_writer *writer, qo_tensor *tensor, qo_error *error);
-bool qo_dump_commit(qo_dump_writer *writer, qo_error *error);
-// Accepts NULL.
-void qo_dump_discard(qo_dump_writer *writer);
+// Closes the output.
+bool qo_dump_finish(qo_dump_writer *writer, qo_error *error);
 
 typedef struct qo_dump_reader qo_dump_reader;
 
@@ -43,8 +42,8 @@ void qo_dump_close(qo_dump_reader *reader);
 //===--- Names and order of the layers --------------------------------------------------------===//
 
 // quant_unit.pb in `folder`. Without that file, both names are empty.
-bool qo_quant_unit_write(const char *folder, const char *func_name, const char *node_name,
-                         qo_error *error);
+bool qo_quant_unit_write(qo_run_files *files, const char *folder, const char *func_name,
+                         const char *node_name, qo_error *error);
 bool qo_quant_unit_read(qo_arena *arena, const char *folder, const char **out_func_name,
                         const char **out_node_name, qo_error *error);
 
@@ -52,7 +51,8 @@ bool qo_quant_unit_read(qo_arena *arena, const char *folder, const char **out_fu
 typedef QO_LIST(const char *) qo_layer_order;
 
 // layers.txt in `log_dir`. Without that file, the list is empty.
-bool qo_layer_order_write(const char *log_dir, const qo_layer_order *order, qo_error *error);
+bool qo_layer_order_write(qo_run_files *files, const char *log_dir, const qo_layer_order *order,
+                          qo_error *error);
 bool qo_layer_order_read(qo_arena *arena, const char *log_dir, qo_layer_order *out_order,
                          qo_error *error);
 

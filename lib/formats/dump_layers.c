@@ -5,27 +5,18 @@
 #include "lib/formats/proto/options.pb-c.h"
 #include "lib/support/file.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
-static const char *unit_path(qo_arena *arena, const char *folder) {
-  return qo_arena_printf(arena, "%s/" QO_QUANT_UNIT_FILE, folder);
-}
-
-static const char *order_path(qo_arena *arena, const char *log_dir) {
-  return qo_arena_printf(arena, "%s/" QO_LAYER_ORDER_FILE, log_dir);
-}
-
-static bool is_missing(const char *path) { return access(path, F_OK) != 0 && errno == ENOENT; }
-
-bool qo_quant_unit_write(const char *folder, const char *func_name, const char *node_name,
-                         qo_error *error) {
+bool qo_quant_unit_write(qo_run_files *files, const char *folder, const char *func_name,
+                         const char *node_name, qo_error *error) {
   Qo__QuantizationUnit unit = QO__QUANTIZATION_UNIT__INIT;
   unit.func_name = (char *)func_name;
   unit.node_name = (char *)node_name;
   qo_arena arena = {0};
-  bool ok = qo_proto_write(unit_path(&arena, folder), &unit.base, error);
+  qo_string bytes = qo_proto_encode(&arena, &unit.base);
+  qo_output *output =
+      qo_output_open_in(files, folder, QO_QUANT_UNIT_FILE, "a layer's names", error);
+  bool ok = qo_output_fill(output, bytes.text, bytes.length, error);
   qo_arena_clear(&arena);
   return ok;
 }
@@ -33,8 +24,8 @@ bool qo_quant_unit_write(const char *folder, const char *func_name, const char *
 bool qo_quant_unit_read(qo_arena *arena, const char *folder, const char **out_func_name,
                         const char **out_node_name, qo_error *error) {
   *out_func_name = *out_node_name = "";
-  const char *path = unit_path(arena, folder);
-  if (is_missing(path)) return true;
+  const char *path = qo_path_in(arena, folder, QO_QUANT_UNIT_FILE);
+  if (qo_is_missing(path)) return true;
   Qo__QuantizationUnit *unit =
       qo_proto_read(arena, &qo__quantization_unit__descriptor, path, error);
   if (!unit) return false;
@@ -43,11 +34,14 @@ bool qo_quant_unit_read(qo_arena *arena, const char *folder, const char **out_fu
   return true;
 }
 
-bool qo_layer_order_write(const char *log_dir, const qo_layer_order *order, qo_error *error) {
+bool qo_layer_order_write(qo_run_files *files, const char *log_dir, const qo_layer_order *order,
+                          qo_error *error) {
   qo_arena arena = {0};
   qo_string lines = {0};
   for (int64_t i = 0; i < order->count; ++i) qo_string_printf(&arena, &lines, "%s\n", order->at[i]);
-  bool ok = qo_file_write(order_path(&arena, log_dir), lines.text, lines.length, error);
+  qo_output *output =
+      qo_output_open_in(files, log_dir, QO_LAYER_ORDER_FILE, "the layers' order", error);
+  bool ok = qo_output_fill(output, lines.text, lines.length, error);
   qo_arena_clear(&arena);
   return ok;
 }
@@ -55,8 +49,8 @@ bool qo_layer_order_write(const char *log_dir, const qo_layer_order *order, qo_e
 bool qo_layer_order_read(qo_arena *arena, const char *log_dir, qo_layer_order *out_order,
                          qo_error *error) {
   *out_order = (qo_layer_order){0};
-  const char *path = order_path(arena, log_dir);
-  if (is_missing(path)) return true;
+  const char *path = qo_path_in(arena, log_dir, QO_LAYER_ORDER_FILE);
+  if (qo_is_missing(path)) return true;
   qo_file_contents contents;
   if (!qo_file_read(path, &contents, error)) return false;
   if (qo_is_utf16(contents.bytes, contents.size)) {

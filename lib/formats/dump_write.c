@@ -3,13 +3,11 @@
 #include "lib/formats/dump.h"
 
 #include "lib/formats/dump_record.h"
-#include "lib/support/file.h"
 
 #include <dlfcn.h>
 #include <endian.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
-#include <stdlib.h>
 
 struct qo_dump_writer {
   ProtobufCBuffer sink; // First, so that its callback can find the writer.
@@ -56,16 +54,13 @@ static void write_checksum(qo_dump_writer *writer) {
   writer->crc = QO_CRC_START;
 }
 
-qo_dump_writer *qo_dump_create(const char *path, qo_error *error) {
-  qo_dump_writer *writer = qo_alloc(1, sizeof *writer);
-  *writer = (qo_dump_writer){.sink = {write_blocks}, .adler = 1, .crc = QO_CRC_START};
-  if (load_checksums(writer, error)) writer->output = qo_output_open(path, error);
-  if (writer->output) {
-    fputs("\x78\x9C", qo_output_stream(writer->output));
-    if (qo_output_pause(writer->output, error)) return writer;
-  }
-  qo_dump_discard(writer);
-  return NULL;
+qo_dump_writer *qo_dump_create(qo_arena *arena, qo_output *output, qo_error *error) {
+  qo_dump_writer *writer = QO_NEW(arena, qo_dump_writer, 1);
+  *writer =
+      (qo_dump_writer){.sink = {write_blocks}, .output = output, .adler = 1, .crc = QO_CRC_START};
+  if (!output || !load_checksums(writer, error)) return NULL;
+  fputs("\x78\x9C", qo_output_stream(output));
+  return qo_output_pause(output, error) ? writer : NULL;
 }
 
 static bool write_record(qo_dump_writer *writer, const ProtobufCMessage *message, qo_error *error) {
@@ -102,20 +97,10 @@ bool qo_dump_append(qo_workspace *ws, qo_dump_writer *writer, qo_tensor *tensor,
   return write_record(writer, &proto.base, error);
 }
 
-bool qo_dump_commit(qo_dump_writer *writer, qo_error *error) {
-  if (!qo_output_resume(writer->output, error)) {
-    qo_dump_discard(writer);
-    return false;
-  }
+bool qo_dump_finish(qo_dump_writer *writer, qo_error *error) {
+  if (!qo_output_resume(writer->output, error)) return false;
   FILE *stream = qo_output_stream(writer->output);
   write_block_header(stream, true, 0);
   fwrite(&(uint32_t){htobe32(writer->adler)}, sizeof(uint32_t), 1, stream);
-  bool ok = qo_output_commit(writer->output, error);
-  free(writer);
-  return ok;
-}
-
-void qo_dump_discard(qo_dump_writer *writer) {
-  if (writer) qo_output_discard(writer->output);
-  free(writer);
+  return qo_output_close(writer->output, error);
 }

@@ -3,6 +3,7 @@
 #ifndef QO_LIB_FORMATS_NPY_H
 #define QO_LIB_FORMATS_NPY_H
 
+#include "lib/support/run_files.h"
 #include "quant-opt/tensor.h"
 
 typedef struct qo_npy_reader qo_npy_reader;
@@ -18,22 +19,20 @@ qo_tensor *qo_npy_read(qo_workspace *ws, qo_npy_reader *reader, qo_error *error)
 qo_tensor *qo_npy_read_sample(qo_workspace *ws, qo_npy_reader *reader, int64_t index,
                               qo_error *error);
 
-// Element types that NumPy lacks are widened: bf16 to float32, and 2 or 4 bits to 8.
-typedef struct qo_npy_writer qo_npy_writer;
-
 // For `sample_count`: the array is the one tensor that is appended, without a new first axis.
 #define QO_NPY_UNSTACKED (-1)
 
-// NULL on failure. The caller appends `sample_count` samples, at least one, and ends the writer
-// with one commit or one discard. Until the commit, the path keeps its old contents.
-qo_npy_writer *qo_npy_create(const char *path, int64_t sample_count, qo_error *error);
+// Element types that NumPy lacks are widened: bf16 to float32, and 2 or 4 bits to 8.
+// Start from the first two fields.
+typedef struct {
+  qo_output *output;
+  int64_t sample_count, appended;
+  qo_tensor_text sample_type;
+} qo_npy_writer;
+
 // Refuses a sample whose type differs from that of the first.
 bool qo_npy_append(qo_workspace *ws, qo_npy_writer *writer, qo_tensor *sample, qo_error *error);
-bool qo_npy_commit(qo_npy_writer *writer, qo_error *error);
-// Accepts NULL.
-void qo_npy_discard(qo_npy_writer *writer);
-
-// Creates, appends and commits.
-bool qo_npy_write(qo_workspace *ws, const char *path, qo_tensor *tensor, qo_error *error);
+// Closes the output, if it has all of its samples.
+bool qo_npy_finish(qo_npy_writer *writer, qo_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "lib/formats/npy.h"
 
 #include "lib/formats/npy_header.h"
+#include "lib/support/file.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -32,8 +33,8 @@ static void *name_the_file(const qo_npy_reader *reader, qo_error *error) {
 
 // Samples are read in any order, and more than once, which a pipe does not allow.
 static bool spool_pipe(qo_npy_reader *reader, qo_error *error) {
-  FILE *pipe = reader->stream, *copy = tmpfile();
-  if (!copy) return fail_with_errno(error);
+  FILE *pipe = reader->stream, *copy = qo_temporary_file(error);
+  if (!copy) return false;
   char bytes[1 << 16];
   while (!feof(pipe) && !ferror(pipe) && !ferror(copy))
     fwrite(bytes, 1, fread(bytes, 1, sizeof bytes, pipe), copy);

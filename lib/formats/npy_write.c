@@ -2,25 +2,9 @@
 #include "lib/formats/npy.h"
 
 #include "lib/formats/npy_header.h"
-#include "lib/support/file.h"
 #include "quant-opt/kernels.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-
-struct qo_npy_writer {
-  qo_output *output;
-  int64_t sample_count, appended;
-  qo_tensor_text sample_type;
-};
-
-qo_npy_writer *qo_npy_create(const char *path, int64_t sample_count, qo_error *error) {
-  qo_output *output = qo_output_open(path, error);
-  if (!output) return NULL;
-  qo_npy_writer *writer = qo_alloc(1, sizeof *writer);
-  *writer = (qo_npy_writer){.output = output, .sample_count = sample_count};
-  return writer;
-}
 
 bool qo_npy_append(qo_workspace *ws, qo_npy_writer *writer, qo_tensor *sample, qo_error *error) {
   const char *path = qo_output_path(writer->output);
@@ -42,27 +26,9 @@ bool qo_npy_append(qo_workspace *ws, qo_npy_writer *writer, qo_tensor *sample, q
   return qo_output_check(writer->output, error);
 }
 
-bool qo_npy_commit(qo_npy_writer *writer, qo_error *error) {
+bool qo_npy_finish(qo_npy_writer *writer, qo_error *error) {
   int64_t promised = QO_MAX(writer->sample_count, 1);
-  if (writer->appended != promised) {
-    qo_fail(error, "cannot write '%s': it has %" PRId64 " of %" PRId64 " samples",
-            qo_output_path(writer->output), writer->appended, promised);
-    qo_npy_discard(writer);
-    return false;
-  }
-  bool ok = qo_output_commit(writer->output, error);
-  free(writer);
-  return ok;
-}
-
-void qo_npy_discard(qo_npy_writer *writer) {
-  if (writer) qo_output_discard(writer->output);
-  free(writer);
-}
-
-bool qo_npy_write(qo_workspace *ws, const char *path, qo_tensor *tensor, qo_error *error) {
-  qo_npy_writer *writer = qo_npy_create(path, QO_NPY_UNSTACKED, error);
-  if (writer && qo_npy_append(ws, writer, tensor, error)) return qo_npy_commit(writer, error);
-  qo_npy_discard(writer);
-  return false;
+  if (writer->appended == promised) return qo_output_close(writer->output, error);
+  return qo_fail(error, "cannot write '%s': it has %" PRId64 " of %" PRId64 " samples",
+                 qo_output_path(writer->output), writer->appended, promised);
 }

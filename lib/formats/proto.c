@@ -36,14 +36,6 @@ void *qo_proto_read(qo_arena *arena, const ProtobufCMessageDescriptor *type, con
   return message;
 }
 
-bool qo_proto_write(const char *path, const ProtobufCMessage *message, qo_error *error) {
-  qo_arena arena = {0};
-  qo_string bytes = qo_proto_encode(&arena, message);
-  bool ok = qo_file_write(path, bytes.text, bytes.length, error);
-  qo_arena_clear(&arena);
-  return ok;
-}
-
 size_t qo_proto_value_size(const ProtobufCFieldDescriptor *field) {
   switch (field->type) {
   case PROTOBUF_C_TYPE_INT64: return sizeof(int64_t);

@@ -17,10 +17,9 @@ void *qo_proto_decode(qo_arena *arena, const ProtobufCMessageDescriptor *type, c
                       size_t size);
 qo_string qo_proto_encode(qo_arena *arena, const ProtobufCMessage *message);
 
-// The same for binary files. Errors name the path.
+// Decodes a binary file. Errors name the path.
 void *qo_proto_read(qo_arena *arena, const ProtobufCMessageDescriptor *type, const char *path,
                     qo_error *error);
-bool qo_proto_write(const char *path, const ProtobufCMessage *message, qo_error *error);
 
 // A place where a text sets a field, even to its default value.
 typedef struct {

@@ -20,6 +20,12 @@ void qo_statistics_set(qo_arena *arena, qo_statistics_map *map, const char *id,
   map->is_sorted = false;
 }
 
+void qo_statistics_add_all(qo_arena *arena, qo_statistics_map *map,
+                           const qo_statistics_map *others) {
+  for (int64_t i = 0; i < others->entries.count; ++i)
+    qo_statistics_set(arena, map, others->entries.at[i].id, others->entries.at[i].statistics);
+}
+
 static int compare_ids(const void *a, const void *b) {
   return strcmp(((const entry *)a)->id, ((const entry *)b)->id);
 }
@@ -59,18 +65,15 @@ bool qo_statistics_read(qo_arena *arena, const char *path, qo_statistics_map *ma
   return proto;
 }
 
-bool qo_statistics_write(const char *path, qo_statistics_map *map, qo_error *error) {
+qo_string qo_statistics_encode(qo_arena *arena, qo_statistics_map *map) {
   sort_and_drop_replaced(map);
-  qo_arena arena = {0};
   Qo__CalibrationStatisticsMap proto = QO__CALIBRATION_STATISTICS_MAP__INIT;
-  proto.statistics = QO_NEW(&arena, proto_entry *, map->entries.count);
+  proto.statistics = QO_NEW(arena, proto_entry *, map->entries.count);
   for (int64_t i = 0; i < map->entries.count; ++i) {
     proto_entry *pair = proto.statistics[proto.n_statistics++] =
-        qo_proto_create(&arena, &qo__calibration_statistics_map__statistics_entry__descriptor);
+        qo_proto_create(arena, &qo__calibration_statistics_map__statistics_entry__descriptor);
     pair->key = map->entries.at[i].id;
     pair->value = map->entries.at[i].statistics;
   }
-  bool ok = qo_proto_write(path, &proto.base, error);
-  qo_arena_clear(&arena);
-  return ok;
+  return qo_proto_encode(arena, &proto.base);
 }

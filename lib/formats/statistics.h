@@ -14,11 +14,14 @@ typedef struct {
 // Borrows `statistics`, which replaces any that `id` had.
 void qo_statistics_set(qo_arena *arena, qo_statistics_map *map, const char *id,
                        Qo__CalibrationStatistics *statistics);
+void qo_statistics_add_all(qo_arena *arena, qo_statistics_map *map,
+                           const qo_statistics_map *others);
 // NULL if `id` has none. The first call after a change sorts the map.
 const Qo__CalibrationStatistics *qo_statistics_find(qo_statistics_map *map, const char *id);
 
 // Adds the entries of a CalibrationStatisticsMap file.
 bool qo_statistics_read(qo_arena *arena, const char *path, qo_statistics_map *map, qo_error *error);
-bool qo_statistics_write(const char *path, qo_statistics_map *map, qo_error *error);
+// The bytes of such a file.
+qo_string qo_statistics_encode(qo_arena *arena, qo_statistics_map *map);
 
 #endif

@@ -1,6 +1,7 @@
 #include "lib/ir/context.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/files.h"
 #include "lib/ir/options.h"
 #include "lib/ir/registry.h"
 #include "lib/ir/replay.h"
@@ -14,6 +15,7 @@ typedef struct {
   qo_arena arena;
   qo_options flags;
   bool distrusts_bytecode;
+  qo_run_files *files;
   // Stands in for standard output. Passes share only the stream, which has a lock of its own.
   struct {
     FILE *stream;
@@ -65,6 +67,15 @@ void qo_distrust_bytecode(MlirContext context) {
 bool qo_distrusts_bytecode(MlirContext context) {
   const settings *s = qo_bridge_context_data(context);
   return s && s->distrusts_bytecode;
+}
+
+qo_run_files *qo_context_files(MlirContext context) {
+  const settings *s = qo_bridge_context_data(context);
+  return s ? s->files : NULL;
+}
+
+void qo_context_set_files(MlirContext context, qo_run_files *files) {
+  settings_to_change(context)->files = files;
 }
 
 //===--- Reports ------------------------------------------------------------------------------===//

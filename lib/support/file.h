@@ -1,5 +1,5 @@
-// Reading whole files, and replacing files so that a failed or killed run loses nothing.
-// The path "-" is standard input or standard output. Error messages name the path.
+// Reading whole files, and asking about paths; run_files.h writes them.
+// The path "-" is standard input. Error messages name the path.
 #ifndef QO_LIB_SUPPORT_FILE_H
 #define QO_LIB_SUPPORT_FILE_H
 
@@ -33,32 +33,17 @@ const char *qo_path_in(qo_arena *arena, const char *folder, const char *name);
 
 // False for "-", for folders, pipes and devices, and for what does not exist.
 bool qo_is_regular_file(const char *path);
+bool qo_is_folder(const char *path);
+// False for a path that cannot be reached, so that reading it gives the reason.
+bool qo_is_missing(const char *path);
 
-// Creates `path` and its missing parents.
-bool qo_make_directories(const char *path, qo_error *error);
+// TMPDIR, or else /tmp.
+const char *qo_temporary_folder(void);
+// A private file in there, which is gone once the caller closes it. NULL on failure.
+FILE *qo_temporary_file(qo_error *error);
 
-// A file that takes the place of its path only when it is committed. Devices and pipes cannot be
-// replaced, and are written directly.
-typedef struct qo_output qo_output;
-
-// NULL on failure. The caller ends the output with one commit or one discard.
-qo_output *qo_output_open(const char *path, qo_error *error);
-// Borrowed. Write errors need no check here: the commit reports them.
-FILE *qo_output_stream(qo_output *output);
-const char *qo_output_path(const qo_output *output);
-// Fails if a write has, so that a long job need not run on after the disk is full.
-bool qo_output_check(qo_output *output, qo_error *error);
-// For a process with more outputs than it may have open files. A paused output may have given up
-// its stream: resume it before any other call but a discard.
-bool qo_output_pause(qo_output *output, qo_error *error);
-bool qo_output_resume(qo_output *output, qo_error *error);
-// Frees `output`. On failure the path keeps its old contents.
-bool qo_output_commit(qo_output *output, qo_error *error);
-// Frees `output`, which may be NULL, and leaves the path as it was.
-void qo_output_discard(qo_output *output);
-
-// Opens, writes and commits.
-bool qo_file_write(const char *path, const void *bytes, size_t size, qo_error *error);
+// "cannot VERB 'PATH': REASON". Returns false.
+bool qo_fail_with_errno(qo_error *error, const char *verb, const char *path);
 
 // For a tool's main: a closed pipe or a full quota then fails a write, instead of ending the
 // process.

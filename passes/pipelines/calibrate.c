@@ -1,24 +1,20 @@
 // Finds the ranges of a module's aggregators by running it.
 #include "lib/exec/progress.h"
-#include "lib/formats/statistics.h"
 #include "lib/quant/calibration.h"
-#include "lib/support/file.h"
 #include "passes/pipelines/model_run.h"
 #include "passes/pipelines/non_finite.h"
+#include "passes/pipelines/saved_statistics.h"
 #include "quant-opt/pass.h"
 
-#include <dirent.h>
 #include <inttypes.h>
-#include <stdlib.h>
-
-#define OWN_FILE "statistics.pb"
+#include <string.h>
 
 // The results of a tf.CustomAggregator.
 enum { OUTPUT, MIN, MAX, HISTOGRAM };
 
 typedef struct {
   qo_ops aggregators;
-  qo_statistics_map statistics;
+  qo_saved_statistics saved;
   qo_map collectors; // By id attribute, for the aggregators that lack statistics.
   qo_model model;
   const char *non_finite; // What the present sample has led to, or NULL.
@@ -34,34 +30,30 @@ static qo_collector *collector_of(calibration *c, MlirOperation aggregator) {
 
 //===--- Saved statistics ---------------------------------------------------------------------===//
 
-static int is_foreign_proto(const struct dirent *entry) {
-  return qo_str_ends_with(entry->d_name, ".pb") && !qo_str_eq(entry->d_name, OWN_FILE);
-}
-
-static void read_file(qo_builder *b, calibration *c, const char *folder, const char *name) {
-  const char *path = qo_path_in(b->arena, folder, name);
-  qo_error error;
-  if (qo_is_regular_file(path) && !qo_statistics_read(b->arena, path, &c->statistics, &error))
-    qo_diagnose(MlirDiagnosticWarning, b->loc, "%s; it is not used", error.message);
-}
-
-// Our own file goes last, since a forced run has made it the newest.
-static void read_folder(qo_builder *b, calibration *c, const char *folder) {
-  struct dirent **entries = NULL;
-  int count = scandir(folder, &entries, is_foreign_proto, alphasort);
-  for (int i = 0; i < count; ++i) {
-    read_file(b, c, folder, entries[i]->d_name);
-    free(entries[i]);
+// The percentiles are left out, since they only choose a range from the histogram.
+static const char *method_text(qo_builder *b, const calibration *c) {
+  qo_string text = {0};
+  qo_string_printf(b->arena, &text, "@%s:", qo_symbol_name(c->model.func));
+  for (int64_t i = 0; i < c->aggregators.count; ++i) {
+    MlirOperation aggregator = c->aggregators.at[i];
+    const char *method = qo_arena_printf(b->arena, " method %" PRId64 " with %" PRId64 " bins",
+                                         qo_attr_int(aggregator, "calibration_method"),
+                                         qo_attr_int(aggregator, "num_bins"));
+    if (!strstr(text.text, method)) qo_string_printf(b->arena, &text, "%s", method);
   }
-  free(entries);
-  read_file(b, c, folder, OWN_FILE);
+  return text.text;
 }
 
-static bool write_folder(qo_builder *b, calibration *c, const char *folder) {
-  qo_error error;
-  return (qo_make_directories(folder, &error) &&
-          qo_statistics_write(qo_path_in(b->arena, folder, OWN_FILE), &c->statistics, &error)) ||
-         qo_error_at(b->loc, "%s", error.message);
+static bool read_saved(qo_builder *b, calibration *c) {
+  if (c->model.data) {
+    qo_error error;
+    c->saved.data = qo_dataset_fingerprint(c->model.ws, b->arena, c->model.data, &error);
+    if (!c->saved.data) return qo_error_at(qo_loc(c->model.func), "%s", error.message);
+    c->saved.method = method_text(b, c);
+  }
+  if (!qo_saved_statistics_read(b, &c->saved)) return false;
+  if (qo_option_bool(b->options, "force")) c->saved.is_reusable = false;
+  return true;
 }
 
 //===--- Running ------------------------------------------------------------------------------===//
@@ -80,7 +72,6 @@ static bool collect(void *user, MlirOperation op, qo_tensors operands QO_UNUSED,
 }
 
 static bool run_samples(qo_builder *b, calibration *c, MlirOperation module) {
-  if (!qo_model_open(b, module, collect, c, &c->model)) return false;
   int64_t sample = 0, count = qo_dataset_count(c->model.data);
   qo_progress progress = qo_progress_start("calibrating", count);
   for (qo_tensors arguments, results; sample < count; qo_progress_update(&progress, ++sample))
@@ -91,7 +82,6 @@ static bool run_samples(qo_builder *b, calibration *c, MlirOperation module) {
 
 static bool gather_statistics(qo_builder *b, calibration *c, MlirOperation module) {
   bool ok = run_samples(b, c, module);
-  qo_model_close(&c->model);
   for (int64_t i = 0; i < c->aggregators.count; ++i) {
     MlirOperation aggregator = c->aggregators.at[i];
     qo_collector *collector = collector_of(c, aggregator);
@@ -99,7 +89,7 @@ static bool gather_statistics(qo_builder *b, calibration *c, MlirOperation modul
     Qo__CalibrationStatistics *statistics =
         qo_collector_statistics(b->arena, collector, method_of(aggregator));
     if (statistics)
-      qo_statistics_set(b->arena, &c->statistics, qo_attr_string(aggregator, "id"), statistics);
+      qo_statistics_set(b->arena, &c->saved.map, qo_attr_string(aggregator, "id"), statistics);
     qo_collector_release(collector);
     qo_map_set(b->arena, &c->collectors, qo_attr(aggregator, "id").ptr, NULL);
   }
@@ -110,7 +100,7 @@ static bool gather_statistics(qo_builder *b, calibration *c, MlirOperation modul
 
 static bool set_range(qo_builder *b, calibration *c, MlirOperation aggregator) {
   const char *id = qo_attr_string(aggregator, "id");
-  const Qo__CalibrationStatistics *statistics = qo_statistics_find(&c->statistics, id);
+  const Qo__CalibrationStatistics *statistics = qo_statistics_find(&c->saved.map, id);
   if (!statistics) {
     qo_diagnose(MlirDiagnosticWarning, qo_loc(aggregator),
                 "no sample reached '%s', so it gets no range", id);
@@ -135,8 +125,8 @@ static bool add_collectors(qo_builder *b, calibration *c) {
     if (method < QO_CALIBRATE_MIN_MAX || method > QO_CALIBRATE_HISTOGRAM_MSE_SYMMETRIC)
       return qo_op_error(aggregator, "has the unknown calibration method %" PRId64, method);
     const char *id = qo_attr_string(aggregator, "id");
-    if (!qo_option_bool(b->options, "force") && qo_statistics_find(&c->statistics, id)) continue;
-    if (!*qo_option_list(b->options, "data"))
+    if (c->saved.is_reusable && qo_statistics_find(&c->saved.map, id)) continue;
+    if (!c->model.data)
       return qo_op_error(aggregator,
                          "has no saved statistics for '%s', and there is no data to "
                          "calibrate with",
@@ -147,17 +137,27 @@ static bool add_collectors(qo_builder *b, calibration *c) {
   return true;
 }
 
+static bool find_statistics(qo_builder *b, calibration *c, MlirOperation module) {
+  bool has_data = *qo_option_list(b->options, "data"), has_folder = *c->saved.folder;
+  if (has_data && !qo_model_open(b, module, collect, c, &c->model)) return false;
+  if ((has_folder && !read_saved(b, c)) || !add_collectors(b, c)) return false;
+  bool must_run = c->collectors.count > 0;
+  if (must_run && !gather_statistics(b, c, module)) return false;
+  return !has_folder || qo_saved_statistics_finish(b, &c->saved, must_run);
+}
+
 static bool run(qo_builder *b, MlirOperation module) {
-  calibration c = {.aggregators = qo_collect(b->arena, module, "tf.CustomAggregator")};
-  if (!c.aggregators.count)
+  calibration c = {.aggregators = qo_collect(b->arena, module, "tf.CustomAggregator"),
+                   .saved.folder = qo_option_string(b->options, "statistics")};
+  if (*c.saved.folder) c.saved.model = qo_take_model_fingerprint(b, module);
+  if (!c.aggregators.count) {
     qo_diagnose(MlirDiagnosticWarning, b->loc,
                 "there is nothing to calibrate: no lifted layer has a tf.CustomAggregator");
-  const char *folder = qo_option_string(b->options, "statistics");
-  if (*folder) read_folder(b, &c, folder);
-  if (!add_collectors(b, &c)) return false;
-  if (c.collectors.count &&
-      !(gather_statistics(b, &c, module) && (!*folder || write_folder(b, &c, folder))))
-    return false;
+    return true;
+  }
+  bool ok = find_statistics(b, &c, module);
+  qo_model_close(&c.model);
+  if (!ok) return false;
   for (int64_t i = 0; i < c.aggregators.count; ++i)
     if (!set_range(b, &c, c.aggregators.at[i])) return false;
   return true;
@@ -171,10 +171,10 @@ const qo_pass_def qo_calibrate_pass = {
         "`-quant-insert-custom-aggregation-ops` chooses that. Dump ops write nothing meanwhile. A "
         "NaN or an infinity at an aggregator is an error that names the sample, counted from 0, "
         "and the first op that held it.\n\n"
-        "With `statistics`, every `*.pb` in that folder is read as a `CalibrationStatisticsMap`, "
-        "TensorFlow's too. The module runs only if an id is missing from them, and then all are "
-        "saved as `" OWN_FILE "`. Ids name a layer's function and method, not the model, so give "
-        "each model a folder of its own.",
+        "With `statistics`, they are saved in that folder with a fingerprint of the model, the "
+        "data "
+        "and the method, and [reused](quantizing.md#saved-statistics) only where that matches. The "
+        "model is the one that `-quant-fingerprint-model` saw, or else the module as it is here.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS(

@@ -1,8 +1,8 @@
 // Searches for few layers to keep in float, such that the quantized model is accurate enough.
 #include "lib/exec/progress.h"
 #include "lib/formats/proto/options.pb-c.h"
+#include "lib/ir/files.h"
 #include "lib/quant/metrics.h"
-#include "lib/support/file.h"
 #include "passes/pipelines/model_run.h"
 #include "passes/quantize/method.h"
 #include "passes/quantize/proto_option.h"
@@ -206,9 +206,7 @@ static bool report(search *s, const Qo__QuantizationOptions *base, double sqnr) 
   const char *text = options_text(s, base, sqnr);
   const char *path = qo_option_string(s->b->options, "save-options");
   qo_print_report(s->b->context, text);
-  qo_error error;
-  return !*path || qo_file_write(path, text, strlen(text), &error) ||
-         qo_error_at(s->b->loc, "%s", error.message);
+  return !*path || qo_write_output_file(s->b->loc, path, "the chosen options", qo_print_text, text);
 }
 
 static bool run(qo_builder *b, MlirOperation module) {

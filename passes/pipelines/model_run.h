@@ -8,7 +8,7 @@
 // The rows of options that qo_model_open reads.
 #define QO_DATA_OPTIONS                                                                            \
   {"data", QO_OPTION_LIST, NULL,                                                                   \
-   "A .npy file for each argument, with the samples on a first axis"},                             \
+   "The samples: a .npy file or a folder of them for each argument, or one .npz"},                 \
       {"entry", QO_OPTION_STRING, NULL,                                                            \
        "The function to run, unless it is @main or the only public one"}
 

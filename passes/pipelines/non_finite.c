@@ -54,7 +54,7 @@ bool qo_report_non_finite(qo_builder *b, MlirOperation module, int64_t sample, c
   for (int64_t i = 0; i < arguments.count; ++i)
     if (holds(&s, arguments.at[i]))
       qo_string_printf(b->arena, &message, "; '%s' holds it already",
-                       qo_option_list(b->options, "data")[i]);
+                       qo_dataset_origin(s.model.data, i));
   qo_error_at(qo_loc(QO_IS_NULL(s.first) ? module : s.first), "%s", message.text);
   qo_model_close(&s.model);
   return false;

@@ -66,6 +66,15 @@ static void add_inlining(pipeline *p) {
   add(p, "quant-inline,tf-shape-inference{require-versions=false}");
 }
 
+// Before any pass has changed the model.
+static void add_bookkeeping(pipeline *p) {
+  if (qo_option_is_set(p->options, "calibration") || qo_option_is_set(p->options, "options"))
+    add(p, PASS(p, "quant-protect-inputs", "data", qo_option_string(p->options, "calibration"),
+                "options", qo_option_string(p->options, "options")));
+  if (p->settings.method == QO_PTQ_STATIC_RANGE && *p->settings.calibration->calibration_data_dir)
+    add(p, "quant-fingerprint-model");
+}
+
 // To one function of plain ops.
 static void add_import(pipeline *p) {
   if (p->has_stablehlo) add(p, "stablehlo-deserialize,stablehlo-select-platform");
@@ -165,10 +174,11 @@ static void add_search(pipeline *p) {
 static void add_dumps(pipeline *p) {
   const Qo__DebuggerConfig *debugger = p->settings.debugger;
   if (!debugger->debugger_type) return;
-  add(p,
-      PASS(p, "quant-add-dump-tensor-op", "debugger_type",
-           QO_PTQ_DEBUGGERS[debugger->debugger_type - 1], "log_dir_path", debugger->log_dir_path));
+  add(p, PASS(p, "quant-add-dump-tensor-op", "debugger_type",
+              QO_PTQ_DEBUGGERS[debugger->debugger_type - 1], "log_dir_path",
+              *debugger->log_dir_path ? debugger->log_dir_path : "dumps"));
   if (debugger->debugger_type != QO__DEBUGGER_TYPE__DEBUGGER_TYPE_WHOLE_MODEL) return;
+  add(p, "quant-fingerprint-model{for=dumps}");
   if (*debugger->unquantized_dump_model_path)
     add(p, PASS(p, "quant-write-module", "path", debugger->unquantized_dump_model_path));
   else
@@ -223,6 +233,7 @@ static bool expand(qo_arena *arena, const qo_options *options, qo_string *out_pi
   p.settings.unpacks &= p.has_stablehlo;
   if (!check(&p, error)) return false;
 
+  add_bookkeeping(&p);
   add_import(&p);
   if (p.has_tf) add_tf_lifting(&p);
   if (p.has_stablehlo) add_stablehlo_lifting(&p);
@@ -244,7 +255,7 @@ const qo_pass_def qo_ptq_pass = {
         "explains it. An option that is set here overrides the file.",
     .options = QO_OPTIONS(
         {"calibration", QO_OPTION_LIST, NULL,
-         "A .npy file for each argument, with the samples on a first axis"},
+         "The samples: a .npy file or a folder of them for each argument, or one .npz"},
         {"calibration-method", QO_OPTION_CHOICE, NULL, "How ranges are found; by default MIN_MAX",
          QO_CALIBRATION_METHODS},
         {"statistics", QO_OPTION_STRING, NULL,
@@ -263,7 +274,7 @@ const qo_pass_def qo_ptq_pass = {
         {"options", QO_OPTION_STRING, NULL,
          "A file with QuantizationOptions or a QuantizationConfig as a text proto"},
         {"debugger_type", QO_OPTION_CHOICE, NULL, "Add dumps for quant-diff", QO_PTQ_DEBUGGERS},
-        {"log_dir_path", QO_OPTION_STRING, NULL, "The folder of those dumps"},
+        {"log_dir_path", QO_OPTION_STRING, NULL, "The folder of those dumps; by default ./dumps"},
         {"unquantized_dump_model_path", QO_OPTION_STRING, NULL,
          "With whole_model, the file for the float twin"},
         {"min-sqnr", QO_OPTION_FLOAT, NULL,

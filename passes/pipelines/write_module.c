@@ -1,21 +1,21 @@
-#include "lib/support/file.h"
+#include "lib/ir/files.h"
 #include "quant-opt/pass.h"
 
 static void write_piece(MlirStringRef piece, void *stream) {
   fwrite(piece.data, 1, piece.length, stream);
 }
 
+static void print_module(FILE *stream, const void *module) {
+  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
+  mlirOpPrintingFlagsEnableDebugInfo(flags, /*enable=*/true, /*prettyForm=*/false);
+  mlirOperationPrintWithFlags(*(const MlirOperation *)module, flags, write_piece, stream);
+  mlirOpPrintingFlagsDestroy(flags);
+}
+
 static bool run(qo_builder *b, MlirOperation module) {
   const char *path = qo_option_string(b->options, "path");
   if (!*path) return qo_error_at(b->loc, "-quant-write-module needs path=FILE");
-  qo_error error;
-  qo_output *output = qo_output_open(path, &error);
-  if (!output) return qo_error_at(b->loc, "%s", error.message);
-  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
-  mlirOpPrintingFlagsEnableDebugInfo(flags, /*enable=*/true, /*prettyForm=*/false);
-  mlirOperationPrintWithFlags(module, flags, write_piece, qo_output_stream(output));
-  mlirOpPrintingFlagsDestroy(flags);
-  return qo_output_commit(output, &error) || qo_error_at(b->loc, "%s", error.message);
+  return qo_write_output_file(b->loc, path, "a copy of the module", print_module, &module);
 }
 
 const qo_pass_def qo_write_module_pass = {

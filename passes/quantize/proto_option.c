@@ -1,5 +1,7 @@
 #include "passes/quantize/proto_option.h"
 
+#include "lib/ir/files.h"
+
 #include <string.h>
 
 static const char *inline_name(qo_builder *b, const char *name) {
@@ -23,6 +25,7 @@ const void *qo_proto_option(qo_builder *b, const char *name,
   } else if (*text && qo_option_is_set(b->options, text_name)) {
     qo_fail(&error, "give either %s or %s, not both", name, text_name);
   } else {
+    if (!qo_add_input_file(b->loc, path, "the options")) return NULL;
     message = qo_proto_parse_file(b->arena, type, path, NULL, &error);
   }
   if (!message) qo_error_at(b->loc, "%s", error.message);

@@ -97,13 +97,14 @@ SCRATCH_TEST(histogram_methods_cut_off_stray_values) {
 SCRATCH_TEST(statistics_come_back_from_a_file) {
   qo_statistics_map written = {0}, read = {0};
   qo_collector collector = {0};
-  const char *const ids[] = {"b", "a", "b"}, *path = scratch_path(s, "statistics.pb");
+  const char *const ids[] = {"b", "a", "b"};
   for (int i = 0; i < 3; ++i) {
     qo_collector_add(&collector, (qo_range){0, i}, NULL, 0);
     qo_statistics_set(&s->arena, &written, ids[i],
                       qo_collector_statistics(&s->arena, &collector, QO_CALIBRATE_MIN_MAX));
   }
-  assert_true(qo_statistics_write(path, &written, &s->error));
+  qo_string bytes = qo_statistics_encode(&s->arena, &written);
+  const char *path = scratch_write(s, "statistics.pb", bytes.text, bytes.length);
   assert_true(qo_statistics_read(&s->arena, path, &read, &s->error));
   assert_range(s, qo_statistics_find(&read, "a"), QO_CALIBRATE_MIN_MAX, 0, 1);
   assert_range(s, qo_statistics_find(&read, "b"), QO_CALIBRATE_MIN_MAX, 0, 2);

@@ -12,12 +12,12 @@ static qo_tensor *counting(scratch *s, int64_t count) {
 }
 
 static const char *write_dump(scratch *s, qo_tensor *const *tensors, int64_t count) {
-  const char *path = scratch_path(s, "x.pb");
-  qo_dump_writer *writer = qo_dump_create(path, &s->error);
+  qo_dump_writer *writer = qo_dump_create(&s->arena, scratch_open(s, "x.pb"), &s->error);
   for (int64_t i = 0; i < count; ++i)
     assert_true(qo_dump_append(s->ws, writer, tensors[i], &s->error));
-  assert_true(qo_dump_commit(writer, &s->error));
-  return path;
+  assert_true(qo_dump_finish(writer, &s->error));
+  scratch_commit(s);
+  return scratch_path(s, "x.pb");
 }
 
 // -1 on failure.
@@ -73,35 +73,37 @@ SCRATCH_TEST(writers_can_outnumber_open_files) {
   assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
   assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){256, usual.rlim_max}), 0);
   qo_dump_writer *writers[WRITERS];
-  const char *path = NULL;
   for (int i = 0; i < WRITERS; ++i) {
-    path = scratch_path(s, qo_arena_printf(&s->arena, "%d.pb", i));
-    writers[i] = qo_dump_create(path, &s->error);
+    qo_output *output = scratch_open(s, qo_arena_printf(&s->arena, "%d.pb", i));
+    writers[i] = qo_dump_create(&s->arena, output, &s->error);
     assert_non_null(writers[i]);
   }
   for (int i = 0; i < 2 * WRITERS; ++i)
     assert_true(qo_dump_append(s->ws, writers[i % WRITERS], counting(s, 4), &s->error));
-  for (int i = 0; i < WRITERS; ++i) assert_true(qo_dump_commit(writers[i], &s->error));
+  for (int i = 0; i < WRITERS; ++i) assert_true(qo_dump_finish(writers[i], &s->error));
+  scratch_commit(s);
   assert_int_equal(setrlimit(RLIMIT_NOFILE, &usual), 0);
-  assert_int_equal(count_records(s, path, INT64_MAX), 2);
+  assert_int_equal(count_records(s, scratch_path(s, "299.pb"), INT64_MAX), 2);
 }
 
 SCRATCH_TEST(full_disk_is_reported) {
-  qo_dump_writer *writer = qo_dump_create("/dev/full", &s->error);
+  qo_output *output = qo_output_open(s->files, "/dev/full", "a dump", &s->error);
+  qo_dump_writer *writer = qo_dump_create(&s->arena, output, &s->error);
   assert_false(qo_dump_append(s->ws, writer, counting(s, 100000), &s->error));
   assert_error_contains(s, "No space left");
-  qo_dump_discard(writer);
 }
 
 SCRATCH_TEST(names_and_order_come_back) {
   const char *func_name, *node_name;
   assert_true(qo_quant_unit_read(&s->arena, s->folder, &func_name, &node_name, &s->error));
   assert_string_equal(node_name, "");
-  assert_true(qo_quant_unit_write(s->folder, "f", "n", &s->error));
+  assert_true(qo_quant_unit_write(s->files, s->folder, "f", "n", &s->error));
+  scratch_commit(s);
   assert_string_equal(scratch_read(s, scratch_path(s, "quant_unit.pb")).text, "\x12\1n\x1A\1f");
 
   qo_layer_order order = {.at = (const char *[]){"b", "a c"}, .count = 2};
-  assert_true(qo_layer_order_write(s->folder, &order, &s->error));
+  assert_true(qo_layer_order_write(s->files, s->folder, &order, &s->error));
+  scratch_commit(s);
   assert_true(qo_layer_order_read(&s->arena, s->folder, &order, &s->error));
   assert_int_equal(order.count, 2);
   assert_string_equal(order.at[1], "a c");

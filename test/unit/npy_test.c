@@ -88,10 +88,11 @@ SCRATCH_TEST(errors_name_the_cause) {
 
 SCRATCH_TEST(samples_are_stacked_and_bf16_is_widened) {
   const char *path = scratch_path(s, "y.npy");
-  qo_npy_writer *writer = qo_npy_create(path, 2, &s->error);
-  assert_true(qo_npy_append(s->ws, writer, qo_scalar(s->ws, QO_BF16, 3), &s->error));
-  assert_true(qo_npy_append(s->ws, writer, qo_scalar(s->ws, QO_BF16, -4), &s->error));
-  assert_true(qo_npy_commit(writer, &s->error));
+  qo_npy_writer writer = {.output = scratch_open(s, "y.npy"), .sample_count = 2};
+  assert_true(qo_npy_append(s->ws, &writer, qo_scalar(s->ws, QO_BF16, 3), &s->error));
+  assert_true(qo_npy_append(s->ws, &writer, qo_scalar(s->ws, QO_BF16, -4), &s->error));
+  assert_true(qo_npy_finish(&writer, &s->error));
+  scratch_commit(s);
   qo_string bytes = scratch_read(s, path);
   assert_int_equal(bytes.length, 128 + 8);
   assert_true(qo_str_starts_with(bytes.text + 10,
@@ -101,11 +102,12 @@ SCRATCH_TEST(samples_are_stacked_and_bf16_is_widened) {
 
 SCRATCH_TEST(incomplete_array_replaces_nothing) {
   const char *path = scratch_write(s, "y.npy", "old", 3);
-  qo_npy_writer *writer = qo_npy_create(path, 2, &s->error);
-  assert_true(qo_npy_append(s->ws, writer, qo_scalar(s->ws, QO_F32, 1), &s->error));
-  assert_false(qo_npy_append(s->ws, writer, qo_scalar(s->ws, QO_I32, 1), &s->error));
+  qo_npy_writer writer = {.output = scratch_open(s, "y.npy"), .sample_count = 2};
+  assert_true(qo_npy_append(s->ws, &writer, qo_scalar(s->ws, QO_F32, 1), &s->error));
+  assert_false(qo_npy_append(s->ws, &writer, qo_scalar(s->ws, QO_I32, 1), &s->error));
   assert_error_contains(s, "sample 1 is tensor<i32>, but sample 0 is tensor<f32>");
-  assert_false(qo_npy_commit(writer, &s->error));
+  assert_false(qo_npy_finish(&writer, &s->error));
+  scratch_commit(s);
   assert_string_equal(scratch_read(s, path).text, "old");
 }
 

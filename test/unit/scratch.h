@@ -4,11 +4,13 @@
 
 #include "unit.h"
 
+#include "lib/support/run_files.h"
 #include "quant-opt/tensor.h"
 
 typedef struct {
   qo_arena arena;
   qo_workspace *ws;
+  qo_run_files *files;
   char *folder;
   qo_error error;
 } scratch;
@@ -24,6 +26,9 @@ int scratch_create(void **state);
 int scratch_destroy(void **state);
 
 const char *scratch_path(scratch *s, const char *name);
+qo_output *scratch_open(scratch *s, const char *name);
+// Commits the outputs, and begins another run.
+void scratch_commit(scratch *s);
 // Returns the path.
 const char *scratch_write(scratch *s, const char *name, const void *bytes, size_t size);
 qo_string scratch_read(scratch *s, const char *path);

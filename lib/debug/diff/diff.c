@@ -22,7 +22,7 @@ static void *measure_queued_layers(void *argument) {
   layer_queue *queue = argument;
   for (int64_t i; (i = queue->next++) < queue->report->layers.count;)
     if (queue->report->layers.at[i].status == QO_LAYER_COMPARED)
-      qo_diff_measure(queue->report->options, &queue->report->layers.at[i]);
+      qo_diff_measure(queue->report, &queue->report->layers.at[i]);
   return NULL;
 }
 
@@ -39,6 +39,9 @@ static void measure_layers(qo_diff_report *report) {
 
 // Returns the number of faulty layers.
 static int64_t print_problems(qo_diff_report *report) {
+  for (int64_t i = 0; i < report->warnings.count; ++i)
+    fprintf(stderr, "quant-diff: warning: %s\n",
+            qo_printable(&report->arena, report->warnings.at[i]));
   int64_t faulty = 0;
   for (int64_t i = 0; i < report->layers.count; ++i) {
     const qo_diff_layer *layer = &report->layers.at[i];
@@ -83,14 +86,15 @@ static bool check_floor(const qo_diff_report *report, qo_error *error) {
 }
 
 static bool compare(qo_diff_report *report, qo_error *error) {
-  const char *export_dir = report->options->export_dir;
   if (!qo_diff_pair(report, error)) return false;
-  if (export_dir && !qo_make_directories(export_dir, error)) return false;
   measure_layers(report);
+  for (int64_t i = 0; i < report->layers.count; ++i)
+    if (report->layers.at[i].failed_to_export)
+      return qo_fail(error, "%s", report->layers.at[i].problem);
   qo_diff_diagnose(report);
   int64_t faulty = print_problems(report);
   if (!report->ranking.count) return qo_fail(error, "no layer could be compared");
-  if (!present(report, error)) return false;
+  if (!present(report, error) || !qo_run_files_commit(report->files, error)) return false;
   if (faulty)
     return qo_fail(error, "the report lacks %" PRId64 " of %" PRId64 " layers", faulty,
                    report->layers.count);
@@ -98,9 +102,10 @@ static bool compare(qo_diff_report *report, qo_error *error) {
 }
 
 bool qo_diff_run(const qo_diff_options *options, qo_error *error) {
-  qo_diff_report report = {.options = options};
+  qo_diff_report report = {.options = options, .files = qo_run_files_begin(NULL)};
   bool ok = compare(&report, error);
   for (int64_t i = 0; i < report.layers.count; ++i) qo_arena_clear(&report.layers.at[i].arena);
+  qo_run_files_end(report.files);
   qo_arena_clear(&report.arena);
   return ok;
 }

@@ -13,6 +13,7 @@ typedef struct {
   double min_sqnr;                    // -INFINITY for no floor.
   bool has_channel_axis;              // Otherwise the last axis holds the channels.
   int64_t channel_axis;
+  bool allows_any_inputs; // Pairs dumps even if they are of different ones.
   int64_t max_dump_bytes;
 } qo_diff_options;
 

@@ -16,11 +16,12 @@ enum { MAX_CHANNELS = 1 << 18 };
 
 typedef struct {
   const qo_diff_options *options;
+  qo_run_files *files;
   qo_diff_layer *layer;
   qo_workspace *ws;
   qo_error *error;
   qo_level_set levels;
-  qo_npy_writer *exports[QO_SIDES];
+  qo_npy_writer exports[QO_SIDES];
 } measurement;
 
 typedef struct {
@@ -171,25 +172,34 @@ static void fill_histogram(qo_range range, const float *values, int64_t count, i
 }
 
 // Named after the layer's folder, which can be no more than one component of a path.
-static const char *export_path(measurement *m, int side, const char *suffix) {
+static qo_output *open_export(measurement *m, int side, const char *suffix) {
   enum { MAX_NAME = 200 };
-  static const char *const sides[][QO_SIDES] = {{"unquantized", "quantized"}, {"a", "b"}};
+  static const char *const kinds[] = {"unquantized", "quantized"}, *const runs[] = {"a", "b"};
   qo_diff_layer *layer = m->layer;
   const char *name = layer->name;
   if (strlen(name) > MAX_NAME)
     name = qo_arena_printf(&layer->arena, "%.*s~%" PRId64, MAX_NAME, name, layer->position);
-  return qo_arena_printf(&layer->arena, "%s/%s.%s%s.npy", m->options->export_dir, name,
-                         sides[m->options->other_dir != NULL][side], suffix);
+  const char *const *names_of_sides = m->options->other_dir ? runs : kinds;
+  name = qo_arena_printf(&layer->arena, "%s.%s%s.npy", name, names_of_sides[side], suffix);
+  return qo_output_open_in(m->files, m->options->export_dir, name, "an exported dump", m->error);
 }
 
+// Samples of different shapes get a file each.
 static bool export_sample(measurement *m, const sample *s, int side) {
+  qo_npy_writer *writer = &m->exports[side];
   if (m->layer->shape_varies) {
     const char *suffix = qo_arena_printf(&m->layer->arena, ".%" PRId64, s->index);
-    return qo_npy_write(m->ws, export_path(m, side, suffix), s->tensors[side], m->error);
+    *writer =
+        (qo_npy_writer){.output = open_export(m, side, suffix), .sample_count = QO_NPY_UNSTACKED};
+  } else if (s->index == 0) {
+    *writer =
+        (qo_npy_writer){.output = open_export(m, side, ""), .sample_count = m->layer->samples};
   }
-  if (!m->exports[side])
-    m->exports[side] = qo_npy_create(export_path(m, side, ""), m->layer->samples, m->error);
-  return m->exports[side] && qo_npy_append(m->ws, m->exports[side], s->tensors[side], m->error);
+  bool is_last = m->layer->shape_varies || s->index == m->layer->samples - 1;
+  bool ok = writer->output && qo_npy_append(m->ws, writer, s->tensors[side], m->error) &&
+            (!is_last || qo_npy_finish(writer, m->error));
+  m->layer->failed_to_export = !ok;
+  return ok;
 }
 
 static bool look_closer(measurement *m, const sample *s) {
@@ -205,14 +215,7 @@ static bool look_closer(measurement *m, const sample *s) {
 
 static bool read_again(measurement *m) {
   if (m->options->html_path) lay_out_histograms(m->layer);
-  bool ok = for_each_sample(m, look_closer);
-  for (int side = 0; side < QO_SIDES; ++side) {
-    if (ok && m->exports[side])
-      ok = qo_npy_commit(m->exports[side], m->error);
-    else
-      qo_npy_discard(m->exports[side]);
-  }
-  return ok;
+  return for_each_sample(m, look_closer);
 }
 
 static bool measure(measurement *m) {
@@ -231,10 +234,13 @@ static bool measure(measurement *m) {
   return !needs_more || read_again(m);
 }
 
-void qo_diff_measure(const qo_diff_options *options, qo_diff_layer *layer) {
+void qo_diff_measure(const qo_diff_report *report, qo_diff_layer *layer) {
   qo_error error;
-  measurement m = {
-      .options = options, .layer = layer, .ws = qo_workspace_create(), .error = &error};
+  measurement m = {.options = report->options,
+                   .files = report->files,
+                   .layer = layer,
+                   .ws = qo_workspace_create(),
+                   .error = &error};
   if (!measure(&m)) {
     if (layer->status == QO_LAYER_COMPARED) layer->status = QO_LAYER_FAULTY;
     layer->problem = qo_arena_printf(&layer->arena, "%s", error.message);

@@ -1,6 +1,5 @@
 // The report as one web page: page.html, with its style, its data and its script put in.
 #include "lib/debug/diff/report.h"
-#include "lib/support/file.h"
 
 #include <stdlib.h>
 
@@ -27,7 +26,7 @@ static void write_inert(const char *json, FILE *stream) {
 bool qo_diff_write_page(const qo_diff_report *report, const char *path, qo_error *error) {
   char *json = qo_diff_json(report, true);
   if (!json) return qo_fail(error, "out of memory");
-  qo_output *output = qo_output_open(path, error);
+  qo_output *output = qo_output_open(report->files, path, "the page", error);
   if (output) {
     FILE *stream = qo_output_stream(output);
     fprintf(stream, "%s<style>\n%s</style>\n<script id=\"data\" type=\"application/json\">",
@@ -36,5 +35,5 @@ bool qo_diff_write_page(const qo_diff_report *report, const char *path, qo_error
     fprintf(stream, "</script>\n<script>\n%s</script>\n", (const char *)SCRIPT);
   }
   free(json);
-  return output && qo_output_commit(output, error);
+  return output && qo_output_close(output, error);
 }

@@ -4,6 +4,7 @@
 
 #include "lib/debug/diff/diff.h"
 #include "lib/quant/metrics.h"
+#include "lib/support/run_files.h"
 #include "quant-opt/dims.h"
 
 #include <stdio.h>
@@ -26,9 +27,11 @@ typedef struct {
   const char *node_name, *func_name;
   const char *label; // The node name if there is one, else `name`.
   const char *paths[QO_SIDES];
+  const char *inputs[QO_SIDES]; // Their fingerprints, or NULL.
   int64_t position;
   qo_layer_status status;
   const char *problem; // Why it was not compared.
+  bool failed_to_export;
 
   // From measuring.
   int64_t samples;
@@ -53,6 +56,8 @@ typedef struct {
 typedef struct {
   qo_arena arena;
   const qo_diff_options *options;
+  qo_run_files *files;
+  QO_LIST(const char *) warnings;           // About no single layer.
   QO_LIST(qo_diff_layer) layers;            // By position.
   bool knows_order;                         // Whether that is the order of execution.
   QO_LIST(const char *) unpaired[QO_SIDES]; // Of two runs, the probes that only one has.
@@ -62,7 +67,7 @@ typedef struct {
 // Finds the layers and their files.
 bool qo_diff_pair(qo_diff_report *report, qo_error *error);
 // Reads a layer's dumps, and exports them if asked to. A failure goes into the layer's status.
-void qo_diff_measure(const qo_diff_options *options, qo_diff_layer *layer);
+void qo_diff_measure(const qo_diff_report *report, qo_diff_layer *layer);
 // Looks for causes, and ranks the layers.
 void qo_diff_diagnose(qo_diff_report *report);
 

@@ -1,7 +1,7 @@
 // Writes a failing case as a lit test, which passes once the pass is mended.
 #include "lib/debug/numerics/check.h"
+#include "lib/ir/files.h"
 #include "lib/ir/registry.h"
-#include "lib/support/file.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -54,11 +54,7 @@ static void write_piece(MlirStringRef piece, void *out) {
   fwrite(piece.data, 1, piece.length, out);
 }
 
-bool qo_write_reproducer(qo_test_case test, const char *summary, const char *path,
-                         qo_error *error) {
-  qo_output *output = qo_output_open(path, error);
-  if (!output) return false;
-  FILE *out = qo_output_stream(output);
+static void print_reproducer(FILE *out, qo_test_case test, const char *summary) {
   qo_arena arena = {0};
   print_command(out, &arena, test);
   qo_arena_clear(&arena);
@@ -75,5 +71,14 @@ bool qo_write_reproducer(qo_test_case test, const char *summary, const char *pat
   mlirOperationPrintWithFlags(test.module, flags, write_piece, out);
   mlirOpPrintingFlagsDestroy(flags);
   fputc('\n', out);
-  return qo_output_commit(output, error);
+}
+
+bool qo_write_reproducer(qo_test_case test, const char *summary, const char *path,
+                         qo_error *error) {
+  qo_run_files *files = qo_run_files_begin(qo_context_files(qo_context(test.module)));
+  qo_output *output = qo_output_open(files, path, "the reproducer", error);
+  if (output) print_reproducer(qo_output_stream(output), test, summary);
+  bool ok = output && qo_output_publish(output, error);
+  qo_run_files_end(files);
+  return ok;
 }

@@ -10,6 +10,7 @@
 // FILES-NEXT: logs/later/quantized_tensor_data.pb
 // FILES-NEXT: logs/later/unquantized_tensor_data.pb
 // FILES-NEXT: logs/layers.txt
+// FILES-NEXT: logs/manifest.pbtxt
 // FILES-NOT:  {{.}}
 // RUN: printf 'later\nearly\n' | cmp - logs/layers.txt
 
@@ -38,9 +39,9 @@
 // SUFFIX: will not replace 'logs/early/own.txt', whose name does not end in .pb
 // RUN: grep -x precious logs/early/own.txt
 
-// A run that fails leaves no file.
+// A run that fails leaves nothing.
 // RUN: sed 's|dense<true>|dense<false>|' %s | not quant-run - --log-dir=failed
-// RUN: find failed -type f | count 0
+// RUN: test ! -e failed
 
 func.func @main() {
   %x = arith.constant dense<[10.0, -10.0]> : tensor<2xf32>

@@ -14,14 +14,51 @@
 // AVERAGE: {max = 2.000000e+00 : f32, min = -1.000000e+00 : f32}
 // AVERAGE: {max = 4.000000e+00 : f32, min = -4.000000e+00 : f32}
 
-// Saved statistics are used instead of the data, under any file name, unless that is forced.
-// RUN: %{aggregate} -quant-calibrate=statistics=saved | FileCheck %s
-// RUN: mv saved/statistics.pb saved/0.pb
-// RUN: %{aggregate} -quant-calibrate='data=wide.npy statistics=saved' | FileCheck %s
-// RUN: %{aggregate} -quant-calibrate='data=wide.npy statistics=saved force=true' \
-// RUN:   | FileCheck %s --check-prefix=FORCED
-// RUN: %{aggregate} -quant-calibrate=statistics=saved | FileCheck %s --check-prefix=FORCED
-// FORCED: {max = 5.000000e+01 : f32, min = -5.000000e+01 : f32}
+// Saved statistics are reused without data, or with the same.
+// DEFINE: %{saved} = %{aggregate} -quant-calibrate='statistics=saved
+// RUN: %{saved}' 2> log | FileCheck %s
+// RUN: grep -q "'saved' held statistics of this model: reused them" log
+// RUN: %npy same.npy '<f8' 2,1,2  1 -2  3 0
+// RUN: %{saved} data=same.npy' 2> log | FileCheck %s
+// RUN: grep -q 'of this model, data and method: reused them' log
+// RUN: %{saved} data=x.npy force=true' 2>&1 | grep 'calibrated anew'
+// RUN: not %{saved} data=missing.npy' 2>&1 | grep "cannot read 'missing.npy'"
+
+// Another name or layout is the same model, and another weight is not.
+// DEFINE: %{rest} = -quant-lift-quantizable-spots-as-functions -quant-insert-custom-aggregation-ops
+// RUN: quant-opt %s -emit-bytecode | quant-opt %{rest} -quant-calibrate=statistics=saved | FileCheck %s
+// RUN: sed 's/0.0, 4.0/0.0, 5.0/' %s > other.mlir
+// RUN: not quant-opt other.mlir %{rest} -quant-calibrate=statistics=saved 2>&1 \
+// RUN:   | grep "the statistics in 'saved' are of another model"
+// RUN: cp -r saved copy && quant-opt other.mlir %{rest} -quant-calibrate='statistics=copy data=x.npy' \
+// RUN:   2> log | grep 'min = -1.000000e+01' && grep -q 'of another model: calibrated anew' log
+
+// A fingerprint speaks only for the statistics that it was saved with.
+// RUN: cp saved/statistics.pb copy && quant-opt other.mlir %{rest} \
+// RUN:   -quant-calibrate='statistics=copy data=x.npy' 2>&1 | grep 'without a fingerprint: calibrated'
+
+// RUN: %{saved} data=wide.npy' 2> log | FileCheck %s --check-prefix=WIDE
+// RUN: grep -q 'of other data: calibrated anew' log
+// WIDE: {max = 5.000000e+01 : f32, min = -5.000000e+01 : f32}
+// RUN: %{aggregate}='calibration-method=HISTOGRAM_MSE_SYMMETRIC num-bins=8' \
+// RUN:   -quant-calibrate='statistics=saved data=wide.npy' -o /dev/null
+// RUN: %{aggregate}='calibration-method=HISTOGRAM_MSE_SYMMETRIC num-bins=16' \
+// RUN:   -quant-calibrate='statistics=saved data=wide.npy' 2>&1 | grep 'another method: calibrated'
+
+// Those without a fingerprint, under any file name, stand in for data but not for other data.
+// RUN: mv saved/statistics.pb saved/0.pb && rm saved/fingerprint.pbtxt
+// RUN: %{saved}' 2> log | FileCheck %s --check-prefix=WIDE
+// RUN: grep -q 'without a fingerprint: reused them' log
+// RUN: %{saved} data=x.npy' | FileCheck %s
+// RUN: %{saved}' | FileCheck %s
+
+// Pipelines that note the model first can share statistics. The note does not stay.
+// RUN: quant-opt %s -quant-ptq='calibration=x.npy statistics=shared' | not grep fingerprint
+// RUN: quant-opt %s -quant-fingerprint-model %{rest} -quant-calibrate=statistics=shared | FileCheck %s
+
+// A later pass of the same run finds them, and a run that fails saves none.
+// RUN: quant-opt %s -quant-ptq='calibration=x.npy statistics=search min-sqnr=1' 2>&1 | grep 'reused them'
+// RUN: not quant-opt %s -quant-ptq='calibration=x.npy statistics=failed min-sqnr=1e9' && test ! -e failed
 
 // RUN: not %{aggregate}=calibration-method=HISTOGRAM_PERCENTILE -quant-calibrate=statistics=saved \
 // RUN:   2>&1 | FileCheck %s --check-prefix=MISSING
