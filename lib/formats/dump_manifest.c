@@ -73,27 +73,25 @@ static bool remove_run(qo_run_files *files, qo_arena *arena, const char *log_dir
 }
 
 // The name of the order's file does not end in .pb, so it gives way only if it is evidently ours: a
-// list of folders beside it.
-static bool lists_folders(qo_arena *arena, const char *log_dir) {
+// list of folders that are beside it, or were.
+static bool lists_layers(qo_arena *arena, const char *log_dir, const Qo__DumpManifest *before) {
   qo_layer_order order;
   qo_error ignored;
-  bool is_list = qo_layer_order_read(arena, log_dir, &order, &ignored);
+  if (!qo_layer_order_read(arena, log_dir, &order, &ignored)) return false;
   for (int64_t i = 0; i < order.count; ++i)
-    is_list = is_list && qo_is_folder(qo_path_in(arena, log_dir, order.at[i]));
-  return is_list;
+    if (!qo_is_folder(qo_path_in(arena, log_dir, order.at[i])) &&
+        !qo_dump_manifest_find(before, order.at[i], NULL))
+      return false;
+  return true;
 }
 
 static bool write_order(qo_run_files *files, qo_arena *arena, const char *log_dir,
-                        Qo__DumpManifest *manifest, qo_error *error) {
+                        const Qo__DumpManifest *before, const Qo__DumpRun *run, qo_error *error) {
   const char *path = qo_path_in(arena, log_dir, QO_LAYER_ORDER_FILE);
-  const Qo__DumpRun *run = manifest->runs[0];
   struct stat status;
-  if (lstat(path, &status) != 0)
-    manifest->wrote_layer_order = run->n_folders > 1; // One layer needs no order.
-  else
-    manifest->wrote_layer_order =
-        S_ISREG(status.st_mode) && (manifest->wrote_layer_order || lists_folders(arena, log_dir));
-  if (!manifest->wrote_layer_order) return true;
+  bool exists = lstat(path, &status) == 0;
+  if (exists && !(S_ISREG(status.st_mode) && lists_layers(arena, log_dir, before))) return true;
+  if (!exists && run->n_folders < 2) return true;
   qo_layer_order order = {0};
   for (size_t i = 0; i < run->n_folders; ++i) QO_PUSH(arena, &order, run->folders[i]->name);
   return qo_layer_order_write(files, log_dir, &order, error);
@@ -117,7 +115,7 @@ static bool replace(qo_run_files *files, qo_arena *arena, const char *log_dir, Q
   next.n_runs = kept ? 2 : 1;
   for (size_t i = 0; i < manifest->n_runs; ++i)
     if (!remove_run(files, arena, log_dir, manifest->runs[i], &next, error)) return false;
-  if (!write_order(files, arena, log_dir, &next, error)) return false;
+  if (!write_order(files, arena, log_dir, manifest, run, error)) return false;
   const char *text = qo_proto_print(arena, &next.base);
   return qo_output_fill(
       qo_output_open_in(files, log_dir, QO_DUMP_MANIFEST_FILE, "the list of dumps", error), text,

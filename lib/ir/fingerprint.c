@@ -8,6 +8,7 @@
 
 typedef struct {
   qo_arena arena;
+  const char *const *observers;
   qo_hash *hash;
   qo_map numbers; // Of values, in the order in which they first appear.
   int64_t value_count;
@@ -66,6 +67,12 @@ static void add_attrs(hasher *h, MlirOperation op) {
 static void add_regions(hasher *h, MlirOperation op);
 
 static void add_op(hasher *h, MlirOperation op) {
+  if (qo_str_index(qo_name(op), h->observers) >= 0) {
+    if (qo_operand_count(op) && qo_result_count(op))
+      qo_map_set(&h->arena, &h->numbers, qo_result(op, 0).ptr,
+                 qo_map_get(&h->numbers, qo_operand(op, 0).ptr));
+    return;
+  }
   qo_hash_add_text(h->hash, qo_name(op));
   qo_hash_add_number(h->hash, qo_operand_count(op));
   for (int64_t i = 0; i < qo_operand_count(op); ++i) add_value(h, qo_operand(op, i));
@@ -86,8 +93,9 @@ static void add_regions(hasher *h, MlirOperation op) {
     }
 }
 
-const char *qo_module_fingerprint(qo_arena *arena, MlirOperation module) {
-  hasher h = {0};
+const char *qo_module_fingerprint(qo_arena *arena, MlirOperation module,
+                                  const char *const *observers) {
+  hasher h = {.observers = observers};
   h.hash = qo_hash_create(&h.arena);
   add_regions(&h, module);
   const char *digits = qo_hash_digits(arena, h.hash);

@@ -11,6 +11,8 @@
 
 // A hash of the ops within `module`, with their types, attributes and connections. Locations, and
 // whether it was text or bytecode, make no difference. Stored files hold it, so it must not change.
-const char *qo_module_fingerprint(qo_arena *arena, MlirOperation module);
+// Ops named in `observers` are left out, and their first result counts as their first operand.
+const char *qo_module_fingerprint(qo_arena *arena, MlirOperation module,
+                                  const char *const *observers);
 
 #endif

@@ -1,10 +1,11 @@
 #include "lib/ir/fingerprint.h"
+#include "passes/pipelines/saved_statistics.h"
 #include "quant-opt/pass.h"
 
 static bool run(qo_builder *b, MlirOperation module) {
   bool pairs_twins = qo_option_is(b->options, "for", "dumps");
   qo_set_attr(b, module, pairs_twins ? QO_TWINS_FINGERPRINT_ATTR : QO_SOURCE_FINGERPRINT_ATTR,
-              qo_string_attr(b->context, qo_module_fingerprint(b->arena, module)));
+              qo_string_attr(b->context, qo_model_fingerprint(b, module)));
   return true;
 }
 

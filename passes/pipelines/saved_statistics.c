@@ -16,9 +16,15 @@
 
 static const char STATISTICS_ROLE[] = "the statistics", FINGERPRINT_ROLE[] = "their fingerprint";
 
+const char *qo_model_fingerprint(qo_builder *b, MlirOperation module) {
+  return qo_module_fingerprint(
+      b->arena, module,
+      QO_NAMES("tf.CustomAggregator", "tf.CalibrationStatisticsSaver", "tf.DumpTensor"));
+}
+
 const char *qo_take_model_fingerprint(qo_builder *b, MlirOperation module) {
   const char *noted = qo_attr_string(module, QO_SOURCE_FINGERPRINT_ATTR);
-  if (!noted || !*noted) return qo_module_fingerprint(b->arena, module);
+  if (!noted || !*noted) return qo_model_fingerprint(b, module);
   qo_set_attr(b, module, QO_SOURCE_FINGERPRINT_ATTR, (MlirAttribute){0});
   return noted;
 }
@@ -147,8 +153,7 @@ bool qo_saved_statistics_finish(qo_builder *b, qo_saved_statistics *saved, bool 
   const char *outcome = !has_changed         ? "reused them"
                         : saved->is_reusable ? "calibrated what they lack"
                                              : "calibrated anew";
-  // A location within the module would have its line quoted.
-  qo_diagnose(MlirDiagnosticRemark, mlirLocationUnknownGet(b->context), "'%s' held %s: %s",
-              saved->folder, saved->found, outcome);
+  MlirLocation folder = mlirLocationFileLineColGet(b->context, qo_ref(saved->folder), 0, 0);
+  qo_diagnose(MlirDiagnosticRemark, folder, "found %s: %s", saved->found, outcome);
   return true;
 }

@@ -17,6 +17,8 @@ typedef struct {
   const char *found; // What the folder held, as a phrase.
 } qo_saved_statistics;
 
+// The same with and without the ops that calibrate or dump.
+const char *qo_model_fingerprint(qo_builder *b, MlirOperation module);
 // What -quant-fingerprint-model noted, which is removed; else the module's own fingerprint.
 const char *qo_take_model_fingerprint(qo_builder *b, MlirOperation module);
 

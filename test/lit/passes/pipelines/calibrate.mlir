@@ -17,7 +17,7 @@
 // Saved statistics are reused without data, or with the same.
 // DEFINE: %{saved} = %{aggregate} -quant-calibrate='statistics=saved
 // RUN: %{saved}' 2> log | FileCheck %s
-// RUN: grep -q "'saved' held statistics of this model: reused them" log
+// RUN: grep -q "saved:0:0: remark: found statistics of this model: reused them" log
 // RUN: %npy same.npy '<f8' 2,1,2  1 -2  3 0
 // RUN: %{saved} data=same.npy' 2> log | FileCheck %s
 // RUN: grep -q 'of this model, data and method: reused them' log
@@ -58,7 +58,7 @@
 
 // A later pass of the same run finds them, and a run that fails saves none.
 // RUN: quant-opt %s -quant-ptq='calibration=x.npy statistics=search min-sqnr=1' 2>&1 | grep 'reused them'
-// RUN: not quant-opt %s -quant-ptq='calibration=x.npy statistics=failed min-sqnr=1e9' && test ! -e failed
+// RUN: not quant-opt %s -quant-ptq='calibration=x.npy statistics=failed' -o /dev/full && test ! -e failed
 
 // RUN: not %{aggregate}=calibration-method=HISTOGRAM_PERCENTILE -quant-calibrate=statistics=saved \
 // RUN:   2>&1 | FileCheck %s --check-prefix=MISSING
