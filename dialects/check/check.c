@@ -1,6 +1,7 @@
 #include "dialects/check/check.h"
 
 #include "lib/tensor/closeness.h"
+#include "lib/tensor/dtype.h"
 #include "quant-opt/syntax.h"
 
 #include <inttypes.h>
@@ -52,7 +53,7 @@ bool qo_evaluate_check_call(qo_eval *e, const char *target) {
   case EXPECT_ALMOST_EQ: return expect_within(e, actual, expected, 1e-3);
   case EXPECT_CLOSE: return expect_ulps(e, 0, 3);
   default:
-    return expect_within(e, actual, expected, qo_dtype_is_float(actual->dtype) ? 1e-4 : 0) &&
+    return expect_within(e, actual, expected, qo_dtype_is_inexact(actual->dtype) ? 1e-4 : 0) &&
            qo_return(e, qo_scalar(e->ws, QO_I1, 1));
   }
 }

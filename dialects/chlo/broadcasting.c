@@ -71,6 +71,10 @@ static bool evaluate_arithmetic(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_binary(e->ws, kernel, lined_up_input(e, op, 0), lined_up_input(e, op, 1)));
 }
 
+static bool evaluate_complex(qo_eval *e, MlirOperation op) {
+  return qo_return(e, qo_complex(e->ws, lined_up_input(e, op, 0), lined_up_input(e, op, 1)));
+}
+
 static bool evaluate_compare(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_hlo_compare(e, op, lined_up_input(e, op, 0), lined_up_input(e, op, 1)));
 }
@@ -113,7 +117,7 @@ const qo_op_def qo_chlo_broadcasting_ops[] = {
      .infer = infer_compare, .evaluate = evaluate_compare, QO_HLO_SYNTAX(QO_HLO_ALL_TYPES)},
     {"chlo.broadcast_complex", QO_PURE, PAIR(qo_hlo_loose_floats),
      QO_HLO_RESULT(qo_hlo_loose_inexact), QO_INHERENT(AXES), .infer = infer_complex,
-     QO_HLO_SYNTAX(QO_HLO_ALL_TYPES)},
+     .evaluate = evaluate_complex, QO_HLO_SYNTAX(QO_HLO_ALL_TYPES)},
     {"chlo.broadcast_select", QO_PURE,
      QO_OPERANDS({"pred", &qo_bool_tensor}, {"on_true", &qo_hlo_loose_tensor},
                  {"on_false", &qo_hlo_loose_tensor}),

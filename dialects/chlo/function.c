@@ -58,8 +58,6 @@ const qo_op_def qo_chlo_function_ops[] = {
     {PREDICATE("is_pos_inf", evaluate_is_pos_inf)},
     {"chlo._asin_acos_kernel", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_complexes}),
      QO_HLO_RESULT(qo_hlo_complexes), .infer = qo_hlo_infer_elementwise, SYNTAX(0)},
-    {"chlo.conj", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_loose_inexact}),
-     QO_HLO_RESULT(qo_hlo_loose_inexact), .infer = qo_hlo_infer_elementwise,
-     .evaluate = qo_evaluate_identity, SYNTAX(0)},
+    {UNARY("conj", qo_hlo_loose_inexact, QO_CONJUGATE)},
     {0},
 };

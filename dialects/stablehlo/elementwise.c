@@ -115,8 +115,9 @@ static bool evaluate_select(qo_eval *e, MlirOperation op) {
   return qo_hlo_expect_one_shape(e) && qo_evaluate_select(e, op);
 }
 
-static bool evaluate_imag(qo_eval *e, MlirOperation op QO_UNUSED) {
-  return qo_return(e, qo_fill(e->ws, qo_input(e, 0)->dtype, qo_input(e, 0)->shape, 0));
+static bool evaluate_complex(qo_eval *e, MlirOperation op QO_UNUSED) {
+  return qo_hlo_expect_one_shape(e) &&
+         qo_return(e, qo_complex(e->ws, qo_input(e, 0), qo_input(e, 1)));
 }
 
 static bool evaluate_reduce_precision(qo_eval *e, MlirOperation op) {
@@ -203,17 +204,18 @@ const qo_op_def qo_hlo_elementwise_ops[] = {
                    "$attrs : $signature")},
     {"stablehlo.complex", TRAITS,
      QO_OPERANDS({"lhs", &qo_hlo_plain_floats}, {"rhs", &qo_hlo_plain_floats}),
-     QO_HLO_RESULT(qo_hlo_complexes), .infer = infer_complex,
+     QO_HLO_RESULT(qo_hlo_complexes), .infer = infer_complex, .evaluate = evaluate_complex,
      QO_HLO_SYNTAX(" $operands$attrs : $complex_type")},
     {"stablehlo.imag", TRAITS, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
-     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part, .evaluate = evaluate_imag,
-     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part,
+     .evaluate = qo_hlo_evaluate_unary,
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = QO_IMAGINARY_PART)},
     {"stablehlo.is_finite", TRAITS, QO_OPERANDS({"x", &qo_hlo_floats}), QO_HLO_RESULT(qo_hlo_bools),
      .infer = qo_hlo_infer_predicate, .evaluate = qo_hlo_evaluate_unary,
      QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .kernel = QO_IS_FINITE)},
     {"stablehlo.real", TRAITS, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
-     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part, .evaluate = qo_evaluate_identity,
-     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+     QO_HLO_RESULT(qo_hlo_plain_floats), .infer = infer_real_part,
+     .evaluate = qo_hlo_evaluate_unary, QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .kernel = QO_REAL_PART)},
     {"stablehlo.reduce_precision", TRAITS, QO_OPERANDS({"operand", &qo_hlo_floats}),
      QO_HLO_RESULT(qo_hlo_floats),
      QO_INHERENT({"exponent_bits", &qo_i32_kind}, {"mantissa_bits", &qo_i32_kind}),

@@ -1,6 +1,7 @@
-// Solvers, Fourier transforms and random numbers. They are verified, but cannot be executed.
+// Solvers, Fourier transforms and random numbers. Only the transforms can be executed.
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
+#include "quant-opt/eval.h"
 
 //===--- Solvers ------------------------------------------------------------------------------===//
 
@@ -63,6 +64,16 @@ static bool infer_fft(MlirOperation op, MlirType *types, qo_error *error) {
   return true;
 }
 
+static bool evaluate_fft(qo_eval *e, MlirOperation op) {
+  const char *kind = qo_hlo_enum_name(qo_attr(op, "fft_type"));
+  qo_dims lengths = qo_attr_dims(op, "fft_length");
+  qo_tensor *x = qo_input(e, 0);
+  if (qo_str_eq(kind, "FFT")) return qo_return(e, qo_fft(e->ws, x, lengths.count));
+  if (qo_str_eq(kind, "IFFT")) return qo_return(e, qo_inverse_fft(e->ws, x, lengths.count));
+  if (qo_str_eq(kind, "RFFT")) return qo_return(e, qo_real_fft(e->ws, x, lengths));
+  return qo_return(e, qo_inverse_real_fft(e->ws, x, lengths));
+}
+
 //===--- Random numbers -----------------------------------------------------------------------===//
 
 static bool check_rng(MlirOperation op, qo_error *error) {
@@ -105,6 +116,7 @@ const qo_op_def qo_hlo_numerical_ops[] = {
     {"stablehlo.fft", QO_PURE, QO_OPERANDS({"operand", &qo_hlo_plain_inexact}),
      QO_HLO_RESULT(qo_hlo_plain_inexact),
      QO_INHERENT({"fft_type", &fft_type_kind}, {"fft_length", &qo_dims_kind}), .infer = infer_fft,
+     .evaluate = evaluate_fft,
      QO_HLO_SYNTAX(" $operands, type = $fft_type(fft_type), length = $dims(fft_length)"
                    "$attrs : $signature")},
     {"stablehlo.rng",

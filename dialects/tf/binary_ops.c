@@ -78,7 +78,8 @@ static qo_tensor *x_divide_y(qo_workspace *ws, qo_tensor *x, qo_tensor *y) {
 }
 
 static qo_tensor *squared_difference(qo_workspace *ws, qo_tensor *x, qo_tensor *y) {
-  return qo_unary(ws, QO_SQUARE, qo_subtract(ws, x, y));
+  qo_tensor *difference = qo_subtract(ws, x, y);
+  return qo_multiply(ws, difference, qo_unary(ws, QO_CONJUGATE, difference));
 }
 
 // TensorFlow cuts a distance to what the type can be shifted by.

@@ -92,9 +92,9 @@ static void inherit_device(MlirOperation call, MlirOperation op) {
 const qo_dialect_def qo_tf_dialect = {
     .name = "tf",
     .op_tables = QO_OP_TABLES(
-        qo_tf_binary_ops, qo_tf_calibration_ops, qo_tf_call_ops, qo_tf_constant_ops,
-        qo_tf_control_flow_ops, qo_tf_convolution_ops, qo_tf_dump_ops, qo_tf_fake_quant_ops,
-        qo_tf_gather_ops, qo_tf_identity_ops, qo_tf_image_ops, qo_tf_join_ops,
+        qo_tf_binary_ops, qo_tf_calibration_ops, qo_tf_call_ops, qo_tf_complex_ops,
+        qo_tf_constant_ops, qo_tf_control_flow_ops, qo_tf_convolution_ops, qo_tf_dump_ops,
+        qo_tf_fake_quant_ops, qo_tf_gather_ops, qo_tf_identity_ops, qo_tf_image_ops, qo_tf_join_ops,
         qo_tf_normalization_ops, qo_tf_pooling_ops, qo_tf_product_ops, qo_tf_reduction_ops,
         qo_tf_reshape_ops, qo_tf_runtime_ops, qo_tf_shape_ops, qo_tf_slice_ops, qo_tf_table_ops,
         qo_tf_unary_ops, qo_tf_uniform_ops, qo_tf_variable_ops, qo_tf_xla_ops),

@@ -57,6 +57,8 @@ static bool evaluate_matmul(qo_eval *e, MlirOperation op) {
   qo_dims shape = QO_NO_DIMS;
   qo_error error;
   if (!matmul_shape(op, x->shape, y->shape, &shape, &error)) return qo_tf_refuse(e, &error);
+  if (qo_attr_bool(op, "adj_x")) x = qo_unary(e->ws, QO_CONJUGATE, x);
+  if (qo_attr_bool(op, "adj_y")) y = qo_unary(e->ws, QO_CONJUGATE, y);
   return qo_return(
       e, qo_matmul(e->ws, x, y, transposes(op, 0), transposes(op, 1), qo_output_dtype(e, 0)));
 }

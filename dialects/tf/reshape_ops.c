@@ -132,12 +132,13 @@ static bool infer_transpose(MlirOperation op, MlirType *types, qo_error *error) 
          qo_tf_set_shape(types, qo_dims_pick(shape, permutation), error);
 }
 
-static bool evaluate_transpose(qo_eval *e, MlirOperation op QO_UNUSED) {
+static bool evaluate_transpose(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0);
   qo_dims permutation;
   qo_error error;
   if (!qo_input_dims(e, 1, &permutation)) return false;
   if (!resolve_permutation(&permutation, x->shape.count, &error)) return qo_tf_refuse(e, &error);
+  if (qo_is(op, "tf.ConjugateTranspose")) x = qo_unary(e->ws, QO_CONJUGATE, x);
   return qo_return(e, qo_transpose(e->ws, x, permutation));
 }
 
@@ -260,6 +261,12 @@ const qo_op_def qo_tf_reshape_ops[] = {
      .infer = infer_transpose,
      .evaluate = evaluate_transpose,
      .fold = fold_transpose},
+    {.name = "tf.ConjugateTranspose",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"x", &qo_any_tensor}, {"perm", &qo_tf_integers}),
+     .results = QO_RESULTS({"y", &qo_any_tensor}),
+     .infer = infer_transpose,
+     .evaluate = evaluate_transpose},
     {.name = "tf.ReverseV2",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"tensor", &qo_any_tensor}, {"axis", &qo_tf_integers}),

@@ -37,7 +37,7 @@ qo_tensors qo_tensors_slice(qo_tensors tensors, int64_t first, int64_t end);
 //===--- Types and attributes -----------------------------------------------------------------===//
 
 // How the elements of `type` are held: for a quantized type its storage, for `index` QO_I64. False
-// for elements that no tensor can hold, such as complex numbers.
+// for elements that no tensor can hold, such as f80.
 bool qo_dtype_of(MlirType type, qo_dtype *out_dtype);
 // Signed integers become signless.
 MlirType qo_dtype_type(MlirContext context, qo_dtype dtype);

@@ -14,7 +14,9 @@ extern "C" {
 #endif
 
 //===--- Elementwise --------------------------------------------------------------------------===//
-// Operands have one element type, and broadcast as in NumPy. Integers wrap at their width.
+// Operands have one element type, and broadcast as in NumPy. Integers wrap at their width. Complex
+// numbers take the arithmetic and the elementary functions of floats, and are ordered by their real
+// parts first. Their QO_ABS is a float.
 
 typedef enum {
   // Integers and floats.
@@ -63,6 +65,10 @@ typedef enum {
   QO_LGAMMA,
   QO_DIGAMMA,
   QO_BESSEL_I1E,
+  // Any type. The first two make floats of complex numbers.
+  QO_REAL_PART,
+  QO_IMAGINARY_PART,
+  QO_CONJUGATE,
 } qo_unary_op;
 
 typedef enum {
@@ -106,6 +112,8 @@ qo_tensor *qo_divide(qo_workspace *ws, qo_tensor *a, qo_tensor *b);
 qo_tensor *qo_maximum(qo_workspace *ws, qo_tensor *a, qo_tensor *b);
 qo_tensor *qo_minimum(qo_workspace *ws, qo_tensor *a, qo_tensor *b);
 qo_tensor *qo_clamp(qo_workspace *ws, qo_tensor *low, qo_tensor *x, qo_tensor *high);
+// Both parts are f32, or f64.
+qo_tensor *qo_complex(qo_workspace *ws, qo_tensor *real, qo_tensor *imaginary);
 
 qo_tensor *qo_compare(qo_workspace *ws, qo_comparison how, qo_tensor *a, qo_tensor *b);
 // Orders floats as -NaN < -inf < -0 < +0 < inf < NaN.
@@ -113,7 +121,8 @@ qo_tensor *qo_compare_total(qo_workspace *ws, qo_comparison how, qo_tensor *a, q
 qo_tensor *qo_select(qo_workspace *ws, qo_tensor *condition, qo_tensor *a, qo_tensor *b);
 
 // To a float: rounds to nearest even. Float to integer: truncates and saturates, and NaN gives 0.
-// Integer to integer: wraps. To i1: whether the value is not zero.
+// Integer to integer: wraps. To i1: whether the value is not zero. Complex to real: drops the
+// imaginary part. A float without infinities overflows to NaN, and without that too it saturates.
 qo_tensor *qo_convert(qo_workspace *ws, qo_tensor *x, qo_dtype dtype);
 // Between widths, the last axis is split or joined, lowest bits first.
 qo_tensor *qo_bitcast(qo_workspace *ws, qo_tensor *x, qo_dtype dtype);
@@ -271,6 +280,16 @@ qo_tensor *qo_matmul(qo_workspace *ws, qo_tensor *a, qo_tensor *b, bool transpos
 // NumPy's einsum() of one operand or two, for an equation with "->".
 qo_tensor *qo_einsum(qo_workspace *ws, const char *equation, int64_t count,
                      qo_tensor *const *operands);
+
+//===--- Fourier transforms -------------------------------------------------------------------===//
+
+// Along the last `rank` axes, of any length. The inverse divides by the number of points.
+qo_tensor *qo_fft(qo_workspace *ws, qo_tensor *x, int64_t rank);
+qo_tensor *qo_inverse_fft(qo_workspace *ws, qo_tensor *x, int64_t rank);
+// Between floats whose last axes have `lengths`, and the first n / 2 + 1 of the n frequencies along
+// the last one. What `x` has beyond those sizes is cut off.
+qo_tensor *qo_real_fft(qo_workspace *ws, qo_tensor *x, qo_dims lengths);
+qo_tensor *qo_inverse_real_fft(qo_workspace *ws, qo_tensor *x, qo_dims lengths);
 
 //===--- Kernels that call back ---------------------------------------------------------------===//
 // For ops whose region is more than one qo_binary_op. They take `count` inputs of one shape, return

@@ -40,6 +40,17 @@ typedef enum {
   QO_BF16,
   QO_F32,
   QO_F64,
+  QO_F4E2M1FN, // In the low bits of a byte.
+  QO_F8E3M4,
+  QO_F8E4M3,
+  QO_F8E4M3B11FNUZ,
+  QO_F8E4M3FN,
+  QO_F8E4M3FNUZ,
+  QO_F8E5M2,
+  QO_F8E5M2FNUZ,
+  QO_F8E8M0FNU,
+  QO_COMPLEX_F32, // The real part, and then the imaginary one.
+  QO_COMPLEX_F64,
   QO_TUPLE, // Holds other tensors, and no elements. Kernels refuse it.
 } qo_dtype;
 
@@ -49,6 +60,7 @@ __attribute__((const)) int64_t qo_dtype_bits(qo_dtype dtype);
 // Bytes per element.
 int64_t qo_dtype_size(qo_dtype dtype);
 bool qo_dtype_is_float(qo_dtype dtype);
+bool qo_dtype_is_complex(qo_dtype dtype); // These are no floats.
 // QO_I1 is none of these three.
 bool qo_dtype_is_integer(qo_dtype dtype);
 bool qo_dtype_is_signed(qo_dtype dtype);
@@ -111,9 +123,11 @@ qo_tensor *qo_compute(qo_workspace *ws, qo_tensor *tensor);
 void *qo_tensor_data(qo_tensor *tensor);
 int64_t qo_tensor_bytes(const qo_tensor *tensor);
 // One element, by its row-major index in [0, count), converted. For a few elements: to read them
-// all, use qo_convert() and qo_tensor_data().
+// all, use qo_convert() and qo_tensor_data(). Of a complex number, the first two give the real
+// part.
 double qo_tensor_double(qo_tensor *tensor, int64_t index);
 int64_t qo_tensor_int(qo_tensor *tensor, int64_t index);
+double qo_tensor_imaginary(qo_tensor *tensor, int64_t index);
 // All elements of a short integer tensor, such as a shape or a list of axes. Refuses any other.
 bool qo_tensor_to_dims(qo_workspace *ws, qo_tensor *tensor, qo_dims *out_values);
 
@@ -123,7 +137,7 @@ typedef struct {
 } qo_tensor_text;
 // "tensor<2x3xf32>"
 qo_tensor_text qo_tensor_format_type(const qo_tensor *tensor);
-// With as many digits as tell the value from its neighbours: "0.1", "-3", "true".
+// With as many digits as tell the value from its neighbours: "0.1", "-3", "true", "(1,-2)".
 qo_tensor_text qo_tensor_format_element(qo_tensor *tensor, int64_t index);
 // The coordinates of a row-major index.
 qo_dims qo_tensor_coordinates(const qo_tensor *tensor, int64_t index);

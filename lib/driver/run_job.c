@@ -115,9 +115,12 @@ static bool agrees(session *s, qo_tensor *stored, qo_tensor *real, qo_tensor *ex
     return qo_refuse(s->ws, "got the shape %s, but expected %s", qo_dims_format(actual->shape).text,
                      qo_dims_format(expected->shape).text);
   bool has_floats = qo_dtype_is_float(actual->dtype) || qo_dtype_is_float(expected->dtype);
+  bool has_complex = qo_dtype_is_complex(actual->dtype) || qo_dtype_is_complex(expected->dtype);
   // A float64 file stands for the values that the result's type rounds it to.
-  if (qo_dtype_is_float(actual->dtype)) expected = qo_convert(s->ws, expected, actual->dtype);
+  if (qo_dtype_is_complex(actual->dtype) || (qo_dtype_is_float(actual->dtype) && !has_complex))
+    expected = qo_convert(s->ws, expected, actual->dtype);
   qo_dtype common = has_floats ? QO_F64 : actual->dtype == QO_U64 ? QO_U64 : QO_I64;
+  if (has_complex) common = QO_COMPLEX_F64;
   qo_tensor *agree = qo_are_within(s->ws, qo_convert(s->ws, actual, common),
                                    qo_convert(s->ws, expected, common), s->job->tolerance);
   char criterion[64];

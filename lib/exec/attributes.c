@@ -12,12 +12,41 @@
 
 //===--- Types --------------------------------------------------------------------------------===//
 
-static bool float_dtype_of(MlirType element, qo_dtype *out_dtype) {
-  *out_dtype = mlirTypeIsAF16(element)    ? QO_F16
-               : mlirTypeIsABF16(element) ? QO_BF16
-               : mlirTypeIsAF32(element)  ? QO_F32
-                                          : QO_F64;
-  return *out_dtype != QO_F64 || mlirTypeIsAF64(element);
+static MlirType complex_f32_type(MlirContext context) {
+  return mlirComplexTypeGet(mlirF32TypeGet(context));
+}
+static MlirType complex_f64_type(MlirContext context) {
+  return mlirComplexTypeGet(mlirF64TypeGet(context));
+}
+
+// The usual ones come first.
+static const struct {
+  qo_dtype dtype;
+  MlirType (*type)(MlirContext context);
+} inexact_types[] = {
+    {QO_F32, mlirF32TypeGet},
+    {QO_F16, mlirF16TypeGet},
+    {QO_BF16, mlirBF16TypeGet},
+    {QO_F64, mlirF64TypeGet},
+    {QO_F4E2M1FN, mlirFloat4E2M1FNTypeGet},
+    {QO_F8E3M4, mlirFloat8E3M4TypeGet},
+    {QO_F8E4M3, mlirFloat8E4M3TypeGet},
+    {QO_F8E4M3B11FNUZ, mlirFloat8E4M3B11FNUZTypeGet},
+    {QO_F8E4M3FN, mlirFloat8E4M3FNTypeGet},
+    {QO_F8E4M3FNUZ, mlirFloat8E4M3FNUZTypeGet},
+    {QO_F8E5M2, mlirFloat8E5M2TypeGet},
+    {QO_F8E5M2FNUZ, mlirFloat8E5M2FNUZTypeGet},
+    {QO_F8E8M0FNU, mlirFloat8E8M0FNUTypeGet},
+    {QO_COMPLEX_F32, complex_f32_type},
+    {QO_COMPLEX_F64, complex_f64_type},
+};
+
+static bool inexact_dtype_of(MlirType element, qo_dtype *out_dtype) {
+  for (int64_t i = 0; i < QO_COUNT(inexact_types); ++i) {
+    *out_dtype = inexact_types[i].dtype;
+    if (QO_SAME(element, inexact_types[i].type(mlirTypeGetContext(element)))) return true;
+  }
+  return false;
 }
 
 bool qo_dtype_of(MlirType type, qo_dtype *out_dtype) {
@@ -34,20 +63,15 @@ bool qo_dtype_of(MlirType type, qo_dtype *out_dtype) {
   }
   const qo_type_def *row = qo_type_row(element);
   if (row) return qo_dtype_of_integer(row->integer_bits, !row->is_unsigned, out_dtype);
-  return float_dtype_of(element, out_dtype);
+  return inexact_dtype_of(element, out_dtype);
 }
 
 MlirType qo_dtype_type(MlirContext context, qo_dtype dtype) {
+  for (int64_t i = 0; i < QO_COUNT(inexact_types); ++i)
+    if (inexact_types[i].dtype == dtype) return inexact_types[i].type(context);
   unsigned bits = (unsigned)qo_dtype_bits(dtype);
-  switch (dtype) {
-  case QO_F16: return mlirF16TypeGet(context);
-  case QO_BF16: return mlirBF16TypeGet(context);
-  case QO_F32: return mlirF32TypeGet(context);
-  case QO_F64: return mlirF64TypeGet(context);
-  default:
-    return qo_dtype_is_unsigned(dtype) ? mlirIntegerTypeUnsignedGet(context, bits)
-                                       : mlirIntegerTypeGet(context, bits);
-  }
+  return qo_dtype_is_unsigned(dtype) ? mlirIntegerTypeUnsignedGet(context, bits)
+                                     : mlirIntegerTypeGet(context, bits);
 }
 
 MlirType qo_type_of_tensor(MlirContext context, const qo_tensor *tensor) {
@@ -87,7 +111,7 @@ qo_tensor *qo_stored_values(qo_workspace *ws, qo_tensor *real, MlirType type) {
 // MLIR keeps a byte for each element of 2 or 4 bits, but does not extend the sign.
 static qo_tensor *borrow_elements(qo_workspace *ws, qo_dtype dtype, qo_dims shape,
                                   const void *bytes) {
-  qo_dtype held = qo_dtype_bits(dtype) < 8 ? QO_U8 : dtype;
+  qo_dtype held = qo_dtype_bits(dtype) < 8 && !qo_dtype_is_float(dtype) ? QO_U8 : dtype;
   return qo_convert(ws, qo_tensor_borrow(ws, held, shape, bytes), dtype);
 }
 

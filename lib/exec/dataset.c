@@ -6,6 +6,7 @@
 #include "lib/quant/params.h"
 #include "lib/support/file.h"
 #include "lib/support/hash.h"
+#include "lib/tensor/dtype.h"
 #include "lib/tensor/loops.h"
 #include "quant-opt/func.h"
 
@@ -51,6 +52,11 @@ qo_tensor *qo_random_tensor(qo_workspace *ws, MlirType type, uint64_t seed) {
   qo_dims shape = qo_shape(type);
   for (int64_t axis = 0; axis < shape.count; ++axis)
     if (shape.at[axis] == QO_DYNAMIC) shape.at[axis] = 2;
+  if (qo_dtype_is_complex(dtype)) {
+    MlirType parts =
+        qo_with_element_type(type, mlirComplexTypeGetElementType(qo_element_type(type)));
+    return qo_complex(ws, qo_random_tensor(ws, parts, seed), qo_random_tensor(ws, parts, ~seed));
+  }
   bool is_float = qo_dtype_is_float(dtype);
   qo_tensor *values = qo_tensor_new(ws, is_float ? QO_F32 : QO_I64, shape);
   if (!values) return NULL;
@@ -68,13 +74,18 @@ qo_tensor *qo_random_tensor(qo_workspace *ws, MlirType type, uint64_t seed) {
 
 //===--- Opening ------------------------------------------------------------------------------===//
 
+// Whether a file's elements may stand for those of `type`, which are held as `dtype`.
+static bool suits(qo_dtype given, qo_dtype dtype, MlirType type) {
+  if (qo_dtype_is_complex(given)) return qo_dtype_is_complex(dtype);
+  return !qo_dtype_is_float(given) || qo_dtype_is_inexact(dtype) || qo_is_quantized(type);
+}
+
 static bool check_file(qo_dataset *dataset, int64_t index, qo_error *error) {
   argument *a = &dataset->arguments[index];
   const char *path = dataset->source.paths[index - dataset->first_given];
   qo_dims shape = qo_npy_shape(a->reader), wanted = qo_shape(a->type);
   qo_dtype dtype;
-  if (!qo_dtype_of(a->type, &dtype) || (qo_dtype_is_float(qo_npy_dtype(a->reader)) &&
-                                        !qo_dtype_is_float(dtype) && !qo_is_quantized(a->type)))
+  if (!qo_dtype_of(a->type, &dtype) || !suits(qo_npy_dtype(a->reader), dtype, a->type))
     return qo_fail(error, "%s: holds %s elements, but argument %" PRId64 " is a %s", path,
                    qo_dtype_name(qo_npy_dtype(a->reader)), index, qo_type_text(a->type));
   if (qo_is_tensor(a->type) && !qo_has_rank(a->type)) return true;
@@ -168,10 +179,11 @@ bool qo_dataset_is_stacked(const qo_dataset *dataset) { return dataset->stacked_
 static qo_tensor *convert_without_loss(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
   qo_tensor *y = qo_compute(ws, qo_convert(ws, x, dtype));
   if (!y || y == x) return y;
-  qo_tensor *before = qo_convert(ws, x, QO_F64), *after = qo_convert(ws, y, QO_F64);
-  if (qo_dtype_is_float(dtype)) {
-    before = qo_unary(ws, QO_IS_INF, before);
-    after = qo_unary(ws, QO_IS_INF, after);
+  qo_dtype wide = qo_dtype_is_complex(dtype) ? QO_COMPLEX_F64 : QO_F64;
+  qo_tensor *before = qo_convert(ws, x, wide), *after = qo_convert(ws, y, wide);
+  if (qo_dtype_is_inexact(dtype)) {
+    before = qo_unary(ws, QO_IS_FINITE, qo_unary(ws, QO_ABS, before));
+    after = qo_unary(ws, QO_IS_FINITE, qo_unary(ws, QO_ABS, after));
   }
   const uint8_t *is_kept = qo_elements(qo_compare(ws, QO_EQ, before, after));
   for (int64_t i = 0; is_kept && i < x->count; ++i)

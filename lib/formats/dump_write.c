@@ -3,6 +3,8 @@
 #include "lib/formats/dump.h"
 
 #include "lib/formats/dump_record.h"
+#include "lib/tensor/dtype.h"
+#include "quant-opt/kernels.h"
 
 #include <dlfcn.h>
 #include <endian.h>
@@ -79,6 +81,11 @@ static bool write_record(qo_dump_writer *writer, const ProtobufCMessage *message
 bool qo_dump_append(qo_workspace *ws, qo_dump_writer *writer, qo_tensor *tensor, qo_error *error) {
   const char *path = qo_output_path(writer->output);
   if (tensor->dtype == QO_TUPLE) return qo_fail(error, "cannot write a tuple to '%s'", path);
+  // A dump is read as real numbers, so the two parts of a complex one get an axis of their own.
+  if (qo_dtype_is_complex(tensor->dtype))
+    tensor = qo_bitcast(ws, tensor, qo_dtype_of_parts(tensor->dtype));
+  else if (qo_dtype_is_minifloat(tensor->dtype))
+    tensor = qo_convert(ws, tensor, QO_F32);
   if (!qo_compute(ws, tensor))
     return qo_fail(error, "cannot write '%s': %s", path, qo_workspace_error(ws));
 

@@ -11,10 +11,11 @@ enum { MAGIC_BYTES = sizeof MAGIC - 1, MAX_HEADER_BYTES = 1 << 20, DATA_ALIGNMEN
 
 // NumPy's code for an element type, such as "f4", without the byte order.
 static const char *type_code(qo_arena *arena, qo_dtype dtype) {
-  const char *kind = dtype == QO_I1              ? "b"
-                     : qo_dtype_is_float(dtype)  ? "f"
-                     : qo_dtype_is_signed(dtype) ? "i"
-                                                 : "u";
+  const char *kind = dtype == QO_I1               ? "b"
+                     : qo_dtype_is_complex(dtype) ? "c"
+                     : qo_dtype_is_float(dtype)   ? "f"
+                     : qo_dtype_is_signed(dtype)  ? "i"
+                                                  : "u";
   return qo_arena_printf(arena, "%s%" PRId64, kind, qo_dtype_size(dtype));
 }
 
@@ -51,8 +52,9 @@ static bool parse_shape(const char **text, qo_dims *out_shape) {
 }
 
 static bool parse_type(qo_arena *arena, const char *descr, qo_npy_header *header, qo_error *error) {
-  static const qo_dtype dtypes[] = {QO_I1,  QO_I8,  QO_I16, QO_I32, QO_I64, QO_U8,
-                                    QO_U16, QO_U32, QO_U64, QO_F16, QO_F32, QO_F64};
+  static const qo_dtype dtypes[] = {QO_I1,  QO_I8,  QO_I16,         QO_I32,        QO_I64,
+                                    QO_U8,  QO_U16, QO_U32,         QO_U64,        QO_F16,
+                                    QO_F32, QO_F64, QO_COMPLEX_F32, QO_COMPLEX_F64};
   header->big_endian = descr[0] == '>';
   const char *code = descr + strspn(descr, "<>|=");
   for (int64_t i = 0; i < QO_COUNT(dtypes); ++i) {
@@ -63,8 +65,8 @@ static bool parse_type(qo_arena *arena, const char *descr, qo_npy_header *header
     return qo_fail(error, "it holds pickled Python objects; save one array of numbers, such as "
                           "np.stack(samples)");
   return qo_fail(error,
-                 "its element type '%s' is not bool, an integer, or a float of 16 to 64 "
-                 "bits; convert it with astype()",
+                 "its element type '%s' is not bool, an integer, a float of 16 to 64 "
+                 "bits, complex64 or complex128; convert it with astype()",
                  descr);
 }
 

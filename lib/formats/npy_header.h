@@ -16,7 +16,7 @@ typedef struct {
 
 // Leaves `stream` at the first element. The message does not name the file.
 bool qo_npy_header_read(FILE *stream, qo_npy_header *out_header, qo_error *error);
-// For a little-endian row-major array. `dtype` is not QO_BF16 or QO_TUPLE.
+// For a little-endian row-major array. `dtype` is no bf16, minifloat or tuple.
 void qo_npy_header_write(FILE *stream, qo_dtype dtype, qo_dims shape);
 
 #endif

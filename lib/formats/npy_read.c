@@ -3,6 +3,7 @@
 
 #include "lib/formats/npy_header.h"
 #include "lib/support/file.h"
+#include "lib/tensor/dtype.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -99,7 +100,8 @@ static bool read_elements(qo_npy_reader *reader, int64_t first, int64_t count, c
     if (step < 0) return fail_with_errno(error);
     if (step == 0) return qo_fail(error, "it was truncated while in use");
   }
-  if (reader->header.big_endian) swap_bytes(out_elements, count, size);
+  int64_t part_size = qo_dtype_size(qo_dtype_of_parts(reader->header.dtype));
+  if (reader->header.big_endian) swap_bytes(out_elements, count * (size / part_size), part_size);
   if (reader->header.dtype == QO_I1)
     for (int64_t i = 0; i < count; ++i) out_elements[i] = (char)(out_elements[i] != 0);
   return true;

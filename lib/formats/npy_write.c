@@ -2,6 +2,7 @@
 #include "lib/formats/npy.h"
 
 #include "lib/formats/npy_header.h"
+#include "lib/tensor/dtype.h"
 #include "quant-opt/kernels.h"
 
 #include <inttypes.h>
@@ -13,7 +14,8 @@ bool qo_npy_append(qo_workspace *ws, qo_npy_writer *writer, qo_tensor *sample, q
   if (writer->appended && !qo_str_eq(type.text, writer->sample_type.text))
     return qo_fail(error, "cannot write '%s': sample %" PRId64 " is %s, but sample 0 is %s", path,
                    writer->appended, type.text, writer->sample_type.text);
-  sample = qo_compute(ws, sample->dtype == QO_BF16 ? qo_convert(ws, sample, QO_F32) : sample);
+  bool numpy_lacks_it = sample->dtype == QO_BF16 || qo_dtype_is_minifloat(sample->dtype);
+  sample = qo_compute(ws, numpy_lacks_it ? qo_convert(ws, sample, QO_F32) : sample);
   if (!sample) return qo_fail(error, "cannot write '%s': %s", path, qo_workspace_error(ws));
 
   FILE *stream = qo_output_stream(writer->output);

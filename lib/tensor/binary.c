@@ -1,4 +1,5 @@
 // Elementwise functions of two operands.
+#include "lib/tensor/complex.h"
 #include "lib/tensor/half.h"
 #include "lib/tensor/loops.h"
 #include "lib/tensor/special.h"
@@ -57,10 +58,6 @@ static int64_t shift_right_signed(int64_t x, int64_t shift, int64_t bits) {
   return (int64_t)((((uint64_t)top_aligned ^ sign) >> distance) ^ sign);
 }
 
-static float round_to_half(float x, int64_t dtype) {
-  return dtype == QO_F16 ? qo_f16_to_f32(qo_f32_to_f16(x)) : qo_bf16_to_f32(qo_f32_to_bf16(x));
-}
-
 #define F32(name, formula) QO_HOT static QO_LOOP(name##_f32, 2, float, float, formula)
 #define F64(name, formula) static QO_LOOP(name##_f64, 2, double, double, formula)
 #define I1(name, formula) static QO_LOOP(name##_i1, 2, uint8_t, uint8_t, formula)
@@ -86,8 +83,8 @@ FUSED(add_add, a + b + c)
 FUSED(add_at_least, at_least(a + b, c))
 FUSED(at_least_at_most, at_most(at_least(a, b), c))
 FUSED(at_most_at_least, at_least(at_most(a, b), c))
-static QO_LOOP(add_half, 2, float, float, round_to_half(a + b, parameter))
-static QO_LOOP(multiply_half, 2, float, float, round_to_half(a * b, parameter))
+static QO_LOOP(add_narrow, 2, float, float, qo_round_to((qo_dtype)parameter, a + b))
+static QO_LOOP(multiply_narrow, 2, float, float, qo_round_to((qo_dtype)parameter, a * b))
 
 F64(add, a + b)
 F64(subtract, a - b)
@@ -197,11 +194,12 @@ qo_loop qo_fuse_loops(qo_lane_op outer, qo_lane_op inner) {
 
 bool qo_pick_binary_loop(qo_workspace *ws, qo_binary_op op, qo_dtype dtype,
                          qo_arithmetic *out_arithmetic) {
-  bool is_half = dtype == QO_F16 || dtype == QO_BF16;
   if (op == QO_REPLACE)
     *out_arithmetic = (qo_arithmetic){replace, dtype};
-  else if (is_half && (op == QO_ADD || op == QO_MULTIPLY))
-    *out_arithmetic = (qo_arithmetic){op == QO_ADD ? add_half : multiply_half, QO_F32};
+  else if (qo_dtype_is_complex(dtype) && qo_complex_binary_loop(op))
+    *out_arithmetic = (qo_arithmetic){qo_complex_binary_loop(op), QO_COMPLEX_F64};
+  else if (qo_dtype_is_narrow_float(dtype) && (op == QO_ADD || op == QO_MULTIPLY))
+    *out_arithmetic = (qo_arithmetic){op == QO_ADD ? add_narrow : multiply_narrow, QO_F32};
   else
     return qo_pick_loop(ws, &binary_loops[op], dtype, out_arithmetic);
   return true;
@@ -266,7 +264,10 @@ qo_tensor *qo_binary(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor 
   qo_tensor *inputs[] = {a, b};
   if (op == QO_REPLACE)
     return qo_map_loop(ws, (qo_elementwise){replace, .parameter = a->dtype}, a->dtype, 2, inputs);
-  if (op == QO_NEXT_AFTER && qo_dtype_is_float(a->dtype)) return next_after(ws, a, b);
+  if (qo_dtype_is_complex(a->dtype) && qo_complex_binary_loop(op))
+    return qo_complex_binary(ws, op, a, b);
+  if (op == QO_NEXT_AFTER && qo_dtype_is_float(a->dtype) && !qo_dtype_is_minifloat(a->dtype))
+    return next_after(ws, a, b);
   if (op == QO_FLOOR_DIVIDE && qo_dtype_is_float(a->dtype))
     return qo_unary(ws, QO_FLOOR, qo_divide(ws, a, b));
   if (op == QO_MAXIMUM || op == QO_MINIMUM) {

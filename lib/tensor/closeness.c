@@ -24,10 +24,10 @@ static qo_tensor *integer_distance(qo_workspace *ws, qo_tensor *a, qo_tensor *b)
 
 qo_tensor *qo_are_within(qo_workspace *ws, qo_tensor *a, qo_tensor *b, double tolerance) {
   if (!require_same_type(ws, a, b)) return NULL;
+  qo_dtype wide = qo_dtype_is_complex(a->dtype) ? QO_COMPLEX_F64 : QO_F64;
   qo_tensor *distance =
-      qo_dtype_is_float(a->dtype)
-          ? qo_unary(ws, QO_ABS,
-                     qo_subtract(ws, qo_convert(ws, a, QO_F64), qo_convert(ws, b, QO_F64)))
+      qo_dtype_is_inexact(a->dtype)
+          ? qo_unary(ws, QO_ABS, qo_subtract(ws, qo_convert(ws, a, wide), qo_convert(ws, b, wide)))
           : integer_distance(ws, a, b);
   qo_tensor *is_near = qo_compare(ws, QO_LE, distance, qo_scalar_like(ws, distance, tolerance));
   return qo_binary(ws, QO_OR, are_equal(ws, a, b), is_near);
@@ -44,6 +44,12 @@ static qo_tensor *steps_from_zero(qo_workspace *ws, qo_tensor *x) {
 qo_tensor *qo_are_within_ulps(qo_workspace *ws, qo_tensor *a, qo_tensor *b, uint64_t min,
                               uint64_t max) {
   if (!require_same_type(ws, a, b)) return NULL;
+  if (qo_dtype_is_complex(a->dtype)) {
+    qo_dtype part = qo_dtype_of_parts(a->dtype);
+    qo_tensor *parts_agree =
+        qo_are_within_ulps(ws, qo_bitcast(ws, a, part), qo_bitcast(ws, b, part), min, max);
+    return qo_reduce(ws, QO_AND, parts_agree, QO_DIMS(a->shape.count));
+  }
   qo_tensor *distance = integer_distance(ws, steps_from_zero(ws, a), steps_from_zero(ws, b));
   if (qo_dtype_is_float(a->dtype)) {
     qo_tensor *are_finite =

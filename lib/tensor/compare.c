@@ -1,5 +1,7 @@
 // Comparisons, and choosing by their results.
+#include "lib/tensor/complex.h"
 #include "lib/tensor/loops.h"
+#include "lib/tensor/minifloat.h"
 
 // clang-format off
 #define COMPARISON(name, formula)                                                                  \
@@ -31,20 +33,26 @@ SELECT(select_8, uint8_t)
 SELECT(select_16, uint16_t)
 QO_HOT SELECT(select_32, uint32_t)
 SELECT(select_64, uint64_t)
+SELECT(select_128, double _Complex)
+static QO_LOOP(minifloat_order, 1, int16_t, uint8_t, qo_minifloat_order(a, (qo_dtype)parameter))
 
 static const qo_loop select_by_size[] = {
-    [1] = select_8, [2] = select_16, [4] = select_32, [8] = select_64};
+    [1] = select_8, [2] = select_16, [4] = select_32, [8] = select_64, [16] = select_128};
 // clang-format on
 
 qo_tensor *qo_compare(qo_workspace *ws, qo_comparison how, qo_tensor *a, qo_tensor *b) {
   if (how == QO_NE) return qo_unary(ws, QO_NOT, qo_compare(ws, QO_EQ, a, b));
   if (how == QO_GE || how == QO_GT) return qo_compare(ws, how == QO_GE ? QO_LE : QO_LT, b, a);
+  if (!qo_require_same_dtype(ws, a, b)) return NULL;
+  if (qo_dtype_is_complex(a->dtype)) return qo_complex_compare(ws, how, a, b);
   const qo_loops *loops = how == QO_EQ ? &equal : how == QO_LT ? &less : &less_or_equal;
   return qo_map_widened(ws, loops, true, 2, (qo_tensor *[]){a, b});
 }
 
 qo_tensor *qo_total_order_keys(qo_workspace *ws, qo_tensor *x) {
   if (!x || !qo_dtype_is_float(x->dtype)) return x;
+  if (qo_dtype_is_minifloat(x->dtype))
+    return qo_map_loop(ws, (qo_elementwise){minifloat_order, .parameter = x->dtype}, QO_I16, 1, &x);
   qo_dtype integer;
   qo_dtype_of_integer(qo_dtype_bits(x->dtype), true, &integer);
   qo_tensor *bits = qo_bitcast(ws, x, integer);

@@ -1,7 +1,9 @@
 // Changing the element type. Conversions without a loop of their own go through i32, i64, f32 or
 // f64, on a route that rounds only once.
+#include "lib/tensor/complex.h"
 #include "lib/tensor/half.h"
 #include "lib/tensor/loops.h"
+#include "lib/tensor/minifloat.h"
 
 #include <math.h>
 
@@ -64,6 +66,8 @@ static QO_LOOP(f64_to_f32, 1, float, double, a)
 static QO_LOOP(f64_to_odd_f32, 1, float, double, round_to_odd(a))
 static QO_LOOP(f64_to_i64, 1, int64_t, double, saturate(a, (qo_dtype)parameter))
 static QO_LOOP(f64_to_u64, 1, uint64_t, double, a >= 0x1p64 ? UINT64_MAX : a > 0 ? (uint64_t)a : 0)
+static QO_LOOP(minifloat_to_f32, 1, float, uint8_t, qo_minifloat_decode(a, (qo_dtype)parameter))
+static QO_LOOP(f64_to_minifloat, 1, uint8_t, double, qo_minifloat_encode(a, (qo_dtype)parameter))
 static QO_LOOP(keep_signed_bits, 1, int8_t, uint8_t, (int8_t)(a << (8 - parameter)) >> (8 - parameter))
 static QO_LOOP(keep_unsigned_bits, 1, uint8_t, uint8_t, a & ((1 << parameter) - 1))
 
@@ -102,6 +106,7 @@ static qo_tensor *apply(qo_workspace *ws, qo_loop loop, int64_t parameter, qo_te
 
 // One step on the way from the float `x` to `dtype`.
 static qo_tensor *step_from_float(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
+  if (qo_dtype_is_minifloat(x->dtype)) return apply(ws, minifloat_to_f32, x->dtype, x, QO_F32);
   if (x->dtype == QO_F16 || x->dtype == QO_BF16) return qo_convert(ws, x, QO_F32);
   if (x->dtype == QO_F64 && qo_dtype_is_float(dtype))
     return apply(ws, f64_to_odd_f32, 0, x, QO_F32);
@@ -137,6 +142,10 @@ qo_tensor *qo_convert(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
   if (x->dtype == dtype) return x;
   if (dtype == QO_TUPLE) return qo_refuse(ws, "cannot convert a tensor to a tuple or token");
   if (dtype == QO_I1) return qo_compare(ws, QO_NE, x, qo_scalar_like(ws, x, 0));
+  if (qo_dtype_is_complex(x->dtype) || qo_dtype_is_complex(dtype))
+    return qo_complex_convert(ws, x, dtype);
+  if (qo_dtype_is_minifloat(dtype))
+    return apply(ws, f64_to_minifloat, dtype, qo_convert(ws, x, QO_F64), dtype);
 
   bool is_float = qo_dtype_is_float(x->dtype);
   qo_elementwise map = direct[x->dtype][dtype];
@@ -168,14 +177,35 @@ static qo_tensor *with_bits(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
   return qo_reinterpret(ws, qo_convert(ws, x, unsigned_like(dtype)), dtype);
 }
 
+static bool require_last_axis(qo_workspace *ws, const qo_tensor *x, int64_t size, qo_dtype dtype) {
+  if (x->shape.count > 0 && x->shape.at[x->shape.count - 1] == size) return true;
+  return qo_refuse(ws, "to be cast to %s, %s needs a last axis of size %" PRId64,
+                   qo_dtype_name(dtype), qo_tensor_format_type(x).text, size);
+}
+
+// Between types of whole bytes, the same memory serves under another shape.
+static qo_tensor *cast_bytes(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
+  qo_dims shape = x->shape;
+  if (qo_dtype_size(x->dtype) > qo_dtype_size(dtype))
+    qo_dims_push(&shape, qo_dtype_size(x->dtype) / qo_dtype_size(dtype));
+  else
+    --shape.count;
+  return qo_compute(ws, x) ? qo_tensor_copy(ws, dtype, shape, qo_tensor_data(x)) : NULL;
+}
+
 qo_tensor *qo_bitcast(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
   if (!qo_require_tensor(ws, x)) return NULL;
   if (dtype == QO_TUPLE) return qo_convert(ws, x, dtype);
   int64_t from = qo_dtype_bits(x->dtype), to = qo_dtype_bits(dtype), rank = x->shape.count;
-  if (from == to) return from < 8 ? qo_convert(ws, x, dtype) : qo_reinterpret(ws, x, dtype);
+  if (from == to)
+    return from < 8 ? with_bits(ws, bits_of(ws, x), dtype) : qo_reinterpret(ws, x, dtype);
+  int64_t parts = QO_MAX(from, to) / QO_MIN(from, to);
+  if (from < to && !require_last_axis(ws, x, parts, dtype)) return NULL;
+  if (QO_MIN(from, to) >= 8) return cast_bytes(ws, x, dtype);
+  if (qo_dtype_is_complex(x->dtype) || qo_dtype_is_complex(dtype))
+    return qo_refuse(ws, "complex numbers cannot be cast to or from parts of a byte");
 
   qo_dtype wide = unsigned_like(from > to ? x->dtype : dtype);
-  int64_t parts = QO_MAX(from, to) / QO_MIN(from, to);
   qo_tensor *bits = qo_convert(ws, bits_of(ws, x), wide);
   qo_tensor *shifts = qo_multiply(ws, qo_iota(ws, wide, QO_DIMS(parts), 0),
                                   qo_scalar_int(ws, wide, QO_MIN(from, to)));
@@ -183,9 +213,6 @@ qo_tensor *qo_bitcast(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
     bits = qo_reshape(ws, bits, qo_dims_concat(x->shape, QO_DIMS(1)));
     return with_bits(ws, qo_binary(ws, QO_SHIFT_RIGHT_LOGICAL, bits, shifts), dtype);
   }
-  if (rank == 0 || x->shape.at[rank - 1] != parts)
-    return qo_refuse(ws, "to be cast to %s, %s needs a last axis of size %" PRId64,
-                     qo_dtype_name(dtype), qo_tensor_format_type(x).text, parts);
   bits = qo_binary(ws, QO_SHIFT_LEFT, bits, shifts);
   return with_bits(ws, qo_reduce(ws, QO_OR, bits, QO_DIMS(rank - 1)), dtype);
 }
@@ -223,6 +250,10 @@ qo_tensor *qo_reduce_precision(qo_workspace *ws, qo_tensor *x, int64_t exponent_
   if (exponent_bits < 1 || mantissa_bits < 0)
     return qo_refuse(ws, "no float has %" PRId64 " exponent and %" PRId64 " mantissa bits",
                      exponent_bits, mantissa_bits);
+  if (qo_dtype_is_minifloat(x->dtype)) {
+    qo_tensor *wide = qo_convert(ws, x, QO_F32);
+    return qo_convert(ws, qo_reduce_precision(ws, wide, exponent_bits, mantissa_bits), x->dtype);
+  }
   int64_t parameter =
       (int64_t)x->dtype << 16 | QO_MIN(exponent_bits, 64) << 8 | QO_MIN(mantissa_bits, 64);
   qo_tensor *bits = qo_convert(ws, bits_of(ws, x), QO_U64);

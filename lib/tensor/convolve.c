@@ -1,4 +1,5 @@
 // Checks convolutions and matrix products, and brings them into the form of a qo_product.
+#include "lib/tensor/dtype.h"
 #include "lib/tensor/node.h"
 #include "lib/tensor/product.h"
 #include "lib/tensor/shapes.h"
@@ -34,7 +35,8 @@ static qo_tensor *move_groups_to_features(qo_workspace *ws, qo_tensor *x, int64_
 }
 
 static bool is_zero(qo_tensor *value) {
-  return memcmp(qo_tensor_data(value), &(int64_t){0}, (size_t)qo_tensor_bytes(value)) == 0;
+  static const char zeros[QO_MAX_ELEMENT_SIZE];
+  return memcmp(qo_tensor_data(value), zeros, (size_t)qo_tensor_bytes(value)) == 0;
 }
 
 // Adds zeros that are still to be put around the spatial axes of the input to the window's padding.

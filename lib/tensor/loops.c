@@ -3,6 +3,7 @@
 
 static qo_arithmetic narrowest_loop(const qo_loops *loops, qo_dtype dtype) {
   if (dtype == QO_I1) return (qo_arithmetic){loops->i1, QO_I1};
+  if (qo_dtype_is_complex(dtype)) return (qo_arithmetic){NULL, dtype};
   if (qo_dtype_is_float(dtype))
     return loops->f32 && dtype != QO_F64 ? (qo_arithmetic){loops->f32, QO_F32}
                                          : (qo_arithmetic){loops->f64, QO_F64};

@@ -8,7 +8,7 @@
 // What the operands stand for is their values in the result's type. Integers that wrap at the end
 // need not be wrapped first, and f16 and bf16 go on to f32.
 static qo_tensor *to_lanes(qo_workspace *ws, qo_tensor *x, qo_dtype dtype, qo_dtype lanes) {
-  if (x && (qo_dtype_is_float(x->dtype) || !qo_dtype_is_integer(dtype)))
+  if (x && (qo_dtype_is_inexact(x->dtype) || !qo_dtype_is_integer(dtype)))
     x = qo_convert(ws, x, dtype);
   return qo_convert(ws, x, lanes);
 }
@@ -86,7 +86,23 @@ static qo_tensor *multiply(qo_workspace *ws, qo_product p, qo_dtype lanes) {
   return qo_multiply_panels(ws, &p, lanes);
 }
 
+static qo_tensor *multiply_parts(qo_workspace *ws, qo_product p, qo_unary_op of_input,
+                                 qo_unary_op of_filter) {
+  p.input = qo_unary(ws, of_input, qo_convert(ws, p.input, p.dtype));
+  p.filter = qo_unary(ws, of_filter, qo_convert(ws, p.filter, p.dtype));
+  p.dtype = qo_dtype_of_parts(p.dtype);
+  return p.input && p.filter ? qo_product_compute(ws, &p) : NULL;
+}
+
+static qo_tensor *multiply_complex(qo_workspace *ws, const qo_product *p) {
+  const qo_unary_op re = QO_REAL_PART, im = QO_IMAGINARY_PART;
+  return qo_complex(ws,
+                    qo_subtract(ws, multiply_parts(ws, *p, re, re), multiply_parts(ws, *p, im, im)),
+                    qo_add(ws, multiply_parts(ws, *p, re, im), multiply_parts(ws, *p, im, re)));
+}
+
 qo_tensor *qo_product_compute(qo_workspace *ws, const qo_product *product) {
+  if (qo_dtype_is_complex(product->dtype)) return multiply_complex(ws, product);
   int64_t largest_sum = INT64_MAX;
   qo_dtype lanes = choose_lanes(ws, product, &largest_sum);
   qo_tensor *sums = multiply(ws, *product, lanes);

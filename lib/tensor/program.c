@@ -134,7 +134,7 @@ static int64_t add_step(qo_program *program, qo_node *node) {
 void qo_program_feed(const qo_program *program, const void *elements, int64_t start,
                      int64_t count) {
   // The spare line keeps blocks from sharing the sets of the cache.
-  alignas(64) char blocks[MAX_STEPS][BLOCK * sizeof(int64_t) + 64];
+  alignas(64) char blocks[MAX_STEPS][BLOCK * QO_MAX_ELEMENT_SIZE + 64];
   const void *values[MAX_STEPS];
   int64_t phases[MAX_STEPS], last = QO_MAX(program->step_count - 1, 0);
   for (int64_t i = 0; i <= last; ++i)

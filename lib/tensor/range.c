@@ -5,7 +5,7 @@
 enum { MAX_READ_FOR_ESTIMATE = 4096 };
 
 qo_int_range qo_dtype_range(qo_dtype dtype) {
-  if (dtype == QO_U64 || qo_dtype_is_float(dtype)) return (qo_int_range){INT64_MIN, INT64_MAX};
+  if (dtype == QO_U64 || qo_dtype_is_inexact(dtype)) return (qo_int_range){INT64_MIN, INT64_MAX};
   return (qo_int_range){qo_dtype_lowest(dtype), qo_dtype_highest(dtype)};
 }
 
@@ -20,7 +20,7 @@ qo_int_range qo_range_estimate(qo_tensor *x) {
   // A constant outlives the views that each run makes of it.
   if (node->kind == QO_NODE_VIEW && node->inputs[0]->tensor.dtype == x->dtype)
     return qo_range_estimate(&node->inputs[0]->tensor);
-  if (x->dtype == QO_U64 || qo_dtype_is_float(x->dtype) || x->count == 0 ||
+  if (x->dtype == QO_U64 || qo_dtype_is_inexact(x->dtype) || x->count == 0 ||
       x->count > MAX_READ_FOR_ESTIMATE || (qo_dtype_bits(x->dtype) <= 8 && x->count > 1) ||
       qo_node_base(node)->kind != QO_NODE_READY)
     return qo_dtype_range(x->dtype);
@@ -36,7 +36,7 @@ qo_int_range qo_range_estimate(qo_tensor *x) {
 qo_int_range qo_range_measure(qo_workspace *ws, qo_tensor *x) {
   x = qo_unbroadcast(x);
   qo_node *node = qo_node_of(x);
-  if (node->range_is == QO_RANGE_MEASURED || x->dtype == QO_U64 || qo_dtype_is_float(x->dtype))
+  if (node->range_is == QO_RANGE_MEASURED || x->dtype == QO_U64 || qo_dtype_is_inexact(x->dtype))
     return qo_range_estimate(x);
   qo_scope scope = qo_scope_begin(ws);
   qo_tensor *values = qo_compute_aside(ws, x);

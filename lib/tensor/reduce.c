@@ -1,5 +1,6 @@
 // Reductions and scans along axes. The order of a sum depends on the shape alone.
 #include "lib/tensor/loops.h"
+#include "lib/tensor/minifloat.h"
 #include "lib/tensor/parallel.h"
 
 #include <math.h>
@@ -8,6 +9,15 @@
 // Rows shorter than MIN_ROW do not pay for a call of a loop.
 enum { MIN_ROW = 16, LANES = 128 };
 
+static double lowest_of(qo_dtype dtype) {
+  if (dtype == QO_I1) return 0;
+  return qo_dtype_is_minifloat(dtype) ? qo_minifloat_lowest(dtype) : -INFINITY;
+}
+
+static double highest_of(qo_dtype dtype) {
+  return qo_dtype_is_minifloat(dtype) ? qo_minifloat_highest(dtype) : INFINITY;
+}
+
 qo_tensor *qo_identity_of(qo_workspace *ws, qo_binary_op op, qo_dtype dtype) {
   switch (op) {
   case QO_ADD:
@@ -15,8 +25,8 @@ qo_tensor *qo_identity_of(qo_workspace *ws, qo_binary_op op, qo_dtype dtype) {
   case QO_XOR: return qo_scalar(ws, dtype, 0);
   case QO_MULTIPLY: return qo_scalar(ws, dtype, 1);
   case QO_AND: return qo_scalar_int(ws, dtype, -1);
-  case QO_MAXIMUM: return qo_scalar(ws, dtype, dtype == QO_I1 ? 0 : -INFINITY);
-  case QO_MINIMUM: return qo_scalar(ws, dtype, INFINITY);
+  case QO_MAXIMUM: return qo_scalar(ws, dtype, lowest_of(dtype));
+  case QO_MINIMUM: return qo_scalar(ws, dtype, highest_of(dtype));
   default: return qo_refuse(ws, "this operation cannot be used in a reduction");
   }
 }
@@ -46,7 +56,7 @@ static void fold_rows(const void *context, int64_t index, int64_t thread QO_UNUS
 // Folds `count` elements into min(count, LANES). Halving keeps the error of long sums small.
 static void fold_into_lanes(const folding *f, const char *in, int64_t count, char *lanes) {
   if (count > INT64_C(32) * LANES) {
-    alignas(32) char others[LANES * sizeof(int64_t)];
+    alignas(32) char others[LANES * QO_MAX_ELEMENT_SIZE];
     fold_into_lanes(f, in, count / 2, lanes);
     fold_into_lanes(f, in + count / 2 * f->size, count - count / 2, others);
     accumulate(f, lanes, lanes, others, LANES);
@@ -59,7 +69,7 @@ static void fold_into_lanes(const folding *f, const char *in, int64_t count, cha
 
 static void fold_run(const void *context, int64_t index, int64_t thread QO_UNUSED) {
   const folding *f = context;
-  alignas(32) char lanes[LANES * sizeof(int64_t)];
+  alignas(32) char lanes[LANES * QO_MAX_ELEMENT_SIZE];
   fold_into_lanes(f, f->in + index * f->length * f->size, f->length, lanes);
   for (int64_t count = QO_MIN(f->length, LANES); count > 1; count -= count / 2)
     accumulate(f, lanes, lanes, lanes + (count - count / 2) * f->size, count / 2);
@@ -89,8 +99,8 @@ qo_tensor *qo_reduce(qo_workspace *ws, qo_binary_op op, qo_tensor *x, qo_dims ax
   qo_tensor *identity = qo_identity_of(ws, op, x->dtype);
   qo_dims kept = qo_dims_complement(axes, x->shape.count), shape = qo_dims_pick(x->shape, kept);
   qo_arithmetic wide;
-  bool is_half = x->dtype == QO_F16 || x->dtype == QO_BF16;
-  if (!identity || !qo_pick_binary_loop(ws, op, is_half ? QO_F32 : x->dtype, &wide)) return NULL;
+  qo_dtype lanes = qo_dtype_is_narrow_float(x->dtype) ? QO_F32 : x->dtype;
+  if (!identity || !qo_pick_binary_loop(ws, op, lanes, &wide)) return NULL;
   if (x->count == 0) return qo_broadcast_to(ws, identity, shape);
   if (x->count == qo_dims_product(shape)) return qo_reshape(ws, x, shape);
 

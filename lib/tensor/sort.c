@@ -42,6 +42,7 @@ static bool has_lower_key(void *keys, int64_t a, int64_t b) {
 
 qo_tensor *qo_arg_sort(qo_workspace *ws, qo_tensor *x, int64_t axis, bool descending) {
   if (!qo_require_axis(ws, x, axis)) return NULL;
+  if (qo_dtype_is_complex(x->dtype)) return qo_refuse(ws, "complex numbers have no total order");
   qo_tensor *keys = qo_convert(ws, qo_total_order_keys(ws, x), QO_I64);
   int64_t flipped_bits = (x->dtype == QO_U64 ? INT64_MIN : 0) ^ (descending ? -1 : 0);
   keys = qo_compute(ws, qo_binary(ws, QO_XOR, keys, qo_scalar_int(ws, QO_I64, flipped_bits)));

@@ -77,7 +77,8 @@ static void copy_row(char *to, int64_t to_stride, const char *from, int64_t from
   case 1: copy_elements(to, to_stride, from, from_stride, count, 1); break;
   case 2: copy_elements(to, to_stride, from, from_stride, count, 2); break;
   case 4: copy_elements(to, to_stride, from, from_stride, count, 4); break;
-  default: copy_elements(to, to_stride, from, from_stride, count, 8); break;
+  case 8: copy_elements(to, to_stride, from, from_stride, count, 8); break;
+  default: copy_elements(to, to_stride, from, from_stride, count, QO_MAX_ELEMENT_SIZE); break;
   }
 }
 

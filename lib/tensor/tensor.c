@@ -1,6 +1,8 @@
 // Making tensors from plain values, and reading plain values out of them.
 #include "lib/support/memory.h"
+#include "lib/tensor/dtype.h"
 #include "lib/tensor/half.h"
+#include "lib/tensor/minifloat.h"
 #include "lib/tensor/node.h"
 
 #include <math.h>
@@ -70,7 +72,9 @@ static const void *element(qo_tensor *tensor, int64_t index) {
 
 double qo_tensor_double(qo_tensor *tensor, int64_t index) {
   const void *x = element(tensor, index);
-  switch (tensor->dtype) {
+  if (qo_dtype_is_minifloat(tensor->dtype))
+    return qo_minifloat_decode(*(const uint8_t *)x, tensor->dtype);
+  switch (qo_dtype_of_parts(tensor->dtype)) {
   case QO_F16: return qo_f16_to_f32(*(const uint16_t *)x);
   case QO_BF16: return qo_bf16_to_f32(*(const uint16_t *)x);
   case QO_F32: return *(const float *)x;
@@ -80,8 +84,14 @@ double qo_tensor_double(qo_tensor *tensor, int64_t index) {
   }
 }
 
+double qo_tensor_imaginary(qo_tensor *tensor, int64_t index) {
+  if (!qo_dtype_is_complex(tensor->dtype)) return 0;
+  const void *parts = element(tensor, index);
+  return tensor->dtype == QO_COMPLEX_F32 ? ((const float *)parts)[1] : ((const double *)parts)[1];
+}
+
 int64_t qo_tensor_int(qo_tensor *tensor, int64_t index) {
-  if (qo_dtype_is_float(tensor->dtype)) {
+  if (qo_dtype_is_inexact(tensor->dtype)) {
     double x = qo_tensor_double(tensor, index);
     return fabs(x) < 0x1p63 ? (int64_t)x : x > 0 ? INT64_MAX : x < 0 ? INT64_MIN : 0;
   }
@@ -131,28 +141,38 @@ qo_tensor_text qo_tensor_format_type(const qo_tensor *tensor) {
   return result;
 }
 
-static double round_to(qo_dtype dtype, double x) {
-  if (dtype == QO_F16) return qo_f16_to_f32(qo_f32_to_f16((float)x));
-  if (dtype == QO_BF16) return qo_bf16_to_f32(qo_f32_to_bf16((float)x));
-  return dtype == QO_F32 ? (float)x : x;
+typedef struct {
+  char text[32];
+} float_text;
+
+static float_text format_float(double x, qo_dtype dtype) {
+  float_text result = {"nan"};
+  if (isnan(x)) return result;
+  // With fewer digits than stand before the point, 100 would print as 1e+02.
+  int digits = fabs(x) >= 1 && fabs(x) < 1e9 ? (int)log10(fabs(x)) + 1 : 1;
+  for (; digits <= 17; ++digits) {
+    snprintf(result.text, sizeof result.text, "%.*g", digits, x);
+    if (qo_round_to(dtype, strtod(result.text, NULL)) == x) break;
+  }
+  return result;
 }
 
 qo_tensor_text qo_tensor_format_element(qo_tensor *tensor, int64_t index) {
   qo_tensor_text result = {""};
-  if (!qo_dtype_is_float(tensor->dtype)) {
+  if (!qo_dtype_is_inexact(tensor->dtype)) {
     int64_t x = qo_tensor_int(tensor, index);
     if (tensor->dtype == QO_I1) return x ? (qo_tensor_text){"true"} : (qo_tensor_text){"false"};
     snprintf(result.text, sizeof result.text, tensor->dtype == QO_U64 ? "%" PRIu64 : "%" PRId64, x);
     return result;
   }
-  double x = qo_tensor_double(tensor, index);
-  if (isnan(x)) return (qo_tensor_text){"nan"};
-  // With fewer digits than stand before the point, 100 would print as 1e+02.
-  int digits = fabs(x) >= 1 && fabs(x) < 1e9 ? (int)log10(fabs(x)) + 1 : 1;
-  for (; digits <= 17; ++digits) {
-    snprintf(result.text, sizeof result.text, "%.*g", digits, x);
-    if (round_to(tensor->dtype, strtod(result.text, NULL)) == x) break;
-  }
+  // The few digits that tell a minifloat from its neighbours would be far from its value.
+  qo_dtype part = qo_dtype_is_minifloat(tensor->dtype) ? QO_F32 : qo_dtype_of_parts(tensor->dtype);
+  float_text real = format_float(qo_tensor_double(tensor, index), part);
+  if (qo_dtype_is_complex(tensor->dtype))
+    snprintf(result.text, sizeof result.text, "(%s,%s)", real.text,
+             format_float(qo_tensor_imaginary(tensor, index), part).text);
+  else
+    snprintf(result.text, sizeof result.text, "%s", real.text);
   return result;
 }
 

@@ -1,4 +1,5 @@
 // Elementwise functions of one operand.
+#include "lib/tensor/complex.h"
 #include "lib/tensor/half.h"
 #include "lib/tensor/loops.h"
 #include "lib/tensor/special.h"
@@ -140,6 +141,9 @@ static const qo_loops unary_loops[] = {
 qo_tensor *qo_unary(qo_workspace *ws, qo_unary_op op, qo_tensor *x) {
   if (!x) return NULL;
   if (op == QO_SQUARE) return qo_multiply(ws, x, x);
+  if (qo_dtype_is_complex(x->dtype)) return qo_complex_unary(ws, op, x);
+  if (op == QO_REAL_PART || op == QO_CONJUGATE) return x;
+  if (op == QO_IMAGINARY_PART) return qo_fill(ws, x->dtype, x->shape, 0);
   if (op == QO_ABS && qo_dtype_is_unsigned(x->dtype)) return x;
   if (op >= QO_CEIL && op <= QO_ROUND_AWAY && qo_dtype_is_integer(x->dtype)) return x;
   bool is_predicate = op >= QO_IS_FINITE && op <= QO_IS_NAN;

@@ -66,7 +66,7 @@ SCRATCH_TEST(errors_name_the_cause) {
       {"'<f4'", "(2,)", "x.npy': it is truncated: 4 bytes cannot hold [2] elements of f32"},
       {"'<f4'", "(4611686018427387904, 4)", "it is truncated"},
       {"'<f4'", "(-1,)", "malformed"},
-      {"'<c8'", "()", "element type '<c8'"},
+      {"'<c32'", "()", "element type '<c32'"},
       {"'|O'", "()", "pickled"},
       {"[('a', '<f4')]", "()", "records"},
       {"'<f4'", "(1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1)", "more than 16 axes"}};

@@ -7,6 +7,7 @@
 #include "lib/ir/limits.h"
 #include "lib/quant/metrics.h"
 #include "lib/support/printable.h"
+#include "lib/tensor/dtype.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -155,15 +156,24 @@ static bool judge_equality(comparison *c) {
 
 //===--- Lossy --------------------------------------------------------------------------------===//
 
+// Each part of a complex number counts as an element.
+static qo_tensor *as_floats(qo_workspace *ws, qo_tensor *x) {
+  if (qo_dtype_is_complex(x->dtype)) x = qo_bitcast(ws, x, qo_dtype_of_parts(x->dtype));
+  return qo_compute(ws, qo_convert(ws, x, QO_F32));
+}
+
 static bool measure_loss(comparison *c, int64_t sample) {
   for (int64_t i = 0; i < c->before.results.count; ++i) {
     pair p = result_pair(c, i);
     if (p.before->dtype == QO_TUPLE || p.after->dtype == QO_TUPLE) continue;
-    if (!qo_dims_equal(p.before->shape, p.after->shape))
+    if (!qo_dims_equal(p.before->shape, p.after->shape) ||
+        qo_dtype_is_complex(p.before->dtype) != qo_dtype_is_complex(p.after->dtype))
       return conclude(c, QO_DIFFERS, qo_loc(c->before.func),
-                      qo_arena_printf(&c->arena, "result %" PRId64 " %s", i, describe(c, p)));
-    qo_tensor *before = qo_compute(c->ws, qo_convert(c->ws, p.before, QO_F32));
-    qo_tensor *after = qo_compute(c->ws, qo_convert(c->ws, p.after, QO_F32));
+                      qo_arena_printf(&c->arena, "result %" PRId64 " was a %s and is now a %s", i,
+                                      qo_tensor_format_type(p.before).text,
+                                      qo_tensor_format_type(p.after).text));
+    qo_tensor *before = as_floats(c->ws, p.before);
+    qo_tensor *after = as_floats(c->ws, p.after);
     if (!before || !after) return give_up(c, qo_workspace_error(c->ws));
     qo_metrics metrics = {0};
     qo_metrics_add(&metrics, qo_tensor_data(before), qo_tensor_data(after), before->count);

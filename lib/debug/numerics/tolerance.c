@@ -1,5 +1,7 @@
 #include "lib/debug/numerics/tolerance.h"
 
+#include "lib/tensor/dtype.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -7,7 +9,8 @@
 
 // Enough for a sum of thousands of products in another order. The 16-bit types sum in f32.
 static double relative_error(qo_dtype dtype) {
-  switch (dtype) {
+  if (qo_dtype_is_minifloat(dtype)) return ldexp(1, -(int)qo_dtype_mantissa_bits(dtype));
+  switch (qo_dtype_of_parts(dtype)) {
   case QO_F16: return 4 * 0x1p-10;
   case QO_BF16: return 4 * 0x1p-7;
   case QO_F32: return 64 * FLT_EPSILON;
@@ -27,7 +30,8 @@ static double magnitude_of(qo_tensor *x) {
   // This loop takes most of the time on a large model.
   const float *floats = x->dtype == QO_F32 ? qo_tensor_data(x) : NULL;
   for (int64_t i = 0; i < x->count; ++i) {
-    double value = fabs(floats ? floats[i] : qo_tensor_double(x, i));
+    double value =
+        floats ? fabsf(floats[i]) : hypot(qo_tensor_double(x, i), qo_tensor_imaginary(x, i));
     if (!isfinite(value)) continue;
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -45,13 +49,18 @@ qo_tolerance qo_tolerance_of(qo_tensor *x) {
   return (qo_tolerance){relative, relative > 0 ? relative * magnitude_of(x) : 0};
 }
 
-double qo_element_distance(qo_tolerance tolerance, qo_tensor *x, qo_tensor *other, int64_t index) {
-  if (qo_dtype_is_integer(x->dtype) && x->dtype == other->dtype) // A double is too short for them.
-    return qo_tensor_int(x, index) == qo_tensor_int(other, index) ? 0 : INFINITY;
-  double a = qo_tensor_double(x, index), b = qo_tensor_double(other, index);
+static double part_distance(qo_tolerance tolerance, double a, double b) {
   if (a == b || (isnan(a) && isnan(b))) return 0;
   double distance = fabs(a - b) / (tolerance.relative * fabs(a) + tolerance.absolute);
   return isnan(distance) ? INFINITY : distance;
+}
+
+double qo_element_distance(qo_tolerance tolerance, qo_tensor *x, qo_tensor *other, int64_t index) {
+  if (qo_dtype_is_integer(x->dtype) && x->dtype == other->dtype) // A double is too short for them.
+    return qo_tensor_int(x, index) == qo_tensor_int(other, index) ? 0 : INFINITY;
+  return fmax(
+      part_distance(tolerance, qo_tensor_double(x, index), qo_tensor_double(other, index)),
+      part_distance(tolerance, qo_tensor_imaginary(x, index), qo_tensor_imaginary(other, index)));
 }
 
 double qo_distance(qo_tolerance tolerance, qo_tensor *x, qo_tensor *other) {

@@ -6,8 +6,8 @@ func.func @main() {
   check.expect_eq_const %one, dense<2.0> : tensor<2xf32>
   // CHECK: :[[@LINE+1]]:{{.*}} error: 'tf.Const' op cannot be executed: its elements were elided
   %w = "tf.Const"() {value = dense_resource<__elided__> : tensor<2xf32>} : () -> tensor<2xf32>
-  // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} elements of type complex<f32> are not supported
-  %c = stablehlo.constant dense<(1.0, 2.0)> : tensor<complex<f32>>
+  // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} elements of type f80 are not supported
+  %c = arith.constant dense<1.0> : tensor<f80>
   call @called() : () -> ()
   // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} the module has no function @declared with a body
   call @declared() : () -> ()
