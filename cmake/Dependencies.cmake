@@ -44,3 +44,8 @@ target_include_directories(qo-dependencies SYSTEM INTERFACE ${ONEDNN_INCLUDE_DIR
 # Only the headers of these: xxHash is inlined, and libzip is loaded when a .npz file is opened.
 pkg_check_modules(headers_only REQUIRED libxxhash libzip)
 target_include_directories(qo-dependencies SYSTEM INTERFACE ${headers_only_INCLUDE_DIRS})
+find_library(LIBZIP_LIBRARY zip REQUIRED HINTS ${headers_only_LIBRARY_DIRS})
+file(REAL_PATH ${LIBZIP_LIBRARY} libzip_file)
+string(REGEX REPLACE ".*\\.so\\.([0-9]+).*" "\\1" libzip_major ${libzip_file})
+set_source_files_properties(lib/formats/npz.c PROPERTIES
+  COMPILE_DEFINITIONS QO_LIBZIP_NAME="libzip.so.${libzip_major}")

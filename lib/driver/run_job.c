@@ -66,7 +66,7 @@ static bool open_expected(session *s, const char *path, result *r, qo_error *err
   r->expected = qo_npy_open(path, error);
   if (!r->expected || !qo_dataset_is_stacked(s->dataset)) return r->expected != NULL;
   qo_dims shape = qo_npy_shape(r->expected);
-  if (shape.count && shape.at[0] == qo_dataset_count(s->dataset)) return true;
+  if (shape.count && shape.at[0] && shape.at[0] % qo_dataset_count(s->dataset) == 0) return true;
   return qo_fail(error, "%s: has the shape %s, but the inputs hold %" PRId64 " samples", path,
                  qo_dims_format(shape).text, qo_dataset_count(s->dataset));
 }
@@ -128,12 +128,21 @@ static bool agrees(session *s, qo_tensor *stored, qo_tensor *real, qo_tensor *ex
   return qo_require_agreement(s->ws, agree, actual, expected, criterion);
 }
 
+// The samples of the file are stacked on a new first axis, or joined along their own.
+static qo_tensor *read_expected(session *s, qo_npy_reader *reader, int64_t sample,
+                                const qo_tensor *actual, qo_error *error) {
+  if (!qo_dataset_is_stacked(s->dataset)) return qo_npy_read(s->ws, reader, error);
+  qo_dims shape = qo_npy_shape(reader);
+  int64_t rows = shape.at[0] / qo_dataset_count(s->dataset);
+  if (rows == 1 && shape.count != actual->shape.count)
+    return qo_npy_read_sample(s->ws, reader, sample, error);
+  return qo_npy_read_rows(s->ws, reader, sample * rows, rows, error);
+}
+
 static bool check_result(session *s, int64_t sample, int64_t index, qo_tensor *real,
                          bool *out_differs, qo_error *error) {
   bool is_stacked = qo_dataset_is_stacked(s->dataset);
-  qo_npy_reader *reader = s->results.at[index].expected;
-  qo_tensor *expected = is_stacked ? qo_npy_read_sample(s->ws, reader, sample, error)
-                                   : qo_npy_read(s->ws, reader, error);
+  qo_tensor *expected = read_expected(s, s->results.at[index].expected, sample, real, error);
   if (!expected || agrees(s, s->values.at[index], real, expected)) return expected != NULL;
   if (s->mismatch_count == 0 && !*out_differs) {
     qo_error *first = &s->first_mismatch;

@@ -1,10 +1,8 @@
 #include "lib/exec/dataset.h"
 
 #include "lib/exec/attributes.h"
-#include "lib/formats/npy.h"
-#include "lib/ir/files.h"
+#include "lib/exec/data_paths.h"
 #include "lib/quant/params.h"
-#include "lib/support/file.h"
 #include "lib/support/hash.h"
 #include "lib/tensor/dtype.h"
 #include "lib/tensor/loops.h"
@@ -12,18 +10,10 @@
 
 #include <stdlib.h>
 
-typedef struct {
-  MlirType type;
-  qo_npy_reader *reader; // NULL for random numbers.
-  bool is_stacked;
-} argument;
-
 struct qo_dataset {
-  qo_dataset_source source;
-  int64_t sample_count, argument_count;
-  int64_t first_given;      // The arguments before this one are the platform index.
-  const char *stacked_path; // The first file that has samples.
-  argument *arguments;
+  qo_columns columns;
+  uint64_t seed;
+  const qo_column *stacked; // The first that has samples, or NULL.
   qo_tensor **values;
 };
 
@@ -74,40 +64,6 @@ qo_tensor *qo_random_tensor(qo_workspace *ws, MlirType type, uint64_t seed) {
 
 //===--- Opening ------------------------------------------------------------------------------===//
 
-// Whether a file's elements may stand for those of `type`, which are held as `dtype`.
-static bool suits(qo_dtype given, qo_dtype dtype, MlirType type) {
-  if (qo_dtype_is_complex(given)) return qo_dtype_is_complex(dtype);
-  return !qo_dtype_is_float(given) || qo_dtype_is_inexact(dtype) || qo_is_quantized(type);
-}
-
-static bool check_file(qo_dataset *dataset, int64_t index, qo_error *error) {
-  argument *a = &dataset->arguments[index];
-  const char *path = dataset->source.paths[index - dataset->first_given];
-  qo_dims shape = qo_npy_shape(a->reader), wanted = qo_shape(a->type);
-  qo_dtype dtype;
-  if (!qo_dtype_of(a->type, &dtype) || !suits(qo_npy_dtype(a->reader), dtype, a->type))
-    return qo_fail(error, "%s: holds %s elements, but argument %" PRId64 " is a %s", path,
-                   qo_dtype_name(qo_npy_dtype(a->reader)), index, qo_type_text(a->type));
-  if (qo_is_tensor(a->type) && !qo_has_rank(a->type)) return true;
-
-  a->is_stacked = shape.count == wanted.count + 1;
-  if (!qo_dims_compatible(qo_dims_slice(shape, a->is_stacked, shape.count), wanted))
-    return qo_fail(error,
-                   "%s: has the shape %s, but argument %" PRId64 " is a %s and needs %s, or %s for "
-                   "a data set",
-                   path, qo_dims_format(shape).text, index, qo_type_text(a->type),
-                   qo_dims_format(wanted).text,
-                   qo_dims_format(qo_dims_concat(QO_DIMS(QO_DYNAMIC), wanted)).text);
-  if (!a->is_stacked) return true;
-  if (shape.at[0] == 0) return qo_fail(error, "%s: holds no samples", path);
-  if (dataset->stacked_path && shape.at[0] != dataset->sample_count)
-    return qo_fail(error, "%s: holds %" PRId64 " samples, but %s holds %" PRId64, path, shape.at[0],
-                   dataset->stacked_path, dataset->sample_count);
-  if (!dataset->stacked_path) dataset->stacked_path = path;
-  dataset->sample_count = shape.at[0];
-  return true;
-}
-
 bool qo_takes_platform_index(MlirOperation func) {
   MlirType type = qo_type(qo_argument(qo_block(func, 0), 0));
   return qo_is(func, "func.func") && !QO_IS_NULL(type) && qo_rank(type) == 0 &&
@@ -116,62 +72,43 @@ bool qo_takes_platform_index(MlirOperation func) {
                    "_platform_index");
 }
 
-static bool protect(qo_run_files *files, const char *path, qo_error *error) {
-  if (!qo_str_eq(path, "-") && qo_is_missing(path)) return qo_fail_with_errno(error, "read", path);
-  return qo_run_files_add_input(files, path, "the data", error);
-}
-
-bool qo_dataset_protect(qo_run_files *files, const char *const *paths, qo_error *error) {
-  while (*paths && protect(files, *paths, error)) ++paths;
-  return !*paths;
+static bool count_samples(qo_dataset *dataset, qo_error *error) {
+  for (int64_t i = 0; i < dataset->columns.count; ++i) {
+    const qo_column *column = &dataset->columns.at[i];
+    if (!column->sample_count) continue;
+    if (!dataset->stacked) dataset->stacked = column;
+    if (column->sample_count != dataset->stacked->sample_count)
+      return qo_fail(error, "%s: holds %" PRId64 " samples, but %s holds %" PRId64, column->name,
+                     column->sample_count, dataset->stacked->name, dataset->stacked->sample_count);
+  }
+  return true;
 }
 
 qo_dataset *qo_dataset_open(MlirOperation func, const qo_dataset_source *source, qo_error *error) {
-  MlirType type = qo_func_type(func);
-  int64_t count = mlirFunctionTypeGetNumInputs(type);
-  int64_t first = qo_takes_platform_index(func) && source->path_count < count ? 1 : 0;
-  if (source->path_count > count ||
-      (first + source->path_count < count && !source->fills_randomly)) {
-    qo_fail(error,
-            "@%s has %" PRId64 " argument%s, but got %" PRId64 " input file%s; its type is %s",
-            qo_symbol_name(func), count, count == 1 ? "" : "s", source->path_count,
-            source->path_count == 1 ? "" : "s", qo_type_text(type));
-    return NULL;
-  }
   qo_dataset *dataset = qo_alloc(1, sizeof *dataset);
-  *dataset = (qo_dataset){.source = *source,
-                          .sample_count = 1,
-                          .argument_count = count,
-                          .first_given = first,
-                          .arguments = qo_alloc(count, sizeof(argument)),
-                          .values = qo_alloc(count, sizeof(qo_tensor *))};
-  for (int64_t i = 0; i < count; ++i) {
-    dataset->arguments[i].type = mlirFunctionTypeGetInput(type, i);
-    if (i < first || i >= first + source->path_count) continue;
-    if (protect(qo_context_files(qo_context(func)), source->paths[i - first], error))
-      dataset->arguments[i].reader = qo_npy_open(source->paths[i - first], error);
-    if (dataset->arguments[i].reader && check_file(dataset, i, error)) continue;
+  if (!qo_columns_open(func, source, &dataset->columns, error) || !count_samples(dataset, error)) {
     qo_dataset_close(dataset);
     return NULL;
   }
+  dataset->seed = source->seed;
+  dataset->values = QO_NEW(&dataset->columns.arena, qo_tensor *, dataset->columns.count);
   return dataset;
 }
 
 void qo_dataset_close(qo_dataset *dataset) {
-  if (!dataset) return;
-  for (int64_t i = 0; i < dataset->argument_count; ++i) qo_npy_close(dataset->arguments[i].reader);
-  free(dataset->arguments);
-  free(dataset->values);
+  if (dataset) qo_columns_close(&dataset->columns);
   free(dataset);
 }
 
 const char *qo_dataset_origin(const qo_dataset *dataset, int64_t index) {
-  return dataset->source.paths[index - dataset->first_given];
+  return qo_column_origin(&dataset->columns.at[index]);
 }
 
-int64_t qo_dataset_count(const qo_dataset *dataset) { return dataset->sample_count; }
+int64_t qo_dataset_count(const qo_dataset *dataset) {
+  return dataset->stacked ? dataset->stacked->sample_count : 1;
+}
 
-bool qo_dataset_is_stacked(const qo_dataset *dataset) { return dataset->stacked_path != NULL; }
+bool qo_dataset_is_stacked(const qo_dataset *dataset) { return dataset->stacked != NULL; }
 
 //===--- Reading ------------------------------------------------------------------------------===//
 
@@ -204,32 +141,30 @@ static qo_tensor *fit_to_type(qo_workspace *ws, qo_tensor *x, MlirType type) {
 
 qo_tensor *qo_dataset_read_argument(qo_workspace *ws, const qo_dataset *dataset, int64_t index,
                                     int64_t sample, qo_error *error) {
-  const argument *a = &dataset->arguments[index];
+  qo_column *column = &dataset->columns.at[index];
   qo_tensor *x;
-  if (a->reader) {
-    x = a->is_stacked ? qo_npy_read_sample(ws, a->reader, sample, error)
-                      : qo_npy_read(ws, a->reader, error);
+  if (qo_column_origin(column)) {
+    x = qo_column_read(ws, column, sample, error);
     if (!x) return NULL;
-    x = fit_to_type(ws, x, a->type);
-  } else if (index < dataset->first_given) {
-    x = fit_to_type(ws, qo_scalar_int(ws, QO_I32, 0), a->type);
+    x = fit_to_type(ws, x, column->type);
+  } else if (index < dataset->columns.first_given) {
+    x = fit_to_type(ws, qo_scalar_int(ws, QO_I32, 0), column->type);
   } else {
-    uint64_t state = dataset->source.seed;
-    state = next_random(&state) + (uint64_t)(sample * dataset->argument_count + index);
-    x = qo_random_tensor(ws, a->type, next_random(&state));
+    uint64_t state = dataset->seed;
+    state = next_random(&state) + (uint64_t)(sample * dataset->columns.count + index);
+    x = qo_random_tensor(ws, column->type, next_random(&state));
   }
   if (x) return x;
   qo_fail(error, "%s", qo_workspace_error(ws));
-  if (a->is_stacked) qo_fail(error, "sample %" PRId64 ": %s", sample, error->message);
-  if (a->reader)
-    qo_fail(error, "%s: %s", dataset->source.paths[index - dataset->first_given], error->message);
+  if (column->sample_count) qo_fail(error, "sample %" PRId64 ": %s", sample, error->message);
+  if (qo_column_origin(column)) qo_fail(error, "%s: %s", qo_column_origin(column), error->message);
   return NULL;
 }
 
 bool qo_dataset_read(qo_workspace *ws, qo_dataset *dataset, int64_t sample,
                      qo_tensors *out_arguments, qo_error *error) {
-  *out_arguments = (qo_tensors){dataset->values, dataset->argument_count};
-  for (int64_t i = 0; i < dataset->argument_count; ++i) {
+  *out_arguments = (qo_tensors){dataset->values, dataset->columns.count};
+  for (int64_t i = 0; i < dataset->columns.count; ++i) {
     dataset->values[i] = qo_dataset_read_argument(ws, dataset, i, sample, error);
     if (dataset->values[i]) continue;
     qo_workspace_clear_error(ws);
@@ -239,12 +174,13 @@ bool qo_dataset_read(qo_workspace *ws, qo_dataset *dataset, int64_t sample,
 }
 
 // As the file has it, so that models whose arguments differ in type still agree on their data.
-static bool hash_argument(qo_workspace *ws, qo_hash *hash, const argument *a, int64_t sample,
+static bool hash_argument(qo_workspace *ws, qo_hash *hash, qo_column *column, int64_t sample,
                           qo_error *error) {
-  qo_tensor *x = a->is_stacked ? qo_npy_read_sample(ws, a->reader, sample, error)
-                               : qo_npy_read(ws, a->reader, error);
+  qo_tensor *x = qo_column_read(ws, column, sample, error);
   if (!x) return false;
-  x = qo_compute(ws, qo_convert(ws, x, qo_dtype_is_float(x->dtype) ? QO_F32 : QO_I64));
+  if (!qo_dtype_is_complex(x->dtype))
+    x = qo_convert(ws, x, qo_dtype_is_float(x->dtype) ? QO_F32 : QO_I64);
+  x = qo_compute(ws, x);
   if (!x) return qo_fail(error, "%s", qo_workspace_error(ws));
   qo_hash_add_number(hash, qo_dtype_size(x->dtype));
   for (int64_t axis = 0; axis < x->shape.count; ++axis)
@@ -258,12 +194,14 @@ const char *qo_dataset_fingerprint(qo_workspace *ws, qo_arena *arena, const qo_d
   qo_hash *hash = qo_hash_create(arena);
   qo_scope scope = qo_scope_begin(ws);
   bool ok = true;
-  for (int64_t i = 0; ok && i < dataset->argument_count; ++i) {
-    const argument *a = &dataset->arguments[i];
-    if (!a->reader) qo_hash_add_number(hash, (int64_t)dataset->source.seed);
-    int64_t count = a->is_stacked ? dataset->sample_count : 1;
-    for (int64_t sample = 0; ok && a->reader && sample < count; ++sample) {
-      ok = hash_argument(ws, hash, a, sample, error);
+  for (int64_t i = dataset->columns.first_given; ok && i < dataset->columns.count; ++i) {
+    qo_column *column = &dataset->columns.at[i];
+    if (!qo_column_origin(column)) {
+      qo_hash_add_number(hash, (int64_t)dataset->seed);
+      continue;
+    }
+    for (int64_t sample = 0; ok && sample < QO_MAX(column->sample_count, 1); ++sample) {
+      ok = hash_argument(ws, hash, column, sample, error);
       qo_scope_end(ws, scope);
     }
   }

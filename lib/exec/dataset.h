@@ -1,7 +1,5 @@
-// The inputs of a function's runs: a .npy file, or random numbers, for each argument.
-//
-// An array with one more leading axis than its argument holds one sample for each run. Any other
-// array is passed to every run.
+// The inputs of a function's runs: arrays from files, or random numbers, for each argument.
+// docs/quant-run.md says which files, and how they are cut into samples.
 #ifndef QO_LIB_EXEC_DATASET_H
 #define QO_LIB_EXEC_DATASET_H
 
@@ -9,7 +7,7 @@
 #include "quant-opt/eval.h"
 
 typedef struct {
-  const char *const *paths; // For the first arguments. Borrowed while the data set is open.
+  const char *const *paths; // For the arguments in turn. Borrowed while the data set is open.
   int64_t path_count;
   bool fills_randomly; // The arguments that have no file.
   uint64_t seed;
@@ -30,7 +28,7 @@ bool qo_dataset_protect(qo_run_files *files, const char *const *paths, qo_error 
 // A hash of the samples, whichever kind of file holds them. Reads them all. NULL on failure.
 const char *qo_dataset_fingerprint(qo_workspace *ws, qo_arena *arena, const qo_dataset *dataset,
                                    qo_error *error);
-// Where an argument's value comes from, for messages. It lasts until the next read.
+// For messages: the array that an argument was last read from. NULL if it has none.
 const char *qo_dataset_origin(const qo_dataset *dataset, int64_t index);
 // At least 1.
 int64_t qo_dataset_count(const qo_dataset *dataset);

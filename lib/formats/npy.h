@@ -6,18 +6,28 @@
 #include "lib/support/run_files.h"
 #include "quant-opt/tensor.h"
 
+// The last part of a path without ".npy". NULL if it ends otherwise, or is hidden, as the files are
+// that macOS leaves beside others.
+const char *qo_npy_stem(qo_arena *arena, const char *path);
+
 typedef struct qo_npy_reader qo_npy_reader;
 
 // Checks the header and the file's size. NULL on failure. The caller closes the reader.
 qo_npy_reader *qo_npy_open(const char *path, qo_error *error);
+// The same for a stream, which it takes. One that cannot seek is copied to a temporary file.
+qo_npy_reader *qo_npy_open_stream(FILE *stream, const char *name, qo_error *error);
 // Accepts NULL.
 void qo_npy_close(qo_npy_reader *reader);
+const char *qo_npy_name(const qo_npy_reader *reader);
 qo_dtype qo_npy_dtype(const qo_npy_reader *reader);
 qo_dims qo_npy_shape(const qo_npy_reader *reader);
-// The whole array, or array[index], in the file's element type. NULL on failure.
+// The whole array, array[index] or array[first:first + count], in the file's element type. NULL on
+// failure.
 qo_tensor *qo_npy_read(qo_workspace *ws, qo_npy_reader *reader, qo_error *error);
 qo_tensor *qo_npy_read_sample(qo_workspace *ws, qo_npy_reader *reader, int64_t index,
                               qo_error *error);
+qo_tensor *qo_npy_read_rows(qo_workspace *ws, qo_npy_reader *reader, int64_t first, int64_t count,
+                            qo_error *error);
 
 // For `sample_count`: the array is the one tensor that is appended, without a new first axis.
 #define QO_NPY_UNSTACKED (-1)

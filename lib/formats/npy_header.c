@@ -101,16 +101,35 @@ static bool read_part(FILE *stream, void *out_bytes, size_t size, qo_error *erro
          qo_fail(error, "it is truncated within its header");
 }
 
+// What people have in its place, by the first bytes.
+static bool refuse_other_format(const char *start, qo_error *error) {
+  static const struct {
+    const char *magic, *what;
+  } formats[] = {
+      {"PK", "a zip archive, such as .npz; save one array with np.save()"},
+      {"\x1F\x8B", "compressed with gzip; unpack it, or use np.savez_compressed()"},
+      {"\x80", "a pickle; load it, and save the array with np.save()"},
+      {"\x89HDF", "an HDF5 file; save its array with np.save()"},
+      {"\x89PNG", "an image; prepare it as the model expects, and save that with np.save()"},
+      {"\xFF\xD8", "an image; prepare it as the model expects, and save that with np.save()"},
+      {"versio", "a Git LFS pointer, it seems; fetch the file with git lfs pull"},
+      {"\xEF\xBB\xBF", "text, or was saved as text; make a .npy file with np.save()"},
+      {"\xEF\xBF\xBD", "a binary file that was damaged by saving it as text"},
+      {"\xFF\xFE", "text in UTF-16, or was saved as such; make a .npy file with np.save()"},
+  };
+  for (int64_t i = 0; i < QO_COUNT(formats); ++i)
+    if (qo_str_starts_with(start, formats[i].magic))
+      return qo_fail(error, "it is %s", formats[i].what);
+  return qo_fail(error, "it is no .npy file; make one with np.save()");
+}
+
 bool qo_npy_header_read(FILE *stream, qo_npy_header *out_header, qo_error *error) {
   *out_header = (qo_npy_header){0};
   char magic[MAGIC_BYTES + 1] = {0};
   size_t found = fread(magic, 1, MAGIC_BYTES, stream);
   if (ferror(stream)) return qo_fail(error, "%s", strerror(errno));
   if (!found) return qo_fail(error, "it is empty");
-  if (qo_str_starts_with(magic, "PK"))
-    return qo_fail(error, "it is a zip archive, such as .npz; save one array with np.save()");
-  if (!qo_str_eq(magic, MAGIC))
-    return qo_fail(error, "it is no .npy file; make one with np.save()");
+  if (!qo_str_eq(magic, MAGIC)) return refuse_other_format(magic, error);
 
   uint8_t version[2];
   uint32_t length = 0;

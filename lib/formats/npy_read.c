@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <strings.h>
 
 // In Fortran order each sample is spread over the whole file, so several are fetched at once.
 enum { WINDOW_BYTES = 32 << 20 };
@@ -32,38 +32,48 @@ static void *name_the_file(const qo_npy_reader *reader, qo_error *error) {
   return NULL;
 }
 
+const char *qo_npy_stem(qo_arena *arena, const char *path) {
+  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  const char *suffix = strrchr(name, '.');
+  if (*name == '.' || !suffix || strcasecmp(suffix, ".npy") != 0) return NULL;
+  return qo_arena_copy(arena, name, (size_t)(suffix - name));
+}
+
 // Samples are read in any order, and more than once, which a pipe does not allow.
-static bool spool_pipe(qo_npy_reader *reader, qo_error *error) {
-  FILE *pipe = reader->stream, *copy = qo_temporary_file(error);
-  if (!copy) return false;
-  char bytes[1 << 16];
-  while (!feof(pipe) && !ferror(pipe) && !ferror(copy))
-    fwrite(bytes, 1, fread(bytes, 1, sizeof bytes, pipe), copy);
-  bool ok = (!ferror(pipe) && !ferror(copy) && !fflush(copy)) || fail_with_errno(error);
-  fclose(pipe);
+static bool spool(qo_npy_reader *reader, int64_t count, qo_error *error) {
+  int64_t needed = 0;
+  if (count == QO_DYNAMIC || __builtin_mul_overflow(count, reader->element_size, &needed))
+    needed = 0;
+  FILE *copy = qo_copy_to_temporary_file(reader->stream, needed, error);
+  fclose(reader->stream);
   reader->stream = copy;
   reader->data_offset = 0;
-  return ok;
+  return copy;
 }
 
 static bool start_reading(qo_npy_reader *reader, qo_error *error) {
-  reader->stream = fopen(qo_str_eq(reader->path, "-") ? "/dev/stdin" : reader->path, "rbe");
-  if (!reader->stream) return fail_with_errno(error);
   if (!qo_npy_header_read(reader->stream, &reader->header, error)) return false;
   reader->element_size = qo_dtype_size(reader->header.dtype);
   reader->data_offset = ftello(reader->stream);
-  if (reader->data_offset < 0 && !spool_pipe(reader, error)) return false;
-
-  int64_t bytes = lseek(fileno(reader->stream), 0, SEEK_END) - reader->data_offset;
   int64_t count = qo_dims_product(reader->header.shape);
+  if (reader->data_offset < 0 && !spool(reader, count, error)) return false;
+
+  if (fseeko(reader->stream, 0, SEEK_END) != 0) return fail_with_errno(error);
+  int64_t bytes = ftello(reader->stream) - reader->data_offset;
   if (count != QO_DYNAMIC && count <= bytes / reader->element_size) return true;
   return qo_fail(error, "it is truncated: %" PRId64 " bytes cannot hold %s elements of %s", bytes,
                  qo_dims_format(reader->header.shape).text, qo_dtype_name(reader->header.dtype));
 }
 
 qo_npy_reader *qo_npy_open(const char *path, qo_error *error) {
+  FILE *stream = qo_stream_open(path, error);
+  return stream ? qo_npy_open_stream(stream, path, error) : NULL;
+}
+
+qo_npy_reader *qo_npy_open_stream(FILE *stream, const char *name, qo_error *error) {
   qo_npy_reader *reader = qo_alloc(1, sizeof *reader);
-  reader->path = memcpy(qo_alloc(1, strlen(path) + 1), path, strlen(path) + 1);
+  reader->path = memcpy(qo_alloc(1, strlen(name) + 1), name, strlen(name) + 1);
+  reader->stream = stream;
   if (start_reading(reader, error)) return reader;
   name_the_file(reader, error);
   qo_npy_close(reader);
@@ -78,6 +88,7 @@ void qo_npy_close(qo_npy_reader *reader) {
   free(reader);
 }
 
+const char *qo_npy_name(const qo_npy_reader *reader) { return reader->path; }
 qo_dtype qo_npy_dtype(const qo_npy_reader *reader) { return reader->header.dtype; }
 qo_dims qo_npy_shape(const qo_npy_reader *reader) { return reader->header.shape; }
 
@@ -94,12 +105,10 @@ static void swap_bytes(char *elements, int64_t count, int64_t size) {
 static bool read_elements(qo_npy_reader *reader, int64_t first, int64_t count, char *out_elements,
                           qo_error *error) {
   int64_t size = reader->element_size, offset = reader->data_offset + first * size;
-  for (int64_t done = 0, step; done < count * size; done += step) {
-    step = pread(fileno(reader->stream), out_elements + done, (size_t)(count * size - done),
-                 offset + done);
-    if (step < 0) return fail_with_errno(error);
-    if (step == 0) return qo_fail(error, "it was truncated while in use");
-  }
+  if (fseeko(reader->stream, offset, SEEK_SET) != 0) return fail_with_errno(error);
+  if (fread(out_elements, (size_t)size, (size_t)count, reader->stream) != (size_t)count)
+    return ferror(reader->stream) ? fail_with_errno(error)
+                                  : qo_fail(error, "it was truncated while in use");
   int64_t part_size = qo_dtype_size(qo_dtype_of_parts(reader->header.dtype));
   if (reader->header.big_endian) swap_bytes(out_elements, count * (size / part_size), part_size);
   if (reader->header.dtype == QO_I1)
@@ -182,4 +191,25 @@ qo_tensor *qo_npy_read_sample(qo_workspace *ws, qo_npy_reader *reader, int64_t i
     return read_one_of(ws, reader, shape.at[0], qo_dims_slice(shape, 1, shape.count), index, error);
   qo_fail(error, "the shape %s has no sample %" PRId64, qo_dims_format(shape).text, index);
   return name_the_file(reader, error);
+}
+
+qo_tensor *qo_npy_read_rows(qo_workspace *ws, qo_npy_reader *reader, int64_t first, int64_t count,
+                            qo_error *error) {
+  qo_dims shape = reader->header.shape;
+  shape = qo_dims_concat(QO_DIMS(count), qo_dims_slice(shape, 1, shape.count));
+  qo_tensor *rows = qo_tensor_new(ws, reader->header.dtype, shape);
+  if (!rows) {
+    qo_fail(error, "%s", qo_workspace_error(ws));
+    return name_the_file(reader, error);
+  }
+  for (int64_t i = 0; rows->count && i < count; ++i) {
+    qo_scope scope = qo_scope_begin(ws);
+    qo_tensor *row = qo_npy_read_sample(ws, reader, first + i, error);
+    if (row)
+      memcpy((char *)qo_tensor_data(rows) + i * qo_tensor_bytes(row), qo_tensor_data(row),
+             (size_t)qo_tensor_bytes(row));
+    qo_scope_end(ws, scope);
+    if (!row) return NULL;
+  }
+  return rows;
 }

@@ -76,6 +76,12 @@ void qo_file_release(qo_file_contents *contents) {
   *contents = (qo_file_contents){0};
 }
 
+FILE *qo_stream_open(const char *path, qo_error *error) {
+  FILE *stream = fopen(qo_str_eq(path, "-") ? "/dev/stdin" : path, "rbe");
+  if (!stream) qo_fail_with_errno(error, "read", path);
+  return stream;
+}
+
 size_t qo_byte_order_mark_length(const char *bytes, size_t size) {
   return size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
@@ -109,7 +115,7 @@ const char *qo_temporary_folder(void) {
   return folder && *folder ? folder : "/tmp";
 }
 
-FILE *qo_temporary_file(qo_error *error) {
+static FILE *temporary_file(qo_error *error) {
   qo_arena arena = {0};
   char *path = qo_arena_printf(&arena, "%s/quant-opt-XXXXXX", qo_temporary_folder());
   int descriptor = mkostemp(path, O_CLOEXEC);
@@ -119,6 +125,23 @@ FILE *qo_temporary_file(qo_error *error) {
   if (descriptor >= 0 && !stream) close(descriptor);
   qo_arena_clear(&arena);
   return stream;
+}
+
+FILE *qo_copy_to_temporary_file(FILE *stream, int64_t enough, qo_error *error) {
+  FILE *copy = temporary_file(error);
+  if (!copy) return NULL;
+  char bytes[1 << 16];
+  for (int64_t size = 0; size <= enough && !feof(stream) && !ferror(stream) && !ferror(copy);)
+    size += (int64_t)fwrite(bytes, 1, fread(bytes, 1, sizeof bytes, stream), copy);
+  if (ferror(stream))
+    qo_fail(error, "%s", strerror(errno));
+  else if (ferror(copy) || fseeko(copy, 0, SEEK_SET) != 0)
+    qo_fail(error, "cannot write a temporary file in '%s': %s; TMPDIR names another folder",
+            qo_temporary_folder(), strerror(errno));
+  else
+    return copy;
+  fclose(copy);
+  return NULL;
 }
 
 void qo_ignore_write_signals(void) {

@@ -22,6 +22,9 @@ bool qo_file_map(const char *path, qo_file_contents *out_contents, qo_error *err
 void qo_file_evict(const qo_file_contents *contents, const char *start, size_t length);
 void qo_file_release(qo_file_contents *contents);
 
+// For reading in pieces. NULL on failure. The caller closes the stream.
+FILE *qo_stream_open(const char *path, qo_error *error);
+
 // The length of the UTF-8 byte-order mark that a text starts with, or 0.
 size_t qo_byte_order_mark_length(const char *bytes, size_t size);
 // Judged by its byte-order mark.
@@ -39,8 +42,9 @@ bool qo_is_missing(const char *path);
 
 // TMPDIR, or else /tmp.
 const char *qo_temporary_folder(void);
-// A private file in there, which is gone once the caller closes it. NULL on failure.
-FILE *qo_temporary_file(qo_error *error);
+// Reads `stream` to its end, or until it has more than `enough` bytes, into a private file in
+// there. That starts at its beginning, and is gone once the caller closes it. NULL on failure.
+FILE *qo_copy_to_temporary_file(FILE *stream, int64_t enough, qo_error *error);
 
 // "cannot VERB 'PATH': REASON". Returns false.
 bool qo_fail_with_errno(qo_error *error, const char *verb, const char *path);

@@ -1,11 +1,13 @@
 """seeds.py DIR writes the seeds of each fuzz target into DIR/TARGET. The tools must be in PATH."""
 import hashlib
+import io
 import pathlib
 import re
 import struct
 import subprocess
 import sys
 import tempfile
+import zipfile
 import zlib
 
 import corpus
@@ -43,6 +45,17 @@ def npy():
                    + b"\1" * count * int(descr[2]))
 
 
+def npz():
+    arrays = list(npy())
+    for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        for first in range(0, len(arrays), 3):
+            file = io.BytesIO()
+            with zipfile.ZipFile(file, "w") as archive:
+                for i, array in enumerate(arrays[first:first + 3]):
+                    archive.writestr(zipfile.ZipInfo(f"arr_{i}.npy"), array, method)
+            yield file.getvalue()
+
+
 def dump():
     """Whole files, and the body of the first record of each."""
     with tempfile.TemporaryDirectory() as folder:
@@ -65,7 +78,7 @@ def proto():
         yield from re.findall(rb'_quantization_method = "([^"]*)"', path.read_bytes())
 
 
-for target in (syntax, vhlo, npy, dump, proto):
+for target in (syntax, vhlo, npy, npz, dump, proto):
     folder = pathlib.Path(sys.argv[1], target.__name__)
     folder.mkdir(parents=True, exist_ok=True)
     for seed in filter(None, target()):

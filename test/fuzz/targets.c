@@ -4,11 +4,12 @@
 #include "lib/bridge/bridge.h"
 #include "lib/formats/dump.h"
 #include "lib/formats/dump_record.h"
-#include "lib/formats/npy.h"
+#include "lib/formats/npz.h"
 #include "lib/formats/proto.h"
 #include "lib/formats/proto/config.pb-c.h"
 #include "lib/formats/proto/options.pb-c.h"
 #include "lib/reader/sandbox.h"
+#include "lib/support/file.h"
 #include "quant-opt/driver.h"
 #include "quant-opt/kernels.h"
 
@@ -101,17 +102,34 @@ static bool touch(qo_workspace *ws, qo_tensor *tensor) {
   return tensor && qo_compute(ws, qo_convert(ws, tensor, QO_F64));
 }
 
-static bool read_npy(const uint8_t *bytes, size_t size) {
-  qo_error error;
-  qo_npy_reader *reader = qo_npy_open(as_file(bytes, size), &error);
+// Takes `reader`, which may be NULL.
+static bool read_array(qo_npy_reader *reader) {
   if (!reader) return false;
+  qo_error error;
   qo_workspace *ws = small_workspace();
   bool is_read = touch(ws, qo_npy_read(ws, reader, &error));
   qo_dims shape = qo_npy_shape(reader);
-  if (shape.count && shape.at[0])
+  if (shape.count && shape.at[0]) {
     touch(ws, qo_npy_read_sample(ws, reader, shape.at[0] - 1, &error));
+    touch(ws, qo_npy_read_rows(ws, reader, 0, QO_MIN(shape.at[0], 2), &error));
+  }
   qo_workspace_destroy(ws);
   qo_npy_close(reader);
+  return is_read;
+}
+
+static bool read_npy(const uint8_t *bytes, size_t size) {
+  qo_error error;
+  return read_array(qo_npy_open(as_file(bytes, size), &error));
+}
+
+static bool read_npz(const uint8_t *bytes, size_t size) {
+  qo_error error;
+  qo_npz *archive = qo_npz_open(qo_stream_open(as_file(bytes, size), &error), "input", &error);
+  bool is_read = archive;
+  for (int64_t i = 0; archive && qo_npz_names(archive)[i]; ++i)
+    is_read &= read_array(qo_npz_open_array(archive, i, &error));
+  qo_npz_close(archive);
   return is_read;
 }
 
@@ -187,12 +205,14 @@ fuzz_target *fuzz_target_named(const char *argument) {
     const char *flag;
     fuzz_target *read;
   } targets[] = {
-      {"--target=syntax", read_text}, {"--target=vhlo", read_bytecode}, {"--target=npy", read_npy},
+      {"--target=syntax", read_text}, {"--target=vhlo", read_bytecode},
+      {"--target=npy", read_npy},     {"--target=npz", read_npz},
       {"--target=dump", read_dump},   {"--target=proto", read_proto},
   };
   qo_register_everything();
   for (int64_t i = 0; i < QO_COUNT(targets); ++i)
     if (qo_str_eq(argument, targets[i].flag)) return targets[i].read;
-  fputs("error: the first argument must be --target=syntax, vhlo, npy, dump or proto\n", stderr);
+  fputs("error: the first argument must be --target=syntax, vhlo, npy, npz, dump or proto\n",
+        stderr);
   _Exit(1);
 }

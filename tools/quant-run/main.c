@@ -34,7 +34,7 @@ int main(int argc, char **argv) {
        .text = &job.entry},
       {.name = "input",
        .value_name = "X.npy",
-       .help = "The next argument; with one more leading axis, a data set",
+       .help = "The next argument or its samples; also a .npz or a folder",
        .texts = &inputs},
       {.name = "random-inputs",
        .value_name = "SEED",

@@ -10,7 +10,7 @@ const qo_option_def qo_numerics_flags[] = {
     {"verify-numerics", QO_OPTION_BOOL,
      .help = "Execute the module before and after each pass, and fail if its results change"},
     {"numerics-input", QO_OPTION_LIST,
-     .help = "A .npy file for the next argument; with one more leading axis, a data set"},
+     .help = "The next argument or its samples: a .npy file, a folder of them, or a .npz"},
     {"numerics-entry", QO_OPTION_STRING,
      .help = "The function to check (default: a public @main, else every public one)"},
     {"numerics-seed", QO_OPTION_INT, .help = "The seed of the inputs that have no file"},

@@ -43,8 +43,9 @@ bool qo_samples_read(qo_workspace *ws, qo_arena *arena, const qo_samples *sample
   *out_arguments = (qo_tensors){arguments, count};
   for (int64_t i = 0; i < count; ++i) {
     MlirAttribute given = qo_argument_attr(samples->func, i, QO_INPUT_ATTR);
+    bool has_file = qo_dataset_origin(samples->dataset, i);
     qo_tensor *x;
-    if (i >= samples->file_count && !QO_IS_NULL(given)) {
+    if (!has_file && !QO_IS_NULL(given)) {
       x = qo_attr_tensor(ws, given);
     } else {
       x = qo_dataset_read_argument(ws, samples->dataset, i, index, error);
@@ -52,7 +53,7 @@ bool qo_samples_read(qo_workspace *ws, qo_arena *arena, const qo_samples *sample
     }
     arguments[i] = qo_compute(ws, x);
     if (arguments[i]) continue;
-    if (qo_workspace_error(ws) && i >= samples->file_count)
+    if (qo_workspace_error(ws) && !has_file)
       qo_fail(error, "argument %" PRId64 ": %s", i, qo_workspace_error(ws));
     qo_workspace_clear_error(ws);
     return false;
