@@ -123,11 +123,13 @@ static bool prepare_saver(qo_eval *e, MlirOperation op) {
   if (!qo_eval_may_write(e)) return true;
   statistics_file *file = file_of(e, op);
   if (file->output) return true;
-  qo_tf_path path = qo_tf_redirect(e, &file->arena, qo_attr_string(op, "output_file_path"));
+  const char *given = qo_attr_string(op, "output_file_path");
+  const char *role = qo_arena_printf(&file->arena, "the statistics for '%s'", given);
+  qo_tf_path path = qo_tf_redirect(e, &file->arena, given);
   qo_error error;
   if (qo_tf_check_replaceable(path.whole, &error))
     file->output =
-        qo_output_open_in(qo_eval_files(e)->run, path.folder, path.name, "statistics", &error);
+        qo_output_open_in(qo_eval_files(e)->run, path.folder, path.name, role, &error);
   return file->output || qo_tf_refuse(e, &error);
 }
 

@@ -12,6 +12,7 @@
 #include "quant-opt/func.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 // Of a longer data set, only this many samples are printed from each end.
 enum { PRINTED_SAMPLES = 3 };
@@ -71,6 +72,13 @@ static bool open_expected(session *s, const char *path, result *r, qo_error *err
                  qo_dims_format(shape).text, qo_dataset_count(s->dataset));
 }
 
+// In one pipe or open file, their samples would alternate. A device such as /dev/null may take all.
+static bool share_a_stream(qo_output *a, qo_output *b) {
+  struct stat x, y;
+  return fstat(fileno(qo_output_stream(a)), &x) == 0 && fstat(fileno(qo_output_stream(b)), &y) == 0 &&
+         x.st_dev == y.st_dev && x.st_ino == y.st_ino && !S_ISCHR(x.st_mode);
+}
+
 static bool open_files(session *s, MlirOperation func, qo_error *error) {
   const qo_job *job = s->job;
   qo_types types = qo_function_results(&s->arena, qo_func_type(func));
@@ -88,6 +96,9 @@ static bool open_files(session *s, MlirOperation func, qo_error *error) {
     const char *role = qo_arena_printf(&s->arena, "result %" PRId64, i);
     qo_output *output = qo_output_open(s->files, job->output_paths.at[i], role, error);
     if (!output) return false;
+    for (int64_t k = 0; k < i; ++k)
+      if (share_a_stream(output, s->results.at[k].writer.output))
+        return qo_fail(error, "%s: is given for two results", qo_output_path(output));
     s->results.at[i].writer = (qo_npy_writer){.output = output, .sample_count = samples};
   }
   return true;
