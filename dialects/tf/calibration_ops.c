@@ -128,8 +128,7 @@ static bool prepare_saver(qo_eval *e, MlirOperation op) {
   qo_tf_path path = qo_tf_redirect(e, &file->arena, given);
   qo_error error;
   if (qo_tf_check_replaceable(path.whole, &error))
-    file->output =
-        qo_output_open_in(qo_eval_files(e)->run, path.folder, path.name, role, &error);
+    file->output = qo_output_open_in(qo_eval_files(e)->run, path.folder, path.name, role, &error);
   return file->output || qo_tf_refuse(e, &error);
 }
 

@@ -75,8 +75,9 @@ static bool open_expected(session *s, const char *path, result *r, qo_error *err
 // In one pipe or open file, their samples would alternate. A device such as /dev/null may take all.
 static bool share_a_stream(qo_output *a, qo_output *b) {
   struct stat x, y;
-  return fstat(fileno(qo_output_stream(a)), &x) == 0 && fstat(fileno(qo_output_stream(b)), &y) == 0 &&
-         x.st_dev == y.st_dev && x.st_ino == y.st_ino && !S_ISCHR(x.st_mode);
+  return fstat(fileno(qo_output_stream(a)), &x) == 0 &&
+         fstat(fileno(qo_output_stream(b)), &y) == 0 && x.st_dev == y.st_dev &&
+         x.st_ino == y.st_ino && !S_ISCHR(x.st_mode);
 }
 
 static bool open_files(session *s, MlirOperation func, qo_error *error) {

@@ -51,6 +51,7 @@ static bool read_saved(qo_builder *b, calibration *c) {
     if (!c->saved.data) return qo_error_at(qo_loc(c->model.func), "%s", error.message);
     c->saved.method = method_text(b, c);
   }
+  c->saved.aggregators = c->aggregators;
   if (!qo_saved_statistics_read(b, &c->saved)) return false;
   if (qo_option_bool(b->options, "force")) c->saved.is_reusable = false;
   return true;

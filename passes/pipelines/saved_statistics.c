@@ -98,6 +98,12 @@ static bool read_without_data(qo_builder *b, qo_saved_statistics *saved,
   return true;
 }
 
+static bool has_all(qo_statistics_map *map, qo_ops aggregators) {
+  for (int64_t i = 0; i < aggregators.count; ++i)
+    if (!qo_statistics_find(map, qo_attr_string(aggregators.at[i], "id"))) return false;
+  return true;
+}
+
 bool qo_saved_statistics_read(qo_builder *b, qo_saved_statistics *saved) {
   qo_statistics_map own = {0}, foreign = {0};
   const Qo__StatisticsFingerprint *fingerprint;
@@ -114,6 +120,9 @@ bool qo_saved_statistics_read(qo_builder *b, qo_saved_statistics *saved) {
     saved->found = "statistics of another model";
   } else if (!qo_str_eq(fingerprint->data, saved->data)) {
     saved->found = "statistics of other data";
+  } else if (qo_str_eq(fingerprint->method, saved->method) && !has_all(&own, saved->aggregators)) {
+    // Ids number the layers, so where the model was cut into others, none of them can be trusted.
+    saved->found = "statistics of other layers";
   } else {
     // Ids name their method, so those of another can stay beside the new ones.
     saved->map = own;
@@ -150,9 +159,7 @@ static bool write_files(qo_builder *b, qo_saved_statistics *saved) {
 
 bool qo_saved_statistics_finish(qo_builder *b, qo_saved_statistics *saved, bool has_changed) {
   if (has_changed && !write_files(b, saved)) return false;
-  const char *outcome = !has_changed         ? "reused them"
-                        : saved->is_reusable ? "calibrated what they lack"
-                                             : "calibrated anew";
+  const char *outcome = has_changed ? "calibrated anew" : "reused them";
   MlirLocation folder = mlirLocationFileLineColGet(b->context, qo_ref(saved->folder), 0, 0);
   qo_diagnose(MlirDiagnosticRemark, folder, "found %s: %s", saved->found, outcome);
   return true;

@@ -11,6 +11,7 @@ typedef struct {
   const char *model;  // From qo_take_model_fingerprint.
   const char *data;   // From qo_dataset_fingerprint, or NULL if no data is named.
   const char *method; // Any text that tells the ways to gather statistics apart.
+  qo_ops aggregators; // Whose ids are wanted.
 
   qo_statistics_map map;
   bool is_reusable;  // If not, gather all that you need anew, and add it to `map`.

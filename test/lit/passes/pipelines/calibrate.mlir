@@ -56,6 +56,10 @@
 // RUN: quant-opt %s -quant-ptq='calibration=x.npy statistics=shared' | not grep fingerprint
 // RUN: quant-opt %s -quant-fingerprint-model %{rest} -quant-calibrate=statistics=shared | FileCheck %s
 
+// Another op set has other layers.
+// RUN: quant-opt %s -quant-ptq='calibration=x.npy statistics=shared target-opset=STABLEHLO' 2>&1 \
+// RUN:   | grep 'of other layers: calibrated anew'
+
 // A later pass of the same run finds them, and a run that fails saves none.
 // RUN: quant-opt %s -quant-ptq='calibration=x.npy statistics=search min-sqnr=1' 2>&1 | grep 'reused them'
 // RUN: not quant-opt %s -quant-ptq='calibration=x.npy statistics=failed' -o /dev/full && test ! -e failed

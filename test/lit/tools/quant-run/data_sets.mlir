@@ -51,6 +51,10 @@
 // RUN: cp labels.npy samples && not %{one} --input=samples 2>&1 | grep 'samples/labels.npy: has the shape'
 // RUN: mkdir unzipped && cp x.npy y.npy labels.npy unzipped && %{two} --input=unzipped
 
+// Results cannot share a pipe.
+// RUN: not quant-run %s --entry=twice --input=x.npy --output=- --output=/dev/stdout 2>&1 | grep 'two results'
+// RUN: quant-run %s --entry=twice --input=x.npy --output=/dev/null --output=/dev/null
+
 // The verifier reads the same.
 // RUN: quant-opt %s -cse --verify-numerics --numerics-input=named.npz -o /dev/null
 // RUN: not quant-opt %s -cse --verify-numerics --numerics-input=many.npz 2>&1 | grep 'too many'
@@ -70,6 +74,10 @@ func.func @graph(%x: tensor<1x2xf32>, %y: tensor<1x2xf32>) -> tensor<1x2xf32>
 
 func.func @same(%x: tensor<1x2xf32>) -> tensor<1x2xf32> {
   return %x : tensor<1x2xf32>
+}
+
+func.func @twice(%x: tensor<1x2xf32>) -> (tensor<1x2xf32>, tensor<1x2xf32>) {
+  return %x, %x : tensor<1x2xf32>, tensor<1x2xf32>
 }
 
 func.func @pair(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
