@@ -26,6 +26,10 @@ add_library(planted MODULE numerics/planted.c)
 target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(planted SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
 
+add_library(misspelt MODULE plugins/misspelt.c)
+target_include_directories(misspelt PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(misspelt SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
+
 add_subdirectory(fuzz)
 
 find_program(LIT NAMES lit lit.py REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})

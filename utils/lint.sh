@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: [BUILD_DIR=build] utils/lint.sh
-# Checks the format of all code and runs the linters. Build first: clang-tidy needs the result.
+# Checks the includes and the format of all code, and runs the linters. Build first: clang-tidy
+# needs the result.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 build=${BUILD_DIR:-build}
@@ -9,6 +10,7 @@ utils/setup.sh lint
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 scripts_for() { files | xargs -0 grep -IlZE "^#!/usr/bin/env $1"; }
 
+utils/check-includes
 files '*.c' '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 scripts_for bash | xargs -0 shellcheck
 { files '*.py'; scripts_for python3; } | sort -zu | xargs -0 /usr/bin/python3 -m flake8

@@ -1,4 +1,5 @@
 // Until 2022 a function was the builtin op `func`. MLIR would only call that an unknown op.
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 static const char advice[] = "is the old spelling of a function: write 'func.func'";

@@ -2,6 +2,7 @@
 #ifndef QO_DIALECTS_COMMON_BLOCKS_H
 #define QO_DIALECTS_COMMON_BLOCKS_H
 
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 // The first op of a block that has just one more, its terminator. Else null. `block` may be null.

@@ -4,6 +4,7 @@
 #define QO_DIALECTS_SDY_SDY_H
 
 #include "quant-opt/bytecode.h"
+#include "quant-opt/op.h"
 
 // The one parameter of each is its text after the mnemonic, with a space after each comma and
 // nowhere else.

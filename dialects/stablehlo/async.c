@@ -1,6 +1,7 @@
 #include "dialects/stablehlo/async.h"
 
 #include "dialects/common/attrs.h"
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 static MlirType future_of(qo_arena *arena, MlirContext context, qo_types types) {

@@ -3,6 +3,7 @@
 #define QO_DIALECTS_STABLEHLO_ATTR_SYNTAX_H
 
 #include "dialects/stablehlo/attrs.h"
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 // "[1, 2]", with `?` for QO_DYNAMIC.

@@ -1,6 +1,7 @@
 #include "dialects/stablehlo/mesh.h"
 
 #include "dialects/common/attrs.h"
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 #include <inttypes.h>

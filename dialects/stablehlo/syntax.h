@@ -8,6 +8,7 @@
 #ifndef QO_DIALECTS_STABLEHLO_SYNTAX_H
 #define QO_DIALECTS_STABLEHLO_SYNTAX_H
 
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 bool qo_hlo_parse(qo_parser *p);

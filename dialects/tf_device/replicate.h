@@ -2,6 +2,7 @@
 #ifndef QO_DIALECTS_TF_DEVICE_REPLICATE_H
 #define QO_DIALECTS_TF_DEVICE_REPLICATE_H
 
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 bool qo_replicate_parse(qo_parser *p);

@@ -1,5 +1,6 @@
 // The custom syntax of the tf_executor dialect.
 #include "quant-opt/syntax.h"
+#include "quant-opt/op.h"
 
 #include "dialects/common/blocks.h"
 #include "dialects/tf_executor/hooks.h"

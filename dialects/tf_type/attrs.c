@@ -2,6 +2,7 @@
 #include "dialects/common/attrs.h"
 #include "dialects/tf_type/rows.h"
 #include "dialects/tf_type/types.h"
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 #include <inttypes.h>

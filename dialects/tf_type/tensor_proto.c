@@ -4,6 +4,7 @@
 #include "lib/formats/proto.h"
 #include "lib/formats/proto/tensor.pb-c.h"
 #include "lib/support/hex.h"
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 #include "quant-opt/tensor.h"
 

@@ -1,6 +1,7 @@
 #include "dialects/tf_type/types.h"
 
 #include "dialects/tf_type/rows.h"
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 #include "mlir-c/Dialect/Quant.h"

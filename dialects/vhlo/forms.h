@@ -10,6 +10,7 @@
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/vhlo/version.h"
 #include "quant-opt/bytecode.h"
+#include "quant-opt/op.h"
 
 // How a field is stored. Its value is always plain.
 typedef enum {

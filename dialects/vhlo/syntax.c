@@ -2,6 +2,7 @@
 #include "quant-opt/syntax.h"
 #include "dialects/sdy/sdy.h"
 #include "dialects/vhlo/forms.h"
+#include "quant-opt/op.h"
 
 #include <ctype.h>
 #include <inttypes.h>

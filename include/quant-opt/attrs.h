@@ -10,23 +10,6 @@
 extern "C" {
 #endif
 
-// A borrowed run of attributes with names. An entry whose value is null is left out of the op or
-// dictionary that is made from it.
-typedef struct {
-  const char *name;
-  MlirAttribute value;
-} qo_named_attr;
-typedef struct {
-  const qo_named_attr *at;
-  int64_t count;
-} qo_attrs;
-#define QO_ATTRS(...)                                                                              \
-  ((qo_attrs){(qo_named_attr[]){__VA_ARGS__}, QO_COUNT(((qo_named_attr[]){__VA_ARGS__}))})
-#define QO_NO_ATTRS ((qo_attrs){NULL, 0})
-
-static inline MlirStringRef qo_ref(const char *text) {
-  return mlirStringRefCreateFromCString(text);
-}
 // A copy that lives as long as the context. Equal texts get one address.
 const char *qo_intern(MlirContext context, MlirStringRef text);
 // As it is printed, for messages.

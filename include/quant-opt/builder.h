@@ -19,7 +19,7 @@ struct qo_builder {
   MlirLocation loc;
   qo_arena *arena;           // Scratch memory that lasts as long as the builder.
   const qo_options *options; // Those of the running pass.
-  void *state;               // The pass's own; its patterns get the same pointer.
+  void *state;               // The pass's own, for its patterns too. QO_STATE checks the type.
   MlirRewriterBase rewriter;
   struct qo_builder_internals *internals;
 };
@@ -29,6 +29,15 @@ qo_builder *qo_builder_create(MlirContext context);
 void qo_builder_destroy(qo_builder *b);
 // For arithmetic on constants (eval.h, kernels.h). Its tensors last as long as the builder.
 qo_workspace *qo_builder_workspace(qo_builder *b);
+
+// What a pass shares with its patterns: one borrowed pointer for each type, which is a plain name.
+// Asking for a type that was not set fails the pass.
+//   QO_SET_STATE(b, settings, &mine);    const settings *s = QO_STATE(b, settings);
+#define QO_SET_STATE(b, type, pointer)                                                             \
+  qo_builder_set_state(b, #type, sizeof(type), (const type *){pointer})
+#define QO_STATE(b, type) ((type *)qo_builder_state(b, #type, sizeof(type)))
+void qo_builder_set_state(qo_builder *b, const char *type, size_t size, const void *pointer);
+void *qo_builder_state(qo_builder *b, const char *type, size_t size);
 
 //===--- Where new ops go ---------------------------------------------------------------------===//
 
@@ -112,6 +121,12 @@ void qo_set_attrs(qo_builder *b, MlirOperation op, qo_attrs attrs);
 void qo_write_defaults(qo_builder *b, MlirOperation op);
 // Moves `op` to where new ops go.
 void qo_move_here(qo_builder *b, MlirOperation op);
+
+// Chooses the header that -emit-bytecode writes; a NULL `producer` goes back to MLIR's defaults.
+// The choice is an attribute of the top-level `module`, so it also passes through text, and is not
+// written itself.
+void qo_set_bytecode_header(qo_builder *b, MlirOperation module, const char *producer,
+                            int64_t version);
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,7 @@
 #ifndef QO_BYTECODE_H
 #define QO_BYTECODE_H
 
-#include "quant-opt/op.h"
+#include "quant-opt/rows.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -51,11 +51,6 @@ void qo_write_type(qo_bytecode_writer *writer, MlirType type);
 // belongs to `arena`. Reports an error at the op when it cannot.
 bool qo_bytecode_write(qo_arena *arena, MlirOperation op, int64_t version, const char *producer,
                        qo_string *out_bytes);
-// Chooses the same for -emit-bytecode; a NULL `producer` goes back to MLIR's defaults. The choice
-// is an attribute of the top-level `module`, so it also passes through text, and is not written
-// itself.
-void qo_set_bytecode_header(qo_builder *b, MlirOperation module, const char *producer,
-                            int64_t version);
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #define QO_DRIVER_H
 
 #include "quant-opt/context.h"
+#include "quant-opt/op.h"
 #include "quant-opt/reader.h"
 
 #ifdef __cplusplus

@@ -41,7 +41,6 @@ qo_tensors qo_tensors_slice(qo_tensors tensors, int64_t first, int64_t end);
 bool qo_dtype_of(MlirType type, qo_dtype *out_dtype);
 // Signed integers become signless.
 MlirType qo_dtype_type(MlirContext context, qo_dtype dtype);
-MlirType qo_type_of_tensor(MlirContext context, const qo_tensor *tensor);
 // The tensors belong to `ws`, and the arrays to `arena`. Refuses a type that is not !quant.uniform.
 qo_codec qo_codec_of(qo_workspace *ws, qo_arena *arena, MlirType type);
 

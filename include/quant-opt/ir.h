@@ -10,15 +10,6 @@
 extern "C" {
 #endif
 
-// Borrowed runs. Those that a function returns belong to its arena and do not follow later edits.
-typedef struct {
-  const MlirValue *at;
-  int64_t count;
-} qo_values;
-#define QO_VALUES(...)                                                                             \
-  ((qo_values){(MlirValue[]){__VA_ARGS__}, QO_COUNT(((MlirValue[]){__VA_ARGS__}))})
-#define QO_NO_VALUES ((qo_values){NULL, 0})
-
 typedef struct {
   const MlirOperation *at;
   int64_t count;
@@ -93,23 +84,27 @@ qo_attrs qo_op_attrs(qo_arena *arena, MlirOperation op);
 // Those of them that are not inherent, such as `device`.
 qo_attrs qo_discardable_attrs(qo_arena *arena, MlirOperation op);
 
+// As qo_attr, for the functions below. A name that `op` lacks and no row lists is taken for
+// misspelt, and fails the pass or the run, unless it has the form of a discardable one: "_a" or
+// "dialect.a".
+MlirAttribute qo_checked_attr(MlirOperation op, const char *name);
 static inline int64_t qo_attr_int(MlirOperation op, const char *name) {
-  return qo_as_int(qo_attr(op, name));
+  return qo_as_int(qo_checked_attr(op, name));
 }
 static inline bool qo_attr_bool(MlirOperation op, const char *name) {
-  return qo_as_bool(qo_attr(op, name));
+  return qo_as_bool(qo_checked_attr(op, name));
 }
 static inline double qo_attr_float(MlirOperation op, const char *name) {
-  return qo_as_float(qo_attr(op, name));
+  return qo_as_float(qo_checked_attr(op, name));
 }
 static inline const char *qo_attr_string(MlirOperation op, const char *name) {
-  return qo_as_string(qo_attr(op, name));
+  return qo_as_string(qo_checked_attr(op, name));
 }
 static inline bool qo_attr_is(MlirOperation op, const char *name, const char *text) {
   return qo_str_eq(qo_attr_string(op, name), text);
 }
 static inline qo_dims qo_attr_dims(MlirOperation op, const char *name) {
-  return qo_as_dims(qo_attr(op, name));
+  return qo_as_dims(qo_checked_attr(op, name));
 }
 
 //===--- Structure ----------------------------------------------------------------------------===//

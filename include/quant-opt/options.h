@@ -14,7 +14,7 @@ typedef enum {
   QO_OPTION_INT,
   QO_OPTION_FLOAT,
   QO_OPTION_CHOICE, // One of `choices`.
-  QO_OPTION_LIST,   // Strings with commas between them. A flag is repeated instead.
+  QO_OPTION_LIST,   // Strings with commas between them, or in quotes. A flag is repeated instead.
   QO_OPTION_COUNT,  // An integer from 0 up.
 } qo_option_kind;
 
@@ -31,8 +31,11 @@ typedef struct qo_option_def {
 // The values of one table's options, each checked against its kind.
 typedef struct qo_options qo_options;
 
-// An option that the table lacks reads as absent, so passes can share code without sharing all of
-// their options; so does any option of NULL. Strings are borrowed from `options`.
+// For code that passes share without sharing all of their options.
+bool qo_option_exists(const qo_options *options, const char *name);
+// Reading an option that the table lacks fails the pass; any option of NULL reads as absent.
+// Strings are borrowed from `options`, and a leading ~/ is the home folder. The string of a list is
+// as it was spelt, for qo_pipeline_option.
 bool qo_option_is_set(const qo_options *options, const char *name); // By the user, that is.
 const char *qo_option_string(const qo_options *options, const char *name);
 bool qo_option_is(const qo_options *options, const char *name, const char *text);

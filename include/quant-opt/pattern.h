@@ -8,16 +8,7 @@
 extern "C" {
 #endif
 
-// `rewrite` matches, checks its guards, and only then changes the IR and returns true. It returns
-// false for an op that is not its business, and `qo_decline(...)` for a near miss.
-struct qo_pattern {
-  const char *name; // What --explain and --disable-pattern call it, so unique and lasting.
-  bool (*rewrite)(qo_builder *b, MlirOperation root);
-  const char *const *roots; // The ops to try it on; for NULL, all.
-  int64_t benefit;          // Of two patterns for one op, the higher goes first, else the earlier.
-};
-
-// A pattern named like its function: QO_PATTERN(fold_double_negation, "tf.Neg")
+// A qo_pattern (rows.h) named like its function: QO_PATTERN(fold_double_negation, "tf.Neg")
 #define QO_PATTERN(function, ...)                                                                  \
   (&(const qo_pattern){#function, function, QO_NAMES(__VA_ARGS__), 0})
 #define QO_PATTERN_FOR_ANY_OP(function) (&(const qo_pattern){#function, function, NULL, 0})

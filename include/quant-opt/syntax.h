@@ -5,7 +5,7 @@
 #ifndef QO_SYNTAX_H
 #define QO_SYNTAX_H
 
-#include "quant-opt/op.h"
+#include "quant-opt/rows.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,8 +45,7 @@ bool qo_parse_attr(qo_parser *p, MlirType type, MlirAttribute *out_attr);
 
 // For what may be absent: these succeed with `*out_found` false then.
 bool qo_parse_optional_int(qo_parser *p, int64_t *out_value, bool *out_found);
-// These succeed with null then.
-bool qo_parse_optional_type(qo_parser *p, MlirType *out_type);
+// This succeeds with null then.
 bool qo_parse_optional_attr(qo_parser *p, MlirAttribute *out_attr);
 
 //===--- Parsing an op ------------------------------------------------------------------------===//
@@ -83,8 +82,6 @@ void qo_parser_set_loc(qo_parser *p, MlirLocation loc);
 // attributes and a location, into `position` of that list.
 bool qo_parse_argument(qo_parser *p, int64_t position, bool with_type);
 void qo_parser_set_argument_type(qo_parser *p, int64_t position, MlirType type);
-// The {...} that followed the argument's type, or null.
-MlirAttribute qo_parser_argument_attrs(qo_parser *p, int64_t position);
 // Adds a region to the op. The list of arguments stays, for a second region with the same ones.
 bool qo_parse_region(qo_parser *p, MlirRegion *out_region);
 // Adds an empty region, which the hook fills.
@@ -129,8 +126,6 @@ enum { QO_WITH_ARGUMENTS = 1, QO_WITH_TERMINATOR = 2, QO_WITH_EMPTY_BLOCK = 4 };
 void qo_print_region(qo_printer *p, MlirRegion region, int parts);
 // From the quoted name on, without results or location.
 void qo_print_generic_op(qo_printer *p, MlirOperation op);
-// " loc(...)", if locations are being printed.
-void qo_print_optional_loc(qo_printer *p, MlirLocation loc);
 // A line break, and the op's own indentation.
 void qo_print_newline(qo_printer *p);
 

@@ -4,6 +4,7 @@
 #ifndef QO_TYPES_H
 #define QO_TYPES_H
 
+#include "quant-opt/handles.h"
 #include "quant-opt/quantization.h"
 
 #include "mlir-c/BuiltinTypes.h"
@@ -12,18 +13,6 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-// For any of MLIR's handles. A null handle is written `(MlirType){0}`.
-#define QO_IS_NULL(handle) (!(handle).ptr)
-#define QO_SAME(a, b) ((a).ptr == (b).ptr)
-
-// A borrowed run of types.
-typedef struct {
-  const MlirType *at;
-  int64_t count;
-} qo_types;
-#define QO_TYPES(...) ((qo_types){(MlirType[]){__VA_ARGS__}, QO_COUNT(((MlirType[]){__VA_ARGS__}))})
-#define QO_NO_TYPES ((qo_types){NULL, 0})
 
 // As it is printed, for messages.
 const char *qo_type_text(MlirType type);

@@ -1,20 +1,57 @@
-// What MLIR 22's C API lacks, for lib/ir. The bridge also implements the primitives of syntax.h,
-// bytecode.h and the custom types and attributes of op.h. It reads table rows and calls back
-// through lib/ir/callbacks.h, but knows no op and no pass.
+// What MLIR 22's C API lacks. The bridge also implements syntax.h, bytecode.h and the custom types
+// and attributes of rows.h. It reads rows and calls hooks, but knows no op and no pass.
 #ifndef QO_LIB_BRIDGE_BRIDGE_H
 #define QO_LIB_BRIDGE_BRIDGE_H
 
-#include "quant-opt/pass.h"
+#include "quant-opt/rows.h"
+
+#include "mlir-c/Diagnostics.h"
+#include "mlir-c/Rewrite.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+typedef struct qo_pass_def qo_pass_def;
+
+// What the bridge calls when MLIR comes upon an op, a pattern or a pass of ours. `options` is the
+// text between a pass's braces.
+typedef struct {
+  bool (*verify_op)(MlirOperation op, const qo_op_def *row, const qo_dialect_def *dialect);
+  bool (*verify_symbols)(MlirOperation op, const qo_op_def *row, void *tables);
+  qo_span (*result_group)(MlirOperation op, const char *name);
+  // For the inliner: the dialect's `cast_op`, in no block, or null if that cannot convert `value`
+  // to `type`. The caller owns it.
+  MlirOperation (*create_call_cast)(const qo_dialect_def *dialect, MlirValue value, MlirType type,
+                                    MlirLocation loc);
+
+  // For a pattern whose root is no op of the loaded dialects.
+  void (*check_root)(MlirContext context, const qo_pattern *pattern, const char *root);
+  // `parent` is NULL under -canonicalize.
+  bool (*try_pattern)(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
+                      MlirOperation op);
+
+  // Steps through the dialects that the pass must find loaded, from `*next` = 0 until NULL.
+  const char *(*next_needed_dialect)(const qo_pass_def *def, int64_t *next);
+  // Each option's value as it is spelt, or NULL where there is none. NULL if one is wrong.
+  const char *const *(*check_options)(qo_arena *arena, const qo_pass_def *def, const char *options,
+                                      qo_error *error);
+  bool (*run_pass)(const qo_pass_def *def, const char *options, void *pass, MlirOperation anchor);
+  // The text of the pipeline, or NULL.
+  const char *(*expand_pipeline)(qo_arena *arena, const qo_pass_def *def, const char *options,
+                                 qo_error *error);
+} qo_bridge_hooks;
+// First of all. `hooks` must be static.
+void qo_bridge_set_hooks(const qo_bridge_hooks *hooks);
 
 //===--- Dialects and contexts ----------------------------------------------------------------===//
 
 // These two fill the registry that every later context is made from.
 void qo_bridge_register_dialect(const qo_dialect_def *def);
 void qo_bridge_register_builtin_dialect(MlirDialectHandle handle);
+
+// Whether `context` could load that dialect, and has not.
+bool qo_bridge_is_unloaded(MlirContext context, MlirStringRef dialect);
 
 // It prints diagnostics to standard error. Those at an unknown location get no position, and those
 // at a file location that is fused with a unit attribute do not quote their line.
@@ -47,7 +84,7 @@ bool qo_bridge_is_trivially_dead(MlirOperation op);
 // Calls `visit` with the root name of each symbol reference in the attributes of `op` alone.
 void qo_bridge_visit_symbol_references(MlirOperation op, void (*visit)(MlirStringRef, void *),
                                        void *data);
-// `tables` is the cache that MLIR's verifier handed to qo_verify_symbols.
+// `tables` is the cache that MLIR's verifier handed to the hook.
 MlirOperation qo_bridge_lookup_symbol(void *tables, MlirOperation module, MlirStringRef name);
 void qo_bridge_emit(MlirDiagnosticSeverity severity, MlirLocation loc, const char *message);
 
@@ -70,8 +107,8 @@ typedef struct {
   const char *root; // NULL for any op.
 } qo_rooted_pattern;
 
-// The set calls qo_try_pattern with `parent`. The caller destroys it.
-MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(qo_builder *parent,
+// The set tries them with `parent`. The caller destroys it.
+MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(MlirContext context, qo_builder *parent,
                                                       const qo_rooted_pattern *patterns,
                                                       int64_t count, bool with_canonicalization);
 // Unlike MLIR's walk driver, this lets a pattern erase any op.
@@ -79,16 +116,37 @@ void qo_bridge_apply_in_one_walk(MlirOperation root, MlirFrozenRewritePatternSet
 
 //===--- Passes and the command line ----------------------------------------------------------===//
 
-struct qo_pass_watch;
+// How --help shows an option or a flag. Its strings must be static, like those of a pass.
+typedef struct {
+  const char *name, *help, *placeholder, *default_value;
+  bool may_be_bare;
+} qo_bridge_option;
 
-// Registers `def` under `name`: its own, or an alias.
-void qo_bridge_register_pass(const qo_pass_def *def, const char *name);
-// `pass` is what qo_run_pass was given. Without one, there may be a `watch`, which this destroys.
-bool qo_bridge_run_pipeline(void *pass, struct qo_pass_watch *watch, MlirOperation op,
+typedef struct {
+  const qo_pass_def *def;
+  const char *name, *argument; // The second is the name, or an alias.
+  const char *summary, *anchor;
+  const qo_bridge_option *options; // Ends with an empty row.
+  bool is_pipeline, prints_locations;
+} qo_bridge_pass;
+void qo_bridge_register_pass(qo_bridge_pass pass);
+
+// One for each pipeline that runs. It is told of one event at a time, and fails the pass by giving
+// false. `text` is the pass with its options, or empty for a nested pipeline. Only ours have a
+// `def`.
+typedef enum { QO_PASS_BEGINS, QO_PASS_ENDED, QO_PASS_FAILED } qo_pass_event;
+typedef struct qo_pass_watch qo_pass_watch;
+struct qo_pass_watch {
+  bool (*tell)(qo_pass_watch *watch, qo_pass_event event, MlirOperation anchor,
+               const qo_pass_def *def, const char *text);
+  void (*destroy)(qo_pass_watch *watch);
+};
+
+// `pass` is what `run_pass` was given. Without one, there may be a `watch`, which this destroys.
+bool qo_bridge_run_pipeline(void *pass, qo_pass_watch *watch, MlirOperation op,
                             const char *pipeline);
 
-// `placeholder` stands for the value in --help, and is borrowed until the command line is parsed.
-void qo_bridge_register_flag(const qo_option_def *def, const char *placeholder);
+void qo_bridge_register_flag(qo_bridge_option flag);
 // Registers MLIR's own flags, and one for each pass that is registered by then.
 void qo_bridge_register_command_line(void);
 
@@ -113,7 +171,7 @@ typedef struct {
   bool quotes_the_file;
   MlirContext settings; // Each chunk has a context of its own, with the data and threads of this.
   // Runs between parsing a chunk and its passes. When it gives false, the run fails without a word.
-  bool (*before_passes)(void *data, MlirContext context, struct qo_pass_watch **out_watch);
+  bool (*before_passes)(void *data, MlirContext context, qo_pass_watch **out_watch);
   void (*after_chunk)(void *data, bool is_written);
   void *data;
   int descriptor;  // Of the output.

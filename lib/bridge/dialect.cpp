@@ -43,7 +43,7 @@ public:
   }
   Operation *materializeCallConversion(OpBuilder &builder, Value input, Type type,
                                        Location loc) const final {
-    Operation *cast = unwrap(qo_create_call_cast(&def, wrap(input), wrap(type), wrap(loc)));
+    Operation *cast = unwrap(hooks->create_call_cast(&def, wrap(input), wrap(type), wrap(loc)));
     return cast ? builder.insert(cast) : nullptr;
   }
 
@@ -185,6 +185,8 @@ DialectRegistry &registryOf(StringRef name) {
 
 } // namespace
 
+const qo_bridge_hooks *hooks;
+
 void addDialect(DialectRegistry &to, StringRef name) { registryOf(name).appendTo(to); }
 
 DialectRegistry &registry() {
@@ -195,6 +197,13 @@ DialectRegistry &registry() {
 } // namespace qo
 
 using namespace qo;
+
+void qo_bridge_set_hooks(const qo_bridge_hooks *given) { hooks = given; }
+
+bool qo_bridge_is_unloaded(MlirContext context, MlirStringRef dialect) {
+  return !unwrap(context)->getLoadedDialect(unwrap(dialect)) &&
+         registry().getDialectAllocator(unwrap(dialect));
+}
 
 void qo_bridge_register_dialect(const qo_dialect_def *def) {
   if (def->is_foreign) {

@@ -19,11 +19,9 @@ namespace cl = llvm::cl;
 namespace {
 
 struct Flag : cl::list<std::string> {
-  Flag(const qo_option_def &def, const char *placeholder)
-      : list(StringRef(def.name), cl::desc(def.help), cl::value_desc(placeholder),
-             cl::cat(category()),
-             def.kind == QO_OPTION_BOOL || def.may_be_bare ? cl::ValueOptional
-                                                           : cl::ValueRequired) {}
+  explicit Flag(const qo_bridge_option &def)
+      : list(StringRef(def.name), cl::desc(def.help), cl::value_desc(def.placeholder),
+             cl::cat(category()), def.may_be_bare ? cl::ValueOptional : cl::ValueRequired) {}
   static std::vector<std::unique_ptr<Flag>> &all() {
     static std::vector<std::unique_ptr<Flag>> flags;
     return flags;
@@ -51,13 +49,14 @@ struct WriteChosenBytecode final : PassWrapper<WriteChosenBytecode, OperationPas
   explicit WriteChosenBytecode(Output &output) : output(output) {}
   void runOnOperation() final {
     Operation *op = getOperation();
-    MlirAttribute header = wrap(op->removeAttr(QO_BYTECODE_HEADER_ATTR));
-    const char *producer = qo_as_string(qo_dict_get(header, "producer"));
+    auto header = dyn_cast_or_null<DictionaryAttr>(op->removeAttr(QO_BYTECODE_HEADER_ATTR));
+    auto producer = header ? header.getAs<StringAttr>("producer") : StringAttr();
     markAllAnalysesPreserved();
-    output.isMuted = producer;
+    output.isMuted = producer != nullptr;
     if (!producer) return;
-    BytecodeWriterConfig config(producer);
-    config.setDesiredBytecodeVersion(qo_as_int(qo_dict_get(header, "version")));
+    BytecodeWriterConfig config(producer.getValue());
+    auto version = header.getAs<IntegerAttr>("version");
+    config.setDesiredBytecodeVersion(version ? qo_bridge_int(wrap(Attribute(version))) : 0);
     if (failed(writeBytecodeToFile(op, output.file, config))) signalPassFailure();
   }
   Output &output;
@@ -91,8 +90,8 @@ MlirModule qo_bridge_parse_module(MlirContext context, MlirStringRef bytes, cons
   return wrap(parseSourceFile<ModuleOp>(sources, ParserConfig(unwrap(context))).release());
 }
 
-void qo_bridge_register_flag(const qo_option_def *def, const char *placeholder) {
-  Flag::all().push_back(std::make_unique<Flag>(*def, placeholder));
+void qo_bridge_register_flag(qo_bridge_option flag) {
+  Flag::all().push_back(std::make_unique<Flag>(flag));
 }
 
 void qo_bridge_register_command_line(void) { registerCLIOptions("quant-opt", registry()); }

@@ -43,7 +43,7 @@ struct Names : OpAsmOpInterface::FallbackModel<Names> {
       setName(op->getResult(0), row.result_name(wrap(op)));
     if (!(row.traits & QO_NAMED_RESULTS)) return;
     for (const qo_value_def &result : rows(row.results))
-      if (qo_span group = qo_result_group(wrap(op), result.name); group.count)
+      if (qo_span group = hooks->result_group(wrap(op), result.name); group.count)
         setName(op->getResult(static_cast<unsigned>(group.first)), result.name);
   }
   void getAsmBlockArgumentNames(Operation *op, Region &region, OpAsmSetValueNameFn setName) const {
@@ -87,7 +87,7 @@ struct Call : CallOpInterface::FallbackModel<Call> {
 
 struct SymbolUser : SymbolUserOpInterface::FallbackModel<SymbolUser> {
   LogicalResult verifySymbolUses(Operation *op, SymbolTableCollection &tables) const {
-    return success(qo_verify_symbols(wrap(op), &rowOf(op), &tables));
+    return success(hooks->verify_symbols(wrap(op), &rowOf(op), &tables));
   }
 };
 

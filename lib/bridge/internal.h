@@ -3,7 +3,6 @@
 #define QO_LIB_BRIDGE_INTERNAL_H
 
 #include "lib/bridge/bridge.h"
-#include "lib/ir/callbacks.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/syntax.h"
 
@@ -54,6 +53,7 @@ struct Arena : qo_arena {
   va_end(arguments)
 
 // dialect.cpp
+extern const qo_bridge_hooks *hooks;
 DialectRegistry &registry();
 // Adds one of them to another registry.
 void addDialect(DialectRegistry &to, StringRef name);

@@ -59,7 +59,7 @@ public:
   LogicalResult verifyInvariants(Operation *op) final {
     if ((row.traits & QO_TERMINATOR) && failed(OpTrait::impl::verifyIsTerminator(op)))
       return failure();
-    return success(qo_verify_op(wrap(op), &row, &dialectDef));
+    return success(hooks->verify_op(wrap(op), &row, &dialectDef));
   }
   LogicalResult verifyRegionInvariants(Operation *op) final {
     if ((row.traits & QO_ISOLATED) && failed(OpTrait::impl::verifyIsIsolatedFromAbove(op)))

@@ -130,13 +130,6 @@ bool qo_parse_type(qo_parser *p, MlirType *out_type) {
   return parsed;
 }
 
-bool qo_parse_optional_type(qo_parser *p, MlirType *out_type) {
-  Type type;
-  bool parsed = absentOrParsed(p->parser.parseOptionalType(type));
-  *out_type = wrap(type);
-  return parsed;
-}
-
 bool qo_parse_attr(qo_parser *p, MlirType type, MlirAttribute *out_attr) {
   Attribute attr;
   bool parsed = succeeded(p->parser.parseAttribute(attr, unwrap(type)));
@@ -226,11 +219,6 @@ bool qo_parse_argument(qo_parser *p, int64_t position, bool with_type) {
 
 void qo_parser_set_argument_type(qo_parser *p, int64_t position, MlirType type) {
   p->arguments[static_cast<size_t>(position)].type = unwrap(type);
-}
-
-MlirAttribute qo_parser_argument_attrs(qo_parser *p, int64_t position) {
-  DictionaryAttr attrs = p->arguments[static_cast<size_t>(position)].attrs;
-  return wrap(attrs && !attrs.empty() ? attrs : Attribute());
 }
 
 MlirRegion qo_parser_add_region(qo_parser *p) { return wrap(p->state->addRegion()); }

@@ -10,50 +10,44 @@ namespace {
 
 using ErrorHandler = function_ref<LogicalResult(const Twine &)>;
 
-// To MLIR every option is a string; lib/ir knows their kinds.
-template <typename Option> class OptionTable {
-public:
-  template <typename Owner> OptionTable(Owner &owner, const qo_pass_def &def) {
-    for (const qo_option_def &row : rows(def.options))
-      options.push_back(std::make_unique<Option>(
-          owner, row.name, llvm::cl::desc(row.help ? row.help : ""),
-          llvm::cl::value_desc(qo_option_placeholder(&arena, &row)),
-          llvm::cl::init(std::string(qo_option_default(&row))),
-          row.kind == QO_OPTION_BOOL ? llvm::cl::ValueOptional : llvm::cl::ValueRequired));
-  }
-
-  SmallVector<const char *> values() const {
-    SmallVector<const char *> texts;
-    for (const auto &option : options)
-      texts.push_back(option->hasValue() ? option->getValue().c_str() : nullptr);
-    return texts;
-  }
-
-private:
-  Arena arena;
-  std::vector<std::unique_ptr<Option>> options;
-};
+// MLIR only shows and prints these. Its own parser would drop the quotes that keep a comma in a
+// path.
+using Options = std::vector<std::unique_ptr<detail::PassOptions::Option<std::string>>>;
+template <typename Option, typename Owner>
+Options declareOptions(Owner &owner, const qo_bridge_pass &pass) {
+  Options options;
+  for (const qo_bridge_option &row : rows(pass.options))
+    options.push_back(std::make_unique<Option>(
+        owner, row.name, llvm::cl::desc(row.help), llvm::cl::value_desc(row.placeholder),
+        llvm::cl::init(std::string(row.default_value)),
+        row.may_be_bare ? llvm::cl::ValueOptional : llvm::cl::ValueRequired));
+  return options;
+}
 
 class TablePass final : public Pass {
 public:
-  TablePass(const qo_pass_def &def, const char *argument)
-      : Pass(idOf(&def), StringRef(def.anchor ? def.anchor : "builtin.module")), def(def),
-        argument(argument), options(*this, def) {}
+  TablePass(const qo_bridge_pass &row, std::string text)
+      : Pass(idOf(row.def), StringRef(row.anchor ? row.anchor : "builtin.module")), row(row),
+        text(std::move(text)), options(declareOptions<Option<std::string>>(*this, row)) {}
 
-  StringRef getName() const final { return def.name; }
-  StringRef getArgument() const final { return argument; }
-  StringRef getDescription() const final { return def.summary; }
+  StringRef getName() const final { return row.name; }
+  StringRef getArgument() const final { return row.argument; }
+  StringRef getDescription() const final { return row.summary; }
 
   void getDependentDialects(DialectRegistry &dependencies) const final {
-    for (int64_t next = 0; const char *name = qo_next_needed_dialect(&def, &next);)
+    for (int64_t next = 0; const char *name = hooks->next_needed_dialect(row.def, &next);)
       addDialect(dependencies, name);
   }
 
-  LogicalResult initializeOptions(StringRef text, ErrorHandler report) final {
-    if (failed(Pass::initializeOptions(text, report))) return failure();
+  LogicalResult initializeOptions(StringRef given, ErrorHandler report) final {
+    text = given.trim().str();
+    Arena arena;
     qo_error error;
-    return qo_check_options(&def, options.values().data(), &error) ? success()
-                                                                   : report(error.message);
+    const char *const *values = hooks->check_options(&arena, row.def, text.c_str(), &error);
+    if (!values) return report(error.message);
+    for (auto [index, option] : llvm::enumerate(options))
+      if (values[index]) option->addOccurrence(0, option->ArgStr, values[index]);
+    return success();
   }
 
   using Pass::runPipeline;
@@ -64,22 +58,19 @@ private:
   bool canScheduleOn(RegisteredOperationName op) const final {
     return op.getStringRef() == getOpName();
   }
-  std::unique_ptr<Pass> clonePass() const final {
-    return std::make_unique<TablePass>(def, argument);
-  }
+  std::unique_ptr<Pass> clonePass() const final { return std::make_unique<TablePass>(row, text); }
   void runOnOperation() final {
-    if (!qo_run_pass(&def, options.values().data(), this, wrap(getOperation())))
-      signalPassFailure();
+    if (!hooks->run_pass(row.def, text.c_str(), this, wrap(getOperation()))) signalPassFailure();
   }
 
-  const qo_pass_def &def;
-  const char *argument;
-  OptionTable<Option<std::string>> options;
+  qo_bridge_pass row;
+  std::string text; // Of the options.
+  Options options;
 };
 
 struct Watcher final : PassInstrumentation {
   explicit Watcher(qo_pass_watch *watch) : watch(watch) {}
-  ~Watcher() final { qo_pass_watch_destroy(watch); }
+  ~Watcher() final { watch->destroy(watch); }
   void runBeforePass(Pass *pass, Operation *op) final { tell(QO_PASS_BEGINS, pass, op); }
   void runAfterPass(Pass *pass, Operation *op) final { tell(QO_PASS_ENDED, pass, op); }
   void runAfterPassFailed(Pass *pass, Operation *op) final { tell(QO_PASS_FAILED, pass, op); }
@@ -87,17 +78,14 @@ struct Watcher final : PassInstrumentation {
     auto *ours = dynamic_cast<TablePass *>(pass);
     std::string text;
     llvm::raw_string_ostream stream(text);
-    if (!ours && !pass->getArgument().empty()) pass->printAsTextualPipeline(stream);
-    if (!qo_pass_watch_tell(watch, event, wrap(op), ours ? &ours->def : nullptr,
-                            ours ? ours->options.values().data() : nullptr, text.c_str()))
+    if (ours)
+      stream << ours->row.name << (ours->text.empty() ? "" : "{" + ours->text + "}");
+    else if (!pass->getArgument().empty())
+      pass->printAsTextualPipeline(stream);
+    if (!watch->tell(watch, event, wrap(op), ours ? ours->row.def : nullptr, text.c_str()))
       signalPassFailure(pass);
   }
   qo_pass_watch *watch;
-};
-
-struct PipelineOptions : detail::PassOptions {
-  explicit PipelineOptions(const qo_pass_def &def) : table(*this, def) {}
-  OptionTable<Option<std::string>> table;
 };
 
 LogicalResult addPasses(OpPassManager &manager, StringRef pipeline, ErrorHandler report) {
@@ -106,18 +94,14 @@ LogicalResult addPasses(OpPassManager &manager, StringRef pipeline, ErrorHandler
   return succeeded(parsePassPipeline(pipeline, manager, stream)) ? success() : report(complaint);
 }
 
-LogicalResult expandPipeline(const qo_pass_def &def, OpPassManager &manager, StringRef text,
+LogicalResult expandPipeline(const qo_bridge_pass &pass, OpPassManager &manager, StringRef text,
                              ErrorHandler report) {
-  PipelineOptions options(def);
-  std::string complaint;
-  llvm::raw_string_ostream stream(complaint);
-  if (failed(options.parseFromString(text, stream))) return report(complaint);
   llvm::cl::Option *locations = llvm::cl::getRegisteredOptions().lookup("mlir-print-debuginfo");
-  if (def.prints_locations && locations && !locations->getNumOccurrences())
+  if (pass.prints_locations && locations && !locations->getNumOccurrences())
     locations->addOccurrence(0, locations->ArgStr, "true");
   Arena arena;
   qo_error error;
-  const char *pipeline = qo_expand_pipeline(&arena, &def, options.table.values().data(), &error);
+  const char *pipeline = hooks->expand_pipeline(&arena, pass.def, arena.copy(text), &error);
   return pipeline ? addPasses(manager, pipeline, report) : report(error.message);
 }
 
@@ -131,14 +115,18 @@ void watchPasses(PassManager &manager, qo_pass_watch *watch) {
 
 using namespace qo;
 
-void qo_bridge_register_pass(const qo_pass_def *def, const char *name) {
-  if (!def->expand) return registerPass([=] { return std::make_unique<TablePass>(*def, name); });
+void qo_bridge_register_pass(qo_bridge_pass pass) {
+  if (!pass.is_pipeline) return registerPass([=] { return std::make_unique<TablePass>(pass, ""); });
   registerPassPipeline(
-      name, def->summary,
-      [def](OpPassManager &manager, StringRef options, ErrorHandler report) {
-        return expandPipeline(*def, manager, options, report);
+      pass.argument, pass.summary,
+      [pass](OpPassManager &manager, StringRef options, ErrorHandler report) {
+        return expandPipeline(pass, manager, options, report);
       },
-      [def](function_ref<void(const detail::PassOptions &)> show) { show(PipelineOptions(*def)); });
+      [pass](function_ref<void(const detail::PassOptions &)> show) {
+        detail::PassOptions owner;
+        Options options = declareOptions<detail::PassOptions::Option<std::string>>(owner, pass);
+        show(owner);
+      });
 }
 
 bool qo_bridge_run_pipeline(void *pass, qo_pass_watch *watch, MlirOperation op,

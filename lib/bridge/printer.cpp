@@ -63,8 +63,4 @@ void qo_print_region(qo_printer *p, MlirRegion region, int parts) {
 
 void qo_print_generic_op(qo_printer *p, MlirOperation op) { p->op().printGenericOp(unwrap(op)); }
 
-void qo_print_optional_loc(qo_printer *p, MlirLocation loc) {
-  p->op().printOptionalLocationSpecifier(unwrap(loc));
-}
-
 void qo_print_newline(qo_printer *p) { p->op().printNewline(); }

@@ -20,8 +20,8 @@ public:
   }
 
   LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const final {
-    return success(
-        qo_try_pattern(&pattern, parent, wrap(static_cast<RewriterBase *>(&rewriter)), wrap(op)));
+    return success(hooks->try_pattern(&pattern, parent,
+                                      wrap(static_cast<RewriterBase *>(&rewriter)), wrap(op)));
   }
 
 private:
@@ -33,6 +33,8 @@ private:
 
 void addPattern(RewritePatternSet &set, const qo_pattern &pattern, const char *root,
                 qo_builder *parent) {
+  if (root && !set.getContext()->isOperationRegistered(root))
+    hooks->check_root(wrap(set.getContext()), &pattern, root);
   if (root)
     set.add<TablePattern>(StringRef(root), set.getContext(), pattern, parent);
   else
@@ -43,10 +45,10 @@ void addPattern(RewritePatternSet &set, const qo_pattern &pattern, const char *r
 
 using namespace qo;
 
-MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(qo_builder *parent,
+MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(MlirContext handle, qo_builder *parent,
                                                       const qo_rooted_pattern *patterns,
                                                       int64_t count, bool with_canonicalization) {
-  MLIRContext *context = unwrap(parent->context);
+  MLIRContext *context = unwrap(handle);
   RewritePatternSet set(context);
   for (qo_rooted_pattern entry : ArrayRef(patterns, static_cast<size_t>(count)))
     addPattern(set, *entry.pattern, entry.root, parent);

@@ -2,9 +2,11 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/debug/numerics/numerics.h"
+#include "lib/driver/instrumentation.h"
 #include "lib/ir/explain.h"
 #include "lib/ir/limits.h"
 #include "lib/ir/pattern_names.h"
+#include "lib/ir/registry.h"
 #include "lib/reader/hex_constants.h"
 
 #include "mlir-c/Dialect/Arith.h"
@@ -18,6 +20,7 @@
 #include "mlir-c/Transforms.h"
 
 void qo_register_core(void) {
+  qo_connect_bridge(qo_instrument);
   const MlirDialectHandle dialects[] = {
       mlirGetDialectHandle__arith__(),  mlirGetDialectHandle__cf__(),
       mlirGetDialectHandle__func__(),   mlirGetDialectHandle__quant__(),

@@ -2,9 +2,10 @@
 #ifndef QO_LIB_DRIVER_INSTRUMENTATION_H
 #define QO_LIB_DRIVER_INSTRUMENTATION_H
 
-#include "quant-opt/ir.h"
+#include "lib/ir/registry.h"
 
 // Reports a flag that is malformed or has no effect.
 bool qo_check_flags(MlirContext context);
+qo_watch_maker qo_instrument;
 
 #endif

@@ -8,9 +8,9 @@
 #include "lib/driver/opt_files.h"
 #include "lib/driver/pass_reference.h"
 #include "lib/driver/plugin.h"
-#include "lib/ir/callbacks.h"
 #include "lib/ir/context.h"
 #include "lib/ir/files.h"
+#include "lib/ir/option_syntax.h"
 #include "lib/ir/options.h"
 #include "lib/ir/pattern_names.h"
 #include "lib/ir/registry.h"
@@ -30,7 +30,7 @@ static void register_aliases(void) {
   const qo_pass_def *pass;
   for (int64_t i = 0; (pass = qo_registered_pass(i)); ++i)
     for (const char *const *alias = pass->aliases; alias && *alias; ++alias)
-      qo_bridge_register_pass(pass, *alias);
+      qo_register_pass_as(pass, *alias);
 }
 
 // -alias=options -> -name=options
@@ -46,14 +46,23 @@ static char *without_alias(qo_arena *arena, char *argument) {
   return argument;
 }
 
+static bool names_pipeline(qo_arena *arena, const char *argument) {
+  const char *flag = qo_arena_copy(arena, argument, strcspn(argument, "="));
+  return qo_str_index(flag, QO_NAMES("-pass-pipeline", "--pass-pipeline", "-p", "--p")) >= 0;
+}
+
 static qo_command_line parse_command_line(qo_arena *arena, int argc, char **argv) {
   qo_register_flags(flags);
   const qo_options *all = qo_default_flags();
   for (int64_t i = 0; i < all->all.count; ++i)
-    qo_bridge_register_flag(all->all.at[i].def, qo_option_placeholder(arena, all->all.at[i].def));
+    qo_bridge_register_flag(qo_describe_option(arena, all->all.at[i].def));
   qo_bridge_register_command_line();
   char **arguments = QO_NEW(arena, char *, argc + 1);
-  for (int i = 0; i < argc; ++i) arguments[i] = without_alias(arena, argv[i]);
+  for (int i = 0; i < argc; ++i) {
+    bool is_pipeline = names_pipeline(arena, argv[i]) ||
+                       (i && names_pipeline(arena, argv[i - 1]) && !strchr(argv[i - 1], '='));
+    arguments[i] = is_pipeline ? qo_protect_quotes(arena, argv[i]) : without_alias(arena, argv[i]);
+  }
   qo_command_line command = qo_bridge_parse_command_line(argc, arguments);
   register_aliases();
   return command;
@@ -74,7 +83,7 @@ static bool before_passes(void *data, MlirContext context, qo_pass_watch **out_w
   job *j = data;
   if (j->has_cut_constants && !qo_hex_constants_end(&j->source.constants)) return false;
   qo_load_demanded_dialects(context);
-  return qo_pass_watch_create(context, out_watch);
+  return qo_instrument(context, out_watch);
 }
 
 static void after_chunk(void *data, bool is_written) {
@@ -111,7 +120,7 @@ static bool transform(job *j) {
                     .after_chunk = after_chunk,
                     .data = j,
                     .descriptor = fileno(qo_output_stream(output))};
-  if (run_on_source(j, &run) && !run.write_errno)
+  if (run_on_source(j, &run) && !qo_mistake_count(j->source.context) && !run.write_errno)
     return (qo_output_close(output, &error) && qo_flush_stdout(&error) &&
             qo_run_files_commit(files, &error)) ||
            print_error(&error);

@@ -1,6 +1,6 @@
 #include "lib/driver/pass_reference.h"
 
-#include "lib/ir/callbacks.h"
+#include "lib/ir/options.h"
 #include "lib/ir/registry.h"
 
 #include <stdlib.h>

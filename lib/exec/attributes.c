@@ -74,10 +74,6 @@ MlirType qo_dtype_type(MlirContext context, qo_dtype dtype) {
                                      : mlirIntegerTypeGet(context, bits);
 }
 
-MlirType qo_type_of_tensor(MlirContext context, const qo_tensor *tensor) {
-  return qo_tensor_type(tensor->shape, qo_dtype_type(context, tensor->dtype));
-}
-
 qo_codec qo_codec_of(qo_workspace *ws, qo_arena *arena, MlirType type) {
   qo_dtype real;
   if (qo_is_quantized(type) && qo_dtype_of(qo_expressed_type(type), &real))

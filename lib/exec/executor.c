@@ -1,6 +1,7 @@
 // The life of an executor.
 #include "lib/exec/executor.h"
 
+#include "lib/ir/context.h"
 #include "lib/ir/limits.h"
 #include "lib/tensor/node.h"
 
@@ -134,9 +135,11 @@ bool qo_executor_run(qo_executor *executor, qo_tensors arguments, qo_tensors *ou
   executor->stack_start = (uintptr_t)__builtin_frame_address(0);
   executor->loop_iterations = 0;
   executor->is_reported = false;
+  int64_t mistakes = qo_mistake_count(qo_context(executor->func));
   qo_tensor *results =
       check_arguments(executor, arguments) ? qo_frame_run(executor->entry, arguments) : NULL;
-  if (results && compute_all(ws, results)) {
+  executor->is_reported |= qo_mistake_count(qo_context(executor->func)) != mistakes;
+  if (results && !executor->is_reported && compute_all(ws, results)) {
     // Folding and packing leave buffers behind that later runs have no use for.
     if (executor->run_count++ == 0) qo_workspace_trim(ws);
     *out_results = qo_tuple_elements(results);

@@ -1,6 +1,8 @@
 #include "quant-opt/builder.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/context.h"
+#include "lib/ir/explain.h"
 #include "lib/ir/internal.h"
 #include "lib/ir/limits.h"
 #include "lib/ir/registry.h"
@@ -43,6 +45,32 @@ void qo_builder_destroy(qo_builder *b) {
 qo_workspace *qo_builder_workspace(qo_builder *b) {
   if (!b->internals->workspace) b->internals->workspace = qo_limited_workspace(b->context);
   return b->internals->workspace;
+}
+
+static qo_typed_state *find_state(qo_builder *b, const char *type, size_t size) {
+  qo_typed_state *state = b->internals->states;
+  while (state && !(state->size == size && qo_str_eq(state->type, type))) state = state->next;
+  return state;
+}
+
+void qo_builder_set_state(qo_builder *b, const char *type, size_t size, const void *pointer) {
+  qo_typed_state *state = find_state(b, type, size);
+  if (!state) {
+    state = QO_NEW(b->arena, qo_typed_state, 1);
+    *state = (qo_typed_state){.type = type, .size = size, .next = b->internals->states};
+    b->internals->states = state;
+  }
+  state->pointer = pointer;
+}
+
+void *qo_builder_state(qo_builder *b, const char *type, size_t size) {
+  for (qo_builder *owner = b; owner; owner = owner->internals->parent) {
+    const qo_typed_state *state = find_state(owner, type, size);
+    if (state) return (void *)state->pointer;
+  }
+  qo_report_mistake(b->loc, "%s asks for a state of the type %s, which its pass has not set",
+                    qo_running_name(b), type);
+  return qo_arena_alloc(b->arena, 1, size);
 }
 
 void qo_insert_before(qo_builder *b, MlirOperation op) {

@@ -2,6 +2,7 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/ir/files.h"
+#include "lib/ir/internal.h"
 #include "lib/ir/options.h"
 #include "lib/ir/registry.h"
 #include "lib/ir/replay.h"
@@ -15,6 +16,7 @@ typedef struct {
   qo_arena arena;
   qo_options flags;
   bool distrusts_bytecode;
+  _Atomic int64_t mistake_count;
   qo_run_files *files;
   // Stands in for standard output. Passes share only the stream, which has a lock of its own.
   struct {
@@ -32,7 +34,12 @@ static void destroy(void *data) {
   free(s);
 }
 
-// A context has no settings until one is changed.
+static void report_unknown_flag(void *context, const char *name) {
+  qo_report_mistake(mlirLocationUnknownGet((MlirContext){context}),
+                    "the flag '%s' is read, but was never registered", name);
+}
+
+// A context that others made has no settings until one is changed.
 static settings *settings_to_change(MlirContext context) {
   settings *s = qo_bridge_context_data(context);
   if (s) return s;
@@ -40,11 +47,17 @@ static settings *settings_to_change(MlirContext context) {
   const qo_options *defaults = qo_default_flags();
   for (int64_t i = 0; i < defaults->all.count; ++i)
     qo_options_add(&s->arena, &s->flags, defaults->all.at[i].def);
+  s->flags.on_unknown = report_unknown_flag;
+  s->flags.owner = context.ptr;
   qo_bridge_set_context_data(context, s, destroy);
   return s;
 }
 
-MlirContext qo_context_create(void) { return qo_bridge_create_context(qo_processor_count()); }
+MlirContext qo_context_create(void) {
+  MlirContext context = qo_bridge_create_context(qo_processor_count());
+  settings_to_change(context);
+  return context;
+}
 
 const qo_options *qo_flags(MlirContext context) {
   const settings *s = qo_bridge_context_data(context);
@@ -76,6 +89,20 @@ qo_run_files *qo_context_files(MlirContext context) {
 
 void qo_context_set_files(MlirContext context, qo_run_files *files) {
   settings_to_change(context)->files = files;
+}
+
+void qo_report_mistake(MlirLocation loc, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  qo_vdiagnose(MlirDiagnosticError, loc, (MlirOperation){0}, format, arguments);
+  va_end(arguments);
+  settings *s = qo_bridge_context_data(mlirLocationGetContext(loc));
+  if (s) ++s->mistake_count;
+}
+
+int64_t qo_mistake_count(MlirContext context) {
+  const settings *s = qo_bridge_context_data(context);
+  return s ? s->mistake_count : 0;
 }
 
 //===--- Reports ------------------------------------------------------------------------------===//

@@ -8,6 +8,11 @@
 
 bool qo_distrusts_bytecode(MlirContext context);
 
+// Reports a name that a pass or a hook has misspelt. It is found where nothing can fail, so
+// whatever runs such code fails if the count has grown meanwhile.
+void qo_report_mistake(MlirLocation loc, const char *format, ...) QO_PRINTF(2);
+int64_t qo_mistake_count(MlirContext context);
+
 // Holds back what passes give to qo_print_report, until it is released to a stream. Call these
 // while no pass runs.
 void qo_hold_reports(MlirContext context);

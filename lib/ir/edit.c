@@ -2,7 +2,7 @@
 #include "quant-opt/builder.h"
 
 #include "lib/bridge/bridge.h"
-#include "lib/ir/callbacks.h"
+#include "lib/ir/hooks.h"
 #include "lib/ir/internal.h"
 #include "quant-opt/bytecode.h"
 

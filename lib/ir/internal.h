@@ -11,6 +11,13 @@ void qo_vdiagnose(MlirDiagnosticSeverity severity, MlirLocation loc, MlirOperati
 // An address that stands for a name and a location together, for qo_map.
 const void *qo_name_key(const char *name, MlirLocation loc);
 
+typedef struct qo_typed_state {
+  const char *type;
+  size_t size;
+  const void *pointer;
+  struct qo_typed_state *next;
+} qo_typed_state;
+
 struct qo_builder_internals {
   qo_arena arena;
   qo_workspace *workspace; // NULL until it is needed, like `symbols`.
@@ -20,6 +27,7 @@ struct qo_builder_internals {
   MlirOperation root;        // The op that it is tried on.
   const qo_pass_def *pass;   // The running one, or NULL.
   void *bridge_pass;
+  qo_typed_state *states;
   bool aborted, has_warned_of_size;
 };
 

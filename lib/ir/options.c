@@ -1,6 +1,6 @@
 #include "lib/ir/options.h"
 
-#include "lib/ir/callbacks.h"
+#include "lib/ir/option_syntax.h"
 
 #include <errno.h>
 #include <math.h>
@@ -25,6 +25,14 @@ const char *qo_option_placeholder(qo_arena *arena, const qo_option_def *def) {
       [QO_OPTION_COUNT] = "integer"};
   return def->kind == QO_OPTION_CHOICE ? qo_str_join(arena, def->choices, "|")
                                        : placeholders[def->kind];
+}
+
+qo_bridge_option qo_describe_option(qo_arena *arena, const qo_option_def *def) {
+  return (qo_bridge_option){.name = def->name,
+                            .help = def->help ? def->help : "",
+                            .placeholder = qo_option_placeholder(arena, def),
+                            .default_value = qo_option_default(def),
+                            .may_be_bare = def->kind == QO_OPTION_BOOL || def->may_be_bare};
 }
 
 // What `text` should have been, or NULL if it suits the option.
@@ -54,40 +62,65 @@ static void add_element(qo_arena *arena, qo_option *o, const char *element) {
   --o->elements.count;
 }
 
+// A shell does not expand ~/ after an equals sign, or in quotes.
+static const char *expand_home(qo_arena *arena, const char *text) {
+  const char *home = qo_str_starts_with(text, "~/") ? getenv("HOME") : NULL;
+  return home && *home ? qo_arena_printf(arena, "%s%s", home, text + 1) : text;
+}
+
 static bool set_option(qo_arena *arena, qo_option *o, const char *text, qo_error *error) {
   const char *expected = expectation(arena, o->def, text);
   if (expected) return qo_fail(error, "'%s' must be %s, not '%s'", o->def->name, expected, text);
-  o->text = text;
+  o->text = o->def->kind == QO_OPTION_STRING ? expand_home(arena, text) : text;
   return true;
 }
 
-static void split_list(qo_arena *arena, qo_option *o, const char *text) {
-  while (*text) {
-    size_t length = strcspn(text, ",");
-    add_element(arena, o, qo_arena_copy(arena, text, length));
-    text += length + (text[length] == ',');
-  }
-}
-
-const qo_options *qo_options_create(qo_arena *arena, const qo_option_def *table,
-                                    const char *const *values, qo_error *error) {
-  qo_options *options = QO_NEW(arena, qo_options, 1);
-  for (int64_t i = 0; table && table[i].name; ++i) {
-    qo_option o = {.def = &table[i]};
-    // A printed pipeline shows `name=` for an option that has neither a value nor a default.
-    bool is_set = values[i] && (*values[i] || *qo_option_default(o.def));
-    if (is_set && !set_option(arena, &o, values[i], error)) return NULL;
-    if (o.def->kind == QO_OPTION_LIST)
-      split_list(arena, &o, o.text ? o.text : qo_option_default(o.def));
-    QO_PUSH(arena, &options->all, o);
-  }
-  return options;
-}
-
-static qo_option *find(const qo_options *options, const char *name) {
+static qo_option *look_up(const qo_options *options, const char *name) {
   for (int64_t i = 0; options && i < options->all.count; ++i)
     if (qo_str_eq(options->all.at[i].def->name, name)) return &options->all.at[i];
   return NULL;
+}
+
+static bool read_spelling(qo_arena *arena, qo_option *o, qo_error *error) {
+  bool is_list = o->def->kind == QO_OPTION_LIST;
+  if (o->spelling) {
+    const char *text = qo_unescape(arena, qo_unwrap(arena, o->spelling, is_list ? "{" : "{'\""));
+    // A printed pipeline shows `name=` for an option that has neither a value nor a default.
+    if ((*text || *qo_option_default(o->def)) && !set_option(arena, o, text, error)) return false;
+  }
+  for (const char *rest = o->text ? o->text : qo_option_default(o->def); is_list && *rest;) {
+    const char *element = qo_unwrap(arena, qo_take_piece(arena, &rest, ","), "'\"");
+    if (*element) add_element(arena, o, expand_home(arena, element));
+  }
+  return true;
+}
+
+bool qo_options_parse(qo_arena *arena, const qo_option_def *table, const char *text,
+                      qo_options *out_options, qo_error *error) {
+  *out_options = (qo_options){0};
+  for (; table && table->name; ++table) qo_options_add(arena, out_options, table);
+  while (*text) {
+    char *value = qo_take_piece(arena, &text, " \t\r\n");
+    const char *name = strsep(&value, "=");
+    if (!*name && !value) continue;
+    qo_option *o = look_up(out_options, name);
+    if (!o) return qo_fail(error, "no such option %s", name);
+    o->spelling = value ? value : "";
+  }
+  for (int64_t i = 0; i < out_options->all.count; ++i)
+    if (!read_spelling(arena, &out_options->all.at[i], error))
+      return qo_fail(error, "the option %s", error->message);
+  return true;
+}
+
+bool qo_option_exists(const qo_options *options, const char *name) {
+  return look_up(options, name);
+}
+
+static const qo_option *find(const qo_options *options, const char *name) {
+  const qo_option *o = look_up(options, name);
+  if (!o && options && options->on_unknown) options->on_unknown(options->owner, name);
+  return o;
 }
 
 bool qo_option_is_set(const qo_options *options, const char *name) {
@@ -134,10 +167,10 @@ void qo_options_add(qo_arena *arena, qo_options *options, const qo_option_def *d
 
 bool qo_options_set(qo_arena *arena, qo_options *options, const char *name, const char *text,
                     qo_error *error) {
-  qo_option *o = find(options, name);
+  qo_option *o = look_up(options, name);
   if (!o) return qo_fail(error, "'%s' does not exist", name);
   if (!set_option(arena, o, qo_arena_printf(arena, "%s", text), error)) return false;
   if (o->def->kind != QO_OPTION_LIST) o->elements.count = 0;
-  add_element(arena, o, o->text);
+  add_element(arena, o, expand_home(arena, o->text));
   return true;
 }

@@ -2,74 +2,87 @@
 #include "quant-opt/pass.h"
 
 #include "lib/bridge/bridge.h"
-#include "lib/ir/callbacks.h"
+#include "lib/ir/context.h"
+#include "lib/ir/hooks.h"
 #include "lib/ir/internal.h"
+#include "lib/ir/option_syntax.h"
 #include "lib/ir/options.h"
+#include "lib/ir/registry.h"
 
 #include <stdio.h>
-#include <string.h>
 
-static const qo_options *read_options(qo_arena *arena, const qo_pass_def *def,
-                                      const char *const *values, qo_error *error) {
-  const qo_options *options = qo_options_create(arena, def->options, values, error);
-  if (!options) qo_fail(error, "-%s: the option %s\n", def->name, error->message);
-  return options;
+typedef struct {
+  qo_options options;
+  qo_error mistake; // Empty until an option is read that the row lacks.
+} pass_options;
+
+static void note_unknown_option(void *owner, const char *name) {
+  qo_fail(&((pass_options *)owner)->mistake, "reads the option '%s', which it does not declare",
+          name);
 }
 
-bool qo_check_options(const qo_pass_def *def, const char *const *values, qo_error *error) {
-  qo_arena arena = {0};
-  bool valid = read_options(&arena, def, values, error);
-  qo_arena_clear(&arena);
-  return valid;
+static bool read_options(qo_arena *arena, const qo_pass_def *def, const char *text,
+                         pass_options *out, qo_error *error) {
+  *out->mistake.message = '\0';
+  if (!qo_options_parse(arena, def->options, text, &out->options, error))
+    return qo_fail(error, "-%s: %s\n", def->name, error->message);
+  out->options.on_unknown = note_unknown_option;
+  out->options.owner = out;
+  return true;
+}
+
+const char *const *qo_check_options(qo_arena *arena, const qo_pass_def *def, const char *options,
+                                    qo_error *error) {
+  pass_options read;
+  if (!read_options(arena, def, options, &read, error)) return NULL;
+  const char **spellings = QO_NEW(arena, const char *, read.options.all.count);
+  for (int64_t i = 0; i < read.options.all.count; ++i)
+    spellings[i] = read.options.all.at[i].spelling;
+  return spellings;
 }
 
 // On this thread. What a pass runs is its own work, and gets no watch of its own.
 static _Thread_local int64_t running_passes;
 
-bool qo_run_pass(const qo_pass_def *def, const char *const *values, void *pass,
-                 MlirOperation anchor) {
+bool qo_run_pass(const qo_pass_def *def, const char *options, void *pass, MlirOperation anchor) {
   qo_builder *b = qo_builder_create_for(def, qo_context(anchor));
   qo_error error;
-  b->options = read_options(b->arena, def, values, &error); // qo_check_options passed them.
+  pass_options read;
+  read_options(b->arena, def, options, &read, &error); // qo_check_options passed them.
+  b->options = &read.options;
+  int64_t mistakes = qo_mistake_count(b->context);
   b->loc = qo_loc(anchor);
   b->internals->bridge_pass = pass;
   ++running_passes;
   bool ok = def->run ? def->run(b, anchor) : qo_apply_patterns(b, anchor, def->patterns, 0);
   --running_passes;
-  ok = ok && !b->internals->aborted;
+  if (*read.mistake.message)
+    qo_report_mistake(qo_loc(anchor), "-%s %s", def->name, read.mistake.message);
+  ok = ok && !b->internals->aborted && qo_mistake_count(b->context) == mistakes;
   qo_builder_destroy(b);
   // What a pass has printed comes before the module, which bypasses this buffer.
   fflush(stdout);
   return ok;
 }
 
-const char *qo_expand_pipeline(qo_arena *arena, const qo_pass_def *def, const char *const *values,
+const char *qo_expand_pipeline(qo_arena *arena, const qo_pass_def *def, const char *options,
                                qo_error *error) {
-  const qo_options *options = read_options(arena, def, values, error);
-  if (!options) return NULL;
+  pass_options read;
+  if (!read_options(arena, def, options, &read, error)) return NULL;
   qo_string pipeline = {0};
-  if (def->expand(arena, options, &pipeline, error)) return pipeline.text ? pipeline.text : "";
+  bool ok = def->expand(arena, &read.options, &pipeline, error);
+  if (*read.mistake.message) ok = qo_fail(error, "%s", read.mistake.message);
+  if (ok) return pipeline.text ? qo_protect_quotes(arena, pipeline.text) : "";
   qo_fail(error, "-%s: %s\n", def->name, error->message);
   return NULL;
 }
 
 bool qo_run_pipeline(qo_builder *b, MlirOperation op, const char *pipeline) {
   qo_pass_watch *watch = NULL;
-  bool ok = (running_passes || qo_pass_watch_create(b->context, &watch)) &&
-            qo_bridge_run_pipeline(b->internals->bridge_pass, watch, op, pipeline);
+  bool ok = (running_passes || qo_make_watch(b->context, &watch)) &&
+            qo_bridge_run_pipeline(b->internals->bridge_pass, watch, op,
+                                   qo_protect_quotes(b->arena, pipeline));
   qo_symbols_forget_all(b);
   mlirRewriterBaseClearInsertionPoint(b->rewriter);
   return ok;
-}
-
-void qo_pipeline_option(qo_arena *arena, qo_string *pipeline, const char *name, const char *value) {
-  // MLIR's options have no escapes, only three kinds of brackets.
-  const char *format = " %s={%s}";
-  if (*value && !strpbrk(value, " \t\r\n,'\"{}()[]"))
-    format = " %s=%s";
-  else if (!strchr(value, '"'))
-    format = " %s=\"%s\"";
-  else if (!strchr(value, '\''))
-    format = " %s='%s'";
-  qo_string_printf(arena, pipeline, format, name, value);
 }

@@ -2,8 +2,8 @@
 #include "quant-opt/pattern.h"
 
 #include "lib/bridge/bridge.h"
-#include "lib/ir/callbacks.h"
 #include "lib/ir/explain.h"
+#include "lib/ir/hooks.h"
 #include "lib/ir/internal.h"
 #include "lib/ir/pattern_names.h"
 #include "lib/ir/registry.h"
@@ -104,7 +104,7 @@ static bool apply_greedily(MlirOperation root, MlirFrozenRewritePatternSet patte
 bool qo_apply_patterns(qo_builder *b, MlirOperation root, const qo_pattern_set *sets, int mode) {
   pattern_list list = list_patterns(b, sets);
   MlirFrozenRewritePatternSet patterns =
-      qo_bridge_freeze_patterns(b, list.at, list.count, mode & QO_CANONICALIZE);
+      qo_bridge_freeze_patterns(b->context, b, list.at, list.count, mode & QO_CANONICALIZE);
   bool converged = true;
   if (mode & QO_ONE_WALK)
     qo_bridge_apply_in_one_walk(root, patterns);

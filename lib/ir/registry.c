@@ -1,7 +1,7 @@
 #include "lib/ir/registry.h"
 
 #include "lib/bridge/bridge.h"
-#include "lib/ir/callbacks.h"
+#include "lib/ir/hooks.h"
 #include "lib/ir/options.h"
 
 #include <string.h>
@@ -23,6 +23,7 @@ static struct {
   QO_LIST(pass_entry) passes;
   QO_LIST(const char *) plugins;
   qo_options flags;
+  qo_watch_maker *make_watch;
 } registry;
 
 void qo_register_flags(const qo_option_def *table) {
@@ -45,9 +46,24 @@ void qo_register_dialect_of(uint32_t family, const qo_dialect_def *def) {
 
 void qo_register_dialect(const qo_dialect_def *def) { qo_register_dialect_of(0, def); }
 
+void qo_register_pass_as(const qo_pass_def *def, const char *argument) {
+  QO_LIST(qo_bridge_option) options = {0};
+  for (const qo_option_def *option = def->options; option && option->name; ++option)
+    QO_PUSH(&registry.arena, &options, qo_describe_option(&registry.arena, option));
+  if (options.count) QO_PUSH(&registry.arena, &options, (qo_bridge_option){0});
+  qo_bridge_register_pass((qo_bridge_pass){.def = def,
+                                           .name = def->name,
+                                           .argument = argument,
+                                           .summary = def->summary,
+                                           .anchor = def->anchor,
+                                           .options = options.at,
+                                           .is_pipeline = def->expand,
+                                           .prints_locations = def->prints_locations});
+}
+
 void qo_register_pass_making(uint32_t families, const qo_pass_def *def) {
   QO_PUSH(&registry.arena, &registry.passes, (pass_entry){def, families});
-  qo_bridge_register_pass(def, def->name);
+  qo_register_pass_as(def, def->name);
 }
 
 void qo_register_pass(const qo_pass_def *def) { qo_register_pass_making(QO_EVERY_FAMILY, def); }
@@ -66,7 +82,7 @@ static uint32_t families_of(const qo_pass_def *pass) {
   return QO_EVERY_FAMILY;
 }
 
-const char *qo_next_needed_dialect(const qo_pass_def *def, int64_t *next) {
+static const char *next_needed_dialect(const qo_pass_def *def, int64_t *next) {
   static const char *const of_mlir[] = {"arith", "func", "quant"};
   if (*next < QO_COUNT(of_mlir)) return of_mlir[(*next)++];
   uint32_t families = families_of(def);
@@ -78,14 +94,34 @@ const char *qo_next_needed_dialect(const qo_pass_def *def, int64_t *next) {
   return NULL;
 }
 
+void qo_connect_bridge(qo_watch_maker *make_watch) {
+  static const qo_bridge_hooks hooks = {
+      .verify_op = qo_verify_op,
+      .verify_symbols = qo_verify_symbols,
+      .result_group = qo_result_group,
+      .create_call_cast = qo_create_call_cast,
+      .check_root = qo_check_root,
+      .try_pattern = qo_try_pattern,
+      .next_needed_dialect = next_needed_dialect,
+      .check_options = qo_check_options,
+      .run_pass = qo_run_pass,
+      .expand_pipeline = qo_expand_pipeline,
+  };
+  qo_bridge_set_hooks(&hooks);
+  registry.make_watch = make_watch;
+}
+
+bool qo_make_watch(MlirContext context, qo_pass_watch **out_watch) {
+  return registry.make_watch(context, out_watch);
+}
+
 void qo_load_dialect(MlirContext context, const char *name) {
   mlirContextGetOrLoadDialect(context, qo_ref(name));
 }
 
 void qo_load_needed_dialects(MlirContext context, const qo_pass_def *pass) {
   const char *name;
-  for (int64_t next = 0; (name = qo_next_needed_dialect(pass, &next));)
-    qo_load_dialect(context, name);
+  for (int64_t next = 0; (name = next_needed_dialect(pass, &next));) qo_load_dialect(context, name);
 }
 
 void qo_load_demanded_dialects(MlirContext context) {
@@ -94,11 +130,11 @@ void qo_load_demanded_dialects(MlirContext context) {
     if (def->is_demanded && def->is_demanded(context)) qo_load_dialect(context, def->name);
 }
 
-static const qo_op_def *find_foreign_row(const char *name) {
+const qo_op_def *qo_find_row(const char *name, bool is_foreign) {
   const char *dot = name ? strchr(name, '.') : NULL;
   for (int64_t i = 0; dot && i < registry.dialects.count; ++i) {
     const qo_dialect_def *dialect = registry.dialects.at[i].def;
-    if (!dialect->is_foreign) continue;
+    if (dialect->is_foreign != is_foreign) continue;
     if (!qo_str_starts_with(name, dialect->name) || name + strlen(dialect->name) != dot) continue;
     for (const qo_op_def *const *table = dialect->op_tables; table && *table; ++table)
       for (const qo_op_def *row = *table; row->name; ++row)
@@ -110,7 +146,7 @@ static const qo_op_def *find_foreign_row(const char *name) {
 const qo_op_def *qo_row(MlirOperation op) {
   if (QO_IS_NULL(op)) return NULL;
   const qo_op_def *row = qo_bridge_row(op);
-  return row ? row : find_foreign_row(qo_name(op));
+  return row ? row : qo_find_row(qo_name(op), true);
 }
 
 bool qo_has_trait(MlirOperation op, uint32_t trait) {

@@ -2,7 +2,18 @@
 #ifndef QO_LIB_IR_REGISTRY_H
 #define QO_LIB_IR_REGISTRY_H
 
+#include "lib/bridge/bridge.h"
 #include "quant-opt/pass.h"
+
+// Gives the watch that the flags of `context` ask for, or NULL. False after reporting that they are
+// wrong.
+typedef bool qo_watch_maker(MlirContext context, qo_pass_watch **out_watch);
+// Before anything is registered.
+void qo_connect_bridge(qo_watch_maker *make_watch);
+qo_watch_maker qo_make_watch;
+
+// Makes a pass known to pipelines under another name, which must be static.
+void qo_register_pass_as(const qo_pass_def *def, const char *argument);
 
 // Loading dialects is most of a short run, so a pass can name the families of dialects whose ops it
 // makes, one bit each. A dialect of no family is loaded for every pass, and the parser loads those
@@ -25,5 +36,7 @@ const qo_options *qo_default_flags(void);
 const char *qo_registered_plugin(int64_t index);
 const qo_dialect_def *qo_registered_dialect(int64_t index);
 const qo_pass_def *qo_registered_pass(int64_t index);
+// Among the foreign dialects or among the others, loaded or not. NULL if none has that op.
+const qo_op_def *qo_find_row(const char *name, bool is_foreign);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef QO_LIB_IR_SINGLE_BLOCK_H
 #define QO_LIB_IR_SINGLE_BLOCK_H
 
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 // Adds such a region to the op. A terminator that is left out has no operands.

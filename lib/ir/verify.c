@@ -1,5 +1,6 @@
 // Checks an op against the fields of its row, and finds its groups of operands and results.
-#include "lib/ir/callbacks.h"
+#include "lib/ir/hooks.h"
+#include "quant-opt/op.h"
 
 #include <inttypes.h>
 

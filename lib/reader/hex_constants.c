@@ -1,6 +1,7 @@
 #include "lib/reader/hex_constants.h"
 
 #include "lib/support/hex.h"
+#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 #include <inttypes.h>

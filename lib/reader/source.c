@@ -6,6 +6,7 @@
 #include "lib/ir/registry.h"
 #include "lib/reader/aliases.h"
 #include "quant-opt/bytecode.h"
+#include "quant-opt/op.h"
 #include "quant-opt/reader.h"
 
 #include <inttypes.h>

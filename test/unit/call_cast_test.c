@@ -1,6 +1,7 @@
 #include "unit.h"
 
-#include "lib/ir/callbacks.h"
+#include "lib/ir/hooks.h"
+#include "quant-opt/builder.h"
 #include "quant-opt/driver.h"
 
 // What the inliner gets from a dialect with that `cast_op`: the number of its attributes.

@@ -4,6 +4,7 @@
 #include "lib/debug/numerics/tolerance.h"
 #include "lib/exec/attributes.h"
 #include "lib/exec/steering.h"
+#include "quant-opt/func.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-// The part of syntax.h that is made of the bridge's primitives.
+// The part of syntax.h that is made of its other primitives.
 #include "quant-opt/syntax.h"
 
 bool qo_parse(qo_parser *p, const char *token) {
