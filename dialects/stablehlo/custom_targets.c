@@ -40,7 +40,7 @@ static bool evaluate_dynamic_reduce_window(qo_eval *e, MlirOperation op) {
 // The message quotes the operands after the first as {0}, {1} ...
 static bool evaluate_shape_assertion(qo_eval *e, MlirOperation op) {
   if (qo_is_true(qo_input(e, 0))) return true;
-  const char *text = qo_attr_string(op, "error_message");
+  const char *text = qo_as_string(qo_attr(op, "error_message"));
   if (!text) text = "an assertion on the shapes does not hold";
   qo_arena arena = {0};
   qo_string message = {0};
