@@ -46,7 +46,7 @@ bool qo_run_pipeline(qo_builder *b, MlirOperation op, const char *pipeline);
 // Appends " name=value" for the braces after a pass's name, quoted so that `value` stays one value.
 void qo_pipeline_option(qo_arena *arena, qo_string *pipeline, const char *name, const char *value);
 
-// Prints `text`, a report of whole lines, to standard output with "// " before each line,
+// Prints `text`, a report of whole lines, to standard output with each line as a comment,
 // so that the output is still one module. quant-opt holds it back until it has
 // written the module or its chunk, and sends it to standard error if that was bytecode.
 void qo_print_report(MlirContext context, const char *text);

@@ -127,9 +127,9 @@ void qo_print_report(MlirContext context, const char *text) {
   flockfile(stream);
   while (*text) {
     int length = (int)strcspn(text, "\n");
-    // After one blank or none, a rule of dashes would look like a split marker.
-    const char *indent = *text == '-' ? "  " : " ";
-    fprintf(stream, "//%s%.*s\n", length ? indent : "", length, text);
+    // Right after the slashes or a blank, a rule of dashes would look like a split marker.
+    const char *lead = *text == '-' ? "===" : " ";
+    fprintf(stream, "//%s%.*s\n", length ? lead : "", length, text);
     text += length + (text[length] == '\n');
   }
   funlockfile(stream);

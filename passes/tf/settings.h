@@ -27,10 +27,14 @@ typedef struct {
 
 // An option that the pass lacks gives the first choice.
 static inline qo_tf_settings qo_tf_settings_of(const qo_options *options) {
-  return (qo_tf_settings){
-      .op_set = (qo_tf_op_set)QO_MAX(qo_option_choice(options, "target-opset"), 0),
-      .method = (qo_tf_method)QO_MAX(qo_option_choice(options, "quantization-method"), 0),
-      .is_per_channel = qo_option_bool(options, "enable-per-channel-quantization")};
+  qo_tf_settings settings = {0};
+  if (qo_option_exists(options, "target-opset"))
+    settings.op_set = (qo_tf_op_set)qo_option_choice(options, "target-opset");
+  if (qo_option_exists(options, "quantization-method"))
+    settings.method = (qo_tf_method)qo_option_choice(options, "quantization-method");
+  if (qo_option_exists(options, "enable-per-channel-quantization"))
+    settings.is_per_channel = qo_option_bool(options, "enable-per-channel-quantization");
+  return settings;
 }
 
 #endif

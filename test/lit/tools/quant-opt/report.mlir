@@ -4,7 +4,7 @@
 // RUN: quant-opt %t -o %t.whole && quant-opt %t -split-input-file 2>&1 | diff - %t.whole
 
 // CHECK:      func.func @main
-// CHECK:      {{^}}//  -------- Quantization Summary
+// CHECK:      {{^}}//===-------- Quantization Summary
 // CHECK-NEXT: {{^}}// Number of quantized layers
 func.func @main() {
   return

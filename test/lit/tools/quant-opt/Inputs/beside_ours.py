@@ -9,10 +9,10 @@ def run(*flags):
 
 
 ours = run("--pass-reference").stdout
-listed = re.findall(r"^ +--([\w-]+)", run("--list-passes").stdout, re.MULTILINE)
-general = [name for name in listed if f"-{name}" not in ours or name in ("inline", "cse")]
-assert {"remove-dead-values", "sccp", "mem2reg"} <= set(general), general
-for name in {*general, "canonicalize", "symbol-dce"}:
+listed = re.findall(r"^  --([\w-]+)", run("--list-passes").stdout, re.MULTILINE)
+general = [name for name in listed if not re.search(rf"^#+ `?-+{name}\b(?!-)", ours, re.M)]
+assert {"remove-dead-values", "sccp", "inline"} <= set(general) and "quant-ptq" not in general
+for name in general:
     for flags in ([f"-{name}", "-quant-optimize"],
                   ["-quant-quantize-composite-functions", f"-{name}"]):
         result = run(sys.argv[1], *flags)
