@@ -10,7 +10,8 @@ def run(*flags):
 
 ours = run("--pass-reference").stdout
 listed = re.findall(r"^  --([\w-]+)", run("--list-passes").stdout, re.MULTILINE)
-general = [name for name in listed if not re.search(rf"^#+ `?-+{name}\b(?!-)", ours, re.M)]
+shown = run("--help").stdout  # It leaves out our aliases.
+general = [name for name in listed if f"--{name} " in shown and f"## `-{name}`" not in ours]
 assert {"remove-dead-values", "sccp", "inline"} <= set(general) and "quant-ptq" not in general
 for name in general:
     for flags in ([f"-{name}", "-quant-optimize"],
