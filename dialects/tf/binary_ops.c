@@ -77,6 +77,14 @@ static qo_tensor *x_divide_y(qo_workspace *ws, qo_tensor *x, qo_tensor *y) {
   return unless_zero(ws, x, qo_divide(ws, x, y));
 }
 
+static qo_tensor *x_log_y(qo_workspace *ws, qo_tensor *x, qo_tensor *y) {
+  return unless_zero(ws, x, qo_multiply(ws, x, qo_unary(ws, QO_LOG, y)));
+}
+
+static qo_tensor *x_log1p_y(qo_workspace *ws, qo_tensor *x, qo_tensor *y) {
+  return unless_zero(ws, x, qo_multiply(ws, x, qo_unary(ws, QO_LOG1P, y)));
+}
+
 static qo_tensor *squared_difference(qo_workspace *ws, qo_tensor *x, qo_tensor *y) {
   qo_tensor *difference = qo_subtract(ws, x, y);
   return qo_multiply(ws, difference, qo_unary(ws, QO_CONJUGATE, difference));
@@ -113,6 +121,12 @@ static bool evaluate_comparison(qo_eval *e, MlirOperation op) {
   if (!qo_dims_broadcast(x->shape, y->shape, &shape) && tolerates_any_shapes(op))
     return qo_return(e, qo_scalar_int(e->ws, QO_I1, *how == QO_NE));
   return qo_return(e, qo_compare(e->ws, *how, x, y));
+}
+
+static bool evaluate_approximate_equal(qo_eval *e, MlirOperation op) {
+  qo_tensor *distance = qo_unary(e->ws, QO_ABS, qo_subtract(e->ws, qo_input(e, 0), qo_input(e, 1)));
+  return qo_return(e, qo_compare(e->ws, QO_LT, distance,
+                                 qo_scalar_like(e->ws, distance, qo_attr_float(op, "tolerance"))));
 }
 
 static bool evaluate_add_n(qo_eval *e, MlirOperation op QO_UNUSED) {
@@ -222,6 +236,9 @@ const qo_op_def qo_tf_binary_ops[] = {
     {ARITHMETIC("tf.DivNoNan", 0, .formula = divide_no_nan)},
     {ARITHMETIC("tf.MulNoNan", 0, .formula = multiply_no_nan)},
     {ARITHMETIC("tf.Xdivy", 0, .formula = x_divide_y)},
+    {ARITHMETIC("tf.Xlogy", 0, .formula = x_log_y)},
+    {ARITHMETIC("tf.Xlog1py", 0, .formula = x_log1p_y)},
+    {ARITHMETIC("tf.NextAfter", 0, QO_NEXT_AFTER)},
     {ARITHMETIC("tf.Pow", 0, QO_POWER), .fold = fold_power},
     {ARITHMETIC("tf.Atan2", 0, QO_ATAN2)},
     {ARITHMETIC("tf.Maximum", 0, QO_MAXIMUM)},
@@ -243,6 +260,13 @@ const qo_op_def qo_tf_binary_ops[] = {
     {COMPARISON("tf.Less", 0, QO_LT)},
     {COMPARISON("tf.LessEqual", 0, QO_LE)},
 
+    {.name = "tf.ApproximateEqual",
+     .traits = QO_PURE | QO_COMMUTATIVE,
+     .operands = QO_OPERANDS({"x", &qo_tf_floats}, {"y", &qo_tf_floats}),
+     .results = QO_RESULTS({"z", &qo_tf_bools}),
+     .attrs = QO_INHERENT({"tolerance", &qo_float_kind, QO_OPTIONAL, "1.0e-5 : f32"}),
+     .infer = infer_comparison,
+     .evaluate = evaluate_approximate_equal},
     {.name = "tf.AddN",
      .traits = QO_PURE | QO_COMMUTATIVE,
      .operands = QO_OPERANDS({"inputs", &qo_any_tensor, QO_VARIADIC}),

@@ -168,6 +168,26 @@ static bool evaluate_one_hot(qo_eval *e, MlirOperation op) {
       e, qo_select(ws, qo_compare(ws, QO_EQ, indices, classes), qo_input(e, 2), qo_input(e, 3)));
 }
 
+static bool infer_lin_space(MlirOperation op, MlirType *types, qo_error *error) {
+  int64_t count;
+  return qo_tf_set_shape(
+      types, QO_DIMS(qo_tf_known_int(qo_operand(op, 2), &count) ? count : QO_DYNAMIC), error);
+}
+
+// The last element is `stop` itself, unless it is the first.
+static bool evaluate_lin_space(qo_eval *e, MlirOperation op QO_UNUSED) {
+  qo_workspace *ws = e->ws;
+  qo_tensor *start = qo_input(e, 0), *stop = qo_input(e, 1);
+  int64_t count;
+  if (!qo_input_int(e, 2, &count)) return false;
+  if (count < 1) return qo_eval_error(e, "needs a count of at least 1");
+  qo_tensor *i = qo_iota(ws, start->dtype, QO_DIMS(count), 0),
+            *steps = qo_scalar_like(ws, start, (double)QO_MAX(count - 1, 1));
+  qo_tensor *step = qo_divide(ws, qo_subtract(ws, stop, start), steps);
+  return qo_return(e, qo_select(ws, qo_compare(ws, QO_EQ, i, steps), stop,
+                                qo_add(ws, start, qo_multiply(ws, i, step))));
+}
+
 const qo_op_def qo_tf_constant_ops[] = {
     {.name = "tf.Const",
      .traits = QO_PURE | QO_NAMED_RESULTS | QO_CONSTANT,
@@ -199,6 +219,13 @@ const qo_op_def qo_tf_constant_ops[] = {
      .infer = infer_range,
      .evaluate = evaluate_range,
      .fold = qo_fold_by_evaluating},
+    {.name = "tf.LinSpace",
+     .traits = QO_PURE,
+     .operands =
+         QO_OPERANDS({"start", &qo_tf_floats}, {"stop", &qo_tf_floats}, {"num", &qo_tf_integers}),
+     .results = QO_RESULTS({"output", &qo_tf_floats}),
+     .infer = infer_lin_space,
+     .evaluate = evaluate_lin_space},
     {.name = "tf.OneHot",
      .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
      .operands = QO_OPERANDS({"indices", &qo_tf_integers}, {"depth", &qo_tf_integers},

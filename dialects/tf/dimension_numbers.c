@@ -84,6 +84,22 @@ bool qo_tf_xla_indexing(MlirOperation op, qo_indexing *out_indexing, qo_error *e
   return numbers != NULL;
 }
 
+bool qo_tf_xla_scatter_indexing(MlirOperation op, qo_indexing *out_indexing, qo_error *error) {
+  qo_arena arena = {0};
+  const Qo__ScatterDimensionNumbers *numbers =
+      decode(&arena, op, &qo__scatter_dimension_numbers__descriptor, error);
+  if (numbers)
+    *out_indexing =
+        (qo_indexing){.window_axes = DIMS(numbers, update_window_dims),
+                      .collapsed_axes = DIMS(numbers, inserted_window_dims),
+                      .operand_batching_axes = DIMS(numbers, input_batching_dims),
+                      .indices_batching_axes = DIMS(numbers, scatter_indices_batching_dims),
+                      .index_map = DIMS(numbers, scatter_dims_to_operand_dims),
+                      .index_vector_axis = numbers->index_vector_dim};
+  qo_arena_clear(&arena);
+  return numbers != NULL;
+}
+
 // The message borrows the list.
 #define SET_DIMS(message, field, dims)                                                             \
   ((message).field = (dims).at, (message).n_##field = (size_t)(dims).count)

@@ -13,8 +13,9 @@ bool qo_tf_uniform_layouts(MlirOperation op, int64_t rank, qo_convolution *convo
                            qo_error *error);
 // For XlaDotV2.
 bool qo_tf_xla_contraction(MlirOperation op, qo_contraction *out_contraction, qo_error *error);
-// For XlaGather.
+// For XlaGather, and for XlaScatter.
 bool qo_tf_xla_indexing(MlirOperation op, qo_indexing *out_indexing, qo_error *error);
+bool qo_tf_xla_scatter_indexing(MlirOperation op, qo_indexing *out_indexing, qo_error *error);
 
 // The attribute of an XlaConvV2 of rank `rank` with its channels last and its filter in HWIO, and
 // that of an XlaDotV2.

@@ -1,4 +1,5 @@
 // Reading and writing elements by their indices.
+#include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
 
 #include <inttypes.h>
@@ -103,8 +104,26 @@ static bool evaluate_scatter_nd(qo_eval *e, MlirOperation op QO_UNUSED) {
 }
 
 static bool evaluate_tensor_scatter(qo_eval *e, MlirOperation op) {
-  qo_binary_op how = qo_is(op, "tf.TensorScatterAdd") ? QO_ADD : QO_REPLACE;
-  return scatter(e, how, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2));
+  const qo_binary_op *how = qo_row(op)->details;
+  return scatter(e, *how, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2));
+}
+
+static bool infer_unsorted_segments(MlirOperation op, MlirType *types, qo_error *error) {
+  qo_dims data, ids;
+  int64_t count;
+  if (!qo_tf_operand_shape(op, 0, &data) || !qo_tf_operand_shape(op, 1, &ids)) return true;
+  if (ids.count > data.count || !qo_dims_compatible(ids, qo_dims_slice(data, 0, ids.count)))
+    return qo_fail(error, "needs an id for each row");
+  if (!qo_tf_known_int(qo_operand(op, 2), &count)) count = QO_DYNAMIC;
+  return qo_tf_set_shape(
+      types, qo_dims_concat(QO_DIMS(count), qo_dims_slice(data, ids.count, data.count)), error);
+}
+
+qo_tensor *qo_tf_empty_segment(qo_workspace *ws, MlirOperation op, qo_dtype dtype) {
+  const qo_binary_op *how = qo_row(op)->details;
+  qo_tensor *identity = qo_identity_of(ws, *how, dtype);
+  if (!qo_dtype_is_float(dtype) || *how == QO_ADD || *how == QO_MULTIPLY) return identity;
+  return qo_binary(ws, QO_NEXT_AFTER, identity, qo_scalar_like(ws, identity, 0));
 }
 
 // Row i of the result combines the rows of the data whose id is i. A negative id drops its row.
@@ -121,10 +140,9 @@ static bool evaluate_unsorted_segments(qo_eval *e, MlirOperation op) {
                           .collapsed_axes = QO_DIMS(0),
                           .index_map = QO_DIMS(0),
                           .index_vector_axis = id_rank};
-  bool multiplies = qo_is(op, "tf.UnsortedSegmentProd");
-  qo_tensor *neutral = qo_fill(e->ws, data->dtype, shape, multiplies);
-  return qo_return(
-      e, qo_scatter(e->ws, multiplies ? QO_MULTIPLY : QO_ADD, neutral, ids, data, &indexing));
+  const qo_binary_op *how = qo_row(op)->details;
+  qo_tensor *empty = qo_broadcast_to(e->ws, qo_tf_empty_segment(e->ws, op, data->dtype), shape);
+  return qo_return(e, qo_scatter(e->ws, *how, empty, ids, data, &indexing));
 }
 
 // Zeros all but so many diagonals below and above the main one. A negative number keeps them all.
@@ -174,19 +192,21 @@ static const qo_value_def scatter_operands[] = {
 static const qo_inherent_def bad_indices_attrs[] = {
     {"bad_indices_policy", &qo_string_kind, QO_OPTIONAL, "\"\""}, {0}};
 
-#define TENSOR_SCATTER(op_name)                                                                    \
+#define TENSOR_SCATTER(op_name, how)                                                               \
   .name = (op_name), .traits = QO_PURE, .operands = scatter_operands,                              \
   .results = QO_RESULTS({"output", &qo_any_tensor}), .attrs = bad_indices_attrs,                   \
-  .infer = qo_tf_infer_like_operand, .evaluate = evaluate_tensor_scatter
+  .infer = qo_tf_infer_like_operand, .details = &(const qo_binary_op){how},                        \
+  .evaluate = evaluate_tensor_scatter
 
 static const qo_value_def segment_operands[] = {{"data", &qo_tf_numbers},
                                                 {"segment_ids", &qo_tf_integers},
                                                 {"num_segments", &qo_tf_integers},
                                                 {0}};
 
-#define UNSORTED_SEGMENTS(op_name)                                                                 \
+#define UNSORTED_SEGMENTS(op_name, how)                                                            \
   .name = (op_name), .traits = QO_PURE, .operands = segment_operands,                              \
-  .results = QO_RESULTS({"output", &qo_tf_numbers}), .evaluate = evaluate_unsorted_segments
+  .results = QO_RESULTS({"output", &qo_tf_numbers}), .details = &(const qo_binary_op){how},        \
+  .infer = infer_unsorted_segments, .evaluate = evaluate_unsorted_segments
 
 const qo_op_def qo_tf_gather_ops[] = {
     {.name = "tf.Gather",
@@ -219,10 +239,16 @@ const qo_op_def qo_tf_gather_ops[] = {
      .attrs = bad_indices_attrs,
      .infer = infer_scatter_nd,
      .evaluate = evaluate_scatter_nd},
-    {TENSOR_SCATTER("tf.TensorScatterAdd")},
-    {TENSOR_SCATTER("tf.TensorScatterUpdate")},
-    {UNSORTED_SEGMENTS("tf.UnsortedSegmentSum")},
-    {UNSORTED_SEGMENTS("tf.UnsortedSegmentProd")},
+    {TENSOR_SCATTER("tf.InplaceUpdate", QO_REPLACE)},
+    {TENSOR_SCATTER("tf.TensorScatterAdd", QO_ADD)},
+    {TENSOR_SCATTER("tf.TensorScatterMax", QO_MAXIMUM)},
+    {TENSOR_SCATTER("tf.TensorScatterMin", QO_MINIMUM)},
+    {TENSOR_SCATTER("tf.TensorScatterSub", QO_SUBTRACT)},
+    {TENSOR_SCATTER("tf.TensorScatterUpdate", QO_REPLACE)},
+    {UNSORTED_SEGMENTS("tf.UnsortedSegmentMax", QO_MAXIMUM)},
+    {UNSORTED_SEGMENTS("tf.UnsortedSegmentMin", QO_MINIMUM)},
+    {UNSORTED_SEGMENTS("tf.UnsortedSegmentProd", QO_MULTIPLY)},
+    {UNSORTED_SEGMENTS("tf.UnsortedSegmentSum", QO_ADD)},
     {.name = "tf.MatrixBandPart",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"num_lower", &qo_tf_integers},

@@ -1,6 +1,7 @@
 #include "dialects/tf/layout.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 // Keeps the arithmetic on windows far from overflow.
 #define MAX_STEP INT32_MAX
@@ -73,9 +74,11 @@ static bool slide(MlirOperation op, qo_dims input, qo_tf_geometry *geometry, qo_
   return true;
 }
 
+static int64_t image_rank(MlirOperation op) { return strstr(qo_name(op), "3D") ? 5 : 4; }
+
 bool qo_tf_conv_geometry(MlirOperation op, qo_dims input, qo_dims filter,
                          qo_tf_geometry *out_geometry, qo_error *error) {
-  int64_t rank = qo_is(op, "tf.Conv3D") ? 5 : 4;
+  int64_t rank = image_rank(op);
   if (input.count != rank || filter.count != rank)
     return qo_fail(error, "input and filter must have rank %" PRId64 ", but are %s and %s", rank,
                    qo_dims_format(input).text, qo_dims_format(filter).text);
@@ -92,7 +95,7 @@ bool qo_tf_conv_geometry(MlirOperation op, qo_dims input, qo_dims filter,
 
   int64_t channel_axis = qo_tf_channel_axis(op, rank), channels = input.at[channel_axis];
   int64_t taken = filter.at[rank - 2], given = filter.at[rank - 1];
-  bool is_depthwise = qo_is(op, "tf.DepthwiseConv2dNative");
+  bool is_depthwise = qo_str_starts_with(qo_name(op), "tf.DepthwiseConv2dNative");
   if (channels != QO_DYNAMIC && taken != QO_DYNAMIC &&
       (is_depthwise ? channels != taken : taken == 0 || channels % taken))
     return qo_fail(error, "a filter for %" PRId64 " channels does not fit an input with %" PRId64,
@@ -109,7 +112,7 @@ qo_dims qo_tf_grouped_filter(qo_dims filter) {
 
 bool qo_tf_pool_geometry(MlirOperation op, qo_dims input, qo_dims sizes, qo_dims strides,
                          qo_tf_geometry *out_geometry, qo_error *error) {
-  int64_t rank = QO_IS_ANY(op, "tf.AvgPool3D", "tf.MaxPool3D") ? 5 : 4;
+  int64_t rank = image_rank(op);
   if (input.count != rank)
     return qo_fail(error, "the input must have rank %" PRId64 ", but is %s", rank,
                    qo_dims_format(input).text);

@@ -18,12 +18,31 @@ bool qo_tf_plan_xla_convolution(MlirOperation op, qo_dims input, qo_dims filter,
                                 qo_dims *out_shape, qo_error *error);
 // Fills in the padding of a window that has a size and a stride for each axis of `shape`.
 bool qo_tf_plan_pool(MlirOperation op, qo_dims shape, qo_window *window, qo_error *error);
+// The same for the gradient of a pool over `shape`. *out_transposed gathers, for each element of
+// the input, those of `dy` whose windows hold it. It may be NULL.
+bool qo_tf_plan_pool_gradient(MlirOperation op, qo_dims shape, qo_dims dy, qo_window *window,
+                              qo_window *out_transposed, qo_error *error);
+// For the *BackpropFilter ops, on static shapes: convolve the input with `dy`, then reshape.
+bool qo_tf_plan_filter_gradient(MlirOperation op, qo_dims input, qo_dims filter, qo_dims dy,
+                                qo_convolution *out_plan, qo_error *error);
 // For ExtractImagePatches.
 bool qo_tf_plan_patches(MlirOperation op, qo_dims shape, qo_tf_geometry *out_geometry,
                         qo_error *error);
 
 // The shape of the zeros that a batch norm gives for a result of `type` that holds nothing.
 qo_dims qo_tf_spare_shape(MlirType type);
+
+// The scalar that an UnsortedSegment* op gives for a segment without rows. It is finite.
+qo_tensor *qo_tf_empty_segment(qo_workspace *ws, MlirOperation op, qo_dtype dtype);
+
+// Putting a strided slice back: reshape it to `sizes`, reverse some axes, and pad it with zeros.
+typedef struct {
+  qo_dims sizes, reversed, low, high, interior;
+} qo_tf_unslicing;
+
+// For StridedSliceGrad. `bounds` is begin, end and strides.
+bool qo_tf_plan_slice_gradient(MlirOperation op, qo_dims shape, qo_dims bounds[3], qo_dims dy,
+                               qo_tf_unslicing *out_plan, qo_error *error);
 
 // Moving blocks between axes: reshape to `split`, transpose by `order`, and reshape to `result`.
 typedef struct {

@@ -4,14 +4,18 @@
 
 #include <inttypes.h>
 
+static bool takes_one_matrix(MlirOperation op) {
+  return QO_IS_ANY(op, "tf.MatMul", "tf.SparseMatMul");
+}
+
 static bool transposes(MlirOperation op, int64_t operand) {
-  if (qo_is(op, "tf.MatMul")) return qo_attr_bool(op, operand ? "transpose_b" : "transpose_a");
+  if (takes_one_matrix(op)) return qo_attr_bool(op, operand ? "transpose_b" : "transpose_a");
   return qo_attr_bool(op, operand ? "adj_y" : "adj_x");
 }
 
 static bool matmul_shape(MlirOperation op, qo_dims x, qo_dims y, qo_dims *out_shape,
                          qo_error *error) {
-  bool is_plain = qo_is(op, "tf.MatMul");
+  bool is_plain = takes_one_matrix(op);
   if (x.count < 2 || y.count < 2 || (is_plain && x.count + y.count != 4))
     return qo_fail(error, "needs matrices, not %s and %s", qo_dims_format(x).text,
                    qo_dims_format(y).text);
@@ -27,7 +31,7 @@ static bool matmul_shape(MlirOperation op, qo_dims x, qo_dims y, qo_dims *out_sh
 }
 
 static bool infer_matmul(MlirOperation op, MlirType *types, qo_error *error) {
-  bool has_rank = qo_is(op, "tf.MatMul") ||
+  bool has_rank = takes_one_matrix(op) ||
                   (qo_has_rank(qo_operand_type(op, 0)) && qo_has_rank(qo_operand_type(op, 1)));
   qo_dims shape = QO_NO_DIMS;
   if (!matmul_shape(op, qo_tf_operand_shape_or(op, 0, 2), qo_tf_operand_shape_or(op, 1, 2), &shape,
@@ -107,6 +111,16 @@ const qo_op_def qo_tf_product_ops[] = {
      .results = QO_RESULTS({"product", &qo_tf_numbers}),
      .attrs = QO_INHERENT({"grad_a", &qo_bool_kind, QO_OPTIONAL, "false"},
                           {"grad_b", &qo_bool_kind, QO_OPTIONAL, "false"},
+                          {"transpose_a", &qo_bool_kind, QO_OPTIONAL, "false"},
+                          {"transpose_b", &qo_bool_kind, QO_OPTIONAL, "false"}),
+     .infer = infer_matmul,
+     .evaluate = evaluate_matmul},
+    {.name = "tf.SparseMatMul",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"a", &qo_tf_floats}, {"b", &qo_tf_floats}),
+     .results = QO_RESULTS({"product", &qo_tf_floats}),
+     .attrs = QO_INHERENT({"a_is_sparse", &qo_bool_kind, QO_OPTIONAL, "false"},
+                          {"b_is_sparse", &qo_bool_kind, QO_OPTIONAL, "false"},
                           {"transpose_a", &qo_bool_kind, QO_OPTIONAL, "false"},
                           {"transpose_b", &qo_bool_kind, QO_OPTIONAL, "false"}),
      .infer = infer_matmul,

@@ -184,10 +184,6 @@ const qo_op_def qo_tf_runtime_ops[] = {
      .results = QO_RESULTS({"output", &qo_any_tensor}),
      .attrs =
          QO_INHERENT({"batch_dim", &qo_i64_kind, QO_OPTIONAL, "0"}, {"seq_dim", &qo_i64_kind})},
-    {.name = "tf.L2Loss",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"x", &qo_tf_floats}),
-     .results = QO_RESULTS({"output", &qo_tf_floats})},
     {.name = "tf.NonMaxSuppressionV3",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"boxes", &qo_tf_floats}, {"scores", &qo_tf_floats},
@@ -225,5 +221,9 @@ const qo_op_def qo_tf_runtime_ops[] = {
      .operands = QO_OPERANDS({"contents", &qo_tf_strings}),
      .results = QO_RESULTS({"image", &qo_tf_integers}),
      .attrs = QO_INHERENT({"channels", &qo_i64_kind, QO_OPTIONAL, "0"})},
+    {.name = "tf.InfeedDequeueTuple",
+     .results = QO_RESULTS({"outputs", &qo_any_tensor, QO_VARIADIC})},
+    {.name = "tf.OutfeedEnqueueTuple",
+     .operands = QO_OPERANDS({"inputs", &qo_any_tensor, QO_VARIADIC})},
     {0},
 };

@@ -1,4 +1,4 @@
-// Slice and StridedSlice.
+// Slice, StridedSlice and Roll.
 #include "dialects/tf/rows.h"
 #include "dialects/tf/slicing.h"
 
@@ -88,6 +88,31 @@ static bool fold_strided_slice(MlirOperation op, const MlirAttribute *constants 
   return true;
 }
 
+static bool evaluate_roll(qo_eval *e, MlirOperation op QO_UNUSED) {
+  qo_tensor *x = qo_input(e, 0);
+  qo_dims shape = x->shape, shifts, axes;
+  qo_error error;
+  if (!qo_input_dims(e, 1, &shifts) || !qo_input_dims(e, 2, &axes)) return false;
+  if (shifts.count != axes.count) return qo_eval_error(e, "needs one shift for each axis");
+  for (int64_t i = 0; i < axes.count; ++i) {
+    int64_t axis = axes.at[i];
+    if (!qo_tf_resolve_axis(&axis, shape.count, &error)) return qo_tf_refuse(e, &error);
+    int64_t size = shape.at[axis], cut = size ? (size - shifts.at[i] % size) % size : 0;
+    qo_tensor *parts[] = {qo_slice_axis(e->ws, x, axis, cut, size),
+                          qo_slice_axis(e->ws, x, axis, 0, cut)};
+    x = qo_concat(e->ws, 2, parts, axis);
+  }
+  return qo_return(e, x);
+}
+
+const qo_inherent_def qo_tf_strided_slice_attrs[] = {
+    {"begin_mask", &qo_i64_kind, QO_OPTIONAL, "0"},
+    {"ellipsis_mask", &qo_i64_kind, QO_OPTIONAL, "0"},
+    {"end_mask", &qo_i64_kind, QO_OPTIONAL, "0"},
+    {"new_axis_mask", &qo_i64_kind, QO_OPTIONAL, "0"},
+    {"shrink_axis_mask", &qo_i64_kind, QO_OPTIONAL, "0"},
+    {0}};
+
 const qo_op_def qo_tf_slice_ops[] = {
     {.name = "tf.Slice",
      .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
@@ -101,14 +126,17 @@ const qo_op_def qo_tf_slice_ops[] = {
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"begin", &qo_tf_integers},
                              {"end", &qo_tf_integers}, {"strides", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = QO_INHERENT({"begin_mask", &qo_i64_kind, QO_OPTIONAL, "0"},
-                          {"ellipsis_mask", &qo_i64_kind, QO_OPTIONAL, "0"},
-                          {"end_mask", &qo_i64_kind, QO_OPTIONAL, "0"},
-                          {"new_axis_mask", &qo_i64_kind, QO_OPTIONAL, "0"},
-                          {"shrink_axis_mask", &qo_i64_kind, QO_OPTIONAL, "0"}),
+     .attrs = qo_tf_strided_slice_attrs,
      .verify = verify_strided_slice,
      .infer = infer_strided_slice,
      .evaluate = evaluate_strided_slice,
      .fold = fold_strided_slice},
+    {.name = "tf.Roll",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"shift", &qo_tf_integers},
+                             {"axis", &qo_tf_integers}),
+     .results = QO_RESULTS({"output", &qo_any_tensor}),
+     .infer = qo_tf_infer_like_operand,
+     .evaluate = evaluate_roll},
     {0},
 };

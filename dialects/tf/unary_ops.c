@@ -88,6 +88,11 @@ static bool fold_leaky_relu(MlirOperation op, const MlirAttribute *constants,
   return qo_attr_float(op, "alpha") == 1 && qo_tf_fold_same_type(op, constants, out_results);
 }
 
+static bool evaluate_population_count(qo_eval *e, MlirOperation op QO_UNUSED) {
+  return qo_return(
+      e, qo_convert(e->ws, qo_unary(e->ws, QO_POPCOUNT, qo_input(e, 0)), qo_output_dtype(e, 0)));
+}
+
 // Clears the bits that the narrower float `dtype` lacks, so that converting has nothing to round.
 static qo_tensor *truncate_mantissa(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
   int64_t lost = qo_dtype_mantissa_bits(x->dtype) - qo_dtype_mantissa_bits(dtype);
@@ -194,6 +199,12 @@ const qo_op_def qo_tf_unary_ops[] = {
      .infer = qo_tf_infer_like_operand,
      .evaluate = evaluate_leaky_relu,
      .fold = fold_leaky_relu},
+    {.name = "tf.PopulationCount",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"x", &qo_tf_integers}),
+     .results = QO_RESULTS({"y", &qo_tf_integers}),
+     .infer = qo_infer_same_shape,
+     .evaluate = evaluate_population_count},
     {.name = "tf.Cast",
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
      .operands = QO_OPERANDS({"x", &qo_any_tensor}),

@@ -93,6 +93,25 @@ static bool evaluate_gather(qo_eval *e, MlirOperation op) {
          qo_return(e, qo_gather(e->ws, qo_input(e, 0), qo_input(e, 1), &indexing, sizes));
 }
 
+static bool evaluate_pad(qo_eval *e, MlirOperation op QO_UNUSED) {
+  qo_dims low, high, interior;
+  return qo_input_dims(e, 2, &low) && qo_input_dims(e, 3, &high) &&
+         qo_input_dims(e, 4, &interior) &&
+         qo_return(e, qo_pad(e->ws, qo_input(e, 0), qo_input(e, 1), low, high, interior));
+}
+
+static bool evaluate_dynamic_slice(qo_eval *e, MlirOperation op QO_UNUSED) {
+  qo_dims starts, sizes;
+  return qo_input_dims(e, 1, &starts) && qo_input_dims(e, 2, &sizes) &&
+         qo_return(e, qo_dynamic_slice(e->ws, qo_input(e, 0), starts, sizes));
+}
+
+static bool evaluate_update_slice(qo_eval *e, MlirOperation op QO_UNUSED) {
+  qo_dims starts;
+  return qo_input_dims(e, 2, &starts) &&
+         qo_return(e, qo_update_slice(e->ws, qo_input(e, 0), qo_input(e, 1), starts));
+}
+
 static bool infer_call_module(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
   MlirAttribute shapes = qo_attr(op, "Sout");
   for (int64_t i = 0; i < QO_MIN(qo_result_count(op), qo_list_size(shapes)); ++i)
@@ -150,25 +169,19 @@ const qo_op_def qo_tf_xla_ops[] = {
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"padding_value", &qo_any_tensor},
                              {"padding_low", &qo_tf_integers}, {"padding_high", &qo_tf_integers},
                              {"padding_interior", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor})},
-    {.name = "tf.XlaReduceWindow",
-     .traits = QO_PURE,
-     .operands =
-         QO_OPERANDS({"input", &qo_any_tensor}, {"init_value", &qo_any_tensor},
-                     {"window_dimensions", &qo_tf_integers}, {"window_strides", &qo_tf_integers},
-                     {"base_dilations", &qo_tf_integers}, {"window_dilations", &qo_tf_integers},
-                     {"padding", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = QO_INHERENT({"computation", &qo_symbol_kind})},
+     .evaluate = evaluate_pad},
     {.name = "tf.XlaDynamicSlice",
      .traits = QO_PURE | QO_TF_NO_FOLDING,
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"start_indices", &qo_tf_integers},
                              {"size_indices", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor})},
+     .results = QO_RESULTS({"output", &qo_any_tensor}),
+     .evaluate = evaluate_dynamic_slice},
     {.name = "tf.XlaDynamicUpdateSlice",
      .traits = QO_PURE | QO_TF_NO_FOLDING,
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"update", &qo_any_tensor},
                              {"indices", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor})},
+     .results = QO_RESULTS({"output", &qo_any_tensor}),
+     .evaluate = evaluate_update_slice},
     {0},
 };

@@ -47,7 +47,8 @@ typedef struct {
   qo_emit_formula(b, text, (qo_term[]){__VA_ARGS__}, QO_COUNT(((qo_term[]){__VA_ARGS__})))
 MlirValue qo_emit_formula(qo_builder *b, const char *text, const qo_term *terms, int64_t count);
 // Whether formulas have this function of floats beyond StableHLO's ops: one of CHLO's, such as
-// "erf", "asinh" or "lgamma". Floats narrower than f32 are computed in f32.
+// "erf", "asinh" or "lgamma". Floats narrower than f32 are computed in f32. "conj" and the
+// trigonometric and hyperbolic ones take complex numbers too.
 bool qo_emit_has_function(const char *name);
 
 //===--- One elementwise op -------------------------------------------------------------------===//
@@ -77,6 +78,8 @@ MlirValue qo_emit_ints(qo_builder *b, qo_dims values);
 MlirValue qo_emit_filled(qo_builder *b, MlirValue like, double number);
 // `type` is static.
 MlirValue qo_emit_iota(qo_builder *b, MlirType type, int64_t axis);
+// The same in i32, with the shape of `x`.
+MlirValue qo_emit_positions(qo_builder *b, MlirValue x, int64_t axis);
 
 //===--- Shapes at run time -------------------------------------------------------------------===//
 

@@ -12,6 +12,14 @@ static void sum_over(qo_workspace *ws, term *t, qo_dims axes) {
   t->labels = qo_dims_pick(t->labels, qo_dims_complement(axes, t->labels.count));
 }
 
+// Zeros the elements whose indices along the two axes differ.
+static qo_tensor *keep_diagonal(qo_workspace *ws, qo_tensor *x, int64_t first, int64_t second) {
+  if (!x) return NULL;
+  qo_tensor *on_diagonal = qo_compare(ws, QO_EQ, qo_iota(ws, QO_I64, x->shape, first),
+                                      qo_iota(ws, QO_I64, x->shape, second));
+  return qo_select(ws, on_diagonal, x, qo_scalar_like(ws, x, 0));
+}
+
 // Of two axes with one label, only the diagonal counts.
 static void take_diagonals(qo_workspace *ws, term *t) {
   for (int64_t axis = 1; axis < t->labels.count && t->tensor; ++axis) {
@@ -22,9 +30,7 @@ static void take_diagonals(qo_workspace *ws, term *t) {
       t->tensor = qo_refuse(ws, "the axes of a diagonal differ in %s", qo_dims_format(shape).text);
       return;
     }
-    qo_tensor *on_diagonal =
-        qo_compare(ws, QO_EQ, qo_iota(ws, QO_I64, shape, first), qo_iota(ws, QO_I64, shape, axis));
-    t->tensor = qo_select(ws, on_diagonal, t->tensor, qo_scalar_like(ws, t->tensor, 0));
+    t->tensor = keep_diagonal(ws, t->tensor, first, axis);
     sum_over(ws, t, QO_DIMS(axis));
     --axis;
   }
@@ -49,6 +55,20 @@ static term contract(qo_workspace *ws, const term *lhs, const term *rhs, qo_dims
   return (term){qo_dot_general(ws, lhs->tensor, rhs->tensor, &axes, lhs->tensor->dtype), labels};
 }
 
+// With the axes that `output` lists. Where it repeats a label, `t` goes on that diagonal.
+static qo_tensor *arrange(qo_workspace *ws, const term *t, qo_dims output) {
+  qo_dims order = qo_equation_positions(t->labels, output);
+  if (qo_dims_is_permutation(order)) return qo_transpose(ws, t->tensor, order);
+  qo_dims shape = qo_dims_pick(t->tensor->shape, order);
+  qo_tensor *x =
+      qo_broadcast_in_dim(ws, t->tensor, shape, qo_equation_positions(output, t->labels));
+  for (int64_t axis = 0; axis < output.count; ++axis) {
+    int64_t first = qo_dims_find(output, output.at[axis]);
+    if (first != axis) x = keep_diagonal(ws, x, first, axis);
+  }
+  return x;
+}
+
 qo_tensor *qo_einsum(qo_workspace *ws, const char *equation, int64_t count,
                      qo_tensor *const *operands) {
   if (count < 1 || count > 2) return qo_refuse(ws, "an einsum takes one operand or two");
@@ -71,8 +91,7 @@ qo_tensor *qo_einsum(qo_workspace *ws, const char *equation, int64_t count,
   if (!terms[0].tensor || !terms[1].tensor) return NULL;
 
   term result = count == 2 ? contract(ws, &terms[0], &terms[1], output) : terms[0];
-  output = qo_equation_positions(result.labels, output);
-  if (!qo_dims_is_permutation(output))
-    return qo_refuse(ws, "the output of \"%s\" repeats a label, or has a new one", equation);
-  return qo_transpose(ws, result.tensor, output);
+  if (qo_dims_contains(qo_equation_positions(result.labels, output), -1))
+    return qo_refuse(ws, "the output of \"%s\" has a new label", equation);
+  return result.tensor ? arrange(ws, &result, output) : NULL;
 }

@@ -39,6 +39,13 @@ MlirValue qo_emit_iota(qo_builder *b, MlirType type, int64_t axis) {
                  QO_ATTRS({"iota_dimension", qo_i64_attr(b->context, axis)}));
 }
 
+MlirValue qo_emit_positions(qo_builder *b, MlirValue x, int64_t axis) {
+  MlirType type = qo_with_element_type(qo_type(x), qo_int_type(b->context, 32));
+  if (qo_has_static_shape(type)) return qo_emit_iota(b, type, axis);
+  return qo_emit(b, "dynamic_iota", type, QO_VALUES(qo_emit_shape_i64(b, qo_shape(type), x, NULL)),
+                 QO_ATTRS({"iota_dimension", qo_i64_attr(b->context, axis)}));
+}
+
 //===--- Elementwise --------------------------------------------------------------------------===//
 
 MlirValue qo_emit_unary(qo_builder *b, const char *name, MlirValue x) {

@@ -44,10 +44,11 @@ static void expect(reader *r, const char *token) {
 // Empty if no name comes next.
 static const char *take_name(reader *r) {
   r->next += strspn(r->next, " ");
-  const char *start = r->next;
-  if (!isdigit((unsigned char)*start))
-    while (isalnum((unsigned char)*r->next) || *r->next == '_') ++r->next;
-  return qo_arena_copy(r->b->arena, start, (size_t)(r->next - start));
+  size_t length = 0;
+  if (!isdigit((unsigned char)*r->next))
+    length = strspn(r->next, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
+  r->next += length;
+  return qo_arena_copy(r->b->arena, r->next - length, length);
 }
 
 //===--- Calls --------------------------------------------------------------------------------===//
@@ -58,9 +59,10 @@ static MlirValue call_function(qo_builder *b, const qo_hlo_function *function, q
   qo_term terms[MAX_OPERANDS] = {{"x"}, {"y"}, {"z"}};
   for (int64_t i = 0; i < operands.count; ++i)
     terms[i].value = widens ? qo_emit_widened(b, operands.at[i]) : operands.at[i];
-  bool needs_more_terms = qo_bit_width(type) > 32 && function->f64_text;
-  MlirValue result = qo_emit_formula(b, needs_more_terms ? function->f64_text : function->text,
-                                     terms, operands.count);
+  const char *text = function->text;
+  if (qo_bit_width(type) > 32 && function->f64_text) text = function->f64_text;
+  if (qo_is_complex(type) && function->complex_text) text = function->complex_text;
+  MlirValue result = qo_emit_formula(b, text, terms, operands.count);
   return !QO_IS_NULL(result) && qo_is_float(qo_type(result)) ? qo_emit_convert(b, result, type)
                                                              : result;
 }

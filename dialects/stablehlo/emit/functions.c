@@ -16,21 +16,34 @@ static const qo_hlo_function functions[] = {
              "(y > x) == (x > 0) ? away : bitcast(bits(x) - 1, x)",
      .keeps_type = true},
 
-    {.name = "acos", .text = "atan2(sqrt((1 - x) * (1 + x)), x)"},
-    {.name = "asin", .text = "atan2(x, sqrt((1 - x) * (1 + x)))"},
-    {.name = "atan", .text = "atan2(x, 1)"},
+    {.name = "conj", .text = "x", .complex_text = "complex(real(x), -imag(x))", .keeps_type = true},
+    {.name = "times_i", .text = "complex(-imag(x), real(x))"},
+
+    {.name = "acos",
+     .text = "atan2(sqrt((1 - x) * (1 + x)), x)",
+     .complex_text = "pi / 2 - asin(x)"},
+    {.name = "asin",
+     .text = "atan2(x, sqrt((1 - x) * (1 + x)))",
+     .complex_text = "-times_i(asinh(times_i(x)))"},
+    {.name = "atan", .text = "atan2(x, 1)", .complex_text = "-times_i(atanh(times_i(x)))"},
 
     // These neither cancel for small results nor overflow before their results do.
     {.name = "acosh",
-     .text = "d = x - 1; x > 1e9 ? log(x) + " LOG_2 " : log_plus_one(d + sqrt(d) * sqrt(x + 1))"},
+     .text = "d = x - 1; x > 1e9 ? log(x) + " LOG_2 " : log_plus_one(d + sqrt(d) * sqrt(x + 1))",
+     .complex_text = "log(x + sqrt(x + 1) * sqrt(x - 1))"},
     {.name = "asinh",
      .text = "a = abs(x); s = a * a; "
-             "sign(x) * (a > 1e9 ? log(a) + " LOG_2 " : log_plus_one(a + s / (1 + sqrt(1 + s))))"},
+             "sign(x) * (a > 1e9 ? log(a) + " LOG_2 " : log_plus_one(a + s / (1 + sqrt(1 + s))))",
+     .complex_text = "flips = real(x) < 0; z = flips ? -x : x; "
+                     "w = log_plus_one(z + z * z / (1 + sqrt(1 + z * z))); flips ? -w : w"},
     {.name = "atanh", .text = "0.5 * (log_plus_one(x) - log_plus_one(-x))"},
-    {.name = "cosh", .text = "h = exponential(0.5 * abs(x)); 0.5 * h * h + 0.5 / h / h"},
+    {.name = "cosh",
+     .text = "h = exponential(0.5 * abs(x)); 0.5 * h * h + 0.5 / h / h",
+     .complex_text = "0.5 * (exponential(x) + exponential(-x))"},
     {.name = "sinh",
      .text = "a = abs(x); e = exponential_minus_one(a); h = exponential(0.5 * a); "
-             "sign(x) * (a < 20 ? 0.5 * (e + e / (e + 1)) : 0.5 * h * h)"},
+             "sign(x) * (a < 20 ? 0.5 * (e + e / (e + 1)) : 0.5 * h * h)",
+     .complex_text = "0.5 * (exponential_minus_one(x) - exponential_minus_one(-x))"},
 
     {.name = "erf", .text = "a = abs(x); a < 1 ? erf_series(x) : sign(x) * (1 - erfc_tail(a))"},
     {.name = "erfc",

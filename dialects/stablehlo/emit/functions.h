@@ -4,12 +4,13 @@
 
 #include <stdbool.h>
 
-// A formula of the floats `x` and `y`.
+// A formula of `x` and `y`.
 typedef struct {
   const char *name; // Of a CHLO op, without the prefix, or of a part of other functions.
   const char *text;
   const char *f64_text; // If f64 needs more terms.
-  bool keeps_type;      // Otherwise narrower floats are computed in f32.
+  const char *complex_text;
+  bool keeps_type; // Otherwise narrower floats are computed in f32.
 } qo_hlo_function;
 
 // NULL if there is none.

@@ -19,8 +19,9 @@ void qo_emit_combiner(qo_builder *b, const char *name, MlirOperation op, int64_t
 
 MlirValue qo_emit_identity(qo_builder *b, const char *name, MlirValue x) {
   if (qo_str_eq(name, "add")) return qo_emit_scalar(b, qo_type(x), 0);
-  static const qo_binary_op kernels[] = {QO_MULTIPLY, QO_MAXIMUM, QO_MINIMUM, QO_AND, QO_OR};
-  int64_t index = qo_str_index(name, QO_NAMES("multiply", "maximum", "minimum", "and", "or"));
+  if (qo_str_eq(name, "multiply")) return qo_emit_scalar(b, qo_type(x), 1);
+  static const qo_binary_op kernels[] = {QO_MAXIMUM, QO_MINIMUM, QO_AND, QO_OR};
+  int64_t index = qo_str_index(name, QO_NAMES("maximum", "minimum", "and", "or"));
   qo_dtype dtype = QO_F32;
   qo_dtype_of(qo_type(x), &dtype);
   return qo_emit_tensor(b, qo_identity_of(qo_builder_workspace(b), kernels[index], dtype));
@@ -73,16 +74,9 @@ MlirValue qo_emit_reduce_window(qo_builder *b, const char *name, MlirValue x,
   return result;
 }
 
-static MlirValue positions_along(qo_builder *b, MlirValue x, int64_t axis) {
-  MlirType type = qo_with_element_type(qo_type(x), qo_int_type(b->context, 32));
-  if (qo_has_static_shape(type)) return qo_emit_iota(b, type, axis);
-  return qo_emit(b, "dynamic_iota", type, QO_VALUES(qo_emit_shape_i64(b, qo_shape(type), x, NULL)),
-                 QO_ATTRS({"iota_dimension", qo_i64_attr(b->context, axis)}));
-}
-
 MlirOperation qo_emit_ranking(qo_builder *b, MlirValue x) {
   int64_t axis = qo_value_rank(x) - 1;
-  MlirValue positions = positions_along(b, x, axis);
+  MlirValue positions = qo_emit_positions(b, x, axis);
   MlirOperation sort = qo_create(b, "stablehlo.sort", QO_TYPES(qo_type(x), qo_type(positions)),
                                  QO_VALUES(x, positions),
                                  QO_ATTRS({"dimension", qo_i64_attr(b->context, axis)},

@@ -48,12 +48,6 @@ static bool lower_broadcasting(qo_builder *b, MlirOperation op, const char *name
   return replace_with_op(b, op, name, operands);
 }
 
-static bool lower_conj(qo_builder *b, MlirOperation op) {
-  MlirValue x = qo_operand(op, 0);
-  if (!qo_is_complex(qo_type(x))) return replace(b, op, x);
-  return replace(b, op, QO_FORMULA(b, "complex(real(x), -imag(x))", {"x", x}));
-}
-
 //===--- Constants ----------------------------------------------------------------------------===//
 
 static bool lower_constant(qo_builder *b, MlirOperation op) {
@@ -127,7 +121,7 @@ static bool lower(qo_builder *b, MlirOperation op) {
   qo_values operands = qo_operands(b->arena, op);
   if (qo_str_starts_with(name, "broadcast_"))
     return lower_broadcasting(b, op, name + strlen("broadcast_"));
-  if (qo_str_eq(name, "conj")) return lower_conj(b, op);
+  if (qo_str_eq(name, "conj")) return replace(b, op, qo_emit_apply(b, name, operands));
   if (qo_str_eq(name, "constant")) return lower_constant(b, op);
   if (qo_str_eq(name, "constant_like")) return lower_constant_like(b, op);
   if (qo_str_eq(name, "square"))

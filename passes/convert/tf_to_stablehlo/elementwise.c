@@ -2,6 +2,8 @@
 #include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf_type/types.h"
+#include "lib/tensor/dtype.h"
+#include "quant-opt/eval.h"
 
 static MlirValue constant(qo_builder *b, MlirOperation op) {
   MlirAttribute value = qo_attr(op, "value");
@@ -17,11 +19,13 @@ static bool identity(qo_builder *b QO_UNUSED, MlirOperation op, MlirValue *out_r
 }
 
 static int64_t mantissa_bits(MlirType type) {
-  int64_t bits = qo_bit_width(type);
-  return bits == 64 ? 52 : bits == 32 ? 23 : qo_is_bf16(type) ? 7 : 10;
+  qo_dtype dtype;
+  return qo_dtype_of(type, &dtype) ? qo_dtype_mantissa_bits(dtype) : 0;
 }
 
 static MlirValue bitcast(qo_builder *b, MlirOperation op) {
+  if (qo_is_complex(qo_operand_type(op, 0)) != qo_is_complex(qo_result_type(op, 0)))
+    return qo_leave(b, op, "only one of its two types is complex");
   return qo_emit(b, "bitcast_convert", qo_result_type(op, 0), QO_VALUES(qo_operand(op, 0)),
                  QO_NO_ATTRS);
 }
@@ -55,6 +59,7 @@ static MlirValue equality(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue clip(qo_builder *b, MlirOperation op) {
+  if (qo_is_complex(qo_operand_type(op, 0))) return qo_leave(b, op, "it clips complex numbers");
   MlirValue lowered = qo_emit_binary(b, "minimum", qo_operand(op, 0), qo_operand(op, 2));
   return qo_emit_binary(b, "maximum", lowered, qo_operand(op, 1));
 }
@@ -69,6 +74,7 @@ static MlirValue select_rows(qo_builder *b, MlirOperation op) {
 
 const qo_rule qo_elementwise_rules[] = {
     {"tf.Const", constant},
+    {"tf.CheckNumerics", .lower_all = identity},
     {"tf.EnsureShape", .lower_all = identity},
     {"tf.Identity", .lower_all = identity},
     {"tf.IdentityN", .lower_all = identity},

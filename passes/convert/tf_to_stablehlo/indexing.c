@@ -2,6 +2,8 @@
 #include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf/dimension_numbers.h"
+#include "dialects/tf/plans.h"
+#include "quant-opt/eval.h"
 
 // Whether `x` has an element along each of `indexed`, and a static size along the other axes.
 static bool can_slice(qo_builder *b, MlirOperation op, MlirValue x, qo_dims indexed) {
@@ -73,16 +75,39 @@ static MlirValue scatter(qo_builder *b, MlirOperation op) {
                          &indexing);
 }
 
+// A row with a negative id is dropped, as any update out of range is.
+static MlirValue unsorted_segments(qo_builder *b, MlirOperation op) {
+  MlirValue data = qo_operand(op, 0), ids = qo_operand(op, 1);
+  MlirType type = qo_result_type(op, 0);
+  qo_dtype dtype;
+  if (!qo_has_static_shape(type) || !qo_dtype_of(type, &dtype))
+    return qo_leave(b, op, "its result has a dynamic shape");
+  MlirValue empty = qo_emit_tensor(b, qo_tf_empty_segment(qo_builder_workspace(b), op, dtype));
+  qo_indexing indexing = {.window_axes = qo_dims_range(qo_value_rank(ids), qo_value_rank(data)),
+                          .collapsed_axes = QO_DIMS(0),
+                          .index_map = QO_DIMS(0),
+                          .index_vector_axis = qo_value_rank(ids)};
+  return qo_emit_scatter(b, qo_rule_target(b, op),
+                         qo_emit_broadcast_to(b, empty, qo_shape(type), (MlirValue){0}), ids, data,
+                         &indexing);
+}
+
 // Zeros all but so many diagonals below and above the main one. A negative number keeps them all.
 static MlirValue band_part(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
-  qo_dims matrix = QO_DIMS(qo_dim(qo_type(x), -2), qo_dim(qo_type(x), -1));
-  if (!qo_dims_are_static(matrix)) return qo_leave(b, op, "its matrices have a dynamic shape");
-  MlirType grid = qo_with_shape(qo_operand_type(op, 1), matrix);
-  MlirValue row = qo_emit_iota(b, grid, 0), column = qo_emit_iota(b, grid, 1);
+  int64_t rank = qo_value_rank(x);
+  if (rank < 2) return qo_leave(b, op, "its operand holds no matrices");
+  // One matrix of positions serves the whole batch, unless their size is known only at run time.
+  qo_dims matrix = qo_dims_slice(qo_value_shape(x), rank - 2, rank);
+  MlirType index = qo_operand_type(op, 1);
+  MlirValue at[2];
+  for (int64_t i = 0; i < 2; ++i)
+    at[i] = qo_dims_are_static(matrix)
+                ? qo_emit_iota(b, qo_with_shape(index, matrix), i)
+                : qo_emit_convert(b, qo_emit_positions(b, x, rank - 2 + i), index);
   return QO_FORMULA(
       b, "(row - column <= below || below < 0) && (column - row <= above || above < 0) ? x : 0",
-      {"x", x}, {"row", row}, {"column", column}, {"below", qo_operand(op, 1)},
+      {"x", x}, {"row", at[0]}, {"column", at[1]}, {"below", qo_operand(op, 1)},
       {"above", qo_operand(op, 2)});
 }
 
@@ -117,7 +142,15 @@ const qo_rule qo_indexing_rules[] = {
     {"tf.XlaGather", xla_gather, .constants = QO_AT(2)},
     {"tf.ScatterNd", scatter, .target = "add"},
     {"tf.TensorScatterAdd", scatter, .target = "add"},
+    {"tf.TensorScatterMax", scatter, .target = "maximum"},
+    {"tf.TensorScatterMin", scatter, .target = "minimum"},
+    {"tf.TensorScatterSub", scatter, .target = "subtract"},
     {"tf.TensorScatterUpdate", scatter},
+    {"tf.InplaceUpdate", scatter},
+    {"tf.UnsortedSegmentMax", unsorted_segments, .target = "maximum"},
+    {"tf.UnsortedSegmentMin", unsorted_segments, .target = "minimum"},
+    {"tf.UnsortedSegmentProd", unsorted_segments, .target = "multiply"},
+    {"tf.UnsortedSegmentSum", unsorted_segments, .target = "add"},
     {"tf.MatrixBandPart", band_part},
     {"tf.Where", where},
     {0},

@@ -1,6 +1,7 @@
 // -tf-stablehlo: applies the rules, and reports the ops that stay.
 #include "passes/convert/tf_to_stablehlo/rules.h"
 
+#include "dialects/tf/fake_quant.h"
 #include "passes/convert/tf_to_stablehlo/specialize.h"
 #include "passes/tf/shape_inference.h"
 #include "quant-opt/eval.h"
@@ -9,8 +10,9 @@
 
 typedef struct {
   qo_arena *arena;
-  qo_map rules;   // By the op's interned name.
-  qo_map reasons; // By op.
+  qo_map rules;         // By the op's interned name.
+  qo_map takes_complex; // The rules of the families that do.
+  qo_map reasons;       // By op.
 } legalizer;
 
 static const char *interned(qo_builder *b, const char *text) {
@@ -19,7 +21,7 @@ static const char *interned(qo_builder *b, const char *text) {
 
 static const qo_rule *rule_of(qo_builder *b, MlirOperation op) {
   const legalizer *state = b->state;
-  return qo_map_get(&state->rules, interned(b, qo_name(op)));
+  return qo_row(op) ? qo_map_get(&state->rules, interned(b, qo_name(op))) : NULL;
 }
 
 const char *qo_rule_target(qo_builder *b, MlirOperation op) { return rule_of(b, op)->target; }
@@ -67,11 +69,14 @@ qo_dims qo_operand_axes(MlirOperation op, int64_t index, int64_t rank) {
 
 static const char *check_type(qo_builder *b, const qo_rule *rule, MlirType type) {
   MlirType element = qo_element_type(type);
+  const legalizer *state = b->state;
   qo_dtype dtype;
-  if (!qo_is_tensor(type) || !(qo_is_float(type) || qo_is_integer(type)) ||
-      !qo_dtype_of(type, &dtype) || (qo_is_integer(type) && mlirIntegerTypeIsSigned(element)))
+  bool takes_complex = rule->takes_complex || qo_map_get(&state->takes_complex, rule);
+  bool is_number = qo_is_float(type) || (qo_is_complex(type) && takes_complex) ||
+                   (qo_is_integer(type) && !mlirIntegerTypeIsSigned(element));
+  if (!qo_is_tensor(type) || !is_number || !qo_dtype_of(type, &dtype))
     return qo_arena_printf(b->arena, "it works on %s", qo_type_text(element));
-  if (!qo_has_rank(type)) return "an operand or a result has no rank";
+  if (!qo_has_rank(type) && !rule->takes_unranked) return "an operand or a result has no rank";
   return rule->needs_static_shapes && !qo_has_static_shape(type) ? "a shape is dynamic" : NULL;
 }
 
@@ -113,10 +118,26 @@ static bool drop_identity_before_folding(qo_builder *b, MlirOperation identity) 
   return true;
 }
 
+static bool is_skipped(qo_builder *b, MlirOperation op) {
+  if (QO_IS_ANY(op, "tf.ResizeBilinear", "tf.ResizeNearestNeighbor"))
+    return qo_option_bool(b->options, "skip-resize");
+  if (QO_IS_ANY(op, "tf.PartitionedCall", "tf.StatefulPartitionedCall"))
+    return qo_option_bool(b->options, "skip-partitioned-calls");
+  return (QO_IS_ANY(op, QO_TF_FAKE_QUANT_OPS) ||
+          qo_str_starts_with(qo_name(op), "tf.QuantizeAndDequantize")) &&
+         qo_option_bool(b->options, "skip-quantization-ops");
+}
+
+// StableHLO cannot forget a rank.
+static MlirValue fit_to(qo_builder *b, MlirValue x, MlirType type) {
+  if (qo_has_rank(type)) return qo_emit_as(b, x, type);
+  return qo_build(b, "tensor.cast", type, QO_VALUES(qo_emit_convert(b, x, type)), QO_NO_ATTRS);
+}
+
 // tf.Op(operands) -> what its rule builds
 static bool legalize_tf_op(qo_builder *b, MlirOperation op) {
   const qo_rule *rule = qo_in_dialect(op, "tf") ? rule_of(b, op) : NULL;
-  if (!rule) return false;
+  if (!rule || is_skipped(b, op)) return false;
   const char *reason = check(b, rule, op);
   if (reason) return qo_cannot_lower(b, op, "%s", reason);
 
@@ -126,7 +147,7 @@ static bool legalize_tf_op(qo_builder *b, MlirOperation op) {
   if (rule->lower_all ? !rule->lower_all(b, op, results) : QO_IS_NULL(results[0])) return false;
   for (int64_t i = 0; i < qo_result_count(op); ++i)
     if (!qo_is_unused(qo_result(op, i)))
-      qo_replace_uses(b, qo_result(op, i), qo_emit_as(b, results[i], qo_result_type(op, i)));
+      qo_replace_uses(b, qo_result(op, i), fit_to(b, results[i], qo_result_type(op, i)));
   qo_erase(b, op);
   return true;
 }
@@ -143,7 +164,7 @@ static void report_leftovers(qo_builder *b, MlirOperation module, const legalize
   qo_ops ops = qo_collect(b->arena, module, NULL);
   for (int64_t i = 0; i < ops.count; ++i) {
     MlirOperation op = ops.at[i];
-    if (!qo_in_dialect(op, "tf") || qo_is(op, "tf.Yield")) continue;
+    if (!qo_in_dialect(op, "tf") || qo_is(op, "tf.Yield") || is_skipped(b, op)) continue;
     const char *reason = rule_of(b, op) ? qo_map_get(&state->reasons, op.ptr) : NULL;
     if (!reason) reason = "no rule turns it into StableHLO";
     const char *key = interned(b, qo_arena_printf(b->arena, "%s %s", qo_name(op), reason));
@@ -177,14 +198,22 @@ static bool run_if_present(qo_builder *b, MlirOperation module, const char *op,
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  static const qo_rule *const families[] = {
-      qo_control_flow_rules, qo_elementwise_rules,   qo_formula_rules, qo_image_rules,
-      qo_indexing_rules,     qo_normalization_rules, qo_product_rules, qo_reduction_rules,
-      qo_shape_rules,        qo_slicing_rules};
+  static const struct {
+    const qo_rule *rules;
+    bool takes_complex;
+  } families[] = {
+      {qo_fourier_rules, true},     {qo_control_flow_rules, true},  {qo_diagonal_rules, true},
+      {qo_elementwise_rules, true}, {qo_formula_rules, true},       {qo_gradient_rules, false},
+      {qo_image_rules, false},      {qo_indexing_rules, true},      {qo_normalization_rules, false},
+      {qo_product_rules, true},     {qo_real_formula_rules, false}, {qo_reduction_rules, false},
+      {qo_shape_rules, true},       {qo_slicing_rules, true},       {qo_xla_rules, true}};
   legalizer state = {.arena = b->arena};
-  for (int64_t i = 0; i < QO_COUNT(families); ++i)
-    for (const qo_rule *rule = families[i]; rule->op; ++rule)
+  for (int64_t i = 0; i < QO_COUNT(families); ++i) {
+    for (const qo_rule *rule = families[i].rules; rule->op; ++rule) {
       qo_map_set(b->arena, &state.rules, interned(b, rule->op), (void *)rule);
+      if (families[i].takes_complex) qo_map_set(b->arena, &state.takes_complex, rule, (void *)rule);
+    }
+  }
 
   qo_load_dialect(b->context, "shape");
   if (!run_if_present(b, module, "tf_executor.graph",
@@ -211,19 +240,27 @@ const qo_pass_def qo_tf_to_stablehlo_pass = {
     .name = "tf-stablehlo",
     .summary = "Turn a TensorFlow model into StableHLO",
     .description =
-        "Dissolves executor islands, infers shapes, folds constants, and then rewrites each "
-        "stateless op on floats and integers that `quant-run` executes, calls and control flow "
-        "included. New ops keep the old one's location. Biases and activations get the forms that "
-        "lifting looks for, after `-stablehlo-prepare-lifting` if there are batch norms.\n\n"
-        "Each op that stays gets a warning with the reason. Tensors need a rank, and axes, "
-        "paddings and windows must be constants. A dynamic batch size is fine for arithmetic, "
-        "layers, reductions and reshapes; the batch axes of a product are then taken not to "
-        "broadcast. An index out of range or a division by zero no longer fails, but does what "
-        "StableHLO does.",
+        "Dissolves executor islands, infers shapes, folds constants, and then rewrites the "
+        "stateless ops on floats, integers and complex numbers: arithmetic, layers and their "
+        "gradients, Fourier transforms, calls and control flow. Infeeds, outfeeds and the uniform "
+        "and normal random ops are rewritten too; the latter lose their seeds. New ops keep the "
+        "old one's location. Biases and activations get the forms that lifting looks for, after "
+        "`-stablehlo-prepare-lifting` if there are batch norms.\n\n"
+        "Each op that stays gets a warning with the reason, unless an option skips it. Tensors "
+        "need a rank, and axes, paddings and windows must be constants. A dynamic batch size is "
+        "fine for arithmetic, layers, reductions and reshapes; the batch axes of a product are "
+        "then taken not to broadcast. An index out of range or a division by zero no longer fails, "
+        "but does what StableHLO does, and `CheckNumerics` no longer checks.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS({"fold-constants", QO_OPTION_BOOL, "true",
-                           "Evaluate ops on constants instead of rewriting them"}),
+                           "Evaluate ops on constants instead of rewriting them"},
+                          {"skip-quantization-ops", QO_OPTION_BOOL, "false",
+                           "Leave the FakeQuant and QuantizeAndDequantize ops as they are"},
+                          {"skip-resize", QO_OPTION_BOOL, "false",
+                           "Leave ResizeBilinear and ResizeNearestNeighbor as they are"},
+                          {"skip-partitioned-calls", QO_OPTION_BOOL, "false",
+                           "Leave PartitionedCall and StatefulPartitionedCall as they are"}),
     .patterns = QO_PATTERN_SETS(folding_patterns, legalizing_patterns),
     .run = run,
 };

@@ -81,6 +81,34 @@ static term sum_out(qo_builder *b, term x, qo_dims needed) {
   return without_axes(qo_emit_reduce(b, "add", x.value, axes), x, axes);
 }
 
+// Keeps the elements at which the axes with one label have one index.
+static MlirValue zero_off_diagonals(qo_builder *b, term x) {
+  for (int64_t axis = 0; axis < x.labels.count; ++axis) {
+    int64_t first = qo_dims_find(x.labels, x.labels.at[axis]);
+    if (first == axis) continue;
+    MlirValue i = qo_emit_positions(b, x.value, first), j = qo_emit_positions(b, x.value, axis);
+    x.value = QO_FORMULA(b, "i == j ? x : 0", {"x", x.value}, {"i", i}, {"j", j});
+  }
+  return x.value;
+}
+
+static term take_diagonals(qo_builder *b, term x) {
+  qo_dims repeats = qo_dims_complement(qo_equation_positions(x.labels, x.labels), x.labels.count);
+  return without_axes(qo_emit_reduce(b, "add", zero_off_diagonals(b, x), repeats), x, repeats);
+}
+
+static bool is_batched(MlirOperation op) {
+  return qo_str_starts_with(qo_name(op), "tf.BatchMatMul");
+}
+
+// An adjoint is also conjugated.
+static MlirValue factor(qo_builder *b, MlirOperation op, int64_t index) {
+  MlirValue x = qo_operand(op, index);
+  return is_batched(op) && qo_attr_bool(op, index == 0 ? "adj_x" : "adj_y")
+             ? qo_emit_unary(b, "conj", x)
+             : x;
+}
+
 static MlirValue contract(qo_builder *b, MlirOperation op, const char *equation) {
   int64_t count = qo_operand_count(op);
   qo_dims shapes[] = {qo_shape(qo_operand_type(op, 0)), qo_shape(qo_operand_type(op, count - 1))};
@@ -88,10 +116,10 @@ static MlirValue contract(qo_builder *b, MlirOperation op, const char *equation)
   qo_error error;
   if (!qo_equation_parse(equation, count, shapes, &einsum, &error))
     return qo_leave(b, op, "%s", error.message);
-  if (qo_equation_has_diagonal(&einsum)) return qo_leave(b, op, "it takes a diagonal");
 
-  term x = {qo_operand(op, 0), einsum.operands[0]}, y = {qo_operand(op, 1), einsum.operands[1]};
+  term x = take_diagonals(b, (term){factor(b, op, 0), einsum.operands[0]}), y = {0};
   if (count == 2) {
+    y = take_diagonals(b, (term){factor(b, op, 1), einsum.operands[1]});
     x = drop_stretched(b, x, y);
     y = drop_stretched(b, y, x);
   }
@@ -104,7 +132,15 @@ static MlirValue contract(qo_builder *b, MlirOperation op, const char *equation)
         qo_dims_pick(einsum.result_shape, qo_equation_positions(einsum.result, x.labels));
     x.value = qo_emit_dot(b, x.value, y.value, &pairs, qo_with_shape(qo_result_type(op, 0), shape));
   }
-  return qo_emit_transpose(b, x.value, qo_equation_positions(x.labels, einsum.result));
+  if (x.labels.count == einsum.result.count)
+    return qo_emit_transpose(b, x.value, qo_equation_positions(x.labels, einsum.result));
+  MlirType type = qo_with_shape(qo_type(x.value), einsum.result_shape);
+  MlirValue sizes = {0};
+  if (!qo_has_static_shape(type))
+    sizes = qo_emit_sizes(b, x.value, qo_equation_positions(x.labels, einsum.result));
+  x.value =
+      qo_emit_broadcast(b, x.value, qo_equation_positions(einsum.result, x.labels), type, sizes);
+  return zero_off_diagonals(b, (term){x.value, einsum.result});
 }
 
 static MlirValue einsum(qo_builder *b, MlirOperation op) {
@@ -112,7 +148,7 @@ static MlirValue einsum(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue matmul(qo_builder *b, MlirOperation op) {
-  bool is_plain = qo_is(op, "tf.MatMul");
+  bool is_plain = !is_batched(op);
   const char *left = qo_attr_bool(op, is_plain ? "transpose_a" : "adj_x") ? "ki" : "ik";
   const char *right = qo_attr_bool(op, is_plain ? "transpose_b" : "adj_y") ? "jk" : "kj";
   return contract(b, op, qo_arena_printf(b->arena, "...%s,...%s->...ij", left, right));
@@ -123,6 +159,7 @@ const qo_rule qo_product_rules[] = {
     {"tf.Conv3D", convolution},
     {"tf.DepthwiseConv2dNative", convolution},
     {"tf.Conv2DBackpropInput", transposed_convolution},
+    {"tf.Conv3DBackpropInputV2", transposed_convolution},
     {"tf.XlaConvV2", xla_convolution,
      .constants = QO_AT(2) | QO_AT(3) | QO_AT(4) | QO_AT(5) | QO_AT(6)},
     {"tf.XlaDotV2", xla_dot},
@@ -130,6 +167,7 @@ const qo_rule qo_product_rules[] = {
     {"tf.BatchMatMulV2", matmul},
     {"tf.BatchMatMulV3", matmul},
     {"tf.MatMul", matmul},
+    {"tf.SparseMatMul", matmul},
     {"tf.Einsum", einsum},
     {"tf.XlaEinsum", einsum},
     {0},

@@ -77,11 +77,24 @@ static bool top_k(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   return true;
 }
 
+qo_window qo_pool_window(MlirOperation op) {
+  if (qo_has_attr(op, "ksize"))
+    return (qo_window){.sizes = qo_attr_dims(op, "ksize"), .strides = qo_attr_dims(op, "strides")};
+  int64_t last = qo_operand_count(op) - 1;
+  return (qo_window){.sizes = qo_operand_ints(op, last - 1), .strides = qo_operand_ints(op, last)};
+}
+
+MlirValue qo_window_counts(qo_builder *b, MlirOperation op, qo_dims shape, MlirType element,
+                           const qo_window *window) {
+  if (qo_dims_all_equal(qo_dims_concat(window->low, window->high), 0))
+    return qo_emit_scalar(b, element, (double)qo_dims_product(window->sizes));
+  shape.at[0] = shape.at[qo_tf_channel_axis(op, shape.count)] = 1;
+  return qo_emit_reduce_window(
+      b, "add", qo_emit_constant(b, qo_splat_attr(qo_with_shape(element, shape), 1)), window);
+}
+
 static bool window_of(qo_builder *b, MlirOperation op, qo_window *out_window) {
-  bool has_operands = qo_operand_count(op) == 3;
-  *out_window =
-      (qo_window){.sizes = has_operands ? qo_operand_ints(op, 1) : qo_attr_dims(op, "ksize"),
-                  .strides = has_operands ? qo_operand_ints(op, 2) : qo_attr_dims(op, "strides")};
+  *out_window = qo_pool_window(op);
   qo_error error;
   return qo_tf_plan_pool(op, qo_shape(qo_operand_type(op, 0)), out_window, &error) ||
          qo_cannot_lower(b, op, "%s", error.message);
@@ -101,12 +114,11 @@ static MlirValue average_pool(qo_builder *b, MlirOperation op) {
   if (qo_dims_all_equal(qo_dims_concat(window.low, window.high), 0))
     return QO_FORMULA(b, "sums / count", {"sums", sums},
                       {"count", .number = (double)qo_dims_product(window.sizes)});
-  qo_dims image = qo_value_shape(x);
-  image.at[0] = image.at[qo_tf_channel_axis(op, image.count)] = 1;
-  MlirValue ones = qo_dims_are_static(image)
-                       ? qo_emit_constant(b, qo_splat_attr(qo_with_shape(qo_type(x), image), 1))
-                       : qo_emit_filled(b, x, 1);
-  return qo_emit_binary(b, "divide", sums, reduce_window(b, "add", ones, window));
+  MlirValue counts =
+      qo_dims_are_static(qo_dims_pick(qo_value_shape(x), qo_tf_spatial_axes(op, qo_value_rank(x))))
+          ? qo_window_counts(b, op, qo_value_shape(x), qo_type(x), &window)
+          : reduce_window(b, "add", qo_emit_filled(b, x, 1), window);
+  return qo_emit_binary(b, "divide", sums, counts);
 }
 
 static MlirValue local_response(qo_builder *b, MlirOperation op) {
@@ -126,12 +138,12 @@ const qo_rule qo_reduction_rules[] = {
     {"tf.All", reduction, .target = "and", .constants = QO_AT(1)},
     {"tf.Any", reduction, .target = "or", .constants = QO_AT(1)},
     {"tf.Max", reduction, .target = "maximum", .constants = QO_AT(1)},
-    {"tf.Mean", reduction, .constants = QO_AT(1)},
+    {"tf.Mean", reduction, .constants = QO_AT(1), .takes_complex = true},
     {"tf.Min", reduction, .target = "minimum", .constants = QO_AT(1)},
-    {"tf.Prod", reduction, .target = "multiply", .constants = QO_AT(1)},
-    {"tf.Sum", reduction, .target = "add", .constants = QO_AT(1)},
-    {"tf.Cumprod", scan, .target = "multiply", .constants = QO_AT(1)},
-    {"tf.Cumsum", scan, .target = "add", .constants = QO_AT(1)},
+    {"tf.Prod", reduction, .target = "multiply", .constants = QO_AT(1), .takes_complex = true},
+    {"tf.Sum", reduction, .target = "add", .constants = QO_AT(1), .takes_complex = true},
+    {"tf.Cumprod", scan, .target = "multiply", .constants = QO_AT(1), .takes_complex = true},
+    {"tf.Cumsum", scan, .target = "add", .constants = QO_AT(1), .takes_complex = true},
     {"tf.ArgMax", arg_extreme, .target = "maximum", .constants = QO_AT(1)},
     {"tf.ArgMin", arg_extreme, .target = "minimum", .constants = QO_AT(1)},
     {"tf.TopKV2", .lower_all = top_k, .constants = QO_AT(1), .needs_static_shapes = true},

@@ -15,6 +15,8 @@ typedef struct {
   const char *target; // For a hook of several ops: the StableHLO op, or the comparison, to use.
   unsigned constants; // The operands that must be short lists of constant integers: QO_AT(1) | ...
   bool needs_static_shapes;
+  bool takes_complex;  // Where its family as a whole does not: see pass.c.
+  bool takes_unranked; // Operands and results, whose ranks the hook then checks itself.
   // See QO_FORMULA. It can use the op's float attributes, and its operands under the `names`, which
   // are x, y and z by default. The other texts replace it for their element types.
   const char *formula, *for_integers, *for_unsigned;
@@ -23,9 +25,10 @@ typedef struct {
 #define QO_AT(operand) (1U << (operand))
 
 // Each ends with {0}.
-extern const qo_rule qo_control_flow_rules[], qo_elementwise_rules[], qo_formula_rules[],
+extern const qo_rule qo_fourier_rules[], qo_control_flow_rules[], qo_diagonal_rules[],
+    qo_elementwise_rules[], qo_formula_rules[], qo_real_formula_rules[], qo_gradient_rules[],
     qo_image_rules[], qo_indexing_rules[], qo_normalization_rules[], qo_product_rules[],
-    qo_reduction_rules[], qo_shape_rules[], qo_slicing_rules[];
+    qo_reduction_rules[], qo_shape_rules[], qo_slicing_rules[], qo_xla_rules[];
 
 const char *qo_rule_target(qo_builder *b, MlirOperation op);
 // Each operand in the shape of the result.
@@ -40,6 +43,15 @@ qo_dims qo_operand_ints(MlirOperation op, int64_t index);
 // The same for axes of a tensor of rank `rank`, none of which then counts from the end.
 qo_dims qo_operand_axes(MlirOperation op, int64_t index, int64_t rank);
 int64_t qo_axis_from_start(int64_t axis, int64_t rank);
+// The window of a pool or of its gradient, without padding. The ops called V2 have it as their last
+// two operands.
+qo_window qo_pool_window(MlirOperation op);
+// For each window of a pool over `shape`, how many of its elements are no padding. The result
+// broadcasts against that of the pool. Only the batch and the channels may be dynamic.
+MlirValue qo_window_counts(qo_builder *b, MlirOperation op, qo_dims shape, MlirType element,
+                           const qo_window *window);
+// Along the last axis.
+MlirValue qo_log_softmax_of(qo_builder *b, MlirValue logits);
 // Adds the SAME padding that `window`, which slides along `axes`, has as QO_DYNAMIC, and sets that
 // to zero there.
 MlirValue qo_emit_same_padding(qo_builder *b, MlirValue x, MlirValue value, qo_dims axes,

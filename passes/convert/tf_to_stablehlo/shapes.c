@@ -3,9 +3,19 @@
 
 //===--- Reading shapes -----------------------------------------------------------------------===//
 
+static MlirValue shape_without_rank(qo_builder *b, MlirValue x, MlirType element) {
+  MlirType extents = qo_tensor_type(QO_DIMS(QO_DYNAMIC), mlirIndexTypeGet(b->context));
+  MlirValue sizes = qo_build(b, "shape.shape_of", extents, QO_VALUES(x), QO_NO_ATTRS);
+  return qo_build(b, "arith.index_cast", qo_with_element_type(extents, qo_element_type(element)),
+                  QO_VALUES(sizes), QO_NO_ATTRS);
+}
+
 static bool shapes(qo_builder *b, MlirOperation op, MlirValue *out_results) {
-  for (int64_t i = 0; i < qo_result_count(op); ++i)
-    out_results[i] = qo_emit_shape(b, qo_operand(op, i));
+  for (int64_t i = 0; i < qo_result_count(op); ++i) {
+    MlirValue x = qo_operand(op, i);
+    out_results[i] = qo_has_rank(qo_type(x)) ? qo_emit_shape(b, x)
+                                             : shape_without_rank(b, x, qo_result_type(op, i));
+  }
   return true;
 }
 
@@ -74,7 +84,12 @@ static MlirValue change_unit_axes(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue transpose(qo_builder *b, MlirOperation op) {
-  return qo_emit_transpose(b, qo_operand(op, 0), qo_operand_axes(op, 1, result_shape(op).count));
+  MlirValue x = qo_operand(op, 0);
+  qo_dims order = qo_operand_axes(op, 1, qo_value_rank(x));
+  if (order.count != qo_value_rank(x) || !qo_dims_is_permutation(order))
+    return qo_leave(b, op, "it does not list each axis once");
+  return qo_emit_transpose(b, qo_is(op, "tf.ConjugateTranspose") ? qo_emit_unary(b, "conj", x) : x,
+                           order);
 }
 
 static MlirValue reverse(qo_builder *b, MlirOperation op) {
@@ -94,7 +109,7 @@ static MlirValue broadcast(qo_builder *b, MlirOperation op) {
 
 // Gives each axis that is repeated a new one before it, and merges the two.
 static MlirValue tile(qo_builder *b, MlirOperation op) {
-  MlirValue x = qo_operand(op, 0);
+  MlirValue x = qo_operand(op, 0), sizes[2 * QO_MAX_RANK] = {0};
   qo_dims multiples = qo_operand_ints(op, 1), shape = QO_NO_DIMS, axes = QO_NO_DIMS;
   for (int64_t i = 0; i < multiples.count; ++i) {
     if (multiples.at[i] != 1) qo_dims_push(&shape, multiples.at[i]);
@@ -103,9 +118,17 @@ static MlirValue tile(qo_builder *b, MlirOperation op) {
   }
   if (shape.count == multiples.count) return x;
   if (shape.count > QO_MAX_RANK) return qo_leave(b, op, "it repeats too many axes");
-  return qo_emit_reshape(
-      b, qo_emit_broadcast(b, x, axes, qo_with_shape(qo_type(x), shape), (MlirValue){0}),
-      result_shape(op));
+  MlirType type = qo_with_shape(qo_type(x), shape);
+  if (qo_has_static_shape(type))
+    return qo_emit_reshape(b, qo_emit_broadcast(b, x, axes, type, (MlirValue){0}),
+                           result_shape(op));
+
+  for (int64_t i = 0; i < axes.count; ++i) sizes[axes.at[i]] = qo_emit_size(b, x, i);
+  MlirValue copies = qo_emit_broadcast(b, x, axes, type, qo_emit_shape_i64(b, shape, x, sizes));
+  MlirValue merged = qo_emit_shape(b, x);
+  merged = qo_emit_binary(b, "multiply", merged, qo_emit_ints(b, multiples));
+  return qo_emit(b, "dynamic_reshape", qo_result_type(op, 0), QO_VALUES(copies, merged),
+                 QO_NO_ATTRS);
 }
 
 //===--- New tensors --------------------------------------------------------------------------===//
@@ -132,6 +155,14 @@ static MlirValue range(qo_builder *b, MlirOperation op) {
                     {"start", qo_operand(op, 0)});
 }
 
+static MlirValue lin_space(qo_builder *b, MlirOperation op) {
+  MlirType type = qo_result_type(op, 0);
+  return QO_FORMULA(b, "i == steps ? stop : start + i * ((stop - start) / steps)",
+                    {"i", qo_emit_iota(b, type, 0)}, {"start", qo_operand(op, 0)},
+                    {"stop", qo_operand(op, 1)},
+                    {"steps", .number = (double)QO_MAX(qo_dim(type, 0) - 1, 1)});
+}
+
 static MlirValue one_hot(qo_builder *b, MlirOperation op) {
   MlirType i64 = qo_int_type(b->context, 64);
   MlirValue indices = qo_emit_convert(b, qo_operand(op, 0), i64);
@@ -146,8 +177,8 @@ static MlirValue one_hot(qo_builder *b, MlirOperation op) {
 }
 
 const qo_rule qo_shape_rules[] = {
-    {"tf.Shape", .lower_all = shapes},
-    {"tf.ShapeN", .lower_all = shapes},
+    {"tf.Shape", .lower_all = shapes, .takes_unranked = true},
+    {"tf.ShapeN", .lower_all = shapes, .takes_unranked = true},
     {"tf.Rank", rank},
     {"tf.Size", size},
     {"tf.BroadcastArgs", broadcast_args, .needs_static_shapes = true},
@@ -156,12 +187,14 @@ const qo_rule qo_shape_rules[] = {
     {"tf.ExpandDims", change_unit_axes},
     {"tf.Squeeze", change_unit_axes},
     {"tf.Transpose", transpose, .constants = QO_AT(1)},
+    {"tf.ConjugateTranspose", transpose, .constants = QO_AT(1)},
     {"tf.ReverseV2", reverse, .constants = QO_AT(1)},
     {"tf.BroadcastTo", broadcast},
     {"tf.Empty", broadcast},
     {"tf.Fill", broadcast},
-    {"tf.Tile", tile, .constants = QO_AT(1), .needs_static_shapes = true},
+    {"tf.Tile", tile, .constants = QO_AT(1)},
     {"tf.Range", range},
+    {"tf.LinSpace", lin_space, .needs_static_shapes = true},
     {"tf.OneHot", one_hot, .constants = QO_AT(1)},
     {0},
 };

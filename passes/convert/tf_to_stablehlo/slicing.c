@@ -106,6 +106,23 @@ static MlirValue strided_slice(qo_builder *b, MlirOperation op) {
   return qo_emit_reshape(b, x, qo_shape(qo_result_type(op, 0)));
 }
 
+static MlirValue roll(qo_builder *b, MlirOperation op) {
+  MlirValue x = qo_operand(op, 0), shifts = qo_operand(op, 1);
+  qo_dims axes = qo_operand_axes(op, 2, qo_value_rank(x));
+  if (qo_value_rank(x) == 0 || qo_element_count(qo_type(shifts)) != axes.count)
+    return qo_leave(b, op, "it does not have one shift for each axis");
+  shifts = qo_emit_reshape(b, shifts, QO_DIMS(axes.count));
+  for (int64_t i = 0; i < axes.count && qo_element_count(qo_type(x)) > 0; ++i) {
+    int64_t size = qo_dim(qo_type(x), axes.at[i]);
+    MlirValue all = qo_emit_iota(b, qo_with_shape(qo_type(shifts), QO_DIMS(size)), 0);
+    MlirValue positions = QO_FORMULA(b, "(i - shift % size + size) % size", {"i", all},
+                                     {"shift", qo_emit_slice_axis(b, shifts, 0, i, 1)},
+                                     {"size", .number = (double)size});
+    x = qo_emit_take(b, x, positions, axes.at[i], 0);
+  }
+  return x;
+}
+
 //===--- Joining and splitting ----------------------------------------------------------------===//
 
 static MlirValue concat(qo_builder *b, MlirOperation op) {
@@ -199,6 +216,7 @@ static MlirValue mirror_pad(qo_builder *b, MlirOperation op) {
 const qo_rule qo_slicing_rules[] = {
     {"tf.Slice", slice},
     {"tf.StridedSlice", strided_slice, .constants = QO_AT(3)},
+    {"tf.Roll", roll, .constants = QO_AT(2), .needs_static_shapes = true},
     {"tf.Concat", concat},
     {"tf.ConcatV2", concat},
     {"tf.Pack", pack},

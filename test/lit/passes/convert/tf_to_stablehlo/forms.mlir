@@ -82,3 +82,28 @@ func.func @parts_of_the_wrong_size(%x: tensor<34xf32>) -> !h {
           !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h, !h)
   return %0#33 : !h
 }
+
+// -----
+
+// CHECK-LABEL: @side_effects
+// CHECK:       %[[IN:.+]]:2 = "stablehlo.infeed"
+// CHECK:       %[[NOISE:.+]] = stablehlo.rng {{.*}} distribution = NORMAL
+// CHECK:       "stablehlo.outfeed"(%[[IN]]#0, %[[NOISE]], %{{.+}})
+func.func @side_effects(%shape: tensor<1xi32>) {
+  %0 = "tf.InfeedDequeueTuple"() : () -> tensor<3xf32>
+  %1 = "tf.CheckNumerics"(%0) {message = "infeed"} : (tensor<3xf32>) -> tensor<3xf32>
+  %2 = "tf.RandomStandardNormal"(%shape) : (tensor<1xi32>) -> tensor<?xf32>
+  "tf.OutfeedEnqueueTuple"(%1, %2) : (tensor<3xf32>, tensor<?xf32>) -> ()
+  return
+}
+
+// -----
+
+// CHECK-LABEL: @shape_without_a_rank
+// CHECK:       %[[SHAPE:.+]] = shape.shape_of %arg0
+// CHECK:       %[[SIZES:.+]] = arith.index_cast %[[SHAPE]]
+// CHECK:       return %[[SIZES]]
+func.func @shape_without_a_rank(%x: tensor<*xf32>) -> tensor<?xi32> {
+  %0 = "tf.Shape"(%x) : (tensor<*xf32>) -> tensor<?xi32>
+  return %0 : tensor<?xi32>
+}
