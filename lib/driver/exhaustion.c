@@ -1,7 +1,7 @@
 #include "lib/driver/exhaustion.h"
 
 #include "lib/bridge/bridge.h"
-#include "lib/support/memory.h"
+#include "lib/support/tool.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -31,7 +31,6 @@ static void on_fault(int number, siginfo_t *info, QO_UNUSED void *context) {
 }
 
 void qo_exit_when_exhausted(void) {
-  qo_exit_when_out_of_memory();
   qo_bridge_on_out_of_memory(qo_out_of_memory);
   struct rlimit limit;
   stack_t stack;

@@ -16,6 +16,7 @@
 #include "lib/ir/registry.h"
 #include "lib/reader/source.h"
 #include "lib/support/file.h"
+#include "lib/support/tool.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -159,7 +160,7 @@ int qo_opt_main(int argc, char **argv) {
   if (!qo_load_plugins(&argc, argv, &error)) return !print_error(&error);
   qo_arena arena = {0};
   qo_command_line command = parse_command_line(&arena, argc, argv);
-  qo_ignore_write_signals();
+  qo_become_tool();
   qo_exit_when_exhausted();
   MlirContext context = qo_context_create();
   qo_run_files *files = qo_run_files_begin(NULL);

@@ -1,5 +1,7 @@
 #include "lib/exec/progress.h"
 
+#include "lib/support/tool.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -17,7 +19,7 @@ qo_progress qo_progress_start(const char *activity, int64_t total) {
   return (qo_progress){.activity = activity,
                        .total = total,
                        .start = start,
-                       .next_update = isatty(STDERR_FILENO) ? start + 1 : INFINITY};
+                       .next_update = qo_is_tool() && isatty(STDERR_FILENO) ? start + 1 : INFINITY};
 }
 
 void qo_progress_update(qo_progress *progress, int64_t done) {

@@ -1,4 +1,5 @@
-// A line on standard error that counts samples. It shows only on a terminal, and after a second.
+// A line on standard error that counts samples. Only a tool shows it, on a terminal and after a
+// second.
 #ifndef QO_LIB_EXEC_PROGRESS_H
 #define QO_LIB_EXEC_PROGRESS_H
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -142,11 +141,6 @@ FILE *qo_copy_to_temporary_file(FILE *stream, int64_t enough, qo_error *error) {
     return copy;
   fclose(copy);
   return NULL;
-}
-
-void qo_ignore_write_signals(void) {
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
 }
 
 bool qo_flush_stdout(qo_error *error) {

@@ -49,9 +49,6 @@ FILE *qo_copy_to_temporary_file(FILE *stream, int64_t enough, qo_error *error);
 // "cannot VERB 'PATH': REASON". Returns false.
 bool qo_fail_with_errno(qo_error *error, const char *verb, const char *path);
 
-// For a tool's main: a closed pipe or a full quota then fails a write, instead of ending the
-// process.
-void qo_ignore_write_signals(void);
 // Fails if anything that was printed did not arrive. A tool that prints ends with it.
 bool qo_flush_stdout(qo_error *error);
 

@@ -1,9 +1,8 @@
-#include "lib/support/memory.h"
-
 #include "quant-opt/support.h"
 
+#include "lib/support/tool.h"
+
 #include <stdalign.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,16 +12,6 @@ struct qo_arena_chunk {
   struct qo_arena_chunk *next;
   max_align_t bytes[];
 };
-
-static bool is_tool;
-
-void qo_exit_when_out_of_memory(void) { is_tool = true; }
-
-_Noreturn void qo_out_of_memory(void) {
-  fputs("error: out of memory\n", stderr);
-  if (is_tool) _Exit(1);
-  abort();
-}
 
 void *qo_alloc(int64_t count, size_t size) {
   void *memory = calloc((size_t)QO_MAX(count, 1), QO_MAX(size, 1));

@@ -1,5 +1,5 @@
 // Making tensors from plain values, and reading plain values out of them.
-#include "lib/support/memory.h"
+#include "lib/support/tool.h"
 #include "lib/tensor/dtype.h"
 #include "lib/tensor/half.h"
 #include "lib/tensor/minifloat.h"

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "lib/bridge/bridge.h"
 #include "quant-opt/driver.h"
 #include "quant-opt/exec.h"
 #include "quant-opt/pass.h"
@@ -111,6 +112,17 @@ TEST(the_verifier_follows_its_context) {
   end(&u);
 }
 
+TEST(passes_run_on_a_smaller_pool) {
+  MlirContext context = qo_bridge_create_context(1);
+  assert_int_equal(mlirContextGetNumThreads(context), 1);
+  MlirModule module = qo_module_parse(context, qo_ref(calls), "calls");
+  qo_builder *b = qo_builder_create(context);
+  assert_true(qo_run_pipeline(b, mlirModuleGetOperation(module), "func.func(quant-optimize)"));
+  qo_builder_destroy(b);
+  mlirModuleDestroy(module);
+  mlirContextDestroy(context);
+}
+
 static int64_t forks;
 static void count_fork(void) { ++forks; }
 
@@ -147,6 +159,7 @@ int context_tests(void) {
       cmocka_unit_test(contexts_on_threads_keep_their_own_limits),
       cmocka_unit_test(errors_are_diagnostics),
       cmocka_unit_test(the_verifier_follows_its_context),
+      cmocka_unit_test(passes_run_on_a_smaller_pool),
       cmocka_unit_test(the_process_is_left_alone),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

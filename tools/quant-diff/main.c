@@ -2,14 +2,12 @@
 #include "lib/debug/diff/diff.h"
 #include "lib/formats/dump.h"
 #include "lib/support/arguments.h"
-#include "lib/support/file.h"
-#include "lib/support/memory.h"
+#include "lib/support/tool.h"
 
 #include <math.h>
 
 int main(int argc, char **argv) {
-  qo_ignore_write_signals();
-  qo_exit_when_out_of_memory();
+  qo_become_tool();
 
   qo_diff_options options = {.min_sqnr = -INFINITY, .max_dump_bytes = QO_DEFAULT_MAX_DUMP_BYTES};
   const qo_flag flags[] = {

@@ -4,7 +4,7 @@
 #include "lib/driver/exhaustion.h"
 #include "lib/driver/run_job.h"
 #include "lib/ir/limits.h"
-#include "lib/support/file.h"
+#include "lib/support/tool.h"
 #include "quant-opt/driver.h"
 
 static bool unpack(MlirModule module) {
@@ -20,7 +20,7 @@ static bool set_limits(MlirContext context, const char *const *values) {
 }
 
 int main(int argc, char **argv) {
-  qo_ignore_write_signals();
+  qo_become_tool();
   qo_exit_when_exhausted();
 
   qo_job job = {.unpack = unpack, .tolerance = 1e-4, .options.writes_files = true};
