@@ -64,10 +64,11 @@ void qo_builder_set_state(qo_builder *b, const char *type, size_t size, const vo
 }
 
 void *qo_builder_state(qo_builder *b, const char *type, size_t size) {
-  for (qo_builder *owner = b; owner; owner = owner->internals->parent) {
-    const qo_typed_state *state = find_state(owner, type, size);
-    if (state) return (void *)state->pointer;
-  }
+  qo_builder *owner = b;
+  const qo_typed_state *state;
+  while (!(state = find_state(owner, type, size)) && owner->internals->parent)
+    owner = owner->internals->parent;
+  if (state) return (void *)state->pointer;
   qo_report_mistake(b->loc, "%s asks for a state of the type %s, which its pass has not set",
                     qo_running_name(b), type);
   return qo_arena_alloc(b->arena, 1, size);
