@@ -2,17 +2,49 @@
 #include "dialects/sdy/sdy.h"
 #include "dialects/tf/xla_call_module.h"
 #include "dialects/vhlo/artifact.h"
-#include "passes/quantize/layer.h"
+#include "dialects/vhlo/forms.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/pass.h"
 
-// The quantizer leaves these on the functions of layers, and VHLO has no unit attribute.
-static void remove_layer_marks(qo_builder *b, MlirOperation module) {
-  qo_ops functions = qo_collect(b->arena, module, "func.func");
-  for (int64_t i = 0; i < functions.count; ++i) {
-    qo_set_attr(b, functions.at[i], QO_COMPOSITE_ATTR, (MlirAttribute){0});
-    qo_set_attr(b, functions.at[i], QO_FROM_XLA_CALL_MODULE_ATTR, (MlirAttribute){0});
+// TensorFlow's notes on a function, and the quantizer's, mean nothing outside of a TF graph. Those
+// that VHLO cannot hold, such as `tf.signature.is_stateful`, are no reason to refuse it.
+static bool is_dispensable(qo_vhlo_gate *gate, qo_named_attr attr) {
+  qo_error ignored;
+  return (qo_str_starts_with(attr.name, "tf.") || qo_str_starts_with(attr.name, "tf_") ||
+          qo_str_eq(attr.name, QO_FROM_XLA_CALL_MODULE_ATTR)) &&
+         QO_IS_NULL(qo_vhlo_admit_attr(gate, attr.value, &ignored));
+}
+
+static void remove_tf_notes(qo_builder *b, qo_vhlo_gate *gate, MlirOperation func) {
+  const MlirAttribute none = {0};
+  qo_attrs attrs = qo_discardable_attrs(b->arena, func);
+  for (const qo_named_attr *attr = attrs.at; attr < attrs.at + attrs.count; ++attr)
+    if (is_dispensable(gate, *attr)) qo_set_attr(b, func, attr->name, none);
+  for (int64_t i = 0; i < qo_list_size(qo_attr(func, "arg_attrs")); ++i) {
+    attrs = qo_dict_entries(b->arena, qo_attr_at(qo_attr(func, "arg_attrs"), i));
+    for (const qo_named_attr *attr = attrs.at; attr < attrs.at + attrs.count; ++attr)
+      if (is_dispensable(gate, *attr)) qo_set_argument_attr(b, func, i, attr->name, none);
   }
+}
+
+static bool has_dynamic_shape(qo_values values) {
+  for (int64_t i = 0; i < values.count; ++i)
+    if (qo_is_tensor(qo_type(values.at[i])) && !qo_has_static_shape(qo_type(values.at[i])))
+      return true;
+  return false;
+}
+
+// tf.XlaCallModule and JAX fit a module to the shapes of its operands only if it asks for that.
+static void ask_for_shape_refinement(qo_builder *b, MlirOperation module) {
+  const char *name = "jax.uses_shape_polymorphism";
+  MlirOperation entry = qo_lookup(b, module, "main");
+  if (qo_has_attr(module, name) || !qo_is(entry, "func.func")) return;
+  qo_values values = qo_arguments(b->arena, qo_block(entry, 0));
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  bool is_dynamic = has_dynamic_shape(values);
+  for (int64_t i = 0; i < ops.count; ++i)
+    is_dynamic = is_dynamic || has_dynamic_shape(qo_results(b->arena, ops.at[i]));
+  if (is_dynamic) qo_set_attr(b, module, name, qo_bool_attr(b->context, true));
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
@@ -23,7 +55,10 @@ static bool run(qo_builder *b, MlirOperation module) {
   // An artifact can be the input too, to give it another version.
   bool was_vhlo = qo_vhlo_is_present(module);
   if (was_vhlo && !(qo_vhlo_import(b, module) && mlirOperationVerify(module))) return false;
-  remove_layer_marks(b, module);
+  qo_vhlo_gate gate = {target, b->arena};
+  qo_ops functions = qo_collect(b->arena, module, "func.func");
+  for (int64_t i = 0; i < functions.count; ++i) remove_tf_notes(b, &gate, functions.at[i]);
+  if (!was_vhlo) ask_for_shape_refinement(b, module);
   qo_sdy_remove_annotations(b, module);
   if (!qo_vhlo_export(b, module, target)) return false;
   qo_set_bytecode_header(b, module, qo_vhlo_producer(b->arena, target),
@@ -35,10 +70,13 @@ const qo_pass_def qo_stablehlo_serialize_pass = {
     .name = "stablehlo-serialize",
     .aliases = QO_NAMES("tf-stablehlo-serialize"),
     .summary = "Turn StableHLO into the VHLO of one version, for a portable artifact",
-    .description = "With `-emit-bytecode` the output is an artifact that StableHLO reads from the "
-                   "`target` version on. An op, attribute or type that the target lacks is an "
-                   "error at its op, and so is any op outside StableHLO and `func`. The unit "
-                   "attributes that mark the functions of layers are dropped.",
+    .description =
+        "With `-emit-bytecode` the output is an artifact that StableHLO reads from the "
+        "`target` version on. An op, attribute or type that the target lacks is an "
+        "error at its op, and so is any op outside StableHLO and `func`. Shardy's annotations are "
+        "dropped, and so are those of TensorFlow's attributes on functions that VHLO cannot hold. "
+        "A module with a `@main` and dynamic shapes gets `jax.uses_shape_polymorphism`, without "
+        "which `tf.XlaCallModule` refuses it.",
     .anchor = "builtin.module",
     .promise = QO_NO_PROMISE,
     .options = QO_OPTIONS({.name = "target",
