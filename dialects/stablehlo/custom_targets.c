@@ -84,6 +84,7 @@ static const target targets[] = {
     {"shape_assertion", evaluate_shape_assertion},
     {"stablehlo.dynamic_reduce_window", evaluate_dynamic_reduce_window},
     {"stablehlo.dynamic_top_k", evaluate_dynamic_top_k},
+    {"stablehlo.shape_refinement_operand_wrapper", qo_evaluate_identity},
     {"xla.sdy.FuncResultSharding", qo_evaluate_identity},
 };
 

@@ -29,16 +29,20 @@ static bool check_results(MlirOperation op, MlirType *inferred, qo_error *error)
   return true;
 }
 
-bool qo_hlo_verify(MlirOperation op) {
+bool qo_hlo_check(MlirOperation op, qo_error *error) {
   const qo_hlo_details *details = qo_hlo_details_of(op);
   qo_arena arena = {0};
-  qo_error error;
   MlirType *types = QO_NEW(&arena, MlirType, qo_result_count(op));
-  bool is_valid = check_quantized_values(op, &error) &&
-                  (!qo_row(op)->infer || check_results(op, types, &error)) &&
-                  (!details || !details->check || details->check(op, &error));
+  bool is_valid = check_quantized_values(op, error) &&
+                  (!qo_row(op)->infer || check_results(op, types, error)) &&
+                  (!details || !details->check || details->check(op, error));
   qo_arena_clear(&arena);
-  return is_valid || qo_op_error(op, "%s", error.message);
+  return is_valid;
+}
+
+bool qo_hlo_verify(MlirOperation op) {
+  qo_error error;
+  return qo_hlo_check(op, &error) || qo_op_error(op, "%s", error.message);
 }
 
 static MlirOperation materialize_constant(MlirAttribute value, MlirType type, MlirLocation loc) {

@@ -41,6 +41,8 @@ static inline const qo_hlo_details *qo_hlo_details_of(MlirOperation op) {
 
 // The `verify` hook of both dialects.
 bool qo_hlo_verify(MlirOperation op);
+// The same without a diagnostic, for an op whose operands and results are of the kinds in its row.
+bool qo_hlo_check(MlirOperation op, qo_error *error);
 // For their constants and their `materialize_constant` hooks.
 bool qo_hlo_infer_constant(MlirOperation op, MlirType *types, qo_error *error);
 MlirOperation qo_hlo_make_constant(const char *name, MlirAttribute value, MlirType type,

@@ -3,6 +3,7 @@
 #include "dialects/tf/xla_call_module.h"
 #include "dialects/vhlo/artifact.h"
 #include "dialects/vhlo/forms.h"
+#include "passes/stablehlo/foldable_shapes.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/pass.h"
 
@@ -44,7 +45,9 @@ static void ask_for_shape_refinement(qo_builder *b, MlirOperation module) {
   bool is_dynamic = has_dynamic_shape(values);
   for (int64_t i = 0; i < ops.count; ++i)
     is_dynamic = is_dynamic || has_dynamic_shape(qo_results(b->arena, ops.at[i]));
-  if (is_dynamic) qo_set_attr(b, module, name, qo_bool_attr(b->context, true));
+  if (!is_dynamic) return;
+  qo_set_attr(b, module, name, qo_bool_attr(b->context, true));
+  qo_make_shapes_foldable(b, module);
 }
 
 static bool run(qo_builder *b, MlirOperation module) {

@@ -1,0 +1,91 @@
+// op(x) -> composite "op" (x) {decomposition = @op.impl}, with func @op.impl(x) { op(x) }
+#include "quant-opt/pass.h"
+
+static bool is_within(MlirValue value, MlirOperation op) {
+  MlirOperation owner = qo_def(value);
+  if (QO_IS_NULL(owner)) owner = mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
+  while (!QO_IS_NULL(owner) && !QO_SAME(owner, op)) owner = qo_parent(owner);
+  return !QO_IS_NULL(owner);
+}
+
+// The operands, and then what the regions use from outside.
+static qo_values inputs_of(qo_builder *b, MlirOperation op) {
+  QO_LIST(MlirValue) captured = {0};
+  qo_map seen = {0};
+  qo_ops inner = qo_collect(b->arena, op, NULL);
+  for (const MlirOperation *user = inner.at; user < inner.at + inner.count; ++user) {
+    for (int64_t i = 0; i < qo_operand_count(*user); ++i) {
+      MlirValue value = qo_operand(*user, i);
+      if (is_within(value, op) || qo_map_get(&seen, value.ptr)) continue;
+      qo_map_set(b->arena, &seen, value.ptr, &seen);
+      QO_PUSH(b->arena, &captured, value);
+    }
+  }
+  return qo_values_concat(b->arena, qo_operands(b->arena, op),
+                          (qo_values){captured.at, captured.count});
+}
+
+static MlirOperation build_decomposition(qo_builder *b, MlirOperation op, qo_values inputs,
+                                         qo_types results) {
+  qo_insert_after(b, qo_ancestor(op, "func.func"));
+  b->loc = qo_loc(op);
+  MlirOperation func = qo_func_create(b, qo_arena_printf(b->arena, "%s.impl", qo_name(op)),
+                                      qo_types_of(b->arena, inputs), results);
+  qo_values arguments = qo_arguments(b->arena, qo_block(func, 0));
+  qo_mapping mapping = {0};
+  for (int64_t i = 0; i < inputs.count; ++i)
+    qo_mapping_set(b, &mapping, inputs.at[i], arguments.at[i]);
+  MlirOperation copy = qo_clone(b, op, &mapping);
+  qo_set_operands(b, copy, qo_values_slice(arguments, 0, qo_operand_count(op)));
+  qo_create(b, "func.return", QO_NO_TYPES, qo_results(b->arena, copy), QO_NO_ATTRS);
+  return func;
+}
+
+static void wrap(qo_builder *b, MlirOperation op) {
+  qo_values inputs = inputs_of(b, op);
+  qo_types results = qo_types_of(b->arena, qo_results(b->arena, op));
+  MlirOperation func = build_decomposition(b, op, inputs, results);
+  qo_attrs attrs = qo_op_attrs(b->arena, op);
+  int64_t version = qo_option_int(b->options, "version");
+  const MlirAttribute none = {0};
+  qo_insert_before(b, op);
+  MlirOperation composite = qo_create(
+      b, "stablehlo.composite", results, inputs,
+      QO_ATTRS({"name", qo_string_attr(b->context, qo_name(op))},
+               {"composite_attributes", attrs.count ? qo_dict_attr(b->context, attrs) : none},
+               {"decomposition", qo_symbol_attr(b->context, qo_symbol_name(func))},
+               {"version", version ? qo_i32_attr(b->context, version) : none}));
+  qo_replace_all(b, op, qo_results(b->arena, composite));
+}
+
+static bool is_chosen(qo_builder *b, MlirOperation op) {
+  return qo_in_dialect(op, "stablehlo") && !qo_has_trait(op, QO_TERMINATOR) &&
+         qo_str_index(qo_name(op), qo_option_list(b->options, "op-names")) >= 0;
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  for (int64_t i = 0; i < ops.count; ++i) {
+    MlirOperation op = ops.at[i];
+    if (!is_chosen(b, op) || QO_IS_NULL(qo_ancestor(op, "func.func"))) continue;
+    i += qo_collect(b->arena, op, NULL).count; // Those within it follow it, and go with it.
+    wrap(b, op);
+  }
+  return true;
+}
+
+const qo_pass_def qo_wrap_in_composite_pass = {
+    .name = "stablehlo-wrap-in-composite",
+    .summary = "Wrap each op of the given names in a composite",
+    .description =
+        "The composite is named like the op, and has its attributes as `composite_attributes`. Its "
+        "decomposition is a new private function that holds the op.",
+    .anchor = "builtin.module",
+    .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS(
+        {.name = "op-names",
+         .kind = QO_OPTION_LIST,
+         .help = "The ops to wrap, such as stablehlo.add"},
+        {.name = "version", .kind = QO_OPTION_COUNT, .help = "The version of the composites"}),
+    .run = run,
+};
