@@ -160,7 +160,7 @@ static bool count_sort_axis_from_the_front(qo_builder *b, MlirOperation op) {
 
 //===--- Loops --------------------------------------------------------------------------------===//
 
-// An empty value is left to the pattern that makes it a constant.
+// An empty result is left to the pattern that makes it a constant, first.
 static bool is_invariant(MlirOperation loop, int64_t index) {
   MlirValue x = qo_operand(loop, index), result = qo_result(loop, index);
   MlirValue next = qo_operand(qo_last_op(qo_block(loop, 1)), index),
@@ -168,7 +168,7 @@ static bool is_invariant(MlirOperation loop, int64_t index) {
   return (QO_SAME(next, current) || QO_SAME(next, x)) && QO_SAME(qo_type(x), qo_type(result)) &&
          QO_SAME(qo_type(x), qo_type(current)) &&
          QO_SAME(qo_type(x), qo_type(qo_argument(qo_block(loop, 0), index))) &&
-         !qo_is_empty(qo_type(x));
+         (!qo_is_empty(qo_type(x)) || qo_is_unused(result));
 }
 
 // A value that a loop only passes on is used from outside.
