@@ -54,7 +54,7 @@ static MlirAttribute key_of(qo_builder *b, MlirOperation call, const MlirAttribu
 }
 
 static bool is_pure(qo_builder *b, MlirOperation func) {
-  const refiner *r = b->state;
+  const refiner *r = QO_STATE(b, refiner);
   QO_FOR_EACH_OP(op, qo_block(func, 0)) {
     const version *callee =
         qo_is(op, "func.call") ? qo_map_get(&r->by_function, qo_callee(b, op).ptr) : NULL;
@@ -80,7 +80,7 @@ static void fit_arguments(qo_builder *b, MlirOperation func, MlirOperation call,
 // NULL after an error.
 static const version *version_for(qo_builder *b, MlirOperation call, MlirOperation callee,
                                   const MlirAttribute *sizes) {
-  refiner *r = b->state;
+  refiner *r = QO_STATE(b, refiner);
   MlirAttribute key = key_of(b, call, sizes);
   if (qo_map_get(&r->in_progress, callee.ptr)) {
     qo_abort_pass(b, callee, "calls itself, and so cannot be refined");
@@ -135,7 +135,7 @@ static void take_results(qo_builder *b, MlirOperation call, const version *calle
 
 // call @f(size, x) -> call @f_for_that_size_and_type(x)
 static bool refine_call(qo_builder *b, MlirOperation call) {
-  const refiner *r = b->state;
+  const refiner *r = QO_STATE(b, refiner);
   MlirOperation callee = qo_lookup(b, call, qo_as_symbol(qo_attr(call, callee_attr(call))));
   if (qo_map_get(&r->by_function, callee.ptr)) return false;
   MlirBlock body = qo_block(callee, 0);
@@ -212,7 +212,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   if (!qo_find_refined_function(module, &func)) return false;
   if (QO_IS_NULL(func)) return true;
   refiner r = {.arena = b->arena};
-  b->state = &r;
+  QO_SET_STATE(b, refiner, &r);
   qo_map_set(b->arena, &r.in_progress, func.ptr, &r);
   if (!refine_function(b, func)) return false;
   replace_originals(b, module, &r);
