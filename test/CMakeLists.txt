@@ -18,6 +18,7 @@ endforeach()
 file(CONFIGURE OUTPUT suites.def CONTENT "${suites}")
 add_executable(unit-tests ${unit_sources})
 target_include_directories(unit-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(unit-tests PRIVATE QO_LIT_DIR="${CMAKE_CURRENT_SOURCE_DIR}/lit")
 target_compile_options(unit-tests PRIVATE -O0 -Wno-missing-prototypes)
 target_link_libraries(unit-tests PRIVATE quant-opt-lib PkgConfig::cmocka)
 

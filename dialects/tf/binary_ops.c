@@ -1,6 +1,8 @@
 // Elementwise ops whose operands broadcast.
+#include "dialects/common/hooks.h"
 #include "dialects/tf/rows.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 // One kernel, or a formula of several.
@@ -105,6 +107,13 @@ static qo_tensor *shift_right(qo_workspace *ws, qo_tensor *x, qo_tensor *y) {
       ws, qo_dtype_is_signed(x->dtype) ? QO_SHIFT_RIGHT_ARITHMETIC : QO_SHIFT_RIGHT_LOGICAL, x, y);
 }
 
+static qo_tensor *power(qo_workspace *ws, qo_tensor *x, qo_tensor *y) {
+  if (qo_dtype_is_signed(y->dtype) &&
+      qo_tf_any(ws, qo_compare(ws, QO_LT, y, qo_scalar_like(ws, y, 0))))
+    return qo_refuse(ws, "an integer has no negative power");
+  return qo_binary(ws, QO_POWER, x, y);
+}
+
 static bool evaluate_binary(qo_eval *e, MlirOperation op) {
   const binary *how = qo_row(op)->details;
   qo_tensor *x = qo_input(e, 0), *y = qo_input(e, 1);
@@ -129,9 +138,20 @@ static bool evaluate_approximate_equal(qo_eval *e, MlirOperation op) {
                                  qo_scalar_like(e->ws, distance, qo_attr_float(op, "tolerance"))));
 }
 
+// For the ops that do not broadcast.
+static bool expect_shape(qo_eval *e, int64_t operand, qo_dims shape) {
+  return qo_dims_equal(qo_input(e, operand)->shape, shape) ||
+         qo_eval_error(e, "operand %" PRId64 " must have the shape %s, not %s", operand,
+                       qo_dims_format(shape).text,
+                       qo_dims_format(qo_input(e, operand)->shape).text);
+}
+
 static bool evaluate_add_n(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_tensor *sum = qo_input(e, 0);
-  for (int64_t i = 1; i < e->inputs.count; ++i) sum = qo_add(e->ws, sum, qo_input(e, i));
+  for (int64_t i = 1; i < e->inputs.count; ++i) {
+    if (!expect_shape(e, i, qo_input(e, 0)->shape)) return false;
+    sum = qo_add(e->ws, sum, qo_input(e, i));
+  }
   return qo_return(e, sum);
 }
 
@@ -141,10 +161,13 @@ static bool evaluate_clip(qo_eval *e, MlirOperation op QO_UNUSED) {
 }
 
 // In tf.Select, a vector of conditions chooses along the first axis.
-static bool evaluate_select(qo_eval *e, MlirOperation op) {
+static bool evaluate_select(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_tensor *condition = qo_input(e, 0), *chosen = qo_input(e, 1);
-  if (condition->shape.count == 1 && qo_is(op, "tf.Select"))
-    condition = qo_along_axis(e->ws, condition, 0, chosen->shape.count);
+  int64_t rank = condition->shape.count;
+  if (!expect_shape(e, 2, chosen->shape) ||
+      !expect_shape(e, 0, rank > 1 ? chosen->shape : qo_dims_slice(chosen->shape, 0, rank)))
+    return false;
+  if (rank == 1) condition = qo_along_axis(e->ws, condition, 0, chosen->shape.count);
   return qo_return(e, qo_select(e->ws, condition, chosen, qo_input(e, 2)));
 }
 
@@ -239,7 +262,7 @@ const qo_op_def qo_tf_binary_ops[] = {
     {ARITHMETIC("tf.Xlogy", 0, .formula = x_log_y)},
     {ARITHMETIC("tf.Xlog1py", 0, .formula = x_log1p_y)},
     {ARITHMETIC("tf.NextAfter", 0, QO_NEXT_AFTER)},
-    {ARITHMETIC("tf.Pow", 0, QO_POWER), .fold = fold_power},
+    {ARITHMETIC("tf.Pow", 0, .formula = power), .fold = fold_power},
     {ARITHMETIC("tf.Atan2", 0, QO_ATAN2)},
     {ARITHMETIC("tf.Maximum", 0, QO_MAXIMUM)},
     {ARITHMETIC("tf.Minimum", 0, QO_MINIMUM)},
@@ -295,6 +318,6 @@ const qo_op_def qo_tf_binary_ops[] = {
      .results = QO_RESULTS({"output", &qo_any_tensor}),
      .verify = verify_broadcast,
      .infer = infer_broadcast,
-     .evaluate = evaluate_select},
+     .evaluate = qo_evaluate_select},
     {0},
 };

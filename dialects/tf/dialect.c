@@ -1,6 +1,7 @@
 // The tf dialect: its tables, and what holds for all of its ops.
 #include "dialects/tf/rows.h"
 
+#include "dialects/tf/attributes.h"
 #include "quant-opt/pattern.h"
 
 static bool holds_floats(MlirType type) {
@@ -104,6 +105,7 @@ const qo_dialect_def qo_tf_dialect = {
     .allows_unknown_ops = true,
     .verify = verify,
     .fold = qo_tf_fold,
+    .has_meaning = qo_tf_check_attributes,
     .canonicalize = QO_PATTERN_SETS(qo_tf_arithmetic_patterns, qo_tf_structure_patterns),
     .materialize_constant = materialize_constant,
     .may_inline = may_inline,

@@ -52,13 +52,13 @@ static bool infer_gather_nd(MlirOperation op, MlirType *types, qo_error *error) 
 }
 
 // For `indices` whose last axis holds coordinates along the first axes of a tensor of `shape`.
-static bool index_leading_axes(qo_eval *e, qo_dims shape, qo_tensor *indices,
-                               qo_indexing *out_indexing) {
-  qo_workspace *ws = e->ws;
+// Gives whether each set of coordinates lies outside, which only some ops put up with.
+static qo_tensor *index_leading_axes(qo_workspace *ws, MlirOperation op, qo_dims shape,
+                                     qo_tensor *indices, qo_indexing *out_indexing) {
   int64_t last = indices->shape.count - 1;
   if (last < 0 || indices->shape.at[last] > shape.count)
-    return qo_eval_error(e, "%s does not hold coordinates in %s",
-                         qo_tensor_format_type(indices).text, qo_dims_format(shape).text);
+    return qo_refuse(ws, "%s does not hold coordinates in %s", qo_tensor_format_type(indices).text,
+                     qo_dims_format(shape).text);
   int64_t depth = indices->shape.at[last];
   *out_indexing = (qo_indexing){.window_axes = qo_dims_range(last, last + shape.count - depth),
                                 .collapsed_axes = qo_dims_range(0, depth),
@@ -67,28 +67,42 @@ static bool index_leading_axes(qo_eval *e, qo_dims shape, qo_tensor *indices,
 
   // As unsigned numbers, the negative ones are too large as well.
   qo_tensor *limits = qo_tensor_from_dims(ws, QO_U64, qo_dims_slice(shape, 0, depth));
-  return !qo_tf_any(ws,
-                    qo_compare(ws, QO_GE, qo_convert(ws, qo_convert(ws, indices, QO_I64), QO_U64),
-                               limits)) ||
-         qo_eval_error(e, "an index lies outside %s", qo_dims_format(shape).text);
+  qo_tensor *coordinates = qo_convert(ws, qo_convert(ws, indices, QO_I64), QO_U64);
+  qo_tensor *is_outside =
+      qo_reduce(ws, QO_OR, qo_compare(ws, QO_GE, coordinates, limits), QO_DIMS(last));
+  if (qo_attr_is(op, "bad_indices_policy", "IGNORE") || !qo_tf_any(ws, is_outside))
+    return is_outside;
+  return qo_refuse(ws, "an index lies outside %s", qo_dims_format(shape).text);
 }
 
-static bool evaluate_gather_nd(qo_eval *e, MlirOperation op QO_UNUSED) {
+static bool evaluate_gather_nd(qo_eval *e, MlirOperation op) {
   qo_tensor *params = qo_input(e, 0), *indices = qo_input(e, 1);
   qo_indexing indexing = {0};
-  if (!index_leading_axes(e, params->shape, indices, &indexing)) return false;
+  qo_tensor *is_outside = index_leading_axes(e->ws, op, params->shape, indices, &indexing);
+  if (!is_outside) return false;
   qo_dims sizes = params->shape;
   for (int64_t i = 0; i < indexing.index_map.count; ++i) sizes.at[i] = 1;
-  return qo_return(e, qo_gather(e->ws, params, indices, &indexing, sizes));
+  qo_tensor *slices = qo_gather(e->ws, params, indices, &indexing, sizes);
+  if (!slices || !qo_tf_any(e->ws, is_outside)) return qo_return(e, slices);
+  is_outside = qo_broadcast_in_dim(e->ws, is_outside, slices->shape,
+                                   qo_dims_range(0, is_outside->shape.count));
+  return qo_return(e, qo_select(e->ws, is_outside, qo_scalar_like(e->ws, slices, 0), slices));
 }
 
-static bool scatter(qo_eval *e, qo_binary_op how, qo_tensor *x, qo_tensor *indices,
-                    qo_tensor *updates) {
+// The kernel skips the updates whose indices lie outside.
+static bool scatter(qo_eval *e, MlirOperation op, qo_binary_op how, qo_tensor *x,
+                    qo_tensor *indices, qo_tensor *updates) {
   qo_indexing indexing = {0};
   // A plain list of indices stands for coordinates along the first axis.
   if (indices->shape.count == 1) indices = qo_reshape(e->ws, indices, QO_DIMS(indices->count, 1));
-  return x && indices && index_leading_axes(e, x->shape, indices, &indexing) &&
-         qo_return(e, qo_scatter(e->ws, how, x, indices, updates, &indexing));
+  if (!x || !indices || !index_leading_axes(e->ws, op, x->shape, indices, &indexing)) return false;
+  qo_dims expected =
+      qo_dims_concat(qo_dims_slice(indices->shape, 0, indexing.index_vector_axis),
+                     qo_dims_slice(x->shape, indexing.index_map.count, x->shape.count));
+  if (!qo_dims_equal(updates->shape, expected))
+    return qo_eval_error(e, "needs updates of the shape %s, not %s", qo_dims_format(expected).text,
+                         qo_dims_format(updates->shape).text);
+  return qo_return(e, qo_scatter(e->ws, how, x, indices, updates, &indexing));
 }
 
 static bool infer_scatter_nd(MlirOperation op, MlirType *types, qo_error *error) {
@@ -96,16 +110,16 @@ static bool infer_scatter_nd(MlirOperation op, MlirType *types, qo_error *error)
   return qo_tf_set_listed_shape(types, op, 2, error);
 }
 
-static bool evaluate_scatter_nd(qo_eval *e, MlirOperation op QO_UNUSED) {
+static bool evaluate_scatter_nd(qo_eval *e, MlirOperation op) {
   qo_tensor *updates = qo_input(e, 1);
   qo_dims shape;
   return qo_input_dims(e, 2, &shape) &&
-         scatter(e, QO_ADD, qo_fill(e->ws, updates->dtype, shape, 0), qo_input(e, 0), updates);
+         scatter(e, op, QO_ADD, qo_fill(e->ws, updates->dtype, shape, 0), qo_input(e, 0), updates);
 }
 
 static bool evaluate_tensor_scatter(qo_eval *e, MlirOperation op) {
   const qo_binary_op *how = qo_row(op)->details;
-  return scatter(e, *how, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2));
+  return scatter(e, op, *how, qo_input(e, 0), qo_input(e, 1), qo_input(e, 2));
 }
 
 static bool infer_unsorted_segments(MlirOperation op, MlirType *types, qo_error *error) {
@@ -134,6 +148,9 @@ static bool evaluate_unsorted_segments(qo_eval *e, MlirOperation op) {
   if (count < 0 ||
       !qo_dims_equal(ids->shape, qo_dims_slice(data->shape, 0, QO_MIN(id_rank, data->shape.count))))
     return qo_eval_error(e, "needs an id for each row, and a count that is not negative");
+  if (qo_tf_any(e->ws, qo_compare(e->ws, QO_GE, qo_convert(e->ws, ids, QO_I64),
+                                  qo_scalar_int(e->ws, QO_I64, count))))
+    return qo_eval_error(e, "a segment id is not below the count of %" PRId64, count);
   qo_dims shape =
       qo_dims_concat(QO_DIMS(count), qo_dims_slice(data->shape, id_rank, data->shape.count));
   qo_indexing indexing = {.window_axes = qo_dims_range(id_rank, data->shape.count),
@@ -153,6 +170,9 @@ static bool evaluate_band_part(qo_eval *e, MlirOperation op QO_UNUSED) {
   for (int64_t side = 0, kept; side < 2; ++side) {
     if (!qo_input_int(e, side + 1, &kept)) return false;
     if (kept < 0) continue;
+    if (matrix.count != 2 || kept > matrix.at[side])
+      return qo_eval_error(e, "%s has no band of %" PRId64 " diagonals",
+                           qo_tensor_format_type(qo_input(e, 0)).text, kept);
     qo_tensor *distance =
         qo_subtract(ws, qo_iota(ws, QO_I64, matrix, side), qo_iota(ws, QO_I64, matrix, 1 - side));
     x = qo_select(ws, qo_compare(ws, QO_LE, distance, qo_scalar_int(ws, QO_I64, kept)), x,

@@ -100,7 +100,10 @@ static bool infer_top_k(MlirOperation op, MlirType *types, qo_error *error) {
 static bool evaluate_top_k(qo_eval *e, MlirOperation op QO_UNUSED) {
   int64_t k;
   if (!qo_input_int(e, 1, &k)) return false;
-  qo_tensor *positions, *values = qo_top_k(e->ws, qo_input(e, 0), k, &positions);
+  // -0 ties with 0, which it becomes in a sum.
+  qo_tensor *x = qo_input(e, 0), *positions;
+  if (!qo_top_k(e->ws, qo_add(e->ws, x, qo_scalar_like(e->ws, x, 0)), k, &positions)) return false;
+  qo_tensor *values = qo_take_along_axis(e->ws, x, positions, x->shape.count - 1);
   return qo_return_all(e, QO_TENSORS(values, qo_convert(e->ws, positions, qo_output_dtype(e, 1))));
 }
 

@@ -12,6 +12,8 @@ typedef struct {
 } unary;
 
 static qo_tensor *reciprocal(qo_workspace *ws, qo_tensor *x) {
+  if (qo_dtype_is_integer(x->dtype) && qo_tf_any(ws, qo_tf_is_zero(ws, x)))
+    return qo_refuse(ws, "integer division by zero");
   return qo_divide(ws, qo_scalar_like(ws, x, 1), x);
 }
 

@@ -160,6 +160,11 @@ static bool return_product(qo_eval *e, MlirOperation op, const qo_convolution *c
   int64_t rank = lhs->shape.count,
           feature_axis = convolution ? convolution->output_layout.at[rank - 1] : 1;
   bool is_hybrid = qo_dtype_is_float(lhs->dtype);
+  int64_t weight_axis = qo_attr_int(op, "rhs_quantization_axis");
+  if ((!is_hybrid && qo_attr_int(op, "lhs_quantization_axis") != -1) ||
+      (weight_axis != -1 &&
+       weight_axis != (convolution ? convolution->filter_layout.at[rank - 1] : 1)))
+    return qo_eval_error(e, "only the output features of its weights can have scales of their own");
   qo_tf_affine from =
       is_hybrid
           ? qo_tf_affine_of_samples(ws, lhs, convolution ? convolution->input_layout.at[0] : 0)

@@ -116,13 +116,24 @@ static bool evaluate_read(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_return(e, read_variable(e));
 }
 
-static bool evaluate_assign(qo_eval *e, MlirOperation op QO_UNUSED) {
-  return write_variable(e, qo_input(e, 1));
+static bool keeps_shape(qo_eval *e) {
+  const variable *target = variable_of(e);
+  qo_dims shape = qo_input(e, 1)->shape;
+  if (!target || !target->value || qo_dims_equal(target->value->shape, shape))
+    return target != NULL;
+  return qo_eval_error(e, "the variable '%s' has the shape %s, not %s", target->name,
+                       qo_dims_format(target->value->shape).text, qo_dims_format(shape).text);
+}
+
+static bool evaluate_assign(qo_eval *e, MlirOperation op) {
+  return (!qo_attr_bool(op, "validate_shape") || keeps_shape(e)) &&
+         write_variable(e, qo_input(e, 1));
 }
 
 static bool evaluate_update(qo_eval *e, MlirOperation op) {
   qo_binary_op how = qo_is(op, "tf.AssignAddVariableOp") ? QO_ADD : QO_SUBTRACT;
-  return write_variable(e, qo_binary(e->ws, how, read_variable(e), qo_input(e, 1)));
+  return keeps_shape(e) &&
+         write_variable(e, qo_binary(e->ws, how, read_variable(e), qo_input(e, 1)));
 }
 
 static bool evaluate_is_initialized(qo_eval *e, MlirOperation op QO_UNUSED) {

@@ -208,6 +208,8 @@ typedef struct qo_dialect_def {
   // For every op that has a row: before the row's `verify`, and when the row's `fold` declined.
   bool (*verify)(MlirOperation op);
   qo_fold_hook *fold;
+  // Says why an op that verifies has no meaning all the same. It is then neither run nor folded.
+  bool (*has_meaning)(MlirOperation op, qo_error *error);
   // NULL-terminated sets of canonicalization patterns, which name their roots themselves.
   const qo_pattern *const *const *canonicalize;
   // A new op, in no block, whose result of `type` is `value`; or null.

@@ -70,6 +70,7 @@ MlirModule qo_bridge_parse_module(MlirContext context, MlirStringRef bytes, cons
 
 // NULL unless a row defined the op; rows that only add hooks to one of MLIR's ops do not count.
 const qo_op_def *qo_bridge_row(MlirOperation op);
+const qo_dialect_def *qo_bridge_dialect(MlirOperation op);
 const qo_op_def *qo_bridge_row_named(MlirContext context, MlirStringRef name);
 // The attribute if the op has it, else the default from its row, or null.
 MlirAttribute qo_bridge_attr_or_default(MlirOperation op, MlirStringRef name);

@@ -234,6 +234,10 @@ const qo_dialect_def *dialectOf(OperationName name) {
 
 const qo_op_def *qo_bridge_row(MlirOperation op) { return qo::rowOf(unwrap(op)->getName()); }
 
+const qo_dialect_def *qo_bridge_dialect(MlirOperation op) {
+  return qo::dialectOf(unwrap(op)->getName());
+}
+
 const qo_op_def *qo_bridge_row_named(MlirContext context, MlirStringRef name) {
   return qo::rowOf(mlir::OperationName(unwrap(name), unwrap(context)));
 }

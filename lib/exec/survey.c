@@ -1,4 +1,5 @@
 // Before anything runs: finds all that can be reached, and reports all of it that cannot run.
+#include "lib/bridge/bridge.h"
 #include "lib/exec/executor.h"
 
 static void require(qo_executor *executor, MlirOperation func) {
@@ -43,6 +44,10 @@ static bool check_op(qo_eval *e, MlirOperation op) {
   bool is_constant = qo_is_constant_op(op);
   if (!is_constant && !(row && row->evaluate)) return qo_eval_error(e, "it is not supported");
   if (!check_types(e, op) || (is_constant && !check_constant(e, op, row))) return false;
+  const qo_dialect_def *dialect = qo_bridge_dialect(op);
+  qo_error error;
+  if (dialect && dialect->has_meaning && !dialect->has_meaning(op, &error))
+    return qo_eval_error(e, "%s", error.message);
   const char *callee = qo_callee_name(op);
   if (callee && QO_IS_NULL(qo_eval_function(e, callee))) return false;
   return !row || !row->prepare || row->prepare(e, op);

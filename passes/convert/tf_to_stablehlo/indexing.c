@@ -47,7 +47,17 @@ static MlirValue gather_nd(qo_builder *b, MlirOperation op) {
       !can_slice(b, op, x, indexing.index_map))
     return (MlirValue){0};
   for (int64_t i = 0; i < indexing.index_map.count; ++i) sizes.at[i] = 1;
-  return qo_emit_gather(b, x, indices, &indexing, sizes);
+  bool zeros_bad_slices =
+      qo_attr_is(op, "bad_indices_policy", "IGNORE") && indexing.index_map.count > 0;
+  MlirValue slices = qo_emit_gather(b, x, indices, &indexing, sizes);
+  if (!zeros_bad_slices) return slices;
+  MlirValue limits =
+      qo_emit_convert(b, qo_emit_sizes(b, x, indexing.index_map), qo_int_type(b->context, 64));
+  MlirValue fits = QO_FORMULA(b, "i = convert(index, limit); i >= 0 && i < limit",
+                              {"limit", limits}, {"index", indices});
+  fits = qo_emit_reduce(b, "and", fits, QO_DIMS(indexing.index_vector_axis));
+  fits = qo_emit_spread(b, fits, qo_dims_range(0, indexing.index_vector_axis), slices);
+  return QO_FORMULA(b, "fits ? x : 0", {"x", slices}, {"fits", fits});
 }
 
 static MlirValue xla_gather(qo_builder *b, MlirOperation op) {

@@ -5,6 +5,7 @@
 #include "passes/convert/tf_to_stablehlo/specialize.h"
 #include "passes/tf/shape_inference.h"
 #include "quant-opt/eval.h"
+#include "dialects/tf/attributes.h"
 
 #include <inttypes.h>
 
@@ -86,7 +87,7 @@ static const char *check_inference(qo_builder *b, MlirOperation op) {
   MlirType *types = QO_NEW(b->arena, MlirType, count);
   for (int64_t i = 0; i < count; ++i) types[i] = qo_result_type(op, i);
   qo_error error;
-  if (qo_row(op)->infer && !qo_row(op)->infer(op, types, &error))
+  if (!qo_tf_check_attributes(op, &error) || (qo_row(op)->infer && !qo_row(op)->infer(op, types, &error)))
     return qo_arena_printf(b->arena, "it is malformed: %s", error.message);
   for (int64_t i = 0; i < count; ++i)
     if (!qo_is_unused(qo_result(op, i)) && !qo_shapes_compatible(types[i], qo_result_type(op, i)))

@@ -70,6 +70,8 @@ static MlirValue arg_extreme(qo_builder *b, MlirOperation op) {
 
 static bool top_k(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   MlirValue x = qo_operand(op, 0);
+  // To TensorFlow, -0 ties with 0.
+  if (qo_is_float(qo_type(x))) x = QO_FORMULA(b, "x == 0 ? 0 : x", {"x", x});
   MlirOperation sort = qo_emit_ranking(b, x);
   for (int64_t i = 0; i < 2; ++i)
     out_results[i] = qo_emit_slice_axis(b, qo_result(sort, i), qo_value_rank(x) - 1, 0,
