@@ -5,7 +5,7 @@
 #include "lib/tensor/shapes.h"
 
 static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error) {
-  int64_t rank = qo_is(op, "tf.Conv3D") ? 5 : 4;
+  int64_t rank = qo_tf_conv_rank(op);
   qo_tf_geometry geometry;
   qo_tf_set_elements(types, op, 0);
   return qo_tf_conv_geometry(op, qo_tf_operand_shape_or(op, 0, rank),
@@ -50,24 +50,25 @@ bool qo_tf_plan_transposed_convolution(MlirOperation op, qo_dims shape, qo_dims 
   if (qo_dims_product(shape) == QO_DYNAMIC)
     return qo_fail(error, "%s is no shape", qo_dims_format(shape).text);
   if (!qo_tf_conv_geometry(op, shape, filter, &forward, error)) return false;
+  int64_t rank = shape.count;
   if (!qo_dims_equal(forward.result_shape, input) ||
-      shape.at[qo_tf_channel_axis(op, 4)] != filter.at[2])
+      shape.at[qo_tf_channel_axis(op, rank)] != filter.at[rank - 2])
     return qo_fail(error, "convolving %s with %s, without groups, does not give %s",
                    qo_dims_format(shape).text, qo_dims_format(filter).text,
                    qo_dims_format(input).text);
 
   const qo_window *old = &forward.window;
   qo_window window = {.input_dilations = old->strides, .window_dilations = old->window_dilations};
-  qo_dims axes = qo_tf_spatial_axes(op, 4);
+  qo_dims axes = qo_tf_spatial_axes(op, rank);
   for (int64_t i = 0; i < axes.count; ++i) {
     int64_t covered = (input.at[axes.at[i]] - 1) * old->strides.at[i] + 1;
     qo_dims_push(&window.low,
                  (old->sizes.at[i] - 1) * old->window_dilations.at[i] - old->low.at[i]);
     qo_dims_push(&window.high, shape.at[axes.at[i]] + old->low.at[i] - covered);
   }
-  *out_plan = convolution_of(op, 4, window);
-  out_plan->filter_layout = QO_DIMS(0, 1, 3, 2);
-  out_plan->reversal = QO_DIMS(1, 1);
+  *out_plan = convolution_of(op, rank, window);
+  out_plan->filter_layout = qo_dims_concat(qo_dims_range(0, rank - 2), QO_DIMS(rank - 1, rank - 2));
+  out_plan->reversal = qo_dims_filled(rank - 2, 1);
   return true;
 }
 
@@ -109,6 +110,13 @@ static bool evaluate_transposed_convolution(qo_eval *e, MlirOperation op) {
 static const qo_inherent_def conv_2d_attrs[] = {
     WINDOW_2D_ATTRS, {"use_cudnn_on_gpu", &qo_bool_kind, QO_OPTIONAL, "true"}, {0}};
 
+static const qo_inherent_def conv_3d_attrs[] = {
+    {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NDHWC\"", QO_NAMES("NDHWC", "NCDHW")},
+    {"dilations", &qo_int_list_kind, QO_OPTIONAL, "[1, 1, 1, 1, 1]"},
+    {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")},
+    {"strides", &qo_int_list_kind},
+    {0}};
+
 const qo_op_def qo_tf_convolution_ops[] = {
     {.name = "tf.Conv2D",
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
@@ -121,11 +129,7 @@ const qo_op_def qo_tf_convolution_ops[] = {
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
      .operands = QO_OPERANDS({"input", &qo_tf_floats}, {"filter", &qo_tf_floats}),
      .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = QO_INHERENT(
-         {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NDHWC\"", QO_NAMES("NDHWC", "NCDHW")},
-         {"dilations", &qo_int_list_kind, QO_OPTIONAL, "[1, 1, 1, 1, 1]"},
-         {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")},
-         {"strides", &qo_int_list_kind}),
+     .attrs = conv_3d_attrs,
      .infer = infer_convolution,
      .evaluate = evaluate_convolution},
     {.name = "tf.DepthwiseConv2dNative",
@@ -142,6 +146,14 @@ const qo_op_def qo_tf_convolution_ops[] = {
      .results = QO_RESULTS({"output", &qo_tf_numbers}),
      .attrs = conv_2d_attrs,
      .infer = infer_transposed_convolution,
+     .evaluate = evaluate_transposed_convolution},
+    {.name = "tf.Conv3DBackpropInputV2",
+     .traits = QO_PURE,
+     .operands = QO_OPERANDS({"input_sizes", &qo_tf_integers}, {"filter", &qo_tf_floats},
+                             {"out_backprop", &qo_tf_floats}),
+     .results = QO_RESULTS({"output", &qo_tf_floats}),
+     .attrs = conv_3d_attrs,
+     .infer = qo_tf_infer_from_shape_operand,
      .evaluate = evaluate_transposed_convolution},
     {0},
 };

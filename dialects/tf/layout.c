@@ -76,6 +76,10 @@ static bool slide(MlirOperation op, qo_dims input, qo_tf_geometry *geometry, qo_
 
 static int64_t image_rank(MlirOperation op) { return strstr(qo_name(op), "3D") ? 5 : 4; }
 
+int64_t qo_tf_conv_rank(MlirOperation op) {
+  return QO_IS_ANY(op, "tf.Conv3D", "tf.Conv3DBackpropInputV2") ? 5 : 4;
+}
+
 bool qo_tf_conv_geometry(MlirOperation op, qo_dims input, qo_dims filter,
                          qo_tf_geometry *out_geometry, qo_error *error) {
   int64_t rank = image_rank(op);

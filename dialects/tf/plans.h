@@ -9,7 +9,7 @@
 // becomes the shape in which the plan takes the filter.
 bool qo_tf_plan_convolution(MlirOperation op, qo_dims input, qo_dims *filter,
                             qo_convolution *out_plan, qo_error *error);
-// For a Conv2DBackpropInput that gives a tensor of `shape`.
+// For a Conv2DBackpropInput or Conv3DBackpropInputV2 that gives a tensor of `shape`.
 bool qo_tf_plan_transposed_convolution(MlirOperation op, qo_dims shape, qo_dims filter,
                                        qo_dims input, qo_convolution *out_plan, qo_error *error);
 // For XlaConvV2. `operands` has the integers of its last five.

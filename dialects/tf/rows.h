@@ -22,14 +22,14 @@ enum {
 extern const qo_type_kind qo_tf_numbers, qo_tf_floats, qo_tf_integers, qo_tf_qints, qo_tf_bools,
     qo_tf_strings, qo_tf_resources;
 
-extern const qo_op_def qo_tf_binary_ops[], qo_tf_calibration_ops[], qo_tf_call_ops[],
-    qo_tf_complex_ops[], qo_tf_constant_ops[], qo_tf_control_flow_ops[], qo_tf_convolution_ops[],
-    qo_tf_diagonal_ops[], qo_tf_dump_ops[], qo_tf_fake_quant_ops[], qo_tf_gather_ops[],
-    qo_tf_gradient_ops[], qo_tf_identity_ops[], qo_tf_image_ops[], qo_tf_join_ops[],
-    qo_tf_normalization_ops[], qo_tf_pooling_ops[], qo_tf_product_ops[], qo_tf_reduction_ops[],
-    qo_tf_reshape_ops[], qo_tf_runtime_ops[], qo_tf_shape_ops[], qo_tf_slice_ops[],
-    qo_tf_table_ops[], qo_tf_unary_ops[], qo_tf_uniform_ops[], qo_tf_variable_ops[],
-    qo_tf_window_gradient_ops[], qo_tf_xla_ops[], qo_tf_xla_region_ops[];
+extern const qo_op_def qo_tf_binary_ops[], qo_tf_box_ops[], qo_tf_calibration_ops[],
+    qo_tf_call_ops[], qo_tf_complex_ops[], qo_tf_constant_ops[], qo_tf_control_flow_ops[],
+    qo_tf_convolution_ops[], qo_tf_diagonal_ops[], qo_tf_dump_ops[], qo_tf_fake_quant_ops[],
+    qo_tf_gather_ops[], qo_tf_gradient_ops[], qo_tf_identity_ops[], qo_tf_image_ops[],
+    qo_tf_join_ops[], qo_tf_list_ops[], qo_tf_normalization_ops[], qo_tf_pooling_ops[],
+    qo_tf_product_ops[], qo_tf_reduction_ops[], qo_tf_reshape_ops[], qo_tf_runtime_ops[],
+    qo_tf_shape_ops[], qo_tf_slice_ops[], qo_tf_table_ops[], qo_tf_unary_ops[], qo_tf_uniform_ops[],
+    qo_tf_variable_ops[], qo_tf_window_gradient_ops[], qo_tf_xla_ops[], qo_tf_xla_region_ops[];
 
 // The masks of StridedSlice and of its gradient.
 extern const qo_inherent_def qo_tf_strided_slice_attrs[];

@@ -107,7 +107,8 @@ static qo_tensor *truncate_mantissa(qo_workspace *ws, qo_tensor *x, qo_dtype dty
 
 static bool evaluate_cast(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0);
-  if (qo_tf_is_resource(qo_result_type(op, 0))) return qo_return(e, x);
+  if (qo_tf_is_resource(qo_result_type(op, 0)) || qo_tf_is_variant(qo_result_type(op, 0)))
+    return qo_return(e, x);
   qo_dtype dtype = qo_output_dtype(e, 0);
   if (qo_dtype_is_float(x->dtype) && qo_dtype_is_float(dtype) && qo_attr_bool(op, "Truncate"))
     x = truncate_mantissa(e->ws, x, dtype);

@@ -50,6 +50,10 @@ bool qo_merge_verify(MlirOperation op);
 bool qo_source_verify(MlirOperation op);
 bool qo_sink_verify(MlirOperation op);
 
+// evaluate.c
+bool qo_graph_prepare(qo_eval *e, MlirOperation graph);
+bool qo_graph_evaluate(qo_eval *e, MlirOperation op); // Of an island too.
+
 // canonicalize.c
 extern const qo_pattern *const qo_graph_patterns[];
 extern const qo_pattern *const qo_island_patterns[];

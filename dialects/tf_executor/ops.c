@@ -1,6 +1,5 @@
 // The types and ops of the tf_executor dialect.
 #include "dialects/tf_executor/hooks.h"
-#include "quant-opt/eval.h"
 
 static const qo_type_def control_row = {.dialect = "tf_executor", .mnemonic = "control"};
 // Ties a NextIteration.Sink to its Source, so that a loop needs no use before a definition.
@@ -24,16 +23,6 @@ static const qo_type_kind control_kind = {"!tf_executor.control", qo_is_control}
 static const qo_type_kind token_kind = {"!tf_executor.token", is_token};
 static const qo_type_kind index_kind = {"a tensor of i32", is_index};
 
-// Nodes run in the order of the text, which honours their control inputs. So controls carry
-// nothing.
-static bool evaluate_body(qo_eval *e, MlirOperation op) {
-  qo_tensors results;
-  return qo_eval_region(e, mlirOperationGetRegion(op, 0), QO_NO_TENSORS, &results) &&
-         qo_return_all(e, qo_tensors_slice(results, 0, e->output_count));
-}
-
-static bool evaluate_trigger(qo_eval *e QO_UNUSED, MlirOperation op QO_UNUSED) { return true; }
-
 #define CONTROL_INPUTS {"controlInputs", &control_kind, QO_VARIADIC}
 #define CONTROL {"control", &control_kind}
 #define SHORT_FORM(...) (&(const qo_short_form){__VA_ARGS__})
@@ -47,7 +36,8 @@ static const qo_op_def ops[] = {
         .results = QO_RESULTS({"results", NULL, QO_VARIADIC}),
         .regions = 1,
         .verify = qo_graph_verify,
-        .evaluate = evaluate_body,
+        .prepare = qo_graph_prepare,
+        .evaluate = qo_graph_evaluate,
         .canonicalize = qo_graph_patterns,
         .parse = qo_graph_parse,
         .print = qo_graph_print,
@@ -66,7 +56,7 @@ static const qo_op_def ops[] = {
         .results = QO_RESULTS({"outputs", NULL, QO_VARIADIC}, CONTROL),
         .regions = 1,
         .verify = qo_island_verify,
-        .evaluate = evaluate_body,
+        .evaluate = qo_graph_evaluate,
         .fold = qo_island_fold,
         .canonicalize = qo_island_patterns,
         .parse = qo_island_parse,
@@ -167,7 +157,6 @@ static const qo_op_def ops[] = {
         .name = "tf_executor.ControlTrigger",
         .operands = QO_OPERANDS(CONTROL_INPUTS),
         .results = QO_RESULTS(CONTROL),
-        .evaluate = evaluate_trigger,
         .canonicalize = qo_trigger_patterns,
         .parse = qo_trigger_parse,
         .print = qo_trigger_print,

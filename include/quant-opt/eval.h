@@ -11,7 +11,8 @@
 // - runs a pure op with constant operands only once;
 // - dequantizes !quant.uniform operands and quantizes the results, unless the op has regions, a
 //   callee or the trait QO_SEES_STORAGE. So a quantizing cast is just qo_evaluate_identity;
-// - needs no hook for a terminator, nor for a QO_CONSTANT whose `value` is dense.
+// - needs no hook for a terminator that leaves its region, nor for a QO_CONSTANT whose `value` is
+// dense.
 #ifndef QO_EVAL_H
 #define QO_EVAL_H
 
@@ -117,6 +118,9 @@ bool qo_return_region(qo_eval *e, MlirRegion region, qo_tensors arguments);
 // while (condition(values)) values = body(values), from the op's operands to its results. If the
 // condition gives more than its verdict, the rest replaces the values.
 bool qo_return_while(qo_eval *e, MlirRegion condition, MlirRegion body);
+// For a terminator: goes on in one of its successors. Their arguments are its operands from
+// `first_operand` on, in order.
+bool qo_return_branch(qo_eval *e, int64_t successor, int64_t first_operand);
 // As TensorFlow judges a condition: a scalar unless it is zero, any other tensor unless it is
 // empty.
 bool qo_is_true(qo_tensor *condition);
@@ -130,6 +134,10 @@ qo_body qo_eval_body(qo_eval *e, MlirRegion region);
 void qo_eval_require(qo_eval *e, MlirOperation func);
 // Hands over a module that was made for this op, such as a deserialized payload.
 void qo_eval_adopt(qo_eval *e, MlirModule module);
+// For an op with one region, without arguments, that cannot run as it is: the values that the
+// region uses from outside, and a function of those that runs in its place from now on.
+qo_values qo_eval_captures(qo_eval *e);
+void qo_eval_stand_in(qo_eval *e, MlirOperation func);
 
 //===--- State and side effects ---------------------------------------------------------------===//
 

@@ -40,10 +40,11 @@ struct qo_frame {
   const qo_plan *plan;
   qo_frame *parent, *next;
   bool is_function;
-  int64_t *captured_slots; // In `parent`.
-  qo_tensor **slots;       // Retained from definition to last use.
-  bool *is_kept;           // For each slot: it has a constant, which stays for the next run.
-  qo_site *sites;
+  int64_t *captured_slots;    // In `parent`.
+  qo_tensor **slots;          // Retained from definition to last use.
+  bool *is_kept;              // For each slot: it has a constant, which stays for the next run.
+  qo_site *sites;             // Those of the steps, and then of the terminators.
+  const qo_block_plan *block; // The one that is running.
 };
 
 typedef struct qo_state {
@@ -66,6 +67,7 @@ struct qo_executor {
 
   QO_LIST(MlirOperation) required; // The functions that can run.
   qo_map is_required;
+  qo_map stand_ins; // From regions to the bodies of the functions that run in their place.
   QO_LIST(MlirModule) adopted;
   QO_LIST(qo_frame *) frames;
   qo_exec_files files;
@@ -101,6 +103,11 @@ bool qo_executor_report(qo_executor *executor, MlirOperation op, const char *for
 
 // Prepares `root` and all that it can reach, and reports each op that cannot run.
 bool qo_executor_survey(qo_executor *executor, MlirOperation root);
+
+//===--- regions.c ----------------------------------------------------------------------------===//
+
+// Fails once the loops of a run have had all the iterations that they may.
+bool qo_count_iteration(qo_eval *e);
 
 //===--- run.c --------------------------------------------------------------------------------===//
 

@@ -103,10 +103,26 @@ static void find_inputs(qo_planner *planner, qo_plan *plan, qo_step *step) {
   }
 }
 
-static void find_last_uses(qo_arena *arena, qo_plan *plan) {
-  plan->is_used = QO_NEW(arena, bool, plan->slot_count);
-  for (int64_t i = plan->steps.count; i >= 0; --i) {
-    qo_step *step = i < plan->steps.count ? &plan->steps.at[i] : &plan->terminator;
+static qo_step *step_at(qo_plan *plan, qo_block_plan *block, int64_t index) {
+  return index < block->end_step ? &plan->steps.at[index] : &block->terminator;
+}
+
+// A value that is used outside of its block has no last use, since a branch may lead there again.
+static void mark_shared_values(qo_plan *plan) {
+  for (int64_t n = 0; n < plan->blocks.count; ++n) {
+    qo_block_plan *block = &plan->blocks.at[n];
+    int64_t end = n + 1 < plan->blocks.count ? block[1].first_argument : plan->first_capture;
+    for (int64_t i = block->first_step; i <= block->end_step; ++i) {
+      const qo_step *step = step_at(plan, block, i);
+      for (const int64_t *slot = step->inputs; slot < step->inputs + step->input_count; ++slot)
+        plan->is_used[*slot] |= *slot < block->first_argument || *slot >= end;
+    }
+  }
+}
+
+static void find_last_uses(qo_plan *plan, qo_block_plan *block) {
+  for (int64_t i = block->end_step; i >= block->first_step; --i) {
+    qo_step *step = step_at(plan, block, i);
     for (int64_t k = step->input_count - 1; k >= 0; --k) {
       step->is_last_use[k] = !plan->is_used[step->inputs[k]];
       plan->is_used[step->inputs[k]] = true;
@@ -152,25 +168,62 @@ static void sort_steps(qo_arena *arena, qo_plan *plan) {
   qo_arena_clear(&scratch);
 }
 
-static void make_plan(qo_planner *planner, MlirBlock block, qo_plan *plan) {
-  qo_arena *arena = &planner->arena;
-  plan->argument_count = mlirBlockGetNumArguments(block);
-  for (int64_t i = 0; i < plan->argument_count; ++i) add_slot(arena, plan, qo_argument(block, i));
+//===--- Regions ------------------------------------------------------------------------------===//
+
+static void add_block(qo_arena *arena, qo_plan *plan, MlirBlock block) {
+  qo_block_plan added = {.first_argument = plan->slot_count,
+                         .argument_count = mlirBlockGetNumArguments(block),
+                         .first_step = plan->steps.count};
+  for (int64_t i = 0; i < added.argument_count; ++i) add_slot(arena, plan, qo_argument(block, i));
   MlirOperation terminator = mlirBlockGetTerminator(block);
   QO_FOR_EACH_OP(op, block) {
     qo_step step = qo_step_of(arena, op);
     step.first_output = plan->slot_count;
     for (int64_t i = 0; i < step.output_count; ++i) add_slot(arena, plan, qo_result(op, i));
     if (QO_SAME(op, terminator))
-      plan->terminator = step;
+      added.terminator = step;
     else
       QO_PUSH(arena, &plan->steps, step);
   }
+  added.end_step = plan->steps.count;
+  QO_PUSH(arena, &plan->blocks, added);
+}
+
+static void link_blocks(qo_arena *arena, qo_plan *plan, MlirRegion region) {
+  qo_arena scratch = {0};
+  qo_map plans = {0};
+  MlirBlock block = mlirRegionGetFirstBlock(region);
+  for (int64_t i = 0; i < plan->blocks.count; ++i, block = mlirBlockGetNextInRegion(block))
+    qo_map_set(&scratch, &plans, block.ptr, &plan->blocks.at[i]);
+  for (qo_block_plan *from = plan->blocks.at; from < plan->blocks.at + plan->blocks.count; ++from) {
+    MlirOperation branch = from->terminator.op;
+    if (QO_IS_NULL(branch)) continue;
+    from->successor_count = mlirOperationGetNumSuccessors(branch);
+    from->successors = QO_NEW(arena, int64_t, from->successor_count);
+    for (int64_t i = 0; i < from->successor_count; ++i) {
+      const qo_block_plan *to = qo_map_get(&plans, mlirOperationGetSuccessor(branch, i).ptr);
+      from->successors[i] = to - plan->blocks.at;
+    }
+  }
+  qo_arena_clear(&scratch);
+}
+
+static void make_plan(qo_planner *planner, MlirRegion region, qo_plan *plan) {
+  qo_arena *arena = &planner->arena;
+  MlirBlock entry = mlirRegionGetFirstBlock(region);
+  for (MlirBlock block = entry; !QO_IS_NULL(block); block = mlirBlockGetNextInRegion(block))
+    add_block(arena, plan, block);
+  link_blocks(arena, plan, region);
+  plan->argument_count = mlirBlockGetNumArguments(entry);
   plan->first_capture = plan->slot_count;
+  qo_block_plan *first = plan->blocks.at, *end = first + plan->blocks.count;
   for (int64_t i = 0; i < plan->steps.count; ++i) find_inputs(planner, plan, &plan->steps.at[i]);
-  if (!QO_IS_NULL(terminator)) find_inputs(planner, plan, &plan->terminator);
-  if (qo_has_trait(mlirBlockGetParentOperation(block), QO_GRAPH_REGIONS)) sort_steps(arena, plan);
-  find_last_uses(arena, plan);
+  for (qo_block_plan *block = first; block < end; ++block)
+    if (!QO_IS_NULL(block->terminator.op)) find_inputs(planner, plan, &block->terminator);
+  if (qo_has_trait(mlirBlockGetParentOperation(entry), QO_GRAPH_REGIONS)) sort_steps(arena, plan);
+  plan->is_used = QO_NEW(arena, bool, plan->slot_count);
+  if (plan->blocks.count > 1) mark_shared_values(plan);
+  for (qo_block_plan *block = first; block < end; ++block) find_last_uses(plan, block);
 }
 
 const qo_plan *qo_plan_of(qo_planner *planner, MlirRegion region) {
@@ -178,11 +231,9 @@ const qo_plan *qo_plan_of(qo_planner *planner, MlirRegion region) {
   if (plan) return plan;
   plan = QO_NEW(&planner->arena, qo_plan, 1);
   qo_map_set(&planner->arena, &planner->plans, region.ptr, plan);
-  MlirBlock block = mlirRegionGetFirstBlock(region);
-  if (QO_IS_NULL(block)) return plan;
-  if (QO_IS_NULL(mlirBlockGetNextInRegion(block)))
-    make_plan(planner, block, plan);
+  if (QO_IS_NULL(mlirRegionGetFirstBlock(region)))
+    QO_PUSH(&planner->arena, &plan->blocks, (qo_block_plan){0});
   else
-    plan->defect = "has a region of several blocks";
+    make_plan(planner, region, plan);
   return plan;
 }

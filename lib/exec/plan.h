@@ -30,14 +30,22 @@ typedef struct {
 } qo_step;
 
 typedef struct {
+  int64_t first_argument, argument_count; // Slots.
+  int64_t first_step, end_step;
+  qo_step terminator;
+  int64_t successor_count;
+  int64_t *successors; // Blocks.
+} qo_block_plan;
+
+typedef struct {
   int64_t argument_count;      // They have the first slots.
   QO_LIST(MlirValue) captures; // The values that it uses from outside.
   int64_t first_capture, slot_count;
   bool *is_used; // For each slot.
   qo_map slots;  // From values.
   QO_LIST(qo_step) steps;
-  qo_step terminator;
-  const char *defect; // Why the region cannot run, or NULL.
+  QO_LIST(qo_block_plan) blocks; // At least one.
+  const char *defect;            // Why the region cannot run, or NULL.
 } qo_plan;
 
 // The plans of regions, each made when it is first needed. Start from {0}, and clear the arena.

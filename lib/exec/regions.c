@@ -69,6 +69,14 @@ static qo_tensor *enter(qo_frame *frame, qo_tensors arguments) {
 }
 
 bool qo_eval_region(qo_eval *e, MlirRegion region, qo_tensors arguments, qo_tensors *out_results) {
+  void *stand_in =
+      QO_IS_NULL(region) ? NULL : qo_map_get(&e->internals->executor->stand_ins, region.ptr);
+  if (stand_in) {
+    const qo_site *site = e->internals->site;
+    region = (MlirRegion){stand_in};
+    arguments = qo_tensors_slice((qo_tensors){site->inputs, site->step->input_count},
+                                 site->step->operand_count, site->step->input_count);
+  }
   qo_tensor *results = enter(frame_of(e, region), arguments);
   *out_results = results ? qo_tuple_elements(results) : QO_NO_TENSORS;
   return results != NULL;
@@ -88,19 +96,24 @@ bool qo_is_true(qo_tensor *condition) {
   return condition->shape.count > 0 || qo_tensor_double(condition, 0) != 0;
 }
 
-bool qo_return_while(qo_eval *e, MlirRegion condition, MlirRegion body) {
+bool qo_count_iteration(qo_eval *e) {
   qo_executor *executor = e->internals->executor;
+  if (++executor->loop_iterations > executor->options.max_loop_iterations)
+    return qo_eval_error(e,
+                         "loops run longer than the limit of %" PRId64
+                         " iterations, which --max-loop-iterations raises",
+                         executor->options.max_loop_iterations);
+  return true;
+}
+
+bool qo_return_while(qo_eval *e, MlirRegion condition, MlirRegion body) {
   qo_scope scope = qo_scope_begin(e->ws);
   for (qo_tensors values = e->inputs, verdict;;) {
     if (!qo_eval_region(e, condition, values, &verdict)) return false;
     if (verdict.count == 0) return qo_eval_error(e, "its condition has no result");
     if (verdict.count > 1) values = qo_tensors_slice(verdict, 1, verdict.count);
     if (!qo_is_true(verdict.at[0])) return qo_return_all(e, values);
-    if (++executor->loop_iterations > executor->options.max_loop_iterations)
-      return qo_eval_error(e,
-                           "loops run longer than the limit of %" PRId64
-                           " iterations, which --max-loop-iterations raises",
-                           executor->options.max_loop_iterations);
+    if (!qo_count_iteration(e)) return false;
     qo_tensor *next = enter(frame_of(e, body), values);
     if (!next) return false;
     qo_scope_keep(e->ws, scope, 1, &next);

@@ -57,10 +57,11 @@ qo_frame *qo_frame_create(qo_executor *executor, MlirRegion region) {
                       .captured_slots = QO_NEW(arena, int64_t, plan->captures.count),
                       .slots = QO_NEW(arena, qo_tensor *, plan->slot_count),
                       .is_kept = QO_NEW(arena, bool, plan->slot_count),
-                      .sites = QO_NEW(arena, qo_site, plan->steps.count + 1)};
+                      .sites = QO_NEW(arena, qo_site, plan->steps.count + plan->blocks.count)};
   for (int64_t i = 0; i < plan->steps.count; ++i)
     qo_site_init(arena, &plan->steps.at[i], &frame->sites[i]);
-  qo_site_init(arena, &plan->terminator, &frame->sites[plan->steps.count]);
+  for (int64_t i = 0; i < plan->blocks.count; ++i)
+    qo_site_init(arena, &plan->blocks.at[i].terminator, &frame->sites[plan->steps.count + i]);
   QO_PUSH(arena, &executor->frames, frame);
   return frame;
 }
@@ -216,6 +217,48 @@ __attribute__((always_inline)) static inline void prefetch_steps(const qo_frame 
   }
 }
 
+static bool run_steps(qo_frame *frame, const qo_block_plan *block) {
+  qo_workspace *ws = frame->executor->ws;
+  qo_scope scope = qo_scope_begin(ws);
+  bool succeeded = true;
+  for (int64_t i = block->first_step; succeeded && i < block->end_step; ++i) {
+    if (i % PREFETCHED_STEPS == 0) prefetch_steps(frame, i);
+    succeeded = run_step(frame, &frame->sites[i]);
+    qo_scope_end(ws, scope);
+  }
+  return succeeded;
+}
+
+bool qo_return_branch(qo_eval *e, int64_t successor, int64_t first_operand) {
+  qo_frame *frame = e->internals->frame;
+  if (!frame) return qo_eval_error(e, "a branch cannot run alone");
+  const qo_block_plan *from = frame->block, *blocks = frame->plan->blocks.at;
+  const qo_block_plan *to = &blocks[from->successors[successor]];
+  for (int64_t i = 0; i < successor; ++i)
+    first_operand += blocks[from->successors[i]].argument_count;
+  for (int64_t i = 0; i < to->argument_count; ++i)
+    define(frame, to->first_argument + i, qo_input(e, first_operand + i));
+  frame->block = to;
+  return to > from || qo_count_iteration(e);
+}
+
+// Gives the site of the terminator that leaves the region, with its inputs, or NULL.
+static qo_site *run_blocks(qo_frame *frame) {
+  const qo_plan *plan = frame->plan;
+  for (frame->block = plan->blocks.at; run_steps(frame, frame->block);) {
+    qo_site *site = &frame->sites[plan->steps.count + (frame->block - plan->blocks.at)];
+    load_inputs(frame, site);
+    if (frame->block->successor_count == 0) return site;
+    qo_scope scope = qo_scope_begin(frame->executor->ws);
+    release_inputs(frame, site->step, 0, site->step->input_count);
+    bool succeeded =
+        qo_site_evaluate(frame->executor, frame, site) || report_failure(frame, site->step->op);
+    qo_scope_end(frame->executor->ws, scope);
+    if (!succeeded) break;
+  }
+  return NULL;
+}
+
 qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
   const qo_plan *plan = frame->plan;
   qo_workspace *ws = frame->executor->ws;
@@ -228,19 +271,9 @@ qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
   for (int64_t i = 0; i < plan->captures.count; ++i)
     define(frame, plan->first_capture + i, frame->parent->slots[frame->captured_slots[i]]);
 
-  qo_scope scope = qo_scope_begin(ws);
-  bool succeeded = true;
-  for (int64_t i = 0; succeeded && i < plan->steps.count; ++i) {
-    if (i % PREFETCHED_STEPS == 0) prefetch_steps(frame, i);
-    succeeded = run_step(frame, &frame->sites[i]);
-    qo_scope_end(ws, scope);
-  }
-  if (!succeeded) {
-    clear_slots(frame);
-    return NULL;
-  }
-  qo_site *terminator = &frame->sites[plan->steps.count];
-  load_inputs(frame, terminator);
-  release_inputs(frame, &plan->terminator, 0, plan->terminator.input_count);
-  return qo_tuple(ws, plan->terminator.operand_count, terminator->inputs);
+  const qo_site *last = run_blocks(frame);
+  if (last) release_inputs(frame, last->step, 0, last->step->input_count);
+  qo_tensor *results = last ? qo_tuple(ws, last->step->operand_count, last->inputs) : NULL;
+  if (!last || plan->blocks.count > 1) clear_slots(frame);
+  return results;
 }

@@ -10,6 +10,19 @@ static void require(qo_executor *executor, MlirOperation func) {
 
 void qo_eval_require(qo_eval *e, MlirOperation func) { require(e->internals->executor, func); }
 
+qo_values qo_eval_captures(qo_eval *e) {
+  const qo_plan *plan =
+      qo_plan_of(&e->internals->executor->planner, mlirOperationGetRegion(e->internals->op, 0));
+  return (qo_values){plan->captures.at, plan->captures.count};
+}
+
+void qo_eval_stand_in(qo_eval *e, MlirOperation func) {
+  qo_executor *executor = e->internals->executor;
+  qo_map_set(&executor->arena, &executor->stand_ins,
+             mlirOperationGetRegion(e->internals->op, 0).ptr, mlirOperationGetRegion(func, 0).ptr);
+  require(executor, func);
+}
+
 void qo_eval_adopt(qo_eval *e, MlirModule module) {
   qo_executor *executor = e->internals->executor;
   if (!QO_IS_NULL(module)) QO_PUSH(&executor->arena, &executor->adopted, module);
@@ -58,11 +71,16 @@ static bool survey_op(qo_executor *executor, MlirOperation op);
 static bool survey_regions(qo_executor *executor, MlirOperation op) {
   bool can_run = true;
   for (int64_t i = 0; i < mlirOperationGetNumRegions(op); ++i) {
-    const qo_plan *plan = qo_plan_of(&executor->planner, mlirOperationGetRegion(op, i));
+    MlirRegion region = mlirOperationGetRegion(op, i);
+    if (qo_map_get(&executor->stand_ins, region.ptr)) continue;
+    const qo_plan *plan = qo_plan_of(&executor->planner, region);
     if (plan->defect)
       can_run = qo_executor_report(executor, op, "cannot be executed: it %s", plan->defect);
     for (int64_t k = 0; k < plan->steps.count; ++k)
       can_run &= survey_op(executor, plan->steps.at[k].op);
+    for (int64_t k = 0; k < plan->blocks.count; ++k)
+      if (plan->blocks.at[k].successor_count > 0)
+        can_run &= survey_op(executor, plan->blocks.at[k].terminator.op);
   }
   return can_run;
 }
@@ -77,6 +95,8 @@ static bool survey_op(qo_executor *executor, MlirOperation op) {
     qo_executor_report(executor, op, "cannot be executed: %s", reason ? reason : "it is malformed");
   qo_workspace_clear_error(e.ws);
   qo_scope_end(e.ws, scope);
+  // The ops in a region that failed to get its stand-in are not to blame.
+  if (!can_run && qo_row(op) && qo_row(op)->prepare) return false;
   return survey_regions(executor, op) && can_run;
 }
 
