@@ -197,7 +197,7 @@ static bool evaluate_combined(qo_eval *e, MlirOperation op) {
   int64_t size, images = scores.at[0];
   if (!read_criteria(e, 4, &c) || !qo_input_int(e, 3, &size)) return false;
   if (size < 1 || c.max_count < 1) return qo_eval_error(e, "needs positive counts");
-  if (qo_attr_bool(op, "pad_per_class"))
+  if (qo_as_bool(qo_attr(op, "pad_per_class")))
     size = QO_MIN(size, qo_dims_product(QO_DIMS(c.max_count, scores.at[2])));
 
   qo_tensor *table = qo_tensor_new(ws, QO_F32, QO_DIMS(images, size, COLUMN_COUNT));
@@ -214,7 +214,7 @@ static bool evaluate_combined(qo_eval *e, MlirOperation op) {
     qo_scope_end(ws, scope);
   }
   qo_tensor *corners = qo_slice_axis(ws, table, 2, 0, SCORE);
-  if (!qo_has_attr(op, "clip_boxes") || qo_attr_bool(op, "clip_boxes"))
+  if (!qo_has_attr(op, "clip_boxes") || qo_as_bool(qo_attr(op, "clip_boxes")))
     corners = qo_clamp(ws, qo_scalar(ws, QO_F32, 0), corners, qo_scalar(ws, QO_F32, 1));
   qo_dims shape = QO_DIMS(images, size);
   return qo_return_all(

@@ -5,7 +5,7 @@
 #include "lib/tensor/shapes.h"
 
 static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error) {
-  int64_t rank = qo_tf_conv_rank(op);
+  int64_t rank = qo_tf_image_rank(op);
   qo_tf_geometry geometry;
   qo_tf_set_elements(types, op, 0);
   return qo_tf_conv_geometry(op, qo_tf_operand_shape_or(op, 0, rank),

@@ -74,15 +74,11 @@ static bool slide(MlirOperation op, qo_dims input, qo_tf_geometry *geometry, qo_
   return true;
 }
 
-static int64_t image_rank(MlirOperation op) { return strstr(qo_name(op), "3D") ? 5 : 4; }
-
-int64_t qo_tf_conv_rank(MlirOperation op) {
-  return QO_IS_ANY(op, "tf.Conv3D", "tf.Conv3DBackpropInputV2") ? 5 : 4;
-}
+int64_t qo_tf_image_rank(MlirOperation op) { return strstr(qo_name(op), "3D") ? 5 : 4; }
 
 bool qo_tf_conv_geometry(MlirOperation op, qo_dims input, qo_dims filter,
                          qo_tf_geometry *out_geometry, qo_error *error) {
-  int64_t rank = image_rank(op);
+  int64_t rank = qo_tf_image_rank(op);
   if (input.count != rank || filter.count != rank)
     return qo_fail(error, "input and filter must have rank %" PRId64 ", but are %s and %s", rank,
                    qo_dims_format(input).text, qo_dims_format(filter).text);
@@ -116,7 +112,7 @@ qo_dims qo_tf_grouped_filter(qo_dims filter) {
 
 bool qo_tf_pool_geometry(MlirOperation op, qo_dims input, qo_dims sizes, qo_dims strides,
                          qo_tf_geometry *out_geometry, qo_error *error) {
-  int64_t rank = image_rank(op);
+  int64_t rank = qo_tf_image_rank(op);
   if (input.count != rank)
     return qo_fail(error, "the input must have rank %" PRId64 ", but is %s", rank,
                    qo_dims_format(input).text);

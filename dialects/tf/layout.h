@@ -32,8 +32,8 @@ bool qo_tf_conv_geometry(MlirOperation op, qo_dims input, qo_dims filter,
 bool qo_tf_pool_geometry(MlirOperation op, qo_dims input, qo_dims sizes, qo_dims strides,
                          qo_tf_geometry *out_geometry, qo_error *error);
 
-// The rank of a convolution's input, filter and result.
-int64_t qo_tf_conv_rank(MlirOperation op);
+// The rank of what a convolution or a pool works on.
+int64_t qo_tf_image_rank(MlirOperation op);
 
 // A depthwise filter as that of a convolution with a group for each channel: [H, W, C, M] becomes
 // [H, W, 1, C * M]. The last size is QO_DYNAMIC if it is unknown or overflows.

@@ -27,6 +27,7 @@ typedef struct {
   qo_map functions; // From func.func ops.
   int64_t round, depth;
   bool has_changed;
+  bool is_trying; // The types at hand are guesses, which no function may learn from.
 } inference;
 
 //===--- Changing a type ----------------------------------------------------------------------===//
@@ -139,6 +140,7 @@ static qo_types visit_callee(inference *state, MlirOperation op, const char *nam
   MlirOperation func = qo_lookup(b, op, name);
   if (!qo_is(func, "func.func")) return QO_NO_TYPES;
   const function *facts = qo_map_get(&state->functions, func.ptr);
+  if (state->is_trying) return qo_function_results(b->arena, qo_func_type(func));
   if (facts && facts->references <= 1 && facts->round != state->round)
     visit_with_arguments(state, func, arguments, !qo_is(op, "tf.While"));
   else
@@ -177,13 +179,43 @@ static void visit_branches(inference *state, MlirOperation op) {
   for (int64_t i = 0; i < qo_result_count(op); ++i) refine(state, qo_result(op, i), common[i]);
 }
 
-// The values keep the shapes that they start with, unless the loop has `shape_invariant`.
+// Visits a copy of the loop whose values have the types of `starts`, as far as those are not null.
+// Makes null each one whose type the body does not give back, and says whether all held.
+static bool try_invariants(qo_builder *b, MlirOperation loop, MlirValue *starts) {
+  inference trial = {.b = b, .is_trying = true};
+  qo_insert_before(b, loop);
+  MlirOperation copy = qo_clone(b, loop, NULL);
+  qo_types next = visit_part(&trial, copy, 1, (qo_values){starts, qo_operand_count(loop)});
+  bool all_hold = true;
+  for (int64_t i = 0; i < next.count; ++i) {
+    if (QO_IS_NULL(starts[i]) || QO_SAME(qo_tf_refine(next.at[i], qo_type(starts[i])), next.at[i]))
+      continue;
+    starts[i] = (MlirValue){0};
+    all_hold = false;
+  }
+  qo_erase(b, copy);
+  return all_hold;
+}
+
+// The operands of a loop whose shapes last through it, and null for the others. All do, unless it
+// has `shape_invariant`.
+static qo_values lasting_values(inference *state, MlirOperation loop) {
+  qo_values operands = qo_operands(state->b->arena, loop);
+  if (!qo_has_attr(loop, "shape_invariant")) return operands;
+  if (state->is_trying || !qo_is(loop, "tf.WhileRegion") ||
+      qo_operand_count(qo_last_op(qo_block(loop, 0))) > 1)
+    return QO_NO_VALUES;
+  MlirValue *starts = QO_NEW(state->b->arena, MlirValue, operands.count);
+  for (int64_t i = 0; i < operands.count; ++i) starts[i] = operands.at[i];
+  while (!try_invariants(state->b, loop, starts)) continue;
+  return (qo_values){starts, operands.count};
+}
+
 static void visit_loop(inference *state, MlirOperation loop) {
-  qo_arena *arena = state->b->arena;
-  qo_values values = qo_has_attr(loop, "shape_invariant") ? QO_NO_VALUES : qo_operands(arena, loop);
+  qo_values values = lasting_values(state, loop);
   visit_part(state, loop, 0, values);
   visit_part(state, loop, 1, values);
-  refine_all(state, qo_results(arena, loop), values);
+  refine_all(state, qo_results(state->b->arena, loop), values);
 }
 
 //===--- All ops ------------------------------------------------------------------------------===//

@@ -14,7 +14,7 @@ static const char *const without_effect[] = {
     // Where and how fast an op runs.
     "autotuner_thresh", "config", "config_proto", "executor_type", "indices_are_sorted",
     "is_stateless", "parallel_iterations", "precision_config", "sharding", "use_cudnn_on_gpu",
-    "grad_a", "grad_b", "grad_x", "grad_y", "sparse_gradient",
+    "grad_a", "grad_b", "grad_x", "grad_y", "sparse_gradient", "a_is_sparse", "b_is_sparse",
     // Messages, and notes for other tools.
     "arg_attrs", "res_attrs", "message", "summarize",
     // They permit more than is done: results are always sorted and zeroed, and indices checked.
@@ -30,12 +30,13 @@ static const char *const tested_elsewhere[] = {
 static bool is_set_in(qo_arena *arena, const char *text, const qo_op_def *row,
                       const qo_inherent_def *attr) {
   const char *op = qo_arena_printf(arena, "\"%s\"(", row->name);
-  const char *key = qo_arena_printf(arena, "%s = ", attr->name);
+  const char *key = qo_arena_printf(arena, "%s =", attr->name);
   for (const char *start = text; (start = strstr(start, op)); ++start) {
-    const char *found = strstr(start, key), *end = strstr(start, ") -> ");
-    if (found && end && found < end &&
-        !(attr->default_value && qo_str_starts_with(found + strlen(key), attr->default_value)))
-      return true;
+    const char *found = strstr(start, key), *end = strstr(start, ") ->");
+    if (!found || !end || found > end) continue;
+    const char *value = found + strlen(key);
+    value += strspn(value, " \n");
+    if (!attr->default_value || !qo_str_starts_with(value, attr->default_value)) return true;
   }
   return false;
 }

@@ -1,11 +1,11 @@
 // -tf-stablehlo: applies the rules, and reports the ops that stay.
 #include "passes/convert/tf_to_stablehlo/rules.h"
 
+#include "dialects/tf/attributes.h"
 #include "dialects/tf/fake_quant.h"
 #include "passes/convert/tf_to_stablehlo/specialize.h"
 #include "passes/tf/shape_inference.h"
 #include "quant-opt/eval.h"
-#include "dialects/tf/attributes.h"
 
 #include <inttypes.h>
 
@@ -87,7 +87,8 @@ static const char *check_inference(qo_builder *b, MlirOperation op) {
   MlirType *types = QO_NEW(b->arena, MlirType, count);
   for (int64_t i = 0; i < count; ++i) types[i] = qo_result_type(op, i);
   qo_error error;
-  if (!qo_tf_check_attributes(op, &error) || (qo_row(op)->infer && !qo_row(op)->infer(op, types, &error)))
+  if (!qo_tf_check_attributes(op, &error) ||
+      (qo_row(op)->infer && !qo_row(op)->infer(op, types, &error)))
     return qo_arena_printf(b->arena, "it is malformed: %s", error.message);
   for (int64_t i = 0; i < count; ++i)
     if (!qo_is_unused(qo_result(op, i)) && !qo_shapes_compatible(types[i], qo_result_type(op, i)))
@@ -250,8 +251,9 @@ const qo_pass_def qo_tf_to_stablehlo_pass = {
         "Each op that stays gets a warning with the reason, unless an option skips it. Tensors "
         "need a rank, and axes, paddings and windows must be constants. A dynamic batch size is "
         "fine for arithmetic, layers, reductions and reshapes; the batch axes of a product are "
-        "then taken not to broadcast. An index out of range or a division by zero no longer fails, "
-        "but does what StableHLO does, and `CheckNumerics` no longer checks.",
+        "then taken not to broadcast. An index out of range, a division by zero or a negative "
+        "integer power no longer fails, but does what StableHLO does, and `CheckNumerics` no "
+        "longer checks.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS({"fold-constants", QO_OPTION_BOOL, "true",

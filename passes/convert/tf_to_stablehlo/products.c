@@ -160,7 +160,6 @@ const qo_rule qo_product_rules[] = {
     {"tf.DepthwiseConv2dNative", convolution},
     {"tf.Conv2DBackpropInput", transposed_convolution},
     {"tf.Conv3DBackpropInputV2", transposed_convolution},
-    {"tf.Conv3DBackpropInputV2", transposed_convolution},
     {"tf.XlaConvV2", xla_convolution,
      .constants = QO_AT(2) | QO_AT(3) | QO_AT(4) | QO_AT(5) | QO_AT(6)},
     {"tf.XlaDotV2", xla_dot},

@@ -186,5 +186,38 @@ func.func @main() {
   %rows = "tf.ResourceGather"(%v, %c44) {batch_dims = 1} :
       (tensor<!tf_type.resource<tensor<2x3xf32>>>, tensor<2x1xi32>) -> tensor<2x1xf32>
   check.expect_eq_const %rows, dense<[[-1.0], [-1.0]]> : tensor<2x1xf32>
+
+  // Gradients.
+  %c45 = arith.constant dense<[2, 2, 3]> : tensor<3xi32>
+  %c46 = arith.constant dense<[0, 2]> : tensor<2xi32>
+  %c47 = arith.constant dense<[1, 1]> : tensor<2xi32>
+  %c48 = arith.constant dense<[[[-1.0, -4.0], [2.0, 0.0]], [[3.0, 0.0], [-1.0, -4.0]]]> :
+      tensor<2x2x2xf32>
+  %38 = "tf.StridedSliceGrad"(%c45, %c46, %c46, %c47, %c48) {begin_mask = 2, ellipsis_mask = 1} :
+      (tensor<3xi32>, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>, tensor<2x2x2xf32>) ->
+      tensor<2x2x3xf32>
+  check.expect_eq_const %38, dense<[[[-1.0, -4.0, 0.0], [2.0, 0.0, 0.0]], [[3.0, 0.0, 0.0], [-1.0,
+      -4.0, 0.0]]]> : tensor<2x2x3xf32>
+  %c49 = arith.constant dense<[[[[6.0, 3.0, 2.0], [0.0, 5.0, 4.0]], [[11.0, 10.0, 7.0], [9.0, 8.0,
+      1.0]]]]> : tensor<1x2x2x3xf32>
+  %c50 = arith.constant dense<[[[[6.0, 5.0]], [[11.0, 10.0]]]]> : tensor<1x2x1x2xf32>
+  %c51 = arith.constant dense<[[[[2.0, -4.0]], [[-3.0, 0.0]]]]> : tensor<1x2x1x2xf32>
+  %39 = "tf.MaxPoolGrad"(%c49, %c50, %c51) {ksize = [1, 1, 2, 2], strides = [1, 1, 1, 1], padding =
+      "VALID", data_format = "NCHW"} : (tensor<1x2x2x3xf32>, tensor<1x2x1x2xf32>,
+      tensor<1x2x1x2xf32>) -> tensor<1x2x2x3xf32>
+  check.expect_eq_const %39, dense<[[[[2.0, 0.0, 0.0], [0.0, -4.0, 0.0]], [[-3.0, 0.0, 0.0], [0.0,
+      0.0, 0.0]]]]> : tensor<1x2x2x3xf32>
+  %c52 = arith.constant dense<[1, 2, 2, 3]> : tensor<4xi32>
+  %40 = "tf.AvgPoolGrad"(%c52, %c51) {ksize = [1, 1, 2, 2], strides = [1, 1, 1, 1], padding =
+      "VALID", data_format = "NCHW"} : (tensor<4xi32>, tensor<1x2x1x2xf32>) -> tensor<1x2x2x3xf32>
+  check.expect_almost_eq_const %40, dense<[[[[0.5, -0.5, -1.0], [0.5, -0.5, -1.0]], [[-0.75, -0.75,
+      0.0], [-0.75, -0.75, 0.0]]]]> : tensor<1x2x2x3xf32>
+  %c53 = arith.constant dense<[2, 2, 2, 1]> : tensor<4xi32>
+  %c54 = arith.constant dense<[[[[3.0, -4.0], [2.0, 2.0]]]]> : tensor<1x1x2x2xf32>
+  %41 = "tf.Conv2DBackpropFilter"(%c49, %c53, %c54) {strides = [1, 1, 1, 1], padding = "EXPLICIT",
+      explicit_paddings = [0, 0, 0, 0, 1, 0, 0, 0], data_format = "NCHW"} : (tensor<1x2x2x3xf32>,
+      tensor<4xi32>, tensor<1x1x2x2xf32>) -> tensor<2x2x2x1xf32>
+  check.expect_eq_const %41, dense<[[[[18.0], [42.0]], [[10.0], [34.0]]], [[[16.0], [27.0]],
+      [[19.0], [20.0]]]]> : tensor<2x2x2x1xf32>
   return
 }
