@@ -63,7 +63,7 @@ static const char *options_text(pipeline *p) {
 //===--- Stages -------------------------------------------------------------------------------===//
 
 static void add_inlining(pipeline *p) {
-  add(p, "quant-inline,tf-shape-inference{require-versions=false}");
+  add(p, "quant-inline,quant-sink-constants,tf-shape-inference{require-versions=false}");
 }
 
 // Before any pass has changed the model.
