@@ -1,6 +1,7 @@
 // The op set UNIFORM_QUANTIZED: integer tensors whose scales and zero points are operands.
 #include "dialects/common/attrs.h"
 #include "dialects/common/hooks.h"
+#include "dialects/stablehlo/attrs.h"
 #include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
@@ -157,8 +158,10 @@ static qo_tensor *product_ratios(qo_eval *e, MlirOperation op, int64_t feature_a
 static bool return_product(qo_eval *e, MlirOperation op, const qo_convolution *convolution) {
   qo_workspace *ws = e->ws;
   qo_tensor *lhs = qo_input(e, 0);
-  int64_t rank = lhs->shape.count,
-          feature_axis = convolution ? convolution->output_layout.at[rank - 1] : 1;
+  int64_t rank = lhs->shape.count;
+  qo_hlo_conv_dims axes = {.output_feature = 1};
+  if (convolution) axes = qo_hlo_conv_dims_from(convolution, rank);
+  int64_t feature_axis = axes.output_feature;
   bool is_hybrid = qo_dtype_is_float(lhs->dtype);
   int64_t weight_axis = qo_attr_int(op, "rhs_quantization_axis");
   if ((!is_hybrid && qo_attr_int(op, "lhs_quantization_axis") != -1) ||
@@ -166,9 +169,7 @@ static bool return_product(qo_eval *e, MlirOperation op, const qo_convolution *c
        weight_axis != (convolution ? convolution->filter_layout.at[rank - 1] : 1)))
     return qo_eval_error(e, "only the output features of its weights can have scales of their own");
   qo_tf_affine from =
-      is_hybrid
-          ? qo_tf_affine_of_samples(ws, lhs, convolution ? convolution->input_layout.at[0] : 0)
-          : parameters(e, op, "lhs_", 0);
+      is_hybrid ? qo_tf_affine_of_samples(ws, lhs, axes.input_batch) : parameters(e, op, "lhs_", 0);
   if (is_hybrid) lhs = qo_tf_affine_quantize(ws, lhs, from, QO_I8);
   lhs = qo_tf_affine_center(ws, lhs, from);
 
@@ -178,7 +179,7 @@ static bool return_product(qo_eval *e, MlirOperation op, const qo_convolution *c
                                 : qo_matmul(ws, lhs, rhs, false, false, QO_I32);
   if (is_hybrid) {
     qo_tensor *lhs_scales = qo_along_axis(ws, qo_reshape(ws, from.scales, QO_DIMS(QO_DYNAMIC)),
-                                          convolution ? convolution->output_layout.at[0] : 0, rank);
+                                          axes.output_batch, rank);
     sums = qo_multiply(ws, qo_convert(ws, sums, QO_F32), lhs_scales);
     return qo_return(e, qo_multiply(ws, sums, weight_scales(e, op, feature_axis)));
   }
@@ -216,10 +217,11 @@ static bool plan_convolution(MlirOperation op, qo_dims input, qo_dims filter,
     return false;
   if (!qo_attr_is(op, "padding", "SAME")) return true;
 
+  qo_hlo_conv_dims axes = qo_hlo_conv_dims_from(out_plan, input.count);
   for (int64_t i = 0; i < count; ++i) {
-    int64_t size = input.at[out_plan->input_layout.at[i + 1]];
+    int64_t size = input.at[axes.input_spatial.at[i]];
     if (size > 0) size = (size - 1) * window->input_dilations.at[i] + 1;
-    qo_tf_same_padding(size, filter.at[out_plan->filter_layout.at[i]], window->strides.at[i],
+    qo_tf_same_padding(size, filter.at[axes.kernel_spatial.at[i]], window->strides.at[i],
                        window->window_dilations.at[i], &window->low.at[i], &window->high.at[i]);
   }
   return qo_tf_convolved_shape(input, filter, out_plan, out_shape, error);
