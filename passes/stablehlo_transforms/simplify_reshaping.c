@@ -35,7 +35,7 @@ static bool broadcast_without_repeats(qo_builder *b, MlirOperation op) {
 }
 
 // broadcast(broadcast(x)) -> broadcast(x), in both forms
-static bool merge_broadcasts(qo_builder *b, MlirOperation op) {
+static bool broadcast_of_broadcast(qo_builder *b, MlirOperation op) {
   MlirOperation inner = qo_match(qo_operand(op, 0), qo_name(op));
   if (QO_IS_NULL(inner)) return false;
   qo_dims axes = qo_dims_pick(broadcast_axes(op), broadcast_axes(inner));
@@ -53,7 +53,7 @@ static bool drop_idle_reshape(qo_builder *b, MlirOperation op) {
 }
 
 // reshape(reshape(x)) -> reshape(x), in both forms, and past a convert that only changes the shape
-static bool merge_reshapes(qo_builder *b, MlirOperation op) {
+static bool reshape_of_reshape(qo_builder *b, MlirOperation op) {
   MlirOperation inner = qo_def(qo_operand(op, 0));
   bool is_cast =
       qo_is(inner, "stablehlo.convert") && QO_SAME(qo_element_type(qo_operand_type(inner, 0)),
@@ -64,7 +64,7 @@ static bool merge_reshapes(qo_builder *b, MlirOperation op) {
 }
 
 // transpose(transpose(x)) -> transpose(x)
-static bool merge_transposes(qo_builder *b, MlirOperation op) {
+static bool transpose_of_transpose(qo_builder *b, MlirOperation op) {
   MlirOperation inner = qo_match(qo_operand(op, 0), "stablehlo.transpose");
   if (QO_IS_NULL(inner)) return false;
   qo_dims order = qo_dims_pick(qo_attr_dims(inner, "permutation"), qo_attr_dims(op, "permutation"));
@@ -175,12 +175,12 @@ static bool dynamic_iota_along_one_axis(qo_builder *b, MlirOperation op) {
 }
 
 const qo_pattern *const qo_reshaping_simplifications[] = {
-    QO_PATTERN(merge_broadcasts, "stablehlo.broadcast_in_dim",
+    QO_PATTERN(broadcast_of_broadcast, "stablehlo.broadcast_in_dim",
                "stablehlo.dynamic_broadcast_in_dim"),
     QO_PATTERN(broadcast_without_repeats, "stablehlo.broadcast_in_dim"),
     QO_PATTERN(drop_idle_reshape, "stablehlo.reshape"),
-    QO_PATTERN(merge_reshapes, "stablehlo.reshape", "stablehlo.dynamic_reshape"),
-    QO_PATTERN(merge_transposes, "stablehlo.transpose"),
+    QO_PATTERN(reshape_of_reshape, "stablehlo.reshape", "stablehlo.dynamic_reshape"),
+    QO_PATTERN(transpose_of_transpose, "stablehlo.transpose"),
     QO_PATTERN(transpose_in_same_order, "stablehlo.transpose"),
     QO_PATTERN(drop_idle_reverse, "stablehlo.reverse"),
     QO_PATTERN(iota_along_one_axis, "stablehlo.iota"),
