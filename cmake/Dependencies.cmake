@@ -31,6 +31,7 @@ endfunction()
 qo_link_archive(libprotobuf-c)
 qo_link_archive(libpcre2-8)
 qo_link_archive(jansson)
+qo_link_archive(flatbuffers)
 
 # ISA-L comes without an archive. Only a tool that reads dumps keeps it under --as-needed; the dump
 # writer, which every tool holds, loads it on first use.
