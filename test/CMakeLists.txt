@@ -27,9 +27,11 @@ add_library(planted MODULE numerics/planted.c)
 target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(planted SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
 
-add_library(misspelt MODULE plugins/misspelt.c)
-target_include_directories(misspelt PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(misspelt SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
+foreach(plugin IN ITEMS misspelt numbers)
+  add_library(${plugin} MODULE plugins/${plugin}.c)
+  target_include_directories(${plugin} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(${plugin} SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
+endforeach()
 
 add_subdirectory(fuzz)
 

@@ -10,11 +10,11 @@
 extern "C" {
 #endif
 
-// Registers quant-opt's dialects, passes and flags. Call it once, before anything else.
+// Registers quant-opt's dialects, formats, passes and flags. Call it once, before anything else.
 void qo_register_everything(void);
 
-// What a plugin defines, for --load-pass-plugin. It calls qo_register_pass, qo_register_dialect and
-// qo_register_flags.
+// What a plugin defines, for --load-pass-plugin. It calls qo_register_pass, qo_register_dialect,
+// qo_register_format and qo_register_flags.
 void qo_plugin_register(void);
 
 // quant-opt's command line, with all that is registered. Returns the exit status. This is a tool's

@@ -154,7 +154,7 @@ void qo_bridge_register_command_line(void);
 typedef struct {
   const char *input, *output; // Borrowed until the process ends.
   bool needs_input;           // Not for --show-dialects or --list-passes.
-  bool emits_bytecode;
+  bool emits_bytecode, splits_input;
   bool reads_comments; // With -split-input-file or -verify-diagnostics.
 } qo_command_line;
 // Exits on --help, --version and on a flag that it does not know.
@@ -174,6 +174,9 @@ typedef struct {
   // Runs between parsing a chunk and its passes. When it gives false, the run fails without a word.
   bool (*before_passes)(void *data, MlirContext context, qo_pass_watch **out_watch);
   void (*after_chunk)(void *data, bool is_written);
+  const char *last_passes; // After those of the command line. May be NULL.
+  // If set, it gets the result, and MLIR writes nothing.
+  bool (*write)(void *data, MlirOperation op);
   void *data;
   int descriptor;  // Of the output.
   int write_errno; // Set if writing to it failed.

@@ -5,6 +5,7 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
@@ -62,6 +63,21 @@ struct WriteChosenBytecode final : PassWrapper<WriteChosenBytecode, OperationPas
   Output &output;
 };
 
+struct HandOver final : PassWrapper<HandOver, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(HandOver)
+  explicit HandOver(const qo_opt_run &job) : job(job) {}
+  StringRef getName() const final { return "emit"; }
+  void runOnOperation() final {
+    Operation *op = getOperation();
+    if (!job.write(job.data, wrap(op))) return signalPassFailure();
+    // MlirOptMain still prints what is left.
+    for (Region &region : op->getRegions())
+      for (Block &block : region) block.clear();
+    markAllAnalysesPreserved();
+  }
+  const qo_opt_run &job;
+};
+
 // Borrowed bytes, under a name that can change.
 struct Input final : llvm::MemoryBuffer {
   Input(MlirStringRef bytes, StringRef name) : name(name) {
@@ -104,8 +120,11 @@ qo_command_line qo_bridge_parse_command_line(int argc, char **argv) {
   static const std::pair<std::string, std::string> paths =
       parseCLIOptions(argc, argv, "Runs quantization passes on TensorFlow and StableHLO modules\n");
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
-  return {paths.first.c_str(), paths.second.c_str(),
-          !config.shouldShowDialects() && !config.shouldListPasses(), config.shouldEmitBytecode(),
+  return {paths.first.c_str(),
+          paths.second.c_str(),
+          !config.shouldShowDialects() && !config.shouldListPasses(),
+          config.shouldEmitBytecode(),
+          !config.inputSplitMarker().empty(),
           config.shouldVerifyDiagnostics() || !config.inputSplitMarker().empty()};
 }
 
@@ -138,10 +157,14 @@ bool qo_bridge_run_opt(qo_opt_run *run) {
     if (run->quotes_the_file) name = "";
     watchPasses(passes, watch);
     if (failed(flags.setupPassPipeline(passes))) return failure();
+    if (run->last_passes && failed(parsePassPipeline(run->last_passes, passes))) return failure();
+    if (run->write) passes.addPass(std::make_unique<HandOver>(*run));
     if (flags.shouldEmitBytecode()) passes.addPass(std::make_unique<WriteChosenBytecode>(bytecode));
     return success();
   });
-  raw_ostream &out = flags.shouldEmitBytecode() ? static_cast<raw_ostream &>(bytecode) : file;
+  bytecode.isMuted = run->write != nullptr;
+  raw_ostream &out =
+      flags.shouldEmitBytecode() || run->write ? static_cast<raw_ostream &>(bytecode) : file;
   setModuleOutput(&out);
   LogicalResult result = MlirOptMain(out, std::move(input), dialects, config);
   setModuleOutput(nullptr);

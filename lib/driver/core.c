@@ -7,6 +7,7 @@
 #include "lib/ir/limits.h"
 #include "lib/ir/pattern_names.h"
 #include "lib/ir/registry.h"
+#include "lib/reader/formats.h"
 #include "lib/reader/hex_constants.h"
 
 #include "mlir-c/Dialect/Arith.h"
@@ -29,6 +30,7 @@ void qo_register_core(void) {
   for (int64_t i = 0; i < QO_COUNT(dialects); ++i) qo_bridge_register_builtin_dialect(dialects[i]);
   qo_register_dialect(&qo_hex_constants_dialect);
   mlirRegisterTransformsPasses();
+  qo_register_flags(qo_emit_flags);
   qo_register_flags(qo_limit_flags);
   qo_register_flags(qo_pattern_flags);
   qo_register_flags(qo_explain_flags);

@@ -6,14 +6,15 @@
 #include "lib/driver/exhaustion.h"
 #include "lib/driver/instrumentation.h"
 #include "lib/driver/opt_files.h"
-#include "lib/driver/pass_reference.h"
 #include "lib/driver/plugin.h"
+#include "lib/driver/reference.h"
 #include "lib/ir/context.h"
 #include "lib/ir/files.h"
 #include "lib/ir/option_syntax.h"
 #include "lib/ir/options.h"
 #include "lib/ir/pattern_names.h"
 #include "lib/ir/registry.h"
+#include "lib/reader/formats.h"
 #include "lib/reader/source.h"
 #include "lib/support/file.h"
 #include "lib/support/tool.h"
@@ -23,6 +24,7 @@
 
 static const qo_option_def flags[] = {
     {"pass-reference", QO_OPTION_BOOL, .help = "Describe quant-opt's passes in Markdown, and exit"},
+    {"format-reference", QO_OPTION_BOOL, .help = "Describe the model formats likewise, and exit"},
     {0},
 };
 
@@ -78,18 +80,56 @@ typedef struct {
   qo_command_line command;
   qo_source source;
   bool has_cut_constants;
+  const qo_format_def *emitted; // NULL for MLIR.
+  qo_output *output;            // NULL for a folder.
 } job;
 
 static bool before_passes(void *data, MlirContext context, qo_pass_watch **out_watch) {
   job *j = data;
   if (j->has_cut_constants && !qo_hex_constants_end(&j->source.constants)) return false;
   qo_load_demanded_dialects(context);
+  if (j->emitted) qo_format_load_dialects(context, j->emitted);
   return qo_instrument(context, out_watch);
 }
 
 static void after_chunk(void *data, bool is_written) {
   const job *j = data;
   qo_release_reports(j->source.context, is_written && !j->command.emits_bytecode ? stdout : stderr);
+}
+
+static bool write_model(void *data, MlirOperation module) {
+  const job *j = data;
+  if (!qo_is(module, "builtin.module")) return qo_op_error(module, "is no module, as --emit needs");
+  return qo_format_write(j->emitted, module, j->output ? qo_output_stream(j->output) : NULL,
+                         j->command.output);
+}
+
+static void write_piece(MlirStringRef piece, void *stream) {
+  fwrite(piece.data, 1, piece.length, stream);
+}
+
+// MlirOptMain takes only bytes. The model is read in a context of its own, which takes its copy of
+// the weights with it.
+static bool convert_to_bytecode(qo_source *source) {
+  MlirContext context = qo_context_create();
+  qo_distrust_bytecode(context);
+  qo_context_set_files(context, qo_context_files(source->context));
+  MlirModule module = qo_bridge_visit_flags(context, qo_set_flag)
+                          ? qo_source_module(context, source)
+                          : (MlirModule){0};
+  qo_file_release(&source->file);
+  bool ok = !QO_IS_NULL(module);
+  if (ok) {
+    FILE *stream = open_memstream(&source->file.bytes, &source->file.size);
+    if (stream) mlirOperationWriteBytecode(mlirModuleGetOperation(module), write_piece, stream);
+    ok = stream && !ferror(stream);
+    if (stream && fclose(stream) != 0) ok = false;
+    if (!ok) fputs("error: out of memory\n", stderr);
+    mlirModuleDestroy(module);
+  }
+  mlirContextDestroy(context);
+  source->bytes = (MlirStringRef){source->file.bytes, source->file.size};
+  return ok;
 }
 
 static bool run_on_source(job *j, qo_opt_run *run) {
@@ -108,21 +148,38 @@ static bool run_on_source(job *j, qo_opt_run *run) {
   return qo_bridge_run_opt(run);
 }
 
+static bool open_output(job *j, qo_error *error) {
+  const qo_format_def *format = j->emitted;
+  if (format && (j->command.emits_bytecode || j->command.splits_input))
+    return qo_fail(error, "--emit=%s does not go with %s", format->name,
+                   j->command.emits_bytecode ? "-emit-bytecode" : "-split-input-file");
+  bool is_stdout = qo_str_eq(j->command.output, "-");
+  if (format && format->write_folder)
+    return !is_stdout || qo_fail(error, "%s is a folder; name it with -o", format->title);
+  if (format && is_stdout && isatty(STDOUT_FILENO))
+    return qo_fail(error, "will not write %s to the terminal; name a file with -o", format->title);
+  j->output =
+      qo_output_open(qo_context_files(j->source.context), j->command.output, QO_MODULE_ROLE, error);
+  return j->output;
+}
+
 static bool transform(job *j) {
   qo_error error;
   qo_run_files *files = qo_context_files(j->source.context);
-  qo_output *output = qo_output_open(files, j->command.output, QO_MODULE_ROLE, &error);
-  if (!output) return print_error(&error);
+  if (!open_output(j, &error)) return print_error(&error);
+  if (j->source.format && !convert_to_bytecode(&j->source)) return false;
   qo_hold_reports(j->source.context);
   qo_opt_run run = {.bytes = j->source.bytes,
                     .name = j->source.name,
                     .settings = j->source.context,
                     .before_passes = before_passes,
                     .after_chunk = after_chunk,
+                    .last_passes = j->emitted ? j->emitted->passes_before_writing : NULL,
+                    .write = j->emitted ? write_model : NULL,
                     .data = j,
-                    .descriptor = fileno(qo_output_stream(output))};
+                    .descriptor = j->output ? fileno(qo_output_stream(j->output)) : STDOUT_FILENO};
   if (run_on_source(j, &run) && !qo_mistake_count(j->source.context) && !run.write_errno)
-    return (qo_output_close(output, &error) && qo_flush_stdout(&error) &&
+    return ((!j->output || qo_output_close(j->output, &error)) && qo_flush_stdout(&error) &&
             qo_run_files_commit(files, &error)) ||
            print_error(&error);
   if (run.write_errno)
@@ -134,6 +191,10 @@ static bool run(MlirContext context, qo_command_line command, int argc, char **a
   if (!qo_bridge_visit_flags(context, qo_set_flag)) return false;
   if (qo_option_bool(qo_flags(context), "pass-reference")) {
     qo_print_pass_reference(stdout);
+    return true;
+  }
+  if (qo_option_bool(qo_flags(context), "format-reference")) {
+    qo_print_format_reference(stdout);
     return true;
   }
   if (qo_option_bool(qo_flags(context), "list-patterns")) {
@@ -148,7 +209,9 @@ static bool run(MlirContext context, qo_command_line command, int argc, char **a
     fputs("(reading the module from the terminal; end it with ctrl-d)\n", stderr);
 
   qo_distrust_bytecode(context);
-  job j = {command, {.context = context, .name = "", .bytes = qo_ref("")}};
+  job j = {command,
+           {.context = context, .name = "", .bytes = qo_ref("")},
+           .emitted = qo_emitted_format(context)};
   bool ok =
       (!command.needs_input || qo_source_read(context, command.input, &j.source)) && transform(&j);
   qo_source_release(&j.source);

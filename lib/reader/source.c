@@ -5,6 +5,7 @@
 #include "lib/ir/limits.h"
 #include "lib/ir/registry.h"
 #include "lib/reader/aliases.h"
+#include "lib/reader/formats.h"
 #include "quant-opt/bytecode.h"
 #include "quant-opt/op.h"
 #include "quant-opt/reader.h"
@@ -13,16 +14,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Line 0 stands for the whole file. The mark keeps the line from being quoted, as it is no text or
-// has no end.
+// The line is not quoted, as it is no text or has no end.
 static bool fail_on_line(const qo_source *source, int64_t line, int64_t column,
                          const char *message) {
   if (source->refusal) return qo_fail(source->refusal, "%s", message);
-  MlirLocation loc = mlirLocationFileLineColGet(source->context, qo_ref(source->name),
-                                                (unsigned)line, (unsigned)column);
-  return qo_error_at(
-      mlirLocationFusedGet(source->context, 1, &loc, mlirUnitAttrGet(source->context)), "%s",
-      message);
+  return qo_error_at(qo_file_loc(source->context, source->name, line, column), "%s", message);
 }
 
 static bool fail_at(const qo_source *source, const char *position, const char *message) {
@@ -119,13 +115,33 @@ static bool prepare(qo_source *source) {
   return is_within_limits;
 }
 
+static qo_model_file as_model_file(const qo_source *source) {
+  return (qo_model_file){.name = source->name,
+                         .path = source->path,
+                         .is_folder = source->path && qo_is_folder(source->path),
+                         .bytes = source->bytes};
+}
+
+static bool prepare_any_format(qo_source *source) {
+  qo_model_file file = as_model_file(source);
+  qo_error error;
+  if (!is_bytecode(source) && !qo_format_detect(&file, &source->format, &error))
+    return fail_on_line(source, 0, 0, error.message);
+  return source->format || prepare(source);
+}
+
 bool qo_source_read(MlirContext context, const char *path, qo_source *out_source) {
-  *out_source = (qo_source){.context = context, .name = qo_str_eq(path, "-") ? "<stdin>" : path};
+  bool is_stdin = qo_str_eq(path, "-");
+  *out_source = (qo_source){.context = context,
+                            .name = is_stdin ? "<stdin>" : path,
+                            .path = is_stdin ? NULL : path,
+                            .bytes = qo_ref("")};
+  if (qo_is_folder(path)) return prepare_any_format(out_source);
   qo_error error;
   if (!qo_file_map(path, &out_source->file, &error))
     return qo_error_at(mlirLocationUnknownGet(context), "%s", error.message);
   out_source->bytes = (MlirStringRef){out_source->file.bytes, out_source->file.size};
-  return prepare(out_source);
+  return prepare_any_format(out_source);
 }
 
 void qo_source_release(qo_source *source) {
@@ -144,37 +160,49 @@ static MlirModule parse_prepared(MlirContext context, qo_source *source) {
   return qo_bridge_parse_module(context, source->bytes, source->name);
 }
 
-static MlirModule parse(qo_source *source, bool is_prepared) {
-  MlirModule module = is_prepared ? parse_prepared(source->context, source) : (MlirModule){0};
+MlirModule qo_source_module(MlirContext context, qo_source *source) {
+  qo_model_file file = as_model_file(source);
+  if (source->format) return qo_format_read(context, source->format, &file);
+  MlirModule module = parse_prepared(context, source);
   qo_error error;
-  if (!QO_IS_NULL(module) && is_bytecode(source) &&
-      !qo_check_nesting(module, qo_limit(source->context, QO_MAX_NESTING), &error)) {
-    fail_on_line(source, 0, 0, error.message);
-    mlirModuleDestroy(module);
-    module = (MlirModule){0};
-  }
+  if (QO_IS_NULL(module) || !is_bytecode(source) ||
+      qo_check_nesting(module, qo_limit(context, QO_MAX_NESTING), &error))
+    return module;
+  fail_on_line(source, 0, 0, error.message);
+  mlirModuleDestroy(module);
+  return (MlirModule){0};
+}
+
+static MlirModule consume(qo_source *source, bool is_prepared) {
+  MlirModule module = is_prepared ? qo_source_module(source->context, source) : (MlirModule){0};
   qo_source_release(source);
   return module;
 }
 
 MlirModule qo_module_read(MlirContext context, const char *path) {
   qo_source source;
-  return parse(&source, qo_source_read(context, path, &source));
+  return consume(&source, qo_source_read(context, path, &source));
+}
+
+// The copy is aligned, as bytecode must be, and followed by the NUL that the lexer needs.
+static qo_source copy_of(MlirContext context, MlirStringRef bytes, const char *name) {
+  char *copy = qo_alloc(1, bytes.length + 1);
+  if (bytes.length) memcpy(copy, bytes.data, bytes.length);
+  return (qo_source){.context = context,
+                     .name = name,
+                     .bytes = {copy, bytes.length},
+                     .file = {copy, bytes.length}};
 }
 
 MlirModule qo_module_parse(MlirContext context, MlirStringRef bytes, const char *name) {
-  return qo_module_parse_with(NULL, context, bytes, name, NULL);
+  qo_source source = copy_of(context, bytes, name);
+  return consume(&source, prepare_any_format(&source));
 }
 
 MlirModule qo_module_parse_with(qo_sandbox *sandbox, MlirContext context, MlirStringRef bytes,
                                 const char *name, qo_error *refusal) {
-  // The copy is aligned, as bytecode must be, and followed by the NUL that the lexer needs.
-  qo_source source = {.context = context,
-                      .name = name,
-                      .file = {qo_alloc(1, bytes.length + 1), bytes.length},
-                      .sandbox = sandbox,
-                      .refusal = refusal};
-  if (bytes.length) memcpy(source.file.bytes, bytes.data, bytes.length);
-  source.bytes = (MlirStringRef){source.file.bytes, bytes.length};
-  return parse(&source, prepare(&source));
+  qo_source source = copy_of(context, bytes, name);
+  source.sandbox = sandbox;
+  source.refusal = refusal;
+  return consume(&source, prepare(&source));
 }

@@ -1,16 +1,18 @@
-// Input files, made fit for MLIR's parser.
+// Input files, made fit for MLIR's parser or handed to their format.
 #ifndef QO_LIB_READER_SOURCE_H
 #define QO_LIB_READER_SOURCE_H
 
 #include "lib/reader/hex_constants.h"
 #include "lib/reader/sandbox.h"
 
-#include "mlir-c/IR.h"
+#include "quant-opt/format.h"
 
 typedef struct {
   MlirContext context;
-  const char *name;    // For messages: the path, or "<stdin>".
-  MlirStringRef bytes; // What the parser should see. A NUL follows it.
+  const char *name;            // For messages: the path, or "<stdin>".
+  const char *path;            // NULL for standard input and for memory.
+  const qo_format_def *format; // NULL for MLIR.
+  MlirStringRef bytes;         // What the parser should see. A NUL follows it.
   qo_file_contents file;
   qo_hex_constants constants; // The large constants in `bytes`.
   qo_sandbox *sandbox;        // NULL for one of its own.
@@ -21,8 +23,11 @@ typedef struct {
 // after reporting an error. The caller releases *out_source, even after a failure.
 bool qo_source_read(MlirContext context, const char *path, qo_source *out_source);
 void qo_source_release(qo_source *source);
+// What a source that was read holds, made in `context`. The caller destroys the module; it is null
+// after an error.
+MlirModule qo_source_module(MlirContext context, qo_source *source);
 
-// qo_module_parse for one of many modules, which share `sandbox`. `refusal` is as above.
+// qo_module_parse for one of many modules of MLIR, which share `sandbox`. `refusal` is as above.
 MlirModule qo_module_parse_with(qo_sandbox *sandbox, MlirContext context, MlirStringRef bytes,
                                 const char *name, qo_error *refusal);
 

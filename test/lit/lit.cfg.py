@@ -16,10 +16,9 @@ config.substitutions.append(("%root", root))
 config.substitutions.append(("%npy", f"%python {config.test_source_root}/Inputs/npy.py"))
 config.substitutions.append(("%npz", f"%python {config.test_source_root}/Inputs/npz.py"))
 config.substitutions.append(("%python", f"'{sys.executable}'"))
-misspelt = os.path.join(config.build_dir, "test", "libmisspelt.so")
-config.substitutions.append(("%load_misspelt", f"--load-pass-plugin='{misspelt}'"))
-planted = os.path.join(config.build_dir, "test", "libplanted.so")
-config.substitutions.append(("%load_planted", f"--load-pass-plugin='{planted}'"))
+for plugin in ("misspelt", "numbers", "planted"):
+    library = os.path.join(config.build_dir, "test", f"lib{plugin}.so")
+    config.substitutions.append((f"%load_{plugin}", f"--load-pass-plugin='{library}'"))
 config.environment["PKG_CONFIG_PATH"] = config.build_dir
 config.environment["PATH"] = os.pathsep.join(
     [config.tools_dir, config.llvm_tools_dir, os.environ["PATH"]]

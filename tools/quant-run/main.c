@@ -2,6 +2,7 @@
 #include "dialects/stablehlo/platform.h"
 #include "dialects/vhlo/artifact.h"
 #include "lib/driver/exhaustion.h"
+#include "lib/driver/format_flags.h"
 #include "lib/driver/run_job.h"
 #include "lib/ir/limits.h"
 #include "lib/support/tool.h"
@@ -84,18 +85,19 @@ int main(int argc, char **argv) {
        .text = &limits[QO_MAX_ALIAS_BYTES]},
       {0},
   };
+  qo_register_everything();
+  qo_arena arena = {0};
   const qo_command command = {
       .name = "quant-run",
       .operands = "MODULE",
       .summary =
-          "Executes a TensorFlow or StableHLO module: text, bytecode, a VHLO artifact, or -\n"
-          "for standard input. Its dump, calibration and check ops take effect.",
+          "Executes a model: MLIR text or bytecode, a VHLO artifact, a model file, or - for\n"
+          "standard input. Its dump, calibration and check ops take effect.",
       .min_operands = 1,
       .max_operands = 1,
-      .flags = flags,
+      .flags = qo_with_format_flags(&arena, flags),
   };
 
-  qo_arena arena = {0};
   qo_words modules;
   int status;
   if (qo_command_parse(&arena, &command, argc, argv, &modules, &status)) {
@@ -103,11 +105,12 @@ int main(int argc, char **argv) {
     job.inputs.paths = inputs.at;
     job.inputs.path_count = inputs.count;
     job.inputs.seed = (uint64_t)seed;
-    qo_register_everything();
     MlirContext context = qo_context_create();
     qo_distrust_bytecode(context);
     qo_error error = {0};
-    status = set_limits(context, limits) && qo_job_run(context, &job, &error) ? 0
+    status = set_limits(context, limits) && qo_set_format_flags(context, command.flags) &&
+                     qo_job_run(context, &job, &error)
+                 ? 0
              : error.message[0] ? qo_command_fail(&command, &error)
                                 : 1;
     mlirContextDestroy(context);

@@ -15,7 +15,7 @@
 // RUN: not quant-opt %t.missing 2>&1 | FileCheck %s --check-prefix=MISSING
 // MISSING: error: cannot read '{{.*}}.missing': No such file
 // RUN: not quant-opt %S 2>&1 | FileCheck %s --check-prefix=FOLDER
-// FOLDER: error: cannot read '{{.*}}': Is a directory
+// FOLDER: error: this folder is no model
 
 // CHECK:      module {
 // CHECK-NEXT:   func.func @"gr\C3\B6\C3\9Fe"

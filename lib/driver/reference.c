@@ -1,7 +1,8 @@
-#include "lib/driver/pass_reference.h"
+#include "lib/driver/reference.h"
 
 #include "lib/ir/options.h"
 #include "lib/ir/registry.h"
+#include "lib/reader/formats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,10 +28,11 @@ static void print_facts(FILE *out, qo_arena *arena, const qo_pass_def *pass) {
   fputs("\n", out);
 }
 
-static void print_options(FILE *out, qo_arena *arena, const qo_option_def *option) {
+static void print_options(FILE *out, qo_arena *arena, const char *dashes,
+                          const qo_option_def *option) {
   if (option) fputs("\n", out);
   for (; option && option->name; ++option) {
-    fprintf(out, "- `%s=<%s>`: %s", option->name, qo_option_placeholder(arena, option),
+    fprintf(out, "- `%s%s=<%s>`: %s", dashes, option->name, qo_option_placeholder(arena, option),
             option->help);
     if (option->default_value && *option->default_value)
       fprintf(out, " (default: `%s`)", option->default_value);
@@ -56,7 +58,25 @@ void qo_print_pass_reference(FILE *out) {
     fprintf(out, "\n## `-%s`\n\n%s.\n\n", pass->name, pass->summary);
     if (pass->description) fprintf(out, "%s\n\n", pass->description);
     print_facts(out, &arena, pass);
-    print_options(out, &arena, pass->options);
+    print_options(out, &arena, "", pass->options);
+  }
+  qo_arena_clear(&arena);
+}
+
+void qo_print_format_reference(FILE *out) {
+  qo_arena arena = {0};
+  fputs("# Model formats\n\n"
+        "`quant-opt --format-reference` writes this page from the formats' own table rows.\n"
+        "[Model files](model-files.md) shows them at work.\n",
+        out);
+  const qo_format_def *format;
+  for (int64_t i = 0; (format = qo_registered_format(i)); ++i) {
+    fprintf(out, "\n## `%s`\n\n%s\n\n", format->name, format->description);
+    fputs(format->read ? "Every tool reads it." : "No tool reads it.", out);
+    if (format->write || format->write_folder) fprintf(out, " `--emit=%s` writes it", format->name);
+    if (format->passes_before_writing) fprintf(out, ", after `%s`", format->passes_before_writing);
+    fputs(format->write || format->write_folder ? ".\n" : "\n", out);
+    print_options(out, &arena, "--", format->flags);
   }
   qo_arena_clear(&arena);
 }
