@@ -34,7 +34,7 @@ static void give_floats(qo_builder *b, MlirOperation function, qo_activation act
 
 // `function`, or a copy of it if anything but one call could see its type change.
 static MlirOperation unshare(qo_builder *b, MlirOperation function) {
-  qo_references *references = b->state;
+  qo_references *references = QO_STATE(b, qo_references);
   if (qo_reference_count(references, function) == 1 && !qo_is_public(function)) return function;
   qo_reference_forget(references, function);
   return qo_func_clone(b, function, qo_symbol_name(function));
@@ -73,7 +73,7 @@ static const qo_pattern_set patterns[] = {
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_references references = qo_references_in(b, module);
-  b->state = &references;
+  QO_SET_STATE(b, qo_references, &references);
   return qo_apply_patterns(b, module, patterns, 0);
 }
 

@@ -46,10 +46,14 @@ static bool reaches_layer(qo_builder *b, MlirValue constant) {
   return false;
 }
 
+typedef struct {
+  const char *last_name;
+} dequantizers;
+
 // (stored) -> Cast(stored) * scale, after the function around `constant`.
 static const char *build_dequantizer(qo_builder *b, MlirOperation constant, double scale) {
   // TensorFlow tells them apart by trailing underscores.
-  const char **name = b->state;
+  const char **name = &QO_STATE(b, dequantizers)->last_name;
   while (!QO_IS_NULL(qo_lookup(b, constant, *name)))
     *name = qo_intern(b->context, qo_ref(qo_arena_printf(b->arena, "%s_", *name)));
 
@@ -93,8 +97,8 @@ static const qo_pattern_set patterns[] = {
     QO_PATTERNS(QO_PATTERN(quantize_constant_weights, "tf.Const")), NULL};
 
 static bool run(qo_builder *b, MlirOperation module) {
-  const char *name = QO_DEQUANTIZE_WEIGHTS_FUNCTION;
-  b->state = (void *)&name;
+  dequantizers made = {QO_DEQUANTIZE_WEIGHTS_FUNCTION};
+  QO_SET_STATE(b, dequantizers, &made);
   QO_FOR_EACH_OP(op, qo_block(module, 0)) {
     if (qo_is(op, "func.func") && !qo_apply_patterns(b, op, patterns, 0)) return false;
   }

@@ -21,14 +21,14 @@ static const char *interned(qo_builder *b, const char *text) {
 }
 
 static const qo_rule *rule_of(qo_builder *b, MlirOperation op) {
-  const legalizer *state = b->state;
+  const legalizer *state = QO_STATE(b, legalizer);
   return qo_row(op) ? qo_map_get(&state->rules, interned(b, qo_name(op))) : NULL;
 }
 
 const char *qo_rule_target(qo_builder *b, MlirOperation op) { return rule_of(b, op)->target; }
 
 static void note_reason(qo_builder *b, MlirOperation op, const char *format, va_list arguments) {
-  legalizer *state = b->state;
+  legalizer *state = QO_STATE(b, legalizer);
   char *reason = qo_arena_vprintf(state->arena, format, arguments);
   qo_map_set(state->arena, &state->reasons, op.ptr, reason);
   qo_decline(b, "%s", reason);
@@ -70,7 +70,7 @@ qo_dims qo_operand_axes(MlirOperation op, int64_t index, int64_t rank) {
 
 static const char *check_type(qo_builder *b, const qo_rule *rule, MlirType type) {
   MlirType element = qo_element_type(type);
-  const legalizer *state = b->state;
+  const legalizer *state = QO_STATE(b, legalizer);
   qo_dtype dtype;
   bool takes_complex = rule->takes_complex || qo_map_get(&state->takes_complex, rule);
   bool is_number = qo_is_float(type) || (qo_is_complex(type) && takes_complex) ||
@@ -230,7 +230,7 @@ static bool run(qo_builder *b, MlirOperation module) {
     qo_tf_infer_shapes(b, module);
   }
 
-  b->state = &state;
+  QO_SET_STATE(b, legalizer, &state);
   if (!qo_apply_patterns(b, module, QO_PATTERN_SETS(legalizing_patterns),
                          QO_TOP_DOWN | QO_NO_FOLDING))
     return false;
