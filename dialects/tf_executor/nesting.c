@@ -13,11 +13,20 @@ typedef struct {
   qo_graph_nesting *nesting;
   qo_map items;  // From nodes. A Merge that ends a choice has that choice.
   qo_map frames; // From interned names to loops.
+  QO_LIST(MlirOperation) waiting;
+  bool has_whole_loop; // The last Enter of a frame was placed since the waiting nodes were tried.
   qo_error *error;
 } search;
 
 static bool is_back_edge(MlirValue value) {
   return qo_is(qo_def(value), "tf_executor.NextIteration.Source");
+}
+
+static bool feeds_only_merges(MlirValue value) {
+  QO_FOR_EACH_USE(use, value) {
+    if (!qo_is(mlirOpOperandGetOwner(use), "tf_executor.Merge")) return false;
+  }
+  return true;
 }
 
 qo_values qo_graph_node_inputs(qo_arena *arena, MlirOperation node) {
@@ -152,7 +161,7 @@ static bool place_switch(search *s, MlirOperation node, place p) {
   int64_t count = qo_result_count(node) - 1;
   item *choice = new_item(s, QO_GRAPH_CHOICE, node, p, count);
   if (qo_is(qo_def(qo_operand(node, 1)), "tf_executor.LoopCond")) {
-    if (!is_in_loop_itself(p))
+    if (!p.owner || p.owner->kind != QO_GRAPH_LOOP)
       return qo_fail(s->error, "it turns a loop from outside of its frame");
     if (!p.owner->turn) p.owner->turn = choice;
     choice = p.owner->turn;
@@ -163,13 +172,18 @@ static bool place_switch(search *s, MlirOperation node, place p) {
   return true;
 }
 
-static bool place_enter(search *s, MlirOperation node, place p) {
-  const char *name = qo_intern(qo_context(node), qo_as_bytes(qo_attr(node, "frame_name")));
+static item *loop_of(search *s, MlirOperation enter) {
+  const char *name = qo_intern(qo_context(enter), qo_as_bytes(qo_attr(enter, "frame_name")));
   item *loop = qo_map_get(&s->frames, name);
-  if (!loop) {
-    loop = new_item(s, QO_GRAPH_LOOP, node, p, 1);
-    qo_map_set(s->arena, &s->frames, name, loop);
-  }
+  if (loop) return loop;
+  loop = new_item(s, QO_GRAPH_LOOP, enter, (place){0}, 1);
+  qo_map_set(s->arena, &s->frames, name, loop);
+  return loop;
+}
+
+static bool place_enter(search *s, MlirOperation node, place p) {
+  item *loop = loop_of(s, node);
+  s->has_whole_loop |= --loop->unplaced_enters == 0;
   place_results(s, node, (place){loop, 0});
   for (place around = p; around.owner; around = outside(around))
     if (around.owner == loop) return qo_fail(s->error, "it enters a frame from within");
@@ -229,6 +243,41 @@ static bool place_node(search *s, MlirOperation node) {
   if (qo_is(node, "tf_executor.Enter")) return place_enter(s, node, p);
   if (qo_is(node, "tf_executor.Exit")) return place_exit(s, node, p);
   return !has_back_edge || place_loop_value(s, node, inputs, p);
+}
+
+// Where a loop lies, and so what its Exits give, is known only from all of its Enters.
+static bool is_ready(search *s, MlirOperation node) {
+  qo_values inputs = qo_graph_node_inputs(s->arena, node);
+  for (int64_t i = 0; i < inputs.count; ++i)
+    if (!qo_map_get(&s->items, qo_def(inputs.at[i]).ptr)) return false;
+  if (!qo_is(node, "tf_executor.Exit")) return true;
+  const item *loop = loop_around(place_of(s->nesting, qo_operand(node, 0)));
+  return !loop || loop->unplaced_enters == 0;
+}
+
+static bool place_or_defer(search *s, MlirOperation node, MlirOperation *out_culprit) {
+  *out_culprit = node;
+  if (is_ready(s, node)) return place_node(s, node);
+  QO_PUSH(s->arena, &s->waiting, node);
+  return true;
+}
+
+static bool place_all(search *s, qo_ops nodes, MlirOperation *out_culprit) {
+  for (int64_t i = 0; i < nodes.count; ++i)
+    if (qo_is(nodes.at[i], "tf_executor.Enter")) ++loop_of(s, nodes.at[i])->unplaced_enters;
+  for (int64_t i = 0; i < nodes.count; ++i) {
+    if (!place_or_defer(s, nodes.at[i], out_culprit)) return false;
+    while (s->has_whole_loop) {
+      int64_t count = s->waiting.count;
+      s->has_whole_loop = false;
+      s->waiting.count = 0;
+      for (int64_t k = 0; k < count; ++k)
+        if (!place_or_defer(s, s->waiting.at[k], out_culprit)) return false;
+    }
+  }
+  if (s->waiting.count == 0) return true;
+  *out_culprit = s->waiting.at[0];
+  return qo_fail(s->error, "its loop needs one of its own results");
 }
 
 //===--- Ordering each scope ------------------------------------------------------------------===//
@@ -308,11 +357,13 @@ bool qo_graph_find_nesting(qo_arena *arena, MlirOperation graph, qo_graph_nestin
   *out_nesting = (qo_graph_nesting){0};
   QO_LIST(MlirOperation) nodes = {0};
   QO_FOR_EACH_OP(node, qo_block(graph, 0)) {
-    if (QO_IS_ANY(node, "tf_executor.fetch", "tf_executor.NextIteration.Source")) continue;
     *out_culprit = node;
-    if (!place_node(&s, node)) return false;
-    QO_PUSH(arena, &nodes, node);
+    if (is_back_edge(qo_result(node, 0)) && !feeds_only_merges(qo_result(node, 0)))
+      return qo_fail(error, "only a Merge can take its value");
+    if (!QO_IS_ANY(node, "tf_executor.fetch", "tf_executor.NextIteration.Source"))
+      QO_PUSH(arena, &nodes, node);
   }
+  if (!place_all(&s, (qo_ops){nodes.at, nodes.count}, out_culprit)) return false;
   for (int64_t i = 0; i < nodes.count; ++i) {
     item *x = item_of(&s, nodes.at[i]);
     *out_culprit = nodes.at[i];

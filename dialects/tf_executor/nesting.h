@@ -37,7 +37,7 @@ struct qo_graph_item {
   qo_graph_place place;
   qo_graph_item *same_as;
   QO_LIST(qo_graph_item *) awaited;
-  int64_t seen_awaited;
+  int64_t seen_awaited, unplaced_enters;
   enum { QO_ITEM_NEW, QO_ITEM_LISTED, QO_ITEM_OPEN, QO_ITEM_ORDERED } status;
 };
 enum { QO_AFTER_LOOP, QO_LOOP_BODY };

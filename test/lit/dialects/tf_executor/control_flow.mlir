@@ -77,6 +77,27 @@ func.func @case(%x: !x, %index: !int) -> (!x, !int) {
   return %results#0, %results#1 : !x, !int
 }
 
+// Only the last Enter shows that the loop lies in a branch, and it comes after the Exit.
+func.func @loop_in_branch(%x: !x, %p: !bool) -> !x {
+  %result = tf_executor.graph {
+    %back:3 = tf_executor.NextIteration.Source : !x
+    %in:2 = tf_executor.Enter %x frame "f" : !x
+    %a:3 = tf_executor.Merge %in#0, %back#0 : !x
+    %no:2 = tf_executor.island(%a#2) wraps "tf.Const"() {value = dense<false> : !bool} : () -> !bool
+    %goes_on:2 = tf_executor.LoopCond %no#0 : !bool
+    %a_way:3 = tf_executor.Switch %a#0, %goes_on#0 : !x
+    %out:2 = tf_executor.Exit %a_way#0 : !x
+    %negated:2 = tf_executor.island wraps "tf.Neg"(%out#0) : (!x) -> !x
+    %way:3 = tf_executor.Switch %x, %p : !x
+    %step:2 = tf_executor.Enter %way#1 frame "f" constant : !x
+    %sum:2 = tf_executor.island wraps "tf.AddV2"(%a_way#1, %step#0) : (!x, !x) -> !x
+    tf_executor.NextIteration.Sink [%back#1] %sum#0 : !x
+    %merged:3 = tf_executor.Merge %way#0, %negated#0 : !x
+    tf_executor.fetch %merged#0 : !x
+  }
+  return %result : !x
+}
+
 func.func private @square(%x: !x) -> !x {
   %y = "tf.Square"(%x) : (!x) -> !x
   return %y : !x
@@ -101,5 +122,9 @@ func.func @main() {
   check.expect_eq_const %which, dense<2> : !int
   %f, %default = call @case(%x, %four) : (!x, !int) -> (!x, !int)
   check.expect_eq_const %f, dense<[1.0, 9.0]> : !x
+
+  %yes = arith.constant dense<true> : !bool
+  %g = call @loop_in_branch(%x, %yes) : (!x, !bool) -> !x
+  check.expect_eq_const %g, dense<[-1.0, 3.0]> : !x
   return
 }

@@ -70,3 +70,14 @@ func.func @frame_without_a_condition(%x: tensor<f32>) {
   }
   return
 }
+
+// -----
+
+func.func @back_edge_without_a_merge() {
+  tf_executor.graph {
+    // expected-error @+1 {{only a Merge can take its value}}
+    %back:3 = tf_executor.NextIteration.Source : tensor<f32>
+    tf_executor.NextIteration.Sink [%back#1] %back#0 : tensor<f32>
+  }
+  return
+}
