@@ -38,7 +38,7 @@ static MlirOperation outline(qo_builder *b, MlirOperation graph, qo_values captu
 
 bool qo_graph_prepare(qo_eval *e, MlirOperation graph) {
   MlirOperation module = qo_ancestor(graph, "builtin.module"), culprit;
-  if (!qo_graph_has_control_flow(graph) || QO_IS_NULL(module)) return true;
+  if (QO_IS_NULL(qo_graph_control_flow_node(graph)) || QO_IS_NULL(module)) return true;
   qo_builder *b = qo_builder_create(qo_context(graph));
   qo_insert_at_end(b, copy_of_module(e, b, module));
   b->loc = qo_loc(graph);

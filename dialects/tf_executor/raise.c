@@ -13,11 +13,11 @@ typedef struct {
   MlirOperation culprit;           // The first node that lacked an input.
 } raising;
 
-bool qo_graph_has_control_flow(MlirOperation graph) {
+MlirOperation qo_graph_control_flow_node(MlirOperation graph) {
   QO_FOR_EACH_OP(node, qo_block(graph, 0)) {
-    if (!QO_IS_ANY(node, "tf_executor.island", "tf_executor.fetch")) return true;
+    if (!QO_IS_ANY(node, "tf_executor.island", "tf_executor.fetch")) return node;
   }
-  return false;
+  return (MlirOperation){0};
 }
 
 //===--- Values -------------------------------------------------------------------------------===//

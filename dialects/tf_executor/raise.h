@@ -5,8 +5,8 @@
 
 #include "quant-opt/builder.h"
 
-// Whether the graph has nodes other than islands.
-bool qo_graph_has_control_flow(MlirOperation graph);
+// The first node of the graph that is no island, or null.
+MlirOperation qo_graph_control_flow_node(MlirOperation graph);
 
 // Replaces the graph. On failure it gives the node that is to blame, and leaves ops half built.
 bool qo_raise_graph(qo_builder *b, MlirOperation graph, MlirOperation *out_culprit,

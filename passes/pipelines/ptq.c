@@ -78,8 +78,9 @@ static void add_bookkeeping(pipeline *p) {
 // To one function of plain ops.
 static void add_import(pipeline *p) {
   if (p->has_stablehlo) add(p, "stablehlo-deserialize,stablehlo-select-platform");
-  add_on_functions(p, "tf-executor-graph-pruning,tf-executor-to-functional-conversion,"
-                      "quant-add-quantization-unit-loc");
+  add_on_functions(
+      p, "tf-executor-graph-pruning,tf-executor-to-functional-conversion{raise-control-flow=true},"
+         "quant-add-quantization-unit-loc");
   if (p->settings.method == QO_PTQ_QAT) add_on_functions(p, "quant-convert-fake-quant-to-qdq");
   if (!p->has_tf) add(p, "tf-xla-call-module-deserialization,stablehlo-xla-call-module-to-call");
   add_inlining(p);

@@ -219,7 +219,7 @@ static bool run(qo_builder *b, MlirOperation module) {
 
   qo_load_dialect(b->context, "shape");
   if (!run_if_present(b, module, "tf_executor.graph",
-                      "func.func(tf-executor-to-functional-conversion)") ||
+                      "func.func(tf-executor-to-functional-conversion{raise-control-flow=true})") ||
       !run_if_present(b, module, "tf.XlaCallModule",
                       "tf-xla-call-module-deserialization,stablehlo-xla-call-module-to-call"))
     return false;

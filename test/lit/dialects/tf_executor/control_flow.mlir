@@ -1,8 +1,11 @@
 // TensorFlow 1's control flow runs, as it is and once it is raised.
 // RUN: quant-run %s
-// RUN: quant-opt %s -tf-executor-to-functional-conversion -tf-shape-inference=require-versions=false -o %t.mlir
+// RUN: quant-opt %s -tf-executor-to-functional-conversion=raise-control-flow=true \
+// RUN:   -tf-shape-inference=require-versions=false -o %t.mlir
 // RUN: quant-run %t.mlir
 // RUN: FileCheck %s --implicit-check-not=tf_executor < %t.mlir
+// RUN: not quant-opt %s -tf-executor-to-functional-conversion 2>&1 | FileCheck %s --check-prefix=UNASKED
+// UNASKED: has no meaning outside of a graph; pass raise-control-flow=true
 
 !x = tensor<2xf32>
 !any = tensor<*xf32>

@@ -1,4 +1,5 @@
-// RUN: quant-opt %s -tf-executor-to-functional-conversion -split-input-file -verify-diagnostics | FileCheck %s
+// RUN: quant-opt %s -tf-executor-to-functional-conversion=raise-control-flow=true \
+// RUN:   -split-input-file -verify-diagnostics | FileCheck %s
 
 // CHECK-LABEL: @ops_keep_their_order
 // CHECK-NEXT:  %[[A:.+]] = "tf.First"(%arg0)
