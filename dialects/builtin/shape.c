@@ -1,6 +1,7 @@
 // Executing MLIR's shape dialect. A shape is a vector of i64 and a size a scalar. A constraint that
 // does not hold ends the run, so a witness needs no value.
 #include "dialects/common/hooks.h"
+#include "quant-opt/description.h"
 #include "quant-opt/eval.h"
 
 static bool return_shape(qo_eval *e, qo_dims shape) {
@@ -96,7 +97,10 @@ static const qo_op_def ops[] = {
     OP("mul", evaluate_arithmetic),
     OP("num_elements", evaluate_num_elements),
     OP("rank", evaluate_rank),
-    OP("shape_of", evaluate_shape_of),
+    {.name = "shape.shape_of",
+     .traits = QO_SEES_STORAGE,
+     .evaluate = evaluate_shape_of,
+     .description = QO_DESCRIBE(QO_ROLE_SHAPE, .needs_floats = true)},
     OP("size_to_index", qo_evaluate_identity),
     OP("to_extent_tensor", qo_evaluate_identity),
     {0},

@@ -1,12 +1,16 @@
 // Building the ops of `quantfork`, which newer TensorFlow calls `quantization`.
 //
-// Match them as "quantfork.qcast" and so on: qo_is takes both spellings. Build them only through
+// Match them as QO_QCAST and so on: qo_is takes both spellings. Build them only through
 // this header, which picks the spelling that --cast-dialect names, else the one that the input
 // uses.
 #ifndef QO_DIALECTS_QUANTFORK_CASTS_H
 #define QO_DIALECTS_QUANTFORK_CASTS_H
 
 #include "quant-opt/builder.h"
+
+#define QO_QCAST "quantfork.qcast"
+#define QO_DCAST "quantfork.dcast"
+#define QO_STATS "quantfork.stats"
 
 // "quantfork" or "quantization". Takes constant time, and is the same for a whole pipeline.
 const char *qo_cast_dialect(MlirContext context);

@@ -2,6 +2,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 #include "lib/tensor/shapes.h"
+#include "quant-opt/description.h"
 
 //===--- Constraints --------------------------------------------------------------------------===//
 
@@ -146,6 +147,14 @@ QO_HLO_DEFINE_ROW_KIND(conv_kind, qo_hlo_conv_row, "a #stablehlo.conv");
     "precision_config", &qo_hlo_precisions_kind, QO_OPTIONAL                                       \
   }
 
+static bool filter_axes(MlirOperation op, qo_weight_axes *out_axes) {
+  qo_hlo_conv_dims dims = qo_hlo_conv_dims_of(op);
+  *out_axes =
+      qo_filter_axes(dims.output_spatial.count + 2, dims.input_feature, dims.kernel_input_feature,
+                     dims.kernel_output_feature, dims.output_feature);
+  return true;
+}
+
 const qo_op_def qo_hlo_convolution_ops[] = {
     {"stablehlo.convolution", QO_PURE | QO_SEES_STORAGE,
      QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_weights}),
@@ -154,7 +163,8 @@ const qo_op_def qo_hlo_convolution_ops[] = {
      .infer = infer_convolution, .evaluate = evaluate_convolution,
      QO_HLO_SYNTAX("($operands) dim_numbers = $layouts(dimension_numbers), window = $window"
                    "$attrs : $signature",
-                   .check = check_convolution)},
+                   .check = check_convolution),
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = filter_axes)},
     {"stablehlo.dynamic_conv", QO_PURE | QO_SEES_STORAGE,
      QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_weights}, {"padding", &qo_hlo_integers}),
      QO_HLO_RESULT(qo_hlo_any_tensor), QO_INHERENT(SHARED_ATTRS), .infer = infer_convolution,

@@ -3,6 +3,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 #include "lib/tensor/shapes.h"
+#include "quant-opt/description.h"
 
 //===--- Algorithms ---------------------------------------------------------------------------===//
 
@@ -159,6 +160,21 @@ static bool evaluate_einsum(qo_eval *e, MlirOperation op) {
 QO_HLO_DEFINE_ROW_KIND(dot_kind, qo_hlo_dot_row, "a #stablehlo.dot");
 QO_HLO_DEFINE_ROW_KIND(algorithm_kind, qo_hlo_algorithm_row, "a #stablehlo.dot_algorithm");
 
+static bool rhs_axes(MlirOperation op, qo_weight_axes *out_axes) {
+  qo_contraction pairs = qo_hlo_contraction_of(op);
+  int64_t count = qo_rank(qo_operand_type(op, 1)), rank = qo_rank(qo_result_type(op, 0));
+  if (count < 0 || rank < 0) return false;
+  *out_axes =
+      (qo_weight_axes){rank, qo_dims_filled(count, QO_NO_AXIS), qo_dims_filled(count, QO_NO_AXIS)};
+  qo_dims paired = qo_dims_concat(pairs.rhs_batching, pairs.rhs_contracting);
+  qo_dims partners = qo_dims_concat(pairs.lhs_batching, pairs.lhs_contracting);
+  qo_dims own = qo_dims_complement(paired, count);
+  for (int64_t i = 0; i < paired.count; ++i) out_axes->in_input.at[paired.at[i]] = partners.at[i];
+  for (int64_t i = 0; i < pairs.rhs_batching.count; ++i) out_axes->in_result.at[paired.at[i]] = i;
+  for (int64_t i = 0; i < own.count; ++i) out_axes->in_result.at[own.at[i]] = rank - own.count + i;
+  return true;
+}
+
 const qo_op_def qo_hlo_dot_ops[] = {
     {"stablehlo.dot", QO_PURE | QO_SEES_STORAGE,
      QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_weights}),
@@ -176,7 +192,8 @@ const qo_op_def qo_hlo_dot_ops[] = {
      QO_HLO_SYNTAX(" $operands, $contraction(dot_dimension_numbers)"
                    "<, precision = $precisions(precision_config)>"
                    "<, algorithm = $algorithm(algorithm)>$attrs : $signature",
-                   .check = qo_hlo_check_dot_general)},
+                   .check = qo_hlo_check_dot_general),
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = rhs_axes)},
     {"stablehlo.einsum", QO_PURE, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"einsum_config", &qo_string_kind}),
      .evaluate = evaluate_einsum,

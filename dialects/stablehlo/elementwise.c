@@ -4,6 +4,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 #include "lib/tensor/range.h"
+#include "quant-opt/description.h"
 
 //===--- Constraints --------------------------------------------------------------------------===//
 
@@ -172,17 +173,21 @@ const qo_op_def qo_hlo_elementwise_ops[] = {
     {TRANSCENDENTAL("tanh", QO_TANH)},
     {BINARY("and", QO_HLO_COMMUTATIVE, qo_hlo_bits, QO_AND)},
     {BINARY("atan2", 0, qo_hlo_inexact, QO_ATAN2)},
-    {BINARY("divide", 0, qo_hlo_numbers, QO_DIVIDE)},
-    {BINARY("maximum", QO_HLO_COMMUTATIVE | QO_PICKS_ELEMENTS, qo_hlo_tensor, QO_MAXIMUM)},
-    {BINARY("minimum", QO_HLO_COMMUTATIVE | QO_PICKS_ELEMENTS, qo_hlo_tensor, QO_MINIMUM)},
-    {BINARY("multiply", QO_HLO_COMMUTATIVE, qo_hlo_tensor, QO_MULTIPLY)},
+    {BINARY("divide", 0, qo_hlo_numbers, QO_DIVIDE), .description = QO_DESCRIBE(QO_ROLE_DIVIDE)},
+    {BINARY("maximum", QO_HLO_COMMUTATIVE | QO_PICKS_ELEMENTS, qo_hlo_tensor, QO_MAXIMUM),
+     .description = QO_DESCRIBE(QO_ROLE_ACTIVATION, .low = QO_BOUND_IN(1))},
+    {BINARY("minimum", QO_HLO_COMMUTATIVE | QO_PICKS_ELEMENTS, qo_hlo_tensor, QO_MINIMUM),
+     .description = QO_DESCRIBE(QO_ROLE_ACTIVATION, .high = QO_BOUND_IN(1))},
+    {BINARY("multiply", QO_HLO_COMMUTATIVE, qo_hlo_tensor, QO_MULTIPLY),
+     .description = QO_DESCRIBE(QO_ROLE_MULTIPLY)},
     {BINARY("or", QO_HLO_COMMUTATIVE, qo_hlo_bits, QO_OR)},
     {BINARY("power", 0, qo_hlo_numbers, QO_POWER)},
     {BINARY("remainder", 0, qo_hlo_numbers, QO_REMAINDER)},
     {BINARY("shift_left", 0, qo_hlo_integers, QO_SHIFT_LEFT)},
     {BINARY("shift_right_arithmetic", 0, qo_hlo_integers, QO_SHIFT_RIGHT_ARITHMETIC)},
     {BINARY("shift_right_logical", 0, qo_hlo_integers, QO_SHIFT_RIGHT_LOGICAL)},
-    {BINARY("subtract", 0, qo_hlo_numbers, QO_SUBTRACT)},
+    {BINARY("subtract", 0, qo_hlo_numbers, QO_SUBTRACT),
+     .description = QO_DESCRIBE(QO_ROLE_SUBTRACT)},
     {BINARY("xor", QO_HLO_COMMUTATIVE, qo_hlo_bits, QO_XOR)},
     {"stablehlo.abs", TRAITS, QO_OPERANDS({"operand", &qo_hlo_signed_numbers}),
      QO_HLO_RESULT(qo_hlo_signed_numbers), .infer = infer_real_part,
@@ -190,11 +195,14 @@ const qo_op_def qo_hlo_elementwise_ops[] = {
     {"stablehlo.add", TRAITS | QO_SEES_STORAGE | QO_HLO_COMMUTATIVE,
      QO_OPERANDS({"lhs", &qo_hlo_any_tensor}, {"rhs", &qo_hlo_any_tensor}),
      QO_HLO_RESULT(qo_hlo_any_tensor), .infer = infer_add, .evaluate = evaluate_add,
-     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .check = check_add, .kernel = QO_ADD)},
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE, .check = check_add, .kernel = QO_ADD),
+     .description = QO_DESCRIBE(QO_ROLE_ADD)},
     {"stablehlo.clamp", TRAITS | QO_PICKS_ELEMENTS,
      QO_OPERANDS({"min", &qo_hlo_tensor}, {"operand", &qo_hlo_tensor}, {"max", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_clamp, .evaluate = evaluate_clamp,
-     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE)},
+     QO_HLO_SYNTAX(QO_HLO_ONE_TYPE),
+     .description = QO_DESCRIBE(QO_ROLE_ACTIVATION, .input = 1, .low = QO_BOUND_IN(0),
+                                .high = QO_BOUND_IN(2))},
     {"stablehlo.compare", TRAITS, QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_bools),
      QO_INHERENT({"comparison_direction", &direction_kind},
@@ -226,6 +234,6 @@ const qo_op_def qo_hlo_elementwise_ops[] = {
      QO_OPERANDS({"pred", &qo_hlo_bools}, {"on_true", &qo_hlo_tensor},
                  {"on_false", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), .infer = infer_select, .evaluate = evaluate_select,
-     QO_HLO_SYNTAX(" $operands$attrs : $select_type")},
+     QO_HLO_SYNTAX(" $operands$attrs : $select_type"), .description = QO_DESCRIBE(QO_ROLE_MOVE)},
     {0},
 };

@@ -4,6 +4,7 @@
 #include "dialects/stablehlo/evaluate.h"
 #include "dialects/stablehlo/scalar_regions.h"
 #include "lib/tensor/shapes.h"
+#include "quant-opt/description.h"
 
 //===--- Dimension numbers --------------------------------------------------------------------===//
 
@@ -235,7 +236,8 @@ const qo_op_def qo_hlo_indexing_ops[] = {
      QO_INHERENT({"dimension_numbers", &gather_kind}, {"slice_sizes", &qo_dims_kind},
                  FLAG("indices_are_sorted")),
      .infer = infer_gather, .evaluate = evaluate_gather,
-     QO_HLO_DETAILS(.check = qo_hlo_check_elements_kept)},
+     QO_HLO_DETAILS(.check = qo_hlo_check_elements_kept),
+     .description = QO_DESCRIBE(QO_ROLE_LOOKUP)},
     {"stablehlo.scatter", QO_EFFECTS_OF_BODY,
      QO_OPERANDS({"inputs", &qo_hlo_tensor, QO_VARIADIC}, {"scatter_indices", &scatter_indices},
                  {"updates", &qo_hlo_tensor, QO_VARIADIC}),

@@ -2,6 +2,7 @@
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
 #include "dialects/stablehlo/scalar_regions.h"
+#include "quant-opt/description.h"
 
 //===--- Constraints --------------------------------------------------------------------------===//
 
@@ -191,11 +192,21 @@ static bool evaluate_select_and_scatter(qo_eval *e, MlirOperation op) {
 #define INPUTS {"inputs", &qo_hlo_tensor, QO_VARIADIC}
 #define INIT_VALUES {"init_values", &qo_hlo_tensor, QO_VARIADIC}
 
+// A sum would leave the range of its operand.
+static void describe_reducer(MlirOperation op, qo_description *description) {
+  MlirOperation reducer = qo_hlo_reducing_op(op);
+  if (QO_IS_ANY(reducer, "stablehlo.maximum", "stablehlo.minimum"))
+    description->role = QO_ROLE_MAXIMUM;
+  if (qo_is(reducer, "stablehlo.add"))
+    *description = (qo_description){QO_ROLE_AVERAGE, .needs_floats = true};
+}
+
 const qo_op_def qo_hlo_reduction_ops[] = {
     {"stablehlo.reduce", QO_EFFECTS_OF_BODY, QO_OPERANDS(INPUTS, INIT_VALUES),
      QO_HLO_RESULTS(qo_hlo_tensor), QO_INHERENT({"dimensions", &qo_dims_kind}), QO_HLO_REGIONS(1),
      .infer = infer_reduce, .evaluate = evaluate_reduce, .parse = qo_hlo_parse_reduce,
-     .print = qo_hlo_print_reduce, QO_HLO_DETAILS(.check = check_reduce)},
+     .print = qo_hlo_print_reduce, QO_HLO_DETAILS(.check = check_reduce),
+     .description = QO_DESCRIBE(.refine = describe_reducer, .needs_floats = true)},
     {"stablehlo.reduce_window", QO_EFFECTS_OF_BODY, QO_OPERANDS(INPUTS, INIT_VALUES),
      QO_HLO_RESULTS(qo_hlo_tensor),
      QO_INHERENT({"window_dimensions", &qo_dims_kind},
@@ -204,7 +215,8 @@ const qo_op_def qo_hlo_reduction_ops[] = {
                  {"window_dilations", &qo_dims_kind, QO_OPTIONAL},
                  {"padding", &qo_hlo_table_kind, QO_OPTIONAL}),
      QO_HLO_REGIONS(1), .infer = infer_reduce_window, .evaluate = evaluate_reduce_window,
-     QO_HLO_DETAILS(.check = check_reduce_window)},
+     QO_HLO_DETAILS(.check = check_reduce_window),
+     .description = QO_DESCRIBE(.refine = describe_reducer)},
     {"stablehlo.select_and_scatter", QO_EFFECTS_OF_BODY,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"source", &qo_hlo_tensor},
                  {"init_value", &qo_hlo_tensor}),

@@ -1,6 +1,7 @@
 // Ops that keep every element and give it another position, or several.
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
+#include "quant-opt/description.h"
 
 //===--- Constraints --------------------------------------------------------------------------===//
 
@@ -179,6 +180,11 @@ static bool evaluate_transpose(qo_eval *e, MlirOperation op) {
 
 //===--- Rows ---------------------------------------------------------------------------------===//
 
+static qo_dims broadcast_axes(MlirOperation op, int64_t operand QO_UNUSED,
+                              int64_t result_rank QO_UNUSED) {
+  return qo_attr_dims(op, "broadcast_dimensions");
+}
+
 const qo_op_def qo_hlo_reshaping_ops[] = {
     {"stablehlo.broadcast", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"broadcast_sizes", &qo_dims_kind}),
@@ -189,7 +195,8 @@ const qo_op_def qo_hlo_reshaping_ops[] = {
      QO_HLO_RESULT(qo_hlo_any_tensor), QO_INHERENT({"broadcast_dimensions", &qo_dims_kind}),
      .evaluate = evaluate_broadcast_in_dim,
      QO_HLO_SYNTAX(" $operands, dims = $dims(broadcast_dimensions)$attrs : $signature",
-                   .check = check_broadcast_in_dim)},
+                   .check = check_broadcast_in_dim),
+     .description = QO_DESCRIBE(QO_ROLE_BROADCAST, .operand_axes = broadcast_axes)},
     {"stablehlo.dynamic_broadcast_in_dim", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_any_tensor}, {"output_dimensions", &qo_hlo_shape_vector}),
      QO_HLO_RESULT(qo_hlo_any_tensor),
@@ -198,23 +205,29 @@ const qo_op_def qo_hlo_reshaping_ops[] = {
                  {"known_nonexpanding_dimensions", &qo_dims_kind, QO_OPTIONAL}),
      .evaluate = evaluate_broadcast_in_dim,
      QO_HLO_SYNTAX(" $operands, dims = $dims(broadcast_dimensions)$attrs : $signature",
-                   .check = check_dynamic_broadcast)},
+                   .check = check_dynamic_broadcast),
+     .description =
+         QO_DESCRIBE(QO_ROLE_BROADCAST, .operand_axes = broadcast_axes, .needs_floats = true)},
     {"stablehlo.dynamic_reshape", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_any_tensor}, {"output_shape", &qo_hlo_shape_vector}),
      QO_HLO_RESULT(qo_hlo_any_tensor), .evaluate = evaluate_reshape,
-     QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_dynamic_reshape)},
+     QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_dynamic_reshape),
+     .description = QO_DESCRIBE(QO_ROLE_MOVE)},
     {"stablehlo.reshape", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
      QO_HLO_RESULT(qo_hlo_any_tensor), .evaluate = evaluate_reshape,
-     QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_reshape)},
+     QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_reshape),
+     .description = QO_DESCRIBE(QO_ROLE_MOVE)},
     {"stablehlo.reverse", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"dimensions", &qo_dims_kind}),
      .infer = infer_reverse, .evaluate = evaluate_reverse,
      QO_HLO_SYNTAX(" $operands, dims = $dims(dimensions)$attrs : $type",
-                   .check = qo_hlo_check_elements_kept)},
+                   .check = qo_hlo_check_elements_kept),
+     .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
     {"stablehlo.transpose", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
      QO_HLO_RESULT(qo_hlo_any_tensor), QO_INHERENT({"permutation", &qo_dims_kind}),
      .infer = infer_transpose, .evaluate = evaluate_transpose,
      QO_HLO_SYNTAX(" $operands, dims = $dims(permutation)$attrs : $signature",
-                   .check = check_transpose)},
+                   .check = check_transpose),
+     .description = QO_DESCRIBE(QO_ROLE_MOVE)},
     {0},
 };

@@ -120,3 +120,17 @@ MlirOperation qo_hlo_key_comparison(MlirBlock comparator, bool *out_descending) 
       is_same_key(comparator, qo_operand(compare, 0), qo_operand(compare, 1), MAX_KEY_DEPTH);
   return orders_by_key ? compare : (MlirOperation){0};
 }
+
+MlirOperation qo_hlo_reducing_op(MlirOperation op) {
+  if (!QO_IS_ANY(op, "stablehlo.reduce", "stablehlo.reduce_window") || qo_result_count(op) != 1)
+    return (MlirOperation){0};
+  MlirBlock body = qo_block(op, 0);
+  MlirOperation reducer = qo_first_op(body), end = qo_last_op(body);
+  bool combines_arguments = qo_operand_count(reducer) == 2 &&
+                            QO_SAME(qo_only_user(qo_argument(body, 0)), reducer) &&
+                            QO_SAME(qo_only_user(qo_argument(body, 1)), reducer);
+  return combines_arguments && QO_SAME(mlirOperationGetNextInBlock(reducer), end) &&
+                 QO_SAME(qo_operand(end, 0), qo_result(reducer, 0))
+             ? reducer
+             : (MlirOperation){0};
+}

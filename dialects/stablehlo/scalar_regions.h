@@ -8,6 +8,10 @@
 // QO_REPLACE.
 bool qo_hlo_body_kernel(MlirBlock body, qo_binary_op *out_kernel);
 
+// The only op in the body of a reduce or reduce_window of one tensor, if it combines the two
+// arguments into the result. Null for any other body, and for any other op.
+MlirOperation qo_hlo_reducing_op(MlirOperation op);
+
 // Whether `body` has only constants and elementwise ops, none of them quantized. It can then be
 // applied to whole tensors.
 bool qo_hlo_is_elementwise_body(MlirBlock body);

@@ -2,6 +2,7 @@
 #include "dialects/common/hooks.h"
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
+#include "quant-opt/description.h"
 
 static const char *const slice_lists[] = {"start_indices", "limit_indices", "strides", NULL};
 static const char *const pad_lists[] = {"edge_padding_low", "edge_padding_high", "interior_padding",
@@ -258,7 +259,8 @@ const qo_op_def qo_hlo_slicing_ops[] = {
     {"stablehlo.concatenate", QO_HLO_MOVES, QO_OPERANDS({"inputs", &qo_hlo_tensor, QO_VARIADIC}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"dimension", &qo_hlo_axis_kind}),
      .infer = infer_concatenate, .evaluate = evaluate_concatenate,
-     SYNTAX(" $operands, dim = $int(dimension)$attrs : $signature")},
+     SYNTAX(" $operands, dim = $int(dimension)$attrs : $signature"),
+     .description = QO_DESCRIBE(QO_ROLE_MOVE)},
     {"stablehlo.dynamic_pad", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"padding_value", &qo_hlo_scalar},
                  {"edge_padding_low", &qo_hlo_shape_vector},
@@ -270,7 +272,8 @@ const qo_op_def qo_hlo_slicing_ops[] = {
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"start_indices", &qo_hlo_index_scalar, QO_VARIADIC}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"slice_sizes", &qo_dims_kind}),
      .infer = infer_dynamic_slice, .evaluate = evaluate_dynamic_slice,
-     SYNTAX(" $operands, sizes = $dims(slice_sizes)$attrs : $signature")},
+     SYNTAX(" $operands, sizes = $dims(slice_sizes)$attrs : $signature"),
+     .description = QO_DESCRIBE(QO_ROLE_MOVE)},
     {"stablehlo.dynamic_update_slice", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"update", &qo_hlo_tensor},
                  {"start_indices", &qo_hlo_index_scalar, QO_VARIADIC}),
@@ -283,7 +286,8 @@ const qo_op_def qo_hlo_slicing_ops[] = {
                  {"interior_padding", &qo_dims_kind}),
      .infer = infer_pad, .evaluate = evaluate_pad,
      SYNTAX(" $operands, low = $dims(edge_padding_low), high = $dims(edge_padding_high), "
-            "interior = $dims(interior_padding)$attrs : $signature")},
+            "interior = $dims(interior_padding)$attrs : $signature"),
+     .description = QO_DESCRIBE(QO_ROLE_MOVE)},
     {"stablehlo.real_dynamic_slice", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"start_indices", &qo_hlo_index_vector},
                  {"limit_indices", &qo_hlo_index_vector}, {"strides", &qo_hlo_index_vector}),
@@ -298,6 +302,6 @@ const qo_op_def qo_hlo_slicing_ops[] = {
      QO_INHERENT({"start_indices", &qo_dims_kind}, {"limit_indices", &qo_dims_kind},
                  {"strides", &qo_dims_kind}),
      .infer = infer_slice, .evaluate = evaluate_slice,
-     SYNTAX(" $operands $ranges$attrs : $signature")},
+     SYNTAX(" $operands $ranges$attrs : $signature"), .description = QO_DESCRIBE(QO_ROLE_MOVE)},
     {0},
 };

@@ -1,6 +1,7 @@
 // Ops that make a tensor without reading the elements of another.
 #include "dialects/stablehlo/checks.h"
 #include "dialects/stablehlo/evaluate.h"
+#include "quant-opt/description.h"
 
 //===--- Constraints --------------------------------------------------------------------------===//
 
@@ -71,7 +72,8 @@ const qo_op_def qo_hlo_source_ops[] = {
     {"stablehlo.get_dimension_size", QO_HLO_MOVES, QO_OPERANDS({"operand", &qo_hlo_any_tensor}),
      QO_HLO_RESULT(qo_hlo_i32s), QO_INHERENT({"dimension", &qo_hlo_axis_kind}),
      .infer = infer_dimension_size, .evaluate = evaluate_dimension_size,
-     QO_HLO_SYNTAX(" $operands, dim = $int(dimension)$attrs : $signature")},
+     QO_HLO_SYNTAX(" $operands, dim = $int(dimension)$attrs : $signature"),
+     .description = QO_DESCRIBE(QO_ROLE_SHAPE, .needs_floats = true)},
     {"stablehlo.iota", QO_PURE, .results = QO_HLO_RESULT(qo_hlo_numbers),
      QO_INHERENT({"iota_dimension", &qo_hlo_axis_kind}), .evaluate = evaluate_iota,
      QO_HLO_SYNTAX(" dim = $int(iota_dimension)$attrs : $type", .check = check_iota)},

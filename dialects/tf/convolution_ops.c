@@ -117,6 +117,18 @@ static const qo_inherent_def conv_3d_attrs[] = {
     {"strides", &qo_int_list_kind},
     {0}};
 
+static bool filter_axes(MlirOperation op, qo_weight_axes *out_axes) {
+  int64_t rank = qo_is(op, "tf.Conv3D") ? 5 : 4, channels = qo_tf_channel_axis(op, rank);
+  *out_axes = qo_filter_axes(rank, channels, rank - 2, rank - 1, channels);
+  return true;
+}
+
+static bool depthwise_filter_axes(MlirOperation op, qo_weight_axes *out_axes) {
+  filter_axes(op, out_axes);
+  out_axes->in_result.at[2] = out_axes->in_result.at[3];
+  return true;
+}
+
 const qo_op_def qo_tf_convolution_ops[] = {
     {.name = "tf.Conv2D",
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
@@ -124,21 +136,25 @@ const qo_op_def qo_tf_convolution_ops[] = {
      .results = QO_RESULTS({"output", &qo_tf_numbers}),
      .attrs = conv_2d_attrs,
      .infer = infer_convolution,
-     .evaluate = evaluate_convolution},
+     .evaluate = evaluate_convolution,
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = filter_axes)},
     {.name = "tf.Conv3D",
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
      .operands = QO_OPERANDS({"input", &qo_tf_floats}, {"filter", &qo_tf_floats}),
      .results = QO_RESULTS({"output", &qo_tf_floats}),
      .attrs = conv_3d_attrs,
      .infer = infer_convolution,
-     .evaluate = evaluate_convolution},
+     .evaluate = evaluate_convolution,
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = filter_axes)},
     {.name = "tf.DepthwiseConv2dNative",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_tf_floats}, {"filter", &qo_tf_floats}),
      .results = QO_RESULTS({"output", &qo_tf_floats}),
      .attrs = QO_INHERENT(WINDOW_2D_ATTRS),
      .infer = infer_convolution,
-     .evaluate = evaluate_convolution},
+     .evaluate = evaluate_convolution,
+     .description =
+         QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = depthwise_filter_axes)},
     {.name = "tf.Conv2DBackpropInput",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input_sizes", &qo_tf_integers}, {"filter", &qo_tf_numbers},

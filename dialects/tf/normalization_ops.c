@@ -134,6 +134,11 @@ static const qo_inherent_def batch_norm_attrs[] = {
   .name = (op_name), .traits = QO_PURE | QO_NAMED_RESULTS, .operands = batch_norm_operands,        \
   .attrs = batch_norm_attrs, .infer = infer_batch_norm, .evaluate = evaluate_batch_norm
 
+static qo_dims bias_add_axes(MlirOperation op, int64_t operand, int64_t result_rank) {
+  return operand == 0 ? qo_dims_range(0, result_rank)
+                      : QO_DIMS(qo_tf_channel_axis(op, result_rank));
+}
+
 const qo_op_def qo_tf_normalization_ops[] = {
     {.name = "tf.BiasAdd",
      .traits = QO_PURE,
@@ -143,7 +148,8 @@ const qo_op_def qo_tf_normalization_ops[] = {
          {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"", QO_NAMES("NHWC", "NCHW")}),
      .verify = verify_bias_add,
      .infer = qo_tf_infer_like_operand,
-     .evaluate = evaluate_bias_add},
+     .evaluate = evaluate_bias_add,
+     .description = QO_DESCRIBE(QO_ROLE_ADD, .operand_axes = bias_add_axes)},
     {.name = "tf.BiasAddV1",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"value", &qo_tf_numbers}, {"bias", &qo_tf_numbers}),

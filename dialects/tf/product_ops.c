@@ -94,6 +94,40 @@ static bool evaluate_einsum(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_einsum(e->ws, equation, e->inputs.count, e->inputs.at));
 }
 
+static bool matrix_axes(MlirOperation op, qo_weight_axes *out_axes) {
+  bool is_plain = qo_is(op, "tf.MatMul");
+  int64_t count = is_plain ? 2 : qo_rank(qo_operand_type(op, 1));
+  if (count < 2) return false;
+  int64_t input_rank = is_plain ? 2 : qo_rank(qo_operand_type(op, 0));
+  int64_t rank = QO_MAX(input_rank, count);
+  if (input_rank < 2) input_rank = rank;
+  *out_axes = (qo_weight_axes){rank, qo_dims_range(input_rank - count, input_rank),
+                               qo_dims_range(rank - count, rank)};
+  for (int64_t i = 0; i < count; ++i)
+    if (out_axes->in_input.at[i] < 0) out_axes->in_input.at[i] = QO_NO_AXIS;
+  int64_t rows = transposes(op, 1) ? count - 1 : count - 2;
+  int64_t columns = transposes(op, 1) ? count - 2 : count - 1;
+  out_axes->in_input.at[rows] = transposes(op, 0) ? input_rank - 2 : input_rank - 1;
+  out_axes->in_result.at[columns] = rank - 1;
+  out_axes->in_result.at[rows] = out_axes->in_input.at[columns] = QO_NO_AXIS;
+  return true;
+}
+
+static bool einsum_axes(MlirOperation op, qo_weight_axes *out_axes) {
+  qo_dims shapes[2];
+  qo_equation einsum;
+  qo_error error;
+  if (qo_operand_count(op) != 2 || !qo_tf_operand_shape(op, 0, &shapes[0]) ||
+      !qo_tf_operand_shape(op, 1, &shapes[1]) ||
+      !qo_equation_read_labels(qo_attr_string(op, "equation"), 2, shapes, &einsum, &error) ||
+      qo_equation_has_diagonal(&einsum))
+    return false;
+  *out_axes = (qo_weight_axes){einsum.result.count,
+                               qo_equation_positions(einsum.operands[0], einsum.operands[1]),
+                               qo_equation_positions(einsum.result, einsum.operands[1])};
+  return true;
+}
+
 static const qo_value_def factors[] = {{"x", &qo_tf_numbers}, {"y", &qo_tf_numbers}, {0}};
 
 static const qo_inherent_def batch_matmul_attrs[] = {
@@ -114,7 +148,8 @@ const qo_op_def qo_tf_product_ops[] = {
                           {"transpose_a", &qo_bool_kind, QO_OPTIONAL, "false"},
                           {"transpose_b", &qo_bool_kind, QO_OPTIONAL, "false"}),
      .infer = infer_matmul,
-     .evaluate = evaluate_matmul},
+     .evaluate = evaluate_matmul,
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = matrix_axes)},
     {.name = "tf.SparseMatMul",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"a", &qo_tf_floats}, {"b", &qo_tf_floats}),
@@ -140,7 +175,8 @@ const qo_op_def qo_tf_product_ops[] = {
      .attrs = batch_matmul_attrs,
      .verify = verify_batch_matmul,
      .infer = infer_matmul,
-     .evaluate = evaluate_matmul},
+     .evaluate = evaluate_matmul,
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = matrix_axes)},
     {.name = "tf.BatchMatMulV3",
      .traits = QO_PURE,
      .operands = factors,
@@ -155,7 +191,8 @@ const qo_op_def qo_tf_product_ops[] = {
      .attrs = QO_INHERENT({"equation", &qo_string_kind}),
      .verify = verify_einsum,
      .infer = infer_einsum,
-     .evaluate = evaluate_einsum},
+     .evaluate = evaluate_einsum,
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = einsum_axes)},
     {.name = "tf.XlaEinsum",
      .traits = QO_PURE | QO_TF_NO_FOLDING,
      .operands = QO_OPERANDS({"a", &qo_tf_floats}, {"b", &qo_tf_floats}),

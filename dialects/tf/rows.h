@@ -4,6 +4,7 @@
 
 #include "dialects/tf/known_ints.h"
 #include "dialects/tf_type/types.h"
+#include "quant-opt/description.h"
 #include "quant-opt/eval.h"
 
 enum {

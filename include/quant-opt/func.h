@@ -8,6 +8,10 @@
 extern "C" {
 #endif
 
+// For code that is to know no op by its name.
+#define QO_MODULE "builtin.module"
+#define QO_FUNC "func.func"
+
 //===--- Symbols ------------------------------------------------------------------------------===//
 
 // A cache of symbol tables, each built when it is first needed. A pass that looks up symbols should
@@ -42,6 +46,10 @@ MlirOperation qo_func_create(qo_builder *b, const char *name, qo_types inputs, q
 // A private copy after `func`, renamed if `name` is taken.
 MlirOperation qo_func_clone(qo_builder *b, MlirOperation func, const char *name);
 MlirType qo_func_type(MlirOperation func);
+// The only block of a function, if it ends in a return. Else null, also for any other op.
+MlirBlock qo_straight_body(MlirOperation func);
+// Ends the block where new ops go.
+void qo_func_return(qo_builder *b, qo_values results);
 // For a function of one block: makes the type agree with its arguments and with what it returns.
 void qo_func_update_type(qo_builder *b, MlirOperation func);
 // These keep the type and the attributes of the other arguments in step.

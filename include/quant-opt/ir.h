@@ -51,6 +51,9 @@ bool qo_is_unused(MlirValue value);
 bool qo_has_one_use(MlirValue value);
 // The owner of the value's only use.
 MlirOperation qo_only_user(MlirValue value);
+// Whether any user of `value` is a `name`, and whether no user is anything else.
+bool qo_has_user(MlirValue value, const char *name);
+bool qo_has_only_users(MlirValue value, const char *name);
 // The owner of each use; an op that uses the value twice is there twice.
 qo_ops qo_users(qo_arena *arena, MlirValue value);
 // The body must not change the use that it is given.
@@ -69,6 +72,9 @@ bool qo_const_equals(MlirValue value, double number);
 bool qo_const_int(MlirValue value, int64_t *out_number);
 // Whether `value` is a constant of integers that fit into qo_dims.
 bool qo_const_dims(MlirValue value, qo_dims *out_dims);
+
+// Whether `value` holds signless or signed integers of that many bits.
+bool qo_holds_signed(MlirValue value, int64_t bits);
 
 // Whether running the op, its regions included, does nothing but produce its results.
 bool qo_is_pure(MlirOperation op);

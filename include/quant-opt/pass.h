@@ -34,7 +34,11 @@ typedef struct qo_pass_def {
   // would list them within builtin.module(...).
   bool (*expand)(qo_arena *arena, const qo_options *options, qo_string *out_pipeline,
                  qo_error *error);
-  bool prints_locations; // The pipeline turns -mlir-print-debuginfo on, unless the user has set it.
+  // For a `run` that looks at the module and leaves all changes to qo_run_pipeline. The verifier
+  // and
+  // --explain then take those passes one by one, as if the user had named them.
+  bool has_stages;
+  bool prints_locations; // It turns -mlir-print-debuginfo on, unless the user has set it.
 } qo_pass_def;
 
 // `def` must be static. Call it before qo_opt_main, and before any thread starts.
@@ -43,6 +47,9 @@ void qo_register_pass(const qo_pass_def *def);
 // Runs other passes, such as "func.func(canonicalize),symbol-dce", on the running pass's anchor or
 // on an op within it. Ops that were looked up before may be gone afterwards.
 bool qo_run_pipeline(qo_builder *b, MlirOperation op, const char *pipeline);
+// In a pass on the module: what the pass whose stage it is gave QO_SET_STATE for `type`, or NULL.
+#define QO_CALLER_STATE(b, type) ((type *)qo_caller_state(b, #type, sizeof(type)))
+void *qo_caller_state(qo_builder *b, const char *type, size_t size);
 // Appends " name=value" for the braces after a pass's name, quoted so that `value` stays one value.
 void qo_pipeline_option(qo_arena *arena, qo_string *pipeline, const char *name, const char *value);
 

@@ -11,6 +11,7 @@ extern "C" {
 
 typedef struct qo_builder qo_builder;               // builder.h
 typedef struct qo_bytecode_codec qo_bytecode_codec; // bytecode.h
+typedef struct qo_description qo_description;       // description.h
 typedef struct qo_eval qo_eval;                     // eval.h
 typedef struct qo_parser qo_parser;                 // syntax.h
 typedef struct qo_printer qo_printer;               // syntax.h
@@ -133,6 +134,8 @@ typedef struct qo_op_def {
   const char *(*result_name)(MlirOperation op);
   // The name that the arguments of its regions print under: "iterArg".
   const char *argument_name;
+
+  const qo_description *description; // What it is to the quantizer: QO_DESCRIBE(...)
 } qo_op_def;
 
 // Some operands or results of an op.

@@ -24,6 +24,13 @@ Options declareOptions(Owner &owner, const qo_bridge_pass &pass) {
   return options;
 }
 
+void askForLocations(const qo_bridge_pass &pass) {
+  if (!pass.prints_locations) return;
+  llvm::cl::Option *locations = llvm::cl::getRegisteredOptions().lookup("mlir-print-debuginfo");
+  if (locations && !locations->getNumOccurrences())
+    locations->addOccurrence(0, locations->ArgStr, "true");
+}
+
 class TablePass final : public Pass {
 public:
   TablePass(const qo_bridge_pass &row, std::string text)
@@ -45,6 +52,7 @@ public:
     qo_error error;
     const char *const *values = hooks->check_options(&arena, row.def, text.c_str(), &error);
     if (!values) return report(error.message);
+    askForLocations(row);
     for (auto [index, option] : llvm::enumerate(options))
       if (values[index]) option->addOccurrence(0, option->ArgStr, values[index]);
     return success();
@@ -96,9 +104,7 @@ LogicalResult addPasses(OpPassManager &manager, StringRef pipeline, ErrorHandler
 
 LogicalResult expandPipeline(const qo_bridge_pass &pass, OpPassManager &manager, StringRef text,
                              ErrorHandler report) {
-  llvm::cl::Option *locations = llvm::cl::getRegisteredOptions().lookup("mlir-print-debuginfo");
-  if (pass.prints_locations && locations && !locations->getNumOccurrences())
-    locations->addOccurrence(0, locations->ArgStr, "true");
+  askForLocations(pass);
   Arena arena;
   qo_error error;
   const char *pipeline = hooks->expand_pipeline(&arena, pass.def, arena.copy(text), &error);

@@ -32,6 +32,7 @@ static void destroy(qo_pass_watch *watch) {
 static bool tell(qo_pass_watch *watch, qo_pass_event event, MlirOperation anchor,
                  const qo_pass_def *def, const char *text) {
   const instruments *all = (instruments *)watch;
+  if (def && def->has_stages) return true;
   if (event == QO_PASS_BEGINS) {
     if (all->explainer) qo_remarks_hold();
     return !all->verifier || qo_verifier_enter(all->verifier, anchor, !*text);

@@ -6,6 +6,7 @@
 #include "lib/ir/internal.h"
 #include "lib/ir/limits.h"
 #include "lib/ir/registry.h"
+#include "quant-opt/pass.h"
 
 #include <stdlib.h>
 
@@ -72,6 +73,14 @@ void *qo_builder_state(qo_builder *b, const char *type, size_t size) {
   qo_report_mistake(b->loc, "%s asks for a state of the type %s, which its pass has not set",
                     qo_running_name(b), type);
   return qo_arena_alloc(b->arena, 1, size);
+}
+
+void *qo_caller_state(qo_builder *b, const char *type, size_t size) {
+  for (b = b->internals->caller; b; b = b->internals->caller) {
+    const qo_typed_state *state = find_state(b, type, size);
+    if (state) return (void *)state->pointer;
+  }
+  return NULL;
 }
 
 void qo_insert_before(qo_builder *b, MlirOperation op) {

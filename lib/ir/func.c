@@ -114,3 +114,14 @@ const char *qo_callee_name(MlirOperation call) {
 MlirOperation qo_callee(qo_builder *b, MlirOperation call) {
   return qo_lookup(b, call, qo_callee_name(call));
 }
+
+MlirBlock qo_straight_body(MlirOperation func) {
+  MlirBlock body = qo_block(func, 0);
+  bool is_straight = qo_is(func, QO_FUNC) && qo_is(qo_last_op(body), "func.return") &&
+                     QO_IS_NULL(mlirBlockGetNextInRegion(body));
+  return is_straight ? body : (MlirBlock){0};
+}
+
+void qo_func_return(qo_builder *b, qo_values results) {
+  qo_create(b, "func.return", QO_NO_TYPES, results, QO_NO_ATTRS);
+}

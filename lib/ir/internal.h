@@ -26,6 +26,7 @@ struct qo_builder_internals {
   const qo_pattern *pattern; // The running one, or NULL.
   MlirOperation root;        // The op that it is tried on.
   const qo_pass_def *pass;   // The running one, or NULL.
+  qo_builder *caller;        // That of the pass which runs this one on its thread, or NULL.
   void *bridge_pass;
   qo_typed_state *states;
   bool aborted, has_warned_of_size;

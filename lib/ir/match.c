@@ -227,3 +227,22 @@ qo_ops qo_collect(qo_arena *arena, MlirOperation root, const char *name) {
   mlirOperationWalk(root, collect_op, &found, MlirWalkPreOrder);
   return (qo_ops){found.ops.at, found.ops.count};
 }
+
+bool qo_has_user(MlirValue value, const char *name) {
+  QO_FOR_EACH_USE(use, value) {
+    if (qo_is(mlirOpOperandGetOwner(use), name)) return true;
+  }
+  return false;
+}
+
+bool qo_has_only_users(MlirValue value, const char *name) {
+  QO_FOR_EACH_USE(use, value) {
+    if (!qo_is(mlirOpOperandGetOwner(use), name)) return false;
+  }
+  return true;
+}
+
+bool qo_holds_signed(MlirValue value, int64_t bits) {
+  return !QO_IS_NULL(value) && qo_is_integer_of_width(qo_type(value), bits) &&
+         !qo_is_unsigned(qo_type(value));
+}

@@ -42,7 +42,7 @@ const char *const *qo_check_options(qo_arena *arena, const qo_pass_def *def, con
 }
 
 // On this thread. What a pass runs is its own work, and gets no watch of its own.
-static _Thread_local int64_t running_passes;
+static _Thread_local qo_builder *running_pass;
 
 bool qo_run_pass(const qo_pass_def *def, const char *options, void *pass, MlirOperation anchor) {
   qo_builder *b = qo_builder_create_for(def, qo_context(anchor));
@@ -53,9 +53,10 @@ bool qo_run_pass(const qo_pass_def *def, const char *options, void *pass, MlirOp
   int64_t mistakes = qo_mistake_count(b->context);
   b->loc = qo_loc(anchor);
   b->internals->bridge_pass = pass;
-  ++running_passes;
+  b->internals->caller = running_pass;
+  running_pass = b;
   bool ok = def->run ? def->run(b, anchor) : qo_apply_patterns(b, anchor, def->patterns, 0);
-  --running_passes;
+  running_pass = b->internals->caller;
   if (*read.mistake.message)
     qo_report_mistake(qo_loc(anchor), "-%s %s", def->name, read.mistake.message);
   ok = ok && !b->internals->aborted && qo_mistake_count(b->context) == mistakes;
@@ -79,7 +80,7 @@ const char *qo_expand_pipeline(qo_arena *arena, const qo_pass_def *def, const ch
 
 bool qo_run_pipeline(qo_builder *b, MlirOperation op, const char *pipeline) {
   qo_pass_watch *watch = NULL;
-  bool ok = (running_passes || qo_make_watch(b->context, &watch)) &&
+  bool ok = (running_pass || qo_make_watch(b->context, &watch)) &&
             qo_bridge_run_pipeline(b->internals->bridge_pass, watch, op,
                                    qo_protect_quotes(b->arena, pipeline));
   qo_symbols_forget_all(b);

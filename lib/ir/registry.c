@@ -153,3 +153,12 @@ bool qo_has_trait(MlirOperation op, uint32_t trait) {
   const qo_op_def *row = qo_row(op);
   return row && (row->traits & trait);
 }
+
+const qo_op_def *qo_registered_op(const char *name) {
+  for (int64_t i = 0; i < registry.dialects.count; ++i)
+    for (const qo_op_def *const *table = registry.dialects.at[i].def->op_tables; table && *table;
+         ++table)
+      for (const qo_op_def *row = *table; row->name; ++row)
+        if (qo_str_eq(row->name, name)) return row;
+  return NULL;
+}

@@ -32,6 +32,8 @@ void qo_register_plugin(const char *path);
 // Every registered flag, at its default.
 const qo_options *qo_default_flags(void);
 
+// The row of that name, or NULL. It searches all dialects.
+const qo_op_def *qo_registered_op(const char *name);
 // NULL past the end.
 const char *qo_registered_plugin(int64_t index);
 const qo_dialect_def *qo_registered_dialect(int64_t index);

@@ -1,7 +1,6 @@
 // Makes each quantizable layer write its result to a file, for comparing float and quantized runs.
 #include "lib/formats/dump.h"
 #include "passes/debug/dump_op.h"
-#include "passes/quantize/matching.h"
 #include "quant-opt/pass.h"
 
 // TensorFlow has no names for StableHLO layers, and puts the composite's where the function's goes.
@@ -21,19 +20,11 @@ static MlirOperation build_dump(qo_builder *b, MlirValue value, MlirOperation ca
 // A copy of the call that is not quantizable. It gets its own composite, since quantizing a layer
 // rewrites that.
 static MlirValue build_float_twin(qo_builder *b, MlirOperation call) {
-  MlirOperation twin = qo_clone(b, call, NULL), composite = qo_layer_function(b, call);
-  qo_set_attr(b, twin, QO_QUANT_TRAIT_ATTR, (MlirAttribute){0});
-  if (QO_IS_NULL(composite)) return qo_result(twin, 0);
-
-  const char *wanted = qo_arena_printf(b->arena, "%s_0", qo_layer_function_name(call));
-  MlirOperation copy = qo_append_composite_copy(b, composite, wanted);
+  MlirOperation twin = qo_clone(b, call, NULL);
+  qo_set_quantizable(b, twin, false);
+  if (!QO_IS_NULL(qo_layer_function(b, call)))
+    qo_call_own_composite(b, twin, qo_arena_printf(b->arena, "%s_0", qo_layer_function_name(call)));
   qo_insert_after(b, twin);
-
-  const char *name = qo_symbol_name(copy);
-  bool is_xla = qo_is(call, "tf.XlaCallModule");
-  qo_set_attr(b, twin, is_xla ? QO_ENTRY_FUNCTION_ATTR : "f", qo_symbol_attr(b->context, name));
-  if (is_xla)
-    qo_set_attr(b, twin, QO_ORIGINAL_ENTRY_FUNCTION_ATTR, qo_string_attr(b->context, name));
   return qo_result(twin, 0);
 }
 
@@ -65,8 +56,9 @@ static void warn_if_not_lifted(qo_builder *b, MlirOperation module) {
   MlirOperation product = {0};
   qo_ops ops = qo_collect(b->arena, module, NULL);
   for (int64_t i = ops.count - 1; i >= 0; --i) {
-    if (qo_is_lifted_call(ops.at[i]) || qo_layer_fusion(ops.at[i]).kind) return;
-    if (qo_layer_is_product(qo_layer_kind_of(ops.at[i]))) product = ops.at[i];
+    if (qo_is_lifted_call(ops.at[i]) || qo_is_quantized_name(qo_layer_function_name(ops.at[i])))
+      return;
+    if (qo_role_of(ops.at[i]) == QO_ROLE_WEIGHTED) product = ops.at[i];
   }
   if (QO_IS_NULL(product)) return;
   qo_diagnose(MlirDiagnosticWarning, qo_loc(product),

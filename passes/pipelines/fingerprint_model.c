@@ -1,5 +1,5 @@
 #include "lib/ir/fingerprint.h"
-#include "passes/pipelines/saved_statistics.h"
+#include "passes/quantize/saved_statistics.h"
 #include "quant-opt/pass.h"
 
 static bool run(qo_builder *b, MlirOperation module) {

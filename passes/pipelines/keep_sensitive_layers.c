@@ -1,11 +1,14 @@
 // Searches for few layers to keep in float, such that the quantized model is accurate enough.
+#include "dialects/quantfork/casts.h"
 #include "lib/exec/progress.h"
 #include "lib/formats/proto/options.pb-c.h"
 #include "lib/ir/files.h"
 #include "lib/quant/metrics.h"
-#include "passes/pipelines/model_run.h"
-#include "passes/quantize/method.h"
+#include "passes/quantize/layer.h"
+#include "passes/quantize/model_run.h"
 #include "passes/quantize/proto_option.h"
+#include "passes/spelling/aggregators.h"
+#include "passes/spelling/method.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>
@@ -61,11 +64,11 @@ static void find_layers(search *s, MlirOperation module) {
 
 //===--- One trial ----------------------------------------------------------------------------===//
 
-static bool borders_on_layer(qo_builder *b, MlirOperation aggregator) {
-  QO_FOR_EACH_USE(use, qo_result(aggregator, 0)) {
+static bool borders_on_layer(qo_builder *b, MlirOperation op) {
+  QO_FOR_EACH_USE(use, qo_result(op, 0)) {
     if (will_be_quantized(b, mlirOpOperandGetOwner(use))) return true;
   }
-  return will_be_quantized(b, qo_def(qo_operand(aggregator, 0)));
+  return will_be_quantized(b, qo_def(qo_operand(op, 0)));
 }
 
 // Leaves `module` as it would be had the options kept these layers in float from the start.
@@ -75,9 +78,12 @@ static void apply_choice(search *s, qo_builder *b, MlirOperation module) {
     const layer *l = layer_of(s, ops.at[i]);
     if (l && l->is_float) qo_keep_in_float(b, ops.at[i], "min-sqnr needs it there");
   }
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (qo_is(ops.at[i], "tf.CustomAggregator") && !borders_on_layer(b, ops.at[i]))
+  for (int64_t i = 0; i < ops.count; ++i) {
+    if (qo_is_aggregator(ops.at[i]) && !borders_on_layer(b, ops.at[i]))
       qo_set_attr(b, ops.at[i], "min", (MlirAttribute){0});
+    else if (qo_is(ops.at[i], QO_STATS) && !borders_on_layer(b, ops.at[i]))
+      qo_replace(b, ops.at[i], qo_operand(ops.at[i], 0));
+  }
 }
 
 static float *as_floats(qo_model *model, qo_tensor *result, int64_t index) {

@@ -1,21 +1,21 @@
-// The pipeline from a float model to a quantized one.
-//
-// It is laid out before the module is seen. So where the op set is left to the input, it holds the
-// passes of both dialects, and those of the other one find nothing to do.
-#include "lib/formats/proto.h"
+// From a float model to a quantized one. It looks at the module, and has other passes change it.
+#include "lib/exec/dataset.h"
+#include "lib/ir/files.h"
 #include "passes/pipelines/ptq_settings.h"
-#include "passes/quantize/calibration_methods.h"
+#include "passes/quantize/calibration_points.h"
+#include "passes/quantize/layer.h"
+#include "passes/quantize/proto_option.h"
 #include "quant-opt/pass.h"
 
-#include <stdio.h>
-
 typedef struct {
+  qo_builder *b;
   qo_arena *arena;
   const qo_options *options;
+  MlirOperation module;
   qo_ptq_settings settings;
-  bool has_tf, has_stablehlo; // Whose passes it holds.
+  bool has_tf, has_stablehlo; // Whose layers it quantizes.
   const char *op_set;         // For the TF passes.
-  qo_string text;
+  qo_string text;             // The passes that are yet to run.
 } pipeline;
 
 // `options` alternates names and values. An option whose value is empty is left out.
@@ -35,29 +35,20 @@ static void add_on_functions(pipeline *p, const char *passes) {
   add(p, qo_arena_printf(p->arena, "func.func(%s)", passes));
 }
 
+static bool run_added(pipeline *p) {
+  const char *passes = p->text.text;
+  p->text = (qo_string){0};
+  return !passes || qo_run_pipeline(p->b, p->module, passes);
+}
+
 static const char *truth(bool value) { return value ? "true" : "false"; }
 
 static const char *unless_zero(pipeline *p, double value) {
   return value != 0 ? qo_arena_printf(p->arena, "%.9g", value) : "";
 }
 
-static bool is_per_channel(const pipeline *p, bool by_default) {
-  const Qo__QuantizationOptions *options = p->settings.options;
-  return options->has_enable_per_channel_quantization_case
-             ? options->enable_per_channel_quantization
-             : by_default;
-}
-
-static bool quantizes_activations(const pipeline *p) {
-  return p->settings.method == QO_PTQ_STATIC_RANGE || p->settings.method == QO_PTQ_QAT;
-}
-
 static const char *tf_method(const pipeline *p) {
-  return quantizes_activations(p) ? "ptq" : QO_PTQ_METHODS[p->settings.method];
-}
-
-static const char *options_text(pipeline *p) {
-  return qo_proto_print_line(p->arena, &p->settings.options->base);
+  return qo_ptq_quantizes_activations(&p->settings) ? "ptq" : QO_PTQ_METHODS[p->settings.method];
 }
 
 //===--- Stages -------------------------------------------------------------------------------===//
@@ -66,95 +57,89 @@ static void add_inlining(pipeline *p) {
   add(p, "quant-inline,quant-sink-constants,tf-shape-inference{require-versions=false}");
 }
 
-// Before any pass has changed the model.
-static void add_bookkeeping(pipeline *p) {
-  if (qo_option_is_set(p->options, "calibration") || qo_option_is_set(p->options, "options"))
-    add(p, PASS(p, "quant-protect-inputs", "data", qo_option_string(p->options, "calibration"),
-                "options", qo_option_string(p->options, "options")));
-  if (p->settings.method == QO_PTQ_STATIC_RANGE && *p->settings.calibration->calibration_data_dir)
-    add(p, "quant-fingerprint-model");
+static bool has_op(pipeline *p, bool (*is_wanted)(MlirOperation op)) {
+  qo_ops ops = qo_collect(p->arena, p->module, NULL);
+  for (int64_t i = 0; i < ops.count; ++i)
+    if (is_wanted(ops.at[i])) return true;
+  return false;
 }
 
+static bool is_function_with_body(MlirOperation op) {
+  return qo_is(op, "vhlo.func_v1") || (qo_is(op, QO_FUNC) && !QO_IS_NULL(qo_block(op, 0)));
+}
+static bool is_tf(MlirOperation op) { return qo_in_dialect(op, "tf"); }
+static bool is_tf_layer(MlirOperation op) {
+  return is_tf(op) && qo_role_has_weights(qo_role_of(op));
+}
+static bool is_stablehlo(MlirOperation op) { return qo_in_dialect(op, "stablehlo"); }
+static bool is_xla_call(MlirOperation op) { return qo_is_call_of_kind(op, QO_XLA_CALL); }
+
 // To one function of plain ops.
-static void add_import(pipeline *p) {
-  if (p->has_stablehlo) add(p, "stablehlo-deserialize,stablehlo-select-platform");
+static bool import(pipeline *p) {
+  if (p->settings.method == QO_PTQ_STATIC_RANGE && *p->settings.calibration->calibration_data_dir)
+    add(p, "quant-fingerprint-model");
+  add(p, "stablehlo-deserialize,stablehlo-select-platform");
   add_on_functions(
       p, "tf-executor-graph-pruning,tf-executor-to-functional-conversion{raise-control-flow=true},"
          "quant-add-quantization-unit-loc");
   if (p->settings.method == QO_PTQ_QAT) add_on_functions(p, "quant-convert-fake-quant-to-qdq");
+  if (!run_added(p)) return false;
+
+  // Left to itself, each dialect's layers stay in that dialect.
+  Qo__OpSet *op_set = &p->settings.options->op_set;
+  bool has_stablehlo = has_op(p, is_stablehlo) || has_op(p, is_xla_call);
+  if (!*op_set && !has_op(p, is_tf_layer) && (has_stablehlo || !has_op(p, is_tf)))
+    *op_set = QO__OP_SET__STABLEHLO;
+  p->has_tf = *op_set != QO__OP_SET__STABLEHLO;
+  p->has_stablehlo = !p->has_tf || (!*op_set && has_stablehlo && p->settings.method != QO_PTQ_DRQ);
+  p->op_set = *op_set ? QO_PTQ_OP_SETS[*op_set - 1] : "TF";
   if (!p->has_tf) add(p, "tf-xla-call-module-deserialization,stablehlo-xla-call-module-to-call");
   add_inlining(p);
+  return run_added(p);
 }
 
 static void add_tf_lifting(pipeline *p) {
   if (p->settings.options->op_set == QO__OP_SET__XLA)
     add_on_functions(p, "quant-convert-tf-xla-op-to-tf-op");
   add_on_functions(p, PASS(p, "quant-prepare-lifting", "target-opset", p->op_set));
-  if (quantizes_activations(p))
-    add(p, PASS(p, "quant-lift-quantizable-spots-as-functions", "target-opset", p->op_set,
-                "options-text", options_text(p)));
+  if (qo_ptq_quantizes_activations(&p->settings))
+    add(p, PASS(p, "quant-lift-quantizable-spots-as-functions", "target-opset", p->op_set));
   else
     add(p, PASS(p, "quant-lift-quantizable-spots-as-functions-drq", "target-opset", p->op_set,
-                "quantization-method", tf_method(p), "options-text", options_text(p)));
-}
-
-// TensorFlow's presets, then the user's specs, which override them.
-static const char *stablehlo_specs(pipeline *p) {
-  static const char spec[] =
-      "specs { matcher { function_name { regex: \"%s\" } } method { %s { %s} } } ";
-  const char *method = quantizes_activations(p) ? "static_range_ptq" : "weight_only_ptq";
-  // With static ranges, `dimension_specs` also asks for symmetric weights, which integer kernels
-  // need; the quantizing pass then decides on the number of scales.
-  const char *weights = quantizes_activations(p) || is_per_channel(p, true)
-                            ? "input_quantized_types { key: 1 value { dimension_specs {} } } "
-                            : "input_quantized_types { key: 1 value { per_tensor {} } } ";
-  qo_string text = {0};
-  if (quantizes_activations(p))
-    qo_string_printf(p->arena, &text, spec, p->settings.quantizes_adds ? ".*" : ".*gather.*",
-                     method, "");
-  qo_string_printf(p->arena, &text, spec, "composite_(conv|dot_general).*", method, weights);
-  if (p->settings.specs)
-    qo_string_printf(p->arena, &text, "%s",
-                     qo_proto_print_line(p->arena, &p->settings.specs->base));
-  return text.text;
+                "quantization-method", tf_method(p)));
 }
 
 static void add_stablehlo_lifting(pipeline *p) {
-  if (!p->has_tf) add(p, "func.func(quant-prepare-lifting),tf-stablehlo");
+  if (!p->has_tf && has_op(p, is_tf)) add(p, "func.func(quant-prepare-lifting),tf-stablehlo");
   add_on_functions(p, "stablehlo-remove-sharding-custom-call");
   add(p, "stablehlo-prepare-lifting,stablehlo-process-nchw-tensor");
-  add(p, PASS(p, "stablehlo-lift-quantizable-spots-as-functions", "specs-text", stablehlo_specs(p),
-              "options-text", options_text(p)));
+  add(p, "stablehlo-lift-quantizable-spots-as-functions");
 }
 
 static void add_calibration(pipeline *p) {
   if (p->settings.method != QO_PTQ_STATIC_RANGE) return;
   const Qo__CalibrationOptions *how = p->settings.calibration;
   const Qo__CalibrationParameters *parameters = how->calibration_parameters;
-  add(p, PASS(p, "quant-insert-custom-aggregation-ops", "calibration-method",
+  add(p, PASS(p, "quant-calibrate", "calibration-method",
               how->calibration_method ? QO_CALIBRATION_METHODS[how->calibration_method - 1] : "",
               "num-bins", unless_zero(p, parameters->num_bins), "min-percentile",
               unless_zero(p, parameters->min_percentile), "max-percentile",
-              unless_zero(p, parameters->max_percentile)));
-  add(p, PASS(p, "quant-calibrate", "data", qo_option_string(p->options, "calibration"), "entry",
+              unless_zero(p, parameters->max_percentile), "data",
+              qo_option_string(p->options, "calibration"), "entry",
               qo_option_string(p->options, "entry"), "statistics", how->calibration_data_dir,
               "force", truth(how->force_regenerate_calibration_data)));
 }
 
 static void add_quantizing(pipeline *p, bool prints_summary) {
-  const char *only_with_layers = truth(p->has_tf && p->has_stablehlo);
-  if (p->settings.method == QO_PTQ_STATIC_RANGE)
-    add_on_functions(p, "quant-convert-tf-custom-aggregator-op-to-quant-stats");
   if (p->has_stablehlo)
     add(p, PASS(p, "stablehlo-quantize-composite-functions", "enable-per-channel-quantized-weight",
-                truth(is_per_channel(p, true)), "merge-fusion-with-dequantize",
-                truth(p->settings.merges_dequantize), "only-with-layers", only_with_layers,
-                "print-summary", truth(prints_summary)));
+                truth(qo_ptq_is_per_channel(&p->settings, true)), "merge-fusion-with-dequantize",
+                truth(p->settings.merges_dequantize), "print-summary", truth(prints_summary)));
   if (p->has_tf)
     add(p, PASS(p, "quant-quantize-composite-functions", "quantization-method", tf_method(p),
                 "target-opset", p->op_set, "enable-per-channel-quantization",
-                truth(is_per_channel(p, false)), "only-with-layers", only_with_layers,
-                "print-summary", truth(prints_summary)));
+                truth(qo_ptq_is_per_channel(&p->settings, false)), "print-summary",
+                truth(prints_summary)));
   add(p, "symbol-dce");
 }
 
@@ -168,8 +153,7 @@ static void add_search(pipeline *p) {
            "data", qo_option_string(p->options, "calibration"), "entry",
            qo_option_string(p->options, "entry"), "calibrate",
            calibration.text.text ? calibration.text.text : "", "quantize", trial.text.text,
-           "options-text", options_text(p), "save-options",
-           qo_option_string(p->options, "save-options")));
+           "save-options", qo_option_string(p->options, "save-options")));
 }
 
 static void add_dumps(pipeline *p) {
@@ -183,9 +167,9 @@ static void add_dumps(pipeline *p) {
   if (*debugger->unquantized_dump_model_path)
     add(p, PASS(p, "quant-write-module", "path", debugger->unquantized_dump_model_path));
   else
-    fputs("warning: -quant-ptq: whole_model compares the quantized model with a float twin, which "
-          "is written only with unquantized_dump_model_path=FILE\n",
-          stderr);
+    qo_diagnose(MlirDiagnosticWarning, p->b->loc,
+                "whole_model compares the quantized model with a float twin, which "
+                "is written only with unquantized_dump_model_path=FILE");
   add(p, "quant-rename-dump-to-quantized");
 }
 
@@ -194,7 +178,7 @@ static void add_lowering(pipeline *p) {
     add_inlining(p);
     add_on_functions(p, "quant-replace-cast-hacks-with-tf-xla-ops,cse,quant-optimize");
   }
-  if (p->settings.unpacks)
+  if (p->settings.unpacks && p->has_stablehlo)
     add(p, "quant-inline,func.func(stablehlo-legalize-quant-to-math{all-ops=true},"
            "chlo-legalize-to-stablehlo,cse)");
 }
@@ -223,28 +207,41 @@ static bool check(const pipeline *p, qo_error *error) {
          qo_fail(error, "log_dir_path needs a debugger_type");
 }
 
-static bool expand(qo_arena *arena, const qo_options *options, qo_string *out_pipeline,
-                   qo_error *error) {
-  pipeline p = {.arena = arena, .options = options};
-  if (!qo_ptq_read_settings(arena, options, &p.settings, error)) return false;
-  Qo__OpSet op_set = p.settings.options->op_set;
-  p.has_tf = op_set != QO__OP_SET__STABLEHLO;
-  p.has_stablehlo = !p.has_tf || (!op_set && p.settings.method != QO_PTQ_DRQ);
-  p.op_set = op_set ? QO_PTQ_OP_SETS[op_set - 1] : "TF";
-  p.settings.unpacks &= p.has_stablehlo;
-  if (!check(&p, error)) return false;
+static bool refuse(pipeline *p, const qo_error *error) {
+  return qo_error_at(mlirLocationUnknownGet(p->b->context), "-quant-ptq: %s", error->message);
+}
 
-  add_bookkeeping(&p);
-  add_import(&p);
+static bool protect_inputs(pipeline *p) {
+  const char *options = qo_option_string(p->options, "options");
+  if (*options && !qo_add_input_file(p->b->loc, options, "the options")) return false;
+  qo_error error;
+  return qo_dataset_protect(qo_context_files(p->b->context),
+                            qo_option_list(p->options, "calibration"), &error) ||
+         qo_error_at(p->b->loc, "%s", error.message);
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  pipeline p = {.b = b, .arena = b->arena, .options = b->options, .module = module};
+  qo_error error;
+  if (!qo_ptq_read_settings(b, &p.settings, &error)) return refuse(&p, &error);
+  if (!has_op(&p, is_function_with_body))
+    return qo_error_at(b->loc, "there is no model to quantize: the input has no function");
+  if (!protect_inputs(&p) || !import(&p)) return false;
+  if (!check(&p, &error)) return refuse(&p, &error);
+  qo_ptq_warn_of_idle_fields(&p.settings);
+  const ProtobufCMessage *messages[] = {&p.settings.options->base,
+                                        &qo_ptq_specs(b->arena, &p.settings)->base, NULL};
+  qo_handed_protos handed = {messages};
+  QO_SET_STATE(b, qo_handed_protos, &handed);
+
   if (p.has_tf) add_tf_lifting(&p);
   if (p.has_stablehlo) add_stablehlo_lifting(&p);
-  if (qo_option_is_set(options, "min-sqnr")) add_search(&p);
+  if (qo_option_is_set(b->options, "min-sqnr")) add_search(&p);
   add_dumps(&p);
   add_calibration(&p);
   add_quantizing(&p, true);
   add_lowering(&p);
-  *out_pipeline = p.text;
-  return true;
+  return run_added(&p);
 }
 
 const qo_pass_def qo_ptq_pass = {
@@ -252,7 +249,7 @@ const qo_pass_def qo_ptq_pass = {
     .summary = "Quantize a TF or StableHLO model",
     .description =
         "From a float module, functional or in islands, to a quantized one. "
-        "`--dump-pass-pipeline` shows its passes, and [Quantizing a model](quantizing.md) "
+        "`-mlir-timing` shows the passes that it runs, and [Quantizing a model](quantizing.md) "
         "explains it. An option that is set here overrides the file.",
     .options = QO_OPTIONS(
         {"calibration", QO_OPTION_LIST, NULL,
@@ -283,6 +280,9 @@ const qo_pass_def qo_ptq_pass = {
         {"save-options", QO_OPTION_STRING, NULL, "A file for the options that repeat that choice"},
         {"unpack-quantized-types", QO_OPTION_BOOL, NULL,
          "For STABLEHLO, end in plain integer arithmetic"}),
-    .expand = expand,
+    .anchor = QO_MODULE,
+    .promise = QO_LOSSY,
+    .run = run,
+    .has_stages = true,
     .prints_locations = true,
 };

@@ -1,9 +1,8 @@
 #include "passes/pipelines/ptq_settings.h"
 
 #include "lib/formats/proto.h"
+#include "passes/spelling/method.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,7 +27,8 @@ static const struct {
     {"report_file_path", "the summary goes to standard output"},
 };
 
-typedef struct {
+typedef struct qo_ptq_file {
+  MlirContext context;
   const char *path;
   qo_proto_field_uses uses;
 } options_file;
@@ -37,8 +37,9 @@ static void warn_of(const options_file *file, const char *field, const char *rea
   for (int64_t i = 0; i < file->uses.count; ++i) {
     const qo_proto_field_use *use = &file->uses.at[i];
     if (!qo_str_eq(use->path, field)) continue;
-    fprintf(stderr, "%s:%" PRId64 ":%" PRId64 ": warning: '%s' has no effect: %s\n", file->path,
-            use->line, use->column, field, reason);
+    MlirLocation loc = mlirLocationFileLineColGet(file->context, qo_ref(file->path),
+                                                  (unsigned)use->line, (unsigned)use->column);
+    qo_diagnose(MlirDiagnosticWarning, loc, "'%s' has no effect: %s", field, reason);
     return;
   }
 }
@@ -137,6 +138,7 @@ static void take_config(qo_ptq_settings *s, const options_file *file,
     s->merges_dequantize = from->pipeline_config->merge_fusion_with_dequantize;
   }
   s->specs = from->specs;
+  s->lacks_preset = !from->preset_case && from->specs && from->specs->n_specs;
   s->calibration = from->calibration_options;
   s->debugger = from->debugger_config;
 }
@@ -225,12 +227,69 @@ static void complete_options(qo_ptq_settings *s) {
     s->options->calibration_options = s->calibration;
 }
 
-bool qo_ptq_read_settings(qo_arena *arena, const qo_options *options, qo_ptq_settings *out_settings,
-                          qo_error *error) {
+//===--- Specs --------------------------------------------------------------------------------===//
+
+#define NEW_MESSAGE(arena, name) qo_proto_create(arena, &qo__##name##__descriptor)
+
+// `weights` may be NULL.
+static Qo__QuantizationSpec *preset_spec(qo_arena *arena, const qo_ptq_settings *s,
+                                         const char *regex, Qo__QuantizedType *weights) {
+  Qo__QuantizationSpec *spec = NEW_MESSAGE(arena, quantization_spec);
+  spec->matcher = NEW_MESSAGE(arena, matcher_spec);
+  spec->matcher->function_name = NEW_MESSAGE(arena, function_name_matcher_spec);
+  spec->matcher->function_name->regex = (char *)regex;
+  spec->method = qo_make_method(arena, qo_ptq_quantizes_activations(s), weights);
+  return spec;
+}
+
+const Qo__QuantizationSpecs *qo_ptq_specs(qo_arena *arena, const qo_ptq_settings *s) {
+  if (s->lacks_preset) return s->specs;
+  // With static ranges, `dimension_specs` also asks for symmetric weights, which integer kernels
+  // need; the quantizing pass then decides on the number of scales.
+  Qo__QuantizedType *weights = NEW_MESSAGE(arena, quantized_type);
+  if (qo_ptq_quantizes_activations(s) || qo_ptq_is_per_channel(s, true)) {
+    weights->type_case = QO__QUANTIZED_TYPE__TYPE_DIMENSION_SPECS;
+    weights->dimension_specs = NEW_MESSAGE(arena, quantized_dimension);
+  } else {
+    weights->type_case = QO__QUANTIZED_TYPE__TYPE_PER_TENSOR;
+    weights->per_tensor = NEW_MESSAGE(arena, per_tensor);
+  }
+  QO_LIST(Qo__QuantizationSpec *) all = {0};
+  if (qo_ptq_quantizes_activations(s))
+    QO_PUSH(arena, &all, preset_spec(arena, s, s->quantizes_adds ? ".*" : ".*gather.*", NULL));
+  QO_PUSH(arena, &all, preset_spec(arena, s, "composite_(?!add_|gather_).*", weights));
+  for (size_t i = 0; s->specs && i < s->specs->n_specs; ++i)
+    QO_PUSH(arena, &all, s->specs->specs[i]);
+  Qo__QuantizationSpecs *specs = NEW_MESSAGE(arena, quantization_specs);
+  specs->n_specs = (size_t)all.count;
+  specs->specs = all.at;
+  return specs;
+}
+
+//===--- The whole ----------------------------------------------------------------------------===//
+
+// Without a preset, the method is that of the specs: static ranges if any of them asks for those.
+static void take_method_of_specs(qo_ptq_settings *s) {
+  bool has_static = false, has_weight_only = false;
+  for (size_t i = 0; s->lacks_preset && i < s->specs->n_specs; ++i) {
+    const Qo__Method *method = s->specs->specs[i]->method;
+    has_static |= method && method->method_case == QO__METHOD__METHOD_STATIC_RANGE_PTQ;
+    has_weight_only |= method && method->method_case == QO__METHOD__METHOD_WEIGHT_ONLY_PTQ;
+  }
+  if (has_weight_only && !has_static) s->method = QO_PTQ_WEIGHT_ONLY;
+}
+
+void qo_ptq_warn_of_idle_fields(const qo_ptq_settings *s) { warn_of_idle_fields(s->file, s); }
+
+bool qo_ptq_read_settings(qo_builder *b, qo_ptq_settings *out_settings, qo_error *error) {
+  qo_arena *arena = b->arena;
+  const qo_options *options = b->options;
   qo_ptq_settings *s = out_settings;
   *s = (qo_ptq_settings){.options = qo_proto_create(arena, &qo__quantization_options__descriptor)};
-  options_file file = {.path = qo_option_string(options, "options")};
-  if (*file.path && !read_file(arena, &file, s, error)) return false;
+  options_file *file = s->file = QO_NEW(arena, options_file, 1);
+  *file = (options_file){b->context, qo_option_string(options, "options")};
+  if (*file->path && !read_file(arena, file, s, error)) return false;
+  take_method_of_specs(s);
   add_missing_messages(arena, s);
   override(arena, options, s);
   complete_options(s);
@@ -241,11 +300,10 @@ bool qo_ptq_read_settings(qo_arena *arena, const qo_options *options, qo_ptq_set
           QO__CALIBRATION_METHOD__CALIBRATION_METHOD_HISTOGRAM_MSE_SYMMETRIC)
     return qo_fail(error,
                    "%s names an op set, a debugger or a calibration method that does not exist",
-                   file.path);
+                   file->path);
 
   for (int64_t i = 0; i < QO_COUNT(unhonoured); ++i)
-    warn_of(&file, unhonoured[i].path, unhonoured[i].reason);
-  warn_of_methods(&file, s->options);
-  warn_of_idle_fields(&file, s);
+    warn_of(file, unhonoured[i].path, unhonoured[i].reason);
+  warn_of_methods(file, s->options);
   return true;
 }

@@ -3,7 +3,7 @@
 #define QO_PASSES_PIPELINES_PTQ_SETTINGS_H
 
 #include "lib/formats/proto/options.pb-c.h"
-#include "quant-opt/options.h"
+#include "quant-opt/builder.h"
 
 // In the order of their enumerations in the protos, after the case for "unspecified".
 #define QO_PTQ_OP_SETS QO_NAMES("TF", "XLA", "UNIFORM_QUANTIZED", "STABLEHLO")
@@ -22,11 +22,26 @@ typedef struct {
 
   // For StableHLO only.
   const Qo__QuantizationSpecs *specs; // May be NULL.
+  bool lacks_preset;                  // Then `specs` alone say what is quantized.
   bool quantizes_adds, merges_dequantize, unpacks;
+
+  struct qo_ptq_file *file;
 } qo_ptq_settings;
 
-// Prints a warning for each field of the file that is not honoured.
-bool qo_ptq_read_settings(qo_arena *arena, const qo_options *options, qo_ptq_settings *out_settings,
-                          qo_error *error);
+// From the running pass's options. Warns of each field of the file that is never honoured.
+bool qo_ptq_read_settings(qo_builder *b, qo_ptq_settings *out_settings, qo_error *error);
+// And of those that the method or the op set has no use for, once the op set is settled.
+void qo_ptq_warn_of_idle_fields(const qo_ptq_settings *s);
+// TensorFlow's presets, then the user's specs, which override them.
+const Qo__QuantizationSpecs *qo_ptq_specs(qo_arena *arena, const qo_ptq_settings *s);
+
+static inline bool qo_ptq_quantizes_activations(const qo_ptq_settings *s) {
+  return s->method == QO_PTQ_STATIC_RANGE || s->method == QO_PTQ_QAT;
+}
+static inline bool qo_ptq_is_per_channel(const qo_ptq_settings *s, bool by_default) {
+  return s->options->has_enable_per_channel_quantization_case
+             ? s->options->enable_per_channel_quantization
+             : by_default;
+}
 
 #endif

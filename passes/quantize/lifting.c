@@ -7,8 +7,8 @@
 // The builder's state while a module is lifted.
 typedef struct {
   const qo_lifting_rules *rules;
-  // The last number given to each name, by kind, bias, activation and `is_dynamic`.
-  int64_t numbers[QO_LAYER_KIND_COUNT][QO_BIAS_KIND_COUNT][QO_ACTIVATION_COUNT][2];
+  qo_arena *arena;
+  qo_map numbers; // The last number given to each interned name.
 } lifter;
 
 typedef QO_LIST(qo_spot_input) input_list;
@@ -16,20 +16,22 @@ typedef QO_LIST(MlirOperation) op_list;
 
 //===--- Matching -----------------------------------------------------------------------------===//
 
-static qo_spot lone_spot(MlirOperation op) {
-  return (qo_spot){.fusion = {.kind = qo_layer_kind_of(op)}, .root = op, .main_op = op};
+// Without an op in its fusion, unless the rules lift `op`.
+static qo_spot lone_spot(const qo_lifting_rules *rules, MlirOperation op) {
+  bool is_lifted = qo_has_composite_name(op) && !qo_in_dialect(op, rules->other_dialect);
+  return (qo_spot){.fusion = {.op = is_lifted ? qo_name(op) : NULL}, .root = op, .main_op = op};
 }
 
 // activation(bias(product)), with one of the first two at least. Otherwise `root` alone.
 static qo_spot match_spot(const qo_lifting_rules *rules, MlirOperation root) {
-  if (!rules->match_activation) return lone_spot(root);
+  if (!rules->match_activation) return lone_spot(rules, root);
   qo_spot spot = {.root = root, .main_op = root};
   MlirValue input = rules->match_activation(spot.main_op, &spot);
   if (!QO_IS_NULL(input)) spot.main_op = qo_def(input);
   input = rules->match_bias(spot.main_op, &spot);
   if (!QO_IS_NULL(input)) spot.main_op = qo_def(input);
-  spot.fusion.kind = qo_layer_kind_of(spot.main_op);
-  return qo_layer_is_product(spot.fusion.kind) ? spot : lone_spot(root);
+  spot.fusion.op = lone_spot(rules, spot.main_op).fusion.op;
+  return qo_role_of(spot.main_op) == QO_ROLE_WEIGHTED ? spot : lone_spot(rules, root);
 }
 
 //===--- Outlining ----------------------------------------------------------------------------===//
@@ -77,9 +79,13 @@ static MlirLocation fused_loc(const qo_spot *spot, const op_list *body) {
 }
 
 static const char *next_name(qo_builder *b, MlirOperation from, qo_fusion fusion) {
-  lifter *state = b->state;
-  int64_t *number = &state->numbers[fusion.kind][fusion.bias][fusion.activation][fusion.is_dynamic];
-  const char *stem = qo_fusion_name(b->arena, "composite", fusion, NULL), *name;
+  lifter *state = QO_STATE(b, lifter);
+  const char *stem =
+                 qo_intern(b->context, qo_ref(qo_fusion_name(b->arena, "composite", fusion, NULL))),
+             *name;
+  int64_t *number = qo_map_get(&state->numbers, stem);
+  if (!number)
+    qo_map_set(state->arena, &state->numbers, stem, number = QO_NEW(state->arena, int64_t, 1));
   do name = qo_arena_printf(b->arena, "%s_%" PRId64, stem, ++*number);
   while (!QO_IS_NULL(qo_lookup(b, from, name)));
   return name;
@@ -88,12 +94,11 @@ static const char *next_name(qo_builder *b, MlirOperation from, qo_fusion fusion
 static MlirOperation build_composite(qo_builder *b, const qo_spot *spot, const input_list *inputs,
                                      qo_values operands) {
   op_list body = body_of(b->arena, spot->root, inputs);
-  qo_insert_after(b, qo_ancestor(spot->root, "func.func"));
+  qo_insert_after(b, qo_ancestor(spot->root, QO_FUNC));
   b->loc = fused_loc(spot, &body);
   MlirOperation composite =
       qo_func_create(b, next_name(b, spot->root, spot->fusion), qo_types_of(b->arena, operands),
                      QO_TYPES(qo_result_type(spot->root, 0)));
-  qo_set_attr(b, composite, QO_COMPOSITE_ATTR, mlirUnitAttrGet(b->context));
 
   qo_mapping mapping = {0};
   for (int64_t i = 0; i < body.count; ++i) {
@@ -102,8 +107,7 @@ static MlirOperation build_composite(qo_builder *b, const qo_spot *spot, const i
       if (QO_SAME(inputs->at[j].op, body.at[i]))
         qo_set_operand(b, copy, inputs->at[j].index, qo_argument(qo_block(composite, 0), j));
   }
-  qo_create(b, "func.return", QO_NO_TYPES,
-            QO_VALUES(qo_mapping_get(&mapping, qo_result(spot->root, 0))), QO_NO_ATTRS);
+  qo_func_return(b, QO_VALUES(qo_mapping_get(&mapping, qo_result(spot->root, 0))));
   return composite;
 }
 
@@ -120,15 +124,16 @@ static void outline(qo_builder *b, const qo_lifting_rules *rules, const qo_spot 
   qo_unit unit;
   bool has_unit = qo_unit_from_loc(qo_loc(spot->main_op), &unit);
   b->loc = has_unit ? qo_unit_loc(b->context, unit) : qo_loc(composite);
-  MlirOperation call = rules->build_call(b, composite, operands, qo_result_type(spot->root, 0));
-  qo_set_attr(b, call, QO_QUANT_TRAIT_ATTR, qo_string_attr(b->context, QO_FULLY_QUANTIZABLE));
+  MlirOperation call =
+      qo_build_lifted_call(b, rules->calls, composite, qo_layer_in(composite).main, operands);
   qo_replace(b, spot->root, qo_result(call, 0));
 }
 
 bool qo_lift_layer(qo_builder *b, MlirOperation root) {
-  const qo_lifting_rules *rules = ((const lifter *)b->state)->rules;
+  const qo_lifting_rules *rules = QO_STATE(b, lifter)->rules;
+  if (qo_role_of(root) == QO_ROLE_NONE) return false;
   qo_spot spot = match_spot(rules, root);
-  if (!spot.fusion.kind || qo_is_in_composite(root)) return false;
+  if (!spot.fusion.op || qo_is_in_composite(root)) return false;
   const char *reason = rules->refuse(b, &spot);
   if (reason) return qo_decline(b, "%s", reason);
   outline(b, rules, &spot);
@@ -145,7 +150,7 @@ static int compare_names(const void *a, const void *b) {
 static op_list sorted_functions(qo_arena *arena, MlirOperation module) {
   op_list functions = {0};
   QO_FOR_EACH_OP(op, qo_block(module, 0)) {
-    if (qo_is(op, "func.func")) QO_PUSH(arena, &functions, op);
+    if (qo_is(op, QO_FUNC)) QO_PUSH(arena, &functions, op);
   }
   if (functions.count)
     qsort(functions.at, (size_t)functions.count, sizeof(MlirOperation), compare_names);
@@ -157,8 +162,9 @@ static void note_products_left(qo_builder *b, const qo_lifting_rules *rules,
   if (qo_has_attr(function, QO_COMPOSITE_ATTR)) return;
   qo_ops ops = qo_collect(b->arena, function, NULL);
   for (int64_t i = 0; i < ops.count; ++i) {
-    qo_spot spot = lone_spot(ops.at[i]);
-    const char *reason = qo_layer_is_product(spot.fusion.kind) ? rules->refuse(b, &spot) : NULL;
+    if (qo_role_of(ops.at[i]) != QO_ROLE_WEIGHTED) continue;
+    qo_spot spot = lone_spot(rules, ops.at[i]);
+    const char *reason = spot.fusion.op ? rules->refuse(b, &spot) : NULL;
     if (reason) qo_note_float_reason(b, ops.at[i], reason);
   }
 }
@@ -166,8 +172,8 @@ static void note_products_left(qo_builder *b, const qo_lifting_rules *rules,
 bool qo_lift_module(qo_builder *b, MlirOperation module, const qo_lifting_rules *rules,
                     const qo_pattern_set *patterns) {
   lifter *state = QO_NEW(b->arena, lifter, 1);
-  state->rules = rules;
-  b->state = state;
+  *state = (lifter){rules, b->arena};
+  QO_SET_STATE(b, lifter, state);
   op_list functions = sorted_functions(b->arena, module);
   for (int64_t i = 0; i < functions.count; ++i) {
     if (!qo_apply_patterns(b, functions.at[i], patterns, 0)) return false;

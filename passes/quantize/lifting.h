@@ -1,5 +1,5 @@
-// Finding fusions and moving them into composites (layer.h). A dialect only says what its biases,
-// activations and calls look like.
+// Finding fusions and moving them into composites (calls.h). A dialect only says which biases and
+// activations it fuses.
 #ifndef QO_PASSES_QUANTIZE_LIFTING_H
 #define QO_PASSES_QUANTIZE_LIFTING_H
 
@@ -22,19 +22,17 @@ typedef struct {
 } qo_spot;
 
 typedef struct {
+  qo_call_kind calls;
+  const char *other_dialect; // Whose ops are left to the other kind of call.
   // If `op` applies an activation, or adds a bias, these record that in `spot` and return the value
   // that it applies to. Otherwise they return null. Without them, main ops are lifted alone.
   MlirValue (*match_activation)(MlirOperation op, qo_spot *spot);
   MlirValue (*match_bias)(MlirOperation op, qo_spot *spot);
   // Why the ops are not to be lifted, in words that complete "stays in float: "; or NULL.
   const char *(*refuse)(qo_builder *b, const qo_spot *spot);
-  // Builds the call, and marks the composite and its main op as the dialect does.
-  MlirOperation (*build_call)(qo_builder *b, MlirOperation composite, qo_values operands,
-                              MlirType result);
 } qo_lifting_rules;
 
-// The body of a dialect's pattern, whose roots are its main ops, biases and activations. Lifts the
-// longest fusion that ends in `root`.
+// The body of a dialect's pattern, for any op. Lifts the longest fusion that ends in `root`.
 bool qo_lift_layer(qo_builder *b, MlirOperation root);
 
 // Applies `patterns` to each function, and notes on the products that they left why they did.

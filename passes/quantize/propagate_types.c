@@ -17,21 +17,38 @@ typedef struct {
   const qo_quantizer *quantizer;
   qo_map types;   // From values to the element types that were found for them.
   qo_map settled; // The same-scale ops that have their type.
+  qo_map awaited; // From the others to the first operand that may still lack one.
   QO_LIST(MlirOperation) worklist;
   QO_LIST(request) requests;
 } propagation;
 
-qo_op_facts qo_describe_op(qo_builder *b, const qo_quantizer *quantizer, MlirOperation op) {
-  qo_op_facts facts = {.weights = -1, .weights_axis = -1, .bias = -1, .bias_axis = -1};
-  quantizer->describe(b, op, &facts);
-  // A hand-written call may lack operands that its name promises.
-  if (facts.weights >= qo_operand_count(op)) facts.weights = -1;
-  if (facts.bias >= qo_operand_count(op)) facts.bias = -1;
+bool qo_can_share_scale(MlirOperation op) {
+  qo_description is = qo_describe(op);
+  return !is.needs_floats && (qo_role_is_same_scale(is.role) || is.role == QO_ROLE_LOOKUP);
+}
+
+qo_op_facts qo_facts_of(qo_builder *b, const qo_quantizer *quantizer, MlirOperation op) {
+  qo_op_facts facts = {.input = QO_NO_OPERAND,
+                       .factor = QO_NO_OPERAND,
+                       .weights = QO_NO_OPERAND,
+                       .weights_axis = QO_NO_AXIS,
+                       .bias = QO_NO_OPERAND,
+                       .bias_axis = QO_NO_AXIS};
+  if (qo_is_call_of_kind(op, quantizer->calls)) {
+    qo_layer layer = qo_layer_of(b, op);
+    facts.input = layer.input;
+    facts.factor = facts.weights = layer.weights;
+    facts.bias = layer.bias;
+    quantizer->treat_layer(b, &layer, &facts);
+  } else if (qo_can_share_scale(op) && qo_in_dialect(op, quantizer->dialect)) {
+    facts.treatment = QO_SHARE_SCALE;
+    facts.role = qo_role_of(op);
+  }
   return facts;
 }
 
 static qo_op_facts facts_of(propagation *p, MlirOperation op) {
-  return qo_describe_op(p->b, p->quantizer, op);
+  return qo_facts_of(p->b, p->quantizer, op);
 }
 
 //===--- What is known of a value -------------------------------------------------------------===//
@@ -42,8 +59,8 @@ typedef struct {
 } knowledge;
 
 static knowledge known_of(const propagation *p, MlirValue value) {
-  MlirValue stored = qo_operand(qo_match(value, "quantfork.dcast"), 0);
-  if (QO_IS_NULL(stored) && qo_is(qo_only_user(value), "quantfork.qcast"))
+  MlirValue stored = qo_operand(qo_match(value, QO_DCAST), 0);
+  if (QO_IS_NULL(stored) && qo_is(qo_only_user(value), QO_QCAST))
     stored = qo_result(qo_only_user(value), 0);
   if (!QO_IS_NULL(stored) && qo_is_quantized(qo_type(stored)))
     return (knowledge){qo_element_type(qo_type(stored)), GIVEN};
@@ -88,8 +105,8 @@ static void prepare_constant(propagation *p, MlirValue constant, bool types_cons
   for (int64_t i = 0; i < uses.count; ++i) {
     MlirOperation user = uses.at[i].op;
     qo_op_facts facts = facts_of(p, user);
-    if (uses.at[i].index != facts.bias && !qo_is_same_scale_role(facts.role) &&
-        !qo_is(user, "quantfork.qcast")) {
+    if (uses.at[i].index != facts.bias && facts.treatment != QO_SHARE_SCALE &&
+        !qo_is(user, QO_QCAST)) {
       needs_type = types_constants;
       if (needs_type && uses.at[i].index == facts.weights)
         note_weights_type(p, constant, user, facts);
@@ -156,7 +173,7 @@ static MlirType shared_type(propagation *p, MlirOperation op, qo_role role) {
 // The result of a float op gets no pair, since only a range of its own makes that worthwhile.
 static bool may_get_pair(propagation *p, MlirValue value) {
   MlirOperation op = qo_def(value);
-  return QO_IS_NULL(op) || qo_is_constant_op(op) || facts_of(p, op).role != QO_ROLE_FLOAT;
+  return QO_IS_NULL(op) || qo_is_constant_op(op) || facts_of(p, op).treatment != QO_LEAVE_IN_FLOAT;
 }
 
 static void spread_to_operand(propagation *p, MlirOperation op, int64_t index, MlirType type) {
@@ -178,10 +195,26 @@ static void spread_to_result(propagation *p, MlirValue result, MlirType type) {
   QO_FOR_EACH_USE(use, result) { QO_PUSH(p->b->arena, &p->worklist, mlirOpOperandGetOwner(use)); }
 }
 
+// Whether no type can follow yet. A join hears of each operand that gets a type, so this goes on
+// from the operand at which it last stopped.
+static bool is_waiting(propagation *p, MlirOperation op) {
+  if (most_certain(p, qo_results(p->b->arena, op)).certainty != UNKNOWN) return false;
+  int64_t *next = qo_map_get(&p->awaited, op.ptr);
+  if (!next) qo_map_set(p->b->arena, &p->awaited, op.ptr, next = QO_NEW(p->b->arena, int64_t, 1));
+  for (; *next < qo_operand_count(op); ++*next) {
+    MlirValue x = qo_operand(op, *next);
+    if (qo_is_float(qo_type(x)) && !qo_is_constant_op(qo_def(x)) &&
+        known_of(p, x).certainty == UNKNOWN)
+      return true;
+  }
+  return false;
+}
+
 static void settle(propagation *p, MlirOperation op) {
-  qo_role role = facts_of(p, op).role;
-  if (!qo_is_same_scale_role(role) || qo_map_get(&p->settled, op.ptr)) return;
-  MlirType type = shared_type(p, op, role);
+  if (!qo_can_share_scale(op) || qo_map_get(&p->settled, op.ptr)) return;
+  qo_op_facts facts = facts_of(p, op);
+  if (facts.treatment != QO_SHARE_SCALE || is_waiting(p, op)) return;
+  MlirType type = shared_type(p, op, facts.role);
   if (QO_IS_NULL(type)) return;
   qo_map_set(p->b->arena, &p->settled, op.ptr, op.ptr);
   for (int64_t i = 0; i < qo_operand_count(op); ++i) spread_to_operand(p, op, i, type);
@@ -202,8 +235,8 @@ static bool is_nearly(qo_arena *arena, MlirType type, MlirType accumulator) {
 static void request_bias_type(propagation *p, MlirOperation op, qo_op_facts facts) {
   qo_builder *b = p->b;
   MlirValue bias = qo_operand(op, facts.bias);
-  MlirType input = known_of(p, qo_operand(op, 0)).type;
-  MlirType weights = known_of(p, qo_operand(op, 1)).type;
+  MlirType input = known_of(p, qo_operand(op, facts.input)).type;
+  MlirType weights = known_of(p, qo_operand(op, facts.factor)).type;
   if (QO_IS_NULL(input) || QO_IS_NULL(weights) ||
       !QO_SAME(qo_element_type(qo_type(bias)), qo_expressed_type(input)))
     return;
@@ -214,7 +247,7 @@ static void request_bias_type(propagation *p, MlirOperation op, qo_op_facts fact
   MlirType enlarged = qo_weights_type_for_bias(b, input, weights, qo_skip_pair(bias), axis);
   if (!QO_SAME(enlarged, weights)) {
     qo_explain(b, op, "the bias would overflow 32 bits, so the scale of the weights is enlarged");
-    request_type(p, op, 1, enlarged);
+    request_type(p, op, facts.factor, enlarged);
     accumulator = qo_accumulator_type(b->arena, input, enlarged, axis);
   }
   if (!QO_IS_NULL(accumulator)) request_type(p, op, facts.bias, accumulator);
@@ -224,7 +257,8 @@ static void request_bias_type(propagation *p, MlirOperation op, qo_op_facts fact
 static void request_bias_types(propagation *p, qo_ops ops) {
   for (int64_t i = 0; i < ops.count; ++i) {
     qo_op_facts facts = facts_of(p, ops.at[i]);
-    if (facts.role == QO_ROLE_LAYER && facts.bias >= 0) request_bias_type(p, ops.at[i], facts);
+    if (facts.treatment == QO_QUANTIZE_ALL && facts.bias >= 0)
+      request_bias_type(p, ops.at[i], facts);
   }
 }
 

@@ -1,13 +1,9 @@
 // Fuses ops with the casts around them (quantizer.h).
-#include "dialects/quantfork/casts.h"
-#include "lib/formats/dump.h"
-#include "passes/quantize/layer.h"
 #include "passes/quantize/quantizer.h"
 
 typedef struct {
   const qo_quantizer *quantizer;
   int mode;
-  void *pass_state; // What the hooks expect in the builder.
   qo_arena *arena;
   qo_map reasons; // From layers to why they were last declined.
 } fusing;
@@ -15,7 +11,7 @@ typedef struct {
 //===--- Matching the casts -------------------------------------------------------------------===//
 
 static MlirValue stored_operand(MlirValue operand) {
-  MlirValue stored = qo_operand(qo_match(operand, "quantfork.dcast"), 0);
+  MlirValue stored = qo_operand(qo_match(operand, QO_DCAST), 0);
   return !QO_IS_NULL(stored) && qo_is_quantized(qo_type(stored)) ? stored : (MlirValue){0};
 }
 
@@ -28,7 +24,7 @@ static MlirType stored_result_type(qo_arena *arena, MlirValue result) {
   MlirType coarsest = {0};
   QO_FOR_EACH_USE(use, result) {
     MlirOperation user = mlirOpOperandGetOwner(use);
-    if (!qo_is(user, "quantfork.qcast")) return (MlirType){0};
+    if (!qo_is(user, QO_QCAST)) return (MlirType){0};
     MlirType type = qo_result_type(user, 0);
     if (!qo_is_quantized(type)) return (MlirType){0};
     if (QO_IS_NULL(coarsest) || scale_of(arena, type) > scale_of(arena, coarsest)) coarsest = type;
@@ -46,7 +42,7 @@ static bool refuse_operand(MlirOperation op, int64_t index, qo_op_facts facts, q
 
 static bool match_casts(qo_arena *arena, MlirOperation op, qo_op_facts facts,
                         qo_signature *out_signature, qo_error *error) {
-  bool is_hybrid = facts.role == QO_ROLE_HYBRID_LAYER, has_casts = false;
+  bool is_hybrid = facts.treatment == QO_QUANTIZE_WEIGHTS, has_casts = false;
   MlirValue *operands = QO_NEW(arena, MlirValue, qo_operand_count(op));
   MlirType *results = QO_NEW(arena, MlirType, qo_result_count(op));
   *out_signature = (qo_signature){{operands, qo_operand_count(op)}, {results, qo_result_count(op)}};
@@ -64,7 +60,7 @@ static bool match_casts(qo_arena *arena, MlirOperation op, qo_op_facts facts,
     MlirType stored = stored_result_type(arena, qo_result(op, i));
     if (!QO_IS_NULL(stored))
       results[i] = stored;
-    else if (facts.role != QO_ROLE_LOOKUP)
+    else if (facts.treatment != QO_QUANTIZE_OPERANDS)
       return qo_fail(error, "its result has no calibrated range, or is also used without it");
   }
   return true;
@@ -83,9 +79,7 @@ static bool has_one_quantized_type(qo_arena *arena, qo_signature signature, qo_r
   return role == QO_ROLE_COPY || qo_is_per_tensor(shared);
 }
 
-static bool is_cast(MlirOperation op) {
-  return QO_IS_ANY(op, "quantfork.qcast", "quantfork.dcast");
-}
+static bool is_cast(MlirOperation op) { return QO_IS_ANY(op, QO_QCAST, QO_DCAST); }
 
 static bool follows_quantized_op(qo_signature signature) {
   for (int64_t i = 0; i < signature.operands.count; ++i) {
@@ -132,10 +126,10 @@ static void try_again(qo_builder *b, MlirOperation op) {
 // The ops beyond the casts are now next to a quantized op, which the driver cannot know.
 static void try_neighbours_again(qo_builder *b, qo_values operands, qo_values results) {
   for (int64_t i = 0; i < operands.count; ++i)
-    try_again(b, qo_def(qo_operand(qo_match(operands.at[i], "quantfork.qcast"), 0)));
+    try_again(b, qo_def(qo_operand(qo_match(operands.at[i], QO_QCAST), 0)));
   for (int64_t i = 0; i < results.count; ++i) {
     QO_FOR_EACH_USE(cast, results.at[i]) {
-      if (!qo_is(mlirOpOperandGetOwner(cast), "quantfork.dcast")) continue;
+      if (!qo_is(mlirOpOperandGetOwner(cast), QO_DCAST)) continue;
       QO_FOR_EACH_USE(use, qo_result(mlirOpOperandGetOwner(cast), 0)) {
         try_again(b, mlirOpOperandGetOwner(use));
       }
@@ -159,11 +153,9 @@ static void replace_result(qo_builder *b, MlirValue result, MlirValue stored) {
 
 static bool replace_op(qo_builder *b, MlirOperation op, qo_quantize_hook *hook,
                        qo_signature signature, qo_error *error) {
-  fusing *f = b->state;
+  fusing *f = QO_STATE(b, fusing);
   qo_values results;
-  b->state = f->pass_state;
   bool ok = hook(b, op, signature, &results, error);
-  b->state = f;
   if (!ok) return false;
   qo_insert_before(b, op);
   for (int64_t i = 0; i < results.count; ++i) replace_result(b, qo_result(op, i), results.at[i]);
@@ -175,11 +167,7 @@ static bool replace_op(qo_builder *b, MlirOperation op, qo_quantize_hook *hook,
 
 //===--- Debugging ----------------------------------------------------------------------------===//
 
-static bool is_float_dump(MlirOperation op) {
-  return qo_is(op, "tf.DumpTensor") && qo_attr_is(op, "file_name", QO_UNQUANTIZED_DUMP_FILE);
-}
-
-static bool is_no_dump(MlirOperation op) { return !qo_is(op, "tf.DumpTensor"); }
+static bool is_no_dump(MlirOperation op) { return !qo_is_dump(op); }
 
 // Looks through up to `casts` casts.
 static bool has_user(MlirValue value, bool (*is_wanted)(MlirOperation), int casts) {
@@ -194,7 +182,7 @@ static bool has_user(MlirValue value, bool (*is_wanted)(MlirOperation), int cast
 
 bool qo_is_float_twin(MlirOperation op) {
   return qo_is_lifted_call(op) && !qo_is_quantizable(op) && qo_result_count(op) == 1 &&
-         has_user(qo_result(op, 0), is_float_dump, 2);
+         has_user(qo_result(op, 0), qo_is_float_dump, 2);
 }
 
 // With float_per_layer the model goes on from the twins, and must not be rounded between them.
@@ -209,10 +197,8 @@ static bool runs_on_float_twins(qo_arena *arena, MlirOperation func) {
 //===--- Patterns -----------------------------------------------------------------------------===//
 
 static qo_op_facts facts_of(qo_builder *b, MlirOperation op) {
-  fusing *f = b->state;
-  b->state = f->pass_state;
-  qo_op_facts facts = qo_describe_op(b, f->quantizer, op);
-  b->state = f;
+  fusing *f = QO_STATE(b, fusing);
+  qo_op_facts facts = qo_facts_of(b, f->quantizer, op);
   return facts;
 }
 
@@ -224,9 +210,10 @@ bool qo_has_quantized_operand(MlirOperation op) {
 
 // qcast(layer(dcast(x), dcast(w))) -> quantized layer(x, w)
 static bool quantize_layer(qo_builder *b, MlirOperation op) {
-  fusing *f = b->state;
+  fusing *f = QO_STATE(b, fusing);
+  if (!qo_is_call_of_kind(op, f->quantizer->calls)) return false;
   qo_op_facts facts = facts_of(b, op);
-  if (!qo_is_layer_role(facts.role) || qo_has_quantized_operand(op)) return false;
+  if (!qo_is_layer_treatment(facts.treatment) || qo_has_quantized_operand(op)) return false;
   qo_signature signature;
   qo_error error;
   if (match_casts(b->arena, op, facts, &signature, &error) &&
@@ -238,12 +225,12 @@ static bool quantize_layer(qo_builder *b, MlirOperation op) {
 
 // qcast(op(dcast(x))) -> op(x), if both casts have one type
 static bool quantize_same_scale_op(qo_builder *b, MlirOperation op) {
-  fusing *f = b->state;
-  if (!(f->mode & QO_QUANTIZE_SAME_SCALE_OPS)) return false;
+  fusing *f = QO_STATE(b, fusing);
+  if (!(f->mode & QO_QUANTIZE_SAME_SCALE_OPS) || !qo_can_share_scale(op)) return false;
   qo_op_facts facts = facts_of(b, op);
   qo_signature signature;
   qo_error error;
-  if (!qo_is_same_scale_role(facts.role) || !match_casts(b->arena, op, facts, &signature, &error))
+  if (facts.treatment != QO_SHARE_SCALE || !match_casts(b->arena, op, facts, &signature, &error))
     return false;
   if (!has_one_quantized_type(b->arena, signature, facts.role))
     return qo_decline(b, "its operands and results do not share one scale");
@@ -259,10 +246,9 @@ const qo_pattern *const qo_quantize_op_patterns[] = {
 
 bool qo_quantize_ops(qo_builder *b, MlirOperation func, const qo_quantizer *quantizer, int mode) {
   if (runs_on_float_twins(b->arena, func)) mode &= ~QO_QUANTIZE_SAME_SCALE_OPS;
-  fusing f = {.quantizer = quantizer, .mode = mode, .pass_state = b->state, .arena = b->arena};
-  b->state = &f;
+  fusing f = {.quantizer = quantizer, .mode = mode, .arena = b->arena};
+  QO_SET_STATE(b, fusing, &f);
   bool ok = qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_quantize_op_patterns), 0);
-  b->state = f.pass_state;
   if (!ok || !(mode & QO_NOTE_FLOAT_LAYERS)) return ok;
 
   qo_ops ops = qo_collect(b->arena, func, NULL);

@@ -171,9 +171,11 @@ static bool bias_suits_result(qo_quantization bias, double largest, qo_reach inp
   return result.count != 1 || finest <= result.scales[0];
 }
 
-bool qo_check_accumulator(qo_builder *b, qo_values operands, MlirType result, qo_dims summed,
+bool qo_check_accumulator(qo_builder *b, const qo_layer *layer, qo_values operands, MlirType result,
                           qo_error *error) {
-  MlirType input = qo_type(operands.at[0]), weights = qo_type(operands.at[1]);
+  MlirType input = qo_type(operands.at[layer->input]),
+           weights = qo_type(operands.at[layer->weights]);
+  qo_dims summed = qo_summed_axes(layer, weights);
   bool is_static = qo_is_quantized(input);
   if (qo_is_per_block(input) || qo_is_per_block(weights))
     return qo_fail(error, "integers that have a scale for each block cannot be summed");
@@ -186,19 +188,19 @@ bool qo_check_accumulator(qo_builder *b, qo_values operands, MlirType result, qo
       is_static ? qo_reach_of(qo_quantization_of(b->arena, input)) : (qo_reach){0, UINT8_MAX};
   qo_reach w = qo_reach_of(qo_quantization_of(b->arena, weights));
   double bias = 0;
-  if (is_static && operands.count > 2) {
-    bias = fmax(worst_sum(b, operands.at[2], QO_NO_DIMS, (qo_reach){1, 1}), 0);
-    if (!bias_suits_result(qo_quantization_of(b->arena, qo_type(operands.at[2])), bias, x,
+  if (is_static && layer->bias != QO_NO_OPERAND &&
+      qo_is_quantized(qo_type(operands.at[layer->bias]))) {
+    bias = fmax(worst_sum(b, operands.at[layer->bias], QO_NO_DIMS, (qo_reach){1, 1}), 0);
+    if (!bias_suits_result(qo_quantization_of(b->arena, qo_type(operands.at[layer->bias])), bias, x,
                            qo_quantization_of(b->arena, result)))
       return qo_fail(error, "no scale in 32 bits suits both its bias and its products");
   }
 
-  int64_t terms = 1;
-  if (qo_has_rank(weights) && qo_dims_are_axes(summed, qo_rank(weights)))
-    terms = QO_MAX(qo_dims_product(qo_dims_pick(qo_shape(weights), summed)), 1);
+  int64_t terms = QO_MAX(qo_dims_product(qo_dims_pick(qo_shape(weights), summed)), 1);
   // The types alone settle it for all but the deepest products.
   double worst = (double)terms * fmax(x.below, x.above) * fmax(w.below, w.above);
-  if (worst + bias > INT32_MAX) worst = fmin(worst, worst_sum(b, operands.at[1], summed, x));
+  if (worst + bias > INT32_MAX)
+    worst = fmin(worst, worst_sum(b, operands.at[layer->weights], summed, x));
   return worst + bias <= INT32_MAX ||
          qo_fail(error, "its sum of %" PRId64 " products%s can overflow 32 bits", terms,
                  bias > 0 ? " and a bias" : "");

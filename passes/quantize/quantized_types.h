@@ -3,10 +3,10 @@
 #ifndef QO_PASSES_QUANTIZE_QUANTIZED_TYPES_H
 #define QO_PASSES_QUANTIZE_QUANTIZED_TYPES_H
 
-#include "lib/quant/params.h"
+#include "passes/quantize/layer.h"
 #include "quant-opt/builder.h"
 
-// For the ranges of a quantfork.stats op. Doubtful ranges are explained.
+// For the ranges of a stats op. Doubtful ranges are explained.
 MlirType qo_type_for_stats(qo_builder *b, MlirOperation stats, int64_t bits);
 
 // For the values of a float constant. Both are null if it is empty or unreadable, or if a value is
@@ -27,10 +27,9 @@ MlirType qo_weights_type_for_bias(qo_builder *b, MlirType input, MlirType weight
                                   int64_t axis);
 
 // Whether that accumulator holds every sum of a product, whatever the input, and finely enough for
-// `result`. If not, `error` completes "stays in float: ". `operands` are the quantized input,
-// weights and, if there is one, bias; a float input is one that gets 8 bits at run time. `summed`
-// are axes of the weights.
-bool qo_check_accumulator(qo_builder *b, qo_values operands, MlirType result, qo_dims summed,
+// `result`. If not, `error` completes "stays in float: ". `operands` are the layer's, once
+// quantized; a float input is one that gets 8 bits at run time.
+bool qo_check_accumulator(qo_builder *b, const qo_layer *layer, qo_values operands, MlirType result,
                           qo_error *error);
 
 // The real numbers that a type with one scale can stand for, give or take half a step.

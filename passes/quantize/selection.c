@@ -48,17 +48,19 @@ static bool match(const rule *r, qo_unit unit, bool *out_matches, qo_error *erro
 
 static bool choose(rule_list *rules, qo_selected_layer *layer, qo_error *error) {
   qo_unit unit = qo_layer_unit(layer->call);
+  bool is_decided = false;
   for (int64_t i = 0; i < rules->count; ++i) {
     bool matches;
     if (!match(&rules->at[i], unit, &matches, error)) return false;
     if (!matches) continue;
     rules->at[i].has_matched = true;
-    layer->choice = rules->at[i].choice;
+    if (!is_decided) layer->choice = rules->at[i].choice;
+    is_decided = true;
   }
   return true;
 }
 
-bool qo_select_layers(qo_builder *b, MlirOperation module, const char *call_name,
+bool qo_select_layers(qo_builder *b, MlirOperation module, qo_call_kind kind,
                       const Qo__QuantizationOptions *options, bool warn,
                       qo_selected_layers *out_layers) {
   *out_layers = (qo_selected_layers){0};
@@ -68,16 +70,18 @@ bool qo_select_layers(qo_builder *b, MlirOperation module, const char *call_name
     return qo_error_at(qo_loc(module), "%s", error.message);
 
   qo_choice by_default = opts_out(options->quantization_method) ? QO_OPTED_OUT : QO_NOT_SELECTED;
-  qo_ops calls = qo_collect(b->arena, module, call_name);
+  qo_ops calls = qo_collect(b->arena, module, NULL);
+  bool has_layers = false;
   for (int64_t i = 0; i < calls.count; ++i) {
-    if (!qo_is_lifted_call(calls.at[i])) continue;
+    if (!qo_is_call_of_kind(calls.at[i], kind) || !qo_is_lifted_call(calls.at[i])) continue;
+    has_layers = true;
     qo_selected_layer layer = {calls.at[i], by_default};
     if (!choose(&rules, &layer, &error))
       return qo_error_at(qo_loc(layer.call), "%s", error.message);
     if (qo_is_quantizable(layer.call)) QO_PUSH(b->arena, out_layers, layer);
   }
 
-  for (int64_t i = 0; warn && calls.count && i < rules.count; ++i)
+  for (int64_t i = 0; warn && has_layers && i < rules.count; ++i)
     if (!rules.at[i].has_matched)
       qo_diagnose(MlirDiagnosticWarning, qo_loc(module),
                   "no layer matches unit { %s }; a name must match in full",

@@ -17,10 +17,10 @@ typedef struct {
 } qo_selected_layer;
 typedef QO_LIST(qo_selected_layer) qo_selected_layers;
 
-// Lists the quantizable lifted calls of `module` that are a `call_name`, in the builder's arena. Of
-// several units that match a layer the last counts. With `warn`, one that matches none gets a
+// Lists the quantizable lifted calls of `module` that are of that kind, in the builder's arena. Of
+// several units that match a layer the first counts. With `warn`, one that matches none gets a
 // warning, unless there are no such calls at all. Reports an error for a bad regular expression.
-bool qo_select_layers(qo_builder *b, MlirOperation module, const char *call_name,
+bool qo_select_layers(qo_builder *b, MlirOperation module, qo_call_kind kind,
                       const Qo__QuantizationOptions *options, bool warn,
                       qo_selected_layers *out_layers);
 

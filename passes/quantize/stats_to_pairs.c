@@ -4,15 +4,15 @@
 
 // qcast(stats(x)) -> qcast(x): a range from training outranks a calibrated one.
 static void bypass_stats_of_qcasts(qo_builder *b, MlirOperation func) {
-  qo_ops qcasts = qo_collect(b->arena, func, "quantfork.qcast");
+  qo_ops qcasts = qo_collect(b->arena, func, QO_QCAST);
   for (int64_t i = 0; i < qcasts.count; ++i) {
-    MlirOperation stats = qo_match(qo_operand(qcasts.at[i], 0), "quantfork.stats");
+    MlirOperation stats = qo_match(qo_operand(qcasts.at[i], 0), QO_STATS);
     if (!QO_IS_NULL(stats)) qo_set_operand(b, qcasts.at[i], 0, qo_operand(stats, 0));
   }
 }
 
 static bool has_one_range(MlirOperation op) {
-  return qo_is(op, "quantfork.stats") && !qo_has_attr(op, "axisStats");
+  return qo_is(op, QO_STATS) && !qo_has_attr(op, "axisStats");
 }
 
 // With zero in it, as every quantized type has.
@@ -36,17 +36,17 @@ static MlirValue only_float_operand(MlirOperation op) {
   return found;
 }
 
-// The role of the op whose result `stats` describes.
+// The role of the same-scale op whose result `stats` describes, if it is one.
 static qo_role role_before(qo_builder *b, const qo_quantizer *quantizer, MlirOperation stats) {
   MlirOperation op = qo_def(qo_operand(stats, 0));
-  if (QO_IS_NULL(op) || !has_one_range(stats)) return QO_ROLE_FLOAT;
-  return qo_describe_op(b, quantizer, op).role;
+  if (QO_IS_NULL(op) || !has_one_range(stats)) return QO_ROLE_NONE;
+  return qo_facts_of(b, quantizer, op).role;
 }
 
 // stats_b(op(stats_a(x))) -> stats_a(op(stats_a(x))), for a same-scale op with one input
 static void share_range_forward(qo_builder *b, const qo_quantizer *quantizer, MlirOperation stats) {
   MlirValue result = qo_operand(stats, 0);
-  if (!qo_is_same_scale_role(role_before(b, quantizer, stats)) || !qo_has_one_use(result)) return;
+  if (role_before(b, quantizer, stats) == QO_ROLE_NONE || !qo_has_one_use(result)) return;
   MlirOperation earlier = qo_def(only_float_operand(qo_def(result)));
   if (has_one_range(earlier)) copy_range(b, earlier, stats);
 }
@@ -56,7 +56,7 @@ static void share_range_forward(qo_builder *b, const qo_quantizer *quantizer, Ml
 static void share_range_backward(qo_builder *b, const qo_quantizer *quantizer, MlirOperation stats,
                                  qo_map *changed) {
   qo_role role = role_before(b, quantizer, stats);
-  if (!qo_is_same_scale_role(role) || role == QO_ROLE_AVERAGE) return;
+  if (role == QO_ROLE_NONE || role == QO_ROLE_AVERAGE) return;
   MlirOperation op = qo_def(qo_operand(stats, 0));
   for (int64_t i = 0; i < qo_operand_count(op); ++i) {
     MlirOperation earlier = qo_def(qo_operand(op, i));
@@ -70,7 +70,7 @@ static void share_range_backward(qo_builder *b, const qo_quantizer *quantizer, M
 
 void qo_convert_stats_to_pairs(qo_builder *b, MlirOperation func, const qo_quantizer *quantizer,
                                int64_t bits) {
-  qo_ops all = qo_collect(b->arena, func, "quantfork.stats");
+  qo_ops all = qo_collect(b->arena, func, QO_STATS);
   if (all.count == 0) return;
   bypass_stats_of_qcasts(b, func);
   qo_map changed = {0};

@@ -4,9 +4,14 @@
 
 #include "passes/quantize/layer.h"
 
-// Start from {0}. Its text lives in the builder's arena.
 typedef struct {
-  int64_t quantized[QO_LAYER_KIND_COUNT], total[QO_LAYER_KIND_COUNT];
+  const char *title;
+  int64_t rank, quantized, total;
+} qo_summary_row;
+
+// Start from {0}. It lives in the builder's arena.
+typedef struct {
+  QO_LIST(qo_summary_row) rows;
   qo_string float_layers;
   // These depend on the final form of the module, so the pass counts them.
   int64_t quantized_outputs, quantize_ops, dequantize_ops;

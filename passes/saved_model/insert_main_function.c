@@ -189,7 +189,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   qo_tensor_names outputs = joined_names(b, funcs, "outputs");
   route_through_nodes(b, outputs, results);
   b->loc = qo_loc(module);
-  qo_create(b, "func.return", QO_NO_TYPES, (qo_values){results.at, results.count}, QO_NO_ATTRS);
+  qo_func_return(b, (qo_values){results.at, results.count});
   qo_func_update_type(b, main_func);
   export_main(b, main_func, joined_names(b, funcs, "inputs"), outputs);
   return true;

@@ -31,7 +31,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   b->loc = qo_name_loc(b->context, QO_SAVE_FUNCTION "_save_v2");
   qo_create(b, "tf.SaveV2", QO_NO_TYPES, qo_values_concat(b->arena, where, values), QO_NO_ATTRS);
   b->loc = qo_name_loc(b->context, QO_SAVE_FUNCTION "_return");
-  qo_create(b, "func.return", QO_NO_TYPES, QO_NO_VALUES, QO_NO_ATTRS);
+  qo_func_return(b, QO_NO_VALUES);
   return true;
 }
 

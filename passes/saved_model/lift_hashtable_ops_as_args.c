@@ -1,5 +1,5 @@
 #include "dialects/tf_saved_model/saved_model.h"
-#include "passes/quantize/references.h"
+#include "lib/ir/references.h"
 #include "passes/saved_model/main_function.h"
 #include "passes/saved_model/resources.h"
 #include "quant-opt/pass.h"

@@ -96,7 +96,7 @@ static MlirOperation create_restore_initializer(qo_builder *b, MlirOperation mod
   qo_insert_after(b, session_initializer);
   b->loc = mlirLocationUnknownGet(b->context);
   MlirOperation func = qo_func_create(b, "init_func_" QO_RESTORE_OP, QO_NO_TYPES, QO_NO_TYPES);
-  qo_create(b, "func.return", QO_NO_TYPES, QO_NO_VALUES, QO_NO_ATTRS);
+  qo_func_return(b, QO_NO_VALUES);
   qo_set_public(b, func, true);
   qo_set_attr(b, func, QO_INITIALIZER_TYPE, qo_string_attr(b->context, QO_RESTORE_OP));
   qo_set_attr(b, func, QO_EXPORTED_NAMES,

@@ -1,4 +1,5 @@
 // Moves the transpose after an NHWC convolution past the ops that belong to its layer.
+#include "dialects/stablehlo/scalar_regions.h"
 #include "passes/stablehlo/layout.h"
 #include "quant-opt/pass.h"
 
@@ -38,7 +39,7 @@ static qo_named_attr permuted(qo_builder *b, MlirOperation op, const char *name)
 static bool defer_transpose_past_max_pool(qo_builder *b, MlirOperation op) {
   MlirValue x = nhwc_operand(b, op);
   if (QO_IS_NULL(x)) return false;
-  if (!qo_is(qo_window_reducer(op), "stablehlo.maximum"))
+  if (!qo_is(qo_hlo_reducing_op(op), "stablehlo.maximum"))
     return qo_decline(b, "it does not take the maximum");
   if (qo_has_attr(op, "padding")) return qo_decline(b, "it has padding");
   qo_replace_with_nhwc(

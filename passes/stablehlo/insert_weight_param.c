@@ -1,32 +1,23 @@
 // Gives the weights of weight-only layers their quantized types.
 #include "dialects/quantfork/casts.h"
-#include "passes/quantize/channel_scale.h"
-#include "passes/quantize/method.h"
+#include "passes/quantize/layer.h"
 #include "passes/quantize/quantized_types.h"
-#include "passes/stablehlo/layer_body.h"
+#include "passes/spelling/method.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>
 
-#define WEIGHT_OPERAND 1
-
-// The first axis of the weights that the output channels lie along, or -1.
-static int64_t channel_axis(qo_builder *b, MlirOperation call) {
-  qo_weighted_op layer = {0};
-  qo_weighted_op_of(qo_layer_main_op(qo_layer_function(b, call)), &layer);
-  return layer.weight_axes.count ? layer.weight_axes.at[0] : -1;
-}
-
 // The axis that has a scale for each index, or -1 for one scale in all.
-static bool choose_axis(qo_builder *b, MlirOperation call, const Qo__Method *method,
+static bool choose_axis(qo_builder *b, const qo_layer *layer, const Qo__Method *method,
                         int64_t *out_axis) {
   *out_axis = -1;
-  const Qo__QuantizedType *type = qo_method_operand_type(method, WEIGHT_OPERAND);
+  const Qo__QuantizedType *type = qo_method_operand_type(method, layer->weights);
   if (!type || type->type_case == QO__QUANTIZED_TYPE__TYPE_PER_TENSOR) return true;
 
   bool is_given = type->type_case && type->dimension_specs->has_dimension_case;
-  *out_axis = is_given ? type->dimension_specs->dimension : channel_axis(b, call);
-  if (*out_axis >= 0 && *out_axis < qo_rank(qo_operand_type(call, WEIGHT_OPERAND))) return true;
+  *out_axis = is_given ? type->dimension_specs->dimension : qo_channel_axis_of(layer);
+  if (*out_axis >= 0 && *out_axis < qo_rank(qo_operand_type(layer->site, layer->weights)))
+    return true;
   return is_given ? qo_decline(b, "its weights have no axis %" PRId64, *out_axis)
                   : qo_decline(b, "its weights have no axis of output channels");
 }
@@ -34,19 +25,20 @@ static bool choose_axis(qo_builder *b, MlirOperation call, const Qo__Method *met
 // layer(x, w) -> layer(x, dcast(qcast(w)))
 static bool insert_weight_casts(qo_builder *b, MlirOperation call) {
   const Qo__Method *method = qo_layer_method(b, call);
-  MlirValue weights = qo_operand(call, WEIGHT_OPERAND);
-  if (method->method_case != QO__METHOD__METHOD_WEIGHT_ONLY_PTQ ||
-      !qo_layer_is_product(qo_layer_fusion(call).kind) || !qo_is_constant_op(qo_def(weights)))
+  qo_layer layer = qo_layer_of(b, call);
+  MlirValue weights = qo_operand(call, layer.weights);
+  if (method->method_case != QO__METHOD__METHOD_WEIGHT_ONLY_PTQ || layer.role != QO_ROLE_WEIGHTED ||
+      !qo_is_constant_op(qo_def(weights)))
     return false;
   if (!qo_is_f32(qo_type(weights))) return qo_decline(b, "its weights are not f32");
   if (!qo_has_one_use(weights)) return qo_decline(b, "its weights have another user");
   int64_t axis;
-  if (!choose_axis(b, call, method, &axis)) return false;
+  if (!choose_axis(b, &layer, method, &axis)) return false;
   MlirType quantized = qo_type_for_weights(b, weights, 8, QO_PER_AXIS(axis));
   if (QO_IS_NULL(quantized)) return qo_decline(b, "its weights are elided, empty or not finite");
 
   qo_insert_after(b, qo_def(weights));
-  qo_set_operand(b, call, WEIGHT_OPERAND, qo_build_dcast(b, qo_build_qcast(b, weights, quantized)));
+  qo_set_operand(b, call, layer.weights, qo_build_dcast(b, qo_build_qcast(b, weights, quantized)));
   return true;
 }
 

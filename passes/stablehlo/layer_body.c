@@ -1,146 +1,209 @@
 #include "passes/stablehlo/layer_body.h"
 
-#include "dialects/stablehlo/attrs.h"
-#include "passes/quantize/channel_scale.h"
-#include "passes/quantize/matching.h"
+#include "dialects/stablehlo/checks.h"
+#include "passes/quantize/quantized_types.h"
 
 #include <math.h>
 
-//===--- Matching -----------------------------------------------------------------------------===//
-
-static bool is_broadcast(MlirOperation op) {
-  return QO_IS_ANY(op, "stablehlo.broadcast_in_dim", "stablehlo.dynamic_broadcast_in_dim");
+static bool have_one_storage(MlirType a, MlirType b) {
+  return QO_SAME(qo_element_type(qo_storage_type(a)), qo_element_type(qo_storage_type(b)));
 }
 
-// Preparing may have put a pair on the constant, and on its broadcast.
-static bool read_bound(MlirValue value, double *out_bound) {
-  value = qo_skip_pair(value);
-  if (is_broadcast(qo_def(value))) value = qo_skip_pair(qo_operand(qo_def(value), 0));
-  return qo_const_splat(value, out_bound);
-}
+//===--- What StableHLO allows ----------------------------------------------------------------===//
 
-// For maximum(x, low) and clamp(low, x, high), x. Any other value comes back as it is.
-static MlirValue skip_activation(MlirValue y, qo_layer_body *body) {
-  MlirOperation op = qo_def(y);
-  bool is_clamp = qo_is(op, "stablehlo.clamp");
-  if (!is_clamp && !qo_is(op, "stablehlo.maximum")) return y;
-  qo_range bounds = body->bounds;
-  if (!read_bound(qo_operand(op, is_clamp ? 0 : 1), &bounds.min) ||
-      (is_clamp && !read_bound(qo_operand(op, 2), &bounds.max)))
-    return y;
-  body->activation = op;
-  body->bounds = bounds;
-  return qo_operand(op, is_clamp ? 1 : 0);
-}
-
-// For add(x, bias) and add(x, broadcast(bias)) in either order, x.
-static MlirValue skip_bias(MlirValue y, MlirValue bias, qo_layer_body *body) {
-  MlirOperation add = qo_match(y, "stablehlo.add");
-  for (int64_t side = 0; side < qo_operand_count(add) && !QO_IS_NULL(bias); ++side) {
-    MlirValue addend = qo_operand(add, side);
-    MlirOperation broadcast = is_broadcast(qo_def(addend)) ? qo_def(addend) : (MlirOperation){0};
-    if (!QO_SAME(addend, bias) && !QO_SAME(qo_operand(broadcast, 0), bias)) continue;
-    body->add = add;
-    body->broadcast = broadcast;
-    return qo_operand(add, 1 - side);
-  }
-  return y;
-}
-
-// Whether `user` is the only op that looks at more than the shape of `value`.
-static bool is_only_read_by(MlirValue value, MlirOperation user) {
-  if (QO_IS_NULL(value) || !qo_is_float(qo_type(value))) return true;
-  QO_FOR_EACH_USE(use, value) {
-    MlirOperation op = mlirOpOperandGetOwner(use);
-    if (!QO_SAME(op, user) && !QO_IS_ANY(op, "stablehlo.get_dimension_size", "shape.shape_of"))
-      return false;
-  }
+static bool check_weights(qo_arena *arena, const qo_layer *body, MlirType weights, bool is_hybrid,
+                          qo_error *error) {
+  qo_quantization type = qo_quantization_of(arena, weights);
+  if (qo_is_per_block(weights) && body->role != QO_ROLE_WEIGHTED)
+    return qo_fail(error, "its weights have a scale for each block");
+  if (qo_is_per_axis(weights) && qo_result_axis_for(body, type.axis) < 0)
+    return qo_fail(error, "the scales of its weights do not lie along its output channels");
+  if (qo_is(body->main, "stablehlo.dot_general") && qo_has_zero_point(type) &&
+      (is_hybrid || type.axis >= 0))
+    return qo_fail(error, "its weights have a zero point, which dot_general does not allow");
   return true;
 }
 
-static MlirOperation first_of(MlirOperation op, MlirOperation otherwise) {
-  return QO_IS_NULL(op) ? otherwise : op;
+static bool check_product(qo_arena *arena, const qo_layer *body, qo_types operands,
+                          qo_error *error) {
+  MlirType weights = operands.at[1];
+  if (!check_weights(arena, body, weights, false, error)) return false;
+  qo_quantization x = qo_quantization_of(arena, operands.at[0]),
+                  w = qo_quantization_of(arena, weights);
+  if (!have_one_storage(operands.at[0], weights) && x.bits > w.bits)
+    return qo_fail(error, "its input has more bits than its weights");
+  if (QO_IS_NULL(body->add)) return true;
+  qo_quantization bias = qo_quantization_of(arena, operands.at[body->bias]);
+  if (!bias.is_signed || bias.bits != 32)
+    return qo_fail(error, "its bias is not quantized to 32 signed bits");
+  if (bias.block.count > 0 || (bias.axis >= 0 && bias.axis != qo_bias_axis_for(body, w.axis)))
+    return qo_fail(error, "the scales of its bias do not lie along those of its weights");
+  return true;
 }
 
-static bool is_chain(const qo_layer_body *body, MlirBlock block) {
-  for (int64_t i = 0; i < QO_MAX(mlirBlockGetNumArguments(block), QO_BIAS_OPERAND); ++i) {
-    MlirValue argument = qo_argument(block, i), operand = qo_operand(body->main, i);
-    if (!QO_IS_NULL(operand) && qo_is_float(qo_type(operand)) && !QO_SAME(operand, argument))
-      return false;
-    bool is_bias = i == QO_BIAS_OPERAND;
-    if (!is_only_read_by(argument, is_bias ? first_of(body->broadcast, body->add) : body->main))
-      return false;
+bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature,
+                          qo_error *error) {
+  qo_arena *arena = b->arena;
+  qo_layer body = qo_layer_in(function);
+  if (!body.is_whole || !QO_IS_NULL(body.reshape) || qo_in_dialect(body.main, "tf"))
+    return qo_fail(error, "its function is more than one op with a bias and an activation");
+  MlirType real = qo_element_type(qo_result_type(body.main, 0));
+  for (int64_t i = 0; i < qo_operand_count(body.main); ++i)
+    if ((body.role == QO_ROLE_ADD || i == body.input || i == body.weights) &&
+        (!qo_is_float(real) || !QO_SAME(qo_element_type(qo_operand_type(body.main, i)), real)))
+      return qo_fail(error, "its operands and its result are not of one float type");
+
+  qo_types operands = qo_types_of(arena, signature.operands);
+  MlirType result = signature.results.at[0];
+  if (!qo_in_dialect(body.main, "stablehlo")) return true;
+  if (!qo_is_quantized(result))
+    return check_weights(arena, &body, operands.at[body.weights], true, error);
+  if (!qo_is_per_tensor(operands.at[0]) || !qo_is_per_tensor(result))
+    return qo_fail(error, "its input or its result has more than one scale");
+  if (body.role == QO_ROLE_WEIGHTED)
+    return check_product(arena, &body, operands, error) &&
+           qo_check_accumulator(b, &body, signature.operands, result, error);
+  if (body.role == QO_ROLE_ADD &&
+      (!qo_is_per_tensor(operands.at[1]) || !have_one_storage(operands.at[0], result) ||
+       !have_one_storage(operands.at[1], result)))
+    return qo_fail(error, "its operands and its result are not stored alike");
+  return true;
+}
+
+//===--- Changing the types -------------------------------------------------------------------===//
+
+static void set_elements(qo_builder *b, MlirValue value, MlirType type) {
+  qo_set_type(b, value, qo_with_element_type(qo_type(value), qo_element_type(type)));
+}
+
+static MlirValue requantize(qo_builder *b, MlirValue x, MlirType type) {
+  return qo_build(b, "stablehlo.uniform_quantize",
+                  qo_with_element_type(qo_type(x), qo_element_type(type)), QO_VALUES(x),
+                  QO_NO_ATTRS);
+}
+
+static void requantize_operand(qo_builder *b, MlirOperation op, int64_t index,
+                               qo_quantization type) {
+  qo_insert_before(b, op);
+  MlirValue x = qo_operand(op, index);
+  qo_set_operand(b, op, index, requantize(b, x, qo_quantized_type(qo_type(x), type)));
+}
+
+// Both operands of a product must be stored alike. This changes no number of a 4-bit input.
+static void widen_input(qo_builder *b, MlirOperation product) {
+  if (have_one_storage(qo_operand_type(product, 0), qo_operand_type(product, 1))) return;
+  qo_quantization x = qo_quantization_of(b->arena, qo_operand_type(product, 0));
+  qo_quantization w = qo_quantization_of(b->arena, qo_operand_type(product, 1));
+  qo_levels levels = qo_levels_of(w.bits, w.is_signed, false);
+  int64_t zero_point = x.zero_points[0] - x.storage_min + levels.min;
+  x.bits = w.bits;
+  x.spells_sign = w.spells_sign;
+  x.is_signed = w.is_signed;
+  x.storage_max += levels.min - x.storage_min;
+  x.storage_min = levels.min;
+  x.zero_points = &zero_point;
+  requantize_operand(b, product, 0, x);
+}
+
+// The rhs of a dot_general may have no zero point, but in attention it is an activation.
+static void center_rhs(qo_builder *b, MlirOperation dot) {
+  qo_quantization type = qo_quantization_of(b->arena, qo_operand_type(dot, 1));
+  if (!qo_has_zero_point(type)) return;
+  qo_quantization centered = qo_signed_storage(type.bits, true);
+  int64_t farthest =
+      QO_MAX(type.zero_points[0] - type.storage_min, type.storage_max - type.zero_points[0]);
+  centered.scales = &(double){type.scales[0] * (double)farthest / (double)centered.storage_max};
+  centered.zero_points = &(int64_t){0};
+  requantize_operand(b, dot, 1, centered);
+}
+
+// The products are summed in 32 bits, and the bias is added there.
+static void accumulate(qo_builder *b, const qo_layer *body) {
+  if (qo_is(body->main, "stablehlo.dot_general")) center_rhs(b, body->main);
+  widen_input(b, body->main);
+  MlirType weights = qo_operand_type(body->main, 1);
+  int64_t axis = qo_result_axis_for(body, qo_hlo_quantized_axis(weights));
+  MlirType accumulator =
+      qo_accumulator_type(b->arena, qo_operand_type(body->main, 0), weights, axis);
+  set_elements(b, qo_result(body->main, 0), accumulator);
+  if (!QO_IS_NULL(body->add)) set_elements(b, qo_result(body->add, 0), accumulator);
+  if (QO_IS_NULL(body->broadcast)) return;
+  qo_quantization bias = qo_quantization_of(b->arena, qo_operand_type(body->broadcast, 0));
+  if (bias.axis >= 0) bias.axis = axis;
+  set_elements(b, qo_result(body->broadcast, 0),
+               qo_quantized_type(qo_operand_type(body->broadcast, 0), bias));
+}
+
+static int64_t level_of(qo_quantization type, double real) {
+  double level = round(real / type.scales[0]) + (double)type.zero_points[0];
+  return (int64_t)fmin(fmax(level, (double)type.storage_min), (double)type.storage_max);
+}
+
+static MlirValue build_level(qo_builder *b, MlirType quantized, int64_t level) {
+  MlirType scalar = qo_tensor_type(QO_NO_DIMS, qo_element_type(quantized));
+  return qo_build(b, "stablehlo.constant", scalar, QO_NO_VALUES,
+                  QO_ATTRS({"value", qo_dense_ints_attr(qo_storage_type(scalar), &level)}));
+}
+
+// A type that was calibrated after the activation saturates at its bounds, and needs no op. One
+// that is shared with other values, as before a concatenate, may reach further.
+static MlirValue apply_bounds(qo_builder *b, MlirValue y, qo_range bounds) {
+  qo_quantization type = qo_quantization_of(b->arena, qo_type(y));
+  int64_t low = level_of(type, bounds.min), high = level_of(type, bounds.max);
+  if (low == type.storage_min && high == type.storage_max) return y;
+  MlirValue min = build_level(b, qo_type(y), low), max = build_level(b, qo_type(y), high);
+  return qo_build(b, "stablehlo.clamp", qo_type(y), QO_VALUES(min, y, max), QO_NO_ATTRS);
+}
+
+static void quantize_fully(qo_builder *b, const qo_layer *body, MlirOperation end,
+                           MlirType result) {
+  MlirOperation last = QO_IS_NULL(body->add) ? body->main : body->add;
+  MlirValue y = qo_result(last, 0);
+  if (body->role == QO_ROLE_WEIGHTED)
+    accumulate(b, body);
+  else
+    set_elements(b, y, body->role == QO_ROLE_ADD ? result : qo_operand_type(body->main, 0));
+  qo_insert_after(b, last);
+  if (body->role != QO_ROLE_ADD) y = requantize(b, y, result);
+  qo_set_operand(b, end, 0, apply_bounds(b, y, body->bounds));
+  qo_erase_if_dead(b, body->activation);
+}
+
+// Unlike a product, a gather gives what its table holds.
+static void dequantize_rows(qo_builder *b, MlirOperation gather) {
+  MlirValue rows = qo_result(gather, 0);
+  set_elements(b, rows, qo_operand_type(gather, 0));
+  qo_insert_after(b, gather);
+  MlirValue real = qo_build_unary(b, "stablehlo.uniform_dequantize", rows);
+  qo_replace_uses_except(b, rows, real, qo_def(real));
+}
+
+// An op of another dialect takes no quantized types, so it gets the numbers that they stand for.
+static void convert_around(qo_builder *b, MlirBlock block, MlirType result) {
+  qo_insert_at_start(b, block);
+  for (int64_t i = 0; i < mlirBlockGetNumArguments(block); ++i) {
+    MlirValue stored = qo_argument(block, i);
+    if (!qo_is_quantized(qo_type(stored))) continue;
+    MlirValue real = qo_build_unary(b, "stablehlo.uniform_dequantize", stored);
+    qo_replace_uses_except(b, stored, real, qo_def(real));
   }
-  MlirOperation after_add = first_of(body->activation, qo_last_op(block));
-  return is_only_read_by(qo_result(body->main, 0), first_of(body->add, after_add)) &&
-         is_only_read_by(qo_result(body->broadcast, 0), body->add) &&
-         is_only_read_by(qo_result(body->add, 0), after_add) &&
-         is_only_read_by(qo_result(body->activation, 0), qo_last_op(block));
-}
-
-qo_layer_body qo_layer_body_of(MlirOperation function) {
-  qo_layer_body body = {.bounds = {-INFINITY, INFINITY}};
-  MlirOperation main = qo_layer_main_op(function);
-  if (QO_IS_NULL(main) || !qo_in_dialect(main, "stablehlo")) return body;
-  body.main = main;
-  body.kind = qo_layer_kind_of(main);
-
-  MlirBlock block = qo_straight_body(function);
   MlirOperation end = qo_last_op(block);
-  if (qo_operand_count(end) != 1) return body;
-  MlirValue y = skip_activation(qo_operand(end, 0), &body);
-  if (qo_layer_is_product(body.kind)) y = skip_bias(y, qo_argument(block, QO_BIAS_OPERAND), &body);
-  body.is_whole = QO_SAME(y, qo_result(main, 0)) && is_chain(&body, block);
-  return body;
+  qo_insert_before(b, end);
+  if (qo_is_quantized(result)) qo_set_operand(b, end, 0, requantize(b, qo_operand(end, 0), result));
 }
 
-//===--- Axes ---------------------------------------------------------------------------------===//
-
-// Without weight axes unless the layer is a product.
-static qo_weighted_op channels_of(const qo_layer_body *body) {
-  qo_weighted_op product = {0};
-  qo_weighted_op_of(body->main, &product);
-  return product;
-}
-
-int64_t qo_result_axis_for(const qo_layer_body *body, int64_t weights_axis) {
-  qo_weighted_op product = channels_of(body);
-  int64_t position = qo_dims_find(product.weight_axes, weights_axis);
-  if (position >= 0) return product.channel_axis - (product.weight_axes.count - 1 - position);
-  if (body->kind != QO_LAYER_DOT_GENERAL) return -1;
-  return qo_dims_find(qo_hlo_contraction_of(body->main).rhs_batching, weights_axis);
-}
-
-int64_t qo_bias_axis_for(const qo_layer_body *body, int64_t weights_axis) {
-  int64_t axis = qo_result_axis_for(body, weights_axis);
-  if (axis < 0 || QO_IS_NULL(body->broadcast)) return axis;
-  axis = qo_dims_find(qo_attr_dims(body->broadcast, "broadcast_dimensions"), axis);
-  bool has_channels = axis >= 0 && qo_dim(qo_operand_type(body->broadcast, 0), axis) ==
-                                       qo_dim(qo_operand_type(body->main, 1), weights_axis);
-  return has_channels ? axis : -1;
-}
-
-const Qo__QuantizedType *qo_method_operand_type(const Qo__Method *method, int64_t operand) {
-  const Qo__QuantizedType *found = NULL;
-  if (method->method_case == QO__METHOD__METHOD_STATIC_RANGE_PTQ) {
-    const Qo__StaticRangePtq *ptq = method->static_range_ptq;
-    for (size_t i = 0; i < ptq->n_input_quantized_types; ++i)
-      if (ptq->input_quantized_types[i]->key == operand)
-        found = ptq->input_quantized_types[i]->value;
-  } else if (method->method_case == QO__METHOD__METHOD_WEIGHT_ONLY_PTQ) {
-    const Qo__WeightOnlyPtq *ptq = method->weight_only_ptq;
-    for (size_t i = 0; i < ptq->n_input_quantized_types; ++i)
-      if (ptq->input_quantized_types[i]->key == operand)
-        found = ptq->input_quantized_types[i]->value;
-  }
-  return found;
-}
-
-int64_t qo_weights_axis_for(const qo_layer_body *body, const Qo__QuantizedType *wanted) {
-  if (!wanted || wanted->type_case != QO__QUANTIZED_TYPE__TYPE_DIMENSION_SPECS) return -1;
-  const Qo__QuantizedDimension *specs = wanted->dimension_specs;
-  if (specs->has_dimension_case && qo_result_axis_for(body, specs->dimension) >= 0)
-    return specs->dimension;
-  qo_dims axes = channels_of(body).weight_axes;
-  return axes.count ? axes.at[0] : -1;
+void qo_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature) {
+  qo_position position = qo_position_get(b);
+  qo_layer body = qo_layer_in(function);
+  MlirBlock block = qo_block(function, 0);
+  for (int64_t i = 0; i < signature.operands.count; ++i)
+    set_elements(b, qo_argument(block, i), qo_type(signature.operands.at[i]));
+  if (!qo_in_dialect(body.main, "stablehlo"))
+    convert_around(b, block, signature.results.at[0]);
+  else if (qo_is_quantized(signature.results.at[0]))
+    quantize_fully(b, &body, qo_last_op(block), signature.results.at[0]);
+  else if (body.role == QO_ROLE_LOOKUP)
+    dequantize_rows(b, body.main);
+  qo_func_update_type(b, function);
+  qo_position_set(b, position);
 }

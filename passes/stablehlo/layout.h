@@ -11,8 +11,4 @@
 // It replaces `op`, followed by a transpose back.
 void qo_replace_with_nhwc(qo_builder *b, MlirOperation op, qo_values operands, qo_attrs changes);
 
-// The only op in the body of a reduce_window of one tensor, if it combines the two arguments into
-// the result. Null for any other body, and for any other op.
-MlirOperation qo_window_reducer(MlirOperation op);
-
 #endif

@@ -56,36 +56,25 @@ static MlirValue match_bias(MlirOperation op, qo_spot *spot) {
 }
 
 static const char *refuse(qo_builder *b QO_UNUSED, const qo_spot *spot) {
-  if (spot->fusion.kind == QO_LAYER_GATHER && !is_constant(qo_operand(spot->main_op, 0)))
+  qo_description is = qo_describe(spot->main_op);
+  if (is.role == QO_ROLE_LOOKUP && !is_constant(qo_operand(spot->main_op, is.weights)))
     return "its table is not a constant";
-  if (spot->fusion.kind == QO_LAYER_ADD && qo_in_dialect(qo_parent(spot->root), "stablehlo"))
+  if (is.role == QO_ROLE_ADD && qo_in_dialect(qo_parent(spot->root), "stablehlo"))
     return "it belongs to the body of another op";
   return NULL;
 }
 
-static MlirOperation build_call(qo_builder *b, MlirOperation composite, qo_values operands,
-                                MlirType result) {
-  MlirOperation call =
-      qo_tf_build_xla_call_module(b, composite, QO_TYPES(result), operands, QO_NAMES("CPU"));
-  qo_set_attr(b, call, QO_ORIGINAL_ENTRY_FUNCTION_ATTR,
-              qo_string_attr(b->context, qo_symbol_name(composite)));
-  return call;
-}
-
 static const qo_lifting_rules rules = {
+    .calls = QO_XLA_CALL,
+    .other_dialect = "tf",
     .match_activation = match_activation,
     .match_bias = match_bias,
     .refuse = refuse,
-    .build_call = build_call,
 };
 
 // maximum(add(dot_general(x, w), bias), 0) -> XlaCallModule @composite_...(x, w, bias)
-static const qo_pattern lift_stablehlo_layer = {
-    .name = "lift_stablehlo_layer",
-    .rewrite = qo_lift_layer,
-    .roots = QO_NAMES("stablehlo.maximum", "stablehlo.clamp", "stablehlo.add",
-                      "stablehlo.convolution", "stablehlo.dot_general", "stablehlo.gather"),
-};
+static const qo_pattern lift_stablehlo_layer = {.name = "lift_stablehlo_layer",
+                                                .rewrite = qo_lift_layer};
 static const qo_pattern_set patterns[] = {QO_PATTERNS(&lift_stablehlo_layer), NULL};
 
 //===--- Methods ------------------------------------------------------------------------------===//
@@ -128,8 +117,7 @@ static bool apply_unit_wise_specs(qo_builder *b, MlirOperation module) {
   const Qo__QuantizationOptions *options =
       qo_proto_option(b, "options", &qo__quantization_options__descriptor);
   qo_selected_layers layers;
-  if (!options || !qo_select_layers(b, module, "tf.XlaCallModule", options, true, &layers))
-    return false;
+  if (!options || !qo_select_layers(b, module, QO_XLA_CALL, options, true, &layers)) return false;
   for (int64_t i = 0; i < layers.count; ++i)
     if (layers.at[i].choice == QO_OPTED_OUT)
       qo_keep_in_float(b, layers.at[i].call, "the options give it METHOD_NO_QUANTIZE");
@@ -170,7 +158,8 @@ const qo_pass_def qo_stablehlo_lift_quantizable_spots_pass = {
     .description =
         "A layer is a `convolution` or a `dot_general`, then an optional `add` of a constant, "
         "broadcast or not, and an optional `maximum(x, 0)` or `clamp(0, x, 6)`; or a `gather` from "
-        "a constant; or any other `add`. It becomes a `tf.XlaCallModule` of a `composite_*` "
+        "a constant; or any other `add`. An op of another dialect counts if its row describes "
+        "weights. It becomes a `tf.XlaCallModule` of a `composite_*` "
         "function. Run `-stablehlo-prepare-lifting` first on a raw export.\n\n"
         "Each of the `QuantizationSpecs` writes its method (`static_range_ptq`, `weight_only_ptq` "
         "or `no_quantization`) into `_quantization_method` of the calls whose function name its "

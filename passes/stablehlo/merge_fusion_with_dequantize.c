@@ -1,7 +1,6 @@
 // Lets a quantized layer give floats straight from its accumulator.
-#include "passes/quantize/fusion.h"
-#include "passes/quantize/matching.h"
-#include "passes/quantize/references.h"
+#include "lib/ir/references.h"
+#include "passes/spelling/composite_names.h"
 #include "quant-opt/emit.h"
 #include "quant-opt/pass.h"
 

@@ -3,27 +3,14 @@
 
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/checks.h"
+#include "lib/ir/inline.h"
 #include "lib/tensor/batch_norm.h"
-#include "passes/quantize/channel_scale.h"
-#include "passes/quantize/inline.h"
+#include "passes/quantize/fold_multiplier.h"
 #include "quant-opt/emit.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pass.h"
 
 //===--- Broadcast constants, with static or dynamic shapes -----------------------------------===//
-
-// What a dynamic broadcast along the last axes starts from; for any other op, `value` itself.
-static MlirValue skip_dynamic_broadcast(MlirValue value) {
-  MlirOperation op = qo_match(value, "stablehlo.dynamic_broadcast_in_dim");
-  if (QO_IS_NULL(op)) return value;
-  qo_dims axes = qo_attr_dims(op, "broadcast_dimensions");
-  int64_t rank = qo_rank(qo_type(value));
-  return qo_dims_equal(axes, qo_dims_range(rank - axes.count, rank)) ? qo_operand(op, 0) : value;
-}
-
-static bool is_constant(MlirValue value) {
-  return qo_is_broadcast_constant(skip_dynamic_broadcast(value));
-}
 
 // `value` without the one broadcast that it may be.
 static MlirValue source_of(MlirValue value) {
@@ -58,7 +45,8 @@ static bool keeps_float_type(MlirOperation op, MlirValue x) {
 // c + x -> x + c
 static bool move_broadcast_constant_right(qo_builder *b, MlirOperation op) {
   MlirValue c = qo_operand(op, 0), x = qo_operand(op, 1);
-  if (!is_constant(c) || is_constant(x) || !keeps_float_type(op, x)) return false;
+  if (!qo_is_broadcast_constant(c) || qo_is_broadcast_constant(x) || !keeps_float_type(op, x))
+    return false;
   qo_set_operands(b, op, QO_VALUES(x, c));
   return true;
 }
@@ -109,33 +97,12 @@ typedef struct {
 
 static bool match_layer(MlirValue value, layer *out_layer) {
   MlirOperation add = qo_match(value, "stablehlo.add");
-  bool has_bias = !QO_IS_NULL(add) && is_constant(qo_operand(add, 1)) &&
+  bool has_bias = !QO_IS_NULL(add) && qo_is_broadcast_constant(qo_operand(add, 1)) &&
                   keeps_float_type(add, qo_operand(add, 0));
   out_layer->add = has_bias ? add : (MlirOperation){0};
   out_layer->unbiased = has_bias ? qo_operand(add, 0) : value;
-  return qo_in_dialect(qo_def(out_layer->unbiased), "stablehlo") &&
-         qo_weighted_op_of(qo_def(out_layer->unbiased), &out_layer->product);
-}
-
-// Reading the shape does not count.
-static bool has_other_users(MlirValue value) {
-  int64_t users = 0;
-  QO_FOR_EACH_USE(use, value) {
-    if (!qo_is(mlirOpOperandGetOwner(use), "shape.shape_of") && ++users > 1) return true;
-  }
-  return false;
-}
-
-static qo_tensor *channel_operand(qo_builder *b, const layer *l, MlirOperation op) {
-  return qo_channel_vector(b, &l->product, skip_dynamic_broadcast(qo_operand(op, 1)));
-}
-
-static void replace_with_layer(qo_builder *b, MlirOperation root, const layer *l, qo_tensor *bias) {
-  MlirValue y = l->unbiased;
-  if (!QO_IS_NULL(l->add)) b->loc = qo_fuse_locs(qo_loc(l->add), b->loc);
-  qo_replace(b, root,
-             bias ? build_per_channel(b, "stablehlo.add", y, bias, l->product.channel_axis) : y);
-  qo_erase_if_dead(b, l->add);
+  return qo_weighted_op_of(qo_def(out_layer->unbiased), &out_layer->product) &&
+         out_layer->product.channels != QO_DYNAMIC;
 }
 
 // (product + bias) + c -> product + (bias + c), and likewise for a difference
@@ -143,47 +110,30 @@ static void replace_with_layer(qo_builder *b, MlirOperation root, const layer *l
 static bool shift_to_bias(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0), c = qo_operand(op, 1);
   layer l;
-  if (!is_constant(c) || !keeps_float_type(op, x) || !match_layer(x, &l)) return false;
+  if (!qo_is_broadcast_constant(c) || !keeps_float_type(op, x) || !match_layer(x, &l)) return false;
   bool is_add = qo_is(op, "stablehlo.add"), has_bias = !QO_IS_NULL(l.add);
   if (is_add && !has_bias && follows_shape(c, x) &&
       qo_element_count(qo_type(source_of(c))) == l.product.channels)
     return false;
-  if (has_bias && has_other_users(x)) return qo_decline(b, "the first sum has other users");
+  if (has_bias && qo_reader_count(x) > 1) return qo_decline(b, "the first sum has other users");
 
   qo_workspace *ws = qo_builder_workspace(b);
-  qo_tensor *bias = channel_operand(b, &l, op);
+  qo_tensor *bias = qo_channel_vector(b, &l.product, op, 1);
   if (!is_add) bias = qo_unary(ws, QO_NEGATE, bias);
-  if (has_bias) bias = qo_add(ws, channel_operand(b, &l, l.add), bias);
+  if (has_bias) bias = qo_add(ws, qo_channel_vector(b, &l.product, l.add, 1), bias);
   if (!bias) return false;
-  replace_with_layer(b, op, &l, bias);
+  if (has_bias) b->loc = qo_fuse_locs(qo_loc(l.add), b->loc);
+  qo_replace(b, op,
+             build_per_channel(b, "stablehlo.add", l.unbiased, bias, l.product.channel_axis));
+  qo_erase_if_dead(b, l.add);
   return true;
 }
 
 // (product(x, w) + bias) * m -> product(x, w * m) + bias * m, and likewise for a quotient
 static bool scale_to_weights(qo_builder *b, MlirOperation op) {
-  MlirValue x = qo_operand(op, 0);
-  layer l;
-  if (!is_constant(qo_operand(op, 1)) || !keeps_float_type(op, x) || !match_layer(x, &l))
-    return false;
-  if (has_other_users(x) || has_other_users(l.unbiased))
-    return qo_decline(b, "the unscaled result has other users");
-
-  qo_workspace *ws = qo_builder_workspace(b);
-  qo_tensor *factors = channel_operand(b, &l, op);
-  if (qo_is(op, "stablehlo.divide"))
-    factors = qo_divide(ws, qo_scalar_like(ws, factors, 1), factors);
-  bool has_bias = !QO_IS_NULL(l.add);
-  qo_tensor *bias = has_bias ? qo_multiply(ws, channel_operand(b, &l, l.add), factors) : NULL;
-  qo_tensor *weights = has_bias && !bias ? NULL : qo_scaled_weights(b, &l.product, factors);
-  if (!weights) return false;
-
-  qo_insert_before(b, l.product.op);
-  qo_set_operand(b, l.product.op, 1,
-                 qo_build_constant(b, "stablehlo.constant", qo_tensor_attr(b->context, weights)));
-  qo_set_loc(b, l.product.op, qo_fuse_locs(qo_loc(l.product.op), qo_loc(op)));
-  qo_insert_before(b, op);
-  replace_with_layer(b, op, &l, bias);
-  return true;
+  qo_scaled_layer match;
+  return qo_is_broadcast_constant(qo_operand(op, 1)) && keeps_float_type(op, qo_operand(op, 0)) &&
+         qo_match_scaled_layer(op, &match) && qo_fold_multiplier(b, &match, false);
 }
 
 //===--- Activations --------------------------------------------------------------------------===//
@@ -259,8 +209,7 @@ const qo_pass_def qo_stablehlo_prepare_lifting_pass = {
         "- Folds a constant that varies only over the output channels into the weights "
         "(`multiply`, `divide`) or the bias (`add`, `subtract`) of a `convolution`, or of a "
         "`dot_general` whose weights have one free axis.\n"
-        "- Writes ReLU as `maximum(x, 0)` and ReLU6 as `clamp(0, x, 6)`.\n\n"
-        "With a dynamic shape, the channels must be the last axis or the constant of full rank.",
+        "- Writes ReLU as `maximum(x, 0)` and ReLU6 as `clamp(0, x, 6)`.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .patterns = patterns,

@@ -1,7 +1,7 @@
 // Folds constant subgraphs of StableHLO, but never stores what a broadcast repeats.
 #include "passes/stablehlo/prepare_lifting.h"
 
-#include "passes/quantize/constant_result.h"
+#include "lib/exec/constant_result.h"
 #include "quant-opt/eval.h"
 
 #define BROADCAST "stablehlo.broadcast_in_dim"
@@ -67,7 +67,7 @@ static bool fold_constant_op(qo_builder *b, MlirOperation op) {
   // Positions are cheap, and a table of position embeddings is read with them.
   bool is_range = qo_is(op, "stablehlo.iota") && qo_rank(type) == 1;
   if (!qo_is_pure(op) || (qo_element_count(type) > stored && !is_range)) return false;
-  return qo_replace_with_result(b, op, "stablehlo.constant");
+  return qo_replace_with_result(b, op, "stablehlo.constant", false);
 }
 
 // op(broadcast_in_dim(c), broadcast_in_dim(d)) -> broadcast_in_dim(op(c, d))

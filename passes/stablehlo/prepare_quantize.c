@@ -1,6 +1,6 @@
 // -stablehlo-prepare-quantize
-#include "passes/quantize/constant_result.h"
-#include "passes/quantize/method.h"
+#include "lib/exec/constant_result.h"
+#include "passes/spelling/method.h"
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/pass.h"
 

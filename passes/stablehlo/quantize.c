@@ -1,5 +1,5 @@
 // -stablehlo-quantize
-#include "passes/quantize/references.h"
+#include "lib/ir/references.h"
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/pass.h"
 

@@ -37,7 +37,6 @@ static bool quantize_graph(qo_builder *b, MlirOperation module, qo_summary *summ
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  if (qo_skips_module(b, module, "tf.XlaCallModule")) return true;
   qo_summary summary = {0};
   if (!quantize_graph(b, module, &summary) ||
       !qo_run_pipeline(b, module, "stablehlo-xla-call-module-to-call"))
@@ -70,7 +69,6 @@ const qo_pass_def qo_stablehlo_quantize_composite_functions_pass = {
         QO_OPTIONS({QO_PER_CHANNEL_WEIGHT, QO_OPTION_BOOL, "true",
                     "Let the weights of static-range layers have a scale for each channel"},
                    {"merge-fusion-with-dequantize", QO_OPTION_BOOL, "false", "End with that pass"},
-                   QO_ONLY_WITH_LAYERS_OPTION,
                    {"print-summary", QO_OPTION_BOOL, "false",
                     "Print the table of quantized layers after the module"},
                    {"mlir-dump-file-name", QO_OPTION_STRING, NULL,

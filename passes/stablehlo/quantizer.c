@@ -1,22 +1,11 @@
 #include "passes/stablehlo/quantizer.h"
 
 #include "dialects/stablehlo/attrs.h"
+#include "dialects/stablehlo/scalar_regions.h"
+#include "passes/spelling/method.h"
 #include "passes/stablehlo/layer_body.h"
-#include "passes/stablehlo/layout.h"
 
 //===--- Describing ---------------------------------------------------------------------------===//
-
-static qo_role same_scale_role(MlirOperation op) {
-  // A window that sums would leave the range of its operand.
-  if (QO_IS_ANY(qo_window_reducer(op), "stablehlo.maximum", "stablehlo.minimum"))
-    return QO_ROLE_MAXIMUM;
-  return QO_IS_ANY(op, "stablehlo.broadcast_in_dim", "stablehlo.concatenate",
-                   "stablehlo.dynamic_reshape", "stablehlo.dynamic_slice", "stablehlo.gather",
-                   "stablehlo.pad", "stablehlo.reshape", "stablehlo.select", "stablehlo.slice",
-                   "stablehlo.transpose")
-             ? QO_ROLE_MOVE
-             : QO_ROLE_FLOAT;
-}
 
 static const Qo__QuantizedDimension any_axis = QO__QUANTIZED_DIMENSION__INIT;
 static const Qo__QuantizedType per_channel = {.type_case = QO__QUANTIZED_TYPE__TYPE_DIMENSION_SPECS,
@@ -31,53 +20,56 @@ static bool is_fully_connected(MlirOperation dot) {
          qo_dims_equal(numbers.lhs_contracting, QO_DIMS(rank - 1));
 }
 
+// The axis along which the weights of a product get their scales: the one that `wanted` names if it
+// reaches the result, else that of the output channels. None unless `wanted` has dimension_specs.
+static int64_t weights_axis_for(const qo_layer *layer, const Qo__QuantizedType *wanted) {
+  if (!wanted || wanted->type_case != QO__QUANTIZED_TYPE__TYPE_DIMENSION_SPECS) return QO_NO_AXIS;
+  const Qo__QuantizedDimension *specs = wanted->dimension_specs;
+  bool is_given = specs->has_dimension_case && qo_result_axis_for(layer, specs->dimension) >= 0;
+  return is_given ? specs->dimension : qo_channel_axis_of(layer);
+}
+
 // As in TensorFlow, a fully connected layer has scales for its channels without being asked, and
 // the weights of a convolution that is not asked for them are a constant like any other.
-static void describe_product(qo_builder *b, const qo_layer_body *body,
-                             const Qo__QuantizedType *wanted, qo_op_facts *facts) {
-  bool is_dot = body->kind == QO_LAYER_DOT_GENERAL;
-  if (!wanted && is_dot && is_fully_connected(body->main)) wanted = &per_channel;
-  int64_t axis = qo_weights_axis_for(body, wanted);
-  if (axis >= 0 || is_dot) facts->weights = 1;
-  if (!QO_IS_NULL(body->add)) {
-    facts->bias = QO_BIAS_OPERAND;
-    facts->bias_axis = qo_bias_axis_for(body, axis);
-    if (facts->bias_axis < 0) axis = -1; // A bias that all channels share can have only one scale.
+static void treat_product(qo_builder *b, const qo_layer *layer, const Qo__QuantizedType *wanted,
+                          qo_op_facts *facts) {
+  if (!wanted && qo_is(layer->main, "stablehlo.dot_general") && is_fully_connected(layer->main))
+    wanted = &per_channel;
+  int64_t axis = weights_axis_for(layer, wanted);
+  if (axis < 0 && qo_is(layer->main, "stablehlo.convolution")) facts->weights = QO_NO_OPERAND;
+  if (!QO_IS_NULL(layer->add)) {
+    facts->bias_axis = qo_bias_axis_for(layer, axis);
+    // A bias that all channels share can have only one scale.
+    if (facts->bias_axis < 0) axis = QO_NO_AXIS;
   }
   if (qo_option_bool(b->options, QO_PER_CHANNEL_WEIGHT)) facts->weights_axis = axis;
 }
 
 // A call without a method counts as a layer unless it is known to stay in float: quantize_layer
 // then refuses ranges that would go to waste.
-static qo_role layer_role(qo_builder *b, MlirOperation call, const Qo__Method *method) {
-  if (!qo_is_quantizable(call)) return QO_ROLE_FLOAT;
+static qo_treatment treatment_of(qo_builder *b, MlirOperation call, const Qo__Method *method) {
+  if (!qo_is_quantizable(call)) return QO_LEAVE_IN_FLOAT;
   switch (method->method_case) {
-  case QO__METHOD__METHOD_STATIC_RANGE_PTQ: return QO_ROLE_LAYER;
-  case QO__METHOD__METHOD_WEIGHT_ONLY_PTQ: return QO_ROLE_HYBRID_LAYER;
-  case QO__METHOD__METHOD_NO_QUANTIZATION: return QO_ROLE_FLOAT;
-  default: return qo_float_reason(b, call) ? QO_ROLE_FLOAT : QO_ROLE_LAYER;
+  case QO__METHOD__METHOD_STATIC_RANGE_PTQ: return QO_QUANTIZE_ALL;
+  case QO__METHOD__METHOD_WEIGHT_ONLY_PTQ: return QO_QUANTIZE_WEIGHTS;
+  case QO__METHOD__METHOD_NO_QUANTIZATION: return QO_LEAVE_IN_FLOAT;
+  default: return qo_float_reason(b, call) ? QO_LEAVE_IN_FLOAT : QO_QUANTIZE_ALL;
   }
 }
 
-static void describe(qo_builder *b, MlirOperation op, qo_op_facts *facts) {
-  if (!qo_is(op, "tf.XlaCallModule")) {
-    facts->role = same_scale_role(op);
-    return;
-  }
-  const Qo__Method *method = qo_layer_method(b, op);
-  qo_layer_body body = qo_layer_body_of(qo_layer_function(b, op));
-  int64_t weights =
-      qo_layer_def_of(body.kind ? body.kind : qo_layer_fusion(op).kind)->weight_operand;
-  const Qo__QuantizedType *wanted = qo_method_operand_type(method, weights);
-  facts->role = layer_role(b, op, method);
+static void treat_layer(qo_builder *b, const qo_layer *layer, qo_op_facts *facts) {
+  const Qo__Method *method = qo_layer_method(b, layer->site);
+  const Qo__QuantizedType *wanted =
+      qo_method_operand_type(method, layer->role == QO_ROLE_WEIGHTED ? 1 : layer->weights);
+  facts->treatment = treatment_of(b, layer->site, method);
   if (method->method_case == QO__METHOD__METHOD_WEIGHT_ONLY_PTQ) {
-    facts->weights = weights;
     facts->weights_axis =
-        qo_weights_axis_for(&body, wanted && !wanted->type_case ? &per_channel : wanted);
-  } else if (qo_layer_is_product(body.kind)) {
-    // Where the body has a form of its own, the name still tells a bias from other constants.
-    if (qo_layer_fusion(op).bias) facts->bias = QO_BIAS_OPERAND;
-    describe_product(b, &body, wanted, facts);
+        weights_axis_for(layer, wanted && !wanted->type_case ? &per_channel : wanted);
+    facts->bias = QO_NO_OPERAND;
+  } else if (layer->role == QO_ROLE_WEIGHTED && !QO_IS_NULL(layer->main)) {
+    treat_product(b, layer, wanted, facts);
+  } else {
+    facts->weights = facts->bias = QO_NO_OPERAND;
   }
 }
 
@@ -147,7 +139,7 @@ static void set_scalar_types(qo_builder *b, qo_values values, MlirType element) 
 static bool quantize_same_scale_op(qo_builder *b, MlirOperation op, qo_signature signature,
                                    qo_values *out_results, qo_error *error QO_UNUSED) {
   MlirOperation copy = qo_rebuild(b, op, signature.results, signature.operands);
-  MlirOperation reducer = qo_window_reducer(copy);
+  MlirOperation reducer = qo_hlo_reducing_op(copy);
   if (!QO_IS_NULL(reducer)) {
     MlirType element = qo_element_type(signature.results.at[0]);
     set_scalar_types(b, qo_operands(b->arena, reducer), element);
@@ -157,6 +149,8 @@ static bool quantize_same_scale_op(qo_builder *b, MlirOperation op, qo_signature
   return true;
 }
 
-const qo_quantizer qo_hlo_quantizer = {.describe = describe,
+const qo_quantizer qo_hlo_quantizer = {.dialect = "stablehlo",
+                                       .calls = QO_XLA_CALL,
+                                       .treat_layer = treat_layer,
                                        .quantize_layer = quantize_layer,
                                        .quantize_same_scale_op = quantize_same_scale_op};

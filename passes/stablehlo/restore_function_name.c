@@ -1,6 +1,6 @@
 // {_entry_function = @main_0, _original_entry_function = "f"} -> {_entry_function = @f}
+#include "lib/ir/renaming.h"
 #include "passes/quantize/layer.h"
-#include "passes/quantize/renaming.h"
 #include "passes/stablehlo/entry_call.h"
 
 static bool run(qo_builder *b, MlirOperation module) {

@@ -1,7 +1,7 @@
 // XlaCallModule(x) {_entry_function = @f} -> the ops of @f, on x
 #include "passes/quantize/layer.h"
-#include "passes/quantize/matching.h"
 #include "passes/stablehlo/entry_call.h"
+#include "quant-opt/func.h"
 
 static void unwrap(qo_builder *b, MlirOperation call) {
   MlirOperation entry = qo_entry_function(b, call);

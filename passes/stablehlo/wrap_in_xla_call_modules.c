@@ -202,7 +202,7 @@ static MlirOperation make_function(scan *s, qo_values inputs, qo_values outputs)
     copy_into_function(s, s->group.ops.at[i], &mapping, &done);
   MlirValue *results = QO_NEW(b->arena, MlirValue, outputs.count);
   for (int64_t i = 0; i < outputs.count; ++i) results[i] = qo_mapping_get(&mapping, outputs.at[i]);
-  qo_create(b, "func.return", QO_NO_TYPES, (qo_values){results, outputs.count}, QO_NO_ATTRS);
+  qo_func_return(b, (qo_values){results, outputs.count});
   return func;
 }
 

@@ -2,7 +2,7 @@
 //
 // A call gets a copy of its callee that is refined for its operands. At the end, a function that
 // only such copies have replaced gives its name to the first of them.
-#include "passes/quantize/renaming.h"
+#include "lib/ir/renaming.h"
 #include "passes/stablehlo_transforms/folding.h"
 #include "passes/stablehlo_transforms/refinement.h"
 #include "quant-opt/emit.h"

@@ -1,5 +1,6 @@
 // Records in the location of each layer's main op which node of the user's graph it is.
-#include "passes/quantize/layer.h"
+#include "passes/spelling/units.h"
+#include "quant-opt/description.h"
 #include "quant-opt/pass.h"
 
 #include <string.h>
@@ -29,6 +30,10 @@ static void collect_units(qo_builder *b, MlirOperation op, MlirLocation loc, uni
 
 // loc(fused["Conv2D:", "conv1"]) -> loc(callsite("conv1@main"("Conv2D") at "QuantizationUnit(..)"))
 static bool add_quantization_unit(qo_builder *b, MlirOperation op) {
+  if (!qo_in_dialect(op, "tf") ||
+      (!qo_role_has_weights(qo_role_of(op)) &&
+       !QO_IS_ANY(op, "tf.ResourceGather", "tf.XlaConvV2", "tf.XlaDotV2", "tf.XlaGather")))
+    return false;
   qo_unit existing;
   if (qo_unit_from_loc(qo_loc(op), &existing)) return false;
   unit_list units = {0};
@@ -52,8 +57,5 @@ const qo_pass_def qo_add_quantization_unit_loc_pass = {
         "`UnitWiseQuantizationSpec`. A node without `@function` belongs to the function around it.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
-    .patterns = QO_PATTERN_SETS(QO_PATTERNS(
-        QO_PATTERN(add_quantization_unit, "tf.Conv2D", "tf.DepthwiseConv2dNative", "tf.Conv3D",
-                   "tf.MatMul", "tf.BatchMatMulV2", "tf.Einsum", "tf.Gather", "tf.GatherV2",
-                   "tf.ResourceGather", "tf.XlaConvV2", "tf.XlaDotV2", "tf.XlaGather"))),
+    .patterns = QO_PATTERN_SETS(QO_PATTERNS(QO_PATTERN_FOR_ANY_OP(add_quantization_unit))),
 };

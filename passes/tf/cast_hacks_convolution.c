@@ -4,7 +4,7 @@
 #include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/emit.h"
 #include "dialects/tf/layout.h"
-#include "passes/quantize/matching.h"
+#include "quant-opt/func.h"
 
 // dense<[[low, high], ...]>
 static MlirValue pairs_constant(qo_builder *b, qo_dims low, qo_dims high) {

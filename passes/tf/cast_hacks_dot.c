@@ -5,8 +5,8 @@
 #include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/emit.h"
 #include "lib/tensor/equation.h"
-#include "passes/quantize/matching.h"
 #include "quant-opt/eval.h"
+#include "quant-opt/func.h"
 
 static bool match_product(qo_builder *b, MlirOperation op, qo_tf_factor out_factors[2]) {
   return qo_holds_signed(qo_result(op, 0), 32) && qo_tf_match_factors(b, op, out_factors);

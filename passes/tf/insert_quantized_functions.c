@@ -2,9 +2,11 @@
 #include "passes/tf/library.h"
 #include "quant-opt/pass.h"
 
-static void insert_layer(qo_builder *b, MlirOperation module, qo_library_layer layer) {
+static void insert_layer(qo_builder *b, MlirOperation module, qo_tf_settings settings,
+                         qo_fusion fusion, bool has_float_result) {
+  qo_library_layer layer = {settings, qo_layer_named(fusion.op), fusion, has_float_result};
   const char *name = qo_library_name(b->arena, &layer);
-  if (qo_library_has(layer.settings, layer.fusion) && QO_IS_NULL(qo_lookup(b, module, name)))
+  if (qo_library_has(&layer) && QO_IS_NULL(qo_lookup(b, module, name)))
     qo_library_add_layer(b, name, &layer, QO_NO_TYPES);
 }
 
@@ -16,49 +18,48 @@ static void insert_conversion(qo_builder *b, MlirOperation module, qo_tf_op_set 
 
 // With each kind of result, and with each activation that can follow the bias.
 static void insert_variants(qo_builder *b, MlirOperation module, qo_tf_settings settings,
-                            qo_layer_kind kind, qo_bias_kind bias) {
+                            const char *op, qo_bias_kind bias) {
   int results = settings.op_set == QO_OP_SET_UNIFORM_QUANTIZED ? 1 : 2;
   qo_activation last = bias == QO_BIAS_AFTER_RESHAPE ? QO_NO_ACTIVATION : QO_RELU6;
-  for (int is_float = 0; is_float < results; ++is_float)
+  for (int variant = 0; variant < results; ++variant)
     for (qo_activation activation = QO_NO_ACTIVATION; activation <= last; ++activation)
-      insert_layer(b, module, (qo_library_layer){settings, {kind, bias, activation}, is_float});
+      insert_layer(b, module, settings, (qo_fusion){op, bias, activation}, variant > 0);
 }
 
 static void insert_static_range(qo_builder *b, MlirOperation module, qo_tf_settings settings) {
-  static const qo_layer_kind kinds[] = {QO_LAYER_CONV2D,       QO_LAYER_DEPTHWISE_CONV2D,
-                                        QO_LAYER_MATMUL,       QO_LAYER_CONV3D,
-                                        QO_LAYER_BATCH_MATMUL, QO_LAYER_EINSUM};
-  for (int64_t i = 0; i < QO_COUNT(kinds); ++i) {
-    insert_variants(b, module, settings, kinds[i], QO_BIAS);
-    insert_variants(b, module, settings, kinds[i], QO_NO_BIAS);
+  static const char *const ops[] = {"tf.Conv2D", "tf.DepthwiseConv2dNative", "tf.MatMul",
+                                    "tf.Conv3D", "tf.BatchMatMulV2",         "tf.Einsum"};
+  for (int64_t i = 0; i < QO_COUNT(ops); ++i) {
+    insert_variants(b, module, settings, ops[i], QO_BIAS);
+    insert_variants(b, module, settings, ops[i], QO_NO_BIAS);
   }
-  insert_variants(b, module, settings, QO_LAYER_MATMUL, QO_BIAS_AFTER_RESHAPE);
+  insert_variants(b, module, settings, "tf.MatMul", QO_BIAS_AFTER_RESHAPE);
   for (qo_conversion conversion = 0; conversion < QO_CONVERSION_COUNT; ++conversion)
     if (conversion != QO_QUANTIZE_I32 || settings.op_set == QO_OP_SET_UNIFORM_QUANTIZED)
       insert_conversion(b, module, settings.op_set, conversion);
-  insert_variants(b, module, settings, QO_LAYER_GATHER, QO_NO_BIAS);
+  insert_variants(b, module, settings, "tf.GatherV2", QO_NO_BIAS);
 }
 
 static void insert_alone(qo_builder *b, MlirOperation module, qo_tf_settings settings,
-                         qo_layer_kind kind) {
-  insert_layer(b, module, (qo_library_layer){settings, {kind}});
+                         const char *op) {
+  insert_layer(b, module, settings, (qo_fusion){op}, false);
 }
 
 // The order is TensorFlow's, which differs from one library to the next.
 static void insert_hybrid(qo_builder *b, MlirOperation module, qo_tf_settings settings) {
   bool is_uniform = settings.op_set == QO_OP_SET_UNIFORM_QUANTIZED;
-  if (!is_uniform) insert_alone(b, module, settings, QO_LAYER_MATMUL);
-  insert_alone(b, module, settings, QO_LAYER_CONV2D);
-  insert_alone(b, module, settings, QO_LAYER_DEPTHWISE_CONV2D);
+  if (!is_uniform) insert_alone(b, module, settings, "tf.MatMul");
+  insert_alone(b, module, settings, "tf.Conv2D");
+  insert_alone(b, module, settings, "tf.DepthwiseConv2dNative");
   if (is_uniform) {
-    insert_alone(b, module, settings, QO_LAYER_MATMUL);
+    insert_alone(b, module, settings, "tf.MatMul");
   } else if (settings.method == QO_DYNAMIC_RANGE) {
     insert_conversion(b, module, settings.op_set, QO_DEQUANTIZE_I8);
-    insert_alone(b, module, settings, QO_LAYER_GATHER);
+    insert_alone(b, module, settings, "tf.GatherV2");
   } else {
-    insert_alone(b, module, settings, QO_LAYER_CONV3D);
-    insert_alone(b, module, settings, QO_LAYER_BATCH_MATMUL);
-    insert_alone(b, module, settings, QO_LAYER_GATHER);
+    insert_alone(b, module, settings, "tf.Conv3D");
+    insert_alone(b, module, settings, "tf.BatchMatMulV2");
+    insert_alone(b, module, settings, "tf.GatherV2");
     insert_conversion(b, module, settings.op_set, QO_DEQUANTIZE_I8);
   }
 }

@@ -1,7 +1,6 @@
 #include "dialects/quantfork/casts.h"
 #include "dialects/tf/emit.h"
 #include "dialects/tf/fake_quant.h"
-#include "passes/quantize/matching.h"
 #include "passes/tf/fake_quant.h"
 #include "quant-opt/pass.h"
 

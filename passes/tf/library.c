@@ -16,18 +16,19 @@ bool qo_library_check_settings(MlirOperation op, qo_tf_settings settings) {
                                  "quantization-method=drq, or the op set TF or XLA");
 }
 
-bool qo_library_has(qo_tf_settings settings, qo_fusion fusion) {
-  if (fusion.kind == QO_LAYER_NONE || fusion.kind > QO_LAYER_GATHER) return false;
-  if (fusion.kind == QO_LAYER_GATHER && (fusion.bias || fusion.activation)) return false;
-  if (fusion.is_dynamic || fusion.bias == QO_BIAS_SAME_SHAPE) return false;
-  if (!is_uniform(settings.op_set)) return true;
+bool qo_library_has(const qo_library_layer *layer) {
+  qo_fusion fusion = layer->fusion;
+  if (!qo_role_has_weights(layer->of.role) || qo_in_dialect(layer->of.main, "stablehlo"))
+    return false;
+  if (layer->of.role == QO_ROLE_LOOKUP && (fusion.bias || fusion.activation)) return false;
+  if (!is_uniform(layer->settings.op_set)) return true;
   return fusion.bias != QO_BIAS_AFTER_RESHAPE &&
-         (fusion.kind == QO_LAYER_CONV2D || fusion.kind == QO_LAYER_DEPTHWISE_CONV2D ||
-          fusion.kind == QO_LAYER_MATMUL);
+         qo_str_index(fusion.op, QO_NAMES("tf.Conv2D", "tf.DepthwiseConv2dNative", "tf.MatMul")) >=
+             0;
 }
 
 const char *qo_library_name(qo_arena *arena, const qo_library_layer *layer) {
-  const char *variant = layer->fusion.kind == QO_LAYER_GATHER ? "hybrid" : "float_output";
+  const char *variant = layer->of.role == QO_ROLE_LOOKUP ? "hybrid" : "float_output";
   return qo_fusion_name(arena, "quantized", layer->fusion,
                         layer->has_float_result ? variant : NULL);
 }
@@ -49,7 +50,8 @@ MlirType qo_library_stored_type(MlirContext context, qo_tf_op_set op_set, int64_
 MlirValue qo_library_add_bias(qo_builder *b, qo_fusion fusion, qo_layer_arguments arguments,
                               MlirValue products) {
   if (fusion.bias == QO_BIAS_AFTER_RESHAPE)
-    products = qo_tf_emit(b, "tf.Reshape", QO_VALUES(products, arguments.indices.at[0]));
+    products = qo_tf_emit(b, "tf.Reshape",
+                          QO_VALUES(products, arguments.indices.at[arguments.indices.count - 1]));
   if (!fusion.bias) return products;
   return qo_tf_emit(b, "tf.AddV2", QO_VALUES(products, arguments.bias.value));
 }
@@ -62,11 +64,11 @@ MlirValue qo_library_finish_in_float(qo_builder *b, qo_fusion fusion, qo_layer_a
 }
 
 MlirAttribute qo_library_attr(qo_builder *b, const qo_library_layer *layer, const char *name) {
-  if (!QO_IS_NULL(layer->main_op)) return qo_attr(layer->main_op, name);
+  if (!QO_IS_NULL(layer->of.main)) return qo_attr(layer->of.main, name);
   if (qo_str_eq(name, "padding")) return qo_string_attr(b->context, "VALID");
   if (qo_str_eq(name, "equation")) return qo_string_attr(b->context, "ab,bc->ac");
   if (!qo_str_eq(name, "strides") && !qo_str_eq(name, "dilations")) return (MlirAttribute){0};
-  int64_t rank = layer->fusion.kind == QO_LAYER_CONV3D ? 5 : 4;
+  int64_t rank = qo_library_is(layer, "tf.Conv3D") ? 5 : 4;
   return qo_int_list_attr(b->context, qo_dims_filled(rank, 1));
 }
 
@@ -83,18 +85,24 @@ static slots operand_slots(qo_arena *arena, const qo_library_layer *layer, qo_la
   bool is_static = layer->settings.method == QO_STATIC_RANGE;
   qo_fusion fusion = layer->fusion;
   slots list = {0};
-  if (fusion.kind != QO_LAYER_GATHER) QO_PUSH(arena, &list, (slot){&of->input, is_static ? 8 : 0});
-  QO_PUSH(arena, &list, (slot){&of->weights, 8});
+  int64_t usual_count = layer->of.role == QO_ROLE_LOOKUP ? 3 : 2;
+  int64_t count = QO_IS_NULL(layer->of.main) ? usual_count : qo_operand_count(layer->of.main);
+  for (int64_t i = 0; i < count; ++i)
+    QO_PUSH(arena, &list,
+            i == layer->of.input     ? (slot){&of->input, is_static ? 8 : 0}
+            : i == layer->of.weights ? (slot){&of->weights, 8}
+                                     : (slot){0});
   if (fusion.bias) QO_PUSH(arena, &list, (slot){&of->bias, is_static ? 32 : 0});
-  of->indices.count = fusion.kind == QO_LAYER_GATHER ? 2 : fusion.bias == QO_BIAS_AFTER_RESHAPE;
-  for (int64_t i = 0; i < of->indices.count; ++i) QO_PUSH(arena, &list, (slot){0});
+  if (fusion.bias == QO_BIAS_AFTER_RESHAPE) QO_PUSH(arena, &list, (slot){0});
+  for (int64_t i = 0; i < list.count; ++i)
+    if (!list.at[i].part) of->indices.count++;
   return list;
 }
 
 qo_operand_form qo_library_operand_form(qo_arena *arena, const qo_library_layer *layer,
                                         int64_t index) {
   slots list = operand_slots(arena, layer, &(qo_layer_arguments){0});
-  if (index >= list.count) return QO_NO_OPERAND;
+  if (index >= list.count) return QO_PAST_OPERANDS;
   if (!list.at[index].part) return QO_INDICES;
   return list.at[index].bits ? (qo_operand_form)list.at[index].bits : QO_FLOATS;
 }
@@ -139,7 +147,7 @@ static qo_layer_arguments add_arguments(signature *s, const qo_library_layer *la
   for (int64_t i = 0; i < list.count; ++i)
     if (list.at[i].bits) add_parameters(s, list.at[i].part);
   if (layer->settings.method == QO_STATIC_RANGE &&
-      !(layer->fusion.kind == QO_LAYER_GATHER && layer->has_float_result))
+      !(layer->of.role == QO_ROLE_LOOKUP && layer->has_float_result))
     add_parameters(s, &arguments.result);
   return arguments;
 }
@@ -147,7 +155,7 @@ static qo_layer_arguments add_arguments(signature *s, const qo_library_layer *la
 //===--- Functions ----------------------------------------------------------------------------===//
 
 static MlirOperation finish_function(qo_builder *b, MlirOperation func, MlirValue result) {
-  qo_create(b, "func.return", QO_NO_TYPES, QO_VALUES(result), QO_NO_ATTRS);
+  qo_func_return(b, QO_VALUES(result));
   qo_func_update_type(b, func);
   qo_insert_after(b, func);
   return func;
@@ -156,7 +164,7 @@ static MlirOperation finish_function(qo_builder *b, MlirOperation func, MlirValu
 // ["Conv2D", "BiasAdd", "Relu"]
 static MlirAttribute list_fused_ops(qo_builder *b, qo_fusion fusion) {
   const char *names[] = {
-      qo_layer_def_of(fusion.kind)->title, fusion.bias == QO_BIAS_AFTER_RESHAPE ? "Reshape" : NULL,
+      qo_op_title(fusion.op, NULL), fusion.bias == QO_BIAS_AFTER_RESHAPE ? "Reshape" : NULL,
       fusion.bias ? "BiasAdd" : NULL, fusion.activation == QO_RELU ? "Relu" : NULL,
       fusion.activation == QO_RELU6 ? "Relu6" : NULL};
   MlirAttribute present[QO_COUNT(names)];

@@ -7,16 +7,16 @@
 #ifndef QO_PASSES_TF_LIBRARY_H
 #define QO_PASSES_TF_LIBRARY_H
 
-#include "passes/quantize/layer.h"
+#include "passes/quantize/quantizer.h"
 #include "passes/tf/settings.h"
 
 typedef struct {
   qo_tf_settings settings; // Here `is_per_channel` is about the weights of this one layer.
+  // Without a main op it has unit strides, no padding and no transposing.
+  qo_layer of;
   qo_fusion fusion;
   // With static ranges. A product's result is still clipped to its range; a gather's has none.
   bool has_float_result;
-  // The float op whose attributes apply. Null for unit strides, no padding and no transposing.
-  MlirOperation main_op;
   int64_t depthwise_channels; // Those of its input, which the shape of a flattened filter hides.
 } qo_library_layer;
 
@@ -29,7 +29,7 @@ typedef enum {
 
 // The last two equal their numbers of bits.
 typedef enum {
-  QO_NO_OPERAND,
+  QO_PAST_OPERANDS,
   QO_INDICES,
   QO_FLOATS,
   QO_STORED_IN_8 = 8,
@@ -39,7 +39,15 @@ typedef enum {
 // Reports an error at `op` if there is no library for these settings.
 bool qo_library_check_settings(MlirOperation op, qo_tf_settings settings);
 // Whether there is a function for such a layer.
-bool qo_library_has(qo_tf_settings settings, qo_fusion fusion);
+bool qo_library_has(const qo_library_layer *layer);
+static inline bool qo_library_is(const qo_library_layer *layer, const char *op) {
+  return qo_str_eq(layer->of.op, op);
+}
+// The same for the lifted `call` with that signature. If not, says why in words that complete
+// "stays in float: ".
+bool qo_tf_can_call_library(qo_builder *b, qo_tf_settings settings, MlirOperation call,
+                            qo_signature signature, qo_error *error);
+qo_library_layer qo_library_layer_of(qo_builder *b, qo_tf_settings settings, MlirOperation call);
 // What the layer's function takes for an operand of the composite.
 qo_operand_form qo_library_operand_form(qo_arena *arena, const qo_library_layer *layer,
                                         int64_t index);

@@ -78,20 +78,41 @@ static qo_scaled quantize_dynamically(qo_builder *b, MlirValue x) {
 
 //===--- Main ops -----------------------------------------------------------------------------===//
 
-static MlirValue main_op(qo_builder *b, const qo_library_layer *layer, qo_values operands) {
-  const qo_layer_def *def = qo_layer_def_of(layer->fusion.kind);
+// An op that TensorFlow does not know keeps its attributes and the shapes of its types.
+static MlirValue copy_of(qo_builder *b, MlirOperation op, MlirValue *operands, MlirType element) {
+  for (int64_t i = 0; i < qo_operand_count(op); ++i)
+    operands[i] = qo_tf_cast_if_needed(
+        b, operands[i],
+        qo_with_element_type(qo_operand_type(op, i), qo_element_type(qo_type(operands[i]))));
+  return qo_result(qo_rebuild(b, op, QO_TYPES(qo_with_element_type(qo_result_type(op, 0), element)),
+                              (qo_values){operands, qo_operand_count(op)}),
+                   0);
+}
+
+// `input` is null for a lookup. The result has the elements of `weights`.
+static MlirValue main_op(qo_builder *b, const qo_library_layer *layer, qo_values indices,
+                         MlirValue input, MlirValue weights) {
+  int64_t count = indices.count + (QO_IS_NULL(input) ? 1 : 2);
+  if (layer->fusion.bias == QO_BIAS_AFTER_RESHAPE) --count;
+  MlirValue *operands = QO_NEW(b->arena, MlirValue, count);
+  for (int64_t i = 0; i < count; ++i)
+    operands[i] = i == layer->of.input ? input : i == layer->of.weights ? weights : *indices.at++;
+  const char *const *attrs = qo_mapped_attrs(layer->of.op);
+  MlirType element = qo_element_type(qo_type(weights));
   MlirLocation loc = b->loc;
-  if (!QO_IS_NULL(layer->main_op)) b->loc = qo_loc(layer->main_op);
-  MlirValue y = qo_tf_emit(b, def->ops[0], operands);
+  if (!QO_IS_NULL(layer->of.main)) b->loc = qo_loc(layer->of.main);
+  MlirValue y = attrs ? qo_build(b, layer->of.op, qo_unranked_type(element),
+                                 (qo_values){operands, count}, QO_NO_ATTRS)
+                      : copy_of(b, layer->of.main, operands, element);
   b->loc = loc;
-  for (const char *const *name = def->mapped_attrs; *name; ++name)
-    qo_set_attr(b, qo_def(y), *name, qo_library_attr(b, layer, *name));
+  for (; attrs && *attrs; ++attrs)
+    qo_set_attr(b, qo_def(y), *attrs, qo_library_attr(b, layer, *attrs));
   return y;
 }
 
 static MlirValue weight_steps(qo_builder *b, const qo_library_layer *layer, qo_scaled weights) {
   // The output channels of a depthwise filter lie along its last two axes.
-  if (layer->fusion.kind == QO_LAYER_DEPTHWISE_CONV2D && layer->settings.is_per_channel) {
+  if (qo_library_is(layer, "tf.DepthwiseConv2dNative") && layer->settings.is_per_channel) {
     qo_dims channels = QO_DIMS(-1, qo_dim(qo_type(weights.value), 3));
     weights.zero_point =
         qo_tf_binary(b, "tf.Reshape", weights.zero_point, qo_tf_const_vector(b, 32, channels));
@@ -100,15 +121,16 @@ static MlirValue weight_steps(qo_builder *b, const qo_library_layer *layer, qo_s
 }
 
 // In 32 bits, at the product of the two scales.
-static MlirValue integer_products(qo_builder *b, const qo_library_layer *layer, qo_scaled input,
-                                  qo_scaled weights) {
-  MlirValue x = steps_of(b, input);
-  MlirValue w = weight_steps(b, layer, weights);
-  // TensorFlow has these two only for floats.
-  if (layer->fusion.kind != QO_LAYER_DEPTHWISE_CONV2D && layer->fusion.kind != QO_LAYER_CONV3D)
-    return main_op(b, layer, QO_VALUES(x, w));
+static MlirValue integer_products(qo_builder *b, const qo_library_layer *layer,
+                                  qo_layer_arguments arguments) {
+  MlirValue x = steps_of(b, arguments.input);
+  MlirValue w = weight_steps(b, layer, arguments.weights);
+  if (qo_str_index(layer->of.op,
+                   QO_NAMES("tf.Conv2D", "tf.MatMul", "tf.BatchMatMulV2", "tf.Einsum")) >= 0)
+    return main_op(b, layer, arguments.indices, x, w);
+  // The others take only floats.
   x = to_f32(b, x);
-  return to_i32(b, main_op(b, layer, QO_VALUES(x, to_f32(b, w))));
+  return to_i32(b, main_op(b, layer, arguments.indices, x, to_f32(b, w)));
 }
 
 //===--- Results with a static range ----------------------------------------------------------===//
@@ -150,15 +172,14 @@ static MlirValue clipped_reals(qo_builder *b, MlirValue steps, MlirValue scale, 
 static MlirValue gather(qo_builder *b, const qo_library_layer *layer,
                         qo_layer_arguments arguments) {
   qo_scaled rows = arguments.weights;
-  rows.value =
-      main_op(b, layer, qo_values_concat(b->arena, QO_VALUES(rows.value), arguments.indices));
+  rows.value = main_op(b, layer, arguments.indices, (MlirValue){0}, rows.value);
   if (QO_IS_NULL(arguments.result.scale)) return dequantize(b, rows);
   return requantize(b, steps_of(b, rows), rows.scale, arguments.result, QO_NO_ACTIVATION);
 }
 
 static MlirValue static_range(qo_builder *b, const qo_library_layer *layer,
                               qo_layer_arguments arguments) {
-  MlirValue sums = integer_products(b, layer, arguments.input, arguments.weights);
+  MlirValue sums = integer_products(b, layer, arguments);
   sums = qo_library_add_bias(b, layer->fusion, arguments, sums);
   MlirValue scale = qo_tf_binary(b, "tf.Mul", arguments.input.scale, arguments.weights.scale);
   return (layer->has_float_result ? clipped_reals : requantize)(b, sums, scale, arguments.result,
@@ -167,16 +188,16 @@ static MlirValue static_range(qo_builder *b, const qo_library_layer *layer,
 
 static MlirValue build_layer(qo_builder *b, const qo_library_layer *layer,
                              qo_layer_arguments arguments) {
-  if (layer->fusion.kind == QO_LAYER_GATHER) return gather(b, layer, arguments);
+  if (layer->of.role == QO_ROLE_LOOKUP) return gather(b, layer, arguments);
   if (layer->settings.method == QO_STATIC_RANGE) return static_range(b, layer, arguments);
   MlirValue steps, scale = arguments.weights.scale;
   if (layer->settings.method == QO_DYNAMIC_RANGE) {
-    qo_scaled input = quantize_dynamically(b, arguments.input.value);
-    steps = to_f32(b, integer_products(b, layer, input, arguments.weights));
-    scale = qo_tf_binary(b, "tf.Mul", input.scale, scale);
+    arguments.input = quantize_dynamically(b, arguments.input.value);
+    steps = to_f32(b, integer_products(b, layer, arguments));
+    scale = qo_tf_binary(b, "tf.Mul", arguments.input.scale, scale);
   } else {
     MlirValue weights = to_f32(b, weight_steps(b, layer, arguments.weights));
-    steps = main_op(b, layer, QO_VALUES(arguments.input.value, weights));
+    steps = main_op(b, layer, arguments.indices, arguments.input.value, weights);
   }
   return qo_library_finish_in_float(b, layer->fusion, arguments,
                                     qo_tf_binary(b, "tf.Mul", steps, scale));

@@ -15,7 +15,7 @@ typedef struct {
 // The arguments of a layer's function. What it lacks is null, and so is the value of `result`.
 typedef struct {
   qo_scaled input, weights, bias, result;
-  qo_values indices; // The other operands: a gather's indices and axis, or a reshape's shape.
+  qo_values indices; // The other operands: those of the main op, then a reshape's shape.
 } qo_layer_arguments;
 
 // The bodies of one op set.

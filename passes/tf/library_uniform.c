@@ -42,9 +42,7 @@ static MlirValue dequantize(qo_builder *b, qo_scaled x) {
 
 //===--- Main ops -----------------------------------------------------------------------------===//
 
-static bool is_matmul(const qo_library_layer *layer) {
-  return layer->fusion.kind == QO_LAYER_MATMUL;
-}
+static bool is_matmul(const qo_library_layer *layer) { return qo_library_is(layer, "tf.MatMul"); }
 
 // Of the weights, and of the sums. -1 for one scale in all.
 static int64_t channel_axis(const qo_library_layer *layer) {
@@ -77,7 +75,7 @@ static MlirAttribute spatial_attr(qo_builder *b, const qo_library_layer *layer, 
 static int64_t count_groups(const qo_library_layer *layer, MlirValue input, MlirValue filter) {
   int64_t channels = qo_dim(qo_type(input), 3), each = qo_dim(qo_type(filter), 2);
   if (channels > 0 && each > 0) return channels / each;
-  if (layer->fusion.kind != QO_LAYER_DEPTHWISE_CONV2D) return 1;
+  if (!qo_library_is(layer, "tf.DepthwiseConv2dNative")) return 1;
   return QO_MAX(layer->depthwise_channels, 1);
 }
 
@@ -115,7 +113,7 @@ static MlirValue products(qo_builder *b, const qo_library_layer *layer, qo_scale
                     : uniform_op(b, name, 32,
                                  QO_VALUES(x, w, input.scale, input.zero_point, weights.scale,
                                            weights.zero_point, sums.scale, sums.zero_point));
-  if (!QO_IS_NULL(layer->main_op)) qo_set_loc(b, qo_def(y), qo_loc(layer->main_op));
+  if (!QO_IS_NULL(layer->of.main)) qo_set_loc(b, qo_def(y), qo_loc(layer->of.main));
   if (!is_matmul(layer)) set_window(b, layer, qo_def(y));
   set_storage(b, y, "rhs_", 8, channel_axis(layer));
   if (is_hybrid) return y;

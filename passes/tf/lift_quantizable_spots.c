@@ -26,19 +26,15 @@ static MlirValue match_bias(MlirOperation op, qo_spot *spot) {
 }
 
 static const qo_lifting_rules rules = {
+    .calls = QO_TF_CALL,
+    .other_dialect = "stablehlo",
     .match_activation = match_activation,
     .match_bias = match_bias,
     .refuse = qo_tf_refuse_spot,
-    .build_call = qo_tf_build_lifted_call,
 };
 
 // Relu(BiasAdd(Conv2D(x, w), bias)) -> PartitionedCall @composite_...(x, w, bias)
-static const qo_pattern lift_tf_layer = {
-    .name = "lift_tf_layer",
-    .rewrite = qo_lift_layer,
-    .roots = QO_NAMES("tf.Relu", "tf.Relu6", "tf.BiasAdd", "tf.Conv2D", "tf.DepthwiseConv2dNative",
-                      "tf.Conv3D", "tf.MatMul", "tf.BatchMatMulV2", "tf.Einsum", "tf.GatherV2"),
-};
+static const qo_pattern lift_tf_layer = {.name = "lift_tf_layer", .rewrite = qo_lift_layer};
 static const qo_pattern_set patterns[] = {QO_PATTERNS(&lift_tf_layer), NULL};
 
 //===--- Layers that stay in float ------------------------------------------------------------===//
@@ -53,22 +49,23 @@ static bool is_constant_weights(MlirValue weights) {
 static const char *xla_refusal(qo_builder *b, const Qo__QuantizationOptions *options,
                                qo_selected_layer layer) {
   MlirOperation call = layer.call;
-  qo_layer_kind kind = qo_layer_fusion(call).kind;
-  if (kind == QO_LAYER_GATHER && !is_constant_weights(qo_operand(call, 0)))
+  qo_layer of = qo_layer_of(b, call);
+  MlirValue weights = qo_operand(call, of.weights);
+  if (QO_IS_NULL(weights)) return NULL;
+  if (of.role == QO_ROLE_LOOKUP && !is_constant_weights(weights))
     return "op set XLA needs a constant table";
-  if (kind == QO_LAYER_GATHER)
+  if (of.role == QO_ROLE_LOOKUP)
     return qo_weights_too_few(b, call, options->min_num_elements_for_weights);
-  if (!qo_layer_is_product(kind) || qo_operand_count(call) < 2) return NULL;
-  if (kind == QO_LAYER_DEPTHWISE_CONV2D)
+  if (qo_str_eq(of.op, "tf.DepthwiseConv2dNative"))
     return "op set XLA gains nothing from a quantized depthwise convolution";
 
-  MlirType input = qo_operand_type(call, 0);
-  bool is_convolution = kind == QO_LAYER_CONV2D || kind == QO_LAYER_CONV3D;
+  MlirType input = qo_operand_type(call, of.input);
+  bool is_convolution = qo_str_index(of.op, QO_NAMES("tf.Conv2D", "tf.Conv3D")) >= 0;
   if (is_convolution && qo_dim(input, -1) == QO_DYNAMIC)
     return "op set XLA needs a static number of input channels";
-  if (kind == QO_LAYER_BATCH_MATMUL && !qo_has_rank(input))
+  if (qo_str_eq(of.op, "tf.BatchMatMulV2") && !qo_has_rank(input))
     return "op set XLA needs the rank of its input";
-  if (is_constant_weights(qo_operand(call, 1))) return NULL;
+  if (is_constant_weights(weights)) return NULL;
   if (is_convolution) return "op set XLA needs a constant filter";
   if (options->enable_two_input_tensors || layer.choice == QO_OPTED_IN) return NULL;
   return "its weights are not constant, and enable_two_input_tensors is off";
@@ -79,8 +76,8 @@ static bool run(qo_builder *b, MlirOperation module) {
       qo_proto_option(b, "options", &qo__quantization_options__descriptor);
   qo_selected_layers layers;
   if (!options || !qo_lift_module(b, module, &rules, patterns) ||
-      !qo_select_layers(b, module, "tf.PartitionedCall", options,
-                        qo_proto_option_is_set(b, "options"), &layers))
+      !qo_select_layers(b, module, QO_TF_CALL, options,
+                        qo_proto_option_is_set(b, "options", options->base.descriptor), &layers))
     return false;
 
   Qo__OpSet op_set = qo_lifting_op_set(b, options);
@@ -89,7 +86,7 @@ static bool run(qo_builder *b, MlirOperation module) {
     if (!reason && op_set == QO__OP_SET__XLA) reason = xla_refusal(b, options, layers.at[i]);
     if (!reason) continue;
     qo_keep_in_float(b, layers.at[i].call, "%s", reason);
-    MlirOperation main_op = qo_layer_main_op(qo_layer_function(b, layers.at[i].call));
+    MlirOperation main_op = qo_layer_of(b, layers.at[i].call).main;
     if (!QO_IS_NULL(main_op)) qo_set_attr(b, main_op, QO_ATTR_MAP_ATTR, (MlirAttribute){0});
   }
   return true;
@@ -101,13 +98,14 @@ const qo_pass_def qo_lift_quantizable_spots_pass = {
     .description =
         "A layer is a Conv2D, DepthwiseConv2dNative or Conv3D with its channels last, a MatMul, "
         "BatchMatMulV2 or Einsum, then an optional BiasAdd and an optional Relu or Relu6; or a "
-        "GatherV2 of a constant. It becomes a `tf.PartitionedCall` of a `composite_*` function, "
+        "GatherV2 of a constant. An op of another dialect counts if its row describes weights. It "
+        "becomes a `tf.PartitionedCall` of a `composite_*` function, "
         "marked `fully_quantizable` unless it is not f32, the op set cannot quantize it, or the "
         "options opt it out. `--explain` gives the reason.\n\n"
         "Of the `QuantizationOptions` the pass reads `op_set`, `enable_two_input_tensors`, "
         "`min_num_elements_for_weights`, `quantization_method` and `unit_wise_quantization_specs`. "
         "A unit's `op_type` is a plain name; `node_name` and `func_name` are regular expressions "
-        "that must match in full. The last unit that matches a layer counts, and one that matches "
+        "that must match in full. The first unit that matches a layer counts, and one that matches "
         "none gets a warning. Without options, as in `tf-quant-opt`, a node named `test_opt_out` "
         "stays in float.",
     .anchor = "builtin.module",

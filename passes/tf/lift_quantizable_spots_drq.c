@@ -4,23 +4,17 @@
 #include "quant-opt/pass.h"
 
 static const char *refuse_spot(qo_builder *b, const qo_spot *spot) {
-  if (spot->fusion.kind == QO_LAYER_EINSUM)
-    return "an einsum is quantized with a static range only";
-  MlirValue weights = qo_operand(spot->main_op, qo_layer_def_of(spot->fusion.kind)->weight_operand);
+  if (qo_is(spot->main_op, "tf.Einsum")) return "an einsum is quantized with a static range only";
+  MlirValue weights = qo_operand(spot->main_op, qo_describe(spot->main_op).weights);
   if (!qo_is_constant_op(qo_def(weights))) return "its weights are not constant";
   return qo_tf_refuse_spot(b, spot);
 }
 
-static const qo_lifting_rules rules = {.refuse = refuse_spot,
-                                       .build_call = qo_tf_build_lifted_call};
+static const qo_lifting_rules rules = {QO_TF_CALL, "stablehlo", .refuse = refuse_spot};
 
 // MatMul(x, constant) -> PartitionedCall @composite_matmul_fn(x, constant)
-static const qo_pattern lift_tf_op_with_weights = {
-    .name = "lift_tf_op_with_weights",
-    .rewrite = qo_lift_layer,
-    .roots = QO_NAMES("tf.Conv2D", "tf.DepthwiseConv2dNative", "tf.Conv3D", "tf.MatMul",
-                      "tf.BatchMatMulV2", "tf.GatherV2"),
-};
+static const qo_pattern lift_tf_op_with_weights = {.name = "lift_tf_op_with_weights",
+                                                   .rewrite = qo_lift_layer};
 static const qo_pattern_set patterns[] = {QO_PATTERNS(&lift_tf_op_with_weights), NULL};
 
 static bool is_weight_only(qo_builder *b, const Qo__QuantizationOptions *options) {
@@ -40,10 +34,11 @@ static int64_t minimum_of_weights(qo_builder *b, const Qo__QuantizationOptions *
 // Why the layer stays in float, or NULL.
 static const char *refusal(qo_builder *b, const Qo__QuantizationOptions *options,
                            qo_selected_layer layer) {
-  qo_layer_kind kind = qo_layer_fusion(layer.call).kind;
+  const char *op = qo_layer_of(b, layer.call).op;
   const char *reason = qo_refusal_for_any_method(b, qo_lifting_op_set(b, options), layer);
   if (reason) return reason;
-  if ((kind == QO_LAYER_CONV3D || kind == QO_LAYER_BATCH_MATMUL) && !is_weight_only(b, options))
+  if (qo_str_index(op, QO_NAMES("tf.Conv3D", "tf.BatchMatMulV2")) >= 0 &&
+      !is_weight_only(b, options))
     return "dynamic-range quantization has no function for it, but weight-only has";
   return qo_weights_too_few(b, layer.call, minimum_of_weights(b, options));
 }
@@ -53,7 +48,7 @@ static bool run(qo_builder *b, MlirOperation module) {
       qo_proto_option(b, "options", &qo__quantization_options__descriptor);
   qo_selected_layers layers;
   if (!options || !qo_lift_module(b, module, &rules, patterns) ||
-      !qo_select_layers(b, module, "tf.PartitionedCall", options, true, &layers))
+      !qo_select_layers(b, module, QO_TF_CALL, options, true, &layers))
     return false;
   for (int64_t i = 0; i < layers.count; ++i) {
     const char *reason = refusal(b, options, layers.at[i]);

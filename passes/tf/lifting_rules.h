@@ -6,10 +6,8 @@
 #include "passes/quantize/selection.h"
 #include "passes/tf/settings.h"
 
-// Hooks for qo_lifting_rules. The first refuses what no op set can quantize.
+// For qo_lifting_rules: refuses what no op set can quantize.
 const char *qo_tf_refuse_spot(qo_builder *b, const qo_spot *spot);
-MlirOperation qo_tf_build_lifted_call(qo_builder *b, MlirOperation composite, qo_values operands,
-                                      MlirType result);
 
 #define QO_LIFTING_OPTIONS_FILE_OPTION                                                             \
   {"options", QO_OPTION_STRING, NULL, "A file with QuantizationOptions as a text proto"}

@@ -1,5 +1,4 @@
 #include "dialects/tf/emit.h"
-#include "passes/quantize/matching.h"
 #include "quant-opt/pass.h"
 
 // Cast(Cast(ClipByValue(x : i32, -128, 127)) : i8) -> Cast(ClipByValue(x, -128, 127))

@@ -5,7 +5,7 @@
 #include "dialects/tf/graph.h"
 #include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
-#include "passes/quantize/constant_result.h"
+#include "lib/exec/constant_result.h"
 #include "passes/tf/lifting_rules.h"
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
@@ -81,11 +81,15 @@ static bool is_computed_constant(MlirValue value, int64_t steps, MlirOperation *
 
 // Conv2D(x, f(constants)) -> Conv2D(x, constant), however large that is
 static bool fold_computed_weights(qo_builder *b, MlirOperation layer) {
+  qo_description is = qo_describe(layer);
+  if (is.role != QO_ROLE_WEIGHTED || qo_is(layer, "tf.Einsum")) return false;
   for (bool changed = false;; changed = true) {
     MlirOperation step = {0};
-    if (!is_computed_constant(qo_operand(layer, 1), MAX_WEIGHT_STEPS, &step) || QO_IS_NULL(step))
+    if (!is_computed_constant(qo_operand(layer, is.weights), MAX_WEIGHT_STEPS, &step) ||
+        QO_IS_NULL(step))
       return changed;
-    if (!qo_replace_with_result(b, step, "tf.Const"))
+    if (!qo_replace_with_result(b, step, "tf.Const",
+                                qo_tf_users_take_any_shape(qo_result(step, 0))))
       return changed || qo_decline(b, "the %s in its weights cannot be evaluated", qo_name(step));
   }
 }
@@ -93,8 +97,7 @@ static bool fold_computed_weights(qo_builder *b, MlirOperation layer) {
 static const qo_pattern *const cleanup_patterns[] = {
     QO_PATTERN(remove_training_aid, "tf.StopGradient", "tf.CheckNumerics"),
     QO_PATTERN(expand_tf_batch_norm, "tf.FusedBatchNormV3"),
-    QO_PATTERN(fold_computed_weights, "tf.Conv2D", "tf.DepthwiseConv2dNative", "tf.Conv3D",
-               "tf.MatMul", "tf.BatchMatMulV2"),
+    QO_PATTERN_FOR_ANY_OP(fold_computed_weights),
     NULL,
 };
 
@@ -118,8 +121,8 @@ const qo_pass_def qo_prepare_lifting_pass = {
         "use, and computes weights that depend on constants alone.\n"
         "- Expands a `tf.FusedBatchNormV3` that is not in training mode into a product and a sum.\n"
         "- Folds a constant with one value for each output channel into the weights (`tf.Mul`, "
-        "also after `tf.Sub`) or the bias (`tf.AddV2`). The layer must have its channels last and "
-        "its weights untransposed. Weights between symmetric quantization casts get a scale for "
+        "also after `tf.Sub`) or the bias (`tf.AddV2`). The layer must have its channels last. "
+        "Weights between symmetric quantization casts get a scale for "
         "each channel, unless one still serves them all.\n"
         "- Turns `tf.Einsum` into `tf.BatchMatMulV2`, except for op set `XLA`.",
     .anchor = "func.func",

@@ -1,6 +1,5 @@
 // -quant-prepare-quantize
 #include "dialects/quantfork/casts.h"
-#include "passes/quantize/matching.h"
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
 
@@ -63,7 +62,7 @@ bool qo_tf_prepare_static_range(qo_builder *b, MlirOperation func, bool is_post_
 
 static bool run(qo_builder *b, MlirOperation func) {
   qo_tf_settings settings = qo_tf_settings_of(b->options);
-  b->state = &settings;
+  QO_SET_STATE(b, qo_tf_settings, &settings);
   return qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_tf_to_arith_constant_patterns), 0) &&
          qo_tf_prepare_static_range(b, func, qo_option_bool(b->options, "post-training-quantize"));
 }

@@ -13,9 +13,9 @@ void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elemen
 
   qo_ops calls = qo_collect(b->arena, func, "tf.PartitionedCall");
   for (int64_t i = 0; i < calls.count; ++i) {
-    qo_op_facts facts = qo_describe_op(b, &qo_tf_quantizer, calls.at[i]);
+    qo_op_facts facts = qo_facts_of(b, &qo_tf_quantizer, calls.at[i]);
     MlirValue weights = qo_operand(calls.at[i], facts.weights);
-    if (!qo_is_layer_role(facts.role) || !qo_is_constant_op(qo_def(weights)) ||
+    if (!qo_is_layer_treatment(facts.treatment) || !qo_is_constant_op(qo_def(weights)) ||
         !qo_is_f32(qo_type(weights)))
       continue;
     if (qo_element_count(qo_type(weights)) < min_elements) {
@@ -31,7 +31,7 @@ void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elemen
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_tf_settings settings = qo_tf_settings_of(b->options);
-  b->state = &settings;
+  QO_SET_STATE(b, qo_tf_settings, &settings);
   if (!qo_apply_patterns(b, module, QO_PATTERN_SETS(qo_tf_to_arith_constant_patterns), 0))
     return false;
   qo_tf_prepare_weights(b, module, qo_option_int(b->options, "min-num-elements-for-weights"));

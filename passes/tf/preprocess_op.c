@@ -1,7 +1,6 @@
 // -quant-preprocess-op
 #include "dialects/tf/layout.h"
 #include "passes/quantize/layer.h"
-#include "passes/quantize/matching.h"
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
 
@@ -15,7 +14,7 @@ void qo_tf_reshape_filter(qo_builder *b, MlirOperation call, qo_dims shape) {
 
 bool qo_tf_flatten_depthwise_filter(qo_builder *b, MlirOperation call) {
   if (!qo_is_lifted_call(call) || !qo_is_quantizable(call) ||
-      qo_layer_fusion(call).kind != QO_LAYER_DEPTHWISE_CONV2D ||
+      !qo_str_eq(qo_layer_of(b, call).op, "tf.DepthwiseConv2dNative") ||
       QO_IS_NULL(qo_constant(qo_operand(call, 1))))
     return false;
   qo_dims shape = qo_shape(qo_operand_type(call, 1));
@@ -30,10 +29,9 @@ static bool flatten_depthwise_filter(qo_builder *b, MlirOperation call) {
   if (QO_IS_NULL(qo_argument(qo_straight_body(composite), 1)) ||
       !qo_tf_flatten_depthwise_filter(b, call))
     return false;
-  MlirOperation copy = qo_append_composite_copy(b, composite, qo_symbol_name(composite));
+  MlirOperation copy = qo_call_own_composite(b, call, qo_symbol_name(composite));
   qo_set_type(b, qo_argument(qo_block(copy, 0), 1), qo_operand_type(call, 1));
   qo_func_update_type(b, copy);
-  qo_set_attr(b, call, "f", qo_symbol_attr(b->context, qo_symbol_name(copy)));
   return true;
 }
 

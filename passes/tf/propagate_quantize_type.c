@@ -1,8 +1,7 @@
 // Moves the dequantization of weights behind the ops that can take them in 8 bits.
 #include "passes/tf/quantize_weights.h"
 
-#include "passes/quantize/matching.h"
-#include "passes/quantize/references.h"
+#include "lib/ir/references.h"
 #include "quant-opt/pass.h"
 
 // The function of a call that -quant-quantize-weights made. Null for any other op.

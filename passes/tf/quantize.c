@@ -3,7 +3,7 @@
 #include "quant-opt/pass.h"
 
 bool qo_tf_quantize(qo_builder *b, MlirOperation func, const qo_quantizer *quantizer, int mode) {
-  const qo_tf_settings *settings = b->state;
+  const qo_tf_settings *settings = QO_STATE(b, qo_tf_settings);
   bool is_static = settings->method == QO_STATIC_RANGE, is_xla = settings->op_set == QO_OP_SET_XLA;
   if (is_static && settings->op_set != QO_OP_SET_UNIFORM_QUANTIZED)
     mode |= QO_QUANTIZE_SAME_SCALE_OPS | (is_xla ? QO_ONLY_NEXT_TO_LAYERS : 0);
@@ -16,7 +16,7 @@ bool qo_tf_quantize(qo_builder *b, MlirOperation func, const qo_quantizer *quant
 static bool run(qo_builder *b, MlirOperation func) {
   qo_tf_settings settings = qo_tf_settings_of(b->options);
   if (qo_option_bool(b->options, "weight-quantization")) settings.method = QO_DYNAMIC_RANGE;
-  b->state = &settings;
+  QO_SET_STATE(b, qo_tf_settings, &settings);
   return qo_tf_quantize(b, func, &qo_tf_quantizer, 0);
 }
 

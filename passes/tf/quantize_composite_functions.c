@@ -7,7 +7,7 @@
 // A layer that the library cannot run stays in float, instead of failing the pass later.
 static bool quantize_layer(qo_builder *b, MlirOperation call, qo_signature signature,
                            qo_values *out_results, qo_error *error) {
-  const qo_tf_settings *settings = b->state;
+  const qo_tf_settings *settings = QO_STATE(b, qo_tf_settings);
   return qo_tf_can_call_library(b, *settings, call, signature, error) &&
          qo_tf_quantizer.quantize_layer(b, call, signature, out_results, error);
 }
@@ -34,7 +34,7 @@ static void restore_float_filters(qo_builder *b, MlirOperation func) {
 }
 
 static bool quantize_function(qo_builder *b, MlirOperation func) {
-  const qo_tf_settings *settings = b->state;
+  const qo_tf_settings *settings = QO_STATE(b, qo_tf_settings);
   // The round trip through arith.constant drops the constants' `device`, as in TensorFlow.
   if (!qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_tf_to_arith_constant_patterns), 0))
     return false;
@@ -61,10 +61,9 @@ static bool has_work(qo_builder *b, MlirOperation func) {
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  if (qo_skips_module(b, module, "tf.PartitionedCall")) return true;
   qo_tf_settings settings = qo_tf_settings_of(b->options);
   if (!qo_library_check_settings(module, settings)) return false;
-  b->state = &settings;
+  QO_SET_STATE(b, qo_tf_settings, &settings);
   qo_summary summary = {0};
   qo_ops funcs = qo_collect(b->arena, module, "func.func");
   QO_LIST(MlirOperation) changed = {0};
@@ -96,7 +95,6 @@ const qo_pass_def qo_quantize_composite_functions_pass = {
     .anchor = "builtin.module",
     .promise = QO_LOSSY,
     .options = QO_OPTIONS(QO_METHOD_OPTION, QO_OP_SET_OPTION("TF"), QO_PER_CHANNEL_OPTION,
-                          QO_ONLY_WITH_LAYERS_OPTION,
                           {"print-summary", QO_OPTION_BOOL, "true",
                            "Print the table of quantized layers after the module"}),
     .patterns = QO_PATTERN_SETS(qo_tf_to_arith_constant_patterns, qo_tf_prepare_patterns,

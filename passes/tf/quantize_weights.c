@@ -4,15 +4,15 @@
 #include "dialects/tf/control_flow.h"
 #include "dialects/tf/emit.h"
 #include "dialects/tf/graph.h"
-#include "passes/quantize/fusion.h"
 #include "passes/quantize/quantized_types.h"
+#include "quant-opt/description.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>
 
 static bool takes_weights(MlirOperation op) {
-  return qo_in_dialect(op, "tf") &&
-         (qo_layer_kind_of(op) || QO_IS_ANY(op, QO_TF_GATHER_OPS, QO_TF_XLA_PRODUCT_OPS));
+  return qo_in_dialect(op, "tf") && (qo_role_has_weights(qo_role_of(op)) ||
+                                     QO_IS_ANY(op, QO_TF_GATHER_OPS, QO_TF_XLA_PRODUCT_OPS));
 }
 
 // The value that operand `index` of `user` lives on as, if there is one.
@@ -66,7 +66,7 @@ static const char *build_dequantizer(qo_builder *b, MlirOperation constant, doub
   MlirValue factor = qo_tf_const_scalar(b, element, scale);
   MlirValue steps = qo_tf_cast(b, qo_argument(qo_block(func, 0), 0), real);
   MlirValue weights = qo_build(b, "tf.Mul", real, QO_VALUES(steps, factor), QO_NO_ATTRS);
-  qo_create(b, "func.return", QO_NO_TYPES, QO_VALUES(weights), QO_NO_ATTRS);
+  qo_func_return(b, QO_VALUES(weights));
   qo_position_set(b, position);
   return *name;
 }

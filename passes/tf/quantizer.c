@@ -2,40 +2,24 @@
 
 #include "dialects/quantfork/casts.h"
 #include "dialects/tf/emit.h"
-#include "passes/quantize/constant_result.h"
-#include "passes/quantize/layer.h"
+#include "lib/exec/constant_result.h"
+#include "passes/quantize/weighted_op.h"
 
 //===--- Describing ---------------------------------------------------------------------------===//
 
-static qo_role same_scale_role(MlirOperation op) {
-  if (qo_is(op, "tf.Identity")) return QO_ROLE_COPY;
-  if (qo_is(op, "tf.MaxPool")) return QO_ROLE_MAXIMUM;
-  if (qo_is(op, "tf.AvgPool")) return QO_ROLE_AVERAGE;
-  return QO_IS_ANY(op, "tf.Concat", "tf.ConcatV2", "tf.ExpandDims", "tf.IdentityN", "tf.PadV2",
-                   "tf.Rank", "tf.Reshape", "tf.Select", "tf.SelectV2", "tf.Shape", "tf.ShapeN",
-                   "tf.Size", "tf.Squeeze", "tf.Transpose")
-             ? QO_ROLE_MOVE
-             : QO_ROLE_FLOAT;
-}
-
-static const int64_t channel_axes[QO_LAYER_KIND_COUNT] = {
-    [QO_LAYER_CONV2D] = 3, [QO_LAYER_DEPTHWISE_CONV2D] = 3, [QO_LAYER_CONV3D] = 4};
-
-static void describe(qo_builder *b, MlirOperation op, qo_op_facts *facts) {
-  if (!qo_is(op, "tf.PartitionedCall")) {
-    facts->role = same_scale_role(op);
-    return;
-  }
-  const qo_tf_settings *settings = b->state;
-  qo_fusion fusion = qo_is_lifted_call(op) ? qo_layer_fusion(op) : (qo_fusion){0};
-  facts->weights = qo_layer_def_of(fusion.kind)->weight_operand;
-  if (settings->is_per_channel && channel_axes[fusion.kind])
-    facts->weights_axis = channel_axes[fusion.kind];
-  if (fusion.bias) facts->bias = QO_BIAS_OPERAND;
-  if (!qo_is_quantizable(op)) return;
-  facts->role = settings->method != QO_STATIC_RANGE ? QO_ROLE_HYBRID_LAYER
-                : fusion.kind == QO_LAYER_GATHER    ? QO_ROLE_LOOKUP
-                                                    : QO_ROLE_LAYER;
+// As in TensorFlow, only the filter of a convolution has a scale for each channel.
+static void treat_layer(qo_builder *b, const qo_layer *layer, qo_op_facts *facts) {
+  const qo_tf_settings *settings = QO_STATE(b, qo_tf_settings);
+  qo_weighted_op product;
+  if (!qo_is_lifted_call(layer->site))
+    facts->weights = facts->bias = QO_NO_OPERAND;
+  else if (settings->is_per_channel && qo_weighted_op_of(layer->main, &product) &&
+           qo_has_window(&product))
+    facts->weights_axis = product.scale_axis;
+  if (!qo_is_quantizable(layer->site)) return;
+  facts->treatment = settings->method != QO_STATIC_RANGE ? QO_QUANTIZE_WEIGHTS
+                     : layer->role == QO_ROLE_LOOKUP     ? QO_QUANTIZE_OPERANDS
+                                                         : QO_QUANTIZE_ALL;
 }
 
 //===--- Quantizing ---------------------------------------------------------------------------===//
@@ -93,7 +77,9 @@ static bool quantize_same_scale_op(qo_builder *b, MlirOperation op, qo_signature
   return true;
 }
 
-const qo_quantizer qo_tf_quantizer = {.describe = describe,
+const qo_quantizer qo_tf_quantizer = {.dialect = "tf",
+                                      .calls = QO_TF_CALL,
+                                      .treat_layer = treat_layer,
                                       .quantize_layer = quantize_layer,
                                       .quantize_same_scale_op = quantize_same_scale_op};
 

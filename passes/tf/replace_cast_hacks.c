@@ -2,8 +2,8 @@
 #include "passes/tf/cast_hacks.h"
 
 #include "dialects/tf/emit.h"
-#include "passes/quantize/matching.h"
 #include "quant-opt/eval.h"
+#include "quant-opt/func.h"
 
 static MlirValue cast_source(MlirValue value) { return qo_operand(qo_match(value, "tf.Cast"), 0); }
 

@@ -13,6 +13,10 @@ typedef struct {
   bool is_per_channel;
 } qo_tf_settings;
 
+static inline bool qo_is_uniform(qo_tf_settings settings) {
+  return settings.op_set == QO_OP_SET_UNIFORM_QUANTIZED;
+}
+
 // Rows for QO_OPTIONS. The choices are in the order of the enums.
 #define QO_OP_SET_OPTION(default_op_set)                                                           \
   {"target-opset", QO_OPTION_CHOICE, default_op_set,                                               \

@@ -4,8 +4,7 @@
 #include "dialects/tf/emit.h"
 #include "dialects/tf/known_ints.h"
 #include "dialects/tf_type/types.h"
-#include "passes/quantize/matching.h"
-#include "passes/quantize/references.h"
+#include "lib/ir/references.h"
 #include "quant-opt/exec.h"
 #include "quant-opt/pass.h"
 

@@ -2,8 +2,7 @@
 // activations.
 #include "dialects/tf/control_flow.h"
 #include "dialects/tf/emit.h"
-#include "passes/quantize/matching.h"
-#include "passes/quantize/references.h"
+#include "lib/ir/references.h"
 #include "quant-opt/func.h"
 #include "quant-opt/pass.h"
 

@@ -1,5 +1,5 @@
 #include "dialects/tf/emit.h"
-#include "passes/quantize/fuse_mul.h"
+#include "passes/tf/fuse_mul.h"
 #include "quant-opt/pass.h"
 
 // The shape to give `input` so that broadcasting it to `reshaped` does what broadcasting it to

@@ -1,6 +1,6 @@
 // XlaCallModule {module = "..."} -> XlaCallModule {_entry_function = @main} and its functions.
 #include "dialects/tf/xla_call_module.h"
-#include "passes/quantize/renaming.h"
+#include "lib/ir/renaming.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>

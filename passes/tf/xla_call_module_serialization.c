@@ -1,6 +1,6 @@
 // XlaCallModule {_entry_function = @f} and its functions -> XlaCallModule {module = "..."}.
 #include "dialects/tf/xla_call_module.h"
-#include "passes/quantize/renaming.h"
+#include "lib/ir/renaming.h"
 #include "passes/stablehlo/entry_call.h"
 #include "quant-opt/pass.h"
 

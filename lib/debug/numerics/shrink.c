@@ -148,7 +148,7 @@ static MlirOperation try_slice(subject *s, qo_ops ops) {
       if (is_used_outside(s, &part, qo_result(ops.at[i], k)))
         QO_PUSH(b->arena, &results, qo_result(copy, k));
   }
-  qo_create(b, "func.return", QO_NO_TYPES, (qo_values){results.at, results.count}, QO_NO_ATTRS);
+  qo_func_return(b, (qo_values){results.at, results.count});
   qo_func_update_type(b, entry);
   qo_symbols_forget_all(b);
   return try_candidate(s, entry, s->func, (qo_values){part.inputs.at, part.inputs.count});

@@ -3,7 +3,6 @@
 
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/checks.h"
-#include "passes/quantize/matching.h"
 #include "quant-opt/pass.h"
 
 #include <string.h>

@@ -15,7 +15,7 @@ static bool can_slice(qo_builder *b, MlirOperation op, MlirValue x, qo_dims inde
 
 static MlirValue gather(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0), indices = qo_operand(op, 1);
-  int64_t axis = qo_is(op, "tf.Gather") ? 0 : qo_operand_axes(op, 2, qo_value_rank(x)).at[0];
+  int64_t axis = qo_is(op, "tf.Gather") ? 0 : qo_listed_axes(op, 2, qo_value_rank(x)).at[0];
   int64_t batch_rank = qo_attr_int(op, "batch_dims");
   if (batch_rank < 0) batch_rank += qo_value_rank(indices);
   if (!can_slice(b, op, x, qo_dims_concat(qo_dims_range(0, batch_rank), QO_DIMS(axis))))

@@ -58,7 +58,7 @@ int64_t qo_axis_from_start(int64_t axis, int64_t rank) {
   return rank > 0 ? (axis % rank + rank) % rank : 0;
 }
 
-qo_dims qo_operand_axes(MlirOperation op, int64_t index, int64_t rank) {
+qo_dims qo_listed_axes(MlirOperation op, int64_t index, int64_t rank) {
   qo_dims axes = qo_operand_ints(op, index);
   for (int64_t i = 0; i < axes.count; ++i) axes.at[i] = qo_axis_from_start(axes.at[i], rank);
   return axes;

@@ -13,7 +13,7 @@ static MlirValue reduce_window(qo_builder *b, const char *name, MlirValue x, qo_
 // Without a target, the mean.
 static MlirValue reduction(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
-  qo_dims shape = qo_value_shape(x), axes = qo_operand_axes(op, 1, shape.count);
+  qo_dims shape = qo_value_shape(x), axes = qo_listed_axes(op, 1, shape.count);
   const char *name = qo_rule_target(b, op);
   MlirValue result = name ? qo_emit_reduce(b, name, x, axes) : qo_emit_mean(b, x, axes);
   for (int64_t i = 0; i < axes.count; ++i) shape.at[axes.at[i]] = 1;
@@ -32,7 +32,7 @@ static qo_window window_along(int64_t rank, int64_t axis, int64_t size, int64_t 
 // The axis in operand 1. -1 if the op stays because its size is not static.
 static int64_t static_axis(qo_builder *b, MlirOperation op) {
   MlirType type = qo_operand_type(op, 0);
-  int64_t axis = qo_operand_axes(op, 1, qo_rank(type)).at[0];
+  int64_t axis = qo_listed_axes(op, 1, qo_rank(type)).at[0];
   if (qo_dim(type, axis) > 0) return axis;
   qo_leave(b, op, "its axis is dynamic or empty");
   return -1;

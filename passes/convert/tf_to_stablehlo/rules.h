@@ -41,7 +41,7 @@ bool qo_cannot_lower(qo_builder *b, MlirOperation op, const char *format, ...) Q
 // The integers of an operand that the rule lists in `constants`.
 qo_dims qo_operand_ints(MlirOperation op, int64_t index);
 // The same for axes of a tensor of rank `rank`, none of which then counts from the end.
-qo_dims qo_operand_axes(MlirOperation op, int64_t index, int64_t rank);
+qo_dims qo_listed_axes(MlirOperation op, int64_t index, int64_t rank);
 int64_t qo_axis_from_start(int64_t axis, int64_t rank);
 // The window of a pool or of its gradient, without padding. The ops called V2 have it as their last
 // two operands.

@@ -85,7 +85,7 @@ static MlirValue change_unit_axes(qo_builder *b, MlirOperation op) {
 
 static MlirValue transpose(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
-  qo_dims order = qo_operand_axes(op, 1, qo_value_rank(x));
+  qo_dims order = qo_listed_axes(op, 1, qo_value_rank(x));
   if (order.count != qo_value_rank(x) || !qo_dims_is_permutation(order))
     return qo_leave(b, op, "it does not list each axis once");
   return qo_emit_transpose(b, qo_is(op, "tf.ConjugateTranspose") ? qo_emit_unary(b, "conj", x) : x,
@@ -93,7 +93,7 @@ static MlirValue transpose(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue reverse(qo_builder *b, MlirOperation op) {
-  qo_dims axes = qo_operand_axes(op, 1, result_shape(op).count);
+  qo_dims axes = qo_listed_axes(op, 1, result_shape(op).count);
   if (!qo_dims_are_axes(axes, result_shape(op).count)) return qo_leave(b, op, "it repeats an axis");
   return qo_emit_reverse(b, qo_operand(op, 0), axes);
 }

@@ -108,7 +108,7 @@ static MlirValue strided_slice(qo_builder *b, MlirOperation op) {
 
 static MlirValue roll(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0), shifts = qo_operand(op, 1);
-  qo_dims axes = qo_operand_axes(op, 2, qo_value_rank(x));
+  qo_dims axes = qo_listed_axes(op, 2, qo_value_rank(x));
   if (qo_value_rank(x) == 0 || qo_element_count(qo_type(shifts)) != axes.count)
     return qo_leave(b, op, "it does not have one shift for each axis");
   shifts = qo_emit_reshape(b, shifts, QO_DIMS(axes.count));
@@ -157,7 +157,7 @@ static bool unpack(qo_builder *b, MlirOperation op, MlirValue *out_results) {
 static bool split(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   MlirValue x = qo_operand(op, qo_operand_group(op, "value").first);
   int64_t axis =
-      qo_operand_axes(op, qo_operand_group(op, "split_dim").first, qo_value_rank(x)).at[0];
+      qo_listed_axes(op, qo_operand_group(op, "split_dim").first, qo_value_rank(x)).at[0];
   int64_t rest = qo_dim(qo_type(x), axis) == QO_DYNAMIC ? INT64_MAX : qo_dim(qo_type(x), axis);
   for (int64_t i = 0; i < qo_result_count(op); ++i) {
     int64_t size = qo_dim(qo_result_type(op, i), axis);

@@ -1,6 +1,6 @@
 #include "passes/convert/tf_to_stablehlo/specialize.h"
 
-#include "passes/quantize/references.h"
+#include "lib/ir/references.h"
 #include "passes/tf/shape_inference.h"
 
 // Each round reaches one level of calls deeper. The limit stops functions that call each other.

@@ -1,0 +1,233 @@
+// Finds the ranges of a module's values by running it.
+#include "dialects/quantfork/casts.h"
+#include "lib/exec/progress.h"
+#include "passes/quantize/calibration_points.h"
+#include "passes/quantize/model_run.h"
+#include "passes/quantize/non_finite.h"
+#include "passes/quantize/saved_statistics.h"
+#include "passes/spelling/calls.h"
+#include "quant-opt/pass.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  qo_calibration_point point;
+  MlirOperation aggregator; // That gives `point.value` and takes its range, or null.
+  qo_calibration how;
+  qo_collector *collector; // Shared by all of one id. NULL if its statistics are saved.
+} observed;
+
+typedef struct {
+  QO_LIST(observed) values;
+  qo_map collecting; // From values to their `observed`, if they have a collector.
+  qo_saved_statistics saved;
+  qo_model model;
+  const char *non_finite; // What the present sample has led to, or NULL.
+} calibration;
+
+//===--- What to observe ----------------------------------------------------------------------===//
+
+static bool find_aggregators(qo_builder *b, calibration *c, MlirOperation module) {
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  for (int64_t i = 0; i < ops.count; ++i) {
+    if (!qo_is_aggregator(ops.at[i])) continue;
+    observed o = {{qo_result(ops.at[i], 0), ops.at[i]}, ops.at[i]};
+    o.point.id = qo_read_aggregator(o.aggregator, &o.how);
+    if (o.how.method < QO_CALIBRATE_MIN_MAX || o.how.method > QO_CALIBRATE_HISTOGRAM_MSE_SYMMETRIC)
+      return qo_op_error(o.aggregator, "has the unknown calibration method %d", (int)o.how.method);
+    QO_PUSH(b->arena, &c->values, o);
+  }
+  return true;
+}
+
+static bool find_layer_values(qo_builder *b, calibration *c, MlirOperation module) {
+  qo_calibration how;
+  if (!qo_read_calibration(b, "calibration-method", &how)) return false;
+  qo_calibration_points points = qo_find_calibration_points(b, module, how.method);
+  for (int64_t i = points.count - 1; i >= 0; --i)
+    QO_PUSH(b->arena, &c->values, (observed){points.at[i], .how = how});
+  return true;
+}
+
+//===--- Saved statistics ---------------------------------------------------------------------===//
+
+// The percentiles are left out, since they only choose a range from the histogram.
+static const char *method_text(qo_builder *b, const calibration *c) {
+  qo_string text = {0};
+  qo_string_printf(b->arena, &text, "@%s:", qo_symbol_name(c->model.func));
+  for (int64_t i = 0; i < c->values.count; ++i) {
+    qo_calibration how = c->values.at[i].how;
+    const char *method =
+        qo_arena_printf(b->arena, " method %d with %" PRId64 " bins", (int)how.method, how.bins);
+    if (!strstr(text.text, method)) qo_string_printf(b->arena, &text, "%s", method);
+  }
+  return text.text;
+}
+
+static bool read_saved(qo_builder *b, calibration *c) {
+  const char **ids = QO_NEW(b->arena, const char *, c->values.count + 1);
+  for (int64_t i = 0; i < c->values.count; ++i) ids[i] = c->values.at[i].point.id;
+  c->saved.ids = ids;
+  if (c->model.data) {
+    qo_error error;
+    c->saved.data = qo_dataset_fingerprint(c->model.ws, b->arena, c->model.data, &error);
+    if (!c->saved.data) return qo_error_at(qo_loc(c->model.func), "%s", error.message);
+    c->saved.method = method_text(b, c);
+  }
+  if (!qo_saved_statistics_read(b, &c->saved)) return false;
+  if (qo_option_bool(b->options, "force")) c->saved.is_reusable = false;
+  return true;
+}
+
+//===--- Running ------------------------------------------------------------------------------===//
+
+static bool collect(calibration *c, MlirValue value, qo_tensor *tensor) {
+  const observed *o = qo_map_get(&c->collecting, value.ptr);
+  if (!o) return true;
+  qo_workspace *ws = c->model.ws;
+  tensor = qo_compute(ws, qo_convert(ws, tensor, QO_F32));
+  if (!tensor || tensor->count == 0) return true;
+  c->non_finite = qo_non_finite_in(ws, tensor);
+  if (c->non_finite) return false;
+  qo_range range = qo_range_of(qo_tensor_data(tensor), tensor->count);
+  int64_t bins = qo_calibration_uses_histogram(o->how.method) ? o->how.bins : 0;
+  int64_t *counts = qo_alloc(bins + 1, sizeof *counts);
+  if (bins > 0) qo_count_into_bins(qo_tensor_data(tensor), tensor->count, range, bins, counts);
+  qo_collector_add(o->collector, range, counts, bins);
+  free(counts);
+  return true;
+}
+
+// An argument of a block is seen where the layer that names it reads it.
+static bool observe(void *user, MlirOperation op, qo_tensors operands, qo_tensors results) {
+  calibration *c = user;
+  for (int64_t i = 0; i < operands.count; ++i) {
+    MlirValue x = qo_operand(op, i);
+    const observed *o = qo_map_get(&c->collecting, x.ptr);
+    if (o && QO_IS_NULL(qo_def(x)) && qo_is_lifted_call(op) && !collect(c, x, operands.at[i]))
+      return false;
+  }
+  for (int64_t i = 0; i < results.count; ++i)
+    if (!collect(c, qo_result(op, i), results.at[i])) return false;
+  return true;
+}
+
+static bool run_samples(qo_builder *b, calibration *c, MlirOperation module) {
+  int64_t sample = 0, count = qo_dataset_count(c->model.data);
+  qo_progress progress = qo_progress_start("calibrating", count);
+  for (qo_tensors arguments, results; sample < count; qo_progress_update(&progress, ++sample))
+    if (!qo_model_run(&c->model, sample, &arguments, &results)) break;
+  qo_progress_clear(&progress);
+  return c->non_finite ? qo_report_non_finite(b, module, sample, c->non_finite) : sample == count;
+}
+
+static bool gather_statistics(qo_builder *b, calibration *c, MlirOperation module) {
+  bool ok = run_samples(b, c, module);
+  for (int64_t i = 0; i < c->values.count; ++i) {
+    const observed *o = &c->values.at[i];
+    if (!o->collector) continue;
+    Qo__CalibrationStatistics *statistics =
+        qo_collector_statistics(b->arena, o->collector, o->how.method);
+    if (statistics) qo_statistics_set(b->arena, &c->saved.map, o->point.id, statistics);
+    qo_collector_release(o->collector);
+    *o->collector = (qo_collector){0};
+  }
+  return ok;
+}
+
+static bool add_collectors(qo_builder *b, calibration *c) {
+  qo_map by_id = {0};
+  for (int64_t i = 0; i < c->values.count; ++i) {
+    observed *o = &c->values.at[i];
+    const char *id = qo_intern(b->context, qo_ref(o->point.id));
+    if (c->saved.is_reusable && qo_statistics_find(&c->saved.map, id)) continue;
+    if (!c->model.data)
+      return qo_op_error(o->point.layer,
+                         "has no saved statistics for '%s', and there is no data to calibrate with",
+                         id);
+    if (!qo_map_get(&by_id, id))
+      qo_map_set(b->arena, &by_id, id, QO_NEW(b->arena, qo_collector, 1));
+    o->collector = qo_map_get(&by_id, id);
+    qo_map_set(b->arena, &c->collecting, o->point.value.ptr, o);
+  }
+  return true;
+}
+
+static bool find_statistics(qo_builder *b, calibration *c, MlirOperation module) {
+  bool has_data = *qo_option_list(b->options, "data"), has_folder = *c->saved.folder;
+  if (has_data && !qo_model_open(b, module, observe, c, &c->model)) return false;
+  if ((has_folder && !read_saved(b, c)) || !add_collectors(b, c)) return false;
+  bool must_run = c->collecting.count > 0;
+  if (must_run && !gather_statistics(b, c, module)) return false;
+  return !has_folder || qo_saved_statistics_finish(b, &c->saved, must_run);
+}
+
+//===--- Ranges -------------------------------------------------------------------------------===//
+
+static bool set_range(qo_builder *b, calibration *c, const observed *o) {
+  qo_calibration_point point = o->point;
+  const Qo__CalibrationStatistics *statistics = qo_statistics_find(&c->saved.map, point.id);
+  if (!statistics) {
+    qo_diagnose(MlirDiagnosticWarning, qo_loc(point.layer),
+                "no sample reached '%s', so it gets no range", point.id);
+    return true;
+  }
+  qo_range range;
+  qo_error error;
+  if (!qo_calibrated_range(statistics, o->how.method, (float)o->how.min_percentile,
+                           (float)o->how.max_percentile, &range, &error))
+    return qo_op_error(point.layer, "gets no range for '%s': %s", point.id, error.message);
+  if (!QO_IS_NULL(o->aggregator)) {
+    qo_set_aggregator_range(b, o->aggregator, range);
+    return true;
+  }
+  qo_insert_after_value(b, point.value);
+  b->loc = qo_loc(point.layer);
+  MlirValue ranged = qo_build_stats(b, point.value, range.min, range.max);
+  qo_replace_uses_except(b, point.value, ranged, qo_def(ranged));
+  return true;
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  calibration c = {.saved.folder = qo_option_string(b->options, "statistics")};
+  if (*c.saved.folder) c.saved.model = qo_take_model_fingerprint(b, module);
+  if (!find_aggregators(b, &c, module) || (!c.values.count && !find_layer_values(b, &c, module)))
+    return false;
+  if (!c.values.count) {
+    qo_diagnose(MlirDiagnosticWarning, b->loc,
+                "there is nothing to calibrate: no lifted layer needs a range");
+    return true;
+  }
+  bool ok = find_statistics(b, &c, module);
+  qo_model_close(&c.model);
+  for (int64_t i = 0; ok && i < c.values.count; ++i) ok = set_range(b, &c, &c.values.at[i]);
+  return ok;
+}
+
+const qo_pass_def qo_calibrate_pass = {
+    .name = "quant-calibrate",
+    .summary = "Run the module on sample data, and note the ranges of its layers' values",
+    .description =
+        "Each value that enters or leaves a quantizable layer gets a `stats` op with its range. If "
+        "the module has aggregators, from `-quant-insert-custom-aggregation-ops`, those get a "
+        "`min` "
+        "and a `max` instead, each by the method that it names. Dump ops write nothing meanwhile. "
+        "A "
+        "NaN or an infinity in such a value is an error that names the sample, counted from 0, and "
+        "the first op that held it.\n\n"
+        "With `statistics`, they are saved in that folder with a fingerprint of the model, the "
+        "data "
+        "and the method, and [reused](quantizing.md#saved-statistics) only where that matches. The "
+        "model is the one that `-quant-fingerprint-model` saw, or else the module as it is here.",
+    .anchor = QO_MODULE,
+    .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS(
+        QO_DATA_OPTIONS, QO_CALIBRATION_OPTIONS,
+        {"statistics", QO_OPTION_STRING, NULL,
+         "A folder to save statistics in and reuse them from"},
+        {"force", QO_OPTION_BOOL, NULL, "Calibrate anew, even where statistics are saved"}),
+    .run = run,
+};

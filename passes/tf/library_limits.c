@@ -1,0 +1,81 @@
+// Which layers the quantized functions can run (library.h).
+#include "passes/tf/library.h"
+
+#include "dialects/tf/layout.h"
+#include "passes/quantize/quantized_types.h"
+#include "passes/quantize/weighted_op.h"
+#include "passes/tf/quantizer.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+qo_library_layer qo_library_layer_of(qo_builder *b, qo_tf_settings settings, MlirOperation call) {
+  qo_layer layer = qo_layer_of(b, call);
+  qo_fusion fusion = {layer.op};
+  if (layer.bias != QO_NO_OPERAND)
+    fusion.bias = QO_IS_NULL(layer.reshape) ? QO_BIAS : QO_BIAS_AFTER_RESHAPE;
+  if (layer.bounds.min == 0) fusion.activation = layer.bounds.max == 6 ? QO_RELU6 : QO_RELU;
+  return (qo_library_layer){settings, layer, fusion};
+}
+
+// Whether the last axis of the weights is that of the output channels, as the scales need.
+static bool has_channels_last(const qo_library_layer *layer, MlirType weights) {
+  if (qo_library_is(layer, "tf.DepthwiseConv2dNative"))
+    return qo_dim(weights, 2) == 1 || (qo_dim(weights, 3) == 1 && !qo_is_uniform(layer->settings));
+  qo_weighted_op product;
+  return qo_weighted_op_of(layer->of.main, &product) && QO_IS_NULL(layer->of.reshape) &&
+         product.scale_axis == product.axes.in_result.count - 1 &&
+         product.channel_axis == product.axes.result_rank - 1;
+}
+
+static bool check_operand(qo_builder *b, const qo_library_layer *layer, int64_t index, MlirValue x,
+                          qo_error *error) {
+  qo_operand_form form = qo_library_operand_form(b->arena, layer, index);
+  MlirType type = qo_type(x);
+  if ((form == QO_FLOATS && qo_is_f32(type)) || (form == QO_INDICES && qo_is_integer(type)))
+    return true;
+  if (form < QO_STORED_IN_8 || !qo_tf_has_stored_form(b->arena, type, form))
+    return qo_fail(error, "no quantized function takes %s as operand %" PRId64, qo_type_text(type),
+                   index);
+  if (!qo_is_per_axis(type)) return true;
+  if (index != layer->of.bias && (index != layer->of.weights || !has_channels_last(layer, type)))
+    return qo_fail(error, "the scales of operand %" PRId64 " do not lie along the output channels",
+                   index);
+  if (qo_is_uniform(layer->settings) && !qo_is_quantized_constant(x))
+    return qo_fail(error, "operand %" PRId64 " has a scale for each channel, but is no constant",
+                   index);
+  return true;
+}
+
+// A bias along the last axis, and a ReLU or a ReLU6.
+static bool has_usual_form(const qo_library_layer *layer) {
+  qo_range bounds = layer->of.bounds;
+  bool is_relu = bounds.min == 0 && (bounds.max == 6 || isinf(bounds.max));
+  return layer->of.is_whole && !qo_tf_is_channels_first(layer->of.add) &&
+         QO_IS_NULL(layer->of.broadcast) && (QO_IS_NULL(layer->of.activation) || is_relu);
+}
+
+bool qo_tf_can_call_library(qo_builder *b, qo_tf_settings settings, MlirOperation call,
+                            qo_signature signature, qo_error *error) {
+  qo_library_layer layer = qo_library_layer_of(b, settings, call);
+  qo_values operands = signature.operands;
+  if (!qo_is_lifted_call(call) || !qo_library_has(&layer))
+    return qo_fail(error, "the op set has no quantized function for it");
+  if (!has_usual_form(&layer) || signature.results.count != 1 ||
+      qo_library_operand_form(b->arena, &layer, operands.count) != QO_PAST_OPERANDS)
+    return qo_fail(error, "its function is more than one op with a bias and an activation");
+  if (qo_tf_is_channels_first(layer.of.main)) return qo_fail(error, "its channels come first");
+  for (int64_t i = 0; i < operands.count; ++i)
+    if (!check_operand(b, &layer, i, operands.at[i], error)) return false;
+  if (qo_library_is(&layer, "tf.DepthwiseConv2dNative") &&
+      !qo_has_static_shape(qo_type(operands.at[1])) &&
+      (qo_is_uniform(settings) || qo_is_per_axis(qo_type(operands.at[1]))))
+    return qo_fail(error, "the shape of its filter is not known");
+  if (layer.of.role == QO_ROLE_WEIGHTED && settings.method != QO_WEIGHT_ONLY &&
+      !qo_check_accumulator(b, &layer.of, operands, signature.results.at[0], error))
+    return false;
+  MlirType result = signature.results.at[0];
+  if (qo_is_f32(result) || (qo_tf_has_stored_form(b->arena, result, 8) && !qo_is_per_axis(result)))
+    return true;
+  return qo_fail(error, "no quantized function gives %s", qo_type_text(result));
+}
