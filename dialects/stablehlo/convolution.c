@@ -168,6 +168,7 @@ const qo_op_def qo_hlo_convolution_ops[] = {
     {"stablehlo.dynamic_conv", QO_PURE | QO_SEES_STORAGE,
      QO_OPERANDS({"lhs", &qo_hlo_tensor}, {"rhs", &qo_hlo_weights}, {"padding", &qo_hlo_integers}),
      QO_HLO_RESULT(qo_hlo_any_tensor), QO_INHERENT(SHARED_ATTRS), .infer = infer_convolution,
-     .evaluate = evaluate_convolution, QO_HLO_DETAILS(.check = check_convolution)},
+     .evaluate = evaluate_convolution, QO_HLO_DETAILS(.check = check_convolution),
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = filter_axes)},
     {0},
 };

@@ -229,7 +229,8 @@ const qo_op_def qo_hlo_indexing_ops[] = {
                  {"slice_sizes", &qo_hlo_shape_vector}),
      QO_HLO_RESULT(qo_hlo_tensor),
      QO_INHERENT({"dimension_numbers", &gather_kind}, FLAG("indices_are_sorted")),
-     .infer = infer_gather, .evaluate = evaluate_gather},
+     .infer = infer_gather, .evaluate = evaluate_gather,
+     .description = QO_DESCRIBE(QO_ROLE_LOOKUP, .needs_floats = true)},
     {"stablehlo.gather", QO_HLO_MOVES,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"start_indices", &qo_hlo_integers}),
      QO_HLO_RESULT(qo_hlo_tensor),
@@ -249,6 +250,7 @@ const qo_op_def qo_hlo_indexing_ops[] = {
     {"stablehlo.torch_index_select", QO_PURE,
      QO_OPERANDS({"operand", &qo_hlo_tensor}, {"index", &qo_hlo_tensor}),
      QO_HLO_RESULT(qo_hlo_tensor), QO_INHERENT({"dim", &qo_i64_kind}, {"batch_dims", &qo_i64_kind}),
-     .evaluate = evaluate_index_select},
+     .evaluate = evaluate_index_select,
+     .description = QO_DESCRIBE(QO_ROLE_LOOKUP, .needs_floats = true)},
     {0},
 };

@@ -170,6 +170,7 @@ const qo_op_def qo_tf_convolution_ops[] = {
      .results = QO_RESULTS({"output", &qo_tf_floats}),
      .attrs = conv_3d_attrs,
      .infer = qo_tf_infer_from_shape_operand,
-     .evaluate = evaluate_transposed_convolution},
+     .evaluate = evaluate_transposed_convolution,
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .input = 2, .weights = 1)},
     {0},
 };

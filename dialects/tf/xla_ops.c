@@ -5,6 +5,7 @@
 #include "dialects/tf/rows.h"
 #include "dialects/tf/xla_call_module.h"
 #include "lib/tensor/shapes.h"
+#include "quant-opt/description.h"
 
 #include <inttypes.h>
 
@@ -131,7 +132,8 @@ const qo_op_def qo_tf_xla_ops[] = {
          QO_INHERENT({"batch_group_count", &qo_i64_kind, QO_OPTIONAL, "1"},
                      {"dimension_numbers", &qo_string_kind}, {"precision_config", &qo_string_kind}),
      .infer = infer_convolution,
-     .evaluate = evaluate_convolution},
+     .evaluate = evaluate_convolution,
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1)},
     {.name = "tf.XlaDotV2",
      .traits = QO_PURE | QO_TF_NO_FOLDING,
      .operands = QO_OPERANDS({"lhs", &qo_tf_numbers}, {"rhs", &qo_tf_numbers}),
@@ -139,7 +141,8 @@ const qo_op_def qo_tf_xla_ops[] = {
      .attrs =
          QO_INHERENT({"dimension_numbers", &qo_string_kind}, {"precision_config", &qo_string_kind}),
      .infer = infer_dot,
-     .evaluate = evaluate_dot},
+     .evaluate = evaluate_dot,
+     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1)},
     {.name = "tf.XlaGather",
      .traits = QO_PURE | QO_TF_NO_FOLDING,
      .operands = QO_OPERANDS({"operand", &qo_any_tensor}, {"start_indices", &qo_tf_integers},
@@ -148,7 +151,8 @@ const qo_op_def qo_tf_xla_ops[] = {
      .attrs =
          QO_INHERENT({"dimension_numbers", &qo_string_kind}, {"indices_are_sorted", &qo_bool_kind}),
      .infer = infer_gather,
-     .evaluate = evaluate_gather},
+     .evaluate = evaluate_gather,
+     .description = QO_DESCRIBE(QO_ROLE_LOOKUP, .needs_floats = true)},
     {.name = "tf.XlaCallModule",
      .traits = QO_PURE | QO_SEES_STORAGE | QO_TF_NO_FOLDING,
      .operands = QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}),

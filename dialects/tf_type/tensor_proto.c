@@ -3,6 +3,7 @@
 #include "dialects/tf_type/types.h"
 #include "lib/formats/proto.h"
 #include "lib/formats/proto/tensor.pb-c.h"
+#include "lib/ir/limits.h"
 #include "lib/support/hex.h"
 #include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
@@ -86,11 +87,18 @@ static Qo__TensorProto *parse_payload(qo_arena *arena, MlirAttribute attr, qo_er
 }
 
 // A list that is too short repeats its last value, and an empty one stands for zeros.
-static MlirAttribute from_list(qo_arena *arena, const Qo__TensorProto *proto, MlirType storage) {
+static MlirAttribute from_list(qo_arena *arena, const Qo__TensorProto *proto, MlirType storage,
+                               qo_error *error) {
   int64_t listed = (int64_t)proto->n_int_val, count = qo_element_count(storage);
   if (listed <= 1) return qo_splat_attr(storage, listed == 0 ? 0 : proto->int_val[0]);
-  if (listed > count || count > QO_DEFAULT_MAX_TENSOR_BYTES / (int64_t)sizeof(int64_t))
+  int64_t max_bytes = qo_limit(mlirTypeGetContext(storage), QO_MAX_TENSOR_BYTES);
+  if (listed > count) return (MlirAttribute){0};
+  if (count > max_bytes / (int64_t)sizeof(int64_t)) {
+    qo_fail(error,
+            "spelling out its %" PRId64 " elements takes more than --max-tensor-bytes=%" PRId64,
+            count, max_bytes);
     return (MlirAttribute){0};
+  }
   int64_t *values = QO_NEW(arena, int64_t, count);
   for (int64_t i = 0; i < count; ++i) values[i] = proto->int_val[QO_MIN(i, listed - 1)];
   return qo_dense_ints_attr(storage, values);
@@ -111,11 +119,9 @@ static MlirAttribute decode(qo_arena *arena, MlirAttribute attr, qo_error *error
   }
   // MLIR takes the bytes of all elements or of one, and refuses any other number.
   ProtobufCBinaryData content = proto->tensor_content;
-  dense = content.len > 0 ? mlirDenseElementsAttrRawBufferGet(storage, content.len, content.data)
-                          : from_list(arena, proto, storage);
-  if (QO_IS_NULL(dense))
-    qo_fail(error, "it does not hold %" PRId64 " elements", qo_element_count(type));
-  return dense;
+  qo_fail(error, "it does not hold %" PRId64 " elements", qo_element_count(type));
+  return content.len > 0 ? mlirDenseElementsAttrRawBufferGet(storage, content.len, content.data)
+                         : from_list(arena, proto, storage, error);
 }
 
 MlirAttribute qo_tf_tensor_proto_decode(MlirAttribute attr, qo_error *error) {

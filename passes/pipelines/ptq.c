@@ -134,7 +134,8 @@ static void add_quantizing(pipeline *p, bool prints_summary) {
   if (p->has_stablehlo)
     add(p, PASS(p, "stablehlo-quantize-composite-functions", "enable-per-channel-quantized-weight",
                 truth(qo_ptq_is_per_channel(&p->settings, true)), "merge-fusion-with-dequantize",
-                truth(p->settings.merges_dequantize), "print-summary", truth(prints_summary)));
+                truth(p->settings.merges_dequantize), "print-summary",
+                truth(prints_summary && !p->has_tf)));
   if (p->has_tf)
     add(p, PASS(p, "quant-quantize-composite-functions", "quantization-method", tf_method(p),
                 "target-opset", p->op_set, "enable-per-channel-quantization",

@@ -1,4 +1,5 @@
 // Fuses ops with the casts around them (quantizer.h).
+#include "passes/quantize/non_finite.h"
 #include "passes/quantize/quantizer.h"
 
 typedef struct {
@@ -32,16 +33,22 @@ static MlirType stored_result_type(qo_arena *arena, MlirValue result) {
   return coarsest;
 }
 
-static bool refuse_operand(MlirOperation op, int64_t index, qo_op_facts facts, qo_error *error) {
+static bool refuse_operand(qo_builder *b, MlirOperation op, int64_t index, qo_op_facts facts,
+                           qo_error *error) {
   bool is_constant = qo_is_constant_op(qo_def(qo_operand(op, index)));
   if (index == facts.bias) return qo_fail(error, "its bias has no quantized type");
   if (index != facts.weights) return qo_fail(error, "its input has no calibrated range");
   if (!is_constant) return qo_fail(error, "its weights are no constant, and have no range");
-  return qo_fail(error, "its weights are too few, elided or not finite");
+  qo_tensor *weights = qo_const_tensor(b, qo_operand(op, index));
+  if (!weights) return qo_fail(error, "its weights are elided, or cannot be read");
+  const char *non_finite = qo_non_finite_in(qo_builder_workspace(b), weights);
+  if (non_finite) return qo_fail(error, "its weights hold %s", non_finite);
+  return qo_fail(error, weights->count ? "its weights are too few" : "its weights are empty");
 }
 
-static bool match_casts(qo_arena *arena, MlirOperation op, qo_op_facts facts,
+static bool match_casts(qo_builder *b, MlirOperation op, qo_op_facts facts,
                         qo_signature *out_signature, qo_error *error) {
+  qo_arena *arena = b->arena;
   bool is_hybrid = facts.treatment == QO_QUANTIZE_WEIGHTS, has_casts = false;
   MlirValue *operands = QO_NEW(arena, MlirValue, qo_operand_count(op));
   MlirType *results = QO_NEW(arena, MlirType, qo_result_count(op));
@@ -50,7 +57,7 @@ static bool match_casts(qo_arena *arena, MlirOperation op, qo_op_facts facts,
     operands[i] = qo_operand(op, i);
     if (!qo_is_float(qo_type(operands[i])) || (is_hybrid && i != facts.weights)) continue;
     operands[i] = stored_operand(operands[i]);
-    if (QO_IS_NULL(operands[i])) return refuse_operand(op, i, facts, error);
+    if (QO_IS_NULL(operands[i])) return refuse_operand(b, op, i, facts, error);
     has_casts = true;
   }
   if (!has_casts) return qo_fail(error, "it has no float operand to quantize");
@@ -216,7 +223,7 @@ static bool quantize_layer(qo_builder *b, MlirOperation op) {
   if (!qo_is_layer_treatment(facts.treatment) || qo_has_quantized_operand(op)) return false;
   qo_signature signature;
   qo_error error;
-  if (match_casts(b->arena, op, facts, &signature, &error) &&
+  if (match_casts(b, op, facts, &signature, &error) &&
       replace_op(b, op, f->quantizer->quantize_layer, signature, &error))
     return true;
   qo_map_set(f->arena, &f->reasons, op.ptr, qo_arena_printf(f->arena, "%s", error.message));
@@ -230,7 +237,7 @@ static bool quantize_same_scale_op(qo_builder *b, MlirOperation op) {
   qo_op_facts facts = facts_of(b, op);
   qo_signature signature;
   qo_error error;
-  if (facts.treatment != QO_SHARE_SCALE || !match_casts(b->arena, op, facts, &signature, &error))
+  if (facts.treatment != QO_SHARE_SCALE || !match_casts(b, op, facts, &signature, &error))
     return false;
   if (!has_one_quantized_type(b->arena, signature, facts.role))
     return qo_decline(b, "its operands and results do not share one scale");

@@ -37,7 +37,7 @@ static bool quantize_graph(qo_builder *b, MlirOperation module, qo_summary *summ
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  qo_summary summary = {0};
+  qo_summary summary = {.calls = QO_XLA_CALL};
   if (!quantize_graph(b, module, &summary) ||
       !qo_run_pipeline(b, module, "stablehlo-xla-call-module-to-call"))
     return false;
@@ -47,7 +47,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   if (!qo_option_bool(b->options, "print-summary")) return true;
   qo_ops funcs = graph_functions(b, module);
   for (int64_t i = 0; i < funcs.count; ++i) count_conversions(b, &summary, funcs.at[i]);
-  qo_print_report(b->context, qo_summary_text(b->arena, &summary));
+  qo_print_report(b->context, qo_summary_text(b, &summary));
   return true;
 }
 

@@ -64,7 +64,8 @@ static bool run(qo_builder *b, MlirOperation module) {
   qo_tf_settings settings = qo_tf_settings_of(b->options);
   if (!qo_library_check_settings(module, settings)) return false;
   QO_SET_STATE(b, qo_tf_settings, &settings);
-  qo_summary summary = {0};
+  qo_summary summary = {.calls = QO_TF_CALL,
+                        .has_dynamic_ranges = settings.method == QO_DYNAMIC_RANGE};
   qo_ops funcs = qo_collect(b->arena, module, "func.func");
   QO_LIST(MlirOperation) changed = {0};
   for (int64_t i = 0; i < funcs.count; ++i) {
@@ -76,7 +77,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   }
   if (!qo_tf_call_library(b, settings, (qo_ops){changed.at, changed.count}, &summary)) return false;
   if (qo_option_bool(b->options, "print-summary"))
-    qo_print_report(b->context, qo_summary_text(b->arena, &summary));
+    qo_print_report(b->context, qo_summary_text(b, &summary));
   return true;
 }
 
