@@ -38,10 +38,6 @@ qo_link_archive(flatbuffers)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 target_link_libraries(qo-dependencies INTERFACE PkgConfig::isal ${CMAKE_DL_LIBS})
 
-# Only oneDNN's header: the library is loaded when a large convolution first needs it.
-find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.h REQUIRED)
-target_include_directories(qo-dependencies SYSTEM INTERFACE ${ONEDNN_INCLUDE_DIR})
-
 # Only the headers of these: xxHash is inlined, and libzip is loaded when a .npz file is opened.
 pkg_check_modules(headers_only REQUIRED libxxhash libzip)
 target_include_directories(qo-dependencies SYSTEM INTERFACE ${headers_only_INCLUDE_DIRS})

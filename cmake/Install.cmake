@@ -40,11 +40,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# libzip and oneDNN are loaded on first use, which dpkg cannot see, and only in the versions of their
-# headers.
+# libzip is loaded on first use, which dpkg cannot see, and only in the version of its header.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libzip${libzip_major})
-file(STRINGS ${ONEDNN_INCLUDE_DIR}/oneapi/dnnl/dnnl_version.h line REGEX "define DNNL_VERSION_MAJOR")
-string(REGEX MATCH "[0-9]+" onednn_major "${line}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libdnnl${onednn_major})
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, llvm-22-tools")
 include(CPack)

@@ -1,7 +1,7 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 # A report must not pass for the exit status 1 that a test expects. GCC 12's leak checker crashes on
-# the thread-local storage of a library that was loaded late, as oneDNN is, unless it ignores that.
+# the thread-local storage of a library that was loaded late, as libzip is, unless it ignores that.
 set(asan_options abort_on_error=1:intercept_tls_get_addr=0)
 
 # One executable holds every file of unit/, since linking takes longer than the tests do.

@@ -6,7 +6,7 @@ set -euo pipefail
 
 packages=(g++ cmake make ninja-build pkg-config
   libmlir-22-dev mlir-22-tools llvm-22-dev llvm-22-tools libzstd-dev zlib1g-dev
-  libprotobuf-c-dev protobuf-c-compiler libpcre2-dev libjansson-dev libisal-dev libdnnl-dev
+  libprotobuf-c-dev protobuf-c-compiler libpcre2-dev libjansson-dev libisal-dev
   libflatbuffers-dev libxxhash-dev libzip-dev libcmocka-dev)
 case ${1:-build} in
   build) ;;

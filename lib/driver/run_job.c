@@ -1,6 +1,7 @@
 #include "lib/driver/run_job.h"
 
 #include "lib/exec/files.h"
+#include "lib/exec/profile.h"
 #include "lib/exec/progress.h"
 #include "lib/formats/npy.h"
 #include "lib/ir/files.h"
@@ -223,6 +224,7 @@ static bool run_module(session *s, MlirOperation module, qo_error *error) {
   s->executor = qo_executor_create(s->ws, func, &s->job->options);
   if (!s->executor || !open_files(s, func, error)) return false;
 
+  const qo_profile *profile = s->job->prints_profile ? qo_executor_profile(s->executor) : NULL;
   s->progress = qo_progress_start("running", qo_dataset_count(s->dataset));
   qo_scope scope = qo_scope_begin(s->ws);
   bool succeeded = true;
@@ -232,6 +234,7 @@ static bool run_module(session *s, MlirOperation module, qo_error *error) {
     qo_scope_end(s->ws, scope);
   }
   qo_progress_clear(&s->progress);
+  if (succeeded && profile) qo_profile_print(stderr, profile);
   return succeeded && finish(s, error);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
   qo_words output_paths, expected_paths; // None, or one for each result.
   double tolerance;
   int64_t threads;
+  bool prints_profile;
   qo_exec_options options;
   // Makes the module executable once it is read, or reports why not. May be NULL.
   bool (*unpack)(MlirModule module);

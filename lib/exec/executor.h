@@ -4,6 +4,7 @@
 
 #include "lib/exec/files.h"
 #include "lib/exec/plan.h"
+#include "lib/exec/profile.h"
 #include "lib/exec/steering.h"
 #include "quant-opt/func.h"
 
@@ -30,6 +31,7 @@ typedef struct {
   qo_frame *frames;        // Of the regions and functions that it has run.
   const char *callee_name; // The function that it last looked up.
   MlirRegion callee;
+  qo_profile_row *profile_row;
 } qo_site;
 
 // One region as one op runs it. A function has a frame for each path of calls that leads to it, so
@@ -58,6 +60,7 @@ struct qo_executor {
   qo_workspace *ws;
   qo_exec_options options;
   qo_steering steering;
+  qo_profile *profile; // NULL unless one was asked for.
   qo_arena arena;
   qo_planner planner;
   qo_symbols *symbols;

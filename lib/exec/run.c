@@ -217,13 +217,27 @@ __attribute__((always_inline)) static inline void prefetch_steps(const qo_frame 
   }
 }
 
+static bool run_timed_step(qo_frame *frame, qo_site *site) {
+  qo_executor *executor = frame->executor;
+  if (site->status == QO_SITE_FOLDED || executor->body_depth) return run_step(frame, site);
+  if (!site->profile_row)
+    site->profile_row = qo_profile_add(&executor->arena, executor->profile, site->step->op);
+  qo_profile_row *row = site->profile_row;
+  qo_account *caller = qo_account_open(executor->ws, &row->current);
+  bool succeeded = run_step(frame, site);
+  qo_account_open(executor->ws, caller);
+  if (succeeded && site->step->output_count) row->shape = site->outputs[0]->shape;
+  row->is_folded = site->status == QO_SITE_FOLDED;
+  return succeeded;
+}
+
 static bool run_steps(qo_frame *frame, const qo_block_plan *block) {
   qo_workspace *ws = frame->executor->ws;
   qo_scope scope = qo_scope_begin(ws);
   bool succeeded = true;
   for (int64_t i = block->first_step; succeeded && i < block->end_step; ++i) {
     if (i % PREFETCHED_STEPS == 0) prefetch_steps(frame, i);
-    succeeded = run_step(frame, &frame->sites[i]);
+    succeeded = (frame->executor->profile ? run_timed_step : run_step)(frame, &frame->sites[i]);
     qo_scope_end(ws, scope);
   }
   return succeeded;

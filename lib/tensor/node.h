@@ -2,6 +2,7 @@
 #ifndef QO_LIB_TENSOR_NODE_H
 #define QO_LIB_TENSOR_NODE_H
 
+#include "lib/tensor/account.h"
 #include "lib/tensor/range.h"
 #include "quant-opt/kernels.h"
 
@@ -87,6 +88,7 @@ struct qo_node {
   bool is_idle;    // Whether this node is among the idle holders of inputs[0].
   qo_elementwise map;
   qo_producer produce;
+  qo_account *account;
   void *state;           // Freed with the recipe.
   int64_t group_columns; // Of a product whose kernel takes a tail, and else 0.
 
@@ -109,8 +111,8 @@ struct qo_workspace {
   int64_t threads, max_tensor_bytes;
   qo_isa isa; // The processor's best. Tests lower it.
   struct qo_pool *pool;
-  // Once oneDNN runs, its threads take the pool's place, or the two would compete for processors.
-  void (*openmp_parallel)(void (*body)(void *), void *data, unsigned threads, unsigned flags);
+  qo_account *account; // The open one, or NULL.
+  int64_t account_opened_at;
   bool has_failed;
   qo_error error;
 };

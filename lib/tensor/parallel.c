@@ -44,11 +44,6 @@ static void work_on_shares(team *all, int64_t thread) {
   }
 }
 
-static void join_team(void *data) {
-  team *all = data;
-  work_on_shares(all, atomic_fetch_add(&all->joined, 1));
-}
-
 static void wait_for_round_after(qo_pool *pool, int64_t round) {
   for (int i = 0; i < YIELDS_BEFORE_SLEEP && pool->round == round; ++i) sched_yield();
   if (pool->round != round) return;
@@ -64,7 +59,7 @@ static void *serve(void *data) {
   for (int64_t round = pool->round; !pool->is_stopping; round = pool->round) {
     ++pool->inside;
     team *all = pool->current;
-    if (all) join_team(all);
+    if (all) work_on_shares(all, atomic_fetch_add(&all->joined, 1));
     --pool->inside;
     wait_for_round_after(pool, round);
   }
@@ -118,10 +113,6 @@ void qo_parallel_for(qo_workspace *ws, int64_t threads, int64_t count, qo_task t
   for (int64_t i = 0; i < threads; ++i) {
     atomic_init(&all.shares[i].next, count * i / threads);
     all.shares[i].end = count * (i + 1) / threads;
-  }
-  if (ws->openmp_parallel) {
-    ws->openmp_parallel(join_team, &all, (unsigned)ws->threads, 0);
-    return;
   }
   qo_pool *pool = pool_of(ws, threads - 1);
   all.joined = 1;

@@ -3,7 +3,6 @@
 
 #include "lib/tensor/dtype.h"
 #include "lib/tensor/node.h"
-#include "lib/tensor/onednn.h"
 
 // What the operands stand for is their values in the result's type. Integers that wrap at the end
 // need not be wrapped first, and f16 and bf16 go on to f32.
@@ -78,12 +77,8 @@ static qo_dtype choose_lanes(qo_workspace *ws, const qo_product *p, int64_t *out
 }
 
 static qo_tensor *multiply(qo_workspace *ws, qo_product p, qo_dtype lanes) {
-  qo_tensor *sums;
   p.input = to_lanes(ws, p.input, p.dtype, lanes);
-  if (!p.input) return NULL;
-  if (lanes == QO_F32 && !qo_is_depthwise(&p) && qo_multiply_with_onednn(ws, &p, &sums))
-    return sums;
-  return qo_multiply_panels(ws, &p, lanes);
+  return p.input ? qo_multiply_panels(ws, &p, lanes) : NULL;
 }
 
 static qo_tensor *multiply_parts(qo_workspace *ws, qo_product p, qo_unary_op of_input,
@@ -103,6 +98,9 @@ static qo_tensor *multiply_complex(qo_workspace *ws, const qo_product *p) {
 
 qo_tensor *qo_product_compute(qo_workspace *ws, const qo_product *product) {
   if (qo_dtype_is_complex(product->dtype)) return multiply_complex(ws, product);
+  if (ws->account)
+    ws->account->multiply_adds +=
+        qo_dims_product(product->shape) * product->sliding.taps * product->depth;
   int64_t largest_sum = INT64_MAX;
   qo_dtype lanes = choose_lanes(ws, product, &largest_sum);
   qo_tensor *sums = multiply(ws, *product, lanes);

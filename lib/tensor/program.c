@@ -202,18 +202,23 @@ static __attribute__((noinline)) bool run_program(qo_node *root, qo_node *produc
   return succeeded;
 }
 
+static bool write_elements(qo_node *node, qo_node *product, void *out) {
+  if (node->kind != QO_NODE_PADDED)
+    return node->tensor.count == 0 || run_program(node, product, out);
+  qo_tensor *whole = qo_tensor_borrow(node->ws, node->tensor.dtype, node->tensor.shape, out);
+  return whole && qo_write_padded(node, whole);
+}
+
 // Writes the elements of the recipe `node` to `into`, which may be `node` itself.
 static bool evaluate(qo_node *node, qo_node *into) {
   qo_node *product = node->kind == QO_NODE_PRODUCT ? node : NULL;
   if (node->kind == QO_NODE_MAP && !compute_shared_inputs(node, node->is_constant, &product))
     return false;
   if (!into->data && !qo_node_allocate(into)) return false;
-  if (node->kind == QO_NODE_PADDED) {
-    qo_tensor *whole =
-        qo_tensor_borrow(node->ws, node->tensor.dtype, node->tensor.shape, into->data);
-    return whole && qo_write_padded(node, whole);
-  }
-  return node->tensor.count == 0 || run_program(node, product, into->data);
+  qo_account *reader = qo_account_open(node->ws, (product ? product : node)->account);
+  bool succeeded = write_elements(node, product, into->data);
+  qo_account_open(node->ws, reader);
+  return succeeded;
 }
 
 const void *qo_elements(qo_tensor *x) {

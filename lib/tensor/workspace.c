@@ -100,6 +100,7 @@ qo_node *qo_node_create(qo_workspace *ws, qo_node_kind kind, qo_dtype dtype, con
     QO_PUSH(&ws->arena, &ws->nodes, node);
   }
   *node = (qo_node){.tensor = {.dtype = dtype, .count = 1}, .ws = ws, .kind = kind, .pending = 1};
+  node->account = ws->account;
   node->tensor.shape.count = shape->count;
   for (int64_t i = 0; i < shape->count; ++i)
     node->tensor.count *= node->tensor.shape.at[i] = shape->at[i];

@@ -84,25 +84,10 @@ KERNEL_TEST(convolutions_follow_their_definition) {
   check_cases(ws, QO_I32, QO_I64, 1000000);
 }
 
-TENSOR_TEST(onednn_gives_the_same_sums) {
-  setenv("QUANT_OPT_ONEDNN", "always", 1);
-  qo_workspace_set_threads(ws, 2);
-  check_cases(ws, QO_F32, QO_F32, 50);
-  qo_tensor *a = scrambled(ws, QO_F32, QO_DIMS(9, 40), -9, 9),
-            *b = scrambled(ws, QO_F32, QO_DIMS(21, 40), -9, 9);
-  qo_tensor *expected = qo_compute(ws, qo_matmul(ws, a, b, false, true, QO_F32));
-  qo_node_of(b)->is_constant = true;
-  assert_same_bytes(qo_matmul(ws, a, b, false, true, QO_F32), expected);
-  unsetenv("QUANT_OPT_ONEDNN");
-}
-
-TENSOR_TEST(deep_integer_sums_are_exact_even_with_onednn) {
-  setenv("QUANT_OPT_ONEDNN", "always", 1);
-  qo_tensor *a = qo_compute(ws, qo_fill(ws, QO_I8, QO_DIMS(2, 5001), 127));
-  qo_tensor *b = qo_compute(ws, qo_fill(ws, QO_I8, QO_DIMS(5001, 32), 61));
-  qo_node_of(b)->is_constant = true;
+KERNEL_TEST(deep_integer_sums_are_exact) {
+  qo_tensor *a = qo_fill(ws, QO_I8, QO_DIMS(2, 5001), 127);
+  qo_tensor *b = qo_fill(ws, QO_I8, QO_DIMS(5001, 32), 61);
   assert_int_equal(qo_tensor_int(qo_matmul(ws, a, b, false, false, QO_I32), 0), 5001 * 127 * 61);
-  unsetenv("QUANT_OPT_ONEDNN");
 }
 
 static qo_tensor *defer(qo_workspace *ws QO_UNUSED, qo_tensor *x) { return x; }
@@ -316,8 +301,7 @@ TENSOR_TEST(products_batch_and_broadcast) {
 int product_tests(void) {
   const struct CMUnitTest tests[] = {
       WITH_WORKSPACE(convolutions_follow_their_definition),
-      WITH_WORKSPACE(onednn_gives_the_same_sums),
-      WITH_WORKSPACE(deep_integer_sums_are_exact_even_with_onednn),
+      WITH_WORKSPACE(deep_integer_sums_are_exact),
       WITH_WORKSPACE(fusing_into_a_product_changes_no_bit),
       WITH_WORKSPACE(fusing_across_padding_changes_no_bit),
       WITH_WORKSPACE(padding_may_be_repeated_without_end),

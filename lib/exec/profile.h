@@ -1,0 +1,31 @@
+// Where an executor's time goes: to each op, in each path of calls that leads to it.
+#ifndef QO_LIB_EXEC_PROFILE_H
+#define QO_LIB_EXEC_PROFILE_H
+
+#include "lib/tensor/account.h"
+#include "quant-opt/exec.h"
+
+#include <stdio.h>
+
+typedef struct {
+  MlirOperation op;
+  qo_dims shape;               // Of its first result.
+  qo_account current, fastest; // In the present run, and in the one in which it took least.
+  bool is_folded;              // Then it does not count.
+} qo_profile_row;
+
+typedef struct {
+  QO_LIST(qo_profile_row *) rows; // In the order in which they first ran.
+  int64_t run_count;
+} qo_profile;
+
+// Times the runs from now on. The profile lasts as long as the executor.
+const qo_profile *qo_executor_profile(qo_executor *executor);
+void qo_profile_print(FILE *stream, const qo_profile *profile);
+
+//===--- For the executor ---------------------------------------------------------------------===//
+
+qo_profile_row *qo_profile_add(qo_arena *arena, qo_profile *profile, MlirOperation op);
+void qo_profile_end_run(qo_profile *profile);
+
+#endif
