@@ -17,7 +17,7 @@ target_include_directories(qo-dependencies SYSTEM INTERFACE
 # start-up time. Naming the archives keeps an executable to what it uses.
 file(GLOB mlir_archives ${LLVM_LIBRARY_DIR}/libMLIR*.a)
 target_link_libraries(qo-dependencies INTERFACE
-  "$<LINK_GROUP:RESCAN,${mlir_archives}>" LLVMRemarks LLVMSupport Threads::Threads m)
+  "$<LINK_GROUP:RESCAN,${mlir_archives}>" LLVMRemarks LLVMSupportLSP LLVMSupport Threads::Threads m)
 
 # Archives, because loading a shared library takes time even in a run that never calls it.
 function(qo_link_archive package)

@@ -31,7 +31,10 @@ file(CONFIGURE OUTPUT ${exports}.version CONTENT "{ global:\n${exported};\nlocal
 file(CONFIGURE OUTPUT ${exports}.kept CONTENT "-u ${kept}\n")
 
 # Not LINKER:@, since Clang would read the file itself.
-target_link_options(quant-opt PRIVATE -Wl,@${exports}.kept LINKER:--dynamic-list=${exports}.list)
+set(plugin_hosts quant-opt quant-reduce quant-lsp-server)
+foreach(tool IN LISTS plugin_hosts)
+  target_link_options(${tool} PRIVATE -Wl,@${exports}.kept LINKER:--dynamic-list=${exports}.list)
+endforeach()
 
 # The tools link statically, to start fast. Embedders get one library that holds MLIR too.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/shared.c CONTENT "#include \"quant-opt/driver.h\"\n")
@@ -41,4 +44,4 @@ set_target_properties(quant-opt-shared PROPERTIES OUTPUT_NAME quant-opt EXPORT_N
 target_link_libraries(quant-opt-shared PRIVATE quant-opt-lib)
 target_link_options(quant-opt-shared PRIVATE
   -Wl,@${exports}.kept LINKER:--version-script=${exports}.version)
-set_property(TARGET quant-opt quant-opt-shared APPEND PROPERTY LINK_DEPENDS ${exports}.kept)
+set_property(TARGET ${plugin_hosts} quant-opt-shared APPEND PROPERTY LINK_DEPENDS ${exports}.kept)

@@ -7,6 +7,7 @@
 #include "lib/ir/limits.h"
 #include "lib/ir/pattern_names.h"
 #include "lib/ir/registry.h"
+#include "lib/ir/tally.h"
 #include "lib/reader/formats.h"
 #include "lib/reader/hex_constants.h"
 
@@ -34,5 +35,6 @@ void qo_register_core(void) {
   qo_register_flags(qo_limit_flags);
   qo_register_flags(qo_pattern_flags);
   qo_register_flags(qo_explain_flags);
+  qo_register_flags(qo_tally_flags);
   qo_register_flags(qo_numerics_flags);
 }

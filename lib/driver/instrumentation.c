@@ -4,13 +4,15 @@
 #include "lib/ir/explain.h"
 #include "lib/ir/option_syntax.h"
 #include "lib/ir/pattern_names.h"
+#include "lib/ir/tally.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
   qo_pass_watch watch;
-  qo_explainer *explainer; // Either may be NULL.
+  qo_explainer *explainer; // Any may be NULL.
+  qo_tally *tally;
   qo_verifier *verifier;
 } instruments;
 
@@ -25,6 +27,7 @@ bool qo_check_flags(MlirContext context) {
 static void destroy(qo_pass_watch *watch) {
   instruments *all = (instruments *)watch;
   qo_explainer_destroy(all->explainer);
+  qo_tally_finish(all->tally);
   qo_verifier_destroy(all->verifier);
   free(all);
 }
@@ -35,8 +38,10 @@ static bool tell(qo_pass_watch *watch, qo_pass_event event, MlirOperation anchor
   if (def && def->has_stages) return true;
   if (event == QO_PASS_BEGINS) {
     if (all->explainer) qo_remarks_hold();
+    if (all->tally) qo_tally_enter(all->tally, text);
     return !all->verifier || qo_verifier_enter(all->verifier, anchor, !*text);
   }
+  if (all->tally) qo_tally_leave();
   if (all->explainer) qo_remarks_release(all->explainer, anchor);
   if (!all->verifier) return true;
   qo_arena arena = {0};
@@ -54,12 +59,14 @@ bool qo_instrument(MlirContext context, qo_pass_watch **out_watch) {
   const qo_options *flags = qo_flags(context);
   bool explains = qo_option_is_set(flags, "explain");
   bool verifies = qo_option_bool(flags, "verify-numerics");
-  if (!explains && !verifies) return true;
+  qo_tally *tally = qo_tally_create(context);
+  if (!explains && !verifies && !tally) return true;
   // The verifier executes whatever it finds, on the threads of the pass.
   if (verifies) qo_load_needed_dialects(context, NULL);
   instruments *all = qo_alloc(1, sizeof *all);
   *all = (instruments){{tell, destroy},
                        explains ? qo_explainer_create(flags) : NULL,
+                       tally,
                        verifies ? qo_verifier_create() : NULL};
   *out_watch = &all->watch;
   return true;

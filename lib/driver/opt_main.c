@@ -2,74 +2,26 @@
 // delete an existing output when the run fails, and refuse a byte-order mark.
 #include "quant-opt/driver.h"
 
-#include "lib/bridge/bridge.h"
+#include "lib/debug/reduce/lit_test.h"
+#include "lib/driver/checks.h"
+#include "lib/driver/command_line.h"
 #include "lib/driver/exhaustion.h"
+#include "lib/driver/help.h"
 #include "lib/driver/instrumentation.h"
 #include "lib/driver/opt_files.h"
 #include "lib/driver/plugin.h"
-#include "lib/driver/reference.h"
 #include "lib/ir/context.h"
 #include "lib/ir/files.h"
-#include "lib/ir/option_syntax.h"
-#include "lib/ir/options.h"
-#include "lib/ir/pattern_names.h"
 #include "lib/ir/registry.h"
 #include "lib/reader/formats.h"
 #include "lib/reader/source.h"
 #include "lib/support/file.h"
 #include "lib/support/tool.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
-
-static const qo_option_def flags[] = {
-    {"pass-reference", QO_OPTION_BOOL, .help = "Describe quant-opt's passes in Markdown, and exit"},
-    {"format-reference", QO_OPTION_BOOL, .help = "Describe the model formats likewise, and exit"},
-    {0},
-};
-
-// For -pass-pipeline. It comes after the command line is read, to keep aliases out of --help.
-static void register_aliases(void) {
-  const qo_pass_def *pass;
-  for (int64_t i = 0; (pass = qo_registered_pass(i)); ++i)
-    for (const char *const *alias = pass->aliases; alias && *alias; ++alias)
-      qo_register_pass_as(pass, *alias);
-}
-
-// -alias=options -> -name=options
-static char *without_alias(qo_arena *arena, char *argument) {
-  if (argument[0] != '-') return argument;
-  const char *flag = argument + strspn(argument, "-");
-  size_t length = strcspn(flag, "=");
-  const char *name = qo_arena_copy(arena, flag, length);
-  const qo_pass_def *pass;
-  for (int64_t i = 0; (pass = qo_registered_pass(i)); ++i)
-    if (qo_str_index(name, pass->aliases) >= 0)
-      return qo_arena_printf(arena, "-%s%s", pass->name, flag + length);
-  return argument;
-}
-
-static bool names_pipeline(qo_arena *arena, const char *argument) {
-  const char *flag = qo_arena_copy(arena, argument, strcspn(argument, "="));
-  return qo_str_index(flag, QO_NAMES("-pass-pipeline", "--pass-pipeline", "-p", "--p")) >= 0;
-}
-
-static qo_command_line parse_command_line(qo_arena *arena, int argc, char **argv) {
-  qo_register_flags(flags);
-  const qo_options *all = qo_default_flags();
-  for (int64_t i = 0; i < all->all.count; ++i)
-    qo_bridge_register_flag(qo_describe_option(arena, all->all.at[i].def));
-  qo_bridge_register_command_line();
-  char **arguments = QO_NEW(arena, char *, argc + 1);
-  for (int i = 0; i < argc; ++i) {
-    bool is_pipeline = names_pipeline(arena, argv[i]) ||
-                       (i && names_pipeline(arena, argv[i - 1]) && !strchr(argv[i - 1], '='));
-    arguments[i] = is_pipeline ? qo_protect_quotes(arena, argv[i]) : without_alias(arena, argv[i]);
-  }
-  qo_command_line command = qo_bridge_parse_command_line(argc, arguments);
-  register_aliases();
-  return command;
-}
 
 static bool print_error(const qo_error *error) {
   fprintf(stderr, "error: %s\n", error->message);
@@ -82,6 +34,7 @@ typedef struct {
   bool has_cut_constants;
   const qo_format_def *emitted; // NULL for MLIR.
   qo_output *output;            // NULL for a folder.
+  const char *run_line;         // Set by --generate-checks.
 } job;
 
 static bool before_passes(void *data, MlirContext context, qo_pass_watch **out_watch) {
@@ -94,7 +47,8 @@ static bool before_passes(void *data, MlirContext context, qo_pass_watch **out_w
 
 static void after_chunk(void *data, bool is_written) {
   const job *j = data;
-  qo_release_reports(j->source.context, is_written && !j->command.emits_bytecode ? stdout : stderr);
+  bool prints_module = is_written && !j->command.emits_bytecode && !j->run_line;
+  qo_release_reports(j->source.context, prints_module ? stdout : stderr);
 }
 
 static bool write_model(void *data, MlirOperation module) {
@@ -163,6 +117,28 @@ static bool open_output(job *j, qo_error *error) {
   return j->output;
 }
 
+static bool generate_checks(job *j, qo_opt_run *run) {
+  qo_error error;
+  MlirStringRef input = j->source.bytes;
+  if (j->emitted || j->command.emits_bytecode || strlen(input.data) != input.length)
+    return print_error(&(qo_error){"--generate-checks needs text as the input and as the result"});
+  qo_arena arena = {0};
+  qo_test_source test = {qo_arena_copy(&arena, input.data, input.length), j->source.name,
+                         j->run_line};
+  run->descriptor = memfd_create("result", MFD_CLOEXEC);
+  run->write_errno = run->descriptor < 0 ? errno : 0;
+  qo_file_contents result = {0};
+  bool ok = run->descriptor >= 0 && run_on_source(j, run) &&
+            (qo_file_read(qo_arena_printf(&arena, "/proc/self/fd/%d", run->descriptor), &result,
+                          &error) ||
+             print_error(&error));
+  if (ok) qo_print_with_checks(qo_output_stream(j->output), test, result.bytes);
+  qo_file_release(&result);
+  if (run->descriptor >= 0) close(run->descriptor);
+  qo_arena_clear(&arena);
+  return ok;
+}
+
 static bool transform(job *j) {
   qo_error error;
   qo_run_files *files = qo_context_files(j->source.context);
@@ -178,7 +154,8 @@ static bool transform(job *j) {
                     .write = j->emitted ? write_model : NULL,
                     .data = j,
                     .descriptor = j->output ? fileno(qo_output_stream(j->output)) : STDOUT_FILENO};
-  if (run_on_source(j, &run) && !qo_mistake_count(j->source.context) && !run.write_errno)
+  bool ok = j->run_line ? generate_checks(j, &run) : run_on_source(j, &run);
+  if (ok && !qo_mistake_count(j->source.context) && !run.write_errno)
     return ((!j->output || qo_output_close(j->output, &error)) && qo_flush_stdout(&error) &&
             qo_run_files_commit(files, &error)) ||
            print_error(&error);
@@ -187,22 +164,27 @@ static bool transform(job *j) {
   return false;
 }
 
-static bool run(MlirContext context, qo_command_line command, int argc, char **argv) {
+static const char *spell_run_line(qo_arena *arena, int argc, char **argv) {
+  qo_words words = qo_plugin_flags(arena);
+  qo_flag_texts given = qo_given_flags(arena, argc, argv);
+  for (int64_t i = 0; i < given.count; ++i)
+    if (qo_str_index(given.at[i].name, QO_NAMES("o", "generate-checks")) < 0)
+      QO_PUSH(arena, &words, qo_join_flag(arena, given.at[i]));
+  qo_string line = {0};
+  qo_string_printf(arena, &line, "quant-opt %%s");
+  for (int64_t i = 0; i < words.count; ++i)
+    qo_string_printf(arena, &line, " %s", qo_lit_word(arena, words.at[i]));
+  qo_string_printf(arena, &line, " | FileCheck %%s");
+  return line.text;
+}
+
+static bool run(qo_arena *arena, MlirContext context, qo_command_line command, int argc,
+                char **argv) {
   if (!qo_bridge_visit_flags(context, qo_set_flag)) return false;
-  if (qo_option_bool(qo_flags(context), "pass-reference")) {
-    qo_print_pass_reference(stdout);
-    return true;
-  }
-  if (qo_option_bool(qo_flags(context), "format-reference")) {
-    qo_print_format_reference(stdout);
-    return true;
-  }
-  if (qo_option_bool(qo_flags(context), "list-patterns")) {
-    qo_print_patterns(stdout);
-    return true;
-  }
-  if (!qo_check_flags(context)) return false;
   qo_error error;
+  if (qo_asks_for_reference(context))
+    return qo_print_reference(context, &error) || print_error(&error);
+  if (!qo_check_flags(context)) return false;
   if (!qo_add_command_line_files(context, command.input, argc, argv, &error))
     return print_error(&error);
   if (command.needs_input && qo_str_eq(command.input, "-") && isatty(STDIN_FILENO))
@@ -212,6 +194,8 @@ static bool run(MlirContext context, qo_command_line command, int argc, char **a
   job j = {command,
            {.context = context, .name = "", .bytes = qo_ref("")},
            .emitted = qo_emitted_format(context)};
+  if (qo_option_bool(qo_flags(context), "generate-checks"))
+    j.run_line = spell_run_line(arena, argc, argv);
   bool ok =
       (!command.needs_input || qo_source_read(context, command.input, &j.source)) && transform(&j);
   qo_source_release(&j.source);
@@ -222,13 +206,23 @@ int qo_opt_main(int argc, char **argv) {
   qo_error error;
   if (!qo_load_plugins(&argc, argv, &error)) return !print_error(&error);
   qo_arena arena = {0};
-  qo_command_line command = parse_command_line(&arena, argc, argv);
-  qo_become_tool();
+  qo_register_flags(qo_reference_flags);
+  qo_register_flags(qo_check_generation_flags);
+  qo_register_command_line(&arena);
+  if (qo_asks_for_help(argc, argv)) {
+    qo_become_tool();
+    qo_print_help();
+    qo_arena_clear(&arena);
+    return qo_flush_stdout(&error) || print_error(&error) ? 0 : 1;
+  }
+  qo_command_line command = qo_parse_command_line(&arena, argc, argv);
+  qo_become_tool(); // After LLVM has installed its own signal handlers.
   qo_exit_when_exhausted();
   MlirContext context = qo_context_create();
   qo_run_files *files = qo_run_files_begin(NULL);
   qo_context_set_files(context, files);
-  bool ok = run(context, command, argc, argv) && (qo_flush_stdout(&error) || print_error(&error));
+  bool ok =
+      run(&arena, context, command, argc, argv) && (qo_flush_stdout(&error) || print_error(&error));
   mlirContextDestroy(context);
   qo_run_files_end(files);
   qo_arena_clear(&arena);

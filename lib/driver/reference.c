@@ -40,6 +40,15 @@ static void print_options(FILE *out, qo_arena *arena, const char *dashes,
   }
 }
 
+void qo_print_pass_section(FILE *out, const qo_pass_def *pass) {
+  qo_arena arena = {0};
+  fprintf(out, "## `-%s`\n\n%s.\n\n", pass->name, pass->summary);
+  if (pass->description) fprintf(out, "%s\n\n", pass->description);
+  print_facts(out, &arena, pass);
+  print_options(out, &arena, "", pass->options);
+  qo_arena_clear(&arena);
+}
+
 void qo_print_pass_reference(FILE *out) {
   qo_arena arena = {0};
   QO_LIST(const qo_pass_def *) passes = {0};
@@ -54,11 +63,8 @@ void qo_print_pass_reference(FILE *out) {
         "them.\n",
         out);
   for (int64_t i = 0; i < passes.count; ++i) {
-    const qo_pass_def *pass = passes.at[i];
-    fprintf(out, "\n## `-%s`\n\n%s.\n\n", pass->name, pass->summary);
-    if (pass->description) fprintf(out, "%s\n\n", pass->description);
-    print_facts(out, &arena, pass);
-    print_options(out, &arena, "", pass->options);
+    fputs("\n", out);
+    qo_print_pass_section(out, passes.at[i]);
   }
   qo_arena_clear(&arena);
 }

@@ -1,6 +1,7 @@
 #include "lib/ir/options.h"
 
 #include "lib/ir/option_syntax.h"
+#include "lib/ir/suggestion.h"
 
 #include <errno.h>
 #include <math.h>
@@ -95,6 +96,16 @@ static bool read_spelling(qo_arena *arena, qo_option *o, qo_error *error) {
   return true;
 }
 
+static bool refuse_option(qo_arena *arena, const qo_options *options, const char *name,
+                          qo_error *error) {
+  const char **names = QO_NEW(arena, const char *, options->all.count + 1);
+  for (int64_t i = 0; i < options->all.count; ++i) names[i] = options->all.at[i].def->name;
+  const char *hint = qo_suggest_name(arena, name, names);
+  if (!*hint && *names)
+    hint = qo_arena_printf(arena, "; it has %s", qo_str_join(arena, names, ", "));
+  return qo_fail(error, "no such option %s%s", name, hint);
+}
+
 bool qo_options_parse(qo_arena *arena, const qo_option_def *table, const char *text,
                       qo_options *out_options, qo_error *error) {
   *out_options = (qo_options){0};
@@ -104,7 +115,7 @@ bool qo_options_parse(qo_arena *arena, const qo_option_def *table, const char *t
     const char *name = strsep(&value, "=");
     if (!*name && !value) continue;
     qo_option *o = look_up(out_options, name);
-    if (!o) return qo_fail(error, "no such option %s", name);
+    if (!o) return refuse_option(arena, out_options, name, error);
     o->spelling = value ? value : "";
   }
   for (int64_t i = 0; i < out_options->all.count; ++i)

@@ -8,6 +8,7 @@
 #include "lib/ir/pattern_names.h"
 #include "lib/ir/registry.h"
 #include "lib/ir/replay.h"
+#include "lib/ir/tally.h"
 
 #include <string.h>
 
@@ -48,6 +49,7 @@ bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterB
     replay->rewrite_count++;
     replay->last_rewrite = rewrite;
   }
+  if (applied && !replay) qo_tally_rewrite(pattern->name, rewrite.root, rewrite.loc);
   if (applied) qo_remarks_withdraw(pattern, op, rewrite.loc);
   return applied;
 }

@@ -6,8 +6,6 @@
 #include <string.h>
 
 const qo_option_def qo_pattern_flags[] = {
-    {"list-patterns", QO_OPTION_BOOL,
-     .help = "List each pattern with the passes that apply it, and exit"},
     {"disable-pattern", QO_OPTION_LIST, .help = "Turn off the pattern of this name"},
     {0},
 };

@@ -3,11 +3,10 @@
 #define QO_LIB_DEBUG_NUMERICS_CHECK_H
 
 #include "lib/debug/numerics/numerics.h"
+#include "lib/debug/reduce/shrink.h"
+#include "lib/ir/dependencies.h"
 #include "lib/ir/replay.h"
 #include "quant-opt/exec.h"
-
-// On an argument: dense<...>, the stored values that it gets instead of random ones.
-#define QO_INPUT_ATTR "numerics.input"
 
 //===--- check.c ------------------------------------------------------------------------------===//
 
@@ -21,11 +20,6 @@ bool qo_check_step(const qo_checked_pass *pass, MlirOperation before, MlirOperat
 MlirOperation qo_empty_copy(MlirOperation module);
 // Whether two ops without operands are the same but for their locations. Either may be null.
 bool qo_same_structure(MlirOperation a, MlirOperation b);
-// What a run of `func` may need of its module, in the module's order: the ops that are no
-// functions, and the functions that those or `func` refer to, directly or not. `func` may stand
-// anywhere, and is not listed.
-qo_ops qo_dependencies(qo_arena *arena, qo_symbols *symbols, MlirOperation module,
-                       MlirOperation func);
 // Null unless `module` defines that function.
 MlirOperation qo_find_function(MlirOperation module, const char *name);
 

@@ -13,11 +13,6 @@
 // RUN: quant-opt %s -legalize-tf-to-quant=exact=true -mlir-generate-reproducer=%t.mlir -o /dev/null
 // RUN: quant-opt %t.mlir -run-reproducer | FileCheck %s
 
-// An alias is accepted, but not listed.
-// RUN: quant-opt --help | FileCheck %s --check-prefix=HELP --implicit-check-not=--tf-to-quant
-// HELP:      --legalize-tf-to-quant
-// HELP-NEXT:   --exact[=<bool>]
-
 // RUN: quant-opt --show-dialects < /dev/null | FileCheck %s --check-prefix=DIALECTS
 // DIALECTS: arith,{{.*}}func,quant,{{.*}}quantfork,{{.*}}scf,{{.*}}shape,stablehlo,tensor,tf,
 // RUN: quant-opt --version | FileCheck %s --check-prefix=VERSION

@@ -26,7 +26,7 @@
 // RUN: not %{verify} -plant=wrong=drop_bias --numerics-reproducer=%t.mlir
 // RUN: FileCheck %s --check-prefix=SMALL --implicit-check-not='func.func @' < %t.mlir
 // SMALL: --numerics-entry='layer'
-// SMALL: func.func @layer(%arg0: tensor<1x2xf32> {numerics.input = dense<
+// SMALL: func.func @layer(%arg0: tensor<1x1xf32> {numerics.input = dense<
 // SMALL-NEXT: tf.Const
 // SMALL-NEXT: tf.BiasAdd
 // SMALL-NEXT: return

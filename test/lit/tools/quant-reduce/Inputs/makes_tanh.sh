@@ -1,0 +1,2 @@
+#!/usr/bin/env bash
+quant-opt "$@" | grep -q stablehlo.tanh
