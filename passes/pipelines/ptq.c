@@ -80,9 +80,10 @@ static bool import(pipeline *p) {
     add(p, "quant-fingerprint-model");
   add(p, "stablehlo-deserialize,stablehlo-select-platform");
   add_on_functions(
-      p, "tf-executor-graph-pruning,tf-executor-to-functional-conversion{raise-control-flow=true},"
-         "quant-add-quantization-unit-loc");
+      p, "tf-executor-graph-pruning,tf-executor-to-functional-conversion{raise-control-flow=true}");
+  // Before anything folds the FakeQuant op of a weight, and so loses the scales it was trained for.
   if (p->settings.method == QO_PTQ_QAT) add_on_functions(p, "quant-convert-fake-quant-to-qdq");
+  add_on_functions(p, "quant-add-quantization-unit-loc");
   if (!run_added(p)) return false;
 
   // Left to itself, each dialect's layers stay in that dialect.
@@ -133,14 +134,14 @@ static void add_calibration(pipeline *p) {
 static void add_quantizing(pipeline *p, bool prints_summary) {
   if (p->has_stablehlo)
     add(p, PASS(p, "stablehlo-quantize-composite-functions", "enable-per-channel-quantized-weight",
-                truth(qo_ptq_is_per_channel(&p->settings, true)), "merge-fusion-with-dequantize",
+                truth(qo_ptq_is_per_channel(&p->settings)), "merge-fusion-with-dequantize",
                 truth(p->settings.merges_dequantize), "print-summary",
                 truth(prints_summary && !p->has_tf)));
   if (p->has_tf)
     add(p, PASS(p, "quant-quantize-composite-functions", "quantization-method", tf_method(p),
                 "target-opset", p->op_set, "enable-per-channel-quantization",
-                truth(qo_ptq_is_per_channel(&p->settings, false)), "print-summary",
-                truth(prints_summary)));
+                truth(qo_ptq_is_per_channel(&p->settings)), "per-channel-products", "true",
+                "print-summary", truth(prints_summary)));
   add(p, "symbol-dce");
 }
 
@@ -269,7 +270,7 @@ const qo_pass_def qo_ptq_pass = {
          "The ops of the result; by default TF for TF input and STABLEHLO for StableHLO",
          QO_PTQ_OP_SETS},
         {"enable-per-channel-quantization", QO_OPTION_BOOL, NULL,
-         "A scale for each output channel of the weights; the default for STABLEHLO only"},
+         "A scale for each output channel of the weights; on by default"},
         {"options", QO_OPTION_STRING, NULL,
          "A file with QuantizationOptions or a QuantizationConfig as a text proto"},
         {"debugger_type", QO_OPTION_CHOICE, NULL, "Add dumps for quant-diff", QO_PTQ_DEBUGGERS},

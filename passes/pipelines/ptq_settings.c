@@ -247,7 +247,7 @@ const Qo__QuantizationSpecs *qo_ptq_specs(qo_arena *arena, const qo_ptq_settings
   // With static ranges, `dimension_specs` also asks for symmetric weights, which integer kernels
   // need; the quantizing pass then decides on the number of scales.
   Qo__QuantizedType *weights = NEW_MESSAGE(arena, quantized_type);
-  if (qo_ptq_quantizes_activations(s) || qo_ptq_is_per_channel(s, true)) {
+  if (qo_ptq_quantizes_activations(s) || qo_ptq_is_per_channel(s)) {
     weights->type_case = QO__QUANTIZED_TYPE__TYPE_DIMENSION_SPECS;
     weights->dimension_specs = NEW_MESSAGE(arena, quantized_dimension);
   } else {

@@ -38,10 +38,9 @@ const Qo__QuantizationSpecs *qo_ptq_specs(qo_arena *arena, const qo_ptq_settings
 static inline bool qo_ptq_quantizes_activations(const qo_ptq_settings *s) {
   return s->method == QO_PTQ_STATIC_RANGE || s->method == QO_PTQ_QAT;
 }
-static inline bool qo_ptq_is_per_channel(const qo_ptq_settings *s, bool by_default) {
-  return s->options->has_enable_per_channel_quantization_case
-             ? s->options->enable_per_channel_quantization
-             : by_default;
+static inline bool qo_ptq_is_per_channel(const qo_ptq_settings *s) {
+  return !s->options->has_enable_per_channel_quantization_case ||
+         s->options->enable_per_channel_quantization;
 }
 
 #endif

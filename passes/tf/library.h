@@ -17,6 +17,7 @@ typedef struct {
   qo_fusion fusion;
   // With static ranges. A product's result is still clipped to its range; a gather's has none.
   bool has_float_result;
+  int64_t scale_axis;         // Of the weights, if they have a scale for each channel.
   int64_t depthwise_channels; // Those of its input, which the shape of a flattened filter hides.
 } qo_library_layer;
 
@@ -61,7 +62,7 @@ MlirType qo_library_stored_type(MlirContext context, qo_tf_op_set op_set, int64_
 // For arguments of the types `inputs`; if those are empty, of any shape.
 MlirOperation qo_library_add_layer(qo_builder *b, const char *name, const qo_library_layer *layer,
                                    qo_types inputs);
-// (x, scale, zero_point) -> y. Several scales apply along the last axis, but not with the op set
+// (x, scale, zero_point) -> y. Several scales broadcast against `x`, but not with the op set
 // UNIFORM_QUANTIZED.
 MlirOperation qo_library_add_conversion(qo_builder *b, qo_tf_op_set op_set,
                                         qo_conversion conversion);

@@ -3,6 +3,7 @@
 #include "passes/tf/library_parts.h"
 
 #include "dialects/tf/emit.h"
+#include "passes/quantize/weighted_op.h"
 
 #include <float.h>
 
@@ -110,6 +111,24 @@ static MlirValue main_op(qo_builder *b, const qo_library_layer *layer, qo_values
   return y;
 }
 
+// Shapes a vector so that it broadcasts along `axis` of a tensor of that rank.
+static MlirValue along(qo_builder *b, MlirValue vector, int64_t axis, int64_t rank) {
+  if (axis == rank - 1) return vector;
+  qo_dims shape = qo_dims_insert(qo_dims_filled(rank - 1 - axis, 1), 0, -1);
+  return qo_tf_binary(b, "tf.Reshape", vector, qo_tf_const_vector(b, 32, shape));
+}
+
+// The weights, with zero points that broadcast against them and scales that do against the sums.
+static qo_scaled align_parameters(qo_builder *b, const qo_library_layer *layer, qo_scaled weights) {
+  qo_weighted_op product;
+  if (!layer->settings.is_per_channel || !qo_weighted_op_of(layer->of.main, &product))
+    return weights;
+  qo_weight_axes axes = product.axes;
+  weights.zero_point = along(b, weights.zero_point, layer->scale_axis, axes.in_result.count);
+  weights.scale = along(b, weights.scale, axes.in_result.at[layer->scale_axis], axes.result_rank);
+  return weights;
+}
+
 static MlirValue weight_steps(qo_builder *b, const qo_library_layer *layer, qo_scaled weights) {
   // The output channels of a depthwise filter lie along its last two axes.
   if (qo_library_is(layer, "tf.DepthwiseConv2dNative") && layer->settings.is_per_channel) {
@@ -169,10 +188,23 @@ static MlirValue clipped_reals(qo_builder *b, MlirValue steps, MlirValue scale, 
 
 //===--- Layers -------------------------------------------------------------------------------===//
 
+// A parameter of each row of the table, for the rows that are picked.
+static MlirValue gather_parameter(qo_builder *b, const qo_library_layer *layer,
+                                  qo_layer_arguments arguments, MlirValue vector) {
+  qo_dims shape = qo_dims_filled(qo_rank(qo_type(arguments.weights.value)), 1);
+  shape.at[layer->scale_axis] = -1;
+  MlirValue table = qo_tf_binary(b, "tf.Reshape", vector, qo_tf_const_vector(b, 32, shape));
+  return main_op(b, layer, arguments.indices, (MlirValue){0}, table);
+}
+
 static MlirValue gather(qo_builder *b, const qo_library_layer *layer,
                         qo_layer_arguments arguments) {
   qo_scaled rows = arguments.weights;
   rows.value = main_op(b, layer, arguments.indices, (MlirValue){0}, rows.value);
+  if (layer->settings.is_per_channel && !QO_IS_NULL(layer->of.main)) {
+    rows.scale = gather_parameter(b, layer, arguments, rows.scale);
+    rows.zero_point = gather_parameter(b, layer, arguments, rows.zero_point);
+  }
   if (QO_IS_NULL(arguments.result.scale)) return dequantize(b, rows);
   return requantize(b, steps_of(b, rows), rows.scale, arguments.result, QO_NO_ACTIVATION);
 }
@@ -189,6 +221,7 @@ static MlirValue static_range(qo_builder *b, const qo_library_layer *layer,
 static MlirValue build_layer(qo_builder *b, const qo_library_layer *layer,
                              qo_layer_arguments arguments) {
   if (layer->of.role == QO_ROLE_LOOKUP) return gather(b, layer, arguments);
+  arguments.weights = align_parameters(b, layer, arguments.weights);
   if (layer->settings.method == QO_STATIC_RANGE) return static_range(b, layer, arguments);
   MlirValue steps, scale = arguments.weights.scale;
   if (layer->settings.method == QO_DYNAMIC_RANGE) {

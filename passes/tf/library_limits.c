@@ -18,14 +18,14 @@ qo_library_layer qo_library_layer_of(qo_builder *b, qo_tf_settings settings, Mli
   return (qo_library_layer){settings, layer, fusion};
 }
 
-// Whether the last axis of the weights is that of the output channels, as the scales need.
-static bool has_channels_last(const qo_library_layer *layer, MlirType weights) {
-  if (qo_library_is(layer, "tf.DepthwiseConv2dNative"))
-    return qo_dim(weights, 2) == 1 || (qo_dim(weights, 3) == 1 && !qo_is_uniform(layer->settings));
-  qo_weighted_op product;
-  return qo_weighted_op_of(layer->of.main, &product) && QO_IS_NULL(layer->of.reshape) &&
-         product.scale_axis == product.axes.in_result.count - 1 &&
-         product.channel_axis == product.axes.result_rank - 1;
+static bool has_scales_along_channels(const qo_library_layer *layer, int64_t index, MlirType type,
+                                      int64_t axis) {
+  bool is_last = !qo_has_rank(type) || axis == qo_rank(type) - 1;
+  if (index != layer->of.weights) return index == layer->of.bias && is_last;
+  if (!qo_library_is(layer, "tf.DepthwiseConv2dNative"))
+    return qo_tf_can_scale_along(&layer->of, axis);
+  return is_last &&
+         (qo_dim(type, 2) == 1 || (qo_dim(type, 3) == 1 && !qo_is_uniform(layer->settings)));
 }
 
 static bool check_operand(qo_builder *b, const qo_library_layer *layer, int64_t index, MlirValue x,
@@ -38,7 +38,7 @@ static bool check_operand(qo_builder *b, const qo_library_layer *layer, int64_t 
     return qo_fail(error, "no quantized function takes %s as operand %" PRId64, qo_type_text(type),
                    index);
   if (!qo_is_per_axis(type)) return true;
-  if (index != layer->of.bias && (index != layer->of.weights || !has_channels_last(layer, type)))
+  if (!has_scales_along_channels(layer, index, type, qo_quantization_of(b->arena, type).axis))
     return qo_fail(error, "the scales of operand %" PRId64 " do not lie along the output channels",
                    index);
   if (qo_is_uniform(layer->settings) && !qo_is_quantized_constant(x))

@@ -96,6 +96,8 @@ const qo_pass_def qo_quantize_composite_functions_pass = {
     .anchor = "builtin.module",
     .promise = QO_LOSSY,
     .options = QO_OPTIONS(QO_METHOD_OPTION, QO_OP_SET_OPTION("TF"), QO_PER_CHANNEL_OPTION,
+                          {"per-channel-products", QO_OPTION_BOOL, "false",
+                           "With that, also those of a matrix product, and each row of a table"},
                           {"print-summary", QO_OPTION_BOOL, "true",
                            "Print the table of quantized layers after the module"}),
     .patterns = QO_PATTERN_SETS(qo_tf_to_arith_constant_patterns, qo_tf_prepare_patterns,

@@ -97,6 +97,7 @@ static bool lower_layer(qo_builder *b, lowering *l, MlirOperation call) {
   MlirValue result = qo_result(call, 0);
   MlirType type = qo_type(result);
   layer.settings.is_per_channel = qo_is_per_axis(qo_type(weights));
+  layer.scale_axis = qo_quantization_of(b->arena, qo_type(weights)).axis;
   layer.has_float_result = l->settings.method == QO_STATIC_RANGE && !qo_is_quantized(type);
   layer.depthwise_channels = filter_shape(call, weights).at[2];
 

@@ -14,14 +14,20 @@ MlirType qo_tf_stored_type(qo_builder *b, qo_tf_settings settings, MlirType quan
       quantized, qo_library_stored_type(b->context, settings.op_set, qo_bit_width(quantized)));
 }
 
-void qo_tf_push_parameters(qo_builder *b, qo_value_list *arguments, MlirType quantized) {
-  qo_quantization type = qo_quantization_of(b->arena, quantized);
+// Several scales are followed by `unit_axes` axes of size 1.
+static void push_parameters(qo_builder *b, qo_value_list *arguments, qo_quantization type,
+                            int64_t unit_axes) {
   if (type.count == 0) return;
-  qo_dims shape = type.axis < 0 ? QO_NO_DIMS : QO_DIMS(type.count);
+  qo_dims shape =
+      type.axis < 0 ? QO_NO_DIMS : qo_dims_insert(qo_dims_filled(unit_axes, 1), 0, type.count);
   MlirType floats = qo_tensor_type(shape, qo_f32_type(b->context));
   MlirType integers = qo_tensor_type(shape, qo_int_type(b->context, 32));
   QO_PUSH(b->arena, arguments, qo_tf_const(b, qo_dense_floats_attr(floats, type.scales)));
   QO_PUSH(b->arena, arguments, qo_tf_const(b, qo_dense_ints_attr(integers, type.zero_points)));
+}
+
+void qo_tf_push_parameters(qo_builder *b, qo_value_list *arguments, MlirType quantized) {
+  push_parameters(b, arguments, qo_quantization_of(b->arena, quantized), 0);
 }
 
 MlirValue qo_tf_stored_constant(qo_builder *b, MlirValue x, MlirType type) {
@@ -51,7 +57,9 @@ static MlirValue call_conversion(qo_builder *b, qo_conversion conversion, MlirVa
                                  MlirType quantized, MlirType type) {
   qo_value_list arguments = {0};
   QO_PUSH(b->arena, &arguments, x);
-  qo_tf_push_parameters(b, &arguments, quantized);
+  qo_quantization parameters = qo_quantization_of(b->arena, quantized);
+  int64_t later_axes = qo_has_rank(quantized) ? qo_rank(quantized) - 1 - parameters.axis : 0;
+  push_parameters(b, &arguments, parameters, later_axes);
   return qo_tf_call_on_integers(b, qo_conversion_name(conversion), type,
                                 (qo_values){arguments.at, arguments.count});
 }

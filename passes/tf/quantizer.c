@@ -7,15 +7,51 @@
 
 //===--- Describing ---------------------------------------------------------------------------===//
 
-// As in TensorFlow, only the filter of a convolution has a scale for each channel.
+// The axis that a lookup picks along, if each row then has several elements.
+static int64_t row_axis(const qo_layer *layer) {
+  int64_t axis, rank = qo_rank(qo_operand_type(layer->site, layer->weights));
+  if (!qo_is(layer->main, "tf.GatherV2") || qo_attr_int(layer->main, "batch_dims") != 0 ||
+      rank < 2 || !qo_const_int(qo_operand(layer->site, 2), &axis))
+    return QO_NO_AXIS;
+  return axis < 0 ? axis + rank : axis;
+}
+
+bool qo_tf_can_scale_along(const qo_layer *layer, int64_t axis) {
+  if (layer->role == QO_ROLE_LOOKUP) return axis == row_axis(layer);
+  qo_weighted_op product;
+  int64_t in_result = qo_result_axis_for(layer, axis);
+  if (in_result < 0 || !qo_weighted_op_of(layer->main, &product)) return false;
+  if (layer->bias == QO_NO_OPERAND) return true;
+  // The bias lies along the last axis, which a reshape may have cut differently.
+  int64_t channels = qo_dim(qo_operand_type(layer->site, layer->weights), axis);
+  return in_result == product.axes.result_rank - 1 &&
+         (QO_IS_NULL(layer->reshape) ||
+          qo_dim(qo_operand_type(layer->site, layer->bias), -1) == channels);
+}
+
+// In TensorFlow, only the filter of a convolution has a scale for each channel.
+static int64_t weights_axis_of(const qo_tf_settings *settings, const qo_layer *layer) {
+  qo_weighted_op product;
+  bool is_product = qo_weighted_op_of(layer->main, &product);
+  if (!settings->is_per_channel || layer->weights == QO_NO_OPERAND) return QO_NO_AXIS;
+  if (is_product && qo_has_window(&product)) return product.scale_axis;
+  if (!settings->scales_products) return QO_NO_AXIS;
+  if (!is_product) return row_axis(layer);
+  if (product.weight_axes.count == 0) return QO_NO_AXIS;
+  // UNIFORM_QUANTIZED cannot quantize a bias channel by channel at run time.
+  MlirValue bias = qo_skip_pair(qo_operand(layer->site, layer->bias));
+  if (qo_is_uniform(*settings) && !QO_IS_NULL(bias) && !qo_is_constant_op(qo_def(bias)))
+    return QO_NO_AXIS;
+  int64_t axis = product.weight_axes.at[0];
+  return qo_tf_can_scale_along(layer, axis) ? axis : QO_NO_AXIS;
+}
+
 static void treat_layer(qo_builder *b, const qo_layer *layer, qo_op_facts *facts) {
   const qo_tf_settings *settings = QO_STATE(b, qo_tf_settings);
-  qo_weighted_op product;
   if (!qo_is_lifted_call(layer->site))
     facts->weights = facts->bias = QO_NO_OPERAND;
-  else if (settings->is_per_channel && qo_weighted_op_of(layer->main, &product) &&
-           qo_has_window(&product))
-    facts->weights_axis = product.scale_axis;
+  else
+    facts->weights_axis = weights_axis_of(settings, layer);
   if (!qo_is_quantizable(layer->site)) return;
   facts->treatment = settings->method != QO_STATIC_RANGE ? QO_QUANTIZE_WEIGHTS
                      : layer->role == QO_ROLE_LOOKUP     ? QO_QUANTIZE_OPERANDS
@@ -42,8 +78,7 @@ static MlirValue build_integer_average(qo_builder *b, MlirOperation pool, MlirVa
 bool qo_tf_has_stored_form(qo_arena *arena, MlirType type, int64_t bits) {
   qo_quantization uniform = qo_quantization_of(arena, type);
   return uniform.count > 0 && uniform.is_signed && qo_bit_width(type) == bits &&
-         qo_is_f32(qo_expressed_type(type)) && !qo_is_per_block(type) &&
-         (uniform.axis < 0 || !qo_has_rank(type) || uniform.axis == qo_rank(type) - 1);
+         qo_is_f32(qo_expressed_type(type)) && !qo_is_per_block(type);
 }
 
 // op(x) -> scast(op(scast(x))), since TF's ops take no quantized types

@@ -10,8 +10,10 @@
 extern const qo_quantizer qo_tf_quantizer;
 
 // Whether the quantized functions can take a tensor of `type`: signed integers of that many bits
-// that stand for f32, with one scale or with one for each index of the last axis.
+// that stand for f32, with one scale or with one for each index of an axis.
 bool qo_tf_has_stored_form(qo_arena *arena, MlirType type, int64_t bits);
+// Whether the quantized functions can give the weights of `layer` a scale for each index of `axis`.
+bool qo_tf_can_scale_along(const qo_layer *layer, int64_t axis);
 
 // -quant-prepare-quantize. Without `is_post_training`, only a function with casts gets more.
 bool qo_tf_prepare_static_range(qo_builder *b, MlirOperation func, bool is_post_training);

@@ -11,6 +11,7 @@ typedef struct {
   qo_tf_op_set op_set;
   qo_tf_method method;
   bool is_per_channel;
+  bool scales_products; // Whether that holds for matrices and tables too, not only for filters.
 } qo_tf_settings;
 
 static inline bool qo_is_uniform(qo_tf_settings settings) {
@@ -38,6 +39,8 @@ static inline qo_tf_settings qo_tf_settings_of(const qo_options *options) {
     settings.method = (qo_tf_method)qo_option_choice(options, "quantization-method");
   if (qo_option_exists(options, "enable-per-channel-quantization"))
     settings.is_per_channel = qo_option_bool(options, "enable-per-channel-quantization");
+  if (qo_option_exists(options, "per-channel-products"))
+    settings.scales_products = qo_option_bool(options, "per-channel-products");
   return settings;
 }
 
