@@ -7,6 +7,26 @@ MlirOperation qo_only_op(MlirBlock block) {
   return QO_SAME(mlirOperationGetNextInBlock(first), last) ? first : (MlirOperation){0};
 }
 
+qo_values qo_captured_values(qo_arena *arena, MlirOperation op) {
+  qo_ops inner = qo_collect(arena, op, NULL);
+  qo_map known = {0}; // The ops inside, and the values found so far.
+  for (int64_t i = 0; i < inner.count; ++i) qo_map_set(arena, &known, inner.at[i].ptr, &known);
+  QO_LIST(MlirValue) captured = {0};
+  for (const MlirOperation *user = inner.at; user < inner.at + inner.count; ++user) {
+    for (int64_t i = 0; i < qo_operand_count(*user); ++i) {
+      MlirValue value = qo_operand(*user, i);
+      MlirOperation owner = mlirValueIsAOpResult(value)
+                                ? qo_parent(qo_def(value))
+                                : mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
+      if (QO_SAME(owner, op) || qo_map_get(&known, owner.ptr) || qo_map_get(&known, value.ptr))
+        continue;
+      qo_map_set(arena, &known, value.ptr, &known);
+      QO_PUSH(arena, &captured, value);
+    }
+  }
+  return (qo_values){captured.at, captured.count};
+}
+
 bool qo_parse_typed_operands(qo_parser *p) {
   qo_types types;
   if (!qo_parse_operands(p)) return false;

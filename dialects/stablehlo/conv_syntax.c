@@ -172,6 +172,10 @@ static bool parse_flags(qo_parser *p, MlirAttribute *out_attr) {
 }
 
 static void print_flags(qo_printer *p, MlirAttribute attr) {
+  if (mlirAttributeIsADenseElements(attr)) { // As MHLO has them.
+    qo_hlo_print_dims_attr(p, attr);
+    return;
+  }
   qo_print(p, "[");
   for (int64_t i = 0; i < qo_list_size(attr); ++i)
     qo_print(p, "%s%s", i ? ", " : "", qo_int_at(attr, i) ? "true" : "false");

@@ -39,6 +39,7 @@ static inline const qo_hlo_details *qo_hlo_details_of(MlirOperation op) {
   return qo_row(op)->details;
 }
 
+extern const qo_dialect_def qo_stablehlo_dialect;
 // The `verify` hook of both dialects.
 bool qo_hlo_verify(MlirOperation op);
 // The same without a diagnostic, for an op whose operands and results are of the kinds in its row.

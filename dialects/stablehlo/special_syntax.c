@@ -3,6 +3,8 @@
 #include "dialects/stablehlo/checks.h"
 #include "quant-opt/builder.h"
 
+#include <string.h>
+
 //===--- constant -----------------------------------------------------------------------------===//
 
 // A quantized constant's type is not its value's, so it is written `() <{value = ...}> : () -> T`.
@@ -42,8 +44,10 @@ void qo_hlo_print_constant(qo_printer *p, MlirOperation op) {
 //===--- reduce -------------------------------------------------------------------------------===//
 
 static bool can_be_applied(const char *name) {
+  if (!qo_str_starts_with(name, "stablehlo.") && !qo_str_starts_with(name, "mhlo.")) return false;
   for (const qo_op_def *row = qo_hlo_elementwise_ops; row->name; ++row)
-    if (qo_str_eq(row->name, name)) return row->traits & QO_HLO_COMMUTATIVE;
+    if (qo_str_eq(strchr(row->name, '.'), strchr(name, '.')))
+      return row->traits & QO_HLO_COMMUTATIVE;
   return false;
 }
 
@@ -58,8 +62,9 @@ static bool add_applied_body(qo_parser *p, const char *name, MlirType input) {
   MlirOperation applied = qo_create_detached(loc, name, QO_TYPES(scalar),
                                              qo_arguments(qo_parser_arena(p), body), QO_NO_ATTRS);
   mlirBlockAppendOwnedOperation(body, applied);
+  const char *terminator = qo_str_starts_with(name, "mhlo.") ? "mhlo.return" : "stablehlo.return";
   mlirBlockAppendOwnedOperation(body,
-                                qo_create_detached(loc, "stablehlo.return", QO_NO_TYPES,
+                                qo_create_detached(loc, terminator, QO_NO_TYPES,
                                                    QO_VALUES(qo_result(applied, 0)), QO_NO_ATTRS));
   return true;
 }
@@ -125,7 +130,7 @@ void qo_hlo_print_reduce(qo_printer *p, MlirOperation op) {
     qo_print(p, ")");
   }
   MlirOperation applied = applied_op(op);
-  if (!QO_IS_NULL(applied)) qo_print(p, " applies %s", qo_name(applied));
+  if (!QO_IS_NULL(applied)) qo_print(p, " applies %s", qo_written_name(applied));
   qo_print(p, " across dimensions = ");
   qo_hlo_print_dims_attr(p, qo_attr(op, "dimensions"));
   qo_print_attr_dict(p, op, QO_NAMES("dimensions"));

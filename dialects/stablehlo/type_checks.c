@@ -89,7 +89,7 @@ bool qo_hlo_shapes_fit(MlirType a, MlirType b) {
 }
 
 bool qo_hlo_types_fit(MlirType a, MlirType b) {
-  if (QO_SAME(a, b)) return true;
+  if (QO_SAME(a, b) || (qo_hlo_is_token(a) && qo_hlo_is_token(b))) return true;
   if (qo_is_tensor(a) && qo_is_tensor(b))
     return qo_hlo_shapes_fit(a, b) && qo_hlo_same_baseline(a, b);
   if (!mlirTypeIsATuple(a) || !mlirTypeIsATuple(b) ||

@@ -1,4 +1,6 @@
 // The op set UNIFORM_QUANTIZED: integer tensors whose scales and zero points are operands.
+#include "dialects/tf/uniform_ops.h"
+
 #include "dialects/common/attrs.h"
 #include "dialects/common/hooks.h"
 #include "dialects/stablehlo/attrs.h"
@@ -11,6 +13,13 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+
+bool qo_is_tf_uniform_op(MlirOperation op) {
+  const qo_op_def *own = qo_row(op);
+  for (const qo_op_def *row = qo_tf_uniform_ops; row->name; ++row)
+    if (row == own) return true;
+  return false;
+}
 
 //===--- Scales and zero points ---------------------------------------------------------------===//
 
@@ -199,8 +208,8 @@ static bool evaluate_dot(qo_eval *e, MlirOperation op) {
   return return_product(e, op, NULL);
 }
 
-static bool plan_convolution(MlirOperation op, qo_dims input, qo_dims filter,
-                             qo_convolution *out_plan, qo_dims *out_shape, qo_error *error) {
+bool qo_tf_plan_uniform_convolution(MlirOperation op, qo_dims input, qo_dims filter,
+                                    qo_convolution *out_plan, qo_dims *out_shape, qo_error *error) {
   int64_t count = input.count - 2;
   qo_dims pairs = qo_attr_is(op, "padding", "EXPLICIT") ? qo_attr_dims(op, "explicit_padding")
                                                         : qo_dims_filled(2 * count, 0);
@@ -231,7 +240,7 @@ static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error
   qo_dims input, filter, shape;
   qo_convolution plan;
   if (!qo_tf_operand_shape(op, 0, &input) || !qo_tf_operand_shape(op, 1, &filter)) return true;
-  return plan_convolution(op, input, filter, &plan, &shape, error) &&
+  return qo_tf_plan_uniform_convolution(op, input, filter, &plan, &shape, error) &&
          qo_tf_set_shape(types, shape, error);
 }
 
@@ -239,7 +248,8 @@ static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
   qo_dims shape;
   qo_convolution plan;
   qo_error error;
-  if (!plan_convolution(op, qo_input(e, 0)->shape, qo_input(e, 1)->shape, &plan, &shape, &error))
+  if (!qo_tf_plan_uniform_convolution(op, qo_input(e, 0)->shape, qo_input(e, 1)->shape, &plan,
+                                      &shape, &error))
     return qo_tf_refuse(e, &error);
   return return_product(e, op, &plan);
 }

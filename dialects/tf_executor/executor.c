@@ -57,6 +57,34 @@ MlirOperation qo_create_island(qo_builder *b, qo_values controls, const char *na
   return island;
 }
 
+void qo_wrap_in_graph(qo_builder *b, MlirOperation func) {
+  MlirBlock body = qo_block(func, 0);
+  if (QO_IS_NULL(body) || !QO_IS_NULL(mlirBlockGetNextInRegion(body)) ||
+      !QO_IS_NULL(qo_graph_of(func)))
+    return;
+  MlirOperation terminator = qo_last_op(body);
+  qo_values returned = qo_operands(b->arena, terminator);
+  MlirType *types = QO_NEW(b->arena, MlirType, returned.count + 1);
+  for (int64_t i = 0; i < returned.count; ++i) types[i] = qo_type(returned.at[i]);
+  types[returned.count] = qo_control_type(b->context);
+
+  qo_insert_before(b, terminator);
+  b->loc = qo_loc(func);
+  MlirOperation graph = qo_create(b, "tf_executor.graph", (qo_types){types, returned.count},
+                                  QO_NO_VALUES, QO_NO_ATTRS);
+  qo_add_block(b, graph, 0, QO_NO_TYPES);
+  MlirOperation island = qo_create(b, "tf_executor.island", (qo_types){types, returned.count + 1},
+                                   QO_NO_VALUES, QO_NO_ATTRS);
+  // Without results, only its control result keeps the island alive.
+  qo_create(b, "tf_executor.fetch", QO_NO_TYPES,
+            qo_values_slice(qo_results(b->arena, island), 0, QO_MAX(returned.count, 1)),
+            QO_NO_ATTRS);
+  qo_add_block(b, island, 0, QO_NO_TYPES);
+  while (!QO_SAME(qo_first_op(body), graph)) qo_move_here(b, qo_first_op(body));
+  qo_create(b, "tf_executor.yield", QO_NO_TYPES, returned, QO_NO_ATTRS);
+  qo_set_operands(b, terminator, qo_results(b->arena, graph));
+}
+
 // The order of the islands already honours their control inputs.
 void qo_dissolve_graph(qo_builder *b, MlirOperation graph) {
   MlirOperation fetch = qo_graph_fetch(graph);

@@ -27,6 +27,9 @@ MlirOperation qo_only_yielded_op(MlirBlock body);
 // An island that waits for `controls` and holds one new op, as qo_create would make it.
 MlirOperation qo_create_island(qo_builder *b, qo_values controls, const char *name,
                                qo_types results, qo_values operands, qo_attrs attrs);
+// Moves the ops of a function into the one island of a new graph. A declaration, a function of
+// several blocks and one that is a graph already stay as they are.
+void qo_wrap_in_graph(qo_builder *b, MlirOperation func);
 // Replaces a graph that has no other nodes than islands with the ops in them.
 void qo_dissolve_graph(qo_builder *b, MlirOperation graph);
 

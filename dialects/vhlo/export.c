@@ -1,9 +1,9 @@
 // From StableHLO to the VHLO of a target version.
 #include "dialects/vhlo/artifact.h"
 
+#include "dialects/common/rebuild.h"
 #include "dialects/vhlo/ops.h"
 #include "dialects/vhlo/properties.h"
-#include "dialects/vhlo/rebuild.h"
 
 //===--- Locations ----------------------------------------------------------------------------===//
 
@@ -36,7 +36,7 @@ static MlirLocation without_ranges(qo_builder *b, qo_map *known, MlirLocation lo
 
 static void remove_ranges(qo_builder *b, qo_map *known, MlirOperation op) {
   qo_set_loc(b, op, without_ranges(b, known, qo_loc(op)));
-  qo_values values = qo_vhlo_values_of(b->arena, op);
+  qo_values values = qo_defined_values(b->arena, op);
   for (int64_t i = qo_result_count(op); i < values.count; ++i)
     mlirBlockArgumentSetLocation(values.at[i],
                                  without_ranges(b, known, mlirValueGetLocation(values.at[i])));
@@ -71,13 +71,13 @@ static bool export_op(qo_builder *b, qo_vhlo_gate *gate, MlirOperation op, qo_er
   const qo_op_def *row = choose_row(gate, op, error);
   qo_attrs attrs;
   if (!row || !qo_vhlo_export_attrs(gate, op, row, &attrs, error)) return false;
-  qo_values values = qo_vhlo_values_of(b->arena, op);
+  qo_values values = qo_defined_values(b->arena, op);
   for (int64_t i = 0; i < values.count; ++i) {
     MlirType type = qo_vhlo_admit_type(gate, qo_type(values.at[i]), error);
     if (QO_IS_NULL(type)) return false;
     qo_set_type(b, values.at[i], type);
   }
-  qo_vhlo_rebuild(b, op, row->name, attrs);
+  qo_rebuild_as(b, op, row->name, attrs);
   return true;
 }
 

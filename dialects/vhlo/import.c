@@ -1,9 +1,9 @@
 // From VHLO of any version to StableHLO.
 #include "dialects/vhlo/artifact.h"
 
+#include "dialects/common/rebuild.h"
 #include "dialects/vhlo/ops.h"
 #include "dialects/vhlo/properties.h"
-#include "dialects/vhlo/rebuild.h"
 
 // Ops are imported from the outside in, so the parent of `op` has its final name.
 static const char *imported_name(qo_arena *arena, MlirOperation op) {
@@ -15,7 +15,7 @@ static const char *imported_name(qo_arena *arena, MlirOperation op) {
 }
 
 static bool import_op(qo_builder *b, MlirOperation op) {
-  qo_values values = qo_vhlo_values_of(b->arena, op);
+  qo_values values = qo_defined_values(b->arena, op);
   for (int64_t i = 0; i < values.count; ++i)
     qo_set_type(b, values.at[i], qo_vhlo_unwrap_type(qo_type(values.at[i])));
   if (!qo_in_dialect(op, "vhlo")) return true;
@@ -25,7 +25,7 @@ static bool import_op(qo_builder *b, MlirOperation op) {
   qo_error error;
   if (!qo_vhlo_import_attrs(b->arena, op, &attrs, &error))
     return qo_op_error(op, "%s", error.message);
-  qo_vhlo_rebuild(b, op, imported_name(b->arena, op), attrs);
+  qo_rebuild_as(b, op, imported_name(b->arena, op), attrs);
   return true;
 }
 

@@ -27,6 +27,8 @@ qo_types qo_types_of(qo_arena *arena, qo_values values);
 
 // The name of the op's row, so "quantfork.qcast" for quantization.qcast too.
 const char *qo_name(MlirOperation op);
+// As the op is printed, which is "mhlo.add" where the above is "stablehlo.add".
+const char *qo_written_name(MlirOperation op);
 bool qo_is(MlirOperation op, const char *name);
 bool qo_is_one_of(MlirOperation op, const char *const *names);
 #define QO_IS_ANY(op, ...) qo_is_one_of(op, QO_NAMES(__VA_ARGS__))

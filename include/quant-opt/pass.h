@@ -16,7 +16,7 @@ typedef enum {
   QO_NO_PROMISE,    // The module gets another meaning or signature, or stops being executable.
 } qo_promise;
 
-typedef struct qo_pass_def {
+struct qo_pass_def {
   const char *name;           // The flag, without its dash.
   const char *const *aliases; // Accepted wherever the name is, but not listed in --help.
   const char *summary;        // One sentence without a full stop, for --help.
@@ -35,11 +35,13 @@ typedef struct qo_pass_def {
   bool (*expand)(qo_arena *arena, const qo_options *options, qo_string *out_pipeline,
                  qo_error *error);
   // For a `run` that looks at the module and leaves all changes to qo_run_pipeline. The verifier
-  // and
-  // --explain then take those passes one by one, as if the user had named them.
+  // and --explain then take those passes one by one, as if the user had named them.
   bool has_stages;
   bool prints_locations; // It turns -mlir-print-debuginfo on, unless the user has set it.
-} qo_pass_def;
+  // A pass sees and makes MHLO's ops as StableHLO's, and they come out as the input spelt them.
+  // This one leaves all of them in the dialect that it names instead: "mhlo" or "stablehlo".
+  const char *spelling;
+};
 
 // `def` must be static. Call it before qo_opt_main, and before any thread starts.
 void qo_register_pass(const qo_pass_def *def);

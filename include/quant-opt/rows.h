@@ -9,11 +9,13 @@
 extern "C" {
 #endif
 
+typedef struct qo_backward qo_backward;             // gradient.h
 typedef struct qo_builder qo_builder;               // builder.h
 typedef struct qo_bytecode_codec qo_bytecode_codec; // bytecode.h
 typedef struct qo_description qo_description;       // description.h
 typedef struct qo_eval qo_eval;                     // eval.h
 typedef struct qo_parser qo_parser;                 // syntax.h
+typedef struct qo_pass_def qo_pass_def;             // pass.h
 typedef struct qo_printer qo_printer;               // syntax.h
 typedef struct qo_symbols qo_symbols;               // func.h
 
@@ -136,6 +138,8 @@ typedef struct qo_op_def {
   const char *argument_name;
 
   const qo_description *description; // What it is to the quantizer: QO_DESCRIBE(...)
+  // Its rule for differentiating. Those of StableHLO and CHLO are registered by name instead.
+  bool (*gradient)(qo_backward *g, MlirOperation op);
 } qo_op_def;
 
 // Some operands or results of an op.
@@ -160,6 +164,8 @@ struct qo_attr_def {
   // For a tensor's encoding: whether it suits that shape.
   bool (*verify_encoding)(MlirAttribute attr, qo_dims shape, qo_error *error);
   const void *details;
+  // The row of another dialect that this one only spells differently, and that qo_attr_row gives.
+  const qo_attr_def *spells;
 };
 
 struct qo_type_def {
@@ -170,6 +176,7 @@ struct qo_type_def {
   int64_t integer_bits;
   bool is_unsigned;
   const void *details;
+  const qo_type_def *spells; // As for an attribute.
 };
 
 // `type` is null unless the row says `is_elements`.
@@ -233,6 +240,13 @@ typedef struct qo_dialect_def {
 
   // Without it, bytecode holds types and attributes as text and properties by name.
   const qo_bytecode_codec *bytecode;
+
+  // For a dialect that is another's in a different spelling. The first gives the definition with
+  // the tables that it derives, when a context loads it. The second is called in place of
+  // run(b, anchor), so that no pass has to know that spelling.
+  const struct qo_dialect_def *(*derive)(void);
+  bool (*wrap_pass)(qo_builder *b, MlirOperation anchor, const qo_pass_def *pass,
+                    bool (*run)(qo_builder *b, MlirOperation anchor));
 } qo_dialect_def;
 #define QO_OP_TABLES(...) ((const qo_op_def *const[]){__VA_ARGS__, NULL})
 #define QO_ATTR_ROWS(...) ((const qo_attr_def *const[]){__VA_ARGS__, NULL})

@@ -12,8 +12,6 @@
 extern "C" {
 #endif
 
-typedef struct qo_pass_def qo_pass_def;
-
 // What the bridge calls when MLIR comes upon an op, a pattern or a pass of ours. `options` is the
 // text between a pass's braces.
 typedef struct {

@@ -125,6 +125,16 @@ AbstractType describeType(Dialect &dialect, const qo_type_def &def) {
                            idOf(&def), qualifiedName(dialect, def.mnemonic));
 }
 
+const qo_attr_def *writtenRow(Attribute attr) {
+  const auto *storage = CustomAttr::storage(attr);
+  return storage ? static_cast<const qo_attr_def *>(storage->row()) : nullptr;
+}
+
+const qo_type_def *writtenRow(Type type) {
+  const auto *storage = CustomType::storage(type);
+  return storage ? static_cast<const qo_type_def *>(storage->row()) : nullptr;
+}
+
 } // namespace qo
 
 using namespace qo;
@@ -143,13 +153,13 @@ MlirType qo_custom_type(MlirContext context, const qo_type_def *def,
 }
 
 const qo_attr_def *qo_attr_row(MlirAttribute attr) {
-  const auto *storage = CustomAttr::storage(unwrap(attr));
-  return storage ? static_cast<const qo_attr_def *>(storage->row()) : nullptr;
+  const qo_attr_def *row = writtenRow(unwrap(attr));
+  return row && row->spells ? row->spells : row;
 }
 
 const qo_type_def *qo_type_row(MlirType type) {
-  const auto *storage = CustomType::storage(unwrap(type));
-  return storage ? static_cast<const qo_type_def *>(storage->row()) : nullptr;
+  const qo_type_def *row = writtenRow(unwrap(type));
+  return row && row->spells ? row->spells : row;
 }
 
 int64_t qo_attr_parameter_count(MlirAttribute attr) {

@@ -86,8 +86,8 @@ bool parseEnd(DialectAsmParser &parser) {
 
 class TableDialect final : public Dialect {
 public:
-  TableDialect(const qo_dialect_def &def, MLIRContext *context)
-      : Dialect(def.name, context, idOf(&def)), def(def) {
+  TableDialect(const qo_dialect_def &given, MLIRContext *context)
+      : Dialect(given.name, context, idOf(&given)), def(given.derive ? *given.derive() : given) {
     for (const char *dependency : pointers(def.dependencies)) context->getOrLoadDialect(dependency);
     allowUnknownOperations(def.allows_unknown_ops);
     for (const qo_attr_def *attr : pointers(def.attrs))
@@ -117,10 +117,10 @@ public:
     return type && parseEnd(parser) ? type : Type();
   }
   void printAttribute(Attribute attr, DialectAsmPrinter &printer) const final {
-    print(*qo_attr_row(wrap(attr)), wrap(attr), printer);
+    print(*writtenRow(attr), wrap(attr), printer);
   }
   void printType(Type type, DialectAsmPrinter &printer) const final {
-    print(*qo_type_row(wrap(type)), wrap(type), printer);
+    print(*writtenRow(type), wrap(type), printer);
   }
 
   void getCanonicalizationPatterns(RewritePatternSet &set) const final {

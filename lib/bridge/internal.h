@@ -73,6 +73,9 @@ void attachInterfaces(detail::InterfaceMap &interfaces, const qo_op_def &row);
 // custom.cpp. The uniquers know the storage once these return.
 AbstractAttribute describeAttribute(Dialect &dialect, const qo_attr_def &def);
 AbstractType describeType(Dialect &dialect, const qo_type_def &def);
+// Unlike qo_attr_row and qo_type_row, these do not follow `spells`.
+const qo_attr_def *writtenRow(Attribute attr);
+const qo_type_def *writtenRow(Type type);
 
 // bytecode.cpp
 void attachPropertyCodec(detail::InterfaceMap &interfaces);

@@ -188,11 +188,12 @@ MlirAttribute qo_parser_attr(qo_parser *p, const char *name) {
 
 bool qo_parse_attr_dict(qo_parser *p) {
   SMLoc start = p->parser.getCurrentLocation();
+  NamedAttrList before = p->state->attributes;
   if (p->parser.parseOptionalAttrDict(p->state->attributes)) return false;
   // Like MLIR's own ops, points at the dictionary, which may stand lines below the op's name.
   for (const qo_inherent_def &def : rows(qo_parser_row(p)->attrs)) {
     MlirAttribute value = qo_parser_attr(p, def.name);
-    if (!value.ptr || !def.kind || def.kind->holds(value)) continue;
+    if (!value.ptr || before.get(def.name) || !def.kind || def.kind->holds(value)) continue;
     p->parser.emitError(start) << "attribute '" << def.name << "' must be " << def.kind->summary
                                << ", but is " << unwrap(value);
     return false;

@@ -26,7 +26,11 @@ qo_types qo_types_of(qo_arena *arena, qo_values values) {
 const char *qo_name(MlirOperation op) {
   if (QO_IS_NULL(op)) return NULL;
   const qo_op_def *row = qo_bridge_row(op);
-  return row ? row->name : mlirIdentifierStr(mlirOperationGetName(op)).data;
+  return row ? row->name : qo_written_name(op);
+}
+
+const char *qo_written_name(MlirOperation op) {
+  return QO_IS_NULL(op) ? NULL : mlirIdentifierStr(mlirOperationGetName(op)).data;
 }
 
 bool qo_is(MlirOperation op, const char *name) { return qo_str_eq(qo_name(op), name); }

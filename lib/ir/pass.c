@@ -44,6 +44,19 @@ const char *const *qo_check_options(qo_arena *arena, const qo_pass_def *def, con
 // On this thread. What a pass runs is its own work, and gets no watch of its own.
 static _Thread_local qo_builder *running_pass;
 
+static bool run_row(qo_builder *b, MlirOperation anchor) {
+  const qo_pass_def *def = b->internals->pass;
+  return def->run ? def->run(b, anchor) : qo_apply_patterns(b, anchor, def->patterns, 0);
+}
+
+static bool run_wrapped(qo_builder *b, MlirOperation anchor) {
+  const qo_dialect_def *dialect;
+  for (int64_t i = 0; (dialect = qo_registered_dialect(i)); ++i)
+    if (dialect->wrap_pass && !qo_bridge_is_unloaded(b->context, qo_ref(dialect->name)))
+      return dialect->wrap_pass(b, anchor, b->internals->pass, run_row);
+  return run_row(b, anchor);
+}
+
 bool qo_run_pass(const qo_pass_def *def, const char *options, void *pass, MlirOperation anchor) {
   qo_builder *b = qo_builder_create_for(def, qo_context(anchor));
   qo_error error;
@@ -55,7 +68,7 @@ bool qo_run_pass(const qo_pass_def *def, const char *options, void *pass, MlirOp
   b->internals->bridge_pass = pass;
   b->internals->caller = running_pass;
   running_pass = b;
-  bool ok = def->run ? def->run(b, anchor) : qo_apply_patterns(b, anchor, def->patterns, 0);
+  bool ok = run_wrapped(b, anchor);
   running_pass = b->internals->caller;
   if (*read.mistake.message)
     qo_report_mistake(qo_loc(anchor), "-%s %s", def->name, read.mistake.message);

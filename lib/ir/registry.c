@@ -88,6 +88,7 @@ static const char *next_needed_dialect(const qo_pass_def *def, int64_t *next) {
   uint32_t families = families_of(def);
   while (*next - QO_COUNT(of_mlir) < registry.dialects.count) {
     dialect_entry entry = registry.dialects.at[(*next)++ - QO_COUNT(of_mlir)];
+    if (def && qo_str_eq(def->spelling, entry.def->name)) return entry.def->name;
     if (!entry.def->is_foreign && !entry.def->loads_on_demand && !(entry.family & ~families))
       return entry.def->name;
   }

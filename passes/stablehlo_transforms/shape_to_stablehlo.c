@@ -210,6 +210,7 @@ const qo_pass_def qo_shape_to_stablehlo_pass = {
         "of 1. "
         "An op on `!shape.shape`, a constraint, or a position that is no constant is an error.",
     .anchor = "func.func",
+    .spelling = "stablehlo",
     .promise = QO_KEEPS_RESULTS,
     .patterns = patterns,
     .run = run,

@@ -1,28 +1,10 @@
 // op(x) -> composite "op" (x) {decomposition = @op.impl}, with func @op.impl(x) { op(x) }
+#include "dialects/common/blocks.h"
 #include "quant-opt/pass.h"
-
-static bool is_within(MlirValue value, MlirOperation op) {
-  MlirOperation owner = qo_def(value);
-  if (QO_IS_NULL(owner)) owner = mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
-  while (!QO_IS_NULL(owner) && !QO_SAME(owner, op)) owner = qo_parent(owner);
-  return !QO_IS_NULL(owner);
-}
 
 // The operands, and then what the regions use from outside.
 static qo_values inputs_of(qo_builder *b, MlirOperation op) {
-  QO_LIST(MlirValue) captured = {0};
-  qo_map seen = {0};
-  qo_ops inner = qo_collect(b->arena, op, NULL);
-  for (const MlirOperation *user = inner.at; user < inner.at + inner.count; ++user) {
-    for (int64_t i = 0; i < qo_operand_count(*user); ++i) {
-      MlirValue value = qo_operand(*user, i);
-      if (is_within(value, op) || qo_map_get(&seen, value.ptr)) continue;
-      qo_map_set(b->arena, &seen, value.ptr, &seen);
-      QO_PUSH(b->arena, &captured, value);
-    }
-  }
-  return qo_values_concat(b->arena, qo_operands(b->arena, op),
-                          (qo_values){captured.at, captured.count});
+  return qo_values_concat(b->arena, qo_operands(b->arena, op), qo_captured_values(b->arena, op));
 }
 
 static MlirOperation build_decomposition(qo_builder *b, MlirOperation op, qo_values inputs,

@@ -46,13 +46,47 @@ static bool reshape_before_broadcast(qo_builder *b, MlirOperation reshape) {
   return true;
 }
 
+// FFT(Cast(real x)) -> concat(y, conj(y mirrored)), where y = RFFT(x)
+// RFFT computes only the first n / 2 + 1 frequencies, which determine the others.
+static bool use_real_fft(qo_builder *b, MlirOperation fft) {
+  MlirValue x = qo_operand(qo_match(qo_operand(fft, 0), "tf.Cast"), 0);
+  MlirType type = qo_operand_type(fft, 0);
+  if (QO_IS_NULL(x) || !qo_is_float(qo_type(x))) return false;
+  if (2 * qo_bit_width(qo_type(x)) != qo_bit_width(type))
+    return qo_decline(b, "the cast changes the precision");
+  int64_t last = qo_rank(qo_type(x)) - 1, length = qo_dim(qo_type(x), -1);
+  if (length < 1) return qo_decline(b, "the length is not static");
+
+  qo_dims shape = qo_shape(qo_type(x));
+  shape.at[last] = length / 2 + 1;
+  MlirValue y = qo_build(b, "tf.RFFT", qo_with_shape(type, shape),
+                         QO_VALUES(x, qo_tf_const_vector(b, 32, QO_DIMS(length))), QO_NO_ATTRS);
+  shape.at[last] = (length - 1) / 2;
+  qo_dims starts = qo_dims_filled(last + 1, 0), sizes = qo_dims_filled(last + 1, -1);
+  starts.at[last] = 1;
+  sizes.at[last] = shape.at[last];
+  MlirValue begin = qo_tf_const_vector(b, 32, starts), size = qo_tf_const_vector(b, 32, sizes);
+  MlirValue rest =
+      qo_build(b, "tf.Slice", qo_with_shape(type, shape), QO_VALUES(y, begin, size), QO_NO_ATTRS);
+  rest = qo_build_binary(b, "tf.ReverseV2", rest, qo_tf_const_vector(b, 32, QO_DIMS(last)));
+  rest = qo_build_unary(b, "tf.Conj", rest);
+  MlirValue axis = qo_tf_const_scalar(b, qo_int_type(b->context, 32), (double)last);
+  qo_replace(
+      b, fft,
+      qo_build(b, "tf.ConcatV2", qo_result_type(fft, 0), QO_VALUES(y, rest, axis), QO_NO_ATTRS));
+  return true;
+}
+
 const qo_pass_def qo_tf_optimize_pass = {
     .name = "tf-optimize",
     .summary = "Fold multipliers into convolutions, and move reshapes before broadcasts",
-    .description = "Does what `-fuse-mul-conv2d` does. Also swaps a `tf.BroadcastTo` with the "
-                   "`tf.Reshape` after it, when that only adds or drops axes of size 1, and the "
-                   "result has no more axes than the operand of the broadcast.",
+    .description =
+        "Does what `-fuse-mul-conv2d` does. Also swaps a `tf.BroadcastTo` with the "
+        "`tf.Reshape` after it, when that only adds or drops axes of size 1, and the "
+        "result has no more axes than the operand of the broadcast. A `tf.FFT` of real numbers, "
+        "with a static length, becomes a `tf.RFFT` whose mirror image completes it.",
     .anchor = "func.func",
     .patterns = QO_PATTERN_SETS(qo_fuse_mul_patterns,
-                                QO_PATTERNS(QO_PATTERN(reshape_before_broadcast, "tf.Reshape"))),
+                                QO_PATTERNS(QO_PATTERN(reshape_before_broadcast, "tf.Reshape"),
+                                            QO_PATTERN(use_real_fft, "tf.FFT"))),
 };

@@ -3,9 +3,11 @@
 
 #include "dialects/stablehlo/attrs.h"
 
-// StableHLO wants both factors with one element type, which may be narrower than the result's.
+// StableHLO wants both factors, unless they are quantized, with one element type, which may be
+// narrower than the result's.
 static qo_values alike_factors(qo_builder *b, MlirValue x, MlirValue y, MlirType result) {
-  bool differ = !QO_SAME(qo_element_type(qo_type(x)), qo_element_type(qo_type(y)));
+  bool differ = !QO_SAME(qo_element_type(qo_type(x)), qo_element_type(qo_type(y))) &&
+                !qo_is_quantized(qo_type(y));
   MlirValue *factors = QO_NEW(b->arena, MlirValue, 2);
   factors[0] = differ ? qo_emit_convert(b, x, result) : x;
   factors[1] = differ ? qo_emit_convert(b, y, result) : y;

@@ -153,6 +153,7 @@ const qo_pass_def qo_chlo_legalize_to_stablehlo_pass = {
         "It is an error if a tensor has no rank, if such a function has complex or quantized "
         "operands, and for `bessel_i1e`, `polygamma`, `ragged_dot` and `zeta`.",
     .anchor = "func.func",
+    .spelling = "stablehlo",
     .promise = QO_KEEPS_RESULTS,
     .run = run,
 };

@@ -238,6 +238,17 @@ static bool run(qo_builder *b, MlirOperation module) {
   return true;
 }
 
+static const qo_option_def options[] = {
+    {"fold-constants", QO_OPTION_BOOL, "true",
+     "Evaluate ops on constants instead of rewriting them"},
+    {"skip-quantization-ops", QO_OPTION_BOOL, "false",
+     "Leave the FakeQuant and QuantizeAndDequantize ops as they are"},
+    {"skip-resize", QO_OPTION_BOOL, "false",
+     "Leave ResizeBilinear and ResizeNearestNeighbor as they are"},
+    {"skip-partitioned-calls", QO_OPTION_BOOL, "false",
+     "Leave PartitionedCall and StatefulPartitionedCall as they are"},
+    {0}};
+
 const qo_pass_def qo_tf_to_stablehlo_pass = {
     .name = "tf-stablehlo",
     .summary = "Turn a TensorFlow model into StableHLO",
@@ -256,14 +267,20 @@ const qo_pass_def qo_tf_to_stablehlo_pass = {
         "longer checks.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS({"fold-constants", QO_OPTION_BOOL, "true",
-                           "Evaluate ops on constants instead of rewriting them"},
-                          {"skip-quantization-ops", QO_OPTION_BOOL, "false",
-                           "Leave the FakeQuant and QuantizeAndDequantize ops as they are"},
-                          {"skip-resize", QO_OPTION_BOOL, "false",
-                           "Leave ResizeBilinear and ResizeNearestNeighbor as they are"},
-                          {"skip-partitioned-calls", QO_OPTION_BOOL, "false",
-                           "Leave PartitionedCall and StatefulPartitionedCall as they are"}),
+    .options = options,
     .patterns = QO_PATTERN_SETS(folding_patterns, legalizing_patterns),
     .run = run,
+    .spelling = "stablehlo",
+};
+
+const qo_pass_def qo_tf_to_mhlo_pass = {
+    .name = "tf-mhlo",
+    .summary = "Turn a TensorFlow model into MHLO",
+    .description = "Does what `-tf-stablehlo` does, and writes the result as MHLO.",
+    .anchor = "builtin.module",
+    .promise = QO_KEEPS_RESULTS,
+    .options = options,
+    .patterns = QO_PATTERN_SETS(folding_patterns, legalizing_patterns),
+    .run = run,
+    .spelling = "mhlo",
 };

@@ -14,7 +14,7 @@
 // RUN: quant-opt %t.mlir -run-reproducer | FileCheck %s
 
 // RUN: quant-opt --show-dialects < /dev/null | FileCheck %s --check-prefix=DIALECTS
-// DIALECTS: arith,{{.*}}func,quant,{{.*}}quantfork,{{.*}}scf,{{.*}}shape,stablehlo,tensor,tf,
+// DIALECTS: arith,{{.*}}func,mhlo,quant,{{.*}}quantfork,{{.*}}scf,{{.*}}shape,stablehlo,tensor,tf,
 // RUN: quant-opt --version | FileCheck %s --check-prefix=VERSION
 // VERSION:      quant-opt {{[0-9]+\.[0-9]+\.[0-9]+}}
 // VERSION-NEXT: MLIR 22.

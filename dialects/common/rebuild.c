@@ -1,6 +1,6 @@
-#include "dialects/vhlo/rebuild.h"
+#include "dialects/common/rebuild.h"
 
-MlirOperation qo_vhlo_rebuild(qo_builder *b, MlirOperation op, const char *name, qo_attrs attrs) {
+MlirOperation qo_rebuild_as(qo_builder *b, MlirOperation op, const char *name, qo_attrs attrs) {
   int64_t regions = mlirOperationGetNumRegions(op);
   qo_insert_before(b, op);
   MlirOperation rebuilt =
@@ -12,7 +12,7 @@ MlirOperation qo_vhlo_rebuild(qo_builder *b, MlirOperation op, const char *name,
   return rebuilt;
 }
 
-qo_values qo_vhlo_values_of(qo_arena *arena, MlirOperation op) {
+qo_values qo_defined_values(qo_arena *arena, MlirOperation op) {
   qo_values values = qo_results(arena, op);
   for (int64_t i = 0; i < mlirOperationGetNumRegions(op); ++i)
     for (MlirBlock block = qo_block(op, i); !QO_IS_NULL(block);

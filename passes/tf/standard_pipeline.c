@@ -1,0 +1,35 @@
+#include "dialects/tf_executor/executor.h"
+#include "quant-opt/pass.h"
+
+static bool has_only_islands(MlirOperation graph) {
+  QO_FOR_EACH_OP(node, qo_block(graph, 0)) {
+    if (!QO_IS_ANY(node, "tf_executor.island", "tf_executor.fetch")) return false;
+  }
+  return true;
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  if (!qo_run_pipeline(b, module, "func.func(tf-executor-graph-pruning)")) return false;
+  qo_ops graphs = qo_collect(b->arena, module, "tf_executor.graph");
+  for (int64_t i = 0; i < graphs.count; ++i)
+    if (has_only_islands(graphs.at[i])) qo_dissolve_graph(b, graphs.at[i]);
+  const char *inliner = qo_option_bool(b->options, "enable-inliner") ? "inline," : "";
+  return qo_run_pipeline(b, module,
+                         qo_arena_printf(b->arena,
+                                         "func.func(canonicalize),tf-shape-inference,%ssymbol-dce,"
+                                         "func.func(tf-optimize,cse)",
+                                         inliner));
+}
+
+const qo_pass_def qo_standard_pipeline_pass = {
+    .name = "tf-standard-pipeline",
+    .summary = "Clean up an imported TensorFlow graph",
+    .description =
+        "Prunes each graph, and dissolves those that have only islands. Then runs "
+        "`-canonicalize`, `-tf-shape-inference`, `-symbol-dce`, `-tf-optimize` and `-cse`.",
+    .anchor = "builtin.module",
+    .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS(
+        {"enable-inliner", QO_OPTION_BOOL, "false", "Inline calls after inferring shapes"}),
+    .run = run,
+};
