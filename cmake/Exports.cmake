@@ -31,7 +31,7 @@ file(CONFIGURE OUTPUT ${exports}.version CONTENT "{ global:\n${exported};\nlocal
 file(CONFIGURE OUTPUT ${exports}.kept CONTENT "-u ${kept}\n")
 
 # Not LINKER:@, since Clang would read the file itself.
-set(plugin_hosts quant-opt quant-reduce quant-lsp-server)
+set(plugin_hosts quant-opt quant-run quant-reduce quant-lsp-server)
 foreach(tool IN LISTS plugin_hosts)
   target_link_options(${tool} PRIVATE -Wl,@${exports}.kept LINKER:--dynamic-list=${exports}.list)
 endforeach()

@@ -11,6 +11,12 @@ files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 scripts_for() { files | xargs -0 grep -IlZE "^#!/usr/bin/env $1"; }
 
 utils/check-includes
+# The quantizer knows ops by their descriptions. Only the structure of a module may be named.
+dialects="$(find dialects -mindepth 1 -maxdepth 1 -type d -printf '%f|')arith|quant|shape|tensor"
+if grep -rnE "\"($dialects)\.[A-Za-z_]" passes/quantize; then
+  echo "lint: passes/quantize names an op; describe it in its row, or spell it in passes/spelling" >&2
+  exit 1
+fi
 files '*.c' '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 scripts_for bash | xargs -0 shellcheck
 { files '*.py'; scripts_for python3; } | sort -zu | xargs -0 /usr/bin/python3 -m flake8

@@ -106,7 +106,10 @@ typedef struct {
   const char *root; // NULL for any op.
 } qo_rooted_pattern;
 
-// The set tries them with `parent`. The caller destroys it.
+// After a change to an op with this many operands, only the next sweep of the driver visits it.
+enum { QO_WIDE_OP_OPERANDS = 128 };
+
+// The set tries them with `parent`, and serves one run of a driver. The caller destroys it.
 MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(MlirContext context, qo_builder *parent,
                                                       const qo_rooted_pattern *patterns,
                                                       int64_t count, bool with_canonicalization);

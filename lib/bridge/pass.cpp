@@ -59,6 +59,8 @@ public:
   }
 
   using Pass::runPipeline;
+  // By their anchor and text. They outlast a run, since -mlir-timing knows a pass by its address.
+  llvm::StringMap<std::unique_ptr<PassManager>> pipelines;
 
 private:
   friend struct Watcher;
@@ -139,9 +141,12 @@ bool qo_bridge_run_pipeline(void *pass, qo_pass_watch *watch, MlirOperation op,
                             const char *pipeline) {
   Operation *root = unwrap(op);
   auto report = [&](const Twine &message) { return emitError(root->getLoc(), message); };
-  PassManager manager(root->getName());
-  watchPasses(manager, watch);
-  if (failed(addPasses(manager, pipeline, report))) return false;
-  return succeeded(pass ? static_cast<TablePass *>(pass)->runPipeline(manager, root)
-                        : manager.run(root));
+  auto manager = std::make_unique<PassManager>(root->getName());
+  watchPasses(*manager, watch);
+  if (failed(addPasses(*manager, pipeline, report))) return false;
+  if (!pass) return succeeded(manager->run(root));
+  auto *parent = static_cast<TablePass *>(pass);
+  std::string key = (root->getName().getStringRef() + pipeline).str();
+  auto kept = parent->pipelines.try_emplace(key, std::move(manager)).first;
+  return succeeded(parent->runPipeline(*kept->second, root));
 }

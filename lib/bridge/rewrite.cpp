@@ -29,6 +29,30 @@ private:
   qo_builder *parent;
 };
 
+// The greedy driver looks at an op again after each change to one of its operands, and each look
+// takes time for all of them. This rewrites nothing. It only stands between the rewriter and the
+// driver, so that a wide op waits for the driver's next sweep, which any change brings about.
+class DeferWideOps final : public RewritePattern {
+public:
+  explicit DeferWideOps(MLIRContext *context)
+      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1000, context) {}
+
+  LogicalResult matchAndRewrite(Operation *, PatternRewriter &rewriter) const final {
+    if (!filter) rewriter.setListener(&filter.emplace(rewriter.getListener()));
+    return failure();
+  }
+
+private:
+  struct Filter final : RewriterBase::ForwardingListener {
+    using ForwardingListener::ForwardingListener;
+    void notifyOperationModified(Operation *op) final {
+      if (op->getNumOperands() < QO_WIDE_OP_OPERANDS)
+        ForwardingListener::notifyOperationModified(op);
+    }
+  };
+  mutable std::optional<Filter> filter;
+};
+
 } // namespace
 
 void addPattern(RewritePatternSet &set, const qo_pattern &pattern, const char *root,
@@ -50,6 +74,7 @@ MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(MlirContext handle, qo_bui
                                                       int64_t count, bool with_canonicalization) {
   MLIRContext *context = unwrap(handle);
   RewritePatternSet set(context);
+  set.add<DeferWideOps>(context);
   for (qo_rooted_pattern entry : ArrayRef(patterns, static_cast<size_t>(count)))
     addPattern(set, *entry.pattern, entry.root, parent);
   if (with_canonicalization) {

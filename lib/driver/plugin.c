@@ -45,5 +45,6 @@ bool qo_load_plugins(int *argc, char **argv, qo_error *error) {
       return false;
   }
   *argc = kept;
+  argv[kept] = NULL;
   return true;
 }

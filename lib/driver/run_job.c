@@ -6,6 +6,7 @@
 #include "lib/formats/npy.h"
 #include "lib/ir/files.h"
 #include "lib/ir/limits.h"
+#include "lib/ir/registry.h"
 #include "lib/support/file.h"
 #include "lib/tensor/closeness.h"
 #include "lib/tensor/print.h"
@@ -218,6 +219,13 @@ static bool finish(session *s, qo_error *error) {
                  s->mismatch_count, qo_dataset_count(s->dataset));
 }
 
+static bool protect_inputs(session *s, qo_error *error) {
+  const char *plugin;
+  for (int64_t i = 0; (plugin = qo_registered_plugin(i)); ++i)
+    if (!qo_run_files_add_input(s->files, plugin, "a plugin", error)) return false;
+  return qo_run_files_add_input(s->files, s->job->module_path, "the module", error);
+}
+
 static bool run_module(session *s, MlirOperation module, qo_error *error) {
   MlirOperation func = qo_find_entry(module, s->job->entry);
   if (QO_IS_NULL(func)) return false;
@@ -245,8 +253,7 @@ bool qo_job_run(MlirContext context, const qo_job *job, qo_error *error) {
   session s = {.job = job, .files = qo_run_files_begin(NULL), .ws = qo_limited_workspace(context)};
   qo_context_set_files(context, s.files);
   qo_workspace_set_threads(s.ws, job->threads);
-  bool succeeded = !QO_IS_NULL(module) &&
-                   qo_run_files_add_input(s.files, job->module_path, "the module", error) &&
+  bool succeeded = !QO_IS_NULL(module) && protect_inputs(&s, error) &&
                    (!job->unpack || job->unpack(module)) &&
                    run_module(&s, mlirModuleGetOperation(module), error);
 

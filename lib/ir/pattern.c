@@ -82,22 +82,28 @@ static pattern_list list_patterns(qo_builder *b, const qo_pattern_set *sets) {
   return list;
 }
 
-static MlirWalkResult count_op(MlirOperation op QO_UNUSED, void *count) {
-  ++*(int64_t *)count;
+typedef struct {
+  int64_t all, wide;
+} op_counts;
+
+static MlirWalkResult count_op(MlirOperation op, void *user) {
+  op_counts *counts = user;
+  counts->all++;
+  if (qo_operand_count(op) >= QO_WIDE_OP_OPERANDS) counts->wide++;
   return MlirWalkResultAdvance;
 }
 
 // False if it did not converge.
 static bool apply_greedily(MlirOperation root, MlirFrozenRewritePatternSet patterns, int mode) {
-  int64_t op_count = 0;
-  mlirOperationWalk(root, count_op, &op_count, MlirWalkPostOrder);
+  op_counts counts = {0};
+  mlirOperationWalk(root, count_op, &counts, MlirWalkPostOrder);
   MlirGreedyRewriteDriverConfig config = mlirGreedyRewriteDriverConfigCreate();
   mlirGreedyRewriteDriverConfigSetUseTopDownTraversal(config, mode & QO_TOP_DOWN);
   mlirGreedyRewriteDriverConfigEnableFolding(config, !(mode & QO_NO_FOLDING));
   mlirGreedyRewriteDriverConfigEnableConstantCSE(config, !(mode & QO_KEEP_CONSTANTS));
-  mlirGreedyRewriteDriverConfigSetMaxIterations(config, MAX_SWEEPS);
+  mlirGreedyRewriteDriverConfigSetMaxIterations(config, MAX_SWEEPS + counts.wide);
   mlirGreedyRewriteDriverConfigSetMaxNumRewrites(config,
-                                                 BASE_REWRITES + REWRITES_PER_OP * op_count);
+                                                 BASE_REWRITES + REWRITES_PER_OP * counts.all);
   MlirLogicalResult result = mlirApplyPatternsAndFoldGreedilyWithOp(root, patterns, config);
   mlirGreedyRewriteDriverConfigDestroy(config);
   return mlirLogicalResultIsSuccess(result);

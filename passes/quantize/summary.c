@@ -3,6 +3,7 @@
 #include "lib/support/printable.h"
 #include "passes/quantize/quantizer.h"
 #include "passes/quantize/weighted_op.h"
+#include "passes/spelling/arithmetic.h"
 #include "passes/spelling/method.h"
 
 #include <inttypes.h>
@@ -88,6 +89,7 @@ static const char *float_reason(qo_builder *b, const qo_summary *summary, MlirOp
 // A lifted call still has its float function, which the pass is yet to replace.
 static bool multiplies_integers(const qo_summary *summary, MlirOperation op,
                                 const qo_layer *layer) {
+  if (!qo_has_spelling(layer->main)) return false;
   if (qo_is_lifted_call(op))
     return summary->has_dynamic_ranges || qo_is_quantized(qo_operand_type(op, layer->input));
   return qo_is_quantized(qo_operand_type(layer->main, qo_describe(layer->main).input));

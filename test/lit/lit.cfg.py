@@ -16,7 +16,7 @@ config.substitutions.append(("%root", root))
 config.substitutions.append(("%npy", f"%python {config.test_source_root}/Inputs/npy.py"))
 config.substitutions.append(("%npz", f"%python {config.test_source_root}/Inputs/npz.py"))
 config.substitutions.append(("%python", f"'{sys.executable}'"))
-for plugin in ("failing", "misspelt", "numbers", "planted"):
+for plugin in ("failing", "misspelt", "numbers", "planted", "weighted"):
     library = os.path.join(config.build_dir, "test", f"lib{plugin}.so")
     config.substitutions.append((f"%load_{plugin}", f"--load-pass-plugin='{library}'"))
 config.environment["PKG_CONFIG_PATH"] = config.build_dir

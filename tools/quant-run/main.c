@@ -3,6 +3,7 @@
 #include "dialects/vhlo/artifact.h"
 #include "lib/driver/exhaustion.h"
 #include "lib/driver/format_flags.h"
+#include "lib/driver/plugin.h"
 #include "lib/driver/run_job.h"
 #include "lib/ir/limits.h"
 #include "lib/support/tool.h"
@@ -25,7 +26,7 @@ int main(int argc, char **argv) {
   qo_exit_when_exhausted();
 
   qo_job job = {.unpack = unpack, .tolerance = 1e-4, .options.writes_files = true};
-  qo_words inputs = {0};
+  qo_words inputs = {0}, plugins = {0};
   int64_t seed = 0;
   const char *limits[QO_LIMIT_KINDS] = {0};
   const qo_flag flags[] = {
@@ -86,9 +87,17 @@ int main(int argc, char **argv) {
        .value_name = "N",
        .help = "Refuse an alias that expands to more text (default: 256 MiB)",
        .text = &limits[QO_MAX_ALIAS_BYTES]},
+      {.name = "load-pass-plugin",
+       .value_name = "FILE",
+       .help = "Know the ops and formats of a plugin",
+       .texts = &plugins},
       {0},
   };
   qo_register_everything();
+  // Before the other flags are read, since its formats bring flags of their own.
+  qo_error error = {0};
+  if (!qo_load_plugins(&argc, argv, &error))
+    return qo_command_fail(&(qo_command){.name = "quant-run"}, &error);
   qo_arena arena = {0};
   const qo_command command = {
       .name = "quant-run",
@@ -110,7 +119,6 @@ int main(int argc, char **argv) {
     job.inputs.seed = (uint64_t)seed;
     MlirContext context = qo_context_create();
     qo_distrust_bytecode(context);
-    qo_error error = {0};
     status = set_limits(context, limits) && qo_set_format_flags(context, command.flags) &&
                      qo_job_run(context, &job, &error)
                  ? 0

@@ -14,6 +14,15 @@
 // AVERAGE: {max = 2.000000e+00 : f32, min = -1.000000e+00 : f32}
 // AVERAGE: {max = 4.000000e+00 : f32, min = -4.000000e+00 : f32}
 
+// Without aggregators, the ranges go into stats ops, and are saved under the same names.
+// RUN: %{lift} -quant-calibrate=data=x.npy | FileCheck %s --check-prefix=STATS --implicit-check-not=Aggregator
+// RUN: %{lift} -quant-calibrate=statistics=saved | FileCheck %s --check-prefix=STATS
+// STATS: %[[X:.+]] = "quantfork.stats"(%arg0) {{.*}}dense<[-2.000000e+00, 3.000000e+00]>
+// STATS: %[[Y:.+]] = "tf.PartitionedCall"(%[[X]],
+// STATS: "quantfork.stats"(%[[Y]]) {{.*}}dense<[-8.000000e+00, 6.000000e+00]>
+// RUN: %{lift} -quant-calibrate='data=x.npy calibration-method=AVERAGE_MIN_MAX' \
+// RUN:   | grep 'quantfork.stats.*dense<.-4.000000e+00, 4.000000e+00.>'
+
 // Saved statistics are reused without data, or with the same.
 // DEFINE: %{saved} = %{aggregate} -quant-calibrate='statistics=saved
 // RUN: %{saved}' 2> log | FileCheck %s

@@ -191,3 +191,18 @@ func.func @equal_factors_keep_one_scale(%x: tensor<1x3xf32>) -> tensor<1x2xf32> 
   %1 = "tf.Mul"(%0, %m) : (tensor<1x2xf32>, tensor<2xf32>) -> tensor<1x2xf32>
   return %1 : tensor<1x2xf32>
 }
+
+// -----
+
+// The channels of transposed weights are their rows.
+// CHECK-LABEL: @multiplier_folds_into_transposed_weights
+// CHECK:       %[[W:[^ ]+]] = {{.*}}dense<{{\[}}[2.000000e+00, 4.000000e+00], [9.000000e+00, 1.200000e+01]]>
+// CHECK:       %[[Y:.+]] = "tf.MatMul"(%arg0, %[[W]]) {{.*}}transpose_b = true
+// CHECK-NEXT:  return %[[Y]]
+func.func @multiplier_folds_into_transposed_weights(%x: tensor<1x2xf32>) -> tensor<1x2xf32> {
+  %w = "tf.Const"() {value = dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>} : () -> tensor<2x2xf32>
+  %m = "tf.Const"() {value = dense<[2.0, 3.0]> : tensor<2xf32>} : () -> tensor<2xf32>
+  %0 = "tf.MatMul"(%x, %w) {transpose_b = true} : (tensor<1x2xf32>, tensor<2x2xf32>) -> tensor<1x2xf32>
+  %1 = "tf.Mul"(%0, %m) : (tensor<1x2xf32>, tensor<2xf32>) -> tensor<1x2xf32>
+  return %1 : tensor<1x2xf32>
+}
