@@ -1,14 +1,15 @@
 #!/usr/bin/env bash
 # Usage: [BUILD_DIR=build-fuzz] utils/fuzz.sh [SECONDS [TARGET...]]
 # Builds with libFuzzer, ASan and UBSan, and fuzzes each target for SECONDS (600) on one processor.
-# The readers are syntax, vhlo, npy, npz, dump and proto; `passes` mutates valid modules. Inputs
-# worth keeping and those that found a fault stay in BUILD_DIR/fuzz/.
+# docs/limits.md lists the targets. Inputs worth keeping
+# and those that found a fault stay in BUILD_DIR/fuzz/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 build=${BUILD_DIR:-build-fuzz}
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(syntax vhlo npy npz dump proto passes)
+((${#targets[@]})) || targets=(syntax vhlo npy npz dump proto graph saved_model checkpoint
+  debug_info passes)
 
 utils/setup.sh fuzz
 utils/build.sh "$build" -DQO_FUZZ=ON -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22

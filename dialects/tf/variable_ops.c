@@ -92,8 +92,8 @@ static qo_tensor *read_variable(qo_eval *e) {
   variable *source = variable_of(e);
   if (!source || source->value) return source ? source->value : NULL;
   return qo_refuse(e->ws,
-                   "nothing has been assigned to the variable '%s'; checkpoints are not read, so "
-                   "freeze the model first",
+                   "nothing has been assigned to the variable '%s'; start from the "
+                   "SavedModel, which has its value",
                    source->name);
 }
 

@@ -1,15 +1,14 @@
 // #tf_type<tensor_proto : "0x...">. The digits spell "tftensor$" and a TensorProto in text form.
+#include "lib/formats/tensor_proto.h"
 #include "dialects/tf_type/rows.h"
 #include "dialects/tf_type/types.h"
 #include "lib/formats/proto.h"
-#include "lib/formats/proto/tensor.pb-c.h"
 #include "lib/ir/limits.h"
 #include "lib/support/hex.h"
 #include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 #include "quant-opt/tensor.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static const char payload_prefix[] = "tftensor$";
@@ -86,24 +85,6 @@ static Qo__TensorProto *parse_payload(qo_arena *arena, MlirAttribute attr, qo_er
                         payload.length - skip, NULL, error);
 }
 
-// A list that is too short repeats its last value, and an empty one stands for zeros.
-static MlirAttribute from_list(qo_arena *arena, const Qo__TensorProto *proto, MlirType storage,
-                               qo_error *error) {
-  int64_t listed = (int64_t)proto->n_int_val, count = qo_element_count(storage);
-  if (listed <= 1) return qo_splat_attr(storage, listed == 0 ? 0 : proto->int_val[0]);
-  int64_t max_bytes = qo_limit(mlirTypeGetContext(storage), QO_MAX_TENSOR_BYTES);
-  if (listed > count) return (MlirAttribute){0};
-  if (count > max_bytes / (int64_t)sizeof(int64_t)) {
-    qo_fail(error,
-            "spelling out its %" PRId64 " elements takes more than --max-tensor-bytes=%" PRId64,
-            count, max_bytes);
-    return (MlirAttribute){0};
-  }
-  int64_t *values = QO_NEW(arena, int64_t, count);
-  for (int64_t i = 0; i < count; ++i) values[i] = proto->int_val[QO_MIN(i, listed - 1)];
-  return qo_dense_ints_attr(storage, values);
-}
-
 static MlirAttribute decode(qo_arena *arena, MlirAttribute attr, qo_error *error) {
   MlirType type = mlirAttributeGetType(attr), storage = qo_tf_storage_type(type);
   MlirAttribute dense = {0};
@@ -117,11 +98,11 @@ static MlirAttribute decode(qo_arena *arena, MlirAttribute attr, qo_error *error
     qo_fail(error, "it holds another data type");
     return dense;
   }
-  // MLIR takes the bytes of all elements or of one, and refuses any other number.
-  ProtobufCBinaryData content = proto->tensor_content;
-  qo_fail(error, "it does not hold %" PRId64 " elements", qo_element_count(type));
-  return content.len > 0 ? mlirDenseElementsAttrRawBufferGet(storage, content.len, content.data)
-                         : from_list(arena, proto, storage, error);
+  ProtobufCBinaryData bytes;
+  int64_t max_bytes = qo_limit(mlirTypeGetContext(type), QO_MAX_TENSOR_BYTES);
+  if (!qo_tensor_proto_bytes(arena, proto, qo_element_count(type), max_bytes, &bytes, error))
+    return dense;
+  return mlirDenseElementsAttrRawBufferGet(storage, bytes.len, bytes.data);
 }
 
 MlirAttribute qo_tf_tensor_proto_decode(MlirAttribute attr, qo_error *error) {
@@ -132,17 +113,6 @@ MlirAttribute qo_tf_tensor_proto_decode(MlirAttribute attr, qo_error *error) {
     qo_fail(error, "cannot read the tensor_proto of type %s: %s",
             qo_type_text(mlirAttributeGetType(attr)), error->message);
   return dense;
-}
-
-static Qo__TensorShapeProto *shape_proto(qo_arena *arena, qo_dims shape) {
-  Qo__TensorShapeProto *proto = qo_proto_create(arena, &qo__tensor_shape_proto__descriptor);
-  proto->n_dim = (size_t)shape.count;
-  proto->dim = QO_NEW(arena, Qo__TensorShapeProto__Dim *, shape.count);
-  for (int64_t axis = 0; axis < shape.count; ++axis) {
-    proto->dim[axis] = qo_proto_create(arena, &qo__tensor_shape_proto__dim__descriptor);
-    proto->dim[axis]->size = shape.at[axis];
-  }
-  return proto;
 }
 
 // As TensorFlow writes them: equal elements as one number, which is left out if it is zero.
@@ -162,7 +132,7 @@ MlirAttribute qo_tf_tensor_proto_encode(MlirType type, MlirAttribute dense) {
   qo_arena arena = {0};
   Qo__TensorProto *proto = qo_proto_create(&arena, &qo__tensor_proto__descriptor);
   proto->dtype = data_type_of(type);
-  proto->tensor_shape = shape_proto(&arena, qo_shape(type));
+  proto->tensor_shape = qo_shape_proto(&arena, qo_shape(type));
   store_elements(&arena, dense, proto);
   const char *payload =
       qo_arena_printf(&arena, "%s%s", payload_prefix, qo_proto_print_line(&arena, &proto->base));

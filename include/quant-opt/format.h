@@ -35,8 +35,9 @@ typedef struct {
   bool (*detect)(const qo_model_file *file);
   // Fills the empty `module`, where the builder inserts. It is verified afterwards.
   bool (*read)(qo_builder *b, const qo_model_file *file, MlirOperation module);
+  const char *passes_after_reading; // Listed as within builtin.module(...).
 
-  // Run between the user's passes and the writing, listed as within builtin.module(...).
+  // Run between the user's passes and the writing.
   const char *passes_before_writing;
   // At most one of these. They may change `module`. The first need not check its writes.
   bool (*write)(qo_builder *b, MlirOperation module, FILE *stream);

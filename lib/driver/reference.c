@@ -78,7 +78,9 @@ void qo_print_format_reference(FILE *out) {
   const qo_format_def *format;
   for (int64_t i = 0; (format = qo_registered_format(i)); ++i) {
     fprintf(out, "\n## `%s`\n\n%s\n\n", format->name, format->description);
-    fputs(format->read ? "Every tool reads it." : "No tool reads it.", out);
+    fputs(format->read ? "Every tool reads it" : "No tool reads it", out);
+    if (format->passes_after_reading) fprintf(out, ", and runs `%s`", format->passes_after_reading);
+    fputs(".", out);
     if (format->write || format->write_folder) fprintf(out, " `--emit=%s` writes it", format->name);
     if (format->passes_before_writing) fprintf(out, ", after `%s`", format->passes_before_writing);
     fputs(format->write || format->write_folder ? ".\n" : "\n", out);

@@ -249,10 +249,10 @@ static bool run_module(session *s, MlirOperation module, qo_error *error) {
 bool qo_job_run(MlirContext context, const qo_job *job, qo_error *error) {
   error->message[0] = '\0';
   if (job->tolerance < 0) return qo_fail(error, "the tolerance cannot be negative");
-  MlirModule module = qo_module_read(context, job->module_path);
   session s = {.job = job, .files = qo_run_files_begin(NULL), .ws = qo_limited_workspace(context)};
   qo_context_set_files(context, s.files);
   qo_workspace_set_threads(s.ws, job->threads);
+  MlirModule module = qo_module_read(context, job->module_path);
   bool succeeded = !QO_IS_NULL(module) && protect_inputs(&s, error) &&
                    (!job->unpack || job->unpack(module)) &&
                    run_module(&s, mlirModuleGetOperation(module), error);

@@ -6,29 +6,14 @@
 #include "lib/tensor/dtype.h"
 #include "quant-opt/kernels.h"
 
-#include <dlfcn.h>
 #include <endian.h>
-#include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
 
 struct qo_dump_writer {
   ProtobufCBuffer sink; // First, so that its callback can find the writer.
   qo_output *output;
   uint32_t adler, crc;
-  __typeof__(isal_adler32) *update_adler;
-  __typeof__(crc32_iscsi) *update_crc;
+  qo_checksums checksums;
 };
-
-// At run time, so that the tools start no slower for being able to dump.
-static bool load_checksums(qo_dump_writer *writer, qo_error *error) {
-  void *library = dlopen("libisal.so.2", RTLD_LAZY | RTLD_NODELETE);
-  if (!library) return qo_fail(error, "writing dumps needs ISA-L: %s", dlerror());
-  writer->update_adler = dlsym(library, "isal_adler32");
-  writer->update_crc = dlsym(library, "crc32_iscsi");
-  dlclose(library);
-  return (writer->update_adler && writer->update_crc) ||
-         qo_fail(error, "writing dumps needs a newer ISA-L");
-}
 
 static void write_block_header(FILE *stream, bool is_last, uint16_t size) {
   fputc(is_last, stream);
@@ -40,8 +25,8 @@ static void write_blocks(ProtobufCBuffer *sink, size_t size, const uint8_t *byte
   FILE *stream = qo_output_stream(writer->output);
   while (size) {
     uint16_t part = (uint16_t)QO_MIN(size, UINT16_MAX);
-    writer->adler = writer->update_adler(writer->adler, bytes, part);
-    writer->crc = writer->update_crc((uint8_t *)bytes, part, writer->crc);
+    writer->adler = writer->checksums.update_adler(writer->adler, bytes, part);
+    writer->crc = writer->checksums.update_crc((uint8_t *)bytes, part, writer->crc);
     write_block_header(stream, false, part);
     fwrite(bytes, 1, part, stream);
     bytes += part;
@@ -60,7 +45,7 @@ qo_dump_writer *qo_dump_create(qo_arena *arena, qo_output *output, qo_error *err
   qo_dump_writer *writer = QO_NEW(arena, qo_dump_writer, 1);
   *writer =
       (qo_dump_writer){.sink = {write_blocks}, .output = output, .adler = 1, .crc = QO_CRC_START};
-  if (!output || !load_checksums(writer, error)) return NULL;
+  if (!output || !qo_checksums_load(&writer->checksums, error)) return NULL;
   fputs("\x78\x9C", qo_output_stream(output));
   return qo_output_pause(output, error) ? writer : NULL;
 }

@@ -2,6 +2,7 @@
 #include "lib/formats/proto.h"
 
 #include "lib/formats/proto_fields.h"
+#include "lib/formats/proto_wire.h"
 #include "lib/support/file.h"
 
 void *qo_proto_create(qo_arena *arena, const ProtobufCMessageDescriptor *type) {
@@ -13,10 +14,18 @@ void *qo_proto_create(qo_arena *arena, const ProtobufCMessageDescriptor *type) {
 static void *allocate_in_arena(void *arena, size_t size) { return qo_arena_alloc(arena, 1, size); }
 static void leave_in_arena(void *arena QO_UNUSED, void *memory QO_UNUSED) {}
 
+void *qo_proto_decode_file(qo_arena *arena, const ProtobufCMessageDescriptor *type,
+                           const void *bytes, size_t size, qo_error *error) {
+  if (!qo_wire_check((qo_wire){bytes, size}, type, error)) return NULL;
+  ProtobufCAllocator allocator = {allocate_in_arena, leave_in_arena, arena};
+  void *message = protobuf_c_message_unpack(type, &allocator, size, bytes);
+  if (!message) qo_fail(error, "it is damaged, or is no %s", type->short_name);
+  return message;
+}
+
 void *qo_proto_decode(qo_arena *arena, const ProtobufCMessageDescriptor *type, const void *bytes,
                       size_t size) {
-  ProtobufCAllocator allocator = {allocate_in_arena, leave_in_arena, arena};
-  return protobuf_c_message_unpack(type, &allocator, size, bytes);
+  return qo_proto_decode_file(arena, type, bytes, size, &(qo_error){0});
 }
 
 qo_string qo_proto_encode(qo_arena *arena, const ProtobufCMessage *message) {
@@ -38,11 +47,14 @@ void *qo_proto_read(qo_arena *arena, const ProtobufCMessageDescriptor *type, con
 
 size_t qo_proto_value_size(const ProtobufCFieldDescriptor *field) {
   switch (field->type) {
+  case PROTOBUF_C_TYPE_DOUBLE:
+  case PROTOBUF_C_TYPE_FIXED64:
+  case PROTOBUF_C_TYPE_UINT64:
   case PROTOBUF_C_TYPE_INT64: return sizeof(int64_t);
   case PROTOBUF_C_TYPE_BYTES: return sizeof(ProtobufCBinaryData);
   case PROTOBUF_C_TYPE_STRING:
   case PROTOBUF_C_TYPE_MESSAGE: return sizeof(void *);
-  default: return sizeof(int32_t); // Our other fields are int32, float, bool or an enumeration.
+  default: return sizeof(int32_t); // Our other fields have 32 bits.
   }
 }
 

@@ -15,6 +15,9 @@ void *qo_proto_create(qo_arena *arena, const ProtobufCMessageDescriptor *type);
 // NULL if the bytes are no message of this type.
 void *qo_proto_decode(qo_arena *arena, const ProtobufCMessageDescriptor *type, const void *bytes,
                       size_t size);
+// The same for the bytes of a file. The message completes "cannot read FILE: ".
+void *qo_proto_decode_file(qo_arena *arena, const ProtobufCMessageDescriptor *type,
+                           const void *bytes, size_t size, qo_error *error);
 qo_string qo_proto_encode(qo_arena *arena, const ProtobufCMessage *message);
 
 // Decodes a binary file. Errors name the path.

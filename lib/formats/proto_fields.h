@@ -4,6 +4,8 @@
 
 #include "lib/formats/proto.h"
 
+enum { QO_PROTO_MAX_DEPTH = 64 };
+
 // The bytes of one value in a struct or in the array of a repeated field.
 size_t qo_proto_value_size(const ProtobufCFieldDescriptor *field);
 // Whether this is the key and value pair that a map field repeats.

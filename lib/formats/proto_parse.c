@@ -1,6 +1,7 @@
 // Reads the protobuf text format: https://protobuf.dev/reference/protobuf/textformat-spec/
 #include "lib/formats/proto.h"
 
+#include "lib/formats/proto/tensor.pb-c.h"
 #include "lib/formats/proto_fields.h"
 #include "lib/formats/proto_lexer.h"
 #include "lib/support/file.h"
@@ -10,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-enum { MAX_DEPTH = 64 };
 
 typedef struct {
   qo_proto_lexer *lexer;
@@ -45,9 +44,20 @@ static bool to_int32(const char *word, bool negative, int32_t *out_value) {
   return ok;
 }
 
-static bool to_float(const char *word, bool negative, float *out_value) {
+static bool to_unsigned(const char *word, size_t size, void *out_value) {
   char *end;
-  *out_value = negative ? -strtof(word, &end) : strtof(word, &end);
+  errno = 0;
+  uint64_t value = strtoull(word, &end, 0);
+  memcpy(out_value, &value, size);
+  return !errno && !*end && (size == sizeof value || value <= UINT32_MAX);
+}
+
+static bool to_float(const char *word, bool negative, size_t size, void *out_value) {
+  char *end;
+  if (size == sizeof(float))
+    *(float *)out_value = negative ? -strtof(word, &end) : strtof(word, &end);
+  else
+    *(double *)out_value = negative ? -strtod(word, &end) : strtod(word, &end);
   bool is_octal_or_hex = word[0] == '0' && (isdigit(word[1]) || tolower(word[1]) == 'x');
   bool has_suffix = !isalpha(word[0]) && !strcasecmp(end, "f");
   return end != word && !is_octal_or_hex && (!*end || has_suffix);
@@ -73,7 +83,13 @@ static bool to_scalar(const ProtobufCFieldDescriptor *field, const char *word, b
                       void *out_value) {
   switch (field->type) {
   case PROTOBUF_C_TYPE_INT64: return to_integer(word, negative, INT64_MAX, out_value);
-  case PROTOBUF_C_TYPE_FLOAT: return to_float(word, negative, out_value);
+  case PROTOBUF_C_TYPE_UINT32:
+  case PROTOBUF_C_TYPE_UINT64:
+  case PROTOBUF_C_TYPE_FIXED64:
+    return !negative && to_unsigned(word, qo_proto_value_size(field), out_value);
+  case PROTOBUF_C_TYPE_DOUBLE:
+  case PROTOBUF_C_TYPE_FLOAT:
+    return to_float(word, negative, qo_proto_value_size(field), out_value);
   case PROTOBUF_C_TYPE_BOOL: return !negative && to_bool(word, out_value);
   case PROTOBUF_C_TYPE_ENUM: return to_enum(word, negative, field->descriptor, out_value);
   default: return to_int32(word, negative, out_value);
@@ -83,6 +99,10 @@ static bool to_scalar(const ProtobufCFieldDescriptor *field, const char *word, b
 static const char *describe_values(qo_arena *arena, const ProtobufCFieldDescriptor *field) {
   switch (field->type) {
   case PROTOBUF_C_TYPE_INT64: return "a 64-bit integer";
+  case PROTOBUF_C_TYPE_UINT32: return "an unsigned 32-bit integer";
+  case PROTOBUF_C_TYPE_UINT64:
+  case PROTOBUF_C_TYPE_FIXED64: return "an unsigned 64-bit integer";
+  case PROTOBUF_C_TYPE_DOUBLE:
   case PROTOBUF_C_TYPE_FLOAT: return "a number";
   case PROTOBUF_C_TYPE_BOOL: return "true or false";
   case PROTOBUF_C_TYPE_ENUM: break;
@@ -123,17 +143,40 @@ static bool parse_string(parser *p, const ProtobufCFieldDescriptor *field, void 
 static void *parse_fields(parser *p, const ProtobufCMessageDescriptor *type, const char *path,
                           char closer);
 
+// Steps over the tokens of a message, and the brace that closes it.
+static bool skip_fields(qo_proto_lexer *lexer) {
+  for (int64_t depth = 1; depth;) {
+    if (lexer->next == lexer->end) return qo_proto_lexer_expected(lexer, "'}'");
+    char c = *lexer->next;
+    qo_string text;
+    if (c == '{' || c == '<') ++depth;
+    if (c == '}' || c == '>') --depth;
+    bool is_token = c == '"' || c == '\''
+                        ? qo_proto_lexer_string(lexer, &text)
+                        : qo_proto_lexer_word(lexer) ||
+                              (ispunct((unsigned char)c) && qo_proto_lexer_accept(lexer, c)) ||
+                              qo_proto_lexer_expected(lexer, "a field");
+    if (!is_token) return false;
+  }
+  return true;
+}
+
 static bool parse_message(parser *p, const ProtobufCFieldDescriptor *field, const char *path,
                           void **out_message) {
-  if (p->depth == MAX_DEPTH)
+  if (p->depth == QO_PROTO_MAX_DEPTH)
     return qo_proto_lexer_fail(p->lexer, qo_proto_lexer_position(p->lexer),
-                               "messages nest more than %d deep", MAX_DEPTH);
+                               "messages nest more than %d deep", QO_PROTO_MAX_DEPTH);
   bool in_braces = qo_proto_lexer_accept(p->lexer, '{');
   if (!in_braces && !qo_proto_lexer_accept(p->lexer, '<'))
     return qo_proto_lexer_expected(p->lexer, "'{'");
+  if (field->descriptor == &qo__skipped__descriptor) {
+    *out_message = qo_proto_create(p->arena, field->descriptor);
+    return skip_fields(p->lexer);
+  }
   p->depth++;
-  *out_message = parse_fields(p, field->descriptor, qo_arena_printf(p->arena, "%s.", path),
-                              in_braces ? '}' : '>');
+  *out_message =
+      parse_fields(p, field->descriptor, p->uses ? qo_arena_printf(p->arena, "%s.", path) : "",
+                   in_braces ? '}' : '>');
   p->depth--;
   return *out_message;
 }
@@ -221,7 +264,7 @@ static bool parse_field(parser *p, open_message *open, const char *name, qo_text
   const ProtobufCFieldDescriptor *field =
       protobuf_c_message_descriptor_get_field_by_name(type, name);
   if (!field) return fail_on_unknown_field(p, type, name, at);
-  const char *path = qo_arena_printf(p->arena, "%s%s", open->path, name);
+  const char *path = p->uses ? qo_arena_printf(p->arena, "%s%s", open->path, name) : "";
   if (p->uses) QO_PUSH(p->arena, p->uses, (qo_proto_field_use){path, at.line, at.column});
 
   if (!qo_proto_lexer_accept(p->lexer, ':') && field->type != PROTOBUF_C_TYPE_MESSAGE)

@@ -56,6 +56,16 @@ static void print_scalar(printer *p, const ProtobufCFieldDescriptor *field, cons
     return;
   }
   case PROTOBUF_C_TYPE_FLOAT: print_float(p, *(const float *)value); return;
+  case PROTOBUF_C_TYPE_DOUBLE:
+    qo_string_printf(p->arena, &p->text, "%.17g", *(const double *)value);
+    return;
+  case PROTOBUF_C_TYPE_UINT32:
+    qo_string_printf(p->arena, &p->text, "%" PRIu32, *(const uint32_t *)value);
+    return;
+  case PROTOBUF_C_TYPE_UINT64:
+  case PROTOBUF_C_TYPE_FIXED64:
+    qo_string_printf(p->arena, &p->text, "%" PRIu64, *(const uint64_t *)value);
+    return;
   case PROTOBUF_C_TYPE_BOOL:
     qo_string_printf(p->arena, &p->text, "%s", *(const int *)value ? "true" : "false");
     return;

@@ -1,5 +1,6 @@
 #include "lib/reader/formats.h"
 
+#include "lib/bridge/bridge.h"
 #include "lib/reader/foreign_files.h"
 
 // Written at start-up only, and read from any thread afterwards.
@@ -109,7 +110,11 @@ MlirModule qo_format_read(MlirContext context, const qo_format_def *format,
   b->loc = loc;
   bool ok = format->read(b, file, mlirModuleGetOperation(module));
   qo_builder_destroy(b);
-  if (ok && mlirOperationVerify(mlirModuleGetOperation(module))) return module;
+  MlirOperation op = mlirModuleGetOperation(module);
+  // They are part of the reading, so no watch is on them.
+  const char *passes = format->passes_after_reading;
+  if (ok && mlirOperationVerify(op) && (!passes || qo_bridge_run_pipeline(NULL, NULL, op, passes)))
+    return module;
   mlirModuleDestroy(module);
   return (MlirModule){0};
 }

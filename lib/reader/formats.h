@@ -4,6 +4,9 @@
 
 #include "quant-opt/format.h"
 
+// The role of the files in a folder that is read, among those of the run.
+#define QO_MODEL_PART_ROLE "a part of the model"
+
 // --emit. Its choices grow as formats are registered.
 extern const qo_option_def *const qo_emit_flags;
 

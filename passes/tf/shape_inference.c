@@ -3,14 +3,13 @@
 #include "dialects/tf/control_flow.h"
 #include "dialects/tf/emit.h"
 #include "dialects/tf/known_ints.h"
+#include "dialects/tf/shape_list.h"
 #include "dialects/tf_type/types.h"
 #include "lib/ir/references.h"
 #include "quant-opt/exec.h"
 #include "quant-opt/pass.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define DEFAULT_ROUNDS 10
 // A function that is called at a greater depth is visited on its own, which spares the stack.
@@ -311,25 +310,6 @@ static void infer(qo_builder *b, MlirOperation module, int64_t rounds) {
 
 void qo_tf_infer_shapes(qo_builder *b, MlirOperation module) { infer(b, module, DEFAULT_ROUNDS); }
 
-// Reads sizes such as "1,?,8" up to the next colon, and steps over that.
-static bool parse_shape(const char **text, qo_dims *out_shape) {
-  *out_shape = QO_NO_DIMS;
-  while (**text && **text != ':') {
-    char *end;
-    errno = 0;
-    int64_t size = strtoll(*text, &end, 10);
-    if (**text == '?') {
-      ++end;
-      size = -1;
-    }
-    if (end == *text || errno || size < -1 || out_shape->count == QO_MAX_RANK) return false;
-    qo_dims_push(out_shape, size < 0 ? QO_DYNAMIC : size);
-    *text = end + (*end == ',');
-  }
-  *text += **text == ':';
-  return true;
-}
-
 static bool set_input_shapes(qo_builder *b, MlirOperation module, const char *shapes) {
   MlirOperation entry = qo_lookup(b, module, "main");
   if (QO_IS_NULL(qo_block(entry, 0)))
@@ -341,7 +321,7 @@ static bool set_input_shapes(qo_builder *b, MlirOperation module, const char *sh
   for (int64_t i = 0; i < arguments.count; ++i) {
     MlirType old = qo_type(arguments.at[i]);
     qo_dims shape;
-    if (!parse_shape(&text, &shape))
+    if (!qo_tf_parse_next_shape(&text, &shape))
       return qo_abort_pass(b, entry, "input-arg-shapes must look like 1,?,8:4, but is '%s'",
                            shapes);
     if (!qo_is_tensor(old) || !qo_shapes_compatible(old, qo_with_shape(old, shape)))

@@ -12,6 +12,10 @@ import zlib
 
 import corpus
 
+sys.path.append(str(corpus.LIT / "Inputs"))
+import graphs  # noqa: E402
+
+NEXT_FILE = b"\n--next file--\n"
 EVERY_PROTO_FORM = rb"""# a comment
 dtype: DT_FLOAT; tensor_shape < dim [{size: 0x10}, {size: -1}] >, float_val: [1e3f, -inf, .5]
 tensor_content: "\000\x7f\n" 'joined'
@@ -78,7 +82,38 @@ def proto():
         yield from re.findall(rb'_quantization_method = "([^"]*)"', path.read_bytes())
 
 
-for target in (syntax, vhlo, npy, npz, dump, proto):
+def parts_named(ending):
+    """The files within the tests of TensorFlow's formats."""
+    for folder in ("graph_def", "saved_model"):
+        for path in sorted(corpus.LIT.glob(f"dialects/{folder}/*.test")):
+            parts = re.split(r"(?m)^//--- (.*)\n", path.read_text())
+            yield from (text for name, text in zip(parts[1::2], parts[2::2]) if name.endswith(ending))
+
+
+def graph():
+    for text in map(graphs.graph, parts_named(".graph")):
+        yield from (text.encode(), graphs.binary("GraphDef", text))
+
+
+def saved_model():
+    rows, (shard,) = graphs.checkpoint(1, ["total=1,2", "w=2,3"])
+    for text in map(graphs.model, parts_named(".model")):
+        for variant in (text, text.replace("serving_default", "x").replace('"count"', '"serving_default"')):
+            yield NEXT_FILE.join([graphs.binary("SavedModel", variant), graphs.table(rows), shard])
+
+
+def checkpoint():
+    for tensors in (["a=1", "w=2,3"], ["w=2@0,1/2", "w=3@1,1/2"]):
+        rows, (shard,) = graphs.checkpoint(1, tensors)
+        yield from (index + NEXT_FILE + shard for index in (graphs.table(rows), graphs.block(rows)))
+
+
+def debug_info():
+    for text in parts_named(".txt"):
+        yield from (text.encode(), graphs.binary("GraphDebugInfo", text))
+
+
+for target in (syntax, vhlo, npy, npz, dump, proto, graph, saved_model, checkpoint, debug_info):
     folder = pathlib.Path(sys.argv[1], target.__name__)
     folder.mkdir(parents=True, exist_ok=True)
     for seed in filter(None, target()):

@@ -12,6 +12,7 @@
 #include "lib/support/file.h"
 #include "quant-opt/driver.h"
 #include "quant-opt/kernels.h"
+#include "test/fuzz/tensorflow_files.h"
 
 #include "mlir-c/Diagnostics.h"
 
@@ -25,7 +26,7 @@
 
 enum { MAX_BYTES = 1 << 20, INPUTS_PER_CONTEXT = 500 };
 
-static void require(bool condition, const char *promise) {
+void fuzz_require(bool condition, const char *promise) {
   if (condition) return;
   fprintf(stderr, "broken promise: %s\n", promise);
   abort();
@@ -38,7 +39,7 @@ static MlirLogicalResult ignore(QO_UNUSED MlirDiagnostic diagnostic, QO_UNUSED v
 }
 
 // A context takes longer to make than an input does to read, but never forgets an attribute.
-static MlirContext quiet_context(void) {
+MlirContext fuzz_context(void) {
   static MlirContext context;
   static int64_t uses;
   if (uses++ % INPUTS_PER_CONTEXT) return context;
@@ -51,7 +52,7 @@ static MlirContext quiet_context(void) {
 
 static void discard(QO_UNUSED MlirStringRef text, QO_UNUSED void *data) {}
 
-static bool use_module(MlirModule module) {
+bool fuzz_use_module(MlirModule module) {
   if (QO_IS_NULL(module)) return false;
   MlirOperation op = mlirModuleGetOperation(module);
   mlirOperationPrint(op, discard, NULL);
@@ -62,7 +63,7 @@ static bool use_module(MlirModule module) {
 
 static bool read_text(const uint8_t *bytes, size_t size) {
   MlirStringRef text = mlirStringRefCreate((const char *)bytes, size);
-  return use_module(qo_module_parse(quiet_context(), text, "input"));
+  return fuzz_use_module(qo_module_parse(fuzz_context(), text, "input"));
 }
 
 // libFuzzer does not see what a child covers, so a file that our codec refuses is read here too.
@@ -75,7 +76,7 @@ static bool read_bytecode(const uint8_t *bytes, size_t size) {
   qo_error error;
   bool is_read =
       (qo_sandbox_read(&sandbox, copy, 500, &error) || strcasestr(error.message, "vhlo")) &&
-      use_module(qo_bridge_parse_module(quiet_context(), copy, "input"));
+      fuzz_use_module(qo_bridge_parse_module(fuzz_context(), copy, "input"));
   qo_arena_clear(&arena);
   return is_read;
 }
@@ -87,7 +88,7 @@ static const char *as_file(const void *bytes, size_t size) {
   static int file;
   static char path[32];
   if (!file) snprintf(path, sizeof path, "/proc/self/fd/%d", file = memfd_create("input", 0));
-  require(ftruncate(file, 0) == 0 && pwrite(file, bytes, size, 0) == (ssize_t)size, "a file");
+  fuzz_require(ftruncate(file, 0) == 0 && pwrite(file, bytes, size, 0) == (ssize_t)size, "a file");
   return path;
 }
 
@@ -165,7 +166,7 @@ static bool read_dump(const uint8_t *bytes, size_t size) {
   deflater->avail_in = (uint32_t)record.length;
   deflater->avail_out = 2 * deflater->avail_in + 1024;
   uint8_t *file = deflater->next_out = QO_NEW(&arena, uint8_t, deflater->avail_out);
-  require(isal_deflate_stateless(deflater) == COMP_OK, "room to deflate");
+  fuzz_require(isal_deflate_stateless(deflater) == COMP_OK, "room to deflate");
   bool is_read = read_dump_file(file, deflater->total_out);
   qo_arena_clear(&arena);
   return is_read;
@@ -180,11 +181,13 @@ static bool read_proto_of(qo_arena *arena, const ProtobufCMessageDescriptor *typ
   const ProtobufCMessage *message = qo_proto_parse(arena, type, text, length, &uses, &error);
   if (!message) return false;
   qo_string encoded = qo_proto_encode(arena, message);
-  require(qo_proto_decode(arena, type, encoded.text, encoded.length), "a message decodes again");
+  fuzz_require(qo_proto_decode(arena, type, encoded.text, encoded.length),
+               "a message decodes again");
   const char *printed = qo_proto_print(arena, message);
   const ProtobufCMessage *again =
       qo_proto_parse(arena, type, printed, strlen(printed), NULL, &error);
-  require(again && qo_str_eq(printed, qo_proto_print(arena, again)), "printed text reads back");
+  fuzz_require(again && qo_str_eq(printed, qo_proto_print(arena, again)),
+               "printed text reads back");
   return true;
 }
 
@@ -205,14 +208,21 @@ fuzz_target *fuzz_target_named(const char *argument) {
     const char *flag;
     fuzz_target *read;
   } targets[] = {
-      {"--target=syntax", read_text}, {"--target=vhlo", read_bytecode},
-      {"--target=npy", read_npy},     {"--target=npz", read_npz},
-      {"--target=dump", read_dump},   {"--target=proto", read_proto},
+      {"--target=syntax", read_text},
+      {"--target=vhlo", read_bytecode},
+      {"--target=npy", read_npy},
+      {"--target=npz", read_npz},
+      {"--target=dump", read_dump},
+      {"--target=proto", read_proto},
+      {"--target=graph", fuzz_graph},
+      {"--target=saved_model", fuzz_saved_model},
+      {"--target=checkpoint", fuzz_checkpoint},
+      {"--target=debug_info", fuzz_debug_info},
   };
   qo_register_everything();
   for (int64_t i = 0; i < QO_COUNT(targets); ++i)
     if (qo_str_eq(argument, targets[i].flag)) return targets[i].read;
-  fputs("error: the first argument must be --target=syntax, vhlo, npy, npz, dump or proto\n",
-        stderr);
+  fputs("error: the first argument must be one of:\n", stderr);
+  for (int64_t i = 0; i < QO_COUNT(targets); ++i) fprintf(stderr, "  %s\n", targets[i].flag);
   _Exit(1);
 }

@@ -15,6 +15,7 @@ config.substitutions.append(("%examples", os.path.join(root, "examples")))
 config.substitutions.append(("%root", root))
 config.substitutions.append(("%npy", f"%python {config.test_source_root}/Inputs/npy.py"))
 config.substitutions.append(("%npz", f"%python {config.test_source_root}/Inputs/npz.py"))
+config.substitutions.append(("%graphs", f"%python {config.test_source_root}/Inputs/graphs.py"))
 config.substitutions.append(("%python", f"'{sys.executable}'"))
 for plugin in ("failing", "misspelt", "numbers", "planted", "weighted"):
     library = os.path.join(config.build_dir, "test", f"lib{plugin}.so")
