@@ -10,6 +10,7 @@
 
 #define QO_QCAST "quantfork.qcast"
 #define QO_DCAST "quantfork.dcast"
+#define QO_SCAST "quantfork.scast"
 #define QO_STATS "quantfork.stats"
 
 // "quantfork" or "quantization". Takes constant time, and is the same for a whole pipeline.

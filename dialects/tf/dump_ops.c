@@ -14,6 +14,7 @@
 
 typedef struct {
   const char *name, *path, *func_name, *node_name;
+  const Qo__LayerFacts *facts; // Or NULL.
   QO_LIST(char *) file_names;
   int64_t position; // Among the layers that have run, or INT64_MAX.
   int64_t number;   // Among those that can.
@@ -75,6 +76,10 @@ static bool finish_log_dir(dumps *all, log_dir *dir, qo_error *error) {
     if (!qo_quant_unit_write(files, next->path, next->func_name, next->node_name, error))
       return false;
     QO_PUSH(arena, &next->file_names, QO_QUANT_UNIT_FILE);
+    if (next->facts) {
+      if (!qo_layer_facts_write(files, next->path, next->facts, error)) return false;
+      QO_PUSH(arena, &next->file_names, QO_LAYER_FACTS_FILE);
+    }
     Qo__DumpedFolder *folder = run.folders[run.n_folders++] =
         qo_proto_create(arena, &qo__dumped_folder__descriptor);
     folder->name = (char *)next->name;
@@ -162,6 +167,19 @@ static dump_file *open_file(dumps *all, MlirOperation op, layer *owner, qo_error
   return file;
 }
 
+// They only help to explain a dump, so a note that has been damaged is passed over.
+static bool read_facts(qo_arena *arena, MlirOperation op, layer *owner, qo_error *error) {
+  MlirLocation loc = qo_loc(op);
+  while (mlirLocationIsACallSite(loc)) loc = mlirLocationCallSiteGetCallee(loc);
+  const char *note =
+      mlirLocationIsAFused(loc) ? qo_as_string(mlirLocationFusedGetMetadata(loc)) : NULL;
+  if (!note || !qo_str_starts_with(note, QO_LAYER_FACTS_PREFIX)) return true;
+  note += strlen(QO_LAYER_FACTS_PREFIX);
+  owner->facts =
+      qo_proto_parse(arena, &qo__layer_facts__descriptor, note, strlen(note), NULL, error);
+  return qo_tf_check_replaceable(qo_path_in(arena, owner->path, QO_LAYER_FACTS_FILE), error);
+}
+
 static const char *model_fingerprint(MlirOperation op) {
   while (!QO_IS_NULL(op) && !qo_has_attr(op, QO_TWINS_FINGERPRINT_ATTR))
     op = mlirOperationGetParentOperation(op);
@@ -181,7 +199,7 @@ static bool prepare_dump(qo_eval *e, MlirOperation op) {
   if (!writes(e, op)) return true;
   if (strchr(name, '/') || qo_str_index(name, QO_NAMES("", ".", "..")) >= 0)
     return qo_eval_error(e, "file_name must name a file in log_dir_path itself, but is '%s'", name);
-  if (qo_str_eq(name, QO_QUANT_UNIT_FILE))
+  if (qo_str_eq(name, QO_QUANT_UNIT_FILE) || qo_str_eq(name, QO_LAYER_FACTS_FILE))
     return qo_eval_error(e, "file_name is '%s', which holds the layer's names", name);
 
   dumps *all = dumps_of(e);
@@ -190,7 +208,7 @@ static bool prepare_dump(qo_eval *e, MlirOperation op) {
   qo_error error;
   dump_file *file = open_file(all, op, layer_of(e, all, op), &error);
   qo_map_set(&all->arena, &all->file_of, op.ptr, file);
-  return file || qo_tf_refuse(e, &error);
+  return (file && read_facts(&all->arena, op, file->layer, &error)) || qo_tf_refuse(e, &error);
 }
 
 static bool evaluate_dump(qo_eval *e, MlirOperation op) {

@@ -3,6 +3,7 @@
 #ifndef QO_LIB_FORMATS_DUMP_H
 #define QO_LIB_FORMATS_DUMP_H
 
+#include "lib/formats/proto/origin.pb-c.h"
 #include "lib/support/run_files.h"
 #include "quant-opt/tensor.h"
 
@@ -10,6 +11,11 @@
 #define QO_UNQUANTIZED_DUMP_FILE "unquantized_tensor_data.pb"
 #define QO_QUANTIZED_DUMP_FILE "quantized_tensor_data.pb"
 #define QO_QUANT_UNIT_FILE "quant_unit.pb"
+#define QO_LAYER_FACTS_FILE "layer_facts.pb"
+// The same message as text, after this, is metadata in the location of a dump op.
+#define QO_LAYER_FACTS_PREFIX "quantized with "
+// How the names of the folders begin that hold results of the model, and no layers.
+#define QO_RESULT_FOLDER_PREFIX "model_result_"
 // Beside those folders.
 #define QO_LAYER_ORDER_FILE "layers.txt"
 
@@ -46,6 +52,11 @@ bool qo_quant_unit_write(qo_run_files *files, const char *folder, const char *fu
                          const char *node_name, qo_error *error);
 bool qo_quant_unit_read(qo_arena *arena, const char *folder, const char **out_func_name,
                         const char **out_node_name, qo_error *error);
+
+// layer_facts.pb in `folder`. Without that file, nothing is known. NULL on failure.
+bool qo_layer_facts_write(qo_run_files *files, const char *folder, const Qo__LayerFacts *facts,
+                          qo_error *error);
+const Qo__LayerFacts *qo_layer_facts_read(qo_arena *arena, const char *folder, qo_error *error);
 
 // The names of folders in a log directory, in the order in which their layers ran.
 typedef QO_LIST(const char *) qo_layer_order;

@@ -5,20 +5,43 @@
 #include "lib/formats/proto/options.pb-c.h"
 #include "lib/support/file.h"
 
+#include <math.h>
 #include <string.h>
+
+static bool write_message(qo_run_files *files, const char *folder, const char *name,
+                          const ProtobufCMessage *message, qo_error *error) {
+  qo_arena arena = {0};
+  qo_string bytes = qo_proto_encode(&arena, message);
+  qo_output *output = qo_output_open_in(files, folder, name, "a layer's description", error);
+  bool ok = qo_output_fill(output, bytes.text, bytes.length, error);
+  qo_arena_clear(&arena);
+  return ok;
+}
+
+bool qo_layer_facts_write(qo_run_files *files, const char *folder, const Qo__LayerFacts *facts,
+                          qo_error *error) {
+  return write_message(files, folder, QO_LAYER_FACTS_FILE, &facts->base, error);
+}
+
+const Qo__LayerFacts *qo_layer_facts_read(qo_arena *arena, const char *folder, qo_error *error) {
+  const char *path = qo_path_in(arena, folder, QO_LAYER_FACTS_FILE);
+  if (qo_is_missing(path)) return qo_proto_create(arena, &qo__layer_facts__descriptor);
+  const Qo__LayerFacts *facts = qo_proto_read(arena, &qo__layer_facts__descriptor, path, error);
+  if (!facts) return NULL;
+  bool is_sound = facts->n_weight_minima == facts->n_weight_maxima && isfinite(facts->result_scale);
+  for (size_t i = 0; is_sound && i < facts->n_weight_minima; ++i)
+    is_sound = isfinite(facts->weight_minima[i]) && isfinite(facts->weight_maxima[i]);
+  if (is_sound) return facts;
+  qo_fail(error, "'%s' holds malformed ranges", path);
+  return NULL;
+}
 
 bool qo_quant_unit_write(qo_run_files *files, const char *folder, const char *func_name,
                          const char *node_name, qo_error *error) {
   Qo__QuantizationUnit unit = QO__QUANTIZATION_UNIT__INIT;
   unit.func_name = (char *)func_name;
   unit.node_name = (char *)node_name;
-  qo_arena arena = {0};
-  qo_string bytes = qo_proto_encode(&arena, &unit.base);
-  qo_output *output =
-      qo_output_open_in(files, folder, QO_QUANT_UNIT_FILE, "a layer's names", error);
-  bool ok = qo_output_fill(output, bytes.text, bytes.length, error);
-  qo_arena_clear(&arena);
-  return ok;
+  return write_message(files, folder, QO_QUANT_UNIT_FILE, &unit.base, error);
 }
 
 bool qo_quant_unit_read(qo_arena *arena, const char *folder, const char **out_func_name,

@@ -3,6 +3,8 @@
 #include "passes/debug/dump_op.h"
 #include "quant-opt/pass.h"
 
+#include <inttypes.h>
+
 // TensorFlow has no names for StableHLO layers, and puts the composite's where the function's goes.
 static qo_unit dumped_unit(MlirOperation call) {
   qo_unit unit = qo_layer_unit(call);
@@ -70,9 +72,31 @@ static void warn_if_not_lifted(qo_builder *b, MlirOperation module) {
                   : "-stablehlo-prepare-lifting -stablehlo-lift-quantizable-spots-as-functions");
 }
 
+static void dump_results(qo_builder *b, MlirOperation func, int64_t *count) {
+  MlirOperation end = qo_last_op(qo_straight_body(func));
+  for (int64_t i = 0; i < qo_operand_count(end); ++i) {
+    MlirValue result = qo_operand(end, i);
+    if (!qo_is_tensor(qo_type(result)) || !qo_is_float(qo_type(result))) continue;
+    qo_insert_before(b, end);
+    qo_create_dump(b, result,
+                   qo_arena_printf(b->arena, QO_RESULT_FOLDER_PREFIX "%" PRId64, (*count)++),
+                   QO_UNQUANTIZED_DUMP_FILE,
+                   (qo_unit){.func_name = qo_symbol_name(func),
+                             .node_name = qo_arena_printf(b->arena, "result %" PRId64, i)});
+  }
+}
+
 static bool run(qo_builder *b, MlirOperation module) {
   warn_if_not_lifted(b, module);
-  return qo_apply_patterns(b, module, patterns, 0);
+  if (!qo_apply_patterns(b, module, patterns, 0)) return false;
+  if (!qo_option_bool(b->options, "results") ||
+      !qo_option_is(b->options, "debugger_type", "whole_model"))
+    return true;
+  int64_t count = 0;
+  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+    if (qo_is(op, QO_FUNC) && qo_is_public(op)) dump_results(b, op, &count);
+  }
+  return true;
 }
 
 const qo_pass_def qo_add_dump_tensor_op_pass = {
@@ -92,10 +116,13 @@ const qo_pass_def qo_add_dump_tensor_op_pass = {
         "else the composite's name (`_empty_node` for StableHLO).",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS({"debugger_type", QO_OPTION_CHOICE, NULL, "What the dumps compare",
-                           QO_NAMES("whole_model", "int_per_layer", "float_per_layer")},
-                          {"log_dir_path", QO_OPTION_STRING, "/tmp/dumps",
-                           "The folder that holds one folder for each layer"}),
+    .options =
+        QO_OPTIONS({"debugger_type", QO_OPTION_CHOICE, NULL, "What the dumps compare",
+                    QO_NAMES("whole_model", "int_per_layer", "float_per_layer")},
+                   {"log_dir_path", QO_OPTION_STRING, "/tmp/dumps",
+                    "The folder that holds one folder for each layer"},
+                   {"results", QO_OPTION_BOOL, "false",
+                    "With whole_model, also dump the float results of the public functions"}),
     .patterns = patterns,
     .run = run,
 };

@@ -163,7 +163,7 @@ static void add_dumps(pipeline *p) {
   if (!debugger->debugger_type) return;
   add(p, PASS(p, "quant-add-dump-tensor-op", "debugger_type",
               QO_PTQ_DEBUGGERS[debugger->debugger_type - 1], "log_dir_path",
-              *debugger->log_dir_path ? debugger->log_dir_path : "dumps"));
+              *debugger->log_dir_path ? debugger->log_dir_path : "dumps", "results", "true"));
   if (debugger->debugger_type != QO__DEBUGGER_TYPE__DEBUGGER_TYPE_WHOLE_MODEL) return;
   add(p, "quant-fingerprint-model{for=dumps}");
   if (*debugger->unquantized_dump_model_path)

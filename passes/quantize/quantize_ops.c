@@ -1,4 +1,5 @@
 // Fuses ops with the casts around them (quantizer.h).
+#include "passes/quantize/layer_facts.h"
 #include "passes/quantize/non_finite.h"
 #include "passes/quantize/quantizer.h"
 
@@ -223,9 +224,13 @@ static bool quantize_layer(qo_builder *b, MlirOperation op) {
   if (!qo_is_layer_treatment(facts.treatment) || qo_has_quantized_operand(op)) return false;
   qo_signature signature;
   qo_error error;
-  if (match_casts(b, op, facts, &signature, &error) &&
-      replace_op(b, op, f->quantizer->quantize_layer, signature, &error))
-    return true;
+  if (match_casts(b, op, facts, &signature, &error)) {
+    qo_layer_facts for_dumps = qo_gather_layer_facts(b, op, signature);
+    if (replace_op(b, op, f->quantizer->quantize_layer, signature, &error)) {
+      qo_note_layer_facts(b, &for_dumps);
+      return true;
+    }
+  }
   qo_map_set(f->arena, &f->reasons, op.ptr, qo_arena_printf(f->arena, "%s", error.message));
   return qo_decline(b, "%s", error.message);
 }

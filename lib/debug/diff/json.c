@@ -38,6 +38,13 @@ static void add_charts(json_t *object, const qo_diff_layer *layer) {
                                     decibels(qo_metrics_sqnr(channel))));
   }
   put(object, "channels", channels);
+  json_t *weights = json_array();
+  const Qo__LayerFacts *facts = layer->facts;
+  for (size_t c = 0; facts && c < facts->n_weight_maxima; ++c)
+    json_array_append_new(weights,
+                          range((qo_range){facts->weight_minima[c], facts->weight_maxima[c]}));
+  put(object, "weights", weights);
+  put(object, "weight_scales", json_integer(facts ? facts->weight_scales : 0));
 }
 
 static json_t *describe_layer(qo_arena *arena, const qo_diff_layer *layer) {
@@ -53,6 +60,7 @@ static json_t *describe_layer(qo_arena *arena, const qo_diff_layer *layer) {
   put(object, "shape", integers(layer->shape.at, layer->shape.count));
   put(object, "sqnr_db", decibels(qo_metrics_sqnr(total)));
   put(object, "median_channel_sqnr_db", decibels(layer->median_channel_sqnr));
+  put(object, "detail_sqnr_db", decibels(layer->detail.sqnr));
   put(object, "cosine", json_real(qo_metrics_cosine(total)));
   put(object, "max_error", json_real(total->max_error));
   put(object, "clipped_share", json_real(qo_diff_clipped_share(layer)));
@@ -81,7 +89,11 @@ char *qo_diff_json(const qo_diff_report *report, bool with_charts) {
   for (int64_t i = 0; i < report->layers.count; ++i)
     if (report->layers.at[i].problem)
       json_array_append_new(problems, text_or_null(&arena, report->layers.at[i].problem));
+  json_t *results = json_array();
+  for (int64_t i = 0; i < report->results.count; ++i)
+    json_array_append_new(results, describe_layer(&arena, report->results.at[i]));
   put(root, "layers", layers);
+  put(root, "results", results);
   put(root, "execution_order_known", json_boolean(report->knows_order));
   put(root, "problems", problems);
   for (int side = 0; report->options->other_dir && side < QO_SIDES; ++side) {

@@ -21,6 +21,7 @@ typedef struct {
   qo_workspace *ws;
   qo_error *error;
   qo_level_set levels;
+  qo_detail_sums *detail;
   qo_npy_writer exports[QO_SIDES];
 } measurement;
 
@@ -119,6 +120,7 @@ static bool sum_errors(measurement *m, const sample *s) {
     inner = qo_dims_product(qo_dims_slice(shape, axis + 1, shape.count));
   qo_metrics_add_channels(layer->channels, s->values[QO_EXPECTED], s->values[QO_ACTUAL],
                           s->count / layer->channel_count / inner, layer->channel_count, inner);
+  qo_detail_add(m->detail, s->values[QO_EXPECTED], s->values[QO_ACTUAL], s->count);
   qo_level_set_add(&m->levels, s->values[QO_ACTUAL], s->count);
   return true;
 }
@@ -229,6 +231,7 @@ static bool measure(measurement *m) {
   for (int64_t c = 0; c < layer->channel_count; ++c)
     qo_metrics_merge(&layer->total, &layer->channels[c]);
   layer->levels = m->levels.count <= QO_MAX_LEVELS ? m->levels.count : 0;
+  layer->detail = qo_detail_of(m->detail);
   layer->step = qo_level_set_step(&m->levels);
   bool needs_more = m->options->html_path || m->options->export_dir || may_be_clipped(layer);
   return !needs_more || read_again(m);
@@ -236,7 +239,9 @@ static bool measure(measurement *m) {
 
 void qo_diff_measure(const qo_diff_report *report, qo_diff_layer *layer) {
   qo_error error;
-  measurement m = {.options = report->options,
+  qo_arena scratch = {0};
+  measurement m = {.detail = qo_detail_begin(&scratch),
+                   .options = report->options,
                    .files = report->files,
                    .layer = layer,
                    .ws = qo_workspace_create(),
@@ -246,4 +251,5 @@ void qo_diff_measure(const qo_diff_report *report, qo_diff_layer *layer) {
     layer->problem = qo_arena_printf(&layer->arena, "%s", error.message);
   }
   qo_workspace_destroy(m.ws);
+  qo_arena_clear(&scratch);
 }

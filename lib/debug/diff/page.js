@@ -57,13 +57,13 @@ function chart(id, height, xRange, yRange, yTicks, yLabel) {
 }
 
 function drawDepth() {
-  const series = { expected: "sqnr_db", actual: "median_channel_sqnr_db" };
+  const series = { detail: "detail_sqnr_db", expected: "sqnr_db", actual: "median_channel_sqnr_db" };
   const values = layers.flatMap(layer => Object.values(series).map(key => layer[key]));
   const [least, most] = extent(values.filter(db => Math.abs(db) < INFINITE_DB));
   const low = least - 3, high = Math.max(most, 30) * 1.15;
   const c = chart("depth", 170, [-0.5, inOrder.length - 0.5], [low, high],
                   ticks([low, high], 5), db => `${db} dB`);
-  if (values.includes(INFINITE_DB))
+  if (layers.some(layer => layer.sqnr_db === INFINITE_DB))
     draw(c.svg, "text", { x: c.x(-0.5), y: 10 }, "identical layers lie on the upper edge");
   const spacing = c.width / inOrder.length;
   for (const [side, key] of Object.entries(series)) {
@@ -102,27 +102,39 @@ function drawHistogram({ histogram }) {
   }
 }
 
-function drawChannels({ channels, outlier_channels }) {
-  const [low, reach] = extent(channels.flatMap(channel => channel.slice(0, 4)));
+// Each channel starts with a minimum and a maximum for each of `sides`. Returns the chart.
+function drawRanges(id, channels, sides, describe) {
+  const [low, reach] = extent(channels.flatMap(channel => channel.slice(0, 2 * sides.length)));
   const range = [low, reach > low ? reach : low + 1];
-  const c = chart("channels", 200, [-0.5, channels.length - 0.5], range, ticks(range, 5), brief);
+  const c = chart(id, 200, [-0.5, channels.length - 0.5], range, ticks(range, 5), brief);
   for (const tick of ticks([0, channels.length - 0.5], 8).filter(Number.isInteger)) c.label(tick, tick);
   // Channels that would be thinner than a pixel share a bar.
   const group = Math.ceil(channels.length / (c.width / 3));
   for (let first = 0; first < channels.length; first += group) {
     const members = channels.slice(first, first + group), left = first - 0.5;
-    const spans = [0, 2].map(at => [Math.min(...members.map(channel => channel[at])),
-                                    Math.max(...members.map(channel => channel[at + 1]))]);
-    const width = (c.x(members.length) - c.x(0)) * 0.4;
+    const spans = sides.map((_, i) => [Math.min(...members.map(channel => channel[2 * i])),
+                                       Math.max(...members.map(channel => channel[2 * i + 1]))]);
+    const width = (c.x(members.length) - c.x(0)) * 0.8 / sides.length;
     spans.forEach(([min, max], i) => draw(c.svg, "rect", {
-      class: `bar ${i ? "actual" : "expected"}`, x: c.x(left) + width * (i + 0.25), width,
+      class: `bar ${sides[i]}`, x: c.x(left) + width * (i + sides.length / 8), width,
       y: c.y(max) - 0.5, height: c.y(min) - c.y(max) + 1,
     }));
     const name = group > 1 ? `channels ${first} to ${first + members.length - 1}` : `channel ${first}`;
-    const [expected, actual] = spans.map(span => span.map(brief).join(", "));
-    const sqnr = decibels(Math.min(...members.map(channel => channel[4])));
-    c.band(left, left + members.length, `${name}: [${expected}] became [${actual}], ${sqnr} dB`);
+    const ranges = spans.map(span => `[${span.map(brief).join(", ")}]`);
+    c.band(left, left + members.length, `${name}: ${describe(ranges, members)}`);
   }
+  return c;
+}
+
+function drawWeights({ weights, weight_scales }) {
+  byId("weights-caption").textContent =
+    `Weights of each channel, with ${counted(weight_scales, "scale")}`;
+  if (weights.length) drawRanges("weights", weights, ["expected"], ([range]) => range);
+}
+
+function drawChannels({ channels, outlier_channels }) {
+  const c = drawRanges("channels", channels, ["expected", "actual"], ([expected, actual], members) =>
+    `${expected} became ${actual}, ${decibels(Math.min(...members.map(channel => channel[4])))} dB`);
   for (const channel of outlier_channels.slice(0, 16))
     draw(c.svg, "text", { class: "outlier", x: c.x(channel), y: c.y(channels[channel][1]) - 4,
                           "text-anchor": "middle" }, channel);
@@ -141,8 +153,10 @@ function select(layer) {
     [layer.name !== layer.label && layer.name, layer.shape.join("×") || "scalar",
      layer.levels_used && counted(layer.levels_used, "distinct value")].filter(Boolean).join(" · ");
   byId("layer-cause").textContent = layer.cause ?? "";
+  byId("weights-figure").hidden = !layer.weights.length;
   drawHistogram(layer);
   drawChannels(layer);
+  drawWeights(layer);
 }
 
 // --- The table ---
@@ -156,6 +170,7 @@ const columns = [
   { title: "Cosine", key: "cosine", show: x => x.toFixed(5) },
   { title: "Max error", key: "max_error", show: brief },
   { title: "Clipped", key: "clipped_share", show: x => `${(100 * x).toFixed(2)}%` },
+  { title: "Detail", key: "detail_sqnr_db", show: db => db < INFINITE_DB ? decibels(db) : "" },
   { title: "Worst channel", key: "worst_channel_sqnr_db",
     show: (db, layer) => `${layer.worst_channel} (${decibels(db)} dB)` },
   { title: "Cause", key: "cause_kind", show: kind => kind.replace("_", " "), isText: true },
@@ -200,6 +215,12 @@ byId("summary").textContent = [
   `worst: ${layers[0].label}`].filter(Boolean).join(" · ");
 byId("order").textContent = "signal-to-noise ratio, " + (report.execution_order_known
   ? "in the order of execution" : "by folder name: these dumps do not record the order of execution");
+for (const { label, sqnr_db, max_error } of report.results)
+  add(byId("results"), "p", sqnr_db < 20 ? { class: "bad" } : {},
+      `${label}: ${decibels(sqnr_db)} dB, with a largest error of ${brief(max_error)}`);
+if (!report.results.length)
+  add(byId("results"), "p", { class: "muted" },
+      "These dumps lack the model's results. Those of -quant-ptq with debugger_type=whole_model have them.");
 for (const problem of report.problems) add(byId("problems"), "li", {}, problem);
 buildTable();
 window.onresize = () => { drawDepth(); select(selected); };

@@ -31,6 +31,9 @@ static void add_if_layer(qo_arena *arena, const char *folder, const char *name,
   qo_error error;
   if (!qo_quant_unit_read(arena, folder, &layer.func_name, &layer.node_name, &error))
     mark_faulty(&layer, qo_arena_printf(arena, "%s", error.message));
+  layer.facts = qo_layer_facts_read(arena, folder, &error);
+  if (!layer.facts) mark_faulty(&layer, qo_arena_printf(arena, "%s", error.message));
+  layer.is_result = qo_str_starts_with(name, QO_RESULT_FOLDER_PREFIX);
   bool is_named = *layer.node_name && !qo_str_eq(layer.node_name, "_empty_node");
   layer.label = is_named ? layer.node_name : layer.name;
   QO_PUSH(arena, layers, layer);
@@ -128,9 +131,10 @@ static bool list_layers(qo_diff_report *report, const char *dir, layer_list *out
       !protect_files(report, log_dir, QO_NAMES(QO_DUMP_MANIFEST_FILE, QO_LAYER_ORDER_FILE), error))
     return false;
   for (int64_t i = 0; i < out_layers->count; ++i)
-    if (!protect_files(
-            report, qo_path_in(arena, log_dir, out_layers->at[i].name),
-            QO_NAMES(QO_UNQUANTIZED_DUMP_FILE, QO_QUANTIZED_DUMP_FILE, QO_QUANT_UNIT_FILE), error))
+    if (!protect_files(report, qo_path_in(arena, log_dir, out_layers->at[i].name),
+                       QO_NAMES(QO_UNQUANTIZED_DUMP_FILE, QO_QUANTIZED_DUMP_FILE,
+                                QO_QUANT_UNIT_FILE, QO_LAYER_FACTS_FILE),
+                       error))
       return false;
   apply_manifest(report, dir, manifest, out_layers);
   sort_layers(out_layers->at, out_layers->count, compare_names);

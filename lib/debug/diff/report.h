@@ -2,7 +2,9 @@
 #ifndef QO_LIB_DEBUG_DIFF_REPORT_H
 #define QO_LIB_DEBUG_DIFF_REPORT_H
 
+#include "lib/debug/diff/detail.h"
 #include "lib/debug/diff/diff.h"
+#include "lib/formats/proto/origin.pb-c.h"
 #include "lib/quant/metrics.h"
 #include "lib/support/run_files.h"
 #include "quant-opt/dims.h"
@@ -28,6 +30,8 @@ typedef struct {
   const char *label; // The node name if there is one, else `name`.
   const char *paths[QO_SIDES];
   const char *inputs[QO_SIDES]; // Their fingerprints, or NULL.
+  const Qo__LayerFacts *facts;  // Or NULL.
+  bool is_result;               // Of the whole model, and so no layer.
   int64_t position;
   qo_layer_status status;
   const char *problem; // Why it was not compared.
@@ -39,6 +43,7 @@ typedef struct {
   bool shape_varies;
   qo_metrics total, *channels;
   int64_t channel_count;
+  qo_detail detail;
   int64_t levels; // Distinct actual values; 0 if they are too many to be quantized.
   double step;    // The least distance between two levels.
   int64_t clipped;
@@ -62,6 +67,7 @@ typedef struct {
   bool knows_order;                         // Whether that is the order of execution.
   QO_LIST(const char *) unpaired[QO_SIDES]; // Of two runs, the probes that only one has.
   QO_LIST(const qo_diff_layer *) ranking;   // The layers that were compared, worst first.
+  QO_LIST(const qo_diff_layer *) results;   // Those of the model that were compared.
 } qo_diff_report;
 
 // Finds the layers and their files.

@@ -3,8 +3,9 @@
 #include "lib/support/printable.h"
 
 #include <inttypes.h>
+#include <math.h>
 
-#define ROW_FORMAT "%8s %9s %8s %10s %8s  %-15s %s\n"
+#define ROW_FORMAT "%8s %9s %8s %10s %8s %7s  %-15s %s\n"
 
 static const char *format_db(qo_arena *arena, double db) {
   // Zero, as a channel that became all zeros has, should not get a sign from rounding.
@@ -21,7 +22,8 @@ static void print_row(qo_arena *arena, const qo_diff_layer *layer, FILE *stream)
           format_db(arena, layer->median_channel_sqnr),
           qo_arena_printf(arena, "%.5f", qo_metrics_cosine(&layer->total)),
           qo_arena_printf(arena, "%.4g", layer->total.max_error),
-          qo_arena_printf(arena, "%.2f%%", 100 * qo_diff_clipped_share(layer)), worst,
+          qo_arena_printf(arena, "%.2f%%", 100 * qo_diff_clipped_share(layer)),
+          isinf(layer->detail.sqnr) ? "-" : format_db(arena, layer->detail.sqnr), worst,
           qo_printable(arena, layer->label));
 }
 
@@ -52,11 +54,15 @@ static void print_summary_of_runs(qo_arena *arena, const qo_diff_report *report,
 
 void qo_diff_print_table(const qo_diff_report *report, FILE *stream) {
   qo_arena arena = {0};
-  fprintf(stream, ROW_FORMAT, "SQNR dB", "median ch", "cosine", "max error", "clipped",
+  fprintf(stream, ROW_FORMAT, "SQNR dB", "median ch", "cosine", "max error", "clipped", "detail",
           "worst channel", "layer");
   for (int64_t i = 0; i < report->ranking.count; ++i)
     print_row(&arena, report->ranking.at[i], stream);
   print_causes(&arena, report, stream);
+  for (int64_t i = 0; i < report->results.count; ++i)
+    fprintf(stream, "%send to end: %s has %s dB\n", i ? "" : "\n",
+            qo_printable(&arena, report->results.at[i]->label),
+            format_db(&arena, qo_metrics_sqnr(&report->results.at[i]->total)));
   if (report->options->other_dir) print_summary_of_runs(&arena, report, stream);
   qo_arena_clear(&arena);
 }

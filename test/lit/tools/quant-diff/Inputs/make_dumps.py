@@ -87,6 +87,32 @@ def exact():
     layer("fn_4", b"dynamic", vector(1) + vector(1, 2), vector(1) + vector(1, 2))
 
 
+def hidden():
+    def shifted(offset, samples=None):
+        return [(shape, [x + offset(i, sample) for i, x in enumerate(values)])
+                for sample, (shape, values) in enumerate(samples or waves())]
+
+    def lost(name, offset, count=2):
+        zeros = waves(lambda i: 0)
+        layer(name, name.encode(), shifted(offset)[:count], shifted(offset, zeros)[:count])
+
+    lost("causal", lambda i, sample: -1e9 * (i % 16 > i // 16 % 16), 1)
+    lost("padding", lambda i, sample: -1e4 * (i // 16 > 3 + 5 * sample))
+    lost("offset", lambda i, sample: 500, 1)
+    lost("table", lambda i, sample: 1000 * math.cos(i * i * i))
+    lost("spikes", lambda i, sample: 3000 * (2 + math.cos(i + sample)) * (i % 23 == sample), 1)
+    layer("sound", b"sound", *pair(waves()))
+    layer("dead", b"dead", *pair(waves(lambda i: 1e-20 if i % 16 < 3 else 0.9), 0.9))
+    mask = (lambda i, sample: -1e4 * (i % 16 > i // 16 % 16))
+    layer("kept", b"kept", shifted(mask), shifted(mask, quantized(waves(), 1)))
+
+
+def shared():
+    layer("fn_1", b"large", *pair(waves(lambda i: 20), 20))
+    layer("fn_2", b"small", *pair(waves(), 20))
+    layer("fn_3", b"coarse", *pair(waves(), 21))
+
+
 def nchw():
     layer("fn_1", b"conv", *pair(waves(lambda i: 500 if i // 64 == 5 else 1, (1, 8, 8, 8)), 500))
 
