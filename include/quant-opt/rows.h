@@ -220,6 +220,9 @@ typedef struct qo_dialect_def {
   qo_fold_hook *fold;
   // Says why an op that verifies has no meaning all the same. It is then neither run nor folded.
   bool (*has_meaning)(MlirOperation op, qo_error *error);
+  // For an op of any dialect that cannot be executed: a row whose `prepare` and `evaluate` hooks
+  // serve instead, or NULL.
+  const qo_op_def *(*lend_row)(MlirOperation op);
   // NULL-terminated sets of canonicalization patterns, which name their roots themselves.
   const qo_pattern *const *const *canonicalize;
   // A new op, in no block, whose result of `type` is `value`; or null.

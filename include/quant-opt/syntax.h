@@ -86,6 +86,9 @@ void qo_parser_set_argument_type(qo_parser *p, int64_t position, MlirType type);
 bool qo_parse_region(qo_parser *p, MlirRegion *out_region);
 // Adds an empty region, which the hook fills.
 MlirRegion qo_parser_add_region(qo_parser *p);
+// All of an op that is written like func.func: its attributes `sym_name`, `sym_visibility`,
+// `function_type`, `arg_attrs` and `res_attrs`, and its region, which may be empty.
+bool qo_parse_function(qo_parser *p);
 // An op in generic form, appended to `block`.
 bool qo_parse_generic_op(qo_parser *p, MlirBlock block, MlirOperation *out_op);
 // A bare op name, such as stablehlo.add.

@@ -1,6 +1,7 @@
 // The parsing primitives of syntax.h.
 #include "lib/bridge/internal.h"
 
+#include "mlir/Interfaces/FunctionImplementation.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace qo;
@@ -228,6 +229,16 @@ bool qo_parse_region(qo_parser *p, MlirRegion *out_region) {
   MlirRegion region = qo_parser_add_region(p);
   if (out_region) *out_region = region;
   return succeeded(p->op().parseRegion(*unwrap(region), p->arguments));
+}
+
+bool qo_parse_function(qo_parser *p) {
+  Builder &builder = p->parser.getBuilder();
+  auto makeType = [](Builder &b, ArrayRef<Type> inputs, ArrayRef<Type> results, auto, auto &) {
+    return b.getFunctionType(inputs, results);
+  };
+  return succeeded(function_interface_impl::parseFunctionOp(
+      p->op(), *p->state, /*allowVariadic=*/false, builder.getStringAttr("function_type"), makeType,
+      builder.getStringAttr("arg_attrs"), builder.getStringAttr("res_attrs")));
 }
 
 bool qo_parse_generic_op(qo_parser *p, MlirBlock block, MlirOperation *out_op) {

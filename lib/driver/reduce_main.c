@@ -102,7 +102,9 @@ static bool sort_arguments(qo_arena *arena, int argc, char **argv, qo_reduction 
     } else if (qo_str_eq(flag->name, "numerics-reproducer")) {
       return qo_fail(error, "name the test with -o, not with --numerics-reproducer");
     } else if (qo_str_index(flag->name, QO_NAMES("o", "test", "timeout")) < 0) {
-      QO_PUSH(arena, &job->flags, qo_join_flag(arena, *flag));
+      QO_PUSH(arena, &job->flags,
+              flag->value ? qo_flag_for_any_folder(arena, flag->name, flag->value)
+                          : qo_join_flag(arena, *flag));
     }
   }
   return true;

@@ -1,5 +1,7 @@
 #include "lib/exec/plan.h"
 
+#include "lib/ir/registry.h"
+
 #include <string.h>
 
 qo_declared qo_declared_of(qo_arena *arena, MlirType type) {
@@ -44,8 +46,17 @@ static bool sees_storage(MlirOperation op, const qo_op_def *row) {
          ((row->traits & QO_PICKS_ELEMENTS) && has_one_element_type(op));
 }
 
-qo_step qo_step_of(qo_arena *arena, MlirOperation op) {
+const qo_op_def *qo_executing_row(MlirOperation op) {
   const qo_op_def *row = qo_row(op);
+  if ((row && row->evaluate) || qo_is_constant_op(op)) return row;
+  const qo_dialect_def *dialect;
+  for (int64_t i = 0; (dialect = qo_registered_dialect(i)); ++i)
+    if (dialect->lend_row && dialect->lend_row(op)) return dialect->lend_row(op);
+  return row;
+}
+
+qo_step qo_step_of(qo_arena *arena, MlirOperation op) {
+  const qo_op_def *row = qo_executing_row(op);
   bool is_constant = qo_is_constant_op(op);
   qo_step step = {.op = op,
                   .evaluate = row && row->evaluate ? row->evaluate

@@ -57,6 +57,8 @@ typedef struct {
 const qo_plan *qo_plan_of(qo_planner *planner, MlirRegion region);
 // -1 if the plan neither defines nor uses `value`.
 int64_t qo_plan_slot(const qo_plan *plan, MlirValue value);
+// The op's own row, unless a dialect lends it one. May be NULL.
+const qo_op_def *qo_executing_row(MlirOperation op);
 // A step without slots, whose inputs are its operands.
 qo_step qo_step_of(qo_arena *arena, MlirOperation op);
 

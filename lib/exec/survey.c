@@ -53,7 +53,7 @@ static bool check_constant(qo_eval *e, MlirOperation op, const qo_op_def *row) {
 }
 
 static bool check_op(qo_eval *e, MlirOperation op) {
-  const qo_op_def *row = qo_row(op);
+  const qo_op_def *row = qo_executing_row(op);
   bool is_constant = qo_is_constant_op(op);
   if (!is_constant && !(row && row->evaluate)) return qo_eval_error(e, "it is not supported");
   if (!check_types(e, op) || (is_constant && !check_constant(e, op, row))) return false;

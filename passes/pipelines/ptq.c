@@ -1,4 +1,5 @@
 // From a float model to a quantized one. It looks at the module, and has other passes change it.
+#include "dialects/tfr/library.h"
 #include "lib/exec/dataset.h"
 #include "lib/ir/files.h"
 #include "passes/pipelines/ptq_settings.h"
@@ -81,6 +82,7 @@ static bool import(pipeline *p) {
   add(p, "stablehlo-deserialize,stablehlo-select-platform");
   add_on_functions(
       p, "tf-executor-graph-pruning,tf-executor-to-functional-conversion{raise-control-flow=true}");
+  if (qo_has_composite_definitions(p->b->context)) add(p, "quant-expand-composite-ops");
   // Before anything folds the FakeQuant op of a weight, and so loses the scales it was trained for.
   if (p->settings.method == QO_PTQ_QAT) add_on_functions(p, "quant-convert-fake-quant-to-qdq");
   add_on_functions(p, "quant-add-quantization-unit-loc");

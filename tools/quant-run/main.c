@@ -1,5 +1,6 @@
 // quant-run: executes a module.
 #include "dialects/stablehlo/platform.h"
+#include "dialects/tfr/library.h"
 #include "dialects/vhlo/artifact.h"
 #include "lib/driver/exhaustion.h"
 #include "lib/driver/format_flags.h"
@@ -28,6 +29,7 @@ int main(int argc, char **argv) {
   qo_job job = {.unpack = unpack, .tolerance = 1e-4, .options.writes_files = true};
   qo_words inputs = {0}, plugins = {0};
   int64_t seed = 0;
+  const char *library = "";
   const char *limits[QO_LIMIT_KINDS] = {0};
   const qo_flag flags[] = {
       {.name = "entry",
@@ -60,6 +62,10 @@ int main(int argc, char **argv) {
        .value_name = "DIR",
        .help = "Write dumps here, instead of where the module says",
        .text = &job.options.log_dir},
+      {.name = QO_COMPOSITE_LIBRARY_FLAG,
+       .value_name = "FILE",
+       .help = "Run custom ops by their tfr.func in this file",
+       .text = &library},
       {.name = "threads",
        .value_name = "N",
        .help = "Use at most this many (default: one for each processor)",
@@ -123,11 +129,12 @@ int main(int argc, char **argv) {
     job.inputs.seed = (uint64_t)seed;
     MlirContext context = qo_context_create();
     qo_distrust_bytecode(context);
-    status = set_limits(context, limits) && qo_set_format_flags(context, command.flags) &&
-                     qo_job_run(context, &job, &error)
-                 ? 0
-             : error.message[0] ? qo_command_fail(&command, &error)
-                                : 1;
+    status =
+        set_limits(context, limits) && qo_set_flag(context, QO_COMPOSITE_LIBRARY_FLAG, library) &&
+                qo_set_format_flags(context, command.flags) && qo_job_run(context, &job, &error)
+            ? 0
+        : error.message[0] ? qo_command_fail(&command, &error)
+                           : 1;
     mlirContextDestroy(context);
   }
   qo_arena_clear(&arena);

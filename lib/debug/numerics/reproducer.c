@@ -8,10 +8,11 @@ static qo_words list_flags(qo_arena *arena, qo_test_case test) {
   if (mlirContextGetAllowUnregisteredDialects(qo_context(test.module)))
     QO_PUSH(arena, &words, "--allow-unregistered-dialect");
   const qo_options *flags = qo_flags(qo_context(test.module));
-  for (const char *const *name = QO_NAMES("numerics-min-sqnr", "numerics-seed", "disable-pattern");
+  for (const char *const *name =
+           QO_NAMES("numerics-min-sqnr", "numerics-seed", "disable-pattern", "composite-library");
        *name; ++name)
     for (const char *const *value = qo_option_list(flags, *name); *value; ++value)
-      QO_PUSH(arena, &words, qo_arena_printf(arena, "--%s=%s", *name, *value));
+      QO_PUSH(arena, &words, qo_flag_for_any_folder(arena, *name, *value));
   if (!qo_str_eq(test.function, "main") || !qo_is_public(qo_find_function(test.module, "main")))
     QO_PUSH(arena, &words, qo_arena_printf(arena, "--numerics-entry=%s", test.function));
   QO_PUSH(arena, &words,

@@ -6,14 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *qo_flag_for_any_folder(qo_arena *arena, const char *name, const char *value) {
+  bool is_path = qo_str_index(name, QO_NAMES("load-pass-plugin", "composite-library")) >= 0;
+  char *absolute = is_path ? realpath(value, NULL) : NULL;
+  const char *flag = qo_arena_printf(arena, "--%s=%s", name, absolute ? absolute : value);
+  free(absolute);
+  return flag;
+}
+
 qo_words qo_plugin_flags(qo_arena *arena) {
   qo_words flags = {0};
-  for (const char *plugin; (plugin = qo_registered_plugin(flags.count));) {
-    char *absolute = realpath(plugin, NULL);
-    QO_PUSH(arena, &flags,
-            qo_arena_printf(arena, "--load-pass-plugin=%s", absolute ? absolute : plugin));
-    free(absolute);
-  }
+  for (const char *plugin; (plugin = qo_registered_plugin(flags.count));)
+    QO_PUSH(arena, &flags, qo_flag_for_any_folder(arena, "load-pass-plugin", plugin));
   return flags;
 }
 

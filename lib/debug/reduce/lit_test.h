@@ -9,6 +9,8 @@
 
 // The flags that load the plugins of this process, from any folder. They belong to `arena`.
 qo_words qo_plugin_flags(qo_arena *arena);
+// --name=value, with the whole path if the flag names a file that a test needs.
+const char *qo_flag_for_any_folder(qo_arena *arena, const char *name, const char *value);
 // `text` as one word of a RUN line, for lit and the shell behind it.
 const char *qo_lit_word(qo_arena *arena, const char *text);
 // With its locations and all of its numbers, whatever the command line says of printing.

@@ -1,6 +1,7 @@
 // Repeats the steps until none makes the module smaller.
 #include "lib/debug/reduce/search.h"
 
+#include "lib/ir/quiet.h"
 #include "quant-opt/exec.h"
 
 //===--- The values of the failing run --------------------------------------------------------===//
@@ -56,20 +57,10 @@ MlirAttribute qo_search_input(qo_search *s, MlirValue value) {
 
 //===--- Candidates ---------------------------------------------------------------------------===//
 
-static MlirLogicalResult ignore(MlirDiagnostic diagnostic QO_UNUSED, void *data QO_UNUSED) {
-  return mlirLogicalResultSuccess();
-}
-
-static bool verifies(MlirOperation module) {
-  MlirContext context = qo_context(module);
-  MlirDiagnosticHandlerID handler = mlirContextAttachDiagnosticHandler(context, ignore, NULL, NULL);
-  bool is_valid = mlirOperationVerify(module);
-  mlirContextDetachDiagnosticHandler(context, handler);
-  return is_valid;
-}
-
 bool qo_search_try(qo_search *s, MlirOperation candidate) {
-  if (!verifies(candidate) || !s->failure->still_fails(s->failure->data, candidate)) {
+  qo_error error;
+  if (!qo_verify_quietly(candidate, &error) ||
+      !s->failure->still_fails(s->failure->data, candidate)) {
     mlirOperationDestroy(candidate);
     return false;
   }
