@@ -112,15 +112,8 @@ static const char *check(qo_builder *b, const qo_rule *rule, MlirOperation op) {
 
 //===--- The pass -----------------------------------------------------------------------------===//
 
-// Identity(x) -> x, so that folding gets past it; but weights in 8 bits are to stay so.
-static bool drop_identity_before_folding(qo_builder *b, MlirOperation identity) {
-  MlirType type = qo_operand_type(identity, 0);
-  if (!QO_SAME(type, qo_result_type(identity, 0)) || qo_is_integer_of_width(type, 8)) return false;
-  qo_replace(b, identity, qo_operand(identity, 0));
-  return true;
-}
-
 static bool is_skipped(qo_builder *b, MlirOperation op) {
+  if (qo_is_one_of(op, qo_option_list(b->options, "skip-ops"))) return true;
   if (QO_IS_ANY(op, "tf.ResizeBilinear", "tf.ResizeNearestNeighbor"))
     return qo_option_bool(b->options, "skip-resize");
   if (QO_IS_ANY(op, "tf.PartitionedCall", "tf.StatefulPartitionedCall"))
@@ -128,6 +121,15 @@ static bool is_skipped(qo_builder *b, MlirOperation op) {
   return (QO_IS_ANY(op, QO_TF_FAKE_QUANT_OPS) ||
           qo_str_starts_with(qo_name(op), "tf.QuantizeAndDequantize")) &&
          qo_option_bool(b->options, "skip-quantization-ops");
+}
+
+// Identity(x) -> x, so that folding gets past it; but weights in 8 bits are to stay so.
+static bool drop_identity_before_folding(qo_builder *b, MlirOperation identity) {
+  if (is_skipped(b, identity)) return false;
+  MlirType type = qo_operand_type(identity, 0);
+  if (!QO_SAME(type, qo_result_type(identity, 0)) || qo_is_integer_of_width(type, 8)) return false;
+  qo_replace(b, identity, qo_operand(identity, 0));
+  return true;
 }
 
 // StableHLO cannot forget a rank.
@@ -247,6 +249,7 @@ static const qo_option_def options[] = {
      "Leave ResizeBilinear and ResizeNearestNeighbor as they are"},
     {"skip-partitioned-calls", QO_OPTION_BOOL, "false",
      "Leave PartitionedCall and StatefulPartitionedCall as they are"},
+    {"skip-ops", QO_OPTION_LIST, NULL, "Leave the ops of these names, such as tf.Erf, as they are"},
     {0}};
 
 const qo_pass_def qo_tf_to_stablehlo_pass = {
