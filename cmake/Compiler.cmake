@@ -45,5 +45,6 @@ if(QO_SANITIZE)
   # Not the bridge: MLIR's inline allocators give false reports when its archives lack ASan.
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers};-g1;-fno-omit-frame-pointer>")
+  add_compile_definitions(QO_SANITIZE)
   add_link_options(${sanitizers})
 endif()

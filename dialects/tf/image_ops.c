@@ -2,6 +2,7 @@
 #include "dialects/tf/layout.h"
 #include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
+#include "lib/tensor/interpolate.h"
 
 #include <inttypes.h>
 
@@ -59,11 +60,7 @@ static bool evaluate_resize_bilinear(qo_eval *e, MlirOperation op) {
     qo_tensor *positions = qo_tf_source_positions(ws, op, x->shape.at[axis], size.at[axis - 1]);
     if (qo_attr_bool(op, "half_pixel_centers"))
       positions = qo_subtract(ws, positions, qo_scalar(ws, QO_F32, 0.5));
-    qo_tensor *share =
-        qo_along_axis(ws, qo_subtract(ws, positions, qo_unary(ws, QO_FLOOR, positions)), axis, 4);
-    qo_tensor *below = take_rounded(ws, x, axis, QO_FLOOR, positions),
-              *above = take_rounded(ws, x, axis, QO_CEIL, positions);
-    x = qo_add(ws, below, qo_multiply(ws, qo_subtract(ws, above, below), share));
+    x = qo_interpolate(ws, x, axis, positions);
   }
   return qo_return(e, x);
 }

@@ -134,8 +134,9 @@ qo_tensor *qo_map_loop(qo_workspace *ws, qo_elementwise map, qo_dtype dtype, int
   for (int64_t i = 0; i < count; ++i) {
     qo_tensor *input = broadcast(ws, sources[i], &compact_shape);
     if (!input) return NULL;
-    int64_t room = QO_MAX_PENDING - node->pending - (count - 1 - i);
-    if (qo_node_base(qo_node_of(input))->pending > room && !qo_compute(ws, input)) return NULL;
+    if (node->pending + qo_node_pending(qo_node_of(input)) > QO_MAX_PENDING &&
+        !qo_compute(ws, input))
+      return NULL;
     qo_node_set_input(node, i, input);
   }
   if (node->tensor.count <= EAGER_COUNT && !qo_compute(ws, &node->tensor)) return NULL;

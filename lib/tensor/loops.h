@@ -9,7 +9,7 @@
 #include "lib/tensor/node.h"
 
 // Compiles a hot loop for AVX2 too. The loader picks one version, and both give the same bytes.
-#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+#if defined(__x86_64__) && !defined(QO_SANITIZE)
 #define QO_HOT __attribute__((target_clones("avx2", "default")))
 #else
 #define QO_HOT

@@ -232,7 +232,7 @@ static bool fill_around(qo_workspace *ws, qo_tensor *whole, qo_tensor *value, qo
 // A convolution can take such padding as its own, and then nothing is copied.
 static qo_tensor *pad_later(qo_workspace *ws, qo_tensor *x, qo_tensor *value, qo_dims shape,
                             qo_dims low, qo_dims high) {
-  if (qo_node_base(qo_node_of(x))->pending >= QO_MAX_PENDING - 1 && !qo_compute(ws, x)) return NULL;
+  if (qo_node_pending(qo_node_of(x)) >= QO_MAX_PENDING && !qo_compute(ws, x)) return NULL;
   qo_node *node =
       qo_compute(ws, value) ? qo_node_create(ws, QO_NODE_PADDED, x->dtype, &shape) : NULL;
   if (!node) return NULL;

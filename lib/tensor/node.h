@@ -11,7 +11,7 @@
 
 enum {
   QO_MAX_INPUTS = 3,
-  QO_MAX_PENDING = 60, // Nodes in the tree of one recipe. It bounds the recursion over them.
+  QO_MAX_PENDING = 60, // Maps in the tree of one recipe. It bounds the recursion over them.
   QO_MAX_THREADS = 64,
 };
 
@@ -31,6 +31,7 @@ typedef enum {
   QO_LANE_DIVIDE_F32,
   QO_LANE_AT_LEAST_F32,
   QO_LANE_AT_MOST_F32,
+  QO_LANE_NEGATE_F32,
   QO_LANE_ROUND_F32,
   QO_LANE_FLOOR_F32,
   QO_LANE_ADD_I32,
@@ -42,10 +43,18 @@ typedef enum {
   QO_LANE_MINIMUM_I32,
   QO_LANE_I32_TO_F32,
   QO_LANE_F32_TO_I32,
-  QO_LANE_F32_TO_NARROW,   // Saturates to the range of the type in `parameter`.
-  QO_LANE_ROUND_TO_NARROW, // Rounds first. Only a tail has it.
+  QO_LANE_F32_TO_NARROW, // Saturates to the range of the type in `parameter`.
   QO_LANE_WRAP_8,
   QO_LANE_WRAP_16,
+  QO_LANE_LOW_BYTE,
+
+  // Only a tail has these.
+  QO_LANE_ROUND_TO_NARROW,
+  QO_LANE_CLAMP_F32,
+  QO_LANE_RESCALE, // (float)(x + bias) * scale + offset
+  QO_LANE_SAVE,
+  QO_LANE_LOAD, // The second operand.
+  QO_LANE_READ, // A tensor of the result's shape.
 } qo_lane_op;
 
 typedef struct {
@@ -89,8 +98,9 @@ struct qo_node {
   qo_elementwise map;
   qo_producer produce;
   qo_account *account;
-  void *state;           // Freed with the recipe.
-  int64_t group_columns; // Of a product whose kernel takes a tail, and else 0.
+  void *state; // Freed with the recipe.
+  bool takes_tail;
+  int32_t visits; // By holders within the recipe that is being surveyed; else 0.
 
   qo_int_range range;
   enum { QO_RANGE_UNKNOWN, QO_RANGE_PROMISED, QO_RANGE_MEASURED } range_is;
@@ -99,8 +109,8 @@ struct qo_node {
   qo_node *next_free;
 };
 
-// The instruction sets that products have kernels for. Each includes those before it.
-typedef enum { QO_ISA_PORTABLE, QO_ISA_AVX2, QO_ISA_AVX512 } qo_isa;
+// The instruction sets that products have kernels for, the fastest last.
+typedef enum { QO_ISA_PORTABLE, QO_ISA_AVX2, QO_ISA_AVX_VNNI, QO_ISA_AVX512 } qo_isa;
 qo_isa qo_best_isa(void);
 
 struct qo_workspace {
@@ -121,6 +131,11 @@ static inline qo_node *qo_node_of(qo_tensor *tensor) { return (qo_node *)tensor;
 // The node that has, or will have, the bytes of `node`.
 static inline qo_node *qo_node_base(qo_node *node) {
   return node->kind == QO_NODE_VIEW ? node->inputs[0] : node;
+}
+// How many maps and paddings wait in the tree of `node`, at most.
+static inline int64_t qo_node_pending(qo_node *node) {
+  node = qo_node_base(node);
+  return node->kind == QO_NODE_MAP || node->kind == QO_NODE_PADDED ? node->pending : 0;
 }
 static inline char *qo_element_at(const void *data, int64_t index, int64_t size) {
   return (char *)data + index * size;

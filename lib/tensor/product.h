@@ -1,4 +1,4 @@
-// The one form that convolutions and matrix products are brought into, and the ways to compute it.
+// The one form that convolutions, matrix products and max pooling are brought into.
 #ifndef QO_LIB_TENSOR_PRODUCT_H
 #define QO_LIB_TENSOR_PRODUCT_H
 
@@ -13,29 +13,38 @@ typedef struct {
   qo_dims filter_order;
   int64_t batches, images, groups, depth, columns;
   qo_sliding sliding;
+  qo_tensor *padding;    // The scalar that surrounds the input, or NULL for zero.
   qo_dims reversed_axes; // Of the transposed filter.
   qo_dims shape;         // Of the result: [batches * images, spatial..., groups * columns].
   qo_dtype dtype;        // Of the result.
 } qo_product;
 
+// For a product without `padding`.
 qo_tensor *qo_product_compute(qo_workspace *ws, const qo_product *product);
 
 //===--- For the ways to compute it -----------------------------------------------------------===//
 
-// The input as [images, spatial..., groups, depth + extra_depth], dilated and padded with zeros.
-qo_tensor *qo_product_input(qo_workspace *ws, const qo_product *product, int64_t extra_depth);
 // The filter as [batches, taps, depth, groups, columns], of the type `lanes`.
 qo_tensor *qo_product_filter(qo_workspace *ws, const qo_product *product, qo_dtype lanes);
 
-typedef qo_tensor *qo_packer(qo_workspace *ws, const qo_product *product, qo_dtype lanes);
-// What `pack` makes of the filter, computed once for as long as the filter lives.
-qo_tensor *qo_product_packed(qo_workspace *ws, const qo_product *product, qo_dtype lanes,
-                             qo_packer *pack);
-
-// Multiplies operands of the type `lanes`, and gives i32 for i16 and else that type.
-qo_tensor *qo_multiply_panels(qo_workspace *ws, const qo_product *product, qo_dtype lanes);
+typedef qo_tensor *qo_filter_derivation(qo_workspace *ws, const qo_product *product,
+                                        const void *context);
+// What `derive` makes of the filter, computed once for each `variant` and as long as the filter
+// lives.
+qo_tensor *qo_derive_from_filter(qo_workspace *ws, const qo_product *product,
+                                 qo_filter_derivation *derive, const void *context,
+                                 const qo_dims *variant);
 
 // Whether each output channel reads one input channel, for which there is a kernel in f32.
 bool qo_is_depthwise(const qo_product *product);
+
+// Multiplies in the type of the input: u8 (with a filter that fits i8) or i16, which give i32, or
+// i64, f32 or f64. Without a filter, it takes the maximum of `padding` and of each channel's window
+// instead, in i32 or f32.
+qo_tensor *qo_multiply_tiles(qo_workspace *ws, const qo_product *product);
+
+// For a convolution whose input is dilated, as a transposed one's is: skips the zeros between the
+// elements. False if that cannot be done.
+bool qo_convolve_in_phases(qo_workspace *ws, const qo_product *product, qo_tensor **out_sums);
 
 #endif

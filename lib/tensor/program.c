@@ -1,8 +1,9 @@
-// Computes a recipe: flattens its tree into steps, and runs them over blocks that fit the L1 cache.
+// Computes a recipe: flattens it into steps, and runs them over blocks that fit the L1 cache. What
+// a tail can do runs in registers instead.
 #include "lib/tensor/loops.h"
 #include "lib/tensor/parallel.h"
 #include "lib/tensor/strided.h"
-#include "lib/tensor/tail.h"
+#include "lib/tensor/tiles.h"
 
 #include <string.h>
 
@@ -10,9 +11,12 @@ enum {
   BLOCK = 512, // Elements.
   BLOCKS_PER_TASK = 32,
   MAX_PERIOD = 8192,
-  MAX_STEPS = QO_MAX_PENDING,
+  MAX_STEPS = QO_MAX_INPUTS * QO_MAX_PENDING + 1,
+  MAX_BLOCKS = QO_MAX_PENDING + QO_MAX_INPUTS,
+  FLAT_WIDTH = 64, // Of the rows that a tail without a width is given.
+  MIN_TILED_ROWS = 16,
 };
-_Static_assert(MAX_STEPS < 64, "busy_blocks has a bit for each step");
+_Static_assert(MAX_BLOCKS < 64, "a word has a bit for each block");
 
 typedef enum {
   READ,      // Elements in memory.
@@ -24,6 +28,8 @@ typedef enum {
 
 typedef struct {
   step_kind kind;
+  const qo_node *node;
+  int64_t last_reader;
   int64_t size; // Of an element.
   void *data;
   int64_t period;
@@ -37,41 +43,61 @@ struct qo_program {
   qo_arena arena;
   step steps[MAX_STEPS];
   int64_t step_count;
-  uint64_t busy_blocks;
   qo_node *root, *produced; // The second is the last node of the product's tail.
   void *out;
 };
 
-//===--- Flattening ---------------------------------------------------------------------------===//
+//===--- What runs together -------------------------------------------------------------------===//
 
-// Only a recipe that nobody else will ask for runs inside another, or it would run twice.
-static bool is_private(qo_node *input, qo_node_kind kind) {
-  qo_node *base = qo_node_base(input);
-  return base->kind == kind && base->holders - base->idle_holders == 1 &&
-         input->holders - input->idle_holders == 1;
+// The nodes that the maps of a recipe read, with repetitions. Those that all of their holders have
+// visited are private: nobody else will ask for them, so they can run inside without running twice.
+typedef struct {
+  bool is_constant; // Then it is computed once, and no step of the way should take memory.
+  int64_t count;
+  qo_node *inputs[MAX_STEPS];
+} survey;
+
+static bool has_all_visits(const qo_node *node) {
+  return node->visits == node->holders - node->idle_holders;
 }
 
-// Computes the inputs that cannot run inside `node`, and picks the one product that can.
-// A constant is computed once, so all its maps run inside it, and no step of the way takes memory.
-static bool compute_shared_inputs(qo_node *node, bool is_constant, qo_node **product) {
+static void visit_inputs(survey *s, qo_node *node) {
   for (int64_t i = 0; i < QO_MAX_INPUTS && node->inputs[i]; ++i) {
     qo_node *input = node->inputs[i], *base = qo_node_base(input);
-    if (is_private(input, QO_NODE_MAP) || (is_constant && base->kind == QO_NODE_MAP)) {
-      if (!compute_shared_inputs(base, is_constant, product)) return false;
-    } else if (is_private(input, QO_NODE_PRODUCT) && !*product && !is_constant) {
-      *product = base;
-    } else if (base->kind != QO_NODE_BROADCAST && !qo_elements(&base->tensor)) {
-      return false;
-    }
+    if (base->kind == QO_NODE_READY || base->kind == QO_NODE_BROADCAST) continue;
+    s->inputs[s->count++] = input;
+    ++input->visits;
+    if (input != base && has_all_visits(input)) ++base->visits;
+    if (base->kind == QO_NODE_MAP && (s->is_constant || has_all_visits(base)))
+      visit_inputs(s, base);
   }
+}
+
+// An input that cannot run inside the map `root`, or NULL. Picks the one product that can.
+static __attribute__((noinline)) qo_node *find_shared_input(qo_node *root, qo_node **out_product) {
+  survey s;
+  s.is_constant = root->is_constant;
+  s.count = 0;
+  visit_inputs(&s, root);
+  qo_node *shared = NULL;
+  *out_product = NULL;
+  for (int64_t i = 0; i < s.count && !shared; ++i) {
+    qo_node *base = qo_node_base(s.inputs[i]);
+    if (base->kind == QO_NODE_MAP && (s.is_constant || has_all_visits(base))) continue;
+    bool can_lead = base->kind == QO_NODE_PRODUCT && !s.is_constant && has_all_visits(base);
+    *(can_lead && (!*out_product || *out_product == base) ? out_product : &shared) = base;
+  }
+  for (int64_t i = 0; i < s.count; ++i) s.inputs[i]->visits = qo_node_base(s.inputs[i])->visits = 0;
+  return shared;
+}
+
+static bool compute_shared_inputs(qo_node *root, qo_node **out_product) {
+  for (qo_node *shared; (shared = find_shared_input(root, out_product));)
+    if (!qo_elements(&shared->tensor)) return false;
   return true;
 }
 
-static int64_t take_block(qo_program *program) {
-  int block = __builtin_ctzll(~program->busy_blocks);
-  program->busy_blocks |= UINT64_C(1) << block;
-  return block;
-}
+//===--- Flattening ---------------------------------------------------------------------------===//
 
 static void plan_broadcast(qo_program *program, qo_node *node, step *s) {
   const qo_tensor *x = &node->tensor;
@@ -93,7 +119,6 @@ static void plan_broadcast(qo_program *program, qo_node *node, step *s) {
   *kept = copy;
   s->kind = BROADCAST;
   s->copy = kept;
-  s->block = take_block(program);
 }
 
 static int64_t add_step(qo_program *program, qo_node *node);
@@ -107,18 +132,23 @@ static void plan_map(qo_program *program, qo_node *node, step *s) {
   s->kind = MAP;
   s->loop = fused ? fused : node->map.loop;
   s->parameter = node->map.parameter;
-  for (; s->input_count < QO_MAX_INPUTS && inputs[s->input_count]; ++s->input_count)
-    s->inputs[s->input_count] = add_step(program, qo_node_base(inputs[s->input_count]));
-  s->block = take_block(program);
-  for (int64_t i = 0; i < s->input_count; ++i) {
-    const step *input = &program->steps[s->inputs[i]];
-    if (input->kind == MAP || input->kind == BROADCAST)
-      program->busy_blocks &= ~(UINT64_C(1) << input->block);
-  }
+  while (s->input_count < QO_MAX_INPUTS && inputs[s->input_count]) ++s->input_count;
+  // Broadcasts come last, so that their blocks are not held while other inputs are computed.
+  for (int64_t i = 0; i < s->input_count; ++i)
+    if (qo_node_base(inputs[i])->kind != QO_NODE_BROADCAST)
+      s->inputs[i] = add_step(program, qo_node_base(inputs[i]));
+  for (int64_t i = 0; i < s->input_count; ++i)
+    if (qo_node_base(inputs[i])->kind == QO_NODE_BROADCAST)
+      s->inputs[i] = add_step(program, qo_node_base(inputs[i]));
+  for (int64_t i = 0; i < s->input_count; ++i)
+    program->steps[s->inputs[i]].last_reader = program->step_count;
 }
 
 static int64_t add_step(qo_program *program, qo_node *node) {
-  step s = {.kind = READ, .size = qo_dtype_size(node->tensor.dtype), .data = node->data};
+  for (int64_t i = 0; node->kind == QO_NODE_MAP && i < program->step_count; ++i)
+    if (program->steps[i].node == node) return i;
+  step s = {
+      .kind = READ, .node = node, .size = qo_dtype_size(node->tensor.dtype), .data = node->data};
   if (node == program->produced)
     s.kind = PRODUCED;
   else if (node->kind == QO_NODE_BROADCAST)
@@ -129,12 +159,28 @@ static int64_t add_step(qo_program *program, qo_node *node) {
   return program->step_count++;
 }
 
+static bool has_block(const step *s) { return s->kind == MAP || s->kind == BROADCAST; }
+
+static void assign_blocks(qo_program *program) {
+  uint64_t busy = 0;
+  for (int64_t i = 0; i < program->step_count; ++i) {
+    step *s = &program->steps[i];
+    if (!has_block(s)) continue;
+    s->block = __builtin_ctzll(~busy);
+    busy |= UINT64_C(1) << s->block;
+    for (int64_t k = 0; k < s->input_count; ++k) {
+      const step *input = &program->steps[s->inputs[k]];
+      if (has_block(input) && input->last_reader == i) busy &= ~(UINT64_C(1) << input->block);
+    }
+  }
+}
+
 //===--- Running ------------------------------------------------------------------------------===//
 
 void qo_program_feed(const qo_program *program, const void *elements, int64_t start,
                      int64_t count) {
   // The spare line keeps blocks from sharing the sets of the cache.
-  alignas(64) char blocks[MAX_STEPS][BLOCK * QO_MAX_ELEMENT_SIZE + 64];
+  alignas(64) char blocks[MAX_BLOCKS][BLOCK * QO_MAX_ELEMENT_SIZE + 64];
   const void *values[MAX_STEPS];
   int64_t phases[MAX_STEPS], last = QO_MAX(program->step_count - 1, 0);
   for (int64_t i = 0; i <= last; ++i)
@@ -172,23 +218,73 @@ static void run_blocks(const void *context, int64_t index, int64_t thread QO_UNU
   qo_program_feed(program, NULL, start, QO_MIN(length, program->root->tensor.count - start));
 }
 
+// A recipe that is all tail, in rows of the tail's width. The last one may be short.
+typedef struct {
+  const qo_tile_kernel *kernel;
+  const qo_sink *sink;
+  int64_t count, task_rows;
+} tiling;
+
+static void run_tile_rows(const void *context, int64_t index, int64_t thread QO_UNUSED) {
+  const tiling *t = context;
+  int64_t width = t->sink->tail.width, rows = t->count / width, first = index * t->task_rows;
+  qo_block b = {.kind = QO_TILE_EMPTY,
+                .weights = "",
+                .rows = QO_MIN(t->task_rows, rows - first),
+                .columns = width,
+                .tail = &t->sink->tail,
+                .first_row = first,
+                .out = qo_element_at(t->sink->out, first * width, t->sink->size),
+                .out_stride = width,
+                .out_size = t->sink->size};
+  t->kernel->run(&b);
+  if (first + b.rows < rows || t->count % width == 0) return;
+  // The rest is done as the end of a row that overlaps the last whole one.
+  b.first_row = rows - 1;
+  b.first_column = t->count % width;
+  b.rows = 1;
+  b.out = qo_element_at(t->sink->out, t->count - width, t->sink->size);
+  t->kernel->run(&b);
+}
+
+// False, with nothing done, unless a tail can do all of `root`, and that pays.
+static bool run_as_tail(qo_node *root, qo_sink *sink) {
+  tiling t = {qo_tile_kernel_for(root->ws->isa), sink, root->tensor.count};
+  if (root->kind != QO_NODE_MAP || t.count < (int64_t)MIN_TILED_ROWS * FLAT_WIDTH ||
+      !qo_tail_plan_alone(root, &sink->tail))
+    return false;
+  if (!sink->tail.width) sink->tail.width = FLAT_WIDTH;
+  int64_t width = sink->tail.width, rows = t.count / width;
+  if (width < t.kernel->lanes || rows < MIN_TILED_ROWS) return false;
+  t.task_rows =
+      qo_divide_up((int64_t)BLOCK * BLOCKS_PER_TASK / 4, width * QO_TILE_ROWS) * 2 * QO_TILE_ROWS;
+  qo_parallel_for(root->ws, qo_threads_for(root->ws, t.count / 4 * sink->tail.count),
+                  qo_divide_up(rows, t.task_rows), run_tile_rows, &t);
+  return true;
+}
+
 // Not inlined, so that the program's frame is not part of the recursion over shared inputs.
 static __attribute__((noinline)) bool run_program(qo_node *root, qo_node *product, void *out) {
+  qo_sink sink;
+  qo_node *produced = product ? qo_tail_plan(root, product, &sink.tail) : NULL;
+  sink.size = qo_dtype_size((produced ? produced : root)->tensor.dtype);
+  sink.out = out;
+  if (produced == root) return product->produce(product, &sink);
+  if (!product && run_as_tail(root, &sink)) return true;
+
   qo_program program;
   program.arena = (qo_arena){0};
   program.step_count = 0;
-  program.busy_blocks = 0;
   program.root = root;
+  program.produced = produced;
   program.out = out;
-  qo_sink sink;
-  program.produced = product ? qo_tail_plan(&program.arena, root, product, &sink.tail) : NULL;
   add_step(&program, root);
+  assign_blocks(&program);
 
   bool succeeded = true;
   int64_t count = root->tensor.count;
   if (product) {
-    sink.size = qo_dtype_size(program.produced->tensor.dtype);
-    sink.out = program.produced == root ? out : NULL;
+    sink.out = NULL;
     sink.program = &program;
     succeeded = product->produce(product, &sink);
   } else {
@@ -212,8 +308,7 @@ static bool write_elements(qo_node *node, qo_node *product, void *out) {
 // Writes the elements of the recipe `node` to `into`, which may be `node` itself.
 static bool evaluate(qo_node *node, qo_node *into) {
   qo_node *product = node->kind == QO_NODE_PRODUCT ? node : NULL;
-  if (node->kind == QO_NODE_MAP && !compute_shared_inputs(node, node->is_constant, &product))
-    return false;
+  if (node->kind == QO_NODE_MAP && !compute_shared_inputs(node, &product)) return false;
   if (!into->data && !qo_node_allocate(into)) return false;
   qo_account *reader = qo_account_open(node->ws, (product ? product : node)->account);
   bool succeeded = write_elements(node, product, into->data);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // Rows shorter than MIN_ROW do not pay for a call of a loop.
-enum { MIN_ROW = 16, LANES = 128 };
+enum { MIN_ROW = 16, LANES = 128, LONG_ROW = 512, MANY_ROWS = 256 };
 
 static double lowest_of(qo_dtype dtype) {
   if (dtype == QO_I1) return 0;
@@ -42,6 +42,20 @@ typedef struct {
 
 static void accumulate(const folding *f, void *out, const void *a, const void *b, int64_t count) {
   f->loop(out, (const void *[]){a, b}, count, f->dtype);
+}
+
+// Short rows are folded several at a time, and those then into one.
+static void fold_short_rows(const void *context, int64_t index, int64_t thread QO_UNUSED) {
+  const folding *f = context;
+  alignas(64) char sums[LONG_ROW * QO_MAX_ELEMENT_SIZE];
+  int64_t row_bytes = f->inner * f->size, together = LONG_ROW / f->inner;
+  const char *rows = f->in + index * f->length * row_bytes;
+  memcpy(sums, rows, (size_t)(together * row_bytes));
+  for (int64_t i = together; i < f->length; i += together)
+    accumulate(f, sums, sums, rows + i * row_bytes, QO_MIN(together, f->length - i) * f->inner);
+  for (int64_t count = together; count > 1; count -= count / 2)
+    accumulate(f, sums, sums, sums + (count - count / 2) * row_bytes, count / 2 * f->inner);
+  memcpy(f->out + index * row_bytes, sums, (size_t)row_bytes);
 }
 
 static void fold_rows(const void *context, int64_t index, int64_t thread QO_UNUSED) {
@@ -110,8 +124,9 @@ qo_tensor *qo_reduce(qo_workspace *ws, qo_binary_op op, qo_tensor *x, qo_dims ax
   if (!f.in || !result) return NULL;
   f.out = qo_tensor_data(result);
   bool has_runs = f.inner == 1 && f.length >= INT64_C(4) * MIN_ROW;
-  qo_parallel_for(ws, qo_threads_for(ws, x->count / 4), f.outer, has_runs ? fold_run : fold_rows,
-                  &f);
+  bool has_short_rows = f.inner >= MIN_ROW && f.inner <= LONG_ROW / 2 && f.length >= MANY_ROWS;
+  qo_task fold = has_runs ? fold_run : has_short_rows ? fold_short_rows : fold_rows;
+  qo_parallel_for(ws, qo_threads_for(ws, x->count / 4), f.outer, fold, &f);
   return qo_convert(ws, result, x->dtype);
 }
 

@@ -6,33 +6,65 @@
 
 enum { LEVELS = 256 };
 
-// A scalar, one value for each column, or a whole tensor in memory.
-static bool plan_operand(qo_arena *arena, qo_node *operand, const qo_node *product,
-                         qo_tail_step *step) {
-  int64_t width = product->tensor.shape.at[product->tensor.shape.count - 1], period = 0;
-  bool has_whole_panels = product->group_columns % QO_PANEL_COLUMNS == 0;
-  if (operand->kind == QO_NODE_READY) {
-    step->operand = operand->data;
-    step->row_stride = width;
-    step->column_stride = 1;
-    return has_whole_panels;
-  }
-  if (operand->kind == QO_NODE_BROADCAST) period = qo_broadcast_period(&operand->tensor);
-  if (period != 1 && period != width) return false;
-  step->operand = qo_elements(qo_unbroadcast(&operand->tensor));
-  step->column_stride = period > 1;
-  if (period > 1 && has_whole_panels) return true;
-  float *copy = QO_NEW(arena, float, period + QO_PANEL_COLUMNS);
-  for (int64_t i = 0; i < period + QO_PANEL_COLUMNS; ++i)
-    memcpy(&copy[i], &step->operand[i < period ? i : 0], sizeof *copy);
-  step->operand = copy;
-  return true;
+// A node of the recipe.
+typedef struct {
+  qo_node *node;
+  int32_t uses; // Those still to come.
+  int32_t slot;
+  bool is_planned;
+} value;
+
+typedef struct {
+  qo_tail *tail;
+  const qo_node *product;
+  value *held; // What the tile holds.
+  int32_t slot_count, scalar_count;
+  bool is_too_long;
+  int64_t value_count;
+  value values[QO_MAX_INPUTS * QO_MAX_PENDING + 1];
+} planner;
+
+//===--- Steps --------------------------------------------------------------------------------===//
+
+static void push(planner *p, qo_tail_step step) {
+  if (p->tail->count == QO_TAIL_STEPS)
+    p->is_too_long = true;
+  else
+    p->tail->steps[p->tail->count++] = step;
+}
+
+static qo_tail_row scalar_row(planner *p, int32_t bits) {
+  if (p->scalar_count == QO_TAIL_STEPS) p->is_too_long = true;
+  int32_t *copies = p->tail->scalars[p->is_too_long ? 0 : p->scalar_count++];
+  for (int64_t i = 0; i < QO_MAX_LANES; ++i) copies[i] = bits;
+  return (qo_tail_row){copies};
+}
+
+static qo_tail_row row_of(planner *p, qo_node *broadcast) {
+  qo_tensor *source = qo_unbroadcast(&broadcast->tensor);
+  const int32_t *values = qo_elements(source);
+  if (source->count > 1) return (qo_tail_row){values, .mask = -1};
+  int32_t bits;
+  memcpy(&bits, values, sizeof bits);
+  return scalar_row(p, bits);
+}
+
+static bool takes_row(const qo_tail_step *step, qo_lane_op op) {
+  return step->op == op && step->slot == QO_NO_SLOT;
+}
+
+static bool adds_constant(const qo_tail_step *step) {
+  return takes_row(step, QO_LANE_ADD_I32) && step->rows[0].mask == 0;
+}
+
+static bool is_narrowing(const qo_tail_step *step) {
+  return step->op == QO_LANE_F32_TO_NARROW || step->op == QO_LANE_ROUND_TO_NARROW;
 }
 
 // Takes the rounding and the bounds that precede a narrowing out of `tail` and into its `step`.
 static void plan_narrowing(const qo_node *node, qo_tail *tail, qo_tail_step *step) {
   qo_int_range range = qo_dtype_range((qo_dtype)node->map.parameter);
-  step->narrowing = node;
+  step->node = node;
   step->low = (float)range.low;
   step->high = (float)range.high;
   if (tail->count > 0 && tail->steps[tail->count - 1].op == QO_LANE_ROUND_F32) {
@@ -41,9 +73,11 @@ static void plan_narrowing(const qo_node *node, qo_tail *tail, qo_tail_step *ste
   }
   for (; tail->count > 0; --tail->count) {
     const qo_tail_step *bound = &tail->steps[tail->count - 1];
-    if (bound->op != QO_LANE_AT_LEAST_F32 && bound->op != QO_LANE_AT_MOST_F32) return;
-    float value = QO_MIN(QO_MAX(bound->operand[0], step->low), step->high);
-    *(bound->op == QO_LANE_AT_LEAST_F32 ? &step->low : &step->high) = value;
+    if (!takes_row(bound, QO_LANE_AT_LEAST_F32) && !takes_row(bound, QO_LANE_AT_MOST_F32)) return;
+    float limit;
+    memcpy(&limit, bound->rows[0].values, sizeof limit);
+    limit = QO_MIN(QO_MAX(limit, step->low), step->high);
+    *(bound->op == QO_LANE_AT_LEAST_F32 ? &step->low : &step->high) = limit;
   }
 }
 
@@ -57,7 +91,8 @@ static bool replay(qo_node *node, const qo_node *first, const int32_t *levels,
   if (node->inputs[1]) {
     qo_tensor *scalar = qo_unbroadcast(&node->inputs[1]->tensor);
     if (scalar->count != 1) return false;
-    for (int64_t i = 0; i < LEVELS; ++i) memcpy(&operand[i], qo_elements(scalar), sizeof *operand);
+    const void *bits = qo_elements(scalar);
+    for (int64_t i = 0; i < LEVELS; ++i) memcpy(&operand[i], bits, sizeof *operand);
   }
   if (!replay(qo_node_base(node->inputs[0]), first, levels, values)) return false;
   node->map.loop(out_values, (const void *[]){values, operand}, LEVELS, node->map.parameter);
@@ -69,8 +104,9 @@ static bool replay(qo_node *node, const qo_node *first, const int32_t *levels,
 // dropped.
 static bool drop_round_trip(qo_node *node, qo_tail *tail) {
   int64_t count = tail->count;
-  while (count && !tail->steps[count - 1].narrowing) --count;
-  const qo_node *first = count ? tail->steps[count - 1].narrowing : NULL;
+  for (; count && !is_narrowing(&tail->steps[count - 1]); --count)
+    if (tail->steps[count - 1].slot != QO_NO_SLOT) return false;
+  const qo_node *first = count ? tail->steps[count - 1].node : NULL;
   if (!first || qo_dtype_bits((qo_dtype)first->map.parameter) != 8) return false;
   int32_t levels[LEVELS], results[LEVELS];
   int32_t lowest = (int32_t)qo_dtype_range((qo_dtype)first->map.parameter).low;
@@ -81,38 +117,184 @@ static bool drop_round_trip(qo_node *node, qo_tail *tail) {
   return true;
 }
 
-// `chain` is the input of the map `node` that the product's elements come through.
-static bool add_step(qo_arena *arena, qo_node *node, int64_t chain, const qo_node *product,
-                     qo_tail *tail) {
-  qo_tail_step step = {.op = node->map.lane};
-  bool commutes = step.op == QO_LANE_ADD_F32 || step.op == QO_LANE_MULTIPLY_F32 ||
-                  step.op == QO_LANE_ADD_I32 || step.op == QO_LANE_MAXIMUM_I32 ||
-                  step.op == QO_LANE_MINIMUM_I32;
-  if (step.op == QO_LANE_NONE || (chain && !commutes)) return false;
-  if (node->inputs[1] && !plan_operand(arena, qo_node_base(node->inputs[!chain]), product, &step))
-    return false;
-  if (step.op == QO_LANE_F32_TO_NARROW && drop_round_trip(node, tail)) return true;
-  if (step.op == QO_LANE_F32_TO_NARROW) plan_narrowing(node, tail, &step);
-  if (step.op == QO_LANE_WRAP_8 || step.op == QO_LANE_WRAP_16) {
-    qo_int_range room = qo_dtype_range(node->tensor.dtype);
-    if (qo_range_within(qo_range_estimate(&node->inputs[0]->tensor), room.low, room.high))
-      return true;
-  }
-  if (step.op != QO_LANE_KEEP) tail->steps[tail->count++] = step;
-  return true;
+static bool changes_nothing(qo_node *node, qo_tail *tail) {
+  qo_lane_op op = node->map.lane;
+  if (op == QO_LANE_F32_TO_NARROW) return drop_round_trip(node, tail);
+  if (op != QO_LANE_WRAP_8 && op != QO_LANE_WRAP_16) return op == QO_LANE_KEEP;
+  qo_int_range room = qo_dtype_range(node->tensor.dtype);
+  return qo_range_within(qo_range_estimate(&node->inputs[0]->tensor), room.low, room.high);
 }
 
-// The last node of the tail within the tree of `node`, or NULL if the product is not in it.
-static qo_node *extend(qo_arena *arena, qo_node *node, qo_node *product, qo_tail *tail) {
-  if (node == product) return node;
-  for (int64_t i = 0; node->kind == QO_NODE_MAP && i < QO_MAX_INPUTS && node->inputs[i]; ++i) {
-    qo_node *input = qo_node_base(node->inputs[i]), *last = extend(arena, input, product, tail);
-    if (last) return last == input && add_step(arena, node, i, product, tail) ? node : last;
+// Going from one step to the next costs about as much as a step, so the commonest runs are joined.
+// Returns how many of the `count` at `steps` the first one now stands for.
+static int64_t join(planner *p, qo_tail_step *steps, int64_t count) {
+  static const int32_t zeros[QO_MAX_LANES];
+  qo_tail_step *first = steps, *next = steps + 1, *end = steps + count;
+  if (next < end && takes_row(first, QO_LANE_AT_LEAST_F32) &&
+      takes_row(next, QO_LANE_AT_MOST_F32)) {
+    first->op = QO_LANE_CLAMP_F32;
+    first->rows[1] = next->rows[0];
+    return 2;
   }
-  return NULL;
+  if (is_narrowing(first)) {
+    for (; next < end && adds_constant(next); ++next)
+      first->shift = (int32_t)((uint32_t)first->shift + (uint32_t)next->rows[0].values[0]);
+    return next - first;
+  }
+  bool has_bias = takes_row(first, QO_LANE_ADD_I32);
+  const qo_tail_step *cast = has_bias ? next : first, *scale = cast + 1, *offset = cast + 2;
+  if (scale >= end || cast->op != QO_LANE_I32_TO_F32 || !takes_row(scale, QO_LANE_MULTIPLY_F32))
+    return 1;
+  bool has_offset = offset < end && takes_row(offset, QO_LANE_ADD_F32);
+  first->op = QO_LANE_RESCALE;
+  if (!has_bias) first->rows[0] = (qo_tail_row){zeros};
+  first->rows[1] = scale->rows[0];
+  first->rows[2] = has_offset ? offset->rows[0] : scalar_row(p, INT32_MIN); // Adding -0 is exact.
+  return (has_offset ? offset : scale) + 1 - first;
 }
 
-qo_node *qo_tail_plan(qo_arena *arena, qo_node *root, qo_node *product, qo_tail *out_tail) {
+static void join_steps(planner *p) {
+  qo_tail *tail = p->tail;
+  int64_t count = 0;
+  for (int64_t i = 0, joined; i < tail->count; i += joined) {
+    joined = join(p, &tail->steps[i], tail->count - i);
+    tail->steps[count++] = tail->steps[i];
+  }
+  tail->count = count;
+}
+
+//===--- From a recipe to steps ---------------------------------------------------------------===//
+
+static value *value_of(planner *p, qo_node *node) {
+  node = qo_node_base(node);
+  for (int64_t i = p->value_count - 1; i >= 0; --i)
+    if (p->values[i].node == node) return &p->values[i];
+  p->values[p->value_count] = (value){node, .slot = QO_NO_SLOT};
+  return &p->values[p->value_count++];
+}
+
+// False if some part of the recipe of `v` is more than a tail can do.
+static bool count_uses(planner *p, value *v) {
+  qo_node *node = v->node;
+  if (v->uses++ || node == p->product) return true;
+  if (node->kind == QO_NODE_READY) return true;
+  if (node->kind == QO_NODE_BROADCAST) {
+    int64_t period = qo_unbroadcast(&node->tensor)->count;
+    if (period > 1 && qo_broadcast_period(&node->tensor) != period) return false;
+    if (period > 1 && !p->tail->width) p->tail->width = period;
+    return qo_dtype_size(node->tensor.dtype) == 4 && (period == 1 || period == p->tail->width);
+  }
+  return node->map.lane != QO_LANE_NONE && count_uses(p, value_of(p, node->inputs[0])) &&
+         (!node->inputs[1] || count_uses(p, value_of(p, node->inputs[1])));
+}
+
+static int64_t count_paths(qo_node *from, const qo_node *to) {
+  if (from == to) return 1;
+  int64_t count = 0;
+  for (int64_t i = 0; from->kind == QO_NODE_MAP && i < QO_MAX_INPUTS && from->inputs[i]; ++i)
+    count += count_paths(qo_node_base(from->inputs[i]), to);
+  return count;
+}
+
+static bool is_broadcast(const value *v) { return v->node->kind == QO_NODE_BROADCAST; }
+static bool is_in_memory(const value *v) { return v->node->kind == QO_NODE_READY; }
+
+static void save_held(planner *p) {
+  if (p->held->slot != QO_NO_SLOT) return;
+  if (p->slot_count == QO_TAIL_SLOTS) p->is_too_long = true;
+  p->held->slot = p->is_too_long ? 0 : p->slot_count++;
+  push(p, (qo_tail_step){QO_LANE_SAVE, p->held->slot});
+}
+
+static qo_tail_step step_with(planner *p, qo_lane_op op, const value *operand) {
+  qo_tail_step step = {op, .slot = operand ? operand->slot : QO_NO_SLOT};
+  if (operand && step.slot == QO_NO_SLOT) step.rows[0] = row_of(p, operand->node);
+  if (takes_row(&step, QO_LANE_SUBTRACT_I32) && step.rows[0].mask == 0) {
+    step.op = QO_LANE_ADD_I32;
+    step.rows[0] = scalar_row(p, (int32_t)-(uint32_t)step.rows[0].values[0]);
+  }
+  return step;
+}
+
+static void hold(planner *p, value *v) {
+  if (p->held == v) return;
+  if (p->held) save_held(p);
+  p->held = v;
+  if (is_in_memory(v) && v->slot == QO_NO_SLOT)
+    push(p, (qo_tail_step){QO_LANE_READ, QO_NO_SLOT, .node = v->node,
+                           .size = qo_dtype_size(v->node->tensor.dtype)});
+  else
+    push(p, step_with(p, QO_LANE_LOAD, v));
+}
+
+static bool commutes(qo_lane_op op) {
+  return op == QO_LANE_ADD_F32 || op == QO_LANE_MULTIPLY_F32 || op == QO_LANE_ADD_I32 ||
+         op == QO_LANE_MAXIMUM_I32 || op == QO_LANE_MINIMUM_I32;
+}
+
+static bool is_better_swapped(const planner *p, const value *a, const value *b) {
+  if (is_broadcast(a) || is_broadcast(b)) return is_broadcast(a);
+  return p->held == b ? a->slot != QO_NO_SLOT : is_in_memory(b);
+}
+
+static void plan_value(planner *p, value *v) {
+  qo_node *node = v->node;
+  if (v->is_planned || node->kind != QO_NODE_MAP) return;
+  v->is_planned = true;
+  value *a = value_of(p, node->inputs[0]),
+        *b = node->inputs[1] ? value_of(p, node->inputs[1]) : NULL;
+  // The branch of the product comes first, since that is what the tile starts as.
+  if (b && b->node->kind == QO_NODE_MAP && count_paths(b->node, p->product)) plan_value(p, b);
+  plan_value(p, a);
+  if (b) plan_value(p, b);
+  if (b && commutes(node->map.lane) && is_better_swapped(p, a, b)) {
+    value *other = a;
+    a = b, b = other;
+  }
+  if (b && !is_broadcast(b) && b->slot == QO_NO_SLOT) {
+    hold(p, b);
+    save_held(p);
+  }
+  hold(p, a);
+  if (b) --b->uses;
+  if (--a->uses > 0) save_held(p);
+  p->held = v;
+  if (changes_nothing(node, p->tail)) return;
+  qo_tail_step step = step_with(p, node->map.lane, b);
+  if (step.op == QO_LANE_F32_TO_NARROW) plan_narrowing(node, p->tail, &step);
+  push(p, step);
+}
+
+static bool plan_all(qo_node *last, qo_node *product, qo_tail *tail) {
+  planner p;
+  memset(&p, 0, offsetof(planner, values));
+  p.tail = tail;
+  p.product = product;
+  tail->count = 0;
+  if (!count_uses(&p, value_of(&p, last))) return false;
+  if (product) p.held = value_of(&p, product);
+  plan_value(&p, value_of(&p, last));
+  join_steps(&p);
+  return !p.is_too_long;
+}
+
+qo_node *qo_tail_plan(qo_node *root, qo_node *product, qo_tail *out_tail) {
+  out_tail->width = product->tensor.shape.at[product->tensor.shape.count - 1];
+  // What follows the tail sees only its last node, so all paths to the product must cross that.
+  int64_t paths = count_paths(root, product);
+  for (qo_node *last = root; product->takes_tail && last != product;) {
+    if (count_paths(root, last) * count_paths(last, product) == paths &&
+        plan_all(last, product, out_tail))
+      return last;
+    qo_node *const *input = last->inputs;
+    while (!count_paths(qo_node_base(*input), product)) ++input;
+    last = qo_node_base(*input);
+  }
   out_tail->count = 0;
-  return product->group_columns ? extend(arena, root, product, out_tail) : product;
+  return product;
+}
+
+bool qo_tail_plan_alone(qo_node *root, qo_tail *out_tail) {
+  out_tail->width = 0;
+  return plan_all(root, NULL, out_tail);
 }

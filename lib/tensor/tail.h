@@ -1,31 +1,42 @@
-// The elementwise steps after a product that its kernel does in registers, before a tile of sums is
-// first stored: bias, batch norm, residual, activation, requantization. Each gives exactly what the
-// loop that it stands for does.
+// Elementwise steps that a kernel does in registers, before a tile is first stored: bias, batch
+// norm, residual, activation, requantization. Each gives exactly what the loops that it stands for
+// do. A step changes the tile in place; values that are needed later wait in slots.
 #ifndef QO_LIB_TENSOR_TAIL_H
 #define QO_LIB_TENSOR_TAIL_H
 
 #include "lib/tensor/node.h"
 
-enum { QO_PANEL_COLUMNS = 16 };
+enum { QO_MAX_LANES = 16, QO_TAIL_STEPS = 64, QO_TAIL_SLOTS = 8, QO_NO_SLOT = -1 };
+
+// An operand that is the same in all rows. A vector of it starts at values[column & mask].
+typedef struct {
+  const int32_t *values;
+  int64_t mask; // 0 for a scalar, of which there are QO_MAX_LANES copies.
+} qo_tail_row;
 
 typedef struct {
   qo_lane_op op;
-  const qo_node *narrowing; // The map, if it is one, and the bounds that it clamps to.
-  float low, high;
-  // The second operand of [row, column] is at operand[row * row_stride + column * column_stride],
-  // and those of a whole panel's columns follow it.
-  const float *operand;
-  int64_t row_stride, column_stride;
+  int32_t slot;        // The second operand, or where QO_LANE_SAVE writes.
+  qo_tail_row rows[3]; // Without a slot, the operands after the first.
+  float low, high;     // What a narrowing clamps to,
+  int32_t shift;       // and what it then adds.
+  const qo_node *node; // The narrowing, or the tensor that QO_LANE_READ takes.
+  int64_t size;        // Of an element of that tensor.
 } qo_tail_step;
 
 typedef struct {
+  int64_t width; // The elements in a row.
   int64_t count;
-  qo_tail_step steps[QO_MAX_PENDING];
+  qo_tail_step steps[QO_TAIL_STEPS];
+  alignas(64) int32_t scalars[QO_TAIL_STEPS][QO_MAX_LANES];
 } qo_tail;
 
 // Fills `out_tail` with as many as it can of the maps that lead from `product` to `root`, and
-// returns the last node that it covers. Operands may be copied to `arena`.
-qo_node *qo_tail_plan(qo_arena *arena, qo_node *root, qo_node *product, qo_tail *out_tail);
+// returns the last node that it covers.
+qo_node *qo_tail_plan(qo_node *root, qo_node *product, qo_tail *out_tail);
+// For a recipe without a product. False unless the tail covers all of it. Its width is 0 if any
+// will do.
+bool qo_tail_plan_alone(qo_node *root, qo_tail *out_tail);
 
 // Where a product's elements go.
 struct qo_sink {

@@ -95,7 +95,8 @@ static QO_LOOP(not_i1, 1, uint8_t, uint8_t, a ^ 1)
 
 static const qo_loops unary_loops[] = {
     [QO_ABS] = {"abs", .i64 = abs_i64, .f32 = abs_f32, .f64 = abs_f64},
-    [QO_NEGATE] = {"negate", .i64 = negate_i64, .f32 = negate_f32, .f64 = negate_f64},
+    [QO_NEGATE] = {"negate", .i64 = negate_i64, .f32 = negate_f32, .f64 = negate_f64,
+                   .f32_lane = QO_LANE_NEGATE_F32},
     [QO_SIGN] = {"sign", .i64 = sign_i64, .u64 = sign_u64, .f64 = sign_f64},
     [QO_CEIL] = {"ceil", .f32 = ceil_f32, .f64 = ceil_f64},
     [QO_FLOOR] = {"floor", .f32 = floor_f32, .f64 = floor_f64, .f32_lane = QO_LANE_FLOOR_F32},

@@ -3,7 +3,10 @@
 
 #include "lib/tensor/loops.h"
 #include "lib/tensor/parallel.h"
+#include "lib/tensor/product.h"
 #include "lib/tensor/strided.h"
+
+enum { MIN_CHANNELS = 8, MAX_TILED_TAPS = 1024, MIN_REDUCED_TAPS = 64 };
 
 static bool complete(qo_workspace *ws, qo_dims *list, int64_t count, int64_t absent, int64_t lowest,
                      const char *what) {
@@ -128,6 +131,61 @@ static qo_tensor *reduce_by_rows(qo_workspace *ws, qo_binary_op op, qo_tensor *p
   return qo_convert(ws, result, padded->dtype);
 }
 
+static bool leaves_axis(const qo_window *w, int64_t axis) {
+  return w->sizes.at[axis] == 1 && w->strides.at[axis] == 1 && w->low.at[axis] == 0 &&
+         w->high.at[axis] == 0 && w->input_dilations.at[axis] == 1;
+}
+
+// The axes that the window covers in one position, if it leaves all others as they are.
+static qo_dims covered_axes(const qo_window *w, const qo_dims *shape) {
+  qo_dims axes = QO_NO_DIMS;
+  for (int64_t axis = 0; axis < shape->count; ++axis) {
+    if (leaves_axis(w, axis)) continue;
+    if (w->sizes.at[axis] != shape->at[axis] || w->low.at[axis] || w->high.at[axis] ||
+        w->input_dilations.at[axis] > 1 || w->window_dilations.at[axis] > 1)
+      return QO_NO_DIMS;
+    qo_dims_push(&axes, axis);
+  }
+  return axes;
+}
+
+// Whether the window is one over images with their channels last, which tiles can pool.
+static bool suits_tiles(const qo_tensor *x, const qo_sliding *s) {
+  int64_t last = x->shape.count - 1;
+  bool has_lanes = x->dtype == QO_F32 ||
+                   (qo_dtype_is_integer(x->dtype) && qo_dtype_highest(x->dtype) <= INT32_MAX);
+  return has_lanes && x->count > 0 && last >= 2 && leaves_axis(&s->window, 0) &&
+         leaves_axis(&s->window, last) && x->shape.at[last] >= MIN_CHANNELS &&
+         s->taps <= MAX_TILED_TAPS;
+}
+
+static qo_tensor *take_maxima(qo_workspace *ws, qo_tensor *x, qo_tensor *init,
+                              const qo_sliding *s) {
+  int64_t last = x->shape.count - 1;
+  qo_dtype lanes = x->dtype == QO_F32 ? QO_F32 : QO_I32;
+  const qo_window *w = &s->window;
+  qo_product p = {
+      .input = qo_convert(ws, x, lanes),
+      .batches = 1,
+      .images = x->shape.at[0],
+      .groups = x->shape.at[last],
+      .depth = 1,
+      .columns = 1,
+      .sliding = {.window = {.sizes = qo_dims_slice(w->sizes, 1, last),
+                             .strides = qo_dims_slice(w->strides, 1, last),
+                             .low = qo_dims_slice(w->low, 1, last),
+                             .high = qo_dims_slice(w->high, 1, last),
+                             .input_dilations = qo_dims_slice(w->input_dilations, 1, last),
+                             .window_dilations = qo_dims_slice(w->window_dilations, 1, last)},
+                  .output = qo_dims_slice(s->output, 1, last),
+                  .taps = s->taps},
+      .padding = qo_compute(ws, qo_convert(ws, init, lanes)),
+      .shape = s->output};
+  qo_tensor *maxima = p.input && p.padding ? qo_multiply_tiles(ws, &p) : NULL;
+  qo_range_promise(maxima, qo_dtype_range(x->dtype));
+  return qo_convert(ws, maxima, x->dtype);
+}
+
 qo_tensor *qo_reduce_window(qo_workspace *ws, qo_binary_op op, qo_tensor *x, qo_tensor *init,
                             const qo_window *window) {
   qo_sliding s;
@@ -138,6 +196,11 @@ qo_tensor *qo_reduce_window(qo_workspace *ws, qo_binary_op op, qo_tensor *x, qo_
   init = qo_reshape(ws, init, QO_NO_DIMS);
   qo_tensor *result = qo_broadcast_to(ws, init, s.output);
   if (!result || result->count == 0 || s.taps == 0) return result;
+  bool commutes = op == QO_ADD || op == QO_MAXIMUM || op == QO_MINIMUM;
+  qo_dims covered = covered_axes(&s.window, &x->shape);
+  if (commutes && covered.count && s.taps >= MIN_REDUCED_TAPS)
+    return qo_binary(ws, op, init, qo_reduce_keeping_axes(ws, op, x, covered));
+  if (op == QO_MAXIMUM && suits_tiles(x, &s)) return take_maxima(ws, x, init, &s);
   qo_tensor *padded = qo_sliding_pad(ws, &s, x, init);
   if (!padded) return NULL;
 

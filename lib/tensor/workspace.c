@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 
 // A recycled buffer would hide overruns and stale pointers from the sanitizer.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef QO_SANITIZE
 enum { RECYCLES = false };
 #else
 enum { RECYCLES = true };
@@ -119,7 +119,7 @@ bool qo_node_allocate(qo_node *node) {
 void qo_node_set_input(qo_node *node, int64_t index, qo_tensor *input) {
   node->inputs[index] = qo_node_of(qo_tensor_retain(input));
   if (node->kind == QO_NODE_MAP || node->kind == QO_NODE_PADDED)
-    node->pending += qo_node_base(node->inputs[index])->pending;
+    node->pending += qo_node_pending(node->inputs[index]);
 }
 
 static void free_if_unused(qo_node *node);

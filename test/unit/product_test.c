@@ -1,13 +1,14 @@
 #include "tensors.h"
 
 #include "lib/tensor/fixed_point.h"
-#include "lib/tensor/node.h"
+#include "lib/tensor/tiles.h"
 
 // A test that runs with the kernels of each instruction set that the processor has.
 #define KERNEL_TEST(name)                                                                          \
   static void name##_with_isa(qo_workspace *ws);                                                   \
   TENSOR_TEST(name) {                                                                              \
-    for (ws->isa = QO_ISA_PORTABLE; ws->isa <= qo_best_isa(); ++ws->isa) name##_with_isa(ws);      \
+    for (ws->isa = QO_ISA_PORTABLE; ws->isa <= qo_best_isa(); ++ws->isa)                           \
+      if (qo_tile_kernel_for(ws->isa)) name##_with_isa(ws);                                        \
   }                                                                                                \
   static void name##_with_isa(qo_workspace *ws)
 
@@ -45,7 +46,9 @@ static const struct {
     {1, 9, 14, 1, 4, 3, 5, 2, 2, 4},   {1, 6, 7, 2, 1, 1, 2, 1, 1, -1},
     {1, 20, 20, 1, 8, 1, 3, 3, 1, -2}, {1, 7, 7, 130, 1, 150, 3, 1, 1, 1},
     {1, 40, 40, 8, 1, 24, 1, 1, 1, 0}, {1, 5, 6, 1, 112, 1, 3, 1, 1, 1},
-    {1, 3, 3, 9, 2, 60, 1, 1, 1, 0},
+    {1, 3, 3, 9, 2, 60, 1, 1, 1, 0},   {2, 9, 23, 1, 36, 1, 5, 2, 1, 2},
+    {1, 8, 13, 1, 72, 1, 7, 1, 1, 3},  {1, 3, 230, 1, 17, 1, 2, 1, 1, 0},
+    {1, 9, 9, 1, 3, 2, 4, 2, 1, -1},   {1, 6, 9, 1, 1, 67, 3, 1, 1, 1},
 };
 
 static void check_cases(qo_workspace *ws, qo_dtype operands, qo_dtype sums,
@@ -58,7 +61,6 @@ static void check_cases(qo_workspace *ws, qo_dtype operands, qo_dtype sums,
     qo_tensor *w =
         scrambled(ws, operands, QO_DIMS(t.window, t.window, t.depth, t.groups * t.columns),
                   -largest_weight, largest_weight);
-    qo_node_base(qo_node_of(w))->is_constant = true;
     qo_convolution c = {.window = {.strides = QO_DIMS(t.stride, t.stride),
                                    .low = QO_DIMS(t.padding, t.padding),
                                    .high = QO_DIMS(t.padding, 1),
@@ -81,7 +83,57 @@ KERNEL_TEST(convolutions_follow_their_definition) {
   check_cases(ws, QO_F64, QO_F64, 127);
   check_cases(ws, QO_I8, QO_I32, 127);
   check_cases(ws, QO_I8, QO_I8, 127);
+  check_cases(ws, QO_I16, QO_I32, 3000);
   check_cases(ws, QO_I32, QO_I64, 1000000);
+}
+
+static uint64_t next_below(uint64_t *state, uint64_t limit) {
+  *state = *state * 6364136223846793005U + 1442695040888963407U;
+  return (*state >> 33) % limit;
+}
+#define ANY(low, high) ((int64_t)(low) + (int64_t)next_below(&seed, (high) - (low) + 1))
+
+KERNEL_TEST(dilating_the_input_is_the_same_as_padding_between_it) {
+  uint64_t seed = 1;
+  for (int round = 0; round < 60; ++round) {
+    qo_dtype dtype = round % 2 ? QO_F32 : QO_I32;
+    int64_t values[11];
+    for (int64_t i = 0; i < QO_COUNT(values); ++i) values[i] = ANY(1, 4);
+    qo_tensor *x = scrambled(ws, dtype, QO_DIMS(2, 5, 4, values[0]), -9, 9);
+    if (round % 6 == 1) ((float *)qo_tensor_data(x))[7] = INFINITY;
+    qo_tensor *w = scrambled(ws, dtype, QO_DIMS(values[1], values[2], values[0], values[3]), 1, 9);
+    qo_convolution c = {.window = {.low = QO_DIMS(2 * values[4] - 3, values[5] - 1),
+                                   .high = QO_DIMS(values[6] - 2, 2 * values[7] - 1)},
+                        .reversal = QO_DIMS(values[8] % 2, 1)};
+    qo_tensor *spread = qo_pad(ws, x, qo_scalar_like(ws, x, 0), QO_DIMS(0, 0, 0, 0),
+                               QO_DIMS(0, 0, 0, 0), QO_DIMS(0, values[9] - 1, values[10] - 1, 0));
+    qo_tensor *expected = qo_convolve(ws, spread, w, &c, dtype);
+    c.window.input_dilations = QO_DIMS(values[9], values[10]);
+    assert_same_bytes(qo_convolve(ws, x, w, &c, dtype), expected);
+  }
+}
+
+// Doubles and 64-bit integers are pooled without tiles.
+KERNEL_TEST(pooling_in_tiles_gives_the_same_maxima) {
+  const qo_dtype dtypes[][2] = {{QO_F32, QO_F64}, {QO_I8, QO_I64}, {QO_U8, QO_I64}};
+  qo_window window = {.sizes = QO_DIMS(1, 3, 2, 1),
+                      .strides = QO_DIMS(1, 2, 1, 1),
+                      .low = QO_DIMS(0, 1, 2, 0),
+                      .high = QO_DIMS(0, 1, -1, 0)};
+  for (int64_t channels = 8; channels < 90; channels += 13) {
+    for (int64_t i = 0; i < QO_COUNT(dtypes); ++i) {
+      qo_tensor *x = scrambled(ws, dtypes[i][0], QO_DIMS(2, 7, 9, channels), -3, 1);
+      if (x->dtype == QO_F32) {
+        x = qo_compute(ws, qo_multiply(ws, x, scrambled(ws, QO_F32, QO_DIMS(9, channels), -1, 1)));
+        ((float *)qo_tensor_data(x))[100] = NAN;
+      }
+      qo_tensor *init = qo_scalar_like(ws, x, -2);
+      qo_tensor *wide = qo_reduce_window(ws, QO_MAXIMUM, qo_convert(ws, x, dtypes[i][1]),
+                                         qo_convert(ws, init, dtypes[i][1]), &window);
+      assert_same_bytes(qo_reduce_window(ws, QO_MAXIMUM, x, init, &window),
+                        qo_convert(ws, wide, x->dtype));
+    }
+  }
 }
 
 KERNEL_TEST(deep_integer_sums_are_exact) {
@@ -197,6 +249,52 @@ KERNEL_TEST(fusing_integer_steps_changes_no_bit) {
   assert_same_bytes(floored_quotients(ws, true), floored_quotients(ws, false));
 }
 
+static qo_tensor *any_map(qo_workspace *ws, int64_t which, qo_tensor *a, qo_tensor *b) {
+  const qo_dtype storages[] = {QO_I8, QO_U8, QO_I16, QO_I32};
+  switch (which) {
+  case 0: return qo_add(ws, a, b);
+  case 1: return qo_subtract(ws, b, a);
+  case 2:
+    return qo_multiply(ws, a,
+                       qo_clamp(ws, qo_scalar_like(ws, a, 0), b, qo_scalar_like(ws, a, 1.5)));
+  case 3: return qo_divide(ws, qo_unary(ws, QO_NEGATE, a), qo_scalar_like(ws, a, 3));
+  case 4: return qo_unary(ws, QO_ABS, a); // No tail has it.
+  case 5: return qo_multiply(ws, b, qo_unary(ws, QO_FLOOR, a));
+  default:
+    a = qo_convert(ws, qo_convert(ws, qo_unary(ws, QO_ROUND_EVEN, a), storages[which % 4]), QO_I32);
+    return qo_convert(ws, qo_subtract(ws, a, qo_scalar_like(ws, a, (double)which)), QO_F32);
+  }
+}
+
+// Maps that use earlier values at random, some several times, with a product among those or not.
+static qo_tensor *tangled_maps(qo_workspace *ws, uint64_t seed, bool is_fused) {
+  qo_tensor *(*step)(qo_workspace *, qo_tensor *) = is_fused ? defer : qo_compute;
+  int64_t rows = ANY(30, 50), columns = ANY(30, 90), count = ANY(6, 24), leaves = 5;
+  qo_tensor *x = scrambled(ws, QO_F32, QO_DIMS(rows, 3), -9, 9);
+  qo_tensor *product =
+      qo_matmul(ws, x, scrambled(ws, QO_F32, QO_DIMS(3, columns), -9, 9), false, false, QO_F32);
+  qo_tensor *values[24] = {
+      qo_scalar(ws, QO_F32, 0.75), scrambled(ws, QO_F32, QO_DIMS(columns), -3, 3),
+      scrambled(ws, QO_F32, QO_DIMS(rows, columns), -9, 9),
+      step(ws, qo_convert(ws, scrambled(ws, QO_I8, QO_DIMS(rows, columns), -99, 99), QO_F32)),
+      (ANY(0, 2) ? step : qo_compute)(ws, product)};
+  qo_scope scope = qo_scope_begin(ws);
+  for (int64_t i = leaves; i < count; ++i) {
+    int64_t which = ANY(0, 9);
+    values[i] = step(ws, any_map(ws, which, values[i - 1], values[next_below(&seed, (uint64_t)i)]));
+  }
+  qo_scope_keep(ws, scope, 1, &values[count - 1]);
+  return values[count - 1];
+}
+
+KERNEL_TEST(fusing_values_with_several_uses_changes_no_bit) {
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    qo_scope scope = qo_scope_begin(ws);
+    assert_same_bytes(tangled_maps(ws, seed, true), tangled_maps(ws, seed, false));
+    qo_scope_end(ws, scope);
+  }
+}
+
 // The definition, in 64 bits.
 static void assert_scaled(qo_tensor *y, qo_tensor *x, qo_tensor *ratios) {
   assert_non_null(y);
@@ -248,8 +346,8 @@ TENSOR_TEST(fixed_point_is_exact_at_the_ends_of_its_lanes) {
                 "scales must be positive and finite");
 }
 
-TENSOR_TEST(avx2_and_avx512_round_alike) {
-  if (qo_best_isa() != QO_ISA_AVX512) skip();
+TENSOR_TEST(all_widths_of_vectors_round_alike) {
+  if (qo_best_isa() <= QO_ISA_AVX2) skip();
   qo_tensor *x = qo_unary(ws, QO_SQRT, scrambled(ws, QO_F32, QO_DIMS(13, 200), 0, 999));
   qo_tensor *w = qo_unary(ws, QO_SQRT, scrambled(ws, QO_F32, QO_DIMS(200, 90), 0, 999));
   qo_tensor *wide = qo_compute(ws, qo_matmul(ws, x, w, false, false, QO_F32));
@@ -301,6 +399,9 @@ TENSOR_TEST(products_batch_and_broadcast) {
 int product_tests(void) {
   const struct CMUnitTest tests[] = {
       WITH_WORKSPACE(convolutions_follow_their_definition),
+      WITH_WORKSPACE(dilating_the_input_is_the_same_as_padding_between_it),
+      WITH_WORKSPACE(pooling_in_tiles_gives_the_same_maxima),
+      WITH_WORKSPACE(fusing_values_with_several_uses_changes_no_bit),
       WITH_WORKSPACE(deep_integer_sums_are_exact),
       WITH_WORKSPACE(fusing_into_a_product_changes_no_bit),
       WITH_WORKSPACE(fusing_across_padding_changes_no_bit),
@@ -309,7 +410,7 @@ int product_tests(void) {
       WITH_WORKSPACE(fusing_integer_steps_changes_no_bit),
       WITH_WORKSPACE(fixed_point_is_exact_in_a_tail_and_alone),
       WITH_WORKSPACE(fixed_point_is_exact_at_the_ends_of_its_lanes),
-      WITH_WORKSPACE(avx2_and_avx512_round_alike),
+      WITH_WORKSPACE(all_widths_of_vectors_round_alike),
       WITH_WORKSPACE(extreme_integers_do_not_saturate),
       WITH_WORKSPACE(layouts_reversal_and_input_dilation),
       WITH_WORKSPACE(batch_groups_become_features),

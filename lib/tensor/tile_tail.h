@@ -1,0 +1,158 @@
+// The tail of a tile, and its way to memory. A part of tile_kernel.h.
+#ifndef QO_LIB_TENSOR_TILE_TAIL_H
+#define QO_LIB_TENSOR_TILE_TAIL_H
+
+#include "lib/tensor/tile_vectors.h"
+
+// Whether no value is NaN or too large for i32. To ask costs less than to provide for them.
+INLINE bool is_tame(const floats *tile, place at) {
+  floats sums[3] = {0};
+  UNROLLED_FOR (i, at.height * at.width) sums[i % 3] = add_product(sums[i % 3], tile[i], tile[i]);
+  return are_all_below(sums[0] + sums[1] + sums[2], 0x1p60F);
+}
+
+INLINE floats clamp(floats x, const qo_tail_step *step) {
+  return zero_if_nan(lesser(broadcast(&step->high), greater(broadcast(&step->low), x)));
+}
+
+// The sum has no bits left for a fraction, and keeps the integer in its lowest.
+INLINE uints round_and_shift(floats x, int32_t shift) {
+  return (uints)(x + 0x1.8p23F) + ((uint32_t)shift - 0x4b400000U);
+}
+
+INLINE ints wrap(floats x, int unused_bits) {
+  return (ints)((uints)x << unused_bits) >> unused_bits;
+}
+
+INLINE floats row_operand(const qo_tail_step *step, int64_t index, int64_t column) {
+  return load(step->rows[index].values + (column & step->rows[index].mask));
+}
+
+INLINE void read_tile(const char *tensor, int64_t width, floats *tile, place at, int64_t size) {
+  UNROLLED_FOR (row, at.height) {
+    const char *start = tensor + (at.row + QO_MIN(row, at.rows - 1)) * width * size;
+    UNROLLED_FOR (i, at.width) {
+      const char *from = start + column_of(at, i) * size;
+      tile[row * at.width + i] = size == 4 ? load(from) : (floats)load_narrow(from, size);
+    }
+  }
+}
+
+// These set each vector of the tile to `formula`, of itself as `x` and of the step's operands: `y`,
+// or the rows `y`, `z` and `w`.
+#define UNARY(formula)                                                                             \
+  UNROLLED_FOR (i, at.height * at.width) {                                                         \
+    floats x = tile[i];                                                                            \
+    tile[i] = (floats)(formula);                                                                   \
+  }
+#define WITH_ROWS(formula)                                                                         \
+  UNROLLED_FOR (i, at.width) {                                                                     \
+    int64_t column = column_of(at, i);                                                             \
+    floats y = row_operand(step, 0, column);                                                       \
+    floats z QO_UNUSED = row_operand(step, QO_MIN(1, row_count - 1), column);                      \
+    floats w QO_UNUSED = row_operand(step, row_count - 1, column);                                 \
+    UNROLLED_FOR (row, at.height) {                                                                \
+      floats x QO_UNUSED = tile[row * at.width + i];                                               \
+      tile[row * at.width + i] = (floats)(formula);                                                \
+    }                                                                                              \
+  }
+#define BINARY(formula)                                                                            \
+  if (step->slot == QO_NO_SLOT) {                                                                  \
+    const int64_t row_count = 1;                                                                   \
+    WITH_ROWS(formula)                                                                             \
+  } else {                                                                                         \
+    const floats *slot = slots[step->slot];                                                        \
+    UNROLLED_FOR (i, at.height * at.width) {                                                       \
+      floats x QO_UNUSED = tile[i], y = slot[i];                                                   \
+      tile[i] = (floats)(formula);                                                                 \
+    }                                                                                              \
+  }
+
+// `at` is counted from the start of the whole result.
+INLINE void apply(const qo_tail *tail, const qo_tail_step *step, floats *tile,
+                  floats (*slots)[MAX_VECTORS], place at) {
+  // clang-format off
+  switch (step->op) {
+  case QO_LANE_ADD_F32: BINARY(x + y) break;
+  case QO_LANE_SUBTRACT_F32: BINARY(x - y) break;
+  case QO_LANE_MULTIPLY_F32: BINARY(x * y) break;
+  case QO_LANE_DIVIDE_F32: BINARY(x / y) break;
+  case QO_LANE_AT_LEAST_F32: BINARY(at_least(x, y)) break;
+  case QO_LANE_AT_MOST_F32: BINARY(lesser(y, x)) break;
+  case QO_LANE_ADD_I32: BINARY((uints)x + (uints)y) break;
+  case QO_LANE_SUBTRACT_I32: BINARY((uints)x - (uints)y) break;
+  case QO_LANE_MULTIPLY_I32: BINARY((uints)x * (uints)y) break;
+  case QO_LANE_MULTIPLY_HIGH_I32: BINARY(multiply_high((ints)x, (ints)y)) break;
+  case QO_LANE_SHIFT_RIGHT_I32: BINARY((ints)x >> (ints)y) break;
+  case QO_LANE_MAXIMUM_I32: BINARY(greater_int((ints)x, (ints)y)) break;
+  case QO_LANE_MINIMUM_I32: BINARY(lesser_int((ints)x, (ints)y)) break;
+  case QO_LANE_LOAD: BINARY(y) break;
+  case QO_LANE_NEGATE_F32: UNARY(-x) break;
+  case QO_LANE_ROUND_F32: UNARY(round_even(x)) break;
+  case QO_LANE_FLOOR_F32: UNARY(round_down(x)) break;
+  case QO_LANE_I32_TO_F32: UNARY(__builtin_convertvector((ints)x, floats)) break;
+  case QO_LANE_WRAP_8: UNARY(wrap(x, 32 - 8)) break;
+  case QO_LANE_WRAP_16: UNARY(wrap(x, 32 - 16)) break;
+  case QO_LANE_LOW_BYTE: UNARY((ints)x & UINT8_MAX) break;
+  case QO_LANE_ROUND_TO_NARROW: UNARY(round_and_shift(clamp(x, step), step->shift)) break;
+  case QO_LANE_F32_TO_NARROW:
+    UNARY((uints)__builtin_convertvector(clamp(x, step), ints) + (uint32_t)step->shift)
+    break;
+  case QO_LANE_F32_TO_I32:
+    if (is_tame(tile, at)) { UNARY(__builtin_convertvector(x, ints)) }
+    else { UNARY(saturate_i32(zero_if_nan(x))) }
+    break;
+  case QO_LANE_CLAMP_F32: {
+    const int64_t row_count = 2;
+    WITH_ROWS(lesser(z, at_least(x, y)))
+  } break;
+  case QO_LANE_RESCALE: {
+    const int64_t row_count = 3;
+    WITH_ROWS(__builtin_convertvector((ints)((uints)x + (uints)y), floats) * z + w)
+  } break;
+  case QO_LANE_SAVE: {
+    floats *slot = slots[step->slot];
+    UNROLLED_FOR (i, at.height * at.width) slot[i] = tile[i];
+  } break;
+  case QO_LANE_READ:
+    if (step->size == 4) read_tile(step->node->data, tail->width, tile, at, 4);
+    else if (step->size == 2) read_tile(step->node->data, tail->width, tile, at, 2);
+    else read_tile(step->node->data, tail->width, tile, at, 1);
+    break;
+  default: __builtin_unreachable();
+  }
+  // clang-format on
+}
+
+INLINE void store_tile(const qo_block *b, const floats *tile, place at, int64_t size) {
+  int64_t stride = b->out_stride * size;
+  char *out = b->out + at.row * stride;
+  UNROLLED_FOR (row, at.height) {
+    if (row >= at.rows) continue;
+    UNROLLED_FOR (i, at.width) {
+      char *to = out + row * stride + column_of(at, i) * size;
+      floats x = tile[row * at.width + i];
+      if (size == 4)
+        memcpy(to, &x, sizeof x);
+      else
+        store_narrow(to, (ints)x, size);
+    }
+  }
+}
+
+INLINE void finish(const qo_block *b, floats *tile, place at) {
+  floats slots[QO_TAIL_SLOTS][MAX_VECTORS];
+  place in_result = at;
+  in_result.row += b->first_row;
+  in_result.column += b->first_column;
+  in_result.last_column += b->first_column;
+  for (const qo_tail_step *step = b->tail->steps, *end = step + b->tail->count; step < end; ++step)
+    apply(b->tail, step, tile, slots, in_result);
+  switch (b->out_size) {
+  case 4: store_tile(b, tile, at, 4); break;
+  case 2: store_tile(b, tile, at, 2); break;
+  default: store_tile(b, tile, at, 1); break;
+  }
+}
+
+#endif
