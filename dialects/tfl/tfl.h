@@ -2,7 +2,10 @@
 #ifndef QO_DIALECTS_TFL_TFL_H
 #define QO_DIALECTS_TFL_TFL_H
 
-#include "quant-opt/op.h"
+#include "quant-opt/builder.h"
+
+// A tfl.pseudo_const, or for a quantized `type` a tfl.pseudo_qconst whose `value` is as stored.
+MlirValue qo_tfl_build_constant(qo_builder *b, MlirType type, MlirAttribute value);
 
 // #tfl<const_bytes : "0x...">
 MlirAttribute qo_tfl_bytes_attr(MlirContext context, MlirStringRef bytes);
