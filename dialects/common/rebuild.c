@@ -3,9 +3,8 @@
 MlirOperation qo_rebuild_as(qo_builder *b, MlirOperation op, const char *name, qo_attrs attrs) {
   int64_t regions = mlirOperationGetNumRegions(op);
   qo_insert_before(b, op);
-  MlirOperation rebuilt =
-      qo_create_with_regions(b, name, qo_types_of(b->arena, qo_results(b->arena, op)),
-                             qo_operands(b->arena, op), attrs, regions);
+  MlirOperation rebuilt = qo_create_with_regions(b, name, qo_result_types(b->arena, op),
+                                                 qo_operands(b->arena, op), attrs, regions);
   for (int64_t i = 0; i < regions; ++i)
     mlirRegionTakeBody(mlirOperationGetRegion(rebuilt, i), mlirOperationGetRegion(op, i));
   qo_replace_all(b, op, qo_results(b->arena, rebuilt));

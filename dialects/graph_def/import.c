@@ -17,10 +17,7 @@ typedef struct {
 } graph_use;
 
 static graph_use *use_of(qo_importer *importer, const qo_graph *graph) {
-  qo_arena *arena = importer->file->b->arena;
-  if (!qo_map_get(&importer->uses, graph))
-    qo_map_set(arena, &importer->uses, graph, QO_NEW(arena, graph_use, 1));
-  return qo_map_get(&importer->uses, graph);
+  return QO_MAP_SLOT(importer->file->b->arena, &importer->uses, graph, graph_use);
 }
 
 qo_importer qo_importer_start(qo_graph_file *file, MlirOperation module) {
@@ -160,10 +157,9 @@ void qo_erase_dead_ops(qo_builder *b, MlirOperation root) {
   qo_ops ops = qo_collect(b->arena, root, NULL);
   for (int64_t i = ops.count - 1; i >= 0; --i) {
     MlirOperation op = ops.at[i];
-    bool is_dead = !qo_has_trait(op, QO_TERMINATOR) && !qo_is(op, "func.return") &&
-                   (qo_is_pure(op) || qo_has_trait(op, QO_READS_MEMORY | QO_ALLOCATES));
-    for (int64_t k = 0; k < qo_result_count(op); ++k) is_dead &= qo_is_unused(qo_result(op, k));
-    if (is_dead) qo_erase(b, op);
+    bool can_go = !qo_has_trait(op, QO_TERMINATOR) && !qo_is(op, "func.return") &&
+                  (qo_is_pure(op) || qo_has_trait(op, QO_READS_MEMORY | QO_ALLOCATES));
+    if (can_go && !qo_has_used_result(op)) qo_erase(b, op);
   }
 }
 

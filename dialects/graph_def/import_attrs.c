@@ -81,12 +81,6 @@ static MlirAttribute read_value(const reader *r, const Qo__AttrValue *value) {
   }
 }
 
-static bool row_lists(const qo_op_def *row, const char *name) {
-  for (const qo_inherent_def *attr = row ? row->attrs : NULL; attr && attr->name; ++attr)
-    if (qo_str_eq(attr->name, name)) return true;
-  return false;
-}
-
 // These describe the graph that the node was in.
 static bool is_bookkeeping(const char *name) {
   return qo_str_index(name, QO_NAMES("", "_output_shapes", "_class", "_handle_dtypes",
@@ -104,7 +98,8 @@ static bool read_attrs(qo_import_scope *scope, const qo_node *node, qo_attrs *ou
   for (size_t i = 0; i < def->n_attr; ++i) {
     const Qo__AttrPair *pair = def->attr[i];
     bool is_derived = signature && qo_signature_derives(signature, pair->key);
-    if (!pair->value || is_bookkeeping(pair->key) || (is_derived && !row_lists(row, pair->key)))
+    if (!pair->value || is_bookkeeping(pair->key) ||
+        (is_derived && !qo_row_lists_attr(row, pair->key)))
       continue;
     MlirAttribute value = read_value(&(reader){scope, b->context, node, pair->key}, pair->value);
     if (QO_IS_NULL(value)) return false;

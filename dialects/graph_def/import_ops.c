@@ -34,12 +34,10 @@ static bool declare_results(qo_builder *b, const qo_node *node, qo_values operan
 static bool refine_results(qo_import_scope *scope, const qo_node *node, MlirOperation op) {
   if (!mlirOperationVerify(op)) return false;
   qo_values results = qo_results(scope->b->arena, op);
-  MlirType *types = (MlirType *)qo_types_of(scope->b->arena, results).at;
-  const qo_op_def *row = qo_row(op);
-  bool is_inferred = row && row->infer && row->infer(op, types, &(qo_error){0});
+  const MlirType *types = qo_infer_result_types(scope->b->arena, op, &(qo_error){0});
   for (int64_t i = 0; i < results.count; ++i) {
     MlirType type = qo_type(results.at[i]);
-    MlirType refined = is_inferred ? qo_tf_refine(type, types[i]) : type;
+    MlirType refined = types ? qo_tf_refine(type, types[i]) : type;
     if (!QO_IS_NULL(refined)) type = refined;
     qo_set_type(scope->b, results.at[i],
                 qo_with_recorded_shape(scope, (qo_edge){(qo_node *)node, i}, type));

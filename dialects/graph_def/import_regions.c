@@ -3,6 +3,7 @@
 #include "dialects/graph_def/scope.h"
 
 #include "dialects/graph_def/tensors.h"
+#include "dialects/tf/emit.h"
 #include "dialects/tf_type/types.h"
 
 #include <inttypes.h>
@@ -24,12 +25,6 @@ static bool gives(const qo_node *node, const qo_graph *body, int64_t count) {
 
 static MlirAttribute is_stateless(qo_builder *b, const qo_node *node) {
   return qo_bool_attr(b->context, qo_str_starts_with(node->def->op, "Stateless"));
-}
-
-static MlirValue as_condition(qo_builder *b, MlirValue value) {
-  MlirType scalar = qo_tensor_type(QO_NO_DIMS, qo_int_type(b->context, 1));
-  if (QO_SAME(qo_type(value), scalar)) return value;
-  return qo_build(b, "tf.ToBool", scalar, QO_VALUES(value), QO_NO_ATTRS);
 }
 
 // What two types agree on.
@@ -57,7 +52,7 @@ bool qo_import_branches(qo_import_scope *scope, const qo_node *node, qo_values o
   bool is_if = QO_NODE_IS(node, "If", "StatelessIf");
   int64_t count = is_if ? 2 : (int64_t)qo_node_list(node, "branches")->n_func;
   if (!operands.count || !count) return qo_node_error(node, "needs a condition and a branch");
-  MlirValue choice = is_if ? as_condition(b, operands.at[0]) : operands.at[0];
+  MlirValue choice = is_if ? qo_tf_to_bool(b, operands.at[0]) : operands.at[0];
   qo_types unknown = {QO_NEW(b->arena, MlirType, node->results.count), node->results.count};
   MlirOperation op =
       qo_create_with_regions(b, is_if ? "tf.IfRegion" : "tf.CaseRegion", unknown, QO_VALUES(choice),
@@ -146,7 +141,7 @@ bool qo_import_loop(qo_import_scope *scope, const qo_node *node, qo_values opera
   qo_values values, arguments = qo_arguments(b->arena, qo_add_block(b, op, 0, types));
   if (!qo_import_body(scope, node, condition, with_carried(b, &loop, arguments), &values))
     return false;
-  qo_create(b, "tf.Yield", QO_NO_TYPES, QO_VALUES(as_condition(b, values.at[0])), QO_NO_ATTRS);
+  qo_create(b, "tf.Yield", QO_NO_TYPES, QO_VALUES(qo_tf_to_bool(b, values.at[0])), QO_NO_ATTRS);
   arguments = qo_arguments(b->arena, qo_add_block(b, op, 1, types));
   if (!qo_import_body(scope, node, body, with_carried(b, &loop, arguments), &values)) return false;
   qo_create(b, "tf.Yield", QO_NO_TYPES, only_carried(b, &loop, values), QO_NO_ATTRS);

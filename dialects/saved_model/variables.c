@@ -49,8 +49,7 @@ static bool writes_needed(qo_builder *b QO_UNUSED, qo_map *needed, MlirOperation
 }
 
 static qo_ops ops_before_return(qo_builder *b, MlirOperation func) {
-  QO_LIST(MlirOperation) ops = {0};
-  QO_FOR_EACH_OP(op, qo_block(func, 0)) QO_PUSH(b->arena, &ops, op);
+  qo_ops ops = qo_ops_in(b->arena, qo_block(func, 0));
   return (qo_ops){ops.at, ops.count - 1};
 }
 
@@ -59,10 +58,7 @@ void qo_prune_initializer(qo_builder *b, MlirOperation main, MlirOperation initi
   any_variable(b, main, &needed, mark_needed);
   qo_ops ops = ops_before_return(b, initializer);
   for (int64_t i = ops.count - 1; i >= 0; --i) {
-    bool is_needed = any_variable(b, ops.at[i], &needed, writes_needed);
-    for (int64_t k = 0; k < qo_result_count(ops.at[i]); ++k)
-      is_needed |= !qo_is_unused(qo_result(ops.at[i], k));
-    if (is_needed)
+    if (any_variable(b, ops.at[i], &needed, writes_needed) || qo_has_used_result(ops.at[i]))
       any_variable(b, ops.at[i], &needed, mark_needed);
     else
       qo_erase(b, ops.at[i]);
@@ -153,10 +149,7 @@ typedef struct {
 } variable;
 
 static variable *variable_of(qo_builder *b, qo_map *variables, MlirOperation handle) {
-  const void *identity = identity_of(handle);
-  if (!qo_map_get(variables, identity))
-    qo_map_set(b->arena, variables, identity, QO_NEW(b->arena, variable, 1));
-  return qo_map_get(variables, identity);
+  return QO_MAP_SLOT(b->arena, variables, identity_of(handle), variable);
 }
 
 static void survey(qo_builder *b, qo_map *variables, MlirOperation func, bool is_initializer) {

@@ -32,8 +32,8 @@ static bool verify_decomposition(MlirOperation op, qo_symbols *symbols) {
   MlirOperation func = qo_symbols_lookup(symbols, op, name);
   if (!qo_is(func, "func.func")) return qo_op_error(op, "there is no function @%s (C2)", name);
   qo_arena arena = {0};
-  MlirType type = qo_function_type(qo_context(op), qo_types_of(&arena, qo_operands(&arena, op)),
-                                   qo_types_of(&arena, qo_results(&arena, op)));
+  MlirType type =
+      qo_function_type(qo_context(op), qo_operand_types(&arena, op), qo_result_types(&arena, op));
   qo_arena_clear(&arena);
   return QO_SAME(type, qo_func_type(func)) ||
          qo_op_error(op, "has the type %s, but @%s has %s (C3, C4)", qo_type_text(type), name,
@@ -76,7 +76,7 @@ static bool check_layout_list(const char *name, MlirAttribute layouts, qo_types 
 
 // Aliases and layouts treat several results, and one that is a tuple, alike.
 static MlirType output_type(qo_arena *arena, MlirOperation op) {
-  qo_types results = qo_types_of(arena, qo_results(arena, op));
+  qo_types results = qo_result_types(arena, op);
   return results.count == 1 ? results.at[0]
                             : mlirTupleTypeGet(qo_context(op), results.count, results.at);
 }
@@ -89,7 +89,7 @@ static bool check_layouts(qo_arena *arena, MlirOperation op, qo_error *error) {
   qo_types results =
       mlirTypeIsATuple(output) ? qo_hlo_tuple_types(arena, output) : QO_TYPES(output);
   return check_layout_list("operand_layouts", qo_attr(op, "operand_layouts"),
-                           qo_types_of(arena, qo_operands(arena, op)), error) &&
+                           qo_operand_types(arena, op), error) &&
          check_layout_list("result_layouts", qo_attr(op, "result_layouts"), results, error);
 }
 

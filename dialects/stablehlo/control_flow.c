@@ -65,7 +65,7 @@ static bool check_while(MlirOperation op, qo_error *error) {
 
 static bool infer_tuple(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
   qo_arena arena = {0};
-  qo_types elements = qo_types_of(&arena, qo_operands(&arena, op));
+  qo_types elements = qo_operand_types(&arena, op);
   types[0] = mlirTupleTypeGet(qo_context(op), elements.count, elements.at);
   qo_arena_clear(&arena);
   return true;

@@ -172,11 +172,7 @@ static void print_float_format(qo_printer *p, MlirOperation op) {
 //===--- Types --------------------------------------------------------------------------------===//
 
 static qo_types operand_types(qo_printer *p, MlirOperation op) {
-  return qo_types_of(qo_printer_arena(p), qo_operands(qo_printer_arena(p), op));
-}
-
-static qo_types result_types(qo_printer *p, MlirOperation op) {
-  return qo_types_of(qo_printer_arena(p), qo_results(qo_printer_arena(p), op));
+  return qo_operand_types(qo_printer_arena(p), op);
 }
 
 static bool resolve(qo_parser *p, qo_types operands, qo_types results) {
@@ -266,7 +262,7 @@ static bool parse_tuple_type(qo_parser *p) {
 }
 
 static void print_result_types(qo_printer *p, MlirOperation op) {
-  qo_print_types(p, result_types(p, op));
+  qo_print_types(p, qo_result_types(qo_printer_arena(p), op));
 }
 
 // " : operand types", if there are operands.

@@ -16,7 +16,7 @@ MlirOperation qo_tf_create_for(qo_builder *b, MlirOperation old, const char *nam
 
 bool qo_tf_replace_by(qo_builder *b, MlirOperation old, const char *name, qo_values operands,
                       qo_attrs attrs) {
-  qo_types types = qo_types_of(b->arena, qo_results(b->arena, old));
+  qo_types types = qo_result_types(b->arena, old);
   qo_replace_all(b, old,
                  qo_results(b->arena, qo_tf_create_for(b, old, name, types, operands, attrs)));
   return true;

@@ -32,7 +32,7 @@ static bool signature_of(qo_arena *arena, MlirOperation op, int64_t part, qo_sym
   if (mlirOperationGetNumRegions(op) > 0) {
     MlirBlock block = qo_block(op, part);
     *out_signature = (signature){qo_types_of(arena, qo_arguments(arena, block)),
-                                 qo_types_of(arena, qo_operands(arena, qo_last_op(block)))};
+                                 qo_operand_types(arena, qo_last_op(block))};
     return true;
   }
   MlirOperation func = qo_symbols_lookup(symbols, op, name);
@@ -47,7 +47,7 @@ static bool verify_branches(MlirOperation op, qo_symbols *symbols) {
   qo_arena arena = {0};
   qo_types inputs =
       qo_types_of(&arena, qo_values_slice(qo_operands(&arena, op), 1, qo_operand_count(op)));
-  qo_types results = qo_types_of(&arena, qo_results(&arena, op));
+  qo_types results = qo_result_types(&arena, op);
   bool ok = qo_tf_part_count(op) > 0 || qo_op_error(op, "needs a branch");
   signature branch = {0};
   for (int64_t i = 0; ok && i < qo_tf_part_count(op); ++i)
@@ -61,8 +61,7 @@ static bool verify_branches(MlirOperation op, qo_symbols *symbols) {
 // With `shape_invariant`, the values may change their shapes from one iteration to the next.
 static bool verify_loop(MlirOperation op, qo_symbols *symbols) {
   qo_arena arena = {0};
-  qo_types values = qo_types_of(&arena, qo_operands(&arena, op)),
-           results = qo_types_of(&arena, qo_results(&arena, op));
+  qo_types values = qo_operand_types(&arena, op), results = qo_result_types(&arena, op);
   bool any_shape = qo_has_attr(op, "shape_invariant");
   signature condition = {0}, body = {0};
   bool ok = signature_of(&arena, op, 0, symbols, &condition) &&

@@ -53,11 +53,9 @@ static bool verify_same_elements(MlirOperation op) {
 static bool verify_by_inferring(MlirOperation op) {
   qo_arena arena = {0};
   qo_error error;
-  int64_t count = qo_result_count(op);
-  MlirType *inferred = QO_NEW(&arena, MlirType, count);
-  for (int64_t i = 0; i < count; ++i) inferred[i] = qo_result_type(op, i);
-  bool ok = qo_row(op)->infer(op, inferred, &error) || qo_op_error(op, "%s", error.message);
-  for (int64_t i = 0; ok && qo_has_trait(op, QO_TF_CHECKS_RESULTS) && i < count; ++i)
+  const MlirType *inferred = qo_infer_result_types(&arena, op, &error);
+  bool ok = inferred || qo_op_error(op, "%s", error.message);
+  for (int64_t i = 0; ok && qo_has_trait(op, QO_TF_CHECKS_RESULTS) && i < qo_result_count(op); ++i)
     if (!qo_tf_cast_compatible(inferred[i], qo_result_type(op, i)))
       ok = qo_op_error(op, "gives %s for these operands, not %s", qo_type_text(inferred[i]),
                        qo_type_text(qo_result_type(op, i)));

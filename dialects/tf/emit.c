@@ -44,6 +44,11 @@ MlirValue qo_tf_cast_if_needed(qo_builder *b, MlirValue x, MlirType type) {
   return QO_SAME(qo_type(x), type) ? x : qo_tf_cast(b, x, type);
 }
 
+MlirValue qo_tf_to_bool(qo_builder *b, MlirValue x) {
+  MlirType flag = qo_tensor_type(QO_NO_DIMS, qo_int_type(b->context, 1));
+  return QO_SAME(qo_type(x), flag) ? x : qo_build(b, "tf.ToBool", flag, QO_VALUES(x), QO_NO_ATTRS);
+}
+
 MlirValue qo_tf_emit(qo_builder *b, const char *name, qo_values operands) {
   MlirType type = qo_unranked_type(qo_element_type(qo_type(operands.at[0])));
   return qo_build(b, name, type, operands, QO_NO_ATTRS);

@@ -22,6 +22,8 @@ MlirValue qo_tf_const_strings(qo_builder *b, qo_dims shape, const char *const *t
 MlirValue qo_tf_cast(qo_builder *b, MlirValue x, MlirType type);
 // The same, unless `x` has that type already.
 MlirValue qo_tf_cast_if_needed(qo_builder *b, MlirValue x, MlirType type);
+// A tf.ToBool of `x`, unless that is a scalar of i1 already.
+MlirValue qo_tf_to_bool(qo_builder *b, MlirValue x);
 
 // For functions that take any shape. A result has no rank, and the elements of the first operand.
 MlirValue qo_tf_emit(qo_builder *b, const char *name, qo_values operands);

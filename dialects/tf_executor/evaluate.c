@@ -27,7 +27,7 @@ static MlirBlock copy_of_module(qo_eval *e, qo_builder *b, MlirOperation module)
 // Returns the graph in a new function of the values that it uses.
 static MlirOperation outline(qo_builder *b, MlirOperation graph, qo_values captures) {
   MlirOperation func = qo_func_create(b, "raised_graph", qo_types_of(b->arena, captures),
-                                      qo_types_of(b->arena, qo_results(b->arena, graph)));
+                                      qo_result_types(b->arena, graph));
   qo_mapping mapping = {0};
   for (int64_t i = 0; i < captures.count; ++i)
     qo_mapping_set(b, &mapping, captures.at[i], qo_argument(qo_block(func, 0), i));

@@ -22,13 +22,6 @@ static bool is_back_edge(MlirValue value) {
   return qo_is(qo_def(value), "tf_executor.NextIteration.Source");
 }
 
-static bool feeds_only_merges(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    if (!qo_is(mlirOpOperandGetOwner(use), "tf_executor.Merge")) return false;
-  }
-  return true;
-}
-
 qo_values qo_graph_node_inputs(qo_arena *arena, MlirOperation node) {
   QO_LIST(MlirValue) inputs = {0};
   qo_ops inner = qo_collect(arena, node, NULL);
@@ -358,7 +351,8 @@ bool qo_graph_find_nesting(qo_arena *arena, MlirOperation graph, qo_graph_nestin
   QO_LIST(MlirOperation) nodes = {0};
   QO_FOR_EACH_OP(node, qo_block(graph, 0)) {
     *out_culprit = node;
-    if (is_back_edge(qo_result(node, 0)) && !feeds_only_merges(qo_result(node, 0)))
+    if (is_back_edge(qo_result(node, 0)) &&
+        !qo_has_only_users(qo_result(node, 0), "tf_executor.Merge"))
       return qo_fail(error, "only a Merge can take its value");
     if (!QO_IS_ANY(node, "tf_executor.fetch", "tf_executor.NextIteration.Source"))
       QO_PUSH(arena, &nodes, node);

@@ -176,12 +176,8 @@ static void repeat_condition(raising *r, const qo_graph_item *loop, qo_values va
 }
 
 static void erase_unused(qo_builder *b, qo_ops ops) {
-  for (int64_t i = ops.count - 1; i >= 0; --i) {
-    bool is_unused = true;
-    for (int64_t k = 0; k < qo_result_count(ops.at[i]); ++k)
-      is_unused &= qo_is_unused(qo_result(ops.at[i], k));
-    if (is_unused) qo_erase(b, ops.at[i]);
-  }
+  for (int64_t i = ops.count - 1; i >= 0; --i)
+    if (!qo_has_used_result(ops.at[i])) qo_erase(b, ops.at[i]);
 }
 
 // The value that a loop's Merge has first, and the Sink that gives it the later ones.

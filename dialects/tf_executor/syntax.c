@@ -80,7 +80,7 @@ bool qo_island_parse(qo_parser *p) {
   if (!parse_control_list(p) || !resolve_controls(p)) return false;
   if (!(qo_accept(p, "wraps") ? parse_wrapped_op : parse_braced_ops)(p, &body)) return false;
   qo_arena *arena = qo_parser_arena(p);
-  qo_parser_add_results(p, qo_types_of(arena, qo_operands(arena, qo_last_op(body))));
+  qo_parser_add_results(p, qo_operand_types(arena, qo_last_op(body)));
   qo_parser_add_results(p, QO_TYPES(qo_control_type(qo_parser_context(p))));
   return qo_parse_attr_dict(p);
 }

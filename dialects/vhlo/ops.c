@@ -1,6 +1,7 @@
 #include "dialects/vhlo/ops.h"
 
 #include "dialects/vhlo/forms.h"
+#include "lib/ir/registry.h"
 
 #include <string.h>
 
@@ -277,8 +278,7 @@ const qo_op_def *qo_vhlo_next_row(const qo_op_def *row) {
 
 const qo_op_def *qo_vhlo_row_with(const qo_op_def *row, const char *property) {
   for (; row; row = qo_vhlo_next_row(row))
-    for (const qo_inherent_def *attr = row->attrs; attr && attr->name; ++attr)
-      if (qo_str_eq(attr->name, property)) return row;
+    if (qo_row_lists_attr(row, property)) return row;
   return NULL;
 }
 

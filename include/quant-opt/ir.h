@@ -43,6 +43,15 @@ qo_values qo_results(qo_arena *arena, MlirOperation op);
 MlirType qo_type(MlirValue value);
 MlirType qo_operand_type(MlirOperation op, int64_t index);
 MlirType qo_result_type(MlirOperation op, int64_t index);
+static inline qo_types qo_operand_types(qo_arena *arena, MlirOperation op) {
+  return qo_types_of(arena, qo_operands(arena, op));
+}
+static inline qo_types qo_result_types(qo_arena *arena, MlirOperation op) {
+  return qo_types_of(arena, qo_results(arena, op));
+}
+// What the `infer` hook of the op's row makes of those, or those themselves without one. NULL if
+// the operands contradict each other.
+MlirType *qo_infer_result_types(qo_arena *arena, MlirOperation op, qo_error *error);
 
 // The op that defines `value`. Null for a block argument.
 MlirOperation qo_def(MlirValue value);
@@ -50,6 +59,7 @@ MlirOperation qo_def(MlirValue value);
 MlirOperation qo_match(MlirValue value, const char *name);
 
 bool qo_is_unused(MlirValue value);
+bool qo_has_used_result(MlirOperation op);
 bool qo_has_one_use(MlirValue value);
 // The owner of the value's only use.
 MlirOperation qo_only_user(MlirValue value);
@@ -139,6 +149,8 @@ MlirOperation qo_last_op(MlirBlock block);
 // The ops within `root`, at any depth and in the order of the text, that are a `name`; for NULL,
 // all of them.
 qo_ops qo_collect(qo_arena *arena, MlirOperation root, const char *name);
+// The ops of `block` itself.
+qo_ops qo_ops_in(qo_arena *arena, MlirBlock block);
 
 //===--- Locations and diagnostics ------------------------------------------------------------===//
 

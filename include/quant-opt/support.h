@@ -97,6 +97,10 @@ typedef struct {
 void *qo_map_get(const qo_map *map, const void *key);
 // `key` is not NULL. Setting NULL makes the key absent.
 void qo_map_set(qo_arena *arena, qo_map *map, const void *key, void *value);
+// The `type` that `key` maps to, which starts as zeros.
+#define QO_MAP_SLOT(arena, map, key, type) ((type *)qo_map_slot(arena, map, key, sizeof(type)))
+void *qo_map_slot(qo_arena *arena, qo_map *map, const void *key, size_t size)
+    __attribute__((returns_nonnull));
 
 // A growing string. Start from {0}; `text` is NULL until something is appended, and from then on
 // NUL-terminated.

@@ -3,6 +3,7 @@
 #include "lib/formats/dump.h"
 
 #include "lib/formats/dump_record.h"
+#include "lib/formats/tensor_proto.h"
 #include "lib/tensor/dtype.h"
 #include "quant-opt/kernels.h"
 
@@ -74,19 +75,15 @@ bool qo_dump_append(qo_workspace *ws, qo_dump_writer *writer, qo_tensor *tensor,
   if (!qo_compute(ws, tensor))
     return qo_fail(error, "cannot write '%s': %s", path, qo_workspace_error(ws));
 
-  Qo__TensorShapeProto__Dim dims[QO_MAX_RANK], *dim_pointers[QO_MAX_RANK];
-  Qo__TensorShapeProto shape = QO__TENSOR_SHAPE_PROTO__INIT;
-  for (shape.dim = dim_pointers; (int64_t)shape.n_dim < tensor->shape.count; ++shape.n_dim) {
-    Qo__TensorShapeProto__Dim *dim = shape.dim[shape.n_dim] = &dims[shape.n_dim];
-    qo__tensor_shape_proto__dim__init(dim);
-    dim->size = tensor->shape.at[shape.n_dim];
-  }
+  qo_arena arena = {0};
   Qo__TensorProto proto = QO__TENSOR_PROTO__INIT;
   proto.dtype = qo_data_type_of(tensor->dtype);
-  proto.tensor_shape = &shape;
+  proto.tensor_shape = qo_shape_proto(&arena, tensor->shape);
   proto.tensor_content =
       (ProtobufCBinaryData){(size_t)qo_tensor_bytes(tensor), qo_tensor_data(tensor)};
-  return write_record(writer, &proto.base, error);
+  bool ok = write_record(writer, &proto.base, error);
+  qo_arena_clear(&arena);
+  return ok;
 }
 
 bool qo_dump_finish(qo_dump_writer *writer, qo_error *error) {

@@ -123,12 +123,9 @@ void qo_position_set(qo_builder *b, qo_position position) {
 
 // Replaces each QO_INFER among `requested`, for which `op` has a guess so far.
 static void infer_results(qo_builder *b, MlirOperation op, qo_types requested) {
-  const qo_op_def *row = qo_row(op);
-  if (!row || !row->infer) return;
-  MlirType *types = QO_NEW(b->arena, MlirType, requested.count);
-  for (int64_t i = 0; i < requested.count; ++i) types[i] = qo_result_type(op, i);
   qo_error error;
-  if (!row->infer(op, types, &error)) return; // The verifier will say why.
+  const MlirType *types = qo_infer_result_types(b->arena, op, &error);
+  if (!types) return; // The verifier will say why.
   for (int64_t i = 0; i < requested.count; ++i)
     if (QO_IS_NULL(requested.at[i])) mlirValueSetType(qo_result(op, i), types[i]);
 }

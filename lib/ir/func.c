@@ -57,7 +57,7 @@ static void resize_dictionaries(qo_builder *b, MlirOperation func, const char *l
 
 void qo_func_update_type(qo_builder *b, MlirOperation func) {
   MlirBlock body = qo_block(func, 0);
-  set_type(b, func, qo_types_of(b->arena, qo_operands(b->arena, qo_last_op(body))));
+  set_type(b, func, qo_operand_types(b->arena, qo_last_op(body)));
   resize_dictionaries(b, func, "arg_attrs", mlirBlockGetNumArguments(body));
   resize_dictionaries(b, func, "res_attrs", qo_operand_count(qo_last_op(body)));
 }

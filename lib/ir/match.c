@@ -2,6 +2,7 @@
 #include "quant-opt/ir.h"
 
 #include "lib/bridge/bridge.h"
+#include "quant-opt/op.h"
 
 #include <string.h>
 
@@ -97,6 +98,19 @@ MlirOperation qo_match(MlirValue value, const char *name) {
 
 bool qo_is_unused(MlirValue value) {
   return !QO_IS_NULL(value) && QO_IS_NULL(mlirValueGetFirstUse(value));
+}
+
+MlirType *qo_infer_result_types(qo_arena *arena, MlirOperation op, qo_error *error) {
+  MlirType *types = QO_NEW(arena, MlirType, qo_result_count(op));
+  for (int64_t i = 0; i < qo_result_count(op); ++i) types[i] = qo_result_type(op, i);
+  const qo_op_def *row = qo_row(op);
+  return !row || !row->infer || row->infer(op, types, error) ? types : NULL;
+}
+
+bool qo_has_used_result(MlirOperation op) {
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
+    if (!qo_is_unused(qo_result(op, i))) return true;
+  return false;
 }
 
 bool qo_has_one_use(MlirValue value) {
@@ -230,6 +244,12 @@ qo_ops qo_collect(qo_arena *arena, MlirOperation root, const char *name) {
   collection found = {.arena = arena, .root = root, .name = name};
   mlirOperationWalk(root, collect_op, &found, MlirWalkPreOrder);
   return (qo_ops){found.ops.at, found.ops.count};
+}
+
+qo_ops qo_ops_in(qo_arena *arena, MlirBlock block) {
+  QO_LIST(MlirOperation) ops = {0};
+  QO_FOR_EACH_OP(op, block) QO_PUSH(arena, &ops, op);
+  return (qo_ops){ops.at, ops.count};
 }
 
 bool qo_has_user(MlirValue value, const char *name) {

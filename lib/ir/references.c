@@ -4,8 +4,7 @@ qo_references qo_references_in(qo_builder *b, MlirOperation module) {
   qo_references references = {0};
   for (const char *const *name = qo_symbol_references(b->arena, module); *name; ++name) {
     const char *key = qo_intern(b->context, qo_ref(*name));
-    int64_t *count = qo_map_get(&references.counts, key);
-    if (!count) qo_map_set(b->arena, &references.counts, key, count = QO_NEW(b->arena, int64_t, 1));
+    int64_t *count = QO_MAP_SLOT(b->arena, &references.counts, key, int64_t);
     ++*count;
   }
   return references;
@@ -24,4 +23,22 @@ int64_t qo_reference_count(const qo_references *references, MlirOperation symbol
 void qo_reference_forget(qo_references *references, MlirOperation symbol) {
   int64_t *count = count_of(references, symbol);
   if (count) --*count;
+}
+
+qo_map qo_reached_symbols(qo_builder *b, MlirOperation module, const qo_map *candidates) {
+  qo_map reached = {0};
+  QO_LIST(MlirOperation) users = {0};
+  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+    if (!qo_map_get(candidates, op.ptr)) QO_PUSH(b->arena, &users, op);
+  }
+  for (int64_t next = 0; next < users.count; ++next) {
+    for (const char *const *name = qo_symbol_references(b->arena, users.at[next]); *name; ++name) {
+      MlirOperation func = qo_lookup(b, module, *name);
+      if (QO_IS_NULL(func) || !qo_map_get(candidates, func.ptr) || qo_map_get(&reached, func.ptr))
+        continue;
+      qo_map_set(b->arena, &reached, func.ptr, func.ptr);
+      QO_PUSH(b->arena, &users, func);
+    }
+  }
+  return reached;
 }

@@ -14,4 +14,7 @@ int64_t qo_reference_count(const qo_references *references, MlirOperation symbol
 // For a pass that has removed one.
 void qo_reference_forget(qo_references *references, MlirOperation symbol);
 
+// Those symbols of `module` that are keys of `candidates`, and that the others reach by references.
+qo_map qo_reached_symbols(qo_builder *b, MlirOperation module, const qo_map *candidates);
+
 #endif

@@ -155,6 +155,12 @@ bool qo_has_trait(MlirOperation op, uint32_t trait) {
   return row && (row->traits & trait);
 }
 
+bool qo_row_lists_attr(const qo_op_def *row, const char *name) {
+  for (const qo_inherent_def *attr = row ? row->attrs : NULL; attr && attr->name; ++attr)
+    if (qo_str_eq(attr->name, name)) return true;
+  return false;
+}
+
 const qo_op_def *qo_registered_op(const char *name) {
   for (int64_t i = 0; i < registry.dialects.count; ++i)
     for (const qo_op_def *const *table = registry.dialects.at[i].def->op_tables; table && *table;

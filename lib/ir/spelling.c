@@ -22,12 +22,6 @@ void qo_check_root(MlirContext context, const qo_pattern *pattern, const char *r
                     root);
 }
 
-static bool lists_attr(const qo_op_def *row, const char *name) {
-  for (const qo_inherent_def *attr = row->attrs; attr && attr->name; ++attr)
-    if (qo_str_eq(attr->name, name)) return true;
-  return false;
-}
-
 // One hook may serve ops that differ in their attributes, so any row will do.
 static bool is_listed_anywhere(const char *name) {
   // Such hooks ask for the same few literals again and again.
@@ -38,7 +32,7 @@ static bool is_listed_anywhere(const char *name) {
   for (int64_t i = 0; *cached != name && (dialect = qo_registered_dialect(i)); ++i)
     for (const qo_op_def *const *table = dialect->op_tables; table && *table; ++table)
       for (const qo_op_def *row = *table; row->name; ++row)
-        if (lists_attr(row, name)) *cached = name;
+        if (qo_row_lists_attr(row, name)) *cached = name;
   return *cached == name;
 }
 
@@ -46,7 +40,7 @@ MlirAttribute qo_checked_attr(MlirOperation op, const char *name) {
   MlirAttribute attr = qo_attr(op, name);
   if (!QO_IS_NULL(attr) || QO_IS_NULL(op) || *name == '_' || strchr(name, '.')) return attr;
   const qo_op_def *row = qo_bridge_row(op);
-  if (row && !lists_attr(row, name) && !is_listed_anywhere(name))
+  if (row && !qo_row_lists_attr(row, name) && !is_listed_anywhere(name))
     qo_report_mistake(qo_loc(op), "the attribute '%s' is read from '%s', but no op defines it",
                       name, row->name);
   return attr;

@@ -29,3 +29,9 @@ void qo_map_set(qo_arena *arena, qo_map *map, const void *key, void *value) {
   if (!entry->key) ++map->count;
   *entry = (struct qo_map_entry){key, value};
 }
+
+void *qo_map_slot(qo_arena *arena, qo_map *map, const void *key, size_t size) {
+  void *slot = qo_map_get(map, key);
+  if (!slot) qo_map_set(arena, map, key, slot = qo_arena_alloc(arena, 1, size));
+  return slot;
+}

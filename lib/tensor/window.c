@@ -45,14 +45,6 @@ bool qo_sliding_plan(qo_workspace *ws, const qo_window *window, qo_dims sizes,
   return true;
 }
 
-qo_dims qo_sliding_padded(const qo_sliding *sliding, qo_dims sizes) {
-  const qo_window *w = &sliding->window;
-  for (int64_t axis = 0; axis < sizes.count; ++axis)
-    sizes.at[axis] =
-        w->low.at[axis] + dilate(sizes.at[axis], w->input_dilations.at[axis]) + w->high.at[axis];
-  return sizes;
-}
-
 qo_tensor *qo_sliding_pad(qo_workspace *ws, const qo_sliding *sliding, qo_tensor *x,
                           qo_tensor *value) {
   qo_dims interior = sliding->window.input_dilations;

@@ -14,8 +14,6 @@ typedef struct {
 // `sizes` are those of the axes that the window slides along.
 bool qo_sliding_plan(qo_workspace *ws, const qo_window *window, qo_dims sizes,
                      qo_sliding *out_sliding);
-// What `sizes` become when they are dilated and padded.
-qo_dims qo_sliding_padded(const qo_sliding *sliding, qo_dims sizes);
 // Dilates and pads `x`, all of whose axes the window slides along.
 qo_tensor *qo_sliding_pad(qo_workspace *ws, const qo_sliding *sliding, qo_tensor *x,
                           qo_tensor *value);

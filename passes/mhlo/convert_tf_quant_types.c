@@ -63,8 +63,7 @@ static bool run(qo_builder *b, MlirOperation func) {
   for (int64_t i = 0; i <= ops.count; ++i) {
     MlirOperation op = i < ops.count ? ops.at[i] : func;
     if (qo_is(op, "tf.Const") && !decode_constant(b, op)) return false;
-    if (qo_is_tf_uniform_op(op))
-      operand_types[i] = qo_types_of(b->arena, qo_operands(b->arena, op));
+    if (qo_is_tf_uniform_op(op)) operand_types[i] = qo_operand_types(b->arena, op);
     qo_values values = qo_defined_values(b->arena, op);
     for (const MlirValue *value = values.at; value < values.at + values.count; ++value)
       if (qo_tf_is_qint(qo_type(*value)) && !stays_qint(*value))

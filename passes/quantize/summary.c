@@ -123,13 +123,6 @@ void qo_summary_add_layers(qo_builder *b, qo_summary *summary, MlirOperation fun
 
 //===--- The text -----------------------------------------------------------------------------===//
 
-// What `map` holds for `key`, which starts as zeros.
-static void *slot_for(qo_arena *arena, qo_map *map, const void *key, size_t size) {
-  void *slot = qo_map_get(map, key);
-  if (!slot) qo_map_set(arena, map, key, slot = qo_arena_alloc(arena, 1, size));
-  return slot;
-}
-
 // Layers that share a name get their numbers among those, in the order of the text.
 static const char **distinct_names(qo_arena *arena, const qo_summary *summary) {
   typedef struct {
@@ -138,7 +131,7 @@ static const char **distinct_names(qo_arena *arena, const qo_summary *summary) {
   qo_map by_name = {0};
   const char **names = QO_NEW(arena, const char *, summary->layers.count);
   for (int64_t i = 0; i < summary->layers.count; ++i) {
-    namesakes *same = slot_for(arena, &by_name, summary->layers.at[i].name, sizeof *same);
+    namesakes *same = QO_MAP_SLOT(arena, &by_name, summary->layers.at[i].name, namesakes);
     same->total++;
   }
   for (int64_t i = 0; i < summary->layers.count; ++i) {
@@ -174,7 +167,7 @@ static void print_float_layers(qo_builder *b, const qo_summary *summary, qo_stri
     if (!layer.float_reason) continue;
     const char *ending = interned(b, qo_arena_printf(arena, "(%s) stays in float: %s", layer.title,
                                                      qo_printable(arena, layer.float_reason)));
-    like_layers *like = slot_for(arena, &by_ending, ending, sizeof *like);
+    like_layers *like = QO_MAP_SLOT(arena, &by_ending, ending, like_layers);
     if (!like->ending) QO_PUSH(arena, &lines, like);
     like->ending = ending;
     QO_PUSH(arena, &like->names, names[i]);
@@ -201,7 +194,7 @@ static int64_t print_table(qo_arena *arena, const qo_summary *summary, qo_string
   QO_LIST(row *) rows = {0};
   for (int64_t i = 0; i < summary->layers.count; ++i) {
     qo_summary_layer layer = summary->layers.at[i];
-    row *r = slot_for(arena, &by_title, layer.title, sizeof *r);
+    row *r = QO_MAP_SLOT(arena, &by_title, layer.title, row);
     if (r->total++ == 0) QO_PUSH(arena, &rows, r);
     r->title = layer.title;
     r->rank = layer.rank;

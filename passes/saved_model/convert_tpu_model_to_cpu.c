@@ -33,8 +33,8 @@ static bool bypass_tpu_boundary(qo_builder *b, MlirOperation op) {
 static bool call_on_cpu(qo_builder *b, MlirOperation op) {
   qo_values operands = qo_operands(b->arena, op);
   if (qo_is(op, "tf.TPUPartitionedCall")) operands.count--;
-  MlirOperation call = qo_tf_create_call(b, qo_as_symbol(qo_attr(op, "f")),
-                                         qo_types_of(b->arena, qo_results(b->arena, op)), operands);
+  MlirOperation call =
+      qo_tf_create_call(b, qo_as_symbol(qo_attr(op, "f")), qo_result_types(b->arena, op), operands);
   if (qo_is(op, "tf.BatchFunction")) {
     MlirAttribute none = qo_array_attr(b->context, NULL, 0);
     qo_set_attrs(b, call, QO_ATTRS({"arg_attrs", none}, {"res_attrs", none}));

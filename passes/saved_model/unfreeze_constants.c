@@ -74,8 +74,7 @@ static MlirAttribute new_shared_name(qo_builder *b, namer *n, MlirLocation loc) 
   for (size_t i = 0; i < stem.length; ++i)
     if (stem.text[i] == ';') stem.text[i] = '_';
   const char *start = qo_intern(b->context, qo_ref(stem.text ? stem.text : "const_"));
-  int64_t *number = qo_map_get(&n->next_numbers, start);
-  if (!number) qo_map_set(b->arena, &n->next_numbers, start, number = QO_NEW(b->arena, int64_t, 1));
+  int64_t *number = QO_MAP_SLOT(b->arena, &n->next_numbers, start, int64_t);
   for (;;) {
     MlirAttribute name =
         qo_string_attr(b->context, qo_arena_printf(b->arena, "%s%" PRId64, start, (*number)++));

@@ -83,8 +83,7 @@ static bool narrow_op(qo_builder *b, MlirOperation op, qo_types operand_types) {
 bool qo_convert_func_to_bfloat16(qo_builder *b, MlirOperation func) {
   qo_ops ops = qo_collect(b->arena, func, NULL);
   qo_types *operand_types = QO_NEW(b->arena, qo_types, ops.count); // As they were.
-  for (int64_t i = 0; i < ops.count; ++i)
-    operand_types[i] = qo_types_of(b->arena, qo_operands(b->arena, ops.at[i]));
+  for (int64_t i = 0; i < ops.count; ++i) operand_types[i] = qo_operand_types(b->arena, ops.at[i]);
 
   qo_retype_op(b, narrowed, func);
   for (int64_t i = 0; i < ops.count; ++i)

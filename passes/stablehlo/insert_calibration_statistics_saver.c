@@ -66,8 +66,7 @@ static qo_map callers_by_function(qo_builder *b, MlirOperation module) {
     for (const char *const *name = qo_symbol_references(b->arena, ops.at[i]); *name; ++name) {
       MlirOperation function = qo_lookup(b, ops.at[i], *name);
       if (QO_IS_NULL(function)) continue;
-      op_list *list = qo_map_get(&callers, function.ptr);
-      if (!list) qo_map_set(b->arena, &callers, function.ptr, list = QO_NEW(b->arena, op_list, 1));
+      op_list *list = QO_MAP_SLOT(b->arena, &callers, function.ptr, op_list);
       QO_PUSH(b->arena, list, ops.at[i]);
     }
   }

@@ -1,5 +1,6 @@
 #include "passes/stablehlo/retype.h"
 
+#include "dialects/common/rebuild.h"
 #include "dialects/stablehlo/checks.h"
 
 static qo_types changed_types(qo_arena *arena, qo_type_change *change, qo_types types) {
@@ -22,11 +23,7 @@ static void retype_values(qo_builder *b, qo_type_change *change, qo_values value
 
 void qo_retype_op(qo_builder *b, qo_type_change *change, MlirOperation op) {
   qo_arena *arena = b->arena;
-  retype_values(b, change, qo_results(arena, op));
-  for (int64_t i = 0; i < mlirOperationGetNumRegions(op); ++i)
-    for (MlirBlock block = qo_block(op, i); !QO_IS_NULL(block);
-         block = mlirBlockGetNextInRegion(block))
-      retype_values(b, change, qo_arguments(arena, block));
+  retype_values(b, change, qo_defined_values(arena, op));
   if (!qo_is(op, "func.func")) return;
   qo_types inputs = changed_types(arena, change, qo_function_inputs(arena, qo_func_type(op)));
   qo_types results = changed_types(arena, change, qo_function_results(arena, qo_func_type(op)));

@@ -245,16 +245,10 @@ static void copy_small_constants(qo_builder *b, qo_ops ops) {
   }
 }
 
-static qo_ops ops_of(qo_arena *arena, MlirBlock block) {
-  QO_LIST(MlirOperation) ops = {0};
-  QO_FOR_EACH_OP(op, block) QO_PUSH(arena, &ops, op);
-  return (qo_ops){ops.at, ops.count};
-}
-
 static bool wrap_function(qo_builder *b, MlirOperation func, int64_t *function_count) {
   scan s = {.b = b, .block = qo_block(func, 0), .function_count = function_count};
-  copy_small_constants(b, ops_of(b->arena, s.block));
-  qo_ops ops = ops_of(b->arena, s.block);
+  copy_small_constants(b, qo_ops_in(b->arena, s.block));
+  qo_ops ops = qo_ops_in(b->arena, s.block);
   for (int64_t i = ops.count - 1; i >= 0; --i) {
     if (qo_map_get(&s.taken, ops.at[i].ptr)) continue;
     if (!is_stablehlo(ops.at[i])) {

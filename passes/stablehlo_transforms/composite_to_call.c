@@ -5,8 +5,8 @@ static bool composite_to_call(qo_builder *b, MlirOperation op) {
   if (qo_str_index(qo_attr_string(op, "name"), qo_option_list(b->options, "except")) >= 0)
     return qo_decline(b, "`except` names it");
   MlirOperation call =
-      qo_create(b, "func.call", qo_types_of(b->arena, qo_results(b->arena, op)),
-                qo_operands(b->arena, op), QO_ATTRS({"callee", qo_attr(op, "decomposition")}));
+      qo_create(b, "func.call", qo_result_types(b->arena, op), qo_operands(b->arena, op),
+                QO_ATTRS({"callee", qo_attr(op, "decomposition")}));
   qo_set_attrs(b, call, qo_discardable_attrs(b->arena, op));
   qo_replace_all(b, op, qo_results(b->arena, call));
   return true;

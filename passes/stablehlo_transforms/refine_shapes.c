@@ -2,6 +2,7 @@
 //
 // A call gets a copy of its callee that is refined for its operands. At the end, a function that
 // only such copies have replaced gives its name to the first of them.
+#include "lib/ir/references.h"
 #include "lib/ir/renaming.h"
 #include "passes/stablehlo_transforms/folding.h"
 #include "passes/stablehlo_transforms/refinement.h"
@@ -170,29 +171,11 @@ static bool refine_function(qo_builder *b, MlirOperation func) {
   return true;
 }
 
-// The originals that are still referred to by something that stays.
-static qo_map find_kept(qo_builder *b, MlirOperation module, const qo_map *originals) {
-  qo_map kept = {0};
-  QO_LIST(MlirOperation) users = {0};
-  QO_FOR_EACH_OP(op, qo_block(module, 0))
-  if (!qo_map_get(originals, op.ptr)) QO_PUSH(b->arena, &users, op);
-  for (int64_t next = 0; next < users.count; ++next) {
-    for (const char *const *name = qo_symbol_references(b->arena, users.at[next]); *name; ++name) {
-      MlirOperation func = qo_lookup(b, module, *name);
-      if (QO_IS_NULL(func) || !qo_map_get(originals, func.ptr) || qo_map_get(&kept, func.ptr))
-        continue;
-      qo_map_set(b->arena, &kept, func.ptr, func.ptr);
-      QO_PUSH(b->arena, &users, func);
-    }
-  }
-  return kept;
-}
-
 static void replace_originals(qo_builder *b, MlirOperation module, const refiner *r) {
   qo_map originals = {0};
   for (int64_t i = r->versions.count - 1; i >= 0; --i)
     qo_map_set(b->arena, &originals, r->versions.at[i]->original.ptr, r->versions.at[i]);
-  qo_map kept = find_kept(b, module, &originals);
+  qo_map kept = qo_reached_symbols(b, module, &originals);
   qo_renaming renaming = {0};
   for (int64_t i = 0; i < r->versions.count; ++i) {
     const version *v = r->versions.at[i];

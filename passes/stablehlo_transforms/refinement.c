@@ -164,11 +164,9 @@ static bool remove_shape_cast(qo_builder *b, MlirOperation op) {
 // By the op's own `infer` hook. An op whose operands contradict each other is left to the verifier.
 static bool refine_by_inference(qo_builder *b, MlirOperation op) {
   if (!accepts_refinement(op) || !qo_row(op) || !qo_row(op)->infer) return false;
-  MlirType *types = QO_NEW(b->arena, MlirType, qo_result_count(op));
-  for (int64_t i = 0; i < qo_result_count(op); ++i) types[i] = qo_result_type(op, i);
   qo_error error;
-  if (!qo_row(op)->infer(op, types, &error)) return qo_decline(b, "%s", error.message);
-  return refine_results(b, op, types);
+  MlirType *types = qo_infer_result_types(b->arena, op, &error);
+  return types ? refine_results(b, op, types) : qo_decline(b, "%s", error.message);
 }
 
 static bool refine_by_shape_operand(qo_builder *b, MlirOperation op) {

@@ -17,14 +17,9 @@ static qo_values kept_values(qo_builder *b, MlirOperation op, qo_values values, 
 }
 
 static void erase_unused_ops(qo_builder *b, MlirOperation owner, int64_t region) {
-  QO_LIST(MlirOperation) ops = {0};
-  QO_FOR_EACH_OP(op, qo_block(owner, region)) QO_PUSH(b->arena, &ops, op);
-  for (int64_t i = ops.count - 2; i >= 0; --i) {
-    bool is_used = !qo_is_pure(ops.at[i]);
-    for (int64_t j = 0; j < qo_result_count(ops.at[i]); ++j)
-      is_used = is_used || !qo_is_unused(qo_result(ops.at[i], j));
-    if (!is_used) qo_erase(b, ops.at[i]);
-  }
+  qo_ops ops = qo_ops_in(b->arena, qo_block(owner, region));
+  for (int64_t i = ops.count - 2; i >= 0; --i)
+    if (qo_is_pure(ops.at[i]) && !qo_has_used_result(ops.at[i])) qo_erase(b, ops.at[i]);
 }
 
 // Nothing that stays may use what is dropped. Returns false if all is kept.
@@ -187,8 +182,7 @@ static bool capture_loop_invariants(qo_builder *b, MlirOperation loop) {
 // The driver removes an unused loop unless it may have side effects, as any call may.
 static bool drop_unused_loop_with_calls(qo_builder *b, MlirOperation loop) {
   if (!qo_option_bool(b->options, "assume-no-undeclared-side-effects")) return false;
-  for (int64_t i = 0; i < qo_result_count(loop); ++i)
-    if (!qo_is_unused(qo_result(loop, i))) return false;
+  if (qo_has_used_result(loop)) return false;
   qo_ops ops = qo_collect(b->arena, loop, NULL);
   for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op)
     if (!qo_is_pure(*op) && !qo_has_trait(*op, QO_EFFECTS_OF_BODY) && !qo_is(*op, "func.call"))

@@ -25,7 +25,7 @@ static MlirOperation build_decomposition(qo_builder *b, MlirOperation op, qo_val
 
 static void wrap(qo_builder *b, MlirOperation op) {
   qo_values inputs = inputs_of(b, op);
-  qo_types results = qo_types_of(b->arena, qo_results(b->arena, op));
+  qo_types results = qo_result_types(b->arena, op);
   MlirOperation func = build_decomposition(b, op, inputs, results);
   qo_attrs attrs = qo_op_attrs(b->arena, op);
   int64_t version = qo_option_int(b->options, "version");

@@ -3,12 +3,6 @@
 #include "passes/tf/control_flow_forms.h"
 #include "quant-opt/pass.h"
 
-static MlirValue to_bool(qo_builder *b, MlirValue condition) {
-  MlirType flag = qo_tensor_type(QO_NO_DIMS, qo_int_type(b->context, 1));
-  if (QO_SAME(qo_type(condition), flag)) return condition;
-  return qo_build(b, "tf.ToBool", flag, QO_VALUES(condition), QO_NO_ATTRS);
-}
-
 // The region of a loop has its own arguments, and that of a branch uses the op's operands.
 static void add_calling_region(qo_builder *b, MlirOperation op, MlirOperation rebuilt,
                                int64_t part) {
@@ -26,17 +20,17 @@ static void add_calling_region(qo_builder *b, MlirOperation op, MlirOperation re
                                  QO_ATTRS({"callee", qo_symbol_attr(b->context, name)}));
   bool is_condition = is_loop && part == 0;
   qo_create(b, "tf.Yield", QO_NO_TYPES,
-            is_condition ? QO_VALUES(to_bool(b, qo_result(call, 0))) : qo_results(b->arena, call),
+            is_condition ? QO_VALUES(qo_tf_to_bool(b, qo_result(call, 0)))
+                         : qo_results(b->arena, call),
             QO_NO_ATTRS);
 }
 
 // If(c, x) {@then, @else} -> IfRegion(c) {call @then(x)} {call @else(x)}, and likewise Case, While
 static bool call_from_regions(qo_builder *b, MlirOperation op) {
   bool is_if = qo_is(op, "tf.If");
-  MlirValue selector = is_if ? to_bool(b, qo_operand(op, 0)) : qo_operand(op, 0);
+  MlirValue selector = is_if ? qo_tf_to_bool(b, qo_operand(op, 0)) : qo_operand(op, 0);
   MlirOperation rebuilt = qo_create_with_regions(
-      b, qo_arena_printf(b->arena, "%sRegion", qo_name(op)),
-      qo_types_of(b->arena, qo_results(b->arena, op)),
+      b, qo_arena_printf(b->arena, "%sRegion", qo_name(op)), qo_result_types(b->arena, op),
       qo_is(op, "tf.While") ? qo_operands(b->arena, op) : QO_VALUES(selector), QO_NO_ATTRS,
       qo_tf_part_count(op));
   qo_copy_control_flow_attrs(b, op, rebuilt);

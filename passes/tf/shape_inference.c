@@ -153,7 +153,7 @@ static qo_types visit_part(inference *state, MlirOperation op, int64_t part, qo_
   if (QO_IS_NULL(block)) return visit_callee(state, op, qo_tf_part_function(op, part), arguments);
   refine_all(state, qo_arguments(arena, block), arguments);
   visit_block(state, block);
-  return qo_types_of(arena, qo_operands(arena, qo_last_op(block)));
+  return qo_operand_types(arena, qo_last_op(block));
 }
 
 static void visit_call(inference *state, MlirOperation call) {
@@ -232,10 +232,9 @@ static bool is_cast_back(MlirOperation op) {
 static void apply_hook(inference *state, MlirOperation op) {
   const qo_op_def *row = qo_row(op);
   if (!row || !row->infer || !takes_any_shape(op) || is_cast_back(op)) return;
-  MlirType *types = QO_NEW(state->b->arena, MlirType, qo_result_count(op));
-  for (int64_t i = 0; i < qo_result_count(op); ++i) types[i] = qo_result_type(op, i);
   qo_error error;
-  if (!row->infer(op, types, &error)) {
+  const MlirType *types = qo_infer_result_types(state->b->arena, op, &error);
+  if (!types) {
     if (state->round == 1)
       qo_explain(state->b, op, "its shapes stay as they are: %s", error.message);
     return;

@@ -1,18 +1,12 @@
 #include "dialects/tf_executor/executor.h"
+#include "dialects/tf_executor/raise.h"
 #include "quant-opt/pass.h"
-
-static bool has_only_islands(MlirOperation graph) {
-  QO_FOR_EACH_OP(node, qo_block(graph, 0)) {
-    if (!QO_IS_ANY(node, "tf_executor.island", "tf_executor.fetch")) return false;
-  }
-  return true;
-}
 
 static bool run(qo_builder *b, MlirOperation module) {
   if (!qo_run_pipeline(b, module, "func.func(tf-executor-graph-pruning)")) return false;
   qo_ops graphs = qo_collect(b->arena, module, "tf_executor.graph");
   for (int64_t i = 0; i < graphs.count; ++i)
-    if (has_only_islands(graphs.at[i])) qo_dissolve_graph(b, graphs.at[i]);
+    if (QO_IS_NULL(qo_graph_control_flow_node(graphs.at[i]))) qo_dissolve_graph(b, graphs.at[i]);
   const char *inliner = qo_option_bool(b->options, "enable-inliner") ? "inline," : "";
   return qo_run_pipeline(b, module,
                          qo_arena_printf(b->arena,

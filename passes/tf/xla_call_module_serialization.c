@@ -1,5 +1,6 @@
 // XlaCallModule {_entry_function = @f} and its functions -> XlaCallModule {module = "..."}.
 #include "dialects/tf/xla_call_module.h"
+#include "lib/ir/references.h"
 #include "lib/ir/renaming.h"
 #include "passes/stablehlo/entry_call.h"
 #include "quant-opt/pass.h"
@@ -97,24 +98,15 @@ static bool serialize(qo_builder *b, MlirOperation call) {
 
 // One that an op outside the payloads still calls has to stay, and so have its own callees.
 static void erase_payload_functions(qo_builder *b, MlirOperation module) {
-  QO_LIST(MlirOperation) kept = {0}, candidates = {0};
-  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
-    if (qo_has_attr(op, QO_FROM_XLA_CALL_MODULE_ATTR))
-      QO_PUSH(b->arena, &candidates, op);
-    else
-      QO_PUSH(b->arena, &kept, op);
-  }
-  qo_map used = {0};
-  for (int64_t next = 0; next < kept.count; ++next) {
-    for (const char *const *name = qo_symbol_references(b->arena, kept.at[next]); *name; ++name) {
-      MlirOperation func = qo_lookup(b, module, *name);
-      if (!qo_has_attr(func, QO_FROM_XLA_CALL_MODULE_ATTR) || qo_map_get(&used, func.ptr)) continue;
-      qo_map_set(b->arena, &used, func.ptr, func.ptr);
-      QO_PUSH(b->arena, &kept, func);
-    }
-  }
-  for (int64_t i = 0; i < candidates.count; ++i)
-    if (!qo_map_get(&used, candidates.at[i].ptr)) qo_erase(b, candidates.at[i]);
+  qo_ops ops = qo_ops_in(b->arena, qo_block(module, 0));
+  qo_map embedded = {0};
+  for (int64_t i = 0; i < ops.count; ++i)
+    if (qo_has_attr(ops.at[i], QO_FROM_XLA_CALL_MODULE_ATTR))
+      qo_map_set(b->arena, &embedded, ops.at[i].ptr, ops.at[i].ptr);
+  qo_map used = qo_reached_symbols(b, module, &embedded);
+  for (int64_t i = 0; i < ops.count; ++i)
+    if (qo_map_get(&embedded, ops.at[i].ptr) && !qo_map_get(&used, ops.at[i].ptr))
+      qo_erase(b, ops.at[i]);
 }
 
 static bool run(qo_builder *b, MlirOperation module) {

@@ -164,7 +164,7 @@ static bool parse_stablehlo_op(qo_builder *b, MlirOperation custom) {
       return qo_abort_pass(b, custom, "carries %s as '%s', which does not suit '%s'",
                            qo_attr_text(entry.value), entry.name, name);
   }
-  MlirOperation op = qo_create(b, name, qo_types_of(b->arena, qo_results(b->arena, custom)),
+  MlirOperation op = qo_create(b, name, qo_result_types(b->arena, custom),
                                qo_operands(b->arena, custom), (qo_attrs){attrs, entries.count});
   qo_replace_all(b, custom, qo_results(b->arena, op));
   return true;

@@ -65,13 +65,9 @@ static void resize_values(qo_builder *b, resize r, qo_values values) {
 
 // A size that was dynamic stays so: the failure may need that.
 static void infer_results(qo_builder *b, MlirOperation op) {
-  const qo_op_def *row = qo_row(op);
   qo_values results = qo_results(b->arena, op);
-  MlirType *types = QO_NEW(b->arena, MlirType, results.count);
-  for (int64_t i = 0; i < results.count; ++i) types[i] = qo_type(results.at[i]);
-  qo_error error;
-  if (!row || !row->infer || !row->infer(op, types, &error)) return;
-  for (int64_t i = 0; i < results.count; ++i)
+  const MlirType *types = qo_infer_result_types(b->arena, op, &(qo_error){0});
+  for (int64_t i = 0; types && i < results.count; ++i)
     if (qo_has_static_shape(qo_type(results.at[i])) && qo_has_static_shape(types[i]))
       qo_set_type(b, results.at[i], qo_with_shape(qo_type(results.at[i]), qo_shape(types[i])));
 }

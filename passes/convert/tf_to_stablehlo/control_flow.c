@@ -10,10 +10,6 @@ static qo_values converted(qo_builder *b, qo_values values, qo_types types) {
   return (qo_values){results, types.count};
 }
 
-static qo_types result_types(qo_builder *b, MlirOperation op) {
-  return qo_types_of(b->arena, qo_results(b->arena, op));
-}
-
 static bool fit(qo_types actual, qo_types expected) {
   for (int64_t i = 0; i < QO_MIN(actual.count, expected.count); ++i)
     if (!qo_has_rank(actual.at[i]) || !qo_has_rank(expected.at[i]) ||
@@ -30,7 +26,7 @@ static bool can_run(qo_builder *b, MlirOperation op, const char *function, int64
   MlirType type = function
                       ? qo_func_type(qo_lookup(b, op, function))
                       : qo_function_type(b->context, qo_types_of(arena, qo_arguments(arena, block)),
-                                         qo_types_of(arena, qo_operands(arena, qo_last_op(block))));
+                                         qo_operand_types(arena, qo_last_op(block)));
   return (fit(qo_function_inputs(arena, type), inputs) &&
           fit(qo_function_results(arena, type), results)) ||
          qo_cannot_lower(b, op,
@@ -59,7 +55,8 @@ static bool copy_out(qo_values values, MlirValue *out_results) {
 static bool call(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   const char *function = qo_as_symbol(qo_attr(op, "f"));
   qo_values inputs = qo_operands(b->arena, op);
-  return can_run(b, op, function, 0, qo_types_of(b->arena, inputs), result_types(b, op)) &&
+  return can_run(b, op, function, 0, qo_types_of(b->arena, inputs),
+                 qo_result_types(b->arena, op)) &&
          copy_out(qo_values_slice(run(b, op, function, 0, inputs), 0, qo_result_count(op)),
                   out_results);
 }
@@ -74,7 +71,7 @@ static MlirValue to_bool(qo_builder *b, MlirOperation op) { return truth_of(b, q
 
 static bool branch(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   qo_values inputs = qo_values_slice(qo_operands(b->arena, op), 1, qo_operand_count(op));
-  qo_types types = result_types(b, op);
+  qo_types types = qo_result_types(b->arena, op);
   int64_t count = qo_tf_part_count(op);
   for (int64_t i = 0; i < count; ++i)
     if (!can_run(b, op, qo_tf_part_function(op, i), i, qo_types_of(b->arena, inputs), types))
@@ -97,7 +94,7 @@ static bool branch(qo_builder *b, MlirOperation op, MlirValue *out_results) {
 
 static bool loop(qo_builder *b, MlirOperation op, MlirValue *out_results) {
   const char *condition = qo_tf_part_function(op, 0), *body = qo_tf_part_function(op, 1);
-  qo_types types = result_types(b, op);
+  qo_types types = qo_result_types(b->arena, op);
   MlirOperation verdict =
       qo_last_op(condition ? qo_block(qo_lookup(b, op, condition), 0) : qo_block(op, 0));
   for (int64_t i = 1; i < qo_operand_count(verdict); ++i)

@@ -83,14 +83,11 @@ static const char *check_type(qo_builder *b, const qo_rule *rule, MlirType type)
 
 // Many tf ops are checked only when they run, but their StableHLO would not even verify.
 static const char *check_inference(qo_builder *b, MlirOperation op) {
-  int64_t count = qo_result_count(op);
-  MlirType *types = QO_NEW(b->arena, MlirType, count);
-  for (int64_t i = 0; i < count; ++i) types[i] = qo_result_type(op, i);
   qo_error error;
-  if (!qo_tf_check_attributes(op, &error) ||
-      (qo_row(op)->infer && !qo_row(op)->infer(op, types, &error)))
-    return qo_arena_printf(b->arena, "it is malformed: %s", error.message);
-  for (int64_t i = 0; i < count; ++i)
+  const MlirType *types =
+      qo_tf_check_attributes(op, &error) ? qo_infer_result_types(b->arena, op, &error) : NULL;
+  if (!types) return qo_arena_printf(b->arena, "it is malformed: %s", error.message);
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
     if (!qo_is_unused(qo_result(op, i)) && !qo_shapes_compatible(types[i], qo_result_type(op, i)))
       return qo_arena_printf(b->arena, "its operands give %s", qo_type_text(types[i]));
   return NULL;
