@@ -42,8 +42,7 @@ static int64_t stated_length(MlirAttribute attrs, MlirType list) {
 }
 
 // Lists of no stated length share what is left.
-static bool divide(qo_arena *arena, MlirAttribute attrs, side *s) {
-  s->spans = QO_NEW(arena, qo_span, s->declared.count);
+static bool divide(MlirAttribute attrs, side *s) {
   int64_t left = s->actual.count, open_lists = 0;
   for (int64_t i = 0; i < s->declared.count; ++i) {
     MlirType type = s->declared.at[i];
@@ -101,9 +100,8 @@ static bool check_attr(const binding *c, qo_named_attr attr) {
 }
 
 static bool check(binding *c, qo_attrs attrs) {
-  qo_arena *arena = c->expansion->b->arena;
   const char *name = qo_symbol_name(c->definition);
-  if (!divide(arena, c->attrs, &c->inputs) || !divide(arena, c->attrs, &c->outputs))
+  if (!divide(c->attrs, &c->inputs) || !divide(c->attrs, &c->outputs))
     return qo_expansion_refuse(c->expansion, c->op,
                                "@%s does not fit an op of %" PRId64 " operands and %" PRId64
                                " results",
@@ -179,6 +177,8 @@ bool qo_call_definition(qo_expansion *x, MlirOperation op, MlirOperation definit
                qo_dict_attr(x->b->context, attrs),
                {qo_function_inputs(arena, type), qo_types_of(arena, operands)},
                {qo_function_results(arena, type), qo_types_of(arena, qo_results(arena, op))}};
+  c.inputs.spans = QO_NEW(arena, qo_span, c.inputs.declared.count);
+  c.outputs.spans = QO_NEW(arena, qo_span, c.outputs.declared.count);
   if (!check(&c, attrs)) return false;
   *out_results = unwrap_results(&c, build_call(&c, operands, attrs));
   return true;

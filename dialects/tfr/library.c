@@ -9,7 +9,6 @@
 #include "quant-opt/func.h"
 #include "quant-opt/reader.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
