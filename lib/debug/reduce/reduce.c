@@ -4,6 +4,7 @@
 #include "lib/debug/reduce/lit_test.h"
 #include "lib/debug/reduce/minimize.h"
 #include "lib/debug/reduce/shrink.h"
+#include "lib/debug/reduce/stage.h"
 #include "lib/support/file.h"
 #include "quant-opt/reader.h"
 
@@ -89,6 +90,22 @@ static bool drop_passes(reducer *r) {
   return qo_minimize(r->all_passes.count, try_passes, r);
 }
 
+// Takes over `module`, and goes on from there if `passes` fail on it.
+static bool try_start(reducer *r, MlirOperation module, qo_words passes) {
+  bool fails = fails_with(r, module, passes);
+  mlirOperationDestroy(fails ? r->module : module);
+  if (!fails) return false;
+  r->module = module;
+  r->job.passes = passes;
+  return true;
+}
+
+// But for their options.
+static bool is_same_pass(const char *a, const char *b) {
+  size_t length = strcspn(a, "{)");
+  return length == strcspn(b, "{)") && strncmp(a, b, length) == 0;
+}
+
 // Starts from what the first `count` passes make, if the others still fail on that.
 static bool skip_passes(reducer *r, int64_t count) {
   qo_words all = r->job.passes,
@@ -100,13 +117,27 @@ static bool skip_passes(reducer *r, int64_t count) {
       !qo_has_succeeded(outcome))
     return false;
   MlirModule after = qo_module_read(qo_context(r->module), r->job.output);
-  if (QO_IS_NULL(after)) return false;
-  bool fails = fails_with(r, mlirModuleGetOperation(after), rest);
-  mlirOperationDestroy(fails ? r->module : mlirModuleGetOperation(after));
-  if (!fails) return false;
-  r->module = mlirModuleGetOperation(after);
-  r->job.passes = rest;
-  return true;
+  return !QO_IS_NULL(after) && try_start(r, mlirModuleGetOperation(after), rest);
+}
+
+// For a pass that runs others, as -quant-ptq does: goes on with the one that fails.
+static void enter_stage(reducer *r) {
+  const char *const to_file[] = {
+      qo_arena_printf(&r->arena, "--mlir-pass-pipeline-crash-reproducer=%s", r->job.output),
+      "--mlir-pass-pipeline-local-reproducer", "--mlir-disable-threading",
+      "--mlir-print-debuginfo"};
+  qo_words flags = with_passes(&r->arena, r->job.flags, r->job.passes), passes = {0};
+  qo_outcome outcome;
+  qo_stage stage;
+  if (!run(r, r->module, concat(&r->arena, flags, to_file, QO_COUNT(to_file)), &outcome) ||
+      !qo_read_stage(qo_context(r->module), r->job.output, &stage))
+    return;
+  QO_PUSH(&r->arena, &passes, stage.pass);
+  // MLIR spells out all options, so the user's spelling of the same pass is the better one.
+  if (is_same_pass(stage.pass, r->job.passes.at[0]))
+    mlirModuleDestroy(stage.module);
+  else
+    try_start(r, mlirModuleGetOperation(stage.module), passes);
 }
 
 // Skipping comes first: without an earlier pass, the same error may have another cause. A script
@@ -115,6 +146,8 @@ static void reduce_passes(reducer *r) {
   for (int64_t count = r->job.passes.count / 2; count > 0 && !r->job.script;)
     if (count >= r->job.passes.count || !skip_passes(r, count)) count /= 2;
   drop_passes(r);
+  if (r->job.passes.count == 1 && !r->job.script && r->failure.ending != QO_TIMED_OUT)
+    enter_stage(r);
 }
 
 //===--- The job ------------------------------------------------------------------------------===//
