@@ -206,8 +206,8 @@ static bool rewrite(qo_expansion *x, MlirOperation op) {
   if (qo_is(op, "scf.for")) return unroll(x, op);
   if (!qo_in_dialect(op, "tfr")) return x->decomposes && decompose(x, op);
   return apply(b, qo_tfr_patterns, op) || apply(b, qo_tfr_quantization_patterns, op) ||
-         (x->error &&
-          (apply(b, qo_tfr_activation_patterns, op) || apply(b, qo_tfr_storage_patterns, op)));
+         (x->error && (apply(b, qo_tfr_activation_patterns, op) ||
+                       (qo_is(op, "tfr.cast") && qo_tfr_cast_storage(b, op))));
 }
 
 // What it makes waits for the next round. False if nothing has changed.

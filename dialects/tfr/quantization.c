@@ -147,7 +147,7 @@ MlirValue qo_tfr_to_integers(qo_builder *b, MlirValue tensor) {
 }
 
 // cast(cast(x)) -> the same between the integers that are stored
-static bool cast_tfr_storage(qo_builder *b, MlirOperation cast) {
+bool qo_tfr_cast_storage(qo_builder *b, MlirOperation cast) {
   MlirValue x = qo_tfr_unwrap(qo_operand(cast, 0));
   MlirType to = qo_result_type(cast, 0);
   if (QO_IS_NULL(x) || !qo_is_tensor(to) || !(qo_is_quantized(qo_type(x)) || qo_is_quantized(to)))
@@ -160,6 +160,3 @@ static bool cast_tfr_storage(qo_builder *b, MlirOperation cast) {
   qo_replace(b, cast, x);
   return true;
 }
-
-const qo_pattern *const qo_tfr_storage_patterns[] = {QO_PATTERN(cast_tfr_storage, "tfr.cast"),
-                                                     NULL};

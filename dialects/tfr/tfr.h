@@ -50,8 +50,8 @@ const char *qo_tfr_parameter_name(MlirOperation func, int64_t index);
 // Each changes only its root. The first two are the dialect's canonicalization.
 extern const qo_pattern *const qo_tfr_patterns[], *const qo_tfr_quantization_patterns[];
 extern const qo_pattern *const qo_tfr_activation_patterns[];
-// Casts between a quantized type and its integers become quant.scast.
-extern const qo_pattern *const qo_tfr_storage_patterns[];
+// Replaces a tfr.cast between a quantized type and its integers with a quant.scast. Else false.
+bool qo_tfr_cast_storage(qo_builder *b, MlirOperation cast);
 // The integers of a quantized tensor, and any other as it is.
 MlirValue qo_tfr_to_integers(qo_builder *b, MlirValue tensor);
 

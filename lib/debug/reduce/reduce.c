@@ -211,11 +211,11 @@ static void print_test(reducer *r, FILE *out) {
 }
 
 static bool reduce(reducer *r, FILE *out) {
-  enum { SLOWDOWN = 10, SPARE_SECONDS = 5 };
+  static const double slowdown = 10, spare_seconds = 5;
   if (!find_failure(r)) return false;
   if (qo_is_regular_file(r->job.output)) return copy_file(r->job.output, out, r->error);
   double *max_seconds = &r->job.supervision.max_seconds;
-  *max_seconds = QO_MIN(*max_seconds, SLOWDOWN * r->failure.seconds + SPARE_SECONDS);
+  *max_seconds = QO_MIN(*max_seconds, slowdown * r->failure.seconds + spare_seconds);
   reduce_passes(r);
   do {
     MlirOperation small = qo_shrink_module(r->module, &(qo_failure){module_fails, r});
