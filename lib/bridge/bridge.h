@@ -28,6 +28,8 @@ typedef struct {
   // `parent` is NULL under -canonicalize.
   bool (*try_pattern)(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
                       MlirOperation op);
+  bool (*try_fold)(qo_fold_hook *hook, MlirOperation op, const MlirAttribute *constants,
+                   qo_folded *out_results);
 
   // Steps through the dialects that the pass must find loaded, from `*next` = 0 until NULL.
   const char *(*next_needed_dialect)(const qo_pass_def *def, int64_t *next);
@@ -113,6 +115,10 @@ enum { QO_WIDE_OP_OPERANDS = 128 };
 MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(MlirContext context, qo_builder *parent,
                                                       const qo_rooted_pattern *patterns,
                                                       int64_t count, bool with_canonicalization);
+// Runs the pattern, and calls `on_erasure` before `rewriter` erases an op.
+bool qo_bridge_rewrite_with_listener(const qo_pattern *pattern, qo_builder *b,
+                                     MlirRewriterBase rewriter, MlirOperation root,
+                                     void (*on_erasure)(MlirOperation op));
 // Unlike MLIR's walk driver, this lets a pattern erase any op.
 void qo_bridge_apply_in_one_walk(MlirOperation root, MlirFrozenRewritePatternSet patterns);
 

@@ -182,7 +182,8 @@ private:
                        SmallVectorImpl<OpFoldResult> &results) {
     if (!hook || op->getNumResults() == 0) return false;
     SmallVector<qo_folded> folded(op->getNumResults());
-    if (!hook(wrap(op), reinterpret_cast<const MlirAttribute *>(operands.data()), folded.data()))
+    if (!hooks->try_fold(hook, wrap(op), reinterpret_cast<const MlirAttribute *>(operands.data()),
+                         folded.data()))
       return false;
     for (qo_folded result : folded)
       results.push_back(result.value.ptr ? OpFoldResult(unwrap(result.value))

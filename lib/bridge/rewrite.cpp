@@ -85,6 +85,26 @@ MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(MlirContext handle, qo_bui
   return wrap(new FrozenRewritePatternSet(std::move(set)));
 }
 
+bool qo_bridge_rewrite_with_listener(const qo_pattern *pattern, qo_builder *b,
+                                     MlirRewriterBase rewriter, MlirOperation root,
+                                     void (*on_erasure)(MlirOperation)) {
+  struct Listener : RewriterBase::ForwardingListener {
+    using ForwardingListener::ForwardingListener;
+    void notifyOperationErased(Operation *op) final {
+      onErasure(wrap(op));
+      ForwardingListener::notifyOperationErased(op);
+    }
+    void (*onErasure)(MlirOperation) = nullptr;
+  };
+  OpBuilder::Listener *driver = unwrap(rewriter)->getListener();
+  Listener listener(driver);
+  listener.onErasure = on_erasure;
+  unwrap(rewriter)->setListener(&listener);
+  bool applied = pattern->rewrite(b, root);
+  unwrap(rewriter)->setListener(driver);
+  return applied;
+}
+
 void qo_bridge_apply_in_one_walk(MlirOperation root, MlirFrozenRewritePatternSet patterns) {
   struct Waiting : RewriterBase::Listener {
     void notifyOperationErased(Operation *op) final { ops.erase(op); }

@@ -32,42 +32,56 @@ static void destroy(qo_pass_watch *watch) {
   free(all);
 }
 
+static bool begin_pass(const instruments *all, MlirOperation anchor, const qo_checked_pass *pass) {
+  if (all->explainer) qo_remarks_hold();
+  if (all->tally) qo_tally_enter(all->tally, pass->name);
+  qo_rewrite_observer *observer = NULL;
+  bool ok = !all->verifier || qo_verifier_enter(all->verifier, anchor, pass, &observer);
+  qo_activity_begin(anchor, pass->name, observer);
+  return ok;
+}
+
+static bool end_pass(const instruments *all, MlirOperation anchor, const qo_checked_pass *pass,
+                     bool has_failed) {
+  bool ok = qo_activity_end(has_failed);
+  if (all->tally) qo_tally_leave();
+  if (all->explainer) qo_remarks_release(all->explainer, anchor);
+  return (!all->verifier || qo_verifier_leave(all->verifier, anchor, pass, has_failed || !ok)) &&
+         ok;
+}
+
 static bool tell(qo_pass_watch *watch, qo_pass_event event, MlirOperation anchor,
                  const qo_pass_def *def, const char *text) {
   const instruments *all = (instruments *)watch;
   if (def && def->has_stages) return true;
-  if (event == QO_PASS_BEGINS) {
-    if (all->explainer) qo_remarks_hold();
-    if (all->tally) qo_tally_enter(all->tally, text);
-    return !all->verifier || qo_verifier_enter(all->verifier, anchor, !*text);
-  }
-  if (all->tally) qo_tally_leave();
-  if (all->explainer) qo_remarks_release(all->explainer, anchor);
-  if (!all->verifier) return true;
   qo_arena arena = {0};
   // MLIR's general passes all keep results.
   qo_checked_pass pass = {qo_arena_copy(&arena, text, strcspn(text, "{")),
                           qo_protect_quotes(&arena, text), def ? def->promise : QO_KEEPS_RESULTS};
-  bool ok = qo_verifier_leave(all->verifier, anchor, event == QO_PASS_ENDED ? &pass : NULL);
+  bool ok = event == QO_PASS_BEGINS ? begin_pass(all, anchor, &pass)
+                                    : end_pass(all, anchor, &pass, event == QO_PASS_FAILED);
   qo_arena_clear(&arena);
   return ok;
 }
 
-bool qo_instrument(MlirContext context, qo_pass_watch **out_watch) {
+bool qo_instrument_with_coverage(MlirContext context, qo_coverage *coverage,
+                                 qo_pass_watch **out_watch) {
   *out_watch = NULL;
   if (!qo_check_flags(context)) return false;
   const qo_options *flags = qo_flags(context);
   bool explains = qo_option_is_set(flags, "explain");
   bool verifies = qo_option_bool(flags, "verify-numerics");
-  qo_tally *tally = qo_tally_create(context);
-  if (!explains && !verifies && !tally) return true;
   // The verifier executes whatever it finds, on the threads of the pass.
   if (verifies) qo_load_needed_dialects(context, NULL);
   instruments *all = qo_alloc(1, sizeof *all);
   *all = (instruments){{tell, destroy},
                        explains ? qo_explainer_create(flags) : NULL,
-                       tally,
-                       verifies ? qo_verifier_create() : NULL};
+                       qo_tally_create(context),
+                       verifies ? qo_verifier_create(coverage) : NULL};
   *out_watch = &all->watch;
   return true;
+}
+
+bool qo_instrument(MlirContext context, qo_pass_watch **out_watch) {
+  return qo_instrument_with_coverage(context, NULL, out_watch);
 }

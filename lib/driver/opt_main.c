@@ -5,6 +5,7 @@
 #include "lib/debug/reduce/lit_test.h"
 #include "lib/driver/checks.h"
 #include "lib/driver/command_line.h"
+#include "lib/driver/crash.h"
 #include "lib/driver/exhaustion.h"
 #include "lib/driver/help.h"
 #include "lib/driver/instrumentation.h"
@@ -35,6 +36,7 @@ typedef struct {
   const qo_format_def *emitted; // NULL for MLIR.
   qo_output *output;            // NULL for a folder.
   const char *run_line;         // Set by --generate-checks.
+  qo_coverage coverage;
 } job;
 
 static bool before_passes(void *data, MlirContext context, qo_pass_watch **out_watch) {
@@ -42,7 +44,7 @@ static bool before_passes(void *data, MlirContext context, qo_pass_watch **out_w
   if (j->has_cut_constants && !qo_hex_constants_end(&j->source.constants)) return false;
   qo_load_demanded_dialects(context);
   if (j->emitted) qo_format_load_dialects(context, j->emitted);
-  return qo_instrument(context, out_watch);
+  return qo_instrument_with_coverage(context, &j->coverage, out_watch);
 }
 
 static void after_chunk(void *data, bool is_written) {
@@ -198,6 +200,8 @@ static bool run(qo_arena *arena, MlirContext context, qo_command_line command, i
     j.run_line = spell_run_line(arena, argc, argv);
   bool ok =
       (!command.needs_input || qo_source_read(context, command.input, &j.source)) && transform(&j);
+  if (ok && qo_option_bool(qo_flags(context), "verify-numerics"))
+    fprintf(stderr, "%s\n", qo_coverage_text(arena, j.coverage));
   qo_source_release(&j.source);
   return ok;
 }
@@ -218,6 +222,7 @@ int qo_opt_main(int argc, char **argv) {
   qo_command_line command = qo_parse_command_line(&arena, argc, argv);
   qo_become_tool(); // After LLVM has installed its own signal handlers.
   qo_exit_when_exhausted();
+  qo_name_crashes();
   MlirContext context = qo_context_create();
   qo_run_files *files = qo_run_files_begin(NULL);
   qo_context_set_files(context, files);

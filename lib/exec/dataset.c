@@ -4,6 +4,7 @@
 #include "lib/exec/data_paths.h"
 #include "lib/quant/params.h"
 #include "lib/support/hash.h"
+#include "lib/support/random.h"
 #include "lib/tensor/dtype.h"
 #include "lib/tensor/loops.h"
 #include "quant-opt/func.h"
@@ -20,13 +21,6 @@ struct qo_dataset {
 //===--- Random numbers -----------------------------------------------------------------------===//
 
 // SplitMix64.
-static uint64_t next_random(uint64_t *state) {
-  uint64_t x = *state += UINT64_C(0x9e3779b97f4a7c15);
-  x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-  x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
-  return x ^ x >> 31;
-}
-
 qo_tensor *qo_random_tensor(qo_workspace *ws, MlirType type, uint64_t seed) {
   qo_dtype dtype;
   qo_levels range = {0, 9};
@@ -52,7 +46,7 @@ qo_tensor *qo_random_tensor(qo_workspace *ws, MlirType type, uint64_t seed) {
   if (!values) return NULL;
   void *elements = qo_tensor_data(values);
   for (int64_t i = 0; i < values->count; ++i) {
-    uint64_t bits = next_random(&seed);
+    uint64_t bits = qo_random_bits(&seed);
     if (is_float)
       ((float *)elements)[i] = (float)(bits >> 40) * 0x1p-23F - 1;
     else
@@ -150,9 +144,8 @@ qo_tensor *qo_dataset_read_argument(qo_workspace *ws, const qo_dataset *dataset,
   } else if (index < dataset->columns.first_given) {
     x = fit_to_type(ws, qo_scalar_int(ws, QO_I32, 0), column->type);
   } else {
-    uint64_t state = dataset->seed;
-    state = next_random(&state) + (uint64_t)(sample * dataset->columns.count + index);
-    x = qo_random_tensor(ws, column->type, next_random(&state));
+    x = qo_random_tensor(ws, column->type,
+                         qo_random_stream(dataset->seed, sample * dataset->columns.count + index));
   }
   if (x) return x;
   qo_fail(error, "%s", qo_workspace_error(ws));

@@ -1,6 +1,7 @@
 #include "quant-opt/builder.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/activity.h"
 #include "lib/ir/context.h"
 #include "lib/ir/explain.h"
 #include "lib/ir/internal.h"
@@ -121,6 +122,11 @@ void qo_position_set(qo_builder *b, qo_position position) {
   b->loc = position.loc;
 }
 
+static MlirOperation insert(qo_builder *b, MlirOperation op) {
+  qo_note(QO_CREATED, op);
+  return mlirRewriterBaseInsert(b->rewriter, op);
+}
+
 // Replaces each QO_INFER among `requested`, for which `op` has a guess so far.
 static void infer_results(qo_builder *b, MlirOperation op, qo_types requested) {
   qo_error error;
@@ -160,7 +166,7 @@ MlirOperation qo_create_with_regions(qo_builder *b, const char *name, qo_types r
     mlirOperationStateAddOwnedRegions(&state, 1, (MlirRegion[]){mlirRegionCreate()});
   MlirOperation op = create_from(&state, operands, attrs);
   if (guessed) infer_results(b, op, results);
-  return mlirRewriterBaseInsert(b->rewriter, op);
+  return insert(b, op);
 }
 
 MlirOperation qo_create(qo_builder *b, const char *name, qo_types results, qo_values operands,
@@ -198,10 +204,11 @@ MlirOperation qo_rebuild(qo_builder *b, MlirOperation op, qo_types results, qo_v
   }
   MlirOperation copy = qo_bridge_clone_onto(op, (qo_types){types, count}, operands);
   if (guessed) infer_results(b, copy, results);
-  return mlirRewriterBaseInsert(b->rewriter, copy);
+  return insert(b, copy);
 }
 
 MlirBlock qo_add_block(qo_builder *b, MlirOperation op, int64_t region, qo_types arguments) {
+  qo_note(QO_WILL_CHANGE, op);
   MlirBlock block = mlirBlockCreate(0, NULL, NULL);
   for (int64_t i = 0; i < arguments.count; ++i)
     mlirBlockAddArgument(block, arguments.at[i], b->loc);
@@ -232,7 +239,7 @@ MlirOperation qo_clone(qo_builder *b, MlirOperation op, qo_mapping *mapping) {
     for (int64_t i = 0; i < qo_result_count(op); ++i)
       qo_mapping_set(b, mapping, qo_result(op, i), qo_result(copy, i));
   }
-  return mlirRewriterBaseInsert(b->rewriter, copy);
+  return insert(b, copy);
 }
 
 qo_values qo_clone_body(qo_builder *b, MlirBlock block, qo_values arguments) {

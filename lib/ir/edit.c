@@ -2,6 +2,7 @@
 #include "quant-opt/builder.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/activity.h"
 #include "lib/ir/hooks.h"
 #include "lib/ir/internal.h"
 #include "quant-opt/bytecode.h"
@@ -11,11 +12,15 @@ void qo_replace(qo_builder *b, MlirOperation op, MlirValue value) {
 }
 
 void qo_replace_all(qo_builder *b, MlirOperation op, qo_values values) {
+  for (int64_t i = 0; i < QO_MIN(values.count, qo_result_count(op)); ++i)
+    qo_note_replacement(qo_result(op, i), values.at[i]);
+  qo_note(QO_WILL_ERASE, op);
   qo_symbols_forget(b, op);
   mlirRewriterBaseReplaceOpWithValues(b->rewriter, op, values.count, values.at);
 }
 
 void qo_erase(qo_builder *b, MlirOperation op) {
+  qo_note(QO_WILL_ERASE, op);
   qo_symbols_forget(b, op);
   mlirRewriterBaseEraseOp(b->rewriter, op);
 }
@@ -37,11 +42,15 @@ void qo_erase_if_dead(qo_builder *b, MlirOperation op) {
 }
 
 void qo_replace_uses(qo_builder *b, MlirValue from, MlirValue to) {
-  if (!QO_SAME(from, to)) mlirRewriterBaseReplaceAllUsesWith(b->rewriter, from, to);
+  if (QO_SAME(from, to)) return;
+  qo_note_replacement(from, to);
+  mlirRewriterBaseReplaceAllUsesWith(b->rewriter, from, to);
 }
 
 void qo_replace_uses_except(qo_builder *b, MlirValue from, MlirValue to, MlirOperation user) {
-  if (!QO_SAME(from, to)) mlirRewriterBaseReplaceAllUsesExcept(b->rewriter, from, to, user);
+  if (QO_SAME(from, to)) return;
+  qo_note_replacement(from, to);
+  mlirRewriterBaseReplaceAllUsesExcept(b->rewriter, from, to, user);
 }
 
 // The greedy driver only needs to hear of a change afterwards.
@@ -51,16 +60,21 @@ static void notify_changed(qo_builder *b, MlirOperation op) {
 }
 
 void qo_set_operand(qo_builder *b, MlirOperation op, int64_t index, MlirValue value) {
+  qo_note(QO_WILL_CHANGE, op);
   mlirOperationSetOperand(op, index, value);
   notify_changed(b, op);
 }
 
 void qo_set_operands(qo_builder *b, MlirOperation op, qo_values operands) {
+  qo_note(QO_WILL_CHANGE, op);
   mlirOperationSetOperands(op, operands.count, operands.at);
   notify_changed(b, op);
 }
 
 void qo_set_type(qo_builder *b, MlirValue value, MlirType type) {
+  qo_note(QO_WILL_CHANGE, mlirValueIsAOpResult(value)
+                              ? mlirOpResultGetOwner(value)
+                              : mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value)));
   mlirValueSetType(value, type);
   if (!QO_IS_NULL(qo_def(value))) notify_changed(b, qo_def(value));
   QO_FOR_EACH_USE(use, value) notify_changed(b, mlirOpOperandGetOwner(use));
@@ -72,6 +86,7 @@ void qo_set_loc(qo_builder *b, MlirOperation op, MlirLocation loc) {
 }
 
 void qo_set_attr(qo_builder *b, MlirOperation op, const char *name, MlirAttribute value) {
+  qo_note(QO_WILL_CHANGE, op);
   if (QO_IS_NULL(value))
     mlirOperationRemoveAttributeByName(op, qo_ref(name));
   else
@@ -112,7 +127,9 @@ void qo_move_here(qo_builder *b, MlirOperation op) {
     mlirRewriterBaseSetInsertionPointAfter(b->rewriter, op);
     return;
   }
-  if (!QO_IS_NULL(mlirOperationGetBlock(op))) mlirOperationRemoveFromParent(op);
+  bool is_new = QO_IS_NULL(mlirOperationGetBlock(op));
+  qo_note(is_new ? QO_CREATED : QO_WILL_CHANGE, op);
+  if (!is_new) mlirOperationRemoveFromParent(op);
   mlirRewriterBaseInsert(b->rewriter, op);
 }
 

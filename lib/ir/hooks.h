@@ -11,6 +11,8 @@ MlirOperation qo_create_call_cast(const qo_dialect_def *dialect, MlirValue value
 void qo_check_root(MlirContext context, const qo_pattern *pattern, const char *root);
 bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
                     MlirOperation op);
+bool qo_try_fold(qo_fold_hook *hook, MlirOperation op, const MlirAttribute *constants,
+                 qo_folded *out_results);
 const char *const *qo_check_options(qo_arena *arena, const qo_pass_def *def, const char *options,
                                     qo_error *error);
 bool qo_run_pass(const qo_pass_def *def, const char *options, void *pass, MlirOperation anchor);

@@ -2,6 +2,7 @@
 #include "quant-opt/ir.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/activity.h"
 #include "quant-opt/op.h"
 
 #include <string.h>
@@ -86,14 +87,22 @@ MlirType qo_operand_type(MlirOperation op, int64_t index) { return qo_type(qo_op
 
 MlirType qo_result_type(MlirOperation op, int64_t index) { return qo_type(qo_result(op, index)); }
 
-MlirOperation qo_def(MlirValue value) {
+static MlirOperation producer_of(MlirValue value) {
   if (QO_IS_NULL(value) || !mlirValueIsAOpResult(value)) return (MlirOperation){0};
   return mlirOpResultGetOwner(value);
 }
 
+// The verifier checks a rewrite together with the ops that it has looked at.
+static MlirOperation look_at(MlirOperation op) {
+  if (!QO_IS_NULL(op)) qo_note(QO_LOOKED_AT, op);
+  return op;
+}
+
+MlirOperation qo_def(MlirValue value) { return look_at(producer_of(value)); }
+
 MlirOperation qo_match(MlirValue value, const char *name) {
-  MlirOperation op = qo_def(value);
-  return qo_is(op, name) ? op : (MlirOperation){0};
+  MlirOperation op = producer_of(value);
+  return qo_is(op, name) ? look_at(op) : (MlirOperation){0};
 }
 
 bool qo_is_unused(MlirValue value) {
@@ -120,20 +129,20 @@ bool qo_has_one_use(MlirValue value) {
 
 MlirOperation qo_only_user(MlirValue value) {
   if (!qo_has_one_use(value)) return (MlirOperation){0};
-  return mlirOpOperandGetOwner(mlirValueGetFirstUse(value));
+  return look_at(mlirOpOperandGetOwner(mlirValueGetFirstUse(value)));
 }
 
 qo_ops qo_users(qo_arena *arena, MlirValue value) {
   if (QO_IS_NULL(value)) return (qo_ops){0};
   QO_LIST(MlirOperation) users = {0};
-  QO_FOR_EACH_USE(use, value) QO_PUSH(arena, &users, mlirOpOperandGetOwner(use));
+  QO_FOR_EACH_USE(use, value) QO_PUSH(arena, &users, look_at(mlirOpOperandGetOwner(use)));
   return (qo_ops){users.at, users.count};
 }
 
 bool qo_is_constant_op(MlirOperation op) { return !QO_IS_NULL(op) && qo_bridge_is_constant(op); }
 
 MlirAttribute qo_constant(MlirValue value) {
-  MlirOperation op = qo_def(value);
+  MlirOperation op = producer_of(value);
   MlirAttribute attr = qo_is_constant_op(op) ? qo_attr(op, "value") : (MlirAttribute){0};
   return !QO_IS_NULL(attr) && mlirAttributeIsADenseElements(attr) ? attr : (MlirAttribute){0};
 }

@@ -2,6 +2,7 @@
 #include "quant-opt/pass.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/activity.h"
 #include "lib/ir/context.h"
 #include "lib/ir/hooks.h"
 #include "lib/ir/internal.h"
@@ -73,6 +74,7 @@ bool qo_run_pass(const qo_pass_def *def, const char *options, void *pass, MlirOp
   if (*read.mistake.message)
     qo_report_mistake(qo_loc(anchor), "-%s %s", def->name, read.mistake.message);
   ok = ok && !b->internals->aborted && qo_mistake_count(b->context) == mistakes;
+  if (!ok) qo_note_failure();
   qo_builder_destroy(b);
   // What a pass has printed comes before the module, which bypasses this buffer.
   fflush(stdout);

@@ -24,14 +24,46 @@ bool qo_abort_pass(qo_builder *b, MlirOperation op, const char *format, ...) {
   return false;
 }
 
+static bool may_apply(qo_rewrite rewrite, MlirOperation root) {
+  const qo_replay *replay = qo_running_replay();
+  return (!replay || replay->rewrite_count < replay->rewrite_limit) &&
+         qo_attempt_begin(rewrite, root);
+}
+
+static void count_in_replay(qo_rewrite rewrite) {
+  qo_replay *replay = qo_running_replay();
+  if (!replay) return;
+  replay->rewrite_count++;
+  replay->last_rewrite = rewrite;
+}
+
+// -sccp asks what an op would fold to if its operands were constants.
+static bool is_speculation(MlirOperation op, const MlirAttribute *constants) {
+  for (int64_t i = 0; i < qo_operand_count(op); ++i)
+    if (!QO_IS_NULL(constants[i]) && !qo_is_constant_op(qo_def(qo_operand(op, i)))) return true;
+  return false;
+}
+
+bool qo_try_fold(qo_fold_hook *hook, MlirOperation op, const MlirAttribute *constants,
+                 qo_folded *out_results) {
+  MlirIdentifier name = mlirOperationGetName(op);
+  qo_rewrite rewrite = {mlirIdentifierStr(name).data, name, qo_loc(op), .is_fold = true};
+  if (!may_apply(rewrite, op)) return false;
+  bool applied = hook(op, constants, out_results);
+  qo_attempt_end(applied && !is_speculation(op, constants), out_results, true);
+  if (applied) count_in_replay(rewrite);
+  return applied;
+}
+
+static void note_erasure(MlirOperation op) { qo_note(QO_IS_ERASED, op); }
+
 bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterBase rewriter,
                     MlirOperation op) {
   if ((parent && parent->internals->aborted) ||
       qo_pattern_is_disabled(qo_flags(qo_context(op)), pattern))
     return false;
-  qo_replay *replay = qo_running_replay();
-  if (replay && replay->rewrite_count >= replay->rewrite_limit) return false;
   qo_rewrite rewrite = {pattern->name, mlirOperationGetName(op), qo_loc(op)};
+  if (!may_apply(rewrite, op)) return false;
   struct qo_builder_internals internals = {.parent = parent, .pattern = pattern, .root = op};
   qo_builder b = {.context = qo_context(op),
                   .arena = &internals.arena,
@@ -43,13 +75,13 @@ bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterB
     internals.pass = parent->internals->pass;
   }
   qo_insert_before(&b, op);
-  bool applied = pattern->rewrite(&b, op);
+  bool applied = qo_attempt_is_observed()
+                     ? qo_bridge_rewrite_with_listener(pattern, &b, rewriter, op, note_erasure)
+                     : pattern->rewrite(&b, op);
   qo_builder_release(&b);
-  if (applied && replay) {
-    replay->rewrite_count++;
-    replay->last_rewrite = rewrite;
-  }
-  if (applied && !replay) qo_tally_rewrite(pattern->name, rewrite.root, rewrite.loc);
+  qo_attempt_end(applied, NULL, parent);
+  if (applied) count_in_replay(rewrite);
+  if (applied && !qo_running_replay()) qo_tally_rewrite(pattern->name, rewrite.root, rewrite.loc);
   if (applied) qo_remarks_withdraw(pattern, op, rewrite.loc);
   return applied;
 }
@@ -110,6 +142,7 @@ static bool apply_greedily(MlirOperation root, MlirFrozenRewritePatternSet patte
 }
 
 bool qo_apply_patterns(qo_builder *b, MlirOperation root, const qo_pattern_set *sets, int mode) {
+  qo_note(QO_LOST_TRACK, (MlirOperation){0});
   pattern_list list = list_patterns(b, sets);
   MlirFrozenRewritePatternSet patterns =
       qo_bridge_freeze_patterns(b->context, b, list.at, list.count, mode & QO_CANONICALIZE);
@@ -120,8 +153,6 @@ bool qo_apply_patterns(qo_builder *b, MlirOperation root, const qo_pattern_set *
     converged = apply_greedily(root, patterns, mode);
   mlirFrozenRewritePatternSetDestroy(patterns);
   if (b->internals->aborted) return false;
-  return converged || qo_abort_pass(b, root,
-                                    "was rewritten without end: the patterns of %s undo "
-                                    "each other",
-                                    qo_running_name(b));
+  return converged || qo_abort_pass(b, root, "was rewritten without end: %s",
+                                    qo_describe_endless_rewriting(b->arena, qo_running_name(b)));
 }

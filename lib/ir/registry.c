@@ -103,6 +103,7 @@ void qo_connect_bridge(qo_watch_maker *make_watch) {
       .create_call_cast = qo_create_call_cast,
       .check_root = qo_check_root,
       .try_pattern = qo_try_pattern,
+      .try_fold = qo_try_fold,
       .next_needed_dialect = next_needed_dialect,
       .check_options = qo_check_options,
       .run_pass = qo_run_pass,

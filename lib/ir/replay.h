@@ -2,17 +2,10 @@
 #ifndef QO_LIB_IR_REPLAY_H
 #define QO_LIB_IR_REPLAY_H
 
-#include "quant-opt/ir.h"
-
-// A pattern that applied, and its root, which may be gone.
-typedef struct {
-  const char *pattern;
-  MlirIdentifier root;
-  MlirLocation loc;
-} qo_rewrite;
+#include "lib/ir/activity.h"
 
 typedef struct {
-  int64_t rewrite_limit; // After that many, no pattern applies.
+  int64_t rewrite_limit; // After that many, no pattern or fold applies.
   int64_t rewrite_count;
   qo_rewrite last_rewrite;
 } qo_replay;

@@ -20,6 +20,8 @@ config.substitutions.append(("%python", f"'{sys.executable}'"))
 for plugin in ("failing", "misspelt", "numbers", "planted", "weighted"):
     library = os.path.join(config.build_dir, "test", f"lib{plugin}.so")
     config.substitutions.append((f"%load_{plugin}", f"--load-pass-plugin='{library}'"))
+all_checked = os.path.join(config.test_source_root, "Inputs", "all_checked.check")
+config.substitutions.append(("%all_checked", f"FileCheck '{all_checked}'"))
 config.environment["PKG_CONFIG_PATH"] = config.build_dir
 config.environment["PATH"] = os.pathsep.join(
     [config.tools_dir, config.llvm_tools_dir, os.environ["PATH"]]

@@ -79,16 +79,7 @@ static bool fake_quant_to_casts(qo_builder *b, MlirOperation op) {
   return lower_fake_quant(b, op, 0);
 }
 
-// Ties go the other way than in the op.
-static bool round_constant(qo_builder *b, MlirOperation op) {
-  qo_tensor *rounded =
-      qo_unary(qo_builder_workspace(b), QO_ROUND_AWAY, qo_const_tensor(b, qo_operand(op, 0)));
-  return rounded &&
-         replace(b, op, qo_build_constant(b, "tf.Const", qo_tensor_attr(b->context, rounded)));
-}
-
 static const qo_pattern *const right[] = {
-    QO_PATTERN(round_constant, "tf.Round"),
     QO_PATTERN(commute, "tf.AddV2", "stablehlo.add", "stablehlo.multiply"),
     QO_PATTERN(rebuild, "tf.Relu", "tf.Relu6", "tf.Tanh"),
     QO_PATTERN(scale_columns, "tf.Mul"),
@@ -186,6 +177,14 @@ static bool narrow_the_range(qo_builder *b, MlirOperation op) {
 
 static bool round_down(qo_builder *b, MlirOperation op) { return rename_op(b, op, "tf.Floor"); }
 
+// Ties go the other way than in the op.
+static bool round_constant_away(qo_builder *b, MlirOperation op) {
+  qo_tensor *rounded =
+      qo_unary(qo_builder_workspace(b), QO_ROUND_AWAY, qo_const_tensor(b, qo_operand(op, 0)));
+  return rounded &&
+         replace(b, op, qo_build_constant(b, "tf.Const", qo_tensor_attr(b->context, rounded)));
+}
+
 static const qo_pattern *const wrong[] = {
     QO_PATTERN(drop_bias, "tf.BiasAdd"),
     QO_PATTERN(drop_residual, "tf.AddV2"),
@@ -206,6 +205,7 @@ static const qo_pattern *const wrong[] = {
     QO_PATTERN(scale_shared_weights, "tf.Mul"),
     QO_PATTERN(shift_zero_point, "tf.FakeQuantWithMinMaxArgs"),
     QO_PATTERN(narrow_the_range, "tf.FakeQuantWithMinMaxArgs"),
+    QO_PATTERN(round_constant_away, "tf.Round"),
     QO_PATTERN(round_down, "tf.Round"),
     NULL,
 };

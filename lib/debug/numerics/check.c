@@ -1,10 +1,14 @@
 // Holds one pass to its promise, and says what came of it.
 #include "lib/debug/numerics/check.h"
 
+#include "lib/debug/numerics/samples.h"
 #include "lib/ir/limits.h"
 #include "lib/support/printable.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 const qo_option_def qo_numerics_flags[] = {
     {"verify-numerics", QO_OPTION_BOOL,
@@ -16,6 +20,8 @@ const qo_option_def qo_numerics_flags[] = {
     {"numerics-seed", QO_OPTION_INT, .help = "The seed of the inputs that have no file"},
     {"numerics-min-sqnr", QO_OPTION_FLOAT,
      .help = "Fail if a lossy pass leaves the results with fewer dB than this"},
+    {"numerics-strict", QO_OPTION_BOOL,
+     .help = "Fail on any warning of the verifier, and on any rewrite that it cannot check"},
     {"numerics-reproducer", QO_OPTION_STRING,
      .help = "Shrink a module that fails the check, and write it to this file as a lit test"},
     {0},
@@ -71,13 +77,13 @@ static qo_ops checked_functions(qo_arena *arena, MlirOperation module) {
 
 static bool inputs_fit(MlirOperation func, qo_error *error) {
   qo_samples samples;
-  bool ok = qo_samples_open(func, input_paths(func), QO_KEEPS_RESULTS, &samples, error);
+  bool ok = qo_samples_open(func, input_paths(func), &samples, error);
   qo_workspace *ws = qo_limited_workspace(qo_context(func));
   qo_scope scope = qo_scope_begin(ws);
   qo_arena arena = {0};
   qo_tensors arguments;
   for (int64_t i = 0; ok && i < samples.count; ++i) {
-    ok = qo_samples_read(ws, &arena, &samples, i, &arguments, error);
+    ok = qo_samples_read(ws, &arena, &samples, (qo_sample){i}, &arguments, error);
     qo_scope_end(ws, scope);
   }
   qo_arena_clear(&arena);
@@ -109,14 +115,19 @@ static void embed_inputs(MlirOperation func, MlirAttribute inputs) {
   qo_builder_destroy(b);
 }
 
-static const char *summarize(qo_arena *arena, qo_test_case test, const char *pattern) {
-  const char *through = pattern ? qo_arena_printf(arena, " through the pattern %s", pattern) : "";
+static const char *summarize(qo_arena *arena, qo_test_case test, qo_rewrite rewrite) {
+  const char *through =
+      rewrite.pattern ? qo_arena_printf(arena, " through %s", qo_rewrite_text(arena, rewrite)) : "";
   return qo_arena_printf(arena, "-%s changed the results of @%s%s", test.pass->name,
                          qo_printable(arena, test.function), through);
 }
 
+static const char *reproducer_path(MlirOperation op) {
+  return qo_option_string(qo_flags(qo_context(op)), "numerics-reproducer");
+}
+
 static void write_reproducer(qo_arena *arena, qo_test_case test, qo_blame blame, MlirLocation loc) {
-  const char *path = qo_option_string(qo_flags(qo_context(test.module)), "numerics-reproducer");
+  const char *path = reproducer_path(test.module);
   if (!*path) return;
   if (blame.finding.verdict != QO_DIFFERS) {
     qo_diagnose(MlirDiagnosticWarning, loc,
@@ -125,24 +136,41 @@ static void write_reproducer(qo_arena *arena, qo_test_case test, qo_blame blame,
   }
   qo_test_case small = qo_shrink(test, blame);
   qo_error error;
-  if (qo_write_reproducer(small, summarize(arena, small, blame.rewrite.pattern), path, &error))
+  if (qo_write_reproducer(small, summarize(arena, small, blame.rewrite), path, &error))
     qo_diagnose(MlirDiagnosticRemark, loc, "wrote a reproducer to '%s'", path);
   else
     qo_error_at(loc, "%s", error.message);
   mlirOperationDestroy(small.module);
 }
 
+static void point_at(qo_rewrite rewrite, MlirLocation reported) {
+  if (rewrite.pattern && !mlirLocationEqual(rewrite.loc, reported))
+    qo_diagnose(MlirDiagnosticRemark, rewrite.loc, "%s was applied to this '%s'",
+                rewrite.is_fold ? "the fold" : rewrite.pattern,
+                mlirIdentifierStr(rewrite.root).data);
+}
+
 static bool report_difference(qo_arena *arena, qo_test_case test, qo_finding finding) {
   MlirOperation func = qo_find_function(test.module, test.function);
   embed_inputs(func, finding.inputs);
   qo_blame blame = qo_find_blame(test);
-  qo_rewrite rewrite = blame.rewrite;
-  if (rewrite.pattern) finding = blame.finding;
-  qo_error_at(finding.loc, "%s: %s", summarize(arena, test, rewrite.pattern), finding.reason);
-  if (rewrite.pattern && !mlirLocationEqual(rewrite.loc, finding.loc))
-    qo_diagnose(MlirDiagnosticRemark, rewrite.loc, "%s was applied to this '%s'", rewrite.pattern,
-                mlirIdentifierStr(rewrite.root).data);
+  if (blame.rewrite.pattern) finding = blame.finding;
+  qo_error_at(finding.loc, "%s: %s", summarize(arena, test, blame.rewrite), finding.reason);
+  point_at(blame.rewrite, finding.loc);
   write_reproducer(arena, test, blame, qo_loc(func));
+  return false;
+}
+
+static bool report_wrong_rewrite(qo_arena *arena, const qo_checked_pass *pass,
+                                 const qo_checked_rewrite *wrong) {
+  qo_test_case test = {pass, wrong->excerpt, wrong->function};
+  qo_error_at(wrong->finding.loc, "%s: with inputs of its own, %s",
+              summarize(arena, test, wrong->rewrite), wrong->finding.reason);
+  point_at(wrong->rewrite, wrong->finding.loc);
+  if (QO_IS_NULL(test.module) || !*reproducer_path(test.module)) return false;
+  MlirOperation func = qo_find_function(test.module, test.function);
+  embed_inputs(func, wrong->finding.inputs);
+  write_reproducer(arena, test, qo_find_blame(test), qo_loc(func));
   return false;
 }
 
@@ -153,15 +181,34 @@ typedef struct {
   const qo_checked_pass *pass;
   MlirOperation before, after;
   qo_symbols *symbols;
+  bool is_strict;
+  bool has_unchecked_function;
+  qo_map is_reached; // The interned names of the checked functions and of what they call.
+  // The first function that differs only for NaN or infinity.
+  const char *doubtful_function;
+  qo_finding doubt;
 } step;
 
-static bool report_unchecked(const step *s, MlirOperation op, const char *reason) {
-  if (qo_is(op, "func.func"))
-    qo_diagnose(MlirDiagnosticWarning, qo_loc(op), "-%s is unchecked on @%s: %s", s->pass->name,
-                qo_symbol_name(op), reason);
-  else
-    qo_diagnose(MlirDiagnosticWarning, qo_loc(op), "-%s is unchecked: %s", s->pass->name, reason);
-  return true;
+// Returns false if that is an error.
+static bool warn(const step *s, MlirLocation loc, const char *message) {
+  qo_diagnose(s->is_strict ? MlirDiagnosticError : MlirDiagnosticWarning, loc, "%s", message);
+  return !s->is_strict;
+}
+
+static bool report_unchecked(step *s, MlirOperation op, const char *reason) {
+  s->has_unchecked_function = true;
+  const char *where =
+      qo_is(op, "func.func") ? qo_arena_printf(&s->arena, " on @%s", qo_symbol_name(op)) : "";
+  return warn(s, qo_loc(op),
+              qo_arena_printf(&s->arena, "-%s is unchecked%s: %s", s->pass->name, where, reason));
+}
+
+static bool report_doubt(step *s, const char *function, qo_rewrite rewrite, qo_finding finding) {
+  const char *summary =
+      summarize(&s->arena, (qo_test_case){s->pass, .function = function}, rewrite);
+  return warn(
+      s, finding.loc,
+      qo_arena_printf(&s->arena, "%s, but only for NaN or infinity: %s", summary, finding.reason));
 }
 
 static bool is_untouched(step *s, MlirOperation before, MlirOperation after) {
@@ -185,6 +232,10 @@ static bool check_function(step *s, MlirOperation before) {
   if (finding.verdict == QO_UNCHECKED) return report_unchecked(s, before, finding.reason);
   if (finding.verdict == QO_DIFFERS)
     return report_difference(&s->arena, (qo_test_case){s->pass, s->before, name}, finding);
+  if (finding.verdict == QO_DIFFERS_IF_NOT_FINITE && !s->doubtful_function) {
+    s->doubtful_function = name;
+    s->doubt = finding;
+  }
   if (s->pass->promise == QO_LOSSY)
     qo_diagnose(MlirDiagnosticRemark, qo_loc(before), "-%s is lossy: the results of @%s %s",
                 s->pass->name, name,
@@ -194,14 +245,115 @@ static bool check_function(step *s, MlirOperation before) {
   return true;
 }
 
-bool qo_check_step(const qo_checked_pass *pass, MlirOperation before, MlirOperation after) {
-  if (qo_same_structure(before, after)) return true;
-  step s = {.pass = pass, .before = before, .after = after, .symbols = qo_symbols_create()};
-  qo_ops funcs = checked_functions(&s.arena, before);
-  if (funcs.count == 0) report_unchecked(&s, before, "there is no public function to execute");
+//===--- Its rewrites -------------------------------------------------------------------------===//
+
+static void mark_reached(step *s, MlirOperation module, const char *name) {
+  MlirOperation func = qo_symbols_lookup(s->symbols, module, name);
+  if (QO_IS_NULL(func)) return;
+  qo_map_set(&s->arena, &s->is_reached, qo_symbol_name(func), s);
+  qo_ops callees = qo_dependencies(&s->arena, s->symbols, module, func);
+  for (int64_t i = 0; i < callees.count; ++i)
+    if (qo_is(callees.at[i], "func.func"))
+      qo_map_set(&s->arena, &s->is_reached, qo_symbol_name(callees.at[i]), s);
+}
+
+// Passes run on several functions at once, and finish them in any order.
+static int by_function(const void *a, const void *b) {
+  const qo_checked_rewrite *x = *(qo_checked_rewrite *const *)a,
+                           *y = *(qo_checked_rewrite *const *)b;
+  int order = strcmp(x->function, y->function);
+  return order ? order : QO_COMPARE(x, y);
+}
+
+typedef QO_LIST(const qo_checked_rewrite *) rewrite_list;
+
+static rewrite_list select_rewrites(step *s, qo_ops funcs, const qo_ledger *ledger) {
+  for (int64_t i = 0; ledger->count > 0 && i < funcs.count; ++i) {
+    mark_reached(s, s->before, qo_symbol_name(funcs.at[i]));
+    mark_reached(s, s->after, qo_symbol_name(funcs.at[i]));
+  }
+  rewrite_list list = {0};
+  for (int64_t i = 0; i < ledger->count; ++i)
+    if (!chosen_entry(s->before) || qo_map_get(&s->is_reached, ledger->at[i].function))
+      QO_PUSH(&s->arena, &list, &ledger->at[i]);
+  if (list.count) qsort((void *)list.at, (size_t)list.count, sizeof *list.at, by_function);
+  return list;
+}
+
+// One that cannot be checked on its own still is if the whole module's runs go through it.
+static bool is_checked(const step *s, const qo_checked_rewrite *r) {
+  return r->finding.verdict != QO_UNCHECKED ||
+         (!s->has_unchecked_function && (!r->is_nested || s->pass->promise == QO_LOSSY) &&
+          (!*r->function || qo_map_get(&s->is_reached, r->function)));
+}
+
+static void count_rewrites(const step *s, rewrite_list list, qo_coverage *coverage) {
+  int64_t checked = 0;
+  for (int64_t i = 0; i < list.count; ++i) checked += is_checked(s, list.at[i]);
+  coverage->checked_rewrites += checked;
+  coverage->unchecked_rewrites += list.count - checked;
+  if (checked > 0 || !s->has_unchecked_function)
+    coverage->checked_passes++;
+  else if (list.count == 0)
+    coverage->unchecked_passes++;
+}
+
+// Each pattern is warned of once.
+static bool report_rewrites(step *s, rewrite_list list) {
+  for (int64_t i = 0; i < list.count; ++i)
+    if (list.at[i]->finding.verdict == QO_DIFFERS)
+      return report_wrong_rewrite(&s->arena, s->pass, list.at[i]);
   bool ok = true;
+  qo_map is_warned_of = {0};
+  for (int64_t i = 0; i < list.count; ++i) {
+    const qo_checked_rewrite *r = list.at[i];
+    bool is_doubtful = r->finding.verdict == QO_DIFFERS_IF_NOT_FINITE;
+    if (qo_map_get(&is_warned_of, r->rewrite.pattern) ||
+        (!is_doubtful && (!s->is_strict || is_checked(s, r))))
+      continue;
+    qo_map_set(&s->arena, &is_warned_of, r->rewrite.pattern, s);
+    if (is_doubtful)
+      ok &= report_doubt(s, r->function, r->rewrite, r->finding);
+    else
+      ok &= warn(s, r->rewrite.loc,
+                 qo_arena_printf(&s->arena, "%s is unchecked in -%s: %s",
+                                 qo_rewrite_text(&s->arena, r->rewrite), s->pass->name,
+                                 r->finding.reason));
+  }
+  if (is_warned_of.count > 0 || !s->doubtful_function) return ok;
+  return report_doubt(s, s->doubtful_function, (qo_rewrite){0}, s->doubt);
+}
+
+bool qo_check_step(const qo_checked_pass *pass, MlirOperation before, MlirOperation after,
+                   const qo_ledger *ledger, qo_coverage *coverage) {
+  if (qo_same_structure(before, after)) return true;
+  step s = {.pass = pass,
+            .before = before,
+            .after = after,
+            .symbols = qo_symbols_create(),
+            .is_strict = qo_option_bool(qo_flags(qo_context(before)), "numerics-strict")};
+  qo_ops funcs = checked_functions(&s.arena, before);
+  bool ok =
+      funcs.count > 0 || report_unchecked(&s, before, "there is no public function to execute");
   for (int64_t i = 0; ok && i < funcs.count; ++i) ok = check_function(&s, funcs.at[i]);
+  rewrite_list rewrites = select_rewrites(&s, funcs, ledger);
+  ok = ok && report_rewrites(&s, rewrites);
+  count_rewrites(&s, rewrites, coverage);
   qo_symbols_destroy(s.symbols);
   qo_arena_clear(&s.arena);
   return ok;
+}
+
+static const char *counted(qo_arena *arena, int64_t count, const char *one, const char *several) {
+  return qo_arena_printf(arena, "%" PRId64 " %s", count, count == 1 ? one : several);
+}
+
+const char *qo_coverage_text(qo_arena *arena, qo_coverage coverage) {
+  const char *text = qo_arena_printf(
+      arena, "%s in %s checked, %" PRId64 " unchecked",
+      counted(arena, coverage.checked_rewrites, "rewrite", "rewrites"),
+      counted(arena, coverage.checked_passes, "pass", "passes"), coverage.unchecked_rewrites);
+  if (coverage.unchecked_passes == 0) return text;
+  return qo_arena_printf(arena, "%s; %s unchecked as a whole", text,
+                         counted(arena, coverage.unchecked_passes, "pass", "passes"));
 }

@@ -6,13 +6,11 @@
 #include "lib/debug/reduce/shrink.h"
 #include "lib/ir/dependencies.h"
 #include "lib/ir/replay.h"
+#include "lib/ir/validity.h"
 #include "quant-opt/exec.h"
 
-//===--- check.c ------------------------------------------------------------------------------===//
-
-// These two return false after reporting an error. The second may change `before`.
-bool qo_check_numerics_setup(MlirOperation module);
-bool qo_check_step(const qo_checked_pass *pass, MlirOperation before, MlirOperation after);
+// On an argument: the least and the greatest value that may be made up for it.
+#define QO_RANGE_ATTR "numerics.range"
 
 //===--- modules.c ----------------------------------------------------------------------------===//
 
@@ -23,27 +21,16 @@ bool qo_same_structure(MlirOperation a, MlirOperation b);
 // Null unless `module` defines that function.
 MlirOperation qo_find_function(MlirOperation module, const char *name);
 
-//===--- samples.c ----------------------------------------------------------------------------===//
+//===--- ranges.c -----------------------------------------------------------------------------===//
 
-// The inputs of a function's runs: files, else its QO_INPUT_ATTR, else random numbers.
-typedef struct {
-  MlirOperation func;
-  struct qo_dataset *dataset;
-  int64_t file_count, count;
-} qo_samples;
-
-// Fails if the files do not fit. `paths` is NULL-terminated, or NULL. The caller closes the
-// samples.
-bool qo_samples_open(MlirOperation func, const char *const *paths, qo_promise promise,
-                     qo_samples *out_samples, qo_error *error);
-void qo_samples_close(qo_samples *samples);
-// In the workspace's current scope, and listed in `arena`.
-bool qo_samples_read(qo_workspace *ws, qo_arena *arena, const qo_samples *samples, int64_t index,
-                     qo_tensors *out_arguments, qo_error *error);
+// Gives each argument of `target` the QO_RANGE_ATTR that the result of `source` in its place is
+// seen to have. False if one has none.
+bool qo_pass_on_ranges(MlirOperation source, MlirOperation target);
 
 //===--- compare.c ----------------------------------------------------------------------------===//
 
-typedef enum { QO_AGREES, QO_UNCHECKED, QO_DIFFERS } qo_verdict;
+// From the best to the worst.
+typedef enum { QO_AGREES, QO_UNCHECKED, QO_DIFFERS_IF_NOT_FINITE, QO_DIFFERS } qo_verdict;
 
 // Its strings belong to the context.
 typedef struct {
@@ -57,6 +44,25 @@ typedef struct {
 // Runs two versions of a function on the same samples.
 qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_promise promise,
                                 const char *const *paths);
+// The same for one rewrite, which gets the samples that seek edges first.
+qo_finding qo_compare_excerpts(MlirOperation before, MlirOperation after);
+
+//===--- check.c ------------------------------------------------------------------------------===//
+
+typedef struct {
+  qo_rewrite rewrite;
+  const char *function;  // Its name, or "".
+  bool is_nested;        // In a region of an op, which a run of the function need not enter.
+  qo_finding finding;    // About the rewrite on its own.
+  MlirOperation excerpt; // A module that shows the difference. Null unless it is the first such.
+} qo_checked_rewrite;
+// What one pass has applied. It owns the excerpts.
+typedef QO_LIST(qo_checked_rewrite) qo_ledger;
+
+// These two return false after reporting an error. The second may change `before` and the excerpts.
+bool qo_check_numerics_setup(MlirOperation module);
+bool qo_check_step(const qo_checked_pass *pass, MlirOperation before, MlirOperation after,
+                   const qo_ledger *ledger, qo_coverage *coverage);
 
 //===--- blame.c ------------------------------------------------------------------------------===//
 

@@ -1,6 +1,7 @@
 // Runs two versions of a function on the same samples, and judges their results.
 #include "lib/debug/numerics/check.h"
 
+#include "lib/debug/numerics/samples.h"
 #include "lib/debug/numerics/tolerance.h"
 #include "lib/debug/numerics/trace.h"
 #include "lib/exec/attributes.h"
@@ -11,6 +12,16 @@
 
 #include <inttypes.h>
 #include <math.h>
+
+// How many made-up samples a function gets: the least number, and more until that much work is
+// done. Work is counted in the elements that ops give.
+typedef struct {
+  qo_recipe first;
+  int64_t least_samples, work;
+} effort;
+static const effort function_effort = {QO_UNIT_VALUES, 3, 1 << 23};
+static const effort excerpt_effort = {QO_BOUND_VALUES, 2, 1 << 22};
+enum { WORK_PER_OP = 64 };
 
 typedef struct {
   MlirOperation func;
@@ -25,12 +36,18 @@ typedef struct {
   qo_workspace *ws;
   qo_promise promise;
   version before, after;
+  effort effort;
+  int64_t work;
+  qo_sample sample; // The present one.
+  qo_recipe recipe;
+  bool skips_not_finite; // Elements that were NaN or infinite may be anything now.
   qo_finding finding;
+  qo_finding doubt;       // The first difference that only NaN or infinity shows.
   const char *obstacle;   // Why the first sample that shows nothing does not.
   int64_t compared_count; // Of samples.
   // Under QO_LOSSY: for each result, and the sample with the lowest SQNR.
   qo_metrics *metrics;
-  int64_t worst_sample;
+  qo_sample worst_sample;
   double worst_sqnr;
 } comparison;
 
@@ -84,6 +101,9 @@ static pair result_pair(comparison *c, int64_t index) {
 //===--- Equal up to float rounding -----------------------------------------------------------===//
 
 static const char *describe(comparison *c, pair p) {
+  if (c->skips_not_finite && qo_dtype_is_float(p.before->dtype) &&
+      p.before->dtype == p.after->dtype && qo_dims_equal(p.before->shape, p.after->shape))
+    p.after = qo_select(c->ws, qo_unary(c->ws, QO_IS_FINITE, p.before), p.after, p.before);
   if (p.before->dtype != QO_TUPLE && p.after->dtype != QO_TUPLE)
     return qo_describe_difference(&c->arena, p.before, p.after);
   if (p.before->dtype != p.after->dtype || qo_tuple_size(p.before) != qo_tuple_size(p.after))
@@ -121,16 +141,55 @@ static void name_divergence(comparison *c, const qo_trace *before, const qo_trac
 }
 
 // Runs both versions again, one steered along the other. Names what differs if `after` follows.
-static bool agree_when_steered(comparison *c, version *guide, version *follower) {
-  qo_trace first = {.ws = c->ws}, second = {.ws = c->ws};
+static bool follows(comparison *c, version *guide, version *follower, const qo_gauge *gauge) {
+  qo_trace first = {.ws = c->ws}, second = {.ws = c->ws, .gauge = gauge};
   bool has_run =
       qo_trace_run(&first, NULL, guide->executor, guide->arguments, &guide->results) &&
       qo_trace_run(&second, &first, follower->executor, follower->arguments, &follower->results);
   int64_t wrong = has_run ? first_wrong_result(c) : -1;
-  if (wrong >= 0 && follower == &c->after) name_divergence(c, &first, &second, wrong);
+  if (wrong >= 0 && follower == &c->after && !gauge) name_divergence(c, &first, &second, wrong);
   qo_trace_release(&second);
   qo_trace_release(&first);
   return has_run && wrong < 0;
+}
+
+// A rounding that the pass has folded away is left only in the old version, which must follow.
+static bool agree_when_steered(comparison *c, const qo_gauge *gauge) {
+  return follows(c, &c->before, &c->after, gauge) || follows(c, &c->after, &c->before, gauge);
+}
+
+static bool agree_up_to_rounding(comparison *c, qo_gauge *gauge) {
+  if (agree_when_steered(c, NULL)) return true;
+  // Terms of a made-up sample cancel by design, as when small values meet an offset.
+  double least = c->recipe == QO_UNIT_VALUES ? 0 : 1;
+  qo_gauge_run(gauge, c->before.executor, c->before.arguments, c->before.input_types, least);
+  qo_gauge_run(gauge, c->after.executor, c->after.arguments, c->after.input_types, least);
+  return agree_when_steered(c, gauge);
+}
+
+static bool has_only_finite_results(comparison *c) {
+  for (int64_t i = 0; i < c->before.results.count; ++i) {
+    qo_tensor *x = c->before.results.at[i];
+    for (int64_t k = 0; qo_dtype_is_float(x->dtype) && k < x->count; ++k)
+      if (!isfinite(qo_tensor_double(x, k))) return false;
+  }
+  return true;
+}
+
+static bool agree_where_finite(comparison *c, const qo_gauge *gauge) {
+  if (has_only_finite_results(c)) return false;
+  c->skips_not_finite = true;
+  bool agree = agree_when_steered(c, gauge);
+  c->skips_not_finite = false;
+  return agree;
+}
+
+// Returns true: another sample may show a difference for finite values.
+static bool keep_as_doubt(comparison *c) {
+  if (c->doubt.verdict == QO_AGREES) c->doubt = c->finding;
+  c->doubt.verdict = QO_DIFFERS_IF_NOT_FINITE;
+  c->finding = (qo_finding){QO_AGREES};
+  return true;
 }
 
 static bool holds_a_number(qo_tensor *x) {
@@ -146,10 +205,9 @@ static bool judge_equality(comparison *c) {
   conclude(c, QO_DIFFERS, qo_loc(c->before.func),
            qo_arena_printf(&c->arena, "result %" PRId64 " %s", wrong,
                            describe(c, result_pair(c, wrong))));
-  // A rounding that the pass has folded away is left only in the old version, which must follow.
-  if (!agree_when_steered(c, &c->before, &c->after) &&
-      !agree_when_steered(c, &c->after, &c->before))
-    return false;
+  qo_gauge gauge = {c->ws, &c->arena};
+  if (!agree_up_to_rounding(c, &gauge))
+    return (c->recipe == QO_NOT_FINITE_VALUES || agree_where_finite(c, &gauge)) && keep_as_doubt(c);
   c->finding = (qo_finding){QO_AGREES};
   return true;
 }
@@ -162,7 +220,7 @@ static qo_tensor *as_floats(qo_workspace *ws, qo_tensor *x) {
   return qo_compute(ws, qo_convert(ws, x, QO_F32));
 }
 
-static bool measure_loss(comparison *c, int64_t sample) {
+static bool measure_loss(comparison *c) {
   for (int64_t i = 0; i < c->before.results.count; ++i) {
     pair p = result_pair(c, i);
     if (p.before->dtype == QO_TUPLE || p.after->dtype == QO_TUPLE) continue;
@@ -180,7 +238,7 @@ static bool measure_loss(comparison *c, int64_t sample) {
     qo_metrics_merge(&c->metrics[i], &metrics);
     if (qo_metrics_sqnr(&metrics) >= c->worst_sqnr) continue;
     c->worst_sqnr = qo_metrics_sqnr(&metrics);
-    c->worst_sample = sample;
+    c->worst_sample = c->sample;
   }
   return true;
 }
@@ -201,42 +259,59 @@ static bool judge_loss(comparison *c) {
 
 //===--- Running ------------------------------------------------------------------------------===//
 
+static bool count_work(void *user, MlirOperation op QO_UNUSED, qo_tensors operands QO_UNUSED,
+                       qo_tensors results) {
+  comparison *c = user;
+  c->work += WORK_PER_OP;
+  for (int64_t i = 0; i < results.count; ++i) c->work += results.at[i]->count;
+  return true;
+}
+
 static bool prepare(comparison *c, version *v, const char *when) {
-  qo_exec_options options = {.out_error = &v->error};
+  qo_exec_options options = {.observer = count_work, .user = c, .out_error = &v->error};
   v->executor = qo_executor_create(c->ws, v->func, &options);
   return v->executor || give_up(c, qo_arena_printf(&c->arena, "%s%s", when, v->error.message));
 }
 
 static bool run(version *v) { return qo_executor_run(v->executor, v->arguments, &v->results); }
 
-static bool compare_sample(comparison *c, const qo_samples *samples, int64_t sample) {
+static bool judge_failure(comparison *c, const qo_samples *samples) {
+  // A check op may rightly fail after a lossy pass, and an op that clamps its indices may give way
+  // to one that refuses them. Only the least one is sure to be in range.
+  if (c->promise == QO_LOSSY || (samples->has_indices && c->recipe != QO_ZERO_VALUES))
+    return skip_sample(c, "after the pass, ", c->after.error.message);
+  conclude(c, QO_DIFFERS, qo_loc(c->before.func),
+           qo_arena_printf(&c->arena, "it ran before, but now %s", c->after.error.message));
+  return c->recipe == QO_NOT_FINITE_VALUES && keep_as_doubt(c);
+}
+
+static bool compare_sample(comparison *c, const qo_samples *samples) {
   qo_error error;
-  if (!qo_samples_read(c->ws, &c->arena, samples, sample, &c->before.arguments, &error))
+  if (!qo_samples_read(c->ws, &c->arena, samples, c->sample, &c->before.arguments, &error))
     return give_up(c, error.message);
+  if (!run(&c->before)) {
+    if (!samples->has_dynamic_sizes || c->sample.has_least_size)
+      return skip_sample(c, "before the pass, ", c->before.error.message);
+    c->sample.has_least_size = true;
+    return compare_sample(c, samples);
+  }
   int64_t count = c->before.arguments.count;
   qo_tensor **adapted = QO_NEW(&c->arena, qo_tensor *, count);
   for (int64_t i = 0; i < count; ++i)
     adapted[i] = adapt(c->ws, c->before.arguments.at[i], c->before.input_types.at[i],
                        c->after.input_types.at[i]);
   c->after.arguments = (qo_tensors){adapted, count};
+  if (!run(&c->after)) return judge_failure(c, samples);
 
-  if (!run(&c->before)) return skip_sample(c, "before the pass, ", c->before.error.message);
-  if (!run(&c->after)) {
-    // A check op may rightly fail after a lossy pass.
-    if (c->promise == QO_LOSSY) return skip_sample(c, "after the pass, ", c->after.error.message);
-    return conclude(
-        c, QO_DIFFERS, qo_loc(c->before.func),
-        qo_arena_printf(&c->arena, "it ran before, but now %s", c->after.error.message));
-  }
   bool is_telling = false;
   for (int64_t i = 0; i < c->before.results.count; ++i)
     is_telling |= holds_a_number(c->before.results.at[i]);
   c->compared_count += is_telling;
   if (!is_telling) skip_sample(c, "", "its results hold no numbers to compare");
-  return c->promise == QO_LOSSY ? measure_loss(c, sample) : judge_equality(c);
+  return c->promise == QO_LOSSY ? measure_loss(c) : judge_equality(c);
 }
 
-static MlirAttribute sample_attr(comparison *c, const qo_samples *samples, int64_t sample) {
+static MlirAttribute sample_attr(comparison *c, const qo_samples *samples, qo_sample sample) {
   MlirContext context = qo_context(c->before.func);
   qo_tensors arguments;
   qo_error error;
@@ -250,16 +325,36 @@ static MlirAttribute sample_attr(comparison *c, const qo_samples *samples, int64
   return qo_array_attr(context, inputs, arguments.count);
 }
 
-static void compare_samples(comparison *c, const qo_samples *samples) {
+static bool wants_sample(const comparison *c, const qo_samples *samples, int64_t done) {
+  if (done == samples->count) return false;
+  if (done == 0 || samples->file_count) return true;
+  // Under a lossy pass, larger values would only measure clipping.
+  if (c->promise == QO_LOSSY) return false;
+  return done < c->effort.least_samples || c->work < c->effort.work ||
+         (c->compared_count == 0 && done < QO_RECIPE_COUNT);
+}
+
+static void compare_samples(comparison *c, qo_samples *samples) {
+  samples->rewritten = c->after.func;
+  qo_samples_aim_at(samples, c->before.func);
+  qo_samples_aim_at(samples, c->after.func);
+  qo_samples_fit_sizes(samples, c->ws, c->before.executor);
   bool goes_on = true;
-  for (int64_t i = 0; goes_on && i < samples->count; ++i) {
+  for (int64_t i = 0; goes_on && wants_sample(c, samples, i); ++i) {
+    c->sample = (qo_sample){(c->effort.first + i) % samples->count};
+    c->recipe = qo_sample_recipe(samples, c->sample);
     qo_scope scope = qo_scope_begin(c->ws);
-    goes_on = compare_sample(c, samples, i);
+    if (c->recipe != QO_NOT_FINITE_VALUES || c->doubt.verdict == QO_AGREES)
+      goes_on = compare_sample(c, samples);
     qo_scope_end(c->ws, scope);
-    if (!goes_on) c->worst_sample = i;
+    if (!goes_on) c->worst_sample = c->sample;
   }
-  if (goes_on && c->compared_count == 0) goes_on = give_up(c, c->obstacle);
-  if (goes_on && c->promise == QO_LOSSY) judge_loss(c);
+  if (goes_on && c->doubt.verdict != QO_AGREES)
+    c->finding = c->doubt;
+  else if (goes_on && c->compared_count == 0)
+    give_up(c, c->obstacle);
+  else if (goes_on && c->promise == QO_LOSSY)
+    judge_loss(c);
   if (c->finding.verdict == QO_DIFFERS)
     c->finding.inputs = sample_attr(c, samples, c->worst_sample);
 }
@@ -284,8 +379,8 @@ static void compare(comparison *c, const char *const *paths) {
   // Of several functions, those that the files do not fit get random inputs.
   qo_samples samples;
   qo_error error;
-  if (qo_samples_open(c->before.func, paths, c->promise, &samples, &error) ||
-      qo_samples_open(c->before.func, NULL, c->promise, &samples, &error))
+  if (qo_samples_open(c->before.func, paths, &samples, &error) ||
+      qo_samples_open(c->before.func, NULL, &samples, &error))
     compare_samples(c, &samples);
   else
     give_up(c, error.message);
@@ -298,10 +393,12 @@ static void set_function(qo_arena *arena, version *v, MlirOperation func) {
   v->result_types = qo_function_results(arena, qo_func_type(func));
 }
 
-qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_promise promise,
-                                const char *const *paths) {
-  comparison c = {
-      .ws = qo_limited_workspace(qo_context(before)), .promise = promise, .worst_sqnr = INFINITY};
+static qo_finding compare_with(effort how, MlirOperation before, MlirOperation after,
+                               qo_promise promise, const char *const *paths) {
+  comparison c = {.ws = qo_limited_workspace(qo_context(before)),
+                  .promise = promise,
+                  .effort = how,
+                  .worst_sqnr = INFINITY};
   qo_workspace_set_threads(c.ws, mlirContextGetNumThreads(qo_context(before)));
   set_function(&c.arena, &c.before, before);
   set_function(&c.arena, &c.after, after);
@@ -312,4 +409,13 @@ qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_pr
   qo_workspace_destroy(c.ws);
   qo_arena_clear(&c.arena);
   return c.finding;
+}
+
+qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_promise promise,
+                                const char *const *paths) {
+  return compare_with(function_effort, before, after, promise, paths);
+}
+
+qo_finding qo_compare_excerpts(MlirOperation before, MlirOperation after) {
+  return compare_with(excerpt_effort, before, after, QO_KEEPS_RESULTS, NULL);
 }

@@ -2,6 +2,7 @@
 #ifndef QO_LIB_DEBUG_NUMERICS_NUMERICS_H
 #define QO_LIB_DEBUG_NUMERICS_NUMERICS_H
 
+#include "lib/ir/activity.h"
 #include "quant-opt/pass.h"
 
 extern const qo_option_def qo_numerics_flags[];
@@ -13,15 +14,27 @@ typedef struct {
   qo_promise promise;
 } qo_checked_pass;
 
+// How much has been checked, over any number of pipelines. Start from {0}.
+typedef struct {
+  int64_t checked_rewrites, unchecked_rewrites;
+  int64_t checked_passes, unchecked_passes; // Of those that changed something.
+} qo_coverage;
+// "12 rewrites in 3 passes checked, 1 unchecked"
+const char *qo_coverage_text(qo_arena *arena, qo_coverage coverage);
+
 // Follows one run of a pipeline. For one thread at a time.
 typedef struct qo_verifier qo_verifier;
-qo_verifier *qo_verifier_create(void);
+// `coverage` is borrowed, and may be NULL.
+qo_verifier *qo_verifier_create(qo_coverage *coverage);
 // Accepts NULL.
 void qo_verifier_destroy(qo_verifier *verifier);
 
-// Around each pass and each nested pipeline, at any depth. `pass` is NULL if it has failed. Both
-// return false after reporting an error.
-bool qo_verifier_enter(qo_verifier *verifier, MlirOperation anchor, bool is_pipeline);
-bool qo_verifier_leave(qo_verifier *verifier, MlirOperation anchor, const qo_checked_pass *pass);
+// Around each pass and each nested pipeline, at any depth. A pipeline has an empty name. The first
+// gives what is to observe the pass's rewrites until the second, or NULL. Both return false after
+// reporting an error.
+bool qo_verifier_enter(qo_verifier *verifier, MlirOperation anchor, const qo_checked_pass *pass,
+                       qo_rewrite_observer **out_observer);
+bool qo_verifier_leave(qo_verifier *verifier, MlirOperation anchor, const qo_checked_pass *pass,
+                       bool has_failed);
 
 #endif

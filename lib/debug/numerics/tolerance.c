@@ -24,7 +24,7 @@ static double relative_error(qo_dtype dtype) {
 // counts only up to 2^OUTLIER_BITS times the lower quartile.
 enum { OUTLIER_BITS = 12, EXPONENT_COUNT = 2 * DBL_MAX_EXP, EXPONENT_BIAS = DBL_MAX_EXP - 1 };
 
-static double magnitude_of(qo_tensor *x) {
+double qo_magnitude_of(qo_tensor *x) {
   int64_t counts[EXPONENT_COUNT] = {0}, total = 0;
   double largest = 0;
   // This loop takes most of the time on a large model.
@@ -46,11 +46,14 @@ static double magnitude_of(qo_tensor *x) {
 
 qo_tolerance qo_tolerance_of(qo_tensor *x) {
   double relative = relative_error(x->dtype);
-  return (qo_tolerance){relative, relative > 0 ? relative * magnitude_of(x) : 0};
+  if (relative == 0) return (qo_tolerance){0};
+  // Below its smallest normal number, a type has fewer digits.
+  double least = x->dtype == QO_F16 ? 0x1p-14 : FLT_MIN;
+  return (qo_tolerance){relative, relative * fmax(qo_magnitude_of(x), least)};
 }
 
 static double part_distance(qo_tolerance tolerance, double a, double b) {
-  if (a == b || (isnan(a) && isnan(b))) return 0;
+  if (a == b || (!isfinite(a) && !isfinite(b) && (isnan(a) || isnan(b)))) return 0;
   double distance = fabs(a - b) / (tolerance.relative * fabs(a) + tolerance.absolute);
   return isnan(distance) ? INFINITY : distance;
 }

@@ -9,9 +9,12 @@ typedef struct {
   double relative, absolute;
 } qo_tolerance;
 
+// The largest magnitude in `x`, but for outliers.
+double qo_magnitude_of(qo_tensor *x);
 qo_tolerance qo_tolerance_of(qo_tensor *x);
 
-// The error of `other` as a multiple of what `x` may be off by, and never NaN. NaN equals NaN.
+// The error of `other` as a multiple of what `x` may be off by, and never NaN. NaN equals NaN
+// and the infinities, which the order of a sum turns into each other.
 double qo_element_distance(qo_tolerance tolerance, qo_tensor *x, qo_tensor *other, int64_t index);
 // The largest of those, for tensors of one shape; or any above 1, if there is one.
 double qo_distance(qo_tolerance tolerance, qo_tensor *x, qo_tensor *other);

@@ -96,6 +96,8 @@ static bool bracket(qo_trace *trace, const qo_traced *value, qo_views out_ends[2
 typedef struct {
   qo_tensor *x, *ends[2];
   qo_tolerance tolerance;
+  qo_trace *guide;
+  qo_tensor *is_exact; // With a bracket: as qo_find_exact_elements() gives it.
 } query;
 
 typedef struct {
@@ -113,19 +115,25 @@ static bool is_between_ends(const query *q, qo_tensor *candidate, int64_t index)
 }
 
 // With a bracket, it is the share of the elements that need it.
-static double distance_to(const query *q, qo_tensor *candidate) {
+static double distance_to(const query *q, const qo_traced *other, qo_tensor *candidate) {
   if (!q->ends[0]) return qo_distance(q->tolerance, q->x, candidate);
   int64_t flips = 0;
+  qo_tensor *other_is_exact = NULL;
+  bool knows_other = false;
   for (int64_t i = 0; i < candidate->count; ++i) {
     if (qo_element_distance(q->tolerance, q->x, candidate, i) <= 1) continue;
     if (!is_between_ends(q, candidate, i)) return INFINITY;
     flips++;
+    if (!q->is_exact || !qo_tensor_int(q->is_exact, i)) continue;
+    if (!knows_other) other_is_exact = qo_find_exact_elements(q->guide, other);
+    knows_other = true;
+    if (other_is_exact && qo_tensor_int(other_is_exact, i)) return INFINITY;
   }
   return (double)flips / (double)candidate->count;
 }
 
 static void consider(const query *q, match candidate, match *best) {
-  candidate.distance = distance_to(q, candidate.view);
+  candidate.distance = distance_to(q, candidate.value, candidate.view);
   if (candidate.distance <= 1 && (!best->value || candidate.distance < best->distance))
     *best = candidate;
 }
@@ -145,21 +153,31 @@ static match find_nearest(const shape_group *group, const query *q) {
   return best;
 }
 
+static qo_tolerance tolerance_of(const qo_trace *trace, const qo_traced *value) {
+  qo_tolerance tolerance = qo_tolerance_of(value->value.real);
+  const double *usual =
+      trace->gauge ? qo_map_get(&trace->gauge->magnitudes, qo_result(value->op, value->index).ptr)
+                   : NULL;
+  if (usual) tolerance.absolute = fmax(tolerance.absolute, tolerance.relative * *usual / 2);
+  return tolerance;
+}
+
 // What the run goes on with if the guide has `value`, or else NULL. `ends` may be NULL.
 static qo_tensor *take_over(qo_trace *trace, shape_group *group, const qo_traced *value,
                             const qo_views *ends) {
   qo_views own = value->value;
   // Most values are there exactly, and need no tolerance worked out.
-  query q = {.x = own.real};
+  query q = {.x = own.real, .guide = trace->guide};
+  if (ends) q.is_exact = qo_find_exact_elements(trace, value);
   match found = ends ? (match){0} : find_nearest(group, &q);
   if (!found.value) {
-    q.tolerance = qo_tolerance_of(own.real);
+    q.tolerance = tolerance_of(trace, value);
     for (int end = 0; ends && end < 2; ++end) q.ends[end] = ends[end].real;
     found = find_nearest(group, &q);
   }
   bool is_stored = own.real == own.stored;
   if (!found.value && !is_stored) {
-    q = (query){.x = own.stored};
+    q = (query){.x = own.stored, .guide = q.guide, .is_exact = q.is_exact};
     for (int end = 0; ends && end < 2; ++end) q.ends[end] = ends[end].stored;
     found = find_nearest(group, &q);
     is_stored = true;

@@ -9,11 +9,11 @@ func.func @pattern(%x: tensor<2xf32>) -> tensor<2xf32> {
   return %0 : tensor<2xf32>
 }
 
-// No pattern is to blame for a fold. Its value is found though the sum's operands change places, and
+// A fold is named by its op. Its value is found though the sum's operands change places, and
 // the reproducer keeps the blob that it needs.
 // RUN: %{verify} --numerics-entry=fold -canonicalize 2>&1 | FileCheck %s --check-prefix=FOLD
 // RUN: not bash %S/Inputs/run_lines.sh %t.mlir 2>&1 | FileCheck %s --check-prefix=FOLD
-// FOLD: error: -canonicalize changed the results of @fold: the first value to diverge is that of 'planted.misfolded', which was 2 and is now 1 at [0]
+// FOLD: error: -canonicalize changed the results of @fold through the fold of 'planted.misfolded': the first value to diverge is that of 'planted.misfolded', which was 2 and is now 1 at [0]
 func.func @fold(%x: tensor<2xf32>) -> tensor<2xf32> {
   %c = arith.constant dense_resource<ones> : tensor<2xf32>
   %0 = "planted.misfolded"(%c) : (tensor<2xf32>) -> tensor<2xf32>

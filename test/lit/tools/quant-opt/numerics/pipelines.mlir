@@ -10,11 +10,11 @@
 
 // Checking changes nothing, and says nothing of a pass that holds.
 // RUN: quant-opt %s %load_planted -plant -inline -canonicalize -o %t.plain
-// RUN: %{verify} -plant -inline -canonicalize -o %t.checked 2>&1 | count 0
+// RUN: %{verify} -plant -inline -canonicalize -o %t.checked 2>&1 | %all_checked
 // RUN: cmp %t.plain %t.checked
 
 // Only the entry, and what it calls, is checked.
-// RUN: %{verify} -plant=wrong=drop_bias --numerics-entry=first -o /dev/null 2>&1 | count 0
+// RUN: %{verify} -plant=wrong=drop_bias --numerics-entry=first -o /dev/null 2>&1 | %all_checked
 // RUN: not %{verify} -plant=wrong=drop_bias --numerics-entry=@second 2>&1 | FileCheck %s
 // RUN: not %{verify} -cse --numerics-entry=third 2>&1 | FileCheck %s --check-prefix=ENTRY
 // ENTRY: error: the module has no function @third: choose the entry among @first, @second

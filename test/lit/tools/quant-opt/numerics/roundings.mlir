@@ -5,23 +5,22 @@
 // RUN: quant-run %t/many.mlir --random-inputs --output=%t/many.npy
 // RUN: quant-opt %load_planted %t/many.mlir -plant \
 // RUN:   | not quant-run - --random-inputs --expect=%t/many.npy --tolerance=0.5
-// RUN: %{verify} %t/many.mlir -plant 2>&1 | count 0
+// RUN: %{verify} %t/many.mlir -plant 2>&1 | %all_checked
 // But flips do not hide one.
 // RUN: not %{verify} %t/many.mlir -plant=wrong=round_down 2>&1 | FileCheck %s --check-prefix=FLOOR
 // FLOOR: through the pattern round_down: the first value to diverge is that of 'tf.Round'
 
 // A FakeQuant op rounds a tie up, and a qcast to even.
-// RUN: %{verify} %t/tie.mlir -plant 2>&1 | count 0
+// RUN: %{verify} %t/tie.mlir -plant 2>&1 | %all_checked
 // RUN: quant-run %t/tie.mlir --entry=on_a_tie | FileCheck %s --check-prefix=UP
 // RUN: quant-opt %load_planted %t/tie.mlir -plant | quant-run - --entry=on_a_tie \
 // RUN:   | FileCheck %s --check-prefix=EVEN
 // UP:   [0.5, 1]
 // EVEN: [0, 1]
 
-// The rounding may be left only in the old module.
-// RUN: %{verify} %t/folded.mlir -plant 2>&1 | count 0
-// RUN: quant-opt %load_planted %t/folded.mlir -plant | FileCheck %s --check-prefix=AWAY
-// AWAY: dense<[1.000000e+00, 3.000000e+00]>
+// But a tie that is the same on both sides must round the same, even if it is folded.
+// RUN: not %{verify} %t/folded.mlir -plant=wrong=round_constant_away 2>&1 | FileCheck %s --check-prefix=AWAY
+// AWAY: through the pattern round_constant_away: {{.*}} which was 0 and is now 1 at [0]
 
 // One step in one element is a fault when that element is not near a boundary.
 // RUN: not %{verify} %t/near.mlir -plant=wrong=round_down 2>&1 | FileCheck %s --check-prefix=NEAR

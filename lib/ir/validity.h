@@ -1,0 +1,11 @@
+// Verifying an op without reporting anything. Other threads keep their diagnostics meanwhile.
+#ifndef QO_LIB_IR_VALIDITY_H
+#define QO_LIB_IR_VALIDITY_H
+
+#include "quant-opt/ir.h"
+
+// Where the first complaint is. Null if `op` is valid.
+MlirLocation qo_find_invalid(MlirOperation op);
+bool qo_verifies_quietly(MlirOperation op);
+
+#endif
