@@ -2,6 +2,8 @@
 #include "lib/formats/dump.h"
 #include "passes/debug/dump_op.h"
 #include "quant-opt/pass.h"
+#include "passes/quantize/plan.h"
+#include "dialects/quantfork/casts.h"
 
 #include <inttypes.h>
 
@@ -24,6 +26,7 @@ static MlirOperation build_dump(qo_builder *b, MlirValue value, MlirOperation ca
 static MlirValue build_float_twin(qo_builder *b, MlirOperation call) {
   MlirOperation twin = qo_clone(b, call, NULL);
   qo_set_quantizable(b, twin, false);
+  qo_restore_float_operands(b, twin);
   if (!QO_IS_NULL(qo_layer_function(b, call)))
     qo_call_own_composite(b, twin, qo_arena_printf(b->arena, "%s_0", qo_layer_function_name(call)));
   qo_insert_after(b, twin);
@@ -35,19 +38,24 @@ static MlirValue build_float_twin(qo_builder *b, MlirOperation call) {
 static bool dump_layer(qo_builder *b, MlirOperation call) {
   if (!qo_is_lifted_call(call) || !qo_is_quantizable(call)) return false;
   if (qo_result_count(call) != 1) return qo_decline(b, "only a layer with one result is dumped");
-  MlirValue result = qo_result(call, 0);
+  // In a calibrated model, a result that is rounded is so by the stats op after it.
+  MlirOperation stats = qo_only_user(qo_result(call, 0));
+  bool has_range = qo_is(stats, QO_STATS) && !qo_has_attr(call, QO_FLOAT_RESULT_ATTR);
+  MlirValue result = qo_result(has_range ? stats : call, 0);
   if (qo_has_user(result, "tf.DumpTensor")) return false;
 
   bool whole_model = qo_option_is(b->options, "debugger_type", "whole_model");
   bool passes_float_on = qo_option_is(b->options, "debugger_type", "float_per_layer");
-  qo_insert_after(b, call);
+  qo_insert_after(b, qo_def(result));
   MlirOperation dump =
       build_dump(b, result, call, whole_model ? QO_UNQUANTIZED_DUMP_FILE : QO_QUANTIZED_DUMP_FILE);
   if (!passes_float_on && !qo_option_is(b->options, "debugger_type", "int_per_layer")) return true;
 
   MlirValue reference = build_float_twin(b, call);
   build_dump(b, reference, call, QO_UNQUANTIZED_DUMP_FILE);
-  if (passes_float_on) qo_replace_uses_except(b, result, reference, dump);
+  if (!passes_float_on) return true;
+  if (has_range) reference = qo_result(qo_rebuild(b, stats, QO_NO_TYPES, QO_VALUES(reference)), 0);
+  qo_replace_uses_except(b, result, reference, dump);
   return true;
 }
 

@@ -5,7 +5,7 @@
 #include "passes/quantize/model_run.h"
 #include "passes/quantize/non_finite.h"
 #include "passes/quantize/saved_statistics.h"
-#include "passes/spelling/calls.h"
+#include "passes/quantize/layer.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>
@@ -17,6 +17,7 @@ typedef struct {
   qo_calibration_point point;
   MlirOperation aggregator; // That gives `point.value` and takes its range, or null.
   qo_calibration how;
+  bool may_hold_mask;
   qo_collector *collector; // Shared by all of one id. NULL if its statistics are saved.
 } observed;
 
@@ -43,12 +44,22 @@ static bool find_aggregators(qo_builder *b, calibration *c, MlirOperation module
   return true;
 }
 
+// Whether `value` is the result of a layer whose bias is not finite, and no layer reads it.
+static bool is_masked_result(qo_builder *b, MlirValue value) {
+  QO_FOR_EACH_USE(use, value) {
+    if (qo_needs_ranges(b, mlirOpOperandGetOwner(use))) return false;
+  }
+  MlirOperation call = qo_def(value);
+  qo_tensor *bias = qo_const_tensor(b, qo_operand(call, qo_layer_of(b, call).bias));
+  return bias && qo_non_finite_in(qo_builder_workspace(b), bias);
+}
+
 static bool find_layer_values(qo_builder *b, calibration *c, MlirOperation module) {
   qo_calibration how;
   if (!qo_read_calibration(b, "calibration-method", &how)) return false;
   qo_calibration_points points = qo_find_calibration_points(b, module, how.method);
   for (int64_t i = points.count - 1; i >= 0; --i)
-    QO_PUSH(b->arena, &c->values, (observed){points.at[i], .how = how});
+    QO_PUSH(b->arena, &c->values, (observed){points.at[i], .how = how, .may_hold_mask = is_masked_result(b, points.at[i].value)});
   return true;
 }
 
@@ -90,6 +101,9 @@ static bool collect(calibration *c, MlirValue value, qo_tensor *tensor) {
   qo_workspace *ws = c->model.ws;
   tensor = qo_compute(ws, qo_convert(ws, tensor, QO_F32));
   if (!tensor || tensor->count == 0) return true;
+  // A layer may end in a mask, which is then no part of its range.
+  if (o->may_hold_mask && qo_non_finite_in(ws, tensor))
+    tensor = qo_select(ws, qo_unary(ws, QO_IS_INF, tensor), qo_scalar(ws, QO_F32, 0), tensor);
   c->non_finite = qo_non_finite_in(ws, tensor);
   if (c->non_finite) return false;
   qo_range range = qo_range_of(qo_tensor_data(tensor), tensor->count);

@@ -3,6 +3,7 @@
 #include "lib/ir/registry.h"
 #include "passes/quantize/weighted_op.h"
 #include "passes/spelling/pairs.h"
+#include "passes/quantize/plan.h"
 
 #include <math.h>
 #include <string.h>
@@ -215,6 +216,7 @@ void qo_keep_in_float(qo_builder *b, MlirOperation op, const char *format, ...) 
   qo_note_float_reason(b, op, qo_arena_vprintf(b->arena, format, arguments));
   va_end(arguments);
   qo_set_quantizable(b, op, false);
+  qo_restore_float_operands(b, op);
 }
 
 const char *qo_float_reason(qo_builder *b, MlirOperation op) {

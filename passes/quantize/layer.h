@@ -51,7 +51,7 @@ int64_t qo_channel_axis_of(const qo_layer *layer);
 // the location of the call's composite, or else of the op, so the IR prints as TensorFlow's does.
 // Only a pass on the whole module may write to a composite.
 void qo_note_float_reason(qo_builder *b, MlirOperation op, const char *reason);
-// The same, but also takes the quantizable mark off `op`.
+// The same, but also takes the quantizable mark off `op`, and undoes its repairs (plan.h).
 void qo_keep_in_float(qo_builder *b, MlirOperation op, const char *format, ...) QO_PRINTF(3);
 // That note, or NULL.
 const char *qo_float_reason(qo_builder *b, MlirOperation op);

@@ -8,7 +8,8 @@ bool qo_model_open(qo_builder *b, MlirOperation module, qo_observer *observer, v
   *out_model = (qo_model){.func = qo_find_entry(module, *entry ? entry : NULL)};
   if (QO_IS_NULL(out_model->func)) return false;
 
-  qo_dataset_source source = {.paths = qo_option_list(b->options, "data")};
+  const char *data = qo_option_exists(b->options, "data") ? "data" : "calibration";
+  qo_dataset_source source = {.paths = qo_option_list(b->options, data)};
   while (source.paths[source.path_count]) ++source.path_count;
   qo_error error;
   out_model->data = qo_dataset_open(out_model->func, &source, &error);

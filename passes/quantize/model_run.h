@@ -5,7 +5,7 @@
 #include "lib/exec/dataset.h"
 #include "quant-opt/exec.h"
 
-// The rows of options that qo_model_open reads.
+// The rows of options that qo_model_open reads. -quant-ptq calls the first `calibration`.
 #define QO_DATA_OPTIONS                                                                            \
   {"data", QO_OPTION_LIST, NULL,                                                                   \
    "The samples: a .npy file or a folder of them for each argument, or one .npz"},                 \

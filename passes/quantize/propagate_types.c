@@ -2,6 +2,7 @@
 // notes until all is decided, and then builds the pairs.
 #include "passes/quantize/quantized_types.h"
 #include "passes/quantize/quantizer.h"
+#include "passes/quantize/plan.h"
 
 #include <math.h>
 
@@ -40,6 +41,8 @@ qo_op_facts qo_facts_of(qo_builder *b, const qo_quantizer *quantizer, MlirOperat
     facts.factor = facts.weights = layer.weights;
     facts.bias = layer.bias;
     quantizer->treat_layer(b, &layer, &facts);
+    bool is_static = facts.treatment == QO_QUANTIZE_ALL || facts.treatment == QO_QUANTIZE_OPERANDS;
+    if (is_static && qo_has_attr(op, QO_FLOAT_RESULT_ATTR)) facts.treatment = QO_QUANTIZE_FACTORS;
   } else if (qo_can_share_scale(op) && qo_in_dialect(op, quantizer->dialect)) {
     facts.treatment = QO_SHARE_SCALE;
     facts.role = qo_role_of(op);

@@ -4,6 +4,7 @@
 #include "lib/quant/accumulator.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pattern.h"
+#include "dialects/quantfork/casts.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -41,6 +42,27 @@ MlirType qo_type_for_stats(qo_builder *b, MlirOperation stats, int64_t bits) {
                "the calibrated range is empty or not finite, so the scale of %s is made up",
                qo_type_text(type));
   return type;
+}
+
+qo_range qo_range_of_stats(MlirOperation stats) {
+  MlirAttribute bounds = qo_attr(stats, "layerStats");
+  return (qo_range){QO_MIN(qo_float_at(bounds, 0), 0), QO_MAX(qo_float_at(bounds, 1), 0)};
+}
+
+void qo_set_stats_range(qo_builder *b, MlirOperation stats, qo_range range) {
+  MlirType pair = qo_tensor_type(QO_DIMS(2), qo_f32_type(b->context));
+  qo_set_attr(b, stats, "layerStats", qo_dense_floats_attr(pair, (double[]){range.min, range.max}));
+}
+
+qo_quantization qo_calibrated_type(qo_builder *b, MlirValue value) {
+  MlirOperation stats = qo_match(value, QO_STATS);
+  if (QO_IS_NULL(stats)) return (qo_quantization){0};
+  return qo_quantization_of(b->arena, qo_type_for_stats(b, stats, 8));
+}
+
+qo_tensor *qo_round_trip(qo_workspace *ws, qo_tensor *x, qo_quantization type) {
+  qo_codec codec = qo_codec_for(ws, type, x->dtype);
+  return qo_dequantize(ws, qo_quantize(ws, x, &codec), &codec);
 }
 
 // Also sets the granularity of `q`. NULL on failure.

@@ -9,6 +9,14 @@
 // For the ranges of a stats op. Doubtful ranges are explained.
 MlirType qo_type_for_stats(qo_builder *b, MlirOperation stats, int64_t bits);
 
+// The one range of a stats op, stretched to hold zero, as every quantized type does.
+qo_range qo_range_of_stats(MlirOperation stats);
+void qo_set_stats_range(qo_builder *b, MlirOperation stats, qo_range range);
+// What `value` will be rounded to if it comes from a stats op. Otherwise it has no scales.
+qo_quantization qo_calibrated_type(qo_builder *b, MlirValue value);
+// The real numbers that `x` becomes in that type.
+qo_tensor *qo_round_trip(qo_workspace *ws, qo_tensor *x, qo_quantization type);
+
 // For the values of a float constant. Both are null if it is empty or unreadable, or if a value is
 // not finite.
 // One scale over all 256 levels of 8 bits, with a zero point.

@@ -17,6 +17,7 @@ typedef enum {
   // Layers. Each of their values has a scale of its own.
   QO_QUANTIZE_ALL,      // All its float operands and results are quantized, or none.
   QO_QUANTIZE_OPERANDS, // The same, but a result without a range may stay in float.
+  QO_QUANTIZE_FACTORS,  // Its input and its weights, but neither its bias nor its result.
   QO_QUANTIZE_WEIGHTS,
   // A same-scale op works on stored integers, so all its float values share one type.
   QO_SHARE_SCALE,

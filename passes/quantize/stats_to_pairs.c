@@ -15,12 +15,6 @@ static bool has_one_range(MlirOperation op) {
   return qo_is(op, QO_STATS) && !qo_has_attr(op, "axisStats");
 }
 
-// With zero in it, as every quantized type has.
-static qo_range range_of(MlirOperation stats) {
-  MlirAttribute bounds = qo_attr(stats, "layerStats");
-  return (qo_range){QO_MIN(qo_float_at(bounds, 0), 0), QO_MAX(qo_float_at(bounds, 1), 0)};
-}
-
 static void copy_range(qo_builder *b, MlirOperation from, MlirOperation to) {
   qo_set_attr(b, to, "layerStats", qo_attr(from, "layerStats"));
 }
@@ -61,7 +55,7 @@ static void share_range_backward(qo_builder *b, const qo_quantizer *quantizer, M
   for (int64_t i = 0; i < qo_operand_count(op); ++i) {
     MlirOperation earlier = qo_def(qo_operand(op, i));
     if (!has_one_range(earlier) || qo_map_get(changed, earlier.ptr)) continue;
-    if (!qo_has_one_use(qo_operand(op, i)) && !qo_range_covers(range_of(stats), range_of(earlier)))
+    if (!qo_has_one_use(qo_operand(op, i)) && !qo_range_covers(qo_range_of_stats(stats), qo_range_of_stats(earlier)))
       continue;
     copy_range(b, stats, earlier);
     qo_map_set(b->arena, changed, earlier.ptr, earlier.ptr);

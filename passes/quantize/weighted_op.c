@@ -5,6 +5,7 @@
 #include "quant-opt/pattern.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 bool qo_weighted_op_of(MlirOperation op, qo_weighted_op *out_layer) {
   qo_description is = qo_describe(op);
@@ -107,6 +108,28 @@ qo_tensor *qo_channel_vector(qo_builder *b, const qo_weighted_op *layer, MlirOpe
     return refuse(b, "the constant has more channels than the layer");
   return qo_broadcast_to(ws, qo_reshape(ws, values, QO_DIMS(values->count)),
                          QO_DIMS(layer->channels));
+}
+
+static bool read_bound(qo_builder *b, MlirOperation op, qo_bound bound, qo_binary_op tightest,
+                       double *out_number) {
+  if (bound.kind == QO_BOUND_AT_VALUE) *out_number = bound.value;
+  if (bound.kind != QO_BOUND_IN_OPERAND) return true;
+  qo_tensor *values = qo_const_tensor(b, skip_broadcasts(qo_operand(op, bound.operand), NULL));
+  if (values) values = qo_reduce(qo_builder_workspace(b), tightest, values, qo_dims_range(0, values->shape.count));
+  if (values) *out_number = qo_tensor_double(values, 0);
+  return values;
+}
+
+bool qo_tightest_bounds(qo_builder *b, MlirOperation op, qo_range *out_bounds) {
+  qo_description is = qo_describe(op);
+  qo_range bounds = {-INFINITY, INFINITY};
+  // Bounds of a larger shape would enlarge the result.
+  if (!QO_SAME(qo_operand_type(op, is.input), qo_result_type(op, 0)) ||
+      !read_bound(b, op, is.low, QO_MAXIMUM, &bounds.min) ||
+      !read_bound(b, op, is.high, QO_MINIMUM, &bounds.max))
+    return false;
+  *out_bounds = bounds;
+  return true;
 }
 
 void qo_set_elementwise_constant(qo_builder *b, MlirOperation user, int64_t index,

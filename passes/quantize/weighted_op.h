@@ -6,6 +6,7 @@
 
 #include "quant-opt/builder.h"
 #include "quant-opt/description.h"
+#include "lib/quant/params.h"
 
 typedef struct {
   MlirOperation op;
@@ -38,6 +39,9 @@ qo_tensor *qo_elementwise_constant(qo_builder *b, MlirOperation user, int64_t in
 // result. NULL if it varies along another axis, or enlarges the result.
 qo_tensor *qo_channel_vector(qo_builder *b, const qo_weighted_op *layer, MlirOperation user,
                              int64_t index);
+// The range that the activation `op` leaves as it is in every element. False unless its bounds are
+// constants.
+bool qo_tightest_bounds(qo_builder *b, MlirOperation op, qo_range *out_bounds);
 // Gives `user` another such constant, which broadcasts against its result as in NumPy.
 void qo_set_elementwise_constant(qo_builder *b, MlirOperation user, int64_t index,
                                  qo_tensor *values);

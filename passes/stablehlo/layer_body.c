@@ -32,13 +32,17 @@ static bool check_product(qo_arena *arena, const qo_layer *body, qo_types operan
                   w = qo_quantization_of(arena, weights);
   if (!have_one_storage(operands.at[0], weights) && x.bits > w.bits)
     return qo_fail(error, "its input has more bits than its weights");
-  if (QO_IS_NULL(body->add)) return true;
+  if (QO_IS_NULL(body->add) || !qo_is_quantized(operands.at[body->bias])) return true;
   qo_quantization bias = qo_quantization_of(arena, operands.at[body->bias]);
   if (!bias.is_signed || bias.bits != 32)
     return qo_fail(error, "its bias is not quantized to 32 signed bits");
   if (bias.block.count > 0 || (bias.axis >= 0 && bias.axis != qo_bias_axis_for(body, w.axis)))
     return qo_fail(error, "the scales of its bias do not lie along those of its weights");
   return true;
+}
+
+static bool sums_integers(const qo_layer *body, qo_signature signature) {
+  return body->role == QO_ROLE_WEIGHTED && qo_is_quantized(qo_type(signature.operands.at[body->input]));
 }
 
 bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature,
@@ -56,7 +60,7 @@ bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature si
   qo_types operands = qo_types_of(arena, signature.operands);
   MlirType result = signature.results.at[0];
   if (!qo_in_dialect(body.main, "stablehlo")) return true;
-  if (!qo_is_quantized(result))
+  if (!qo_is_quantized(result) && !sums_integers(&body, signature))
     return check_weights(arena, &body, operands.at[body.weights], true, error);
   if (!qo_is_per_tensor(operands.at[0]) || !qo_is_per_tensor(result))
     return qo_fail(error, "its input or its result has more than one scale");
@@ -169,13 +173,16 @@ static void quantize_fully(qo_builder *b, const qo_layer *body, MlirOperation en
   qo_erase_if_dead(b, body->activation);
 }
 
-// Unlike a product, a gather gives what its table holds.
-static void dequantize_rows(qo_builder *b, MlirOperation gather) {
-  MlirValue rows = qo_result(gather, 0);
-  set_elements(b, rows, qo_operand_type(gather, 0));
-  qo_insert_after(b, gather);
-  MlirValue real = qo_build_unary(b, "stablehlo.uniform_dequantize", rows);
-  qo_replace_uses_except(b, rows, real, qo_def(real));
+// The ops after the main op stay in float. Unlike a product, a gather gives what its table holds.
+static void dequantize_after(qo_builder *b, const qo_layer *body) {
+  MlirValue stored = qo_result(body->main, 0);
+  if (body->role == QO_ROLE_LOOKUP)
+    set_elements(b, stored, qo_operand_type(body->main, body->weights));
+  else
+    accumulate(b, &(qo_layer){.main = body->main});
+  qo_insert_after(b, body->main);
+  MlirValue real = qo_build_unary(b, "stablehlo.uniform_dequantize", stored);
+  qo_replace_uses_except(b, stored, real, qo_def(real));
 }
 
 // An op of another dialect takes no quantized types, so it gets the numbers that they stand for.
@@ -202,8 +209,8 @@ void qo_quantize_body(qo_builder *b, MlirOperation function, qo_signature signat
     convert_around(b, block, signature.results.at[0]);
   else if (qo_is_quantized(signature.results.at[0]))
     quantize_fully(b, &body, qo_last_op(block), signature.results.at[0]);
-  else if (body.role == QO_ROLE_LOOKUP)
-    dequantize_rows(b, body.main);
+  else if (body.role == QO_ROLE_LOOKUP || sums_integers(&body, signature))
+    dequantize_after(b, &body);
   qo_func_update_type(b, function);
   qo_position_set(b, position);
 }

@@ -8,7 +8,7 @@
 // float: ".
 bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature,
                           qo_error *error);
-// Makes it so, in place. A float result means that only the weights are quantized.
+// Makes it so, in place. With a float result, the bias and the activation stay in float.
 void qo_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature);
 
 #endif

@@ -4,6 +4,7 @@
 #include "dialects/stablehlo/scalar_regions.h"
 #include "passes/spelling/method.h"
 #include "passes/stablehlo/layer_body.h"
+#include "passes/quantize/plan.h"
 
 //===--- Describing ---------------------------------------------------------------------------===//
 
@@ -37,7 +38,7 @@ static void treat_product(qo_builder *b, const qo_layer *layer, const Qo__Quanti
     wanted = &per_channel;
   int64_t axis = weights_axis_for(layer, wanted);
   if (axis < 0 && qo_is(layer->main, "stablehlo.convolution")) facts->weights = QO_NO_OPERAND;
-  if (!QO_IS_NULL(layer->add)) {
+  if (!QO_IS_NULL(layer->add) && !qo_has_attr(layer->site, QO_FLOAT_RESULT_ATTR)) {
     facts->bias_axis = qo_bias_axis_for(layer, axis);
     // A bias that all channels share can have only one scale.
     if (facts->bias_axis < 0) axis = QO_NO_AXIS;

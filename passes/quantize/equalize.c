@@ -1,0 +1,198 @@
+// Rescales the channels that weighted ops read, so that one scale suits them all.
+#include "lib/quant/equalization.h"
+#include "passes/quantize/channel_paths.h"
+#include "passes/quantize/study.h"
+#include "passes/quantize/weight_matrix.h"
+#include "passes/spelling/arithmetic.h"
+#include "quant-opt/pass.h"
+
+#include <math.h>
+
+// How many times less noise a change must promise: one of constants, and one that costs an op.
+#define LEAST_GAIN 1.05
+#define LEAST_GAIN_OF_A_PRODUCT 1.25
+
+// A value, and the weighted ops that read its channels along one axis.
+typedef struct {
+  QO_LIST(qo_weight_matrix) readers;
+  int64_t axis, channels, positions;
+  qo_range *ranges[QO_FOLD_COUNT];
+  double *squares;
+} input;
+
+static MlirValue value_of(const input *in) {
+  const qo_weighted_op *first = &in->readers.at[0].layer;
+  return qo_operand(first->op, first->input);
+}
+
+static void add_sample(qo_workspace *ws, void *state, qo_tensor *x, qo_fold fold) {
+  input *in = state;
+  qo_dims others = qo_dims_complement(QO_DIMS(in->axis), x->shape.count);
+  qo_tensor *low = qo_compute(ws, qo_reduce(ws, QO_MINIMUM, x, others));
+  qo_tensor *high = qo_compute(ws, qo_reduce(ws, QO_MAXIMUM, x, others));
+  qo_tensor *squares = qo_compute(ws, qo_reduce(ws, QO_ADD, qo_unary(ws, QO_SQUARE, x), others));
+  if (!low || !high || !squares) return;
+  for (int64_t c = 0; c < in->channels; ++c) {
+    qo_range *range = &in->ranges[fold][c];
+    range->min = fmin(range->min, ((const float *)qo_tensor_data(low))[c]);
+    range->max = fmax(range->max, ((const float *)qo_tensor_data(high))[c]);
+    in->squares[c] += ((const float *)qo_tensor_data(squares))[c];
+  }
+  in->positions += x->count / in->channels;
+}
+
+//===--- One input ----------------------------------------------------------------------------===//
+
+static qo_tensor *matrix_of(qo_builder *b, const qo_weight_matrix *reader) {
+  MlirValue weights = qo_operand(reader->layer.op, reader->layer.weights);
+  return qo_to_matrix(qo_builder_workspace(b), reader, qo_const_tensor(b, weights));
+}
+
+static double choose_factors(qo_builder *b, const input *in, const int64_t *leaders,
+                             double *out_factors) {
+  qo_reader *readers = QO_NEW(b->arena, qo_reader, in->readers.count);
+  for (int64_t i = 0; i < in->readers.count; ++i) {
+    qo_tensor *weights = matrix_of(b, &in->readers.at[i]);
+    if (!weights) return 1;
+    readers[i] = (qo_reader){in->readers.at[i].shape, qo_tensor_data(weights)};
+  }
+  double *mean_squares = QO_NEW(b->arena, double, in->channels);
+  int64_t *alone = QO_NEW(b->arena, int64_t, in->channels);
+  for (int64_t c = 0; c < in->channels; ++c) {
+    mean_squares[c] = in->squares[c] / (double)in->positions;
+    alone[c] = c;
+  }
+  qo_equalization problem = {.channels = in->channels,
+                             .fitting = in->ranges[QO_FITTING],
+                             .held_out = in->ranges[QO_HELD_OUT],
+                             .mean_squares = mean_squares,
+                             .leaders = leaders ? leaders : alone,
+                             .readers = readers,
+                             .reader_count = in->readers.count,
+                             .input_steps = 255,
+                             .weight_levels = QO_WEIGHT_LEVELS};
+  return qo_choose_channel_factors(&problem, out_factors);
+}
+
+static void divide_weights(qo_builder *b, const qo_weight_matrix *reader, qo_tensor *factors) {
+  qo_workspace *ws = qo_builder_workspace(b);
+  qo_weight_shape shape = reader->shape;
+  qo_tensor *weights = qo_reshape(ws, matrix_of(b, reader),
+                                  QO_DIMS(shape.groups, QO_DYNAMIC, shape.inputs, shape.taps));
+  factors = qo_reshape(ws, factors, QO_DIMS(shape.groups, 1, shape.inputs, 1));
+  qo_set_constant_operand(b, reader->layer.op, reader->layer.weights,
+                          qo_from_matrix(ws, reader, qo_divide(ws, weights, factors)));
+}
+
+static bool has_other_readers(const input *in) {
+  int64_t count = 0;
+  QO_FOR_EACH_USE(use, value_of(in)) {
+    if (qo_role_of(mlirOpOperandGetOwner(use)) != QO_ROLE_SHAPE) ++count;
+  }
+  return count > in->readers.count;
+}
+
+static void multiply_input(qo_builder *b, const input *in, qo_tensor *factors) {
+  MlirValue x = value_of(in);
+  qo_insert_after_value(b, x);
+  b->loc = mlirLocationUnknownGet(b->context); // No layer is to be named after it.
+  MlirValue scaled = qo_spell_product(
+      b, in->readers.at[0].layer.op, x,
+      qo_along_axis(qo_builder_workspace(b), factors, in->axis, qo_rank(qo_type(x))));
+  for (int64_t i = 0; i < in->readers.count; ++i)
+    qo_set_operand(b, in->readers.at[i].layer.op, in->readers.at[i].layer.input, scaled);
+}
+
+static void equalize(qo_builder *b, const input *in) {
+  MlirOperation first = in->readers.at[0].layer.op;
+  if (!in->positions) return;
+  const qo_channel_path *path =
+      has_other_readers(in) ? NULL : qo_find_channel_path(b, value_of(in), in->axis);
+  if (!path && !(qo_option_bool(b->options, "add-products") && qo_has_spelling(first))) return;
+  double *factors = QO_NEW(b->arena, double, in->channels);
+  double gain = choose_factors(b, in, path ? qo_path_leaders(path) : NULL, factors);
+  if (!(gain >= (path ? LEAST_GAIN : LEAST_GAIN_OF_A_PRODUCT))) return;
+  qo_explain(b, first, "its input is equalized, for %.1f dB less noise", 10 * log10(gain));
+
+  qo_tensor *vector =
+      qo_tensor_from_doubles(qo_builder_workspace(b), QO_F32, QO_DIMS(in->channels), factors);
+  if (path)
+    qo_scale_along_path(b, path, factors);
+  else
+    multiply_input(b, in, vector);
+  for (int64_t i = 0; i < in->readers.count; ++i) divide_weights(b, &in->readers.at[i], vector);
+}
+
+//===--- The module ---------------------------------------------------------------------------===//
+
+typedef QO_LIST(input *) input_list;
+
+// Weights that several ops share are stored once, so no one op may change them.
+static bool can_take_factors(qo_builder *b, MlirOperation op, qo_weight_matrix *out_reader) {
+  if (!qo_weight_matrix_of(op, out_reader)) return false;
+  MlirValue weights = qo_operand(op, out_reader->layer.weights);
+  MlirValue x = qo_operand(op, out_reader->layer.input);
+  return qo_const_tensor(b, weights) && qo_has_one_use(weights) && qo_is_f32(qo_type(x)) &&
+         !qo_is_constant_op(qo_def(x)) && qo_dim(qo_type(x), out_reader->input_axis) > 1;
+}
+
+static input_list find_inputs(qo_builder *b, MlirOperation module, qo_study *study) {
+  input_list inputs = {0};
+  qo_map input_of = {0};
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  for (int64_t i = 0; i < ops.count; ++i) {
+    qo_weight_matrix reader;
+    if (!can_take_factors(b, ops.at[i], &reader)) continue;
+    MlirValue x = qo_operand(ops.at[i], reader.layer.input);
+    input *in = qo_map_get(&input_of, x.ptr);
+    if (!in || in->axis != reader.input_axis) {
+      in = QO_NEW(b->arena, input, 1);
+      in->axis = reader.input_axis;
+      in->channels = qo_dim(qo_type(x), in->axis);
+      in->squares = QO_NEW(b->arena, double, in->channels);
+      for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
+        in->ranges[fold] = QO_NEW(b->arena, qo_range, in->channels);
+      qo_map_set(b->arena, &input_of, x.ptr, in);
+      QO_PUSH(b->arena, &inputs, in);
+      qo_study_watch(study, ops.at[i], reader.layer.input, add_sample, in);
+    }
+    QO_PUSH(b->arena, &in->readers, reader);
+  }
+  return inputs;
+}
+
+// From the last to the first, so that a reader's weights already show which of its own channels
+// matter to the layers after it.
+static bool run(qo_builder *b, MlirOperation module) {
+  qo_study *study = qo_study_create(b);
+  input_list inputs = find_inputs(b, module, study);
+  if (!qo_study_run(study, module, "equalizing", QO_ENOUGH_SAMPLES)) return false;
+  qo_workspace *ws = qo_builder_workspace(b);
+  qo_scope scope = qo_scope_begin(ws);
+  for (int64_t i = inputs.count - 1; i >= 0; --i) {
+    equalize(b, inputs.at[i]);
+    qo_scope_end(ws, scope);
+    qo_workspace_clear_error(ws);
+  }
+  return qo_apply_patterns(b, module, NULL, QO_NO_FOLDING | QO_KEEP_CONSTANTS);
+}
+
+const qo_pass_def qo_equalize_pass = {
+    .name = "quant-equalize",
+    .summary = "Rescale the channels between layers, so that one scale suits all of them",
+    .description =
+        "Run it before lifting. Each small channel that an op with constant weights reads is "
+        "multiplied by a factor, and those weights are divided by it. The factors follow from the "
+        "channels' ranges on the data and from the weights, and are kept only if they promise less "
+        "noise on the held-out samples too.\n\n"
+        "A factor goes into the weights or the constant multiplier that the channel comes from, "
+        "back through biases, ReLU, ReLU6, pools, pads, reshapes and joins. A ReLU6 becomes a ReLU "
+        "and a minimum with a bound for each channel, which quantizing drops again. Where there is "
+        "no such path, as after a residual sum, the value is a float anyway, and a product is added.",
+    .anchor = QO_MODULE,
+    .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS(QO_DATA_OPTIONS,
+                          {"add-products", QO_OPTION_BOOL, "true",
+                           "Multiply a value whose factors no constant can take"}),
+    .run = run,
+};

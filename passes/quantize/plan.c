@@ -1,0 +1,80 @@
+#include "passes/quantize/plan.h"
+
+#include "dialects/quantfork/casts.h"
+#include "passes/quantize/weighted_op.h"
+#include "passes/spelling/arithmetic.h"
+#include "passes/spelling/calls.h"
+#include "quant-opt/eval.h"
+
+// An array with the float constant of each operand that was repaired, and a unit for the others.
+#define FLOAT_OPERANDS_ATTR "tf_quant.float_operands"
+
+static MlirAttribute saved_operand(MlirOperation call, int64_t index) {
+  MlirAttribute saved = qo_attr_at(qo_attr(call, FLOAT_OPERANDS_ATTR), index);
+  return !QO_IS_NULL(saved) && mlirAttributeIsADenseElements(saved) ? saved : (MlirAttribute){0};
+}
+
+static MlirAttribute float_constant(MlirOperation call, int64_t index) {
+  MlirAttribute saved = saved_operand(call, index);
+  return QO_IS_NULL(saved) ? qo_constant(qo_operand(call, index)) : saved;
+}
+
+static void set_constant(qo_builder *b, MlirOperation call, int64_t index, qo_tensor *values) {
+  qo_position position = qo_position_get(b);
+  MlirOperation old = qo_def(qo_operand(call, index));
+  qo_insert_before(b, call);
+  qo_set_operand(b, call, index, qo_spell_constant(b, qo_is_constant_op(old) ? old : call, values));
+  qo_position_set(b, position);
+}
+
+void qo_repair_operand(qo_builder *b, MlirOperation call, int64_t index, qo_tensor *values) {
+  int64_t count = qo_operand_count(call);
+  MlirAttribute *saved = QO_NEW(b->arena, MlirAttribute, count);
+  for (int64_t i = 0; i < count; ++i) {
+    saved[i] = i == index ? float_constant(call, i) : saved_operand(call, i);
+    if (QO_IS_NULL(saved[i])) saved[i] = mlirUnitAttrGet(b->context);
+  }
+  qo_set_attr(b, call, FLOAT_OPERANDS_ATTR, qo_array_attr(b->context, saved, count));
+  MlirOperation old = qo_def(qo_operand(call, index));
+  qo_insert_before(b, call);
+  set_constant(b, call, index, values);
+  qo_erase_if_dead(b, old);
+}
+
+qo_tensor *qo_float_operand(qo_workspace *ws, MlirOperation call, int64_t index) {
+  MlirAttribute constant = float_constant(call, index);
+  return QO_IS_NULL(constant) ? NULL : qo_attr_tensor(ws, constant);
+}
+
+void qo_restore_float_operands(qo_builder *b, MlirOperation call) {
+  qo_set_attr(b, call, QO_FLOAT_RESULT_ATTR, (MlirAttribute){0});
+  if (!qo_has_attr(call, FLOAT_OPERANDS_ATTR)) return;
+  qo_workspace *ws = qo_builder_workspace(b);
+  for (int64_t i = 0; i < qo_operand_count(call); ++i) {
+    if (QO_IS_NULL(saved_operand(call, i))) continue;
+    // A filter may have been given another shape meanwhile.
+    qo_tensor *values =
+        qo_reshape(ws, qo_float_operand(ws, call, i), qo_shape(qo_operand_type(call, i)));
+    if (values) set_constant(b, call, i, values);
+  }
+  qo_set_attr(b, call, FLOAT_OPERANDS_ATTR, (MlirAttribute){0});
+}
+
+MlirOperation qo_clone_float_model(MlirOperation module) {
+  MlirOperation copy = mlirOperationClone(module);
+  qo_builder *b = qo_builder_create(qo_context(module));
+  qo_ops ops = qo_collect(b->arena, copy, NULL);
+  for (int64_t i = 0; i < ops.count; ++i) {
+    if (qo_is_lifted_call(ops.at[i])) {
+      qo_insert_before(b, ops.at[i]);
+      qo_restore_float_operands(b, ops.at[i]);
+    } else if (qo_is(ops.at[i], QO_STATS)) {
+      qo_replace(b, ops.at[i], qo_operand(ops.at[i], 0));
+    }
+  }
+  ops = qo_collect(b->arena, copy, NULL);
+  for (int64_t i = 0; i < ops.count; ++i)
+    if (qo_is_constant_op(ops.at[i])) qo_erase_if_dead(b, ops.at[i]);
+  qo_builder_destroy(b);
+  return copy;
+}
