@@ -14,7 +14,8 @@ typedef struct {
 } summary;
 
 static summary summarize(const qo_equalization *p) {
-  summary s = {p, qo_alloc(p->channels, sizeof(double)), (float **)qo_alloc(p->reader_count, sizeof(float *))};
+  summary s = {p, qo_alloc(p->channels, sizeof(double)),
+               (float **)qo_alloc(p->reader_count, sizeof(float *))};
   for (int64_t r = 0; r < p->reader_count; ++r) {
     qo_weight_shape shape = p->readers[r].shape;
     const float *w = p->readers[r].weights;
@@ -75,7 +76,7 @@ static double weight_noise(const summary *s, int64_t reader, const double *facto
 }
 
 // Careful rounding takes back much of the weights' noise.
-#define WEIGHT_NOISE_SHARE (getenv("WS") ? atof(getenv("WS")) : 0.5)
+#define WEIGHT_NOISE_SHARE 0.5
 
 static double noise(const summary *s, const double *factors) {
   double sum = input_noise(s, factors);
@@ -98,8 +99,8 @@ static void propose(const summary *s, double strength, double floor, double *out
     out_factors[c] = MAX_FACTOR;
   }
   for (int64_t c = 0; c < p->channels; ++c) {
-    double reach = fmax(fmax(-p->fitting[c].min, p->fitting[c].max),
-                        sqrt(floor * mean / s->importance[c]));
+    double reach =
+        fmax(fmax(-p->fitting[c].min, p->fitting[c].max), sqrt(floor * mean / s->importance[c]));
     double factor = reach > 0 ? pow(fmax(top / reach, 1), strength) : 1;
     out_factors[p->leaders[c]] = fmin(out_factors[p->leaders[c]], factor);
   }
@@ -114,7 +115,7 @@ double qo_choose_channel_factors(const qo_equalization *problem, double *out_fac
   double before = noise(&s, out_factors), least = before;
   for (int64_t i = 0; i < QO_COUNT(strengths); ++i)
     for (int64_t j = 0; j < QO_COUNT(floors); ++j) {
-      propose(&s, strengths[i], floors[j] * (getenv("FL") ? atof(getenv("FL")) : 1), factors);
+      propose(&s, strengths[i], floors[j], factors);
       double after = noise(&s, factors);
       if (!(after < least)) continue;
       least = after;

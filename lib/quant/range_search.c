@@ -1,11 +1,10 @@
 #include "lib/quant/range_search.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // Rounding errors differ from one element to the next, and later layers average them away.
 // Clipping errors lie side by side with one sign, so they weigh more.
-#define CLIPPING_WEIGHT (getenv("K") ? atof(getenv("K")) : 16)
+#define CLIPPING_WEIGHT 16
 #define LEAST_FACTOR 0.125
 #define FACTOR_STEP 1.04
 #define MOST_FACTOR 4
@@ -132,7 +131,8 @@ static qo_range best_range(const qo_value_counts *c, double steps, qo_range boun
 static double seen_error(const qo_value_counts *c, qo_range range, double steps, qo_range bounds) {
   side low = side_of(c, -1, bounds.min), high = side_of(c, 1, bounds.max);
   return rounding_error(c, range.max - range.min, steps) +
-         CLIPPING_WEIGHT * (clipping_error(&low, -range.min, 1) + clipping_error(&high, range.max, 1));
+         CLIPPING_WEIGHT *
+             (clipping_error(&low, -range.min, 1) + clipping_error(&high, range.max, 1));
 }
 
 qo_range qo_search_range(const qo_value_counts *fitting, const qo_value_counts *held_out,

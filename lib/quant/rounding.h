@@ -1,5 +1,5 @@
-// Rounding weights so that a layer's result changes least: each rounding error is made up for by the
-// weights that are still to be rounded (Frantar et al. 2022, GPTQ).
+// Rounding weights so that a layer's result changes least: each rounding error is made up for by
+// the weights that are still to be rounded (Frantar et al. 2022, GPTQ).
 #ifndef QO_LIB_QUANT_ROUNDING_H
 #define QO_LIB_QUANT_ROUNDING_H
 

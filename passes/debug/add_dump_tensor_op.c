@@ -1,9 +1,9 @@
 // Makes each quantizable layer write its result to a file, for comparing float and quantized runs.
+#include "dialects/quantfork/casts.h"
 #include "lib/formats/dump.h"
 #include "passes/debug/dump_op.h"
-#include "quant-opt/pass.h"
 #include "passes/quantize/plan.h"
-#include "dialects/quantfork/casts.h"
+#include "quant-opt/pass.h"
 
 #include <inttypes.h>
 

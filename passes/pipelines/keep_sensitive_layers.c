@@ -4,8 +4,10 @@
 #include "lib/formats/proto/options.pb-c.h"
 #include "lib/ir/files.h"
 #include "lib/quant/metrics.h"
+#include "passes/quantize/accuracy.h"
 #include "passes/quantize/layer.h"
 #include "passes/quantize/model_run.h"
+#include "passes/quantize/plan.h"
 #include "passes/quantize/proto_option.h"
 #include "passes/spelling/aggregators.h"
 #include "passes/spelling/method.h"
@@ -26,7 +28,7 @@ typedef struct {
 typedef struct {
   qo_builder *b;
   MlirOperation calibrated; // A copy of the module, which each trial copies again.
-  qo_model reference;
+  MlirOperation reference;
   QO_LIST(layer *) layers;
   qo_map layer_of; // By interned name, of a composite or of a unit.
 } search;
@@ -86,42 +88,15 @@ static void apply_choice(search *s, qo_builder *b, MlirOperation module) {
   }
 }
 
-static float *as_floats(qo_model *model, qo_tensor *result, int64_t index) {
-  MlirType type = mlirFunctionTypeGetResult(qo_func_type(model->func), index);
-  qo_tensor *real = qo_real_values(model->ws, result, type);
-  real = qo_compute(model->ws, qo_convert(model->ws, real, QO_F32));
-  return real ? qo_tensor_data(real) : NULL;
-}
-
-// The float model runs again for each trial, so that memory does not grow with the samples.
-static bool compare(search *s, qo_model *trial, double *out_sqnr) {
-  qo_metrics metrics = {0};
-  for (int64_t sample = 0; sample < qo_dataset_count(trial->data); ++sample) {
-    qo_tensors arguments, expected, actual;
-    if (!qo_model_run(&s->reference, sample, &arguments, &expected) ||
-        !qo_model_run(trial, sample, &arguments, &actual))
-      return false;
-    for (int64_t i = 0; i < QO_MIN(expected.count, actual.count); ++i) {
-      const float *from = as_floats(&s->reference, expected.at[i], i);
-      const float *to = as_floats(trial, actual.at[i], i);
-      if (!from || !to || expected.at[i]->count != actual.at[i]->count)
-        return qo_op_error(trial->func, "result %" PRId64 " cannot be compared once quantized", i);
-      qo_metrics_add(&metrics, from, to, actual.at[i]->count);
-    }
-  }
-  *out_sqnr = qo_metrics_sqnr(&metrics);
-  return true;
-}
-
-// The SQNR of the model's outputs under the present choice.
+// The SQNR of the model's worst result under the present choice.
 static bool measure(search *s, double *out_sqnr) {
   MlirOperation module = mlirOperationClone(s->calibrated);
   qo_builder *b = qo_builder_create(s->b->context);
   apply_choice(s, b, module);
-  qo_model trial = {0};
+  qo_accuracy accuracy;
   bool ok = qo_run_pipeline(b, module, qo_option_string(s->b->options, "quantize")) &&
-            qo_model_open(s->b, module, NULL, NULL, &trial) && compare(s, &trial, out_sqnr);
-  qo_model_close(&trial);
+            qo_measure_accuracy(s->b, s->reference, module, INT64_MAX, &accuracy);
+  if (ok) *out_sqnr = qo_worst_sqnr(accuracy);
   qo_builder_destroy(b);
   mlirOperationDestroy(module);
   return ok;
@@ -198,13 +173,16 @@ static const char *options_text(search *s, const Qo__QuantizationOptions *base, 
                      qo_proto_print_line(arena, &unit.base), s->layers.at[i]->sqnr_alone);
     ++kept;
   }
-  qo_string_printf(arena, &text, "# %" PRId64 " of %" PRId64 " layers in float give %.1f dB.\n%s",
-                   kept, s->layers.count, sqnr, qo_proto_print(arena, &base->base));
+  qo_string_printf(arena, &text,
+                   "# With %" PRId64 " of %" PRId64
+                   " layers in float, the worst result has %.1f dB.\n",
+                   kept, s->layers.count, sqnr);
   if (kept)
     qo_string_printf(arena, &text,
                      "unit_wise_quantization_specs {\n%s"
                      "  quantization_method { preset_method: METHOD_NO_QUANTIZE }\n}\n",
                      units.text);
+  qo_string_printf(arena, &text, "%s", qo_proto_print(arena, &base->base));
   return text.text;
 }
 
@@ -219,14 +197,14 @@ static bool run(qo_builder *b, MlirOperation module) {
   const Qo__QuantizationOptions *base =
       qo_proto_option(b, "options", &qo__quantization_options__descriptor);
   if (!base) return false;
-  search s = {.b = b, .calibrated = mlirOperationClone(module)};
+  search s = {
+      .b = b, .calibrated = mlirOperationClone(module), .reference = qo_clone_float_model(module)};
   find_layers(&s, module);
   qo_builder *outside = qo_builder_create(b->context);
   double sqnr = 0;
   bool ok = qo_run_pipeline(outside, s.calibrated, qo_option_string(b->options, "calibrate")) &&
-            qo_model_open(b, module, NULL, NULL, &s.reference) &&
             choose(&s, qo_option_float(b->options, "min-sqnr"), &sqnr) && report(&s, base, sqnr);
-  qo_model_close(&s.reference);
+  mlirOperationDestroy(s.reference);
   qo_builder_destroy(outside);
   mlirOperationDestroy(s.calibrated);
   if (ok) apply_choice(&s, b, module);
@@ -245,8 +223,7 @@ const qo_pass_def qo_keep_sensitive_layers_pass = {
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS(
-        {"min-sqnr", QO_OPTION_FLOAT, NULL, "The goal, in dB, over all outputs and samples"},
-        QO_DATA_OPTIONS,
+        {"min-sqnr", QO_OPTION_FLOAT, NULL, "The goal, in dB, for each result"}, QO_DATA_OPTIONS,
         {"calibrate", QO_OPTION_STRING, NULL, "The passes that run once, before all trials"},
         {"quantize", QO_OPTION_STRING, NULL, "The passes that run in each trial"},
         {"options", QO_OPTION_STRING, NULL, "A file with QuantizationOptions to add the choice to"},

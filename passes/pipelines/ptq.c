@@ -2,10 +2,13 @@
 #include "dialects/tfr/library.h"
 #include "lib/exec/dataset.h"
 #include "lib/ir/files.h"
+#include "passes/pipelines/ptq_report.h"
 #include "passes/pipelines/ptq_settings.h"
 #include "passes/quantize/calibration_points.h"
 #include "passes/quantize/layer.h"
 #include "passes/quantize/proto_option.h"
+#include "passes/quantize/saved_statistics.h"
+#include "passes/quantize/summary.h"
 #include "quant-opt/pass.h"
 
 typedef struct {
@@ -101,36 +104,83 @@ static bool import(pipeline *p) {
   return run_added(p);
 }
 
-static void add_tf_lifting(pipeline *p) {
+static void add_preparing(pipeline *p) {
   if (p->settings.options->op_set == QO__OP_SET__XLA)
     add_on_functions(p, "quant-convert-tf-xla-op-to-tf-op");
-  add_on_functions(p, PASS(p, "quant-prepare-lifting", "target-opset", p->op_set));
-  if (qo_ptq_quantizes_activations(&p->settings))
-    add(p, PASS(p, "quant-lift-quantizable-spots-as-functions", "target-opset", p->op_set));
-  else
-    add(p, PASS(p, "quant-lift-quantizable-spots-as-functions-drq", "target-opset", p->op_set,
-                "quantization-method", tf_method(p)));
-}
-
-static void add_stablehlo_lifting(pipeline *p) {
+  if (p->has_tf) add_on_functions(p, PASS(p, "quant-prepare-lifting", "target-opset", p->op_set));
+  if (!p->has_stablehlo) return;
   if (!p->has_tf && has_op(p, is_tf)) add(p, "func.func(quant-prepare-lifting),tf-stablehlo");
   add_on_functions(p, "stablehlo-remove-sharding-custom-call");
   add(p, "stablehlo-prepare-lifting,stablehlo-process-nchw-tensor");
-  add(p, "stablehlo-lift-quantizable-spots-as-functions");
 }
 
-static void add_calibration(pipeline *p) {
+static void add_lifting(pipeline *p) {
+  if (p->has_tf && qo_ptq_quantizes_activations(&p->settings))
+    add(p, PASS(p, "quant-lift-quantizable-spots-as-functions", "target-opset", p->op_set));
+  else if (p->has_tf)
+    add(p, PASS(p, "quant-lift-quantizable-spots-as-functions-drq", "target-opset", p->op_set,
+                "quantization-method", tf_method(p)));
+  if (p->has_stablehlo) add(p, "stablehlo-lift-quantizable-spots-as-functions");
+}
+
+// A pass that runs the model on the user's data.
+#define WITH_DATA(p, name, ...)                                                                    \
+  PASS(p, name, "data", qo_option_string((p)->options, "calibration"), "entry",                    \
+       qo_option_string((p)->options, "entry"), __VA_ARGS__)
+
+static void add_calibration(pipeline *p, const char *folder) {
   if (p->settings.method != QO_PTQ_STATIC_RANGE) return;
   const Qo__CalibrationOptions *how = p->settings.calibration;
   const Qo__CalibrationParameters *parameters = how->calibration_parameters;
-  add(p, PASS(p, "quant-calibrate", "calibration-method",
-              how->calibration_method ? QO_CALIBRATION_METHODS[how->calibration_method - 1] : "",
-              "num-bins", unless_zero(p, parameters->num_bins), "min-percentile",
-              unless_zero(p, parameters->min_percentile), "max-percentile",
-              unless_zero(p, parameters->max_percentile), "data",
-              qo_option_string(p->options, "calibration"), "entry",
-              qo_option_string(p->options, "entry"), "statistics", how->calibration_data_dir,
-              "force", truth(how->force_regenerate_calibration_data)));
+  add(p,
+      WITH_DATA(p, "quant-calibrate", "calibration-method",
+                how->calibration_method ? QO_CALIBRATION_METHODS[how->calibration_method - 1] : "",
+                "num-bins", unless_zero(p, parameters->num_bins), "min-percentile",
+                unless_zero(p, parameters->min_percentile), "max-percentile",
+                unless_zero(p, parameters->max_percentile), "statistics", folder, "force",
+                truth(how->force_regenerate_calibration_data)));
+}
+
+// Saved statistics also serve runs without data, which cannot equalize. So they are those of the
+// model as it is before that.
+static bool save_statistics_of_copy(pipeline *p, const char *folder) {
+  pipeline copy = *p;
+  add_lifting(&copy);
+  add_calibration(&copy, folder);
+  MlirOperation module = mlirOperationClone(p->module);
+  qo_builder *outside = qo_builder_create(p->b->context);
+  bool ok = qo_run_pipeline(outside, module, copy.text.text);
+  qo_builder_destroy(outside);
+  mlirOperationDestroy(module);
+  qo_take_model_fingerprint(p->b, p->module);
+  return ok;
+}
+
+// To lifted layers with their ranges and repairs.
+static bool calibrate(pipeline *p) {
+  const bool *recovers = p->settings.recovers;
+  bool is_static = p->settings.method == QO_PTQ_STATIC_RANGE;
+  const char *folder = p->settings.calibration->calibration_data_dir;
+  const char *per_channel = truth(qo_ptq_is_per_channel(&p->settings));
+  if (recovers[QO_EQUALIZE] && is_static && *folder) {
+    if (!run_added(p) || !save_statistics_of_copy(p, folder)) return false;
+    folder = "";
+  }
+  if (recovers[QO_EQUALIZE]) add(p, WITH_DATA(p, "quant-equalize", NULL));
+  add_lifting(p);
+  add_calibration(p, folder);
+  if (recovers[QO_CHOOSE_RANGES]) add(p, WITH_DATA(p, "quant-choose-ranges", NULL));
+  if (is_static && qo_option_is_set(p->options, "calibration"))
+    add(p, WITH_DATA(p, "quant-keep-fragile-layers", NULL));
+  if (recovers[QO_ROUND]) add(p, WITH_DATA(p, "quant-round-weights", "per-channel", per_channel));
+  if (recovers[QO_CORRECT_BIAS])
+    add(p, WITH_DATA(p, "quant-correct-bias", "per-channel", per_channel));
+  return run_added(p);
+}
+
+static void add_placing(pipeline *p) {
+  if (p->settings.method == QO_PTQ_STATIC_RANGE && qo_option_bool(p->options, "float-results"))
+    add(p, "quant-place-ranges");
 }
 
 static void add_quantizing(pipeline *p, bool prints_summary) {
@@ -148,16 +198,13 @@ static void add_quantizing(pipeline *p, bool prints_summary) {
 }
 
 static void add_search(pipeline *p) {
-  pipeline calibration = *p, trial = *p;
-  calibration.text = trial.text = (qo_string){0};
-  add_calibration(&calibration);
+  pipeline trial = *p;
+  trial.text = (qo_string){0};
+  add_placing(&trial);
   add_quantizing(&trial, false);
-  add(p,
-      PASS(p, "quant-keep-sensitive-layers", "min-sqnr", qo_option_string(p->options, "min-sqnr"),
-           "data", qo_option_string(p->options, "calibration"), "entry",
-           qo_option_string(p->options, "entry"), "calibrate",
-           calibration.text.text ? calibration.text.text : "", "quantize", trial.text.text,
-           "save-options", qo_option_string(p->options, "save-options")));
+  add(p, WITH_DATA(p, "quant-keep-sensitive-layers", "min-sqnr",
+                   qo_option_string(p->options, "min-sqnr"), "quantize", trial.text.text,
+                   "save-options", qo_option_string(p->options, "save-options")));
 }
 
 static void add_dumps(pipeline *p) {
@@ -169,7 +216,8 @@ static void add_dumps(pipeline *p) {
   if (debugger->debugger_type != QO__DEBUGGER_TYPE__DEBUGGER_TYPE_WHOLE_MODEL) return;
   add(p, "quant-fingerprint-model{for=dumps}");
   if (*debugger->unquantized_dump_model_path)
-    add(p, PASS(p, "quant-write-module", "path", debugger->unquantized_dump_model_path));
+    add(p, PASS(p, "quant-write-module", "path", debugger->unquantized_dump_model_path,
+                "float-model", "true"));
   else
     qo_diagnose(MlirDiagnosticWarning, p->b->loc,
                 "whole_model compares the quantized model with a float twin, which "
@@ -224,6 +272,31 @@ static bool protect_inputs(pipeline *p) {
          qo_error_at(p->b->loc, "%s", error.message);
 }
 
+static const char *remedies(const pipeline *p) {
+  const char *search = "min-sqnr=DB, or debugger_type=float_per_layer with quant-diff";
+  if (qo_option_is_set(p->options, "recover"))
+    return qo_arena_printf(p->arena, "leaving out recover=, %s", search);
+  return search;
+}
+
+static bool quantize_and_report(pipeline *p) {
+  qo_held_summary summary = {p->arena};
+  QO_SET_STATE(p->b, qo_held_summary, &summary);
+  // With float_per_layer the results are the float model's.
+  bool measures =
+      qo_option_is_set(p->options, "calibration") &&
+      p->settings.debugger->debugger_type != QO__DEBUGGER_TYPE__DEBUGGER_TYPE_FLOAT_PER_LAYER;
+  MlirOperation planned = mlirOperationClone(p->module);
+  add_dumps(p);
+  add_quantizing(p, true);
+  add_lowering(p);
+  bool ok =
+      run_added(p) && (!measures || qo_ptq_report_accuracy(p->b, planned, p->module, remedies(p)));
+  mlirOperationDestroy(planned);
+  if (ok && summary.text.text) qo_print_report(p->b->context, summary.text.text);
+  return ok;
+}
+
 static bool run(qo_builder *b, MlirOperation module) {
   pipeline p = {.b = b, .arena = b->arena, .options = b->options, .module = module};
   qo_error error;
@@ -238,14 +311,11 @@ static bool run(qo_builder *b, MlirOperation module) {
   qo_handed_protos handed = {messages};
   QO_SET_STATE(b, qo_handed_protos, &handed);
 
-  if (p.has_tf) add_tf_lifting(&p);
-  if (p.has_stablehlo) add_stablehlo_lifting(&p);
+  add_preparing(&p);
+  if (!calibrate(&p)) return false;
   if (qo_option_is_set(b->options, "min-sqnr")) add_search(&p);
-  add_dumps(&p);
-  add_calibration(&p);
-  add_quantizing(&p, true);
-  add_lowering(&p);
-  return run_added(&p);
+  add_placing(&p);
+  return run_added(&p) && quantize_and_report(&p);
 }
 
 const qo_pass_def qo_ptq_pass = {
@@ -258,8 +328,13 @@ const qo_pass_def qo_ptq_pass = {
     .options = QO_OPTIONS(
         {"calibration", QO_OPTION_LIST, NULL,
          "The samples: a .npy file or a folder of them for each argument, or one .npz"},
-        {"calibration-method", QO_OPTION_CHOICE, NULL, "How ranges are found; by default MIN_MAX",
+        {"calibration-method", QO_OPTION_CHOICE, NULL,
+         "How ranges are found; by default MIN_MAX, and then recover=ranges",
          QO_CALIBRATION_METHODS},
+        {"recover", QO_OPTION_LIST, NULL,
+         "Some of equalize, ranges, round and bias, or none; with data, all by default"},
+        {"float-results", QO_OPTION_BOOL, "true",
+         "Round a layer's result only if integer layers are all that read it"},
         {"statistics", QO_OPTION_STRING, NULL,
          "A folder to save statistics in and reuse them from"},
         {"force", QO_OPTION_BOOL, NULL, "Calibrate anew, even where statistics are saved"},
@@ -280,7 +355,7 @@ const qo_pass_def qo_ptq_pass = {
         {"unquantized_dump_model_path", QO_OPTION_STRING, NULL,
          "With whole_model, the file for the float twin"},
         {"min-sqnr", QO_OPTION_FLOAT, NULL,
-         "Keep few layers in float, such that the outputs reach this many dB"},
+         "Keep few layers in float, such that each result reaches this many dB"},
         {"save-options", QO_OPTION_STRING, NULL, "A file for the options that repeat that choice"},
         {"unpack-quantized-types", QO_OPTION_BOOL, NULL,
          "For STABLEHLO, end in plain integer arithmetic"}),

@@ -38,7 +38,8 @@ static const char *results_text(qo_arena *arena, qo_accuracy accuracy) {
 static double *blame(qo_builder *b, MlirOperation planned, qo_layers layers) {
   const qo_local_loss *losses = qo_measure_local_losses(b, planned, layers);
   double *sqnr = QO_NEW(b->arena, double, layers.count);
-  for (int64_t i = 0; losses && i < layers.count; ++i) sqnr[i] = fmin(losses[i].own, losses[i].after);
+  for (int64_t i = 0; losses && i < layers.count; ++i)
+    sqnr[i] = fmin(losses[i].own, losses[i].after);
   return losses ? sqnr : NULL;
 }
 
@@ -71,5 +72,6 @@ bool qo_ptq_report_accuracy(qo_builder *b, MlirOperation planned, MlirOperation 
   mlirOperationDestroy(reference);
   if (!ok) return false;
   qo_print_report(b->context, results_text(b->arena, accuracy));
-  return qo_worst_sqnr(accuracy) >= POOR_SQNR || warn(b, planned, qo_worst_sqnr(accuracy), remedies);
+  return qo_worst_sqnr(accuracy) >= POOR_SQNR ||
+         warn(b, planned, qo_worst_sqnr(accuracy), remedies);
 }

@@ -1,6 +1,7 @@
 #include "passes/pipelines/ptq_settings.h"
 
 #include "lib/formats/proto.h"
+#include "lib/support/file.h"
 #include "passes/spelling/method.h"
 
 #include <stdlib.h>
@@ -149,12 +150,33 @@ static int64_t line_of(const qo_error *error, const char *path) {
   return strtoll(error->message + strlen(path) + 1, NULL, 10);
 }
 
+// Version 0.1.0 saved the choice of min-sqnr under this heading, when of the specs that match a
+// layer the last counted.
+static void migrate_saved_choice(qo_arena *arena, const char *path,
+                                 Qo__QuantizationOptions *options) {
+  size_t count = options->n_unit_wise_quantization_specs;
+  qo_file_contents contents;
+  qo_error error;
+  if (count < 2 || !qo_is_regular_file(path) || !qo_file_read(path, &contents, &error)) return;
+  const char *text = qo_arena_copy(arena, contents.bytes, (size_t)contents.size);
+  qo_file_release(&contents);
+  const char *heading = strstr(text, " layers in float give ");
+  if (*text != '#' || !heading || heading > text + strcspn(text, "\n")) return;
+  Qo__UnitWiseQuantizationSpec **specs = options->unit_wise_quantization_specs;
+  for (size_t i = 0; i < count / 2; ++i) {
+    Qo__UnitWiseQuantizationSpec *first = specs[i];
+    specs[i] = specs[count - 1 - i];
+    specs[count - 1 - i] = first;
+  }
+}
+
 // A text does not say which message it is. If it is neither, the one that got further is meant.
 static bool read_file(qo_arena *arena, options_file *file, qo_ptq_settings *s, qo_error *error) {
   const Qo__QuantizationOptions *options = qo_proto_parse_file(
       arena, &qo__quantization_options__descriptor, file->path, &file->uses, error);
   if (options) {
     take_options(s, options);
+    migrate_saved_choice(arena, file->path, s->options);
     return true;
   }
   qo_error as_config;
@@ -279,6 +301,33 @@ static void take_method_of_specs(qo_ptq_settings *s) {
   if (has_weight_only && !has_static) s->method = QO_PTQ_WEIGHT_ONLY;
 }
 
+static bool read_recovery(const qo_options *options, qo_ptq_settings *s, qo_error *error) {
+  bool has_data = qo_option_is_set(options, "calibration"),
+       is_static = s->method == QO_PTQ_STATIC_RANGE;
+  // A model that was trained for its weights' grid is not to be second-guessed.
+  const bool applies[QO_RECOVERY_STEP_COUNT] = {
+      [QO_EQUALIZE] = is_static || s->method == QO_PTQ_DRQ,
+      [QO_CHOOSE_RANGES] = is_static && !s->calibration->calibration_method,
+      [QO_ROUND] = s->method != QO_PTQ_QAT,
+      [QO_CORRECT_BIAS] = s->method != QO_PTQ_QAT};
+  const char *const *names = qo_option_is_set(options, "recover")
+                                 ? qo_option_list(options, "recover")
+                             : has_data ? QO_PTQ_RECOVERY_STEPS
+                                        : QO_NAMES("none");
+  if (qo_str_eq(names[0], "none") && !names[1]) return true;
+  for (; *names; ++names) {
+    int64_t step = qo_str_index(*names, QO_PTQ_RECOVERY_STEPS);
+    if (step < 0)
+      return qo_fail(
+          error, "recover takes none, or some of equalize, ranges, round and bias, but not '%s'",
+          *names);
+    if (!has_data)
+      return qo_fail(error, "recover=%s needs calibration=DATA.npy to learn from", *names);
+    s->recovers[step] = applies[step];
+  }
+  return true;
+}
+
 void qo_ptq_warn_of_idle_fields(const qo_ptq_settings *s) { warn_of_idle_fields(s->file, s); }
 
 bool qo_ptq_read_settings(qo_builder *b, qo_ptq_settings *out_settings, qo_error *error) {
@@ -305,5 +354,5 @@ bool qo_ptq_read_settings(qo_builder *b, qo_ptq_settings *out_settings, qo_error
   for (int64_t i = 0; i < QO_COUNT(unhonoured); ++i)
     warn_of(file, unhonoured[i].path, unhonoured[i].reason);
   warn_of_methods(file, s->options);
-  return true;
+  return read_recovery(options, s, error);
 }

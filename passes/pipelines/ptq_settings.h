@@ -12,6 +12,15 @@
 
 typedef enum { QO_PTQ_STATIC_RANGE, QO_PTQ_DRQ, QO_PTQ_WEIGHT_ONLY, QO_PTQ_QAT } qo_ptq_method;
 
+#define QO_PTQ_RECOVERY_STEPS QO_NAMES("equalize", "ranges", "round", "bias")
+typedef enum {
+  QO_EQUALIZE,
+  QO_CHOOSE_RANGES,
+  QO_ROUND,
+  QO_CORRECT_BIAS,
+  QO_RECOVERY_STEP_COUNT
+} qo_recovery_step;
+
 // All of it lives in the arena that it was read with.
 typedef struct {
   qo_ptq_method method;
@@ -19,6 +28,8 @@ typedef struct {
   Qo__QuantizationOptions *options;
   Qo__CalibrationOptions *calibration; // Never NULL, nor are its parameters.
   Qo__DebuggerConfig *debugger;        // Never NULL.
+
+  bool recovers[QO_RECOVERY_STEP_COUNT]; // Only those that the method has a use for.
 
   // For StableHLO only.
   const Qo__QuantizationSpecs *specs; // May be NULL.

@@ -1,4 +1,5 @@
 #include "lib/ir/files.h"
+#include "passes/quantize/plan.h"
 #include "quant-opt/pass.h"
 
 static void write_piece(MlirStringRef piece, void *stream) {
@@ -15,7 +16,11 @@ static void print_module(FILE *stream, const void *module) {
 static bool run(qo_builder *b, MlirOperation module) {
   const char *path = qo_option_string(b->options, "path");
   if (!*path) return qo_error_at(b->loc, "-quant-write-module needs path=FILE");
-  return qo_write_output_file(b->loc, path, "a copy of the module", print_module, &module);
+  bool as_float = qo_option_bool(b->options, "float-model");
+  MlirOperation written = as_float ? qo_clone_float_model(module) : module;
+  bool ok = qo_write_output_file(b->loc, path, "a copy of the module", print_module, &written);
+  if (as_float) mlirOperationDestroy(written);
+  return ok;
 }
 
 const qo_pass_def qo_write_module_pass = {
@@ -23,6 +28,8 @@ const qo_pass_def qo_write_module_pass = {
     .summary = "Write the module to a file as it is at this point, with its locations",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS({"path", QO_OPTION_STRING, NULL, "The file"}),
+    .options = QO_OPTIONS({"path", QO_OPTION_STRING, NULL, "The file"},
+                          {"float-model", QO_OPTION_BOOL, "false",
+                           "Without its ranges, rounded weights and corrected biases"}),
     .run = run,
 };

@@ -8,7 +8,8 @@
 
 static qo_tensor *as_floats(qo_model *model, qo_tensor *result, int64_t index) {
   MlirType type = mlirFunctionTypeGetResult(qo_func_type(model->func), index);
-  return qo_compute(model->ws, qo_convert(model->ws, qo_real_values(model->ws, result, type), QO_F32));
+  return qo_compute(model->ws,
+                    qo_convert(model->ws, qo_real_values(model->ws, result, type), QO_F32));
 }
 
 static int64_t best_of(const float *scores, int64_t count) {
@@ -39,7 +40,8 @@ static void add_classes(qo_result_accuracy *a, qo_tensor *expected, qo_tensor *a
 }
 
 // A result whose size depends on the values, such as a list of detections, may change it.
-static void add_result(qo_result_accuracy *a, qo_tensor *expected, qo_tensor *actual, bool is_alone) {
+static void add_result(qo_result_accuracy *a, qo_tensor *expected, qo_tensor *actual,
+                       bool is_alone) {
   if (!expected || !actual) return;
   if (expected->count != actual->count) {
     a->metrics.non_finite++;
@@ -49,7 +51,8 @@ static void add_result(qo_result_accuracy *a, qo_tensor *expected, qo_tensor *ac
   add_classes(a, expected, actual, is_alone);
 }
 
-static bool add_sample(qo_model *reference, qo_model *trial, int64_t sample, qo_accuracy *accuracy) {
+static bool add_sample(qo_model *reference, qo_model *trial, int64_t sample,
+                       qo_accuracy *accuracy) {
   qo_tensors arguments, expected, actual;
   if (!qo_model_run(reference, sample, &arguments, &expected) ||
       !qo_model_run(trial, sample, &arguments, &actual))
@@ -67,10 +70,12 @@ static bool add_sample(qo_model *reference, qo_model *trial, int64_t sample, qo_
 bool qo_measure_accuracy(qo_builder *b, MlirOperation reference, MlirOperation module,
                          int64_t limit, qo_accuracy *out_accuracy) {
   qo_model exact = {0}, trial = {0};
-  bool ok = qo_model_open(b, reference, NULL, NULL, &exact) && qo_model_open(b, module, NULL, NULL, &trial);
+  bool ok = qo_model_open(b, reference, NULL, NULL, &exact) &&
+            qo_model_open(b, module, NULL, NULL, &trial);
   int64_t all = ok ? qo_dataset_count(exact.data) : 0;
   int64_t count = ok ? mlirFunctionTypeGetNumResults(qo_func_type(exact.func)) : 0;
-  *out_accuracy = (qo_accuracy){QO_NEW(b->arena, qo_result_accuracy, count), count, QO_MIN(all, limit)};
+  *out_accuracy =
+      (qo_accuracy){QO_NEW(b->arena, qo_result_accuracy, count), count, QO_MIN(all, limit)};
   for (int64_t i = 0; i < count; ++i) out_accuracy->at[i].has_classes = true;
   qo_progress progress = qo_progress_start("measuring", out_accuracy->samples);
   for (int64_t i = 0; ok && i < out_accuracy->samples; qo_progress_update(&progress, ++i))

@@ -2,10 +2,10 @@
 #include "dialects/quantfork/casts.h"
 #include "lib/exec/progress.h"
 #include "passes/quantize/calibration_points.h"
+#include "passes/quantize/layer.h"
 #include "passes/quantize/model_run.h"
 #include "passes/quantize/non_finite.h"
 #include "passes/quantize/saved_statistics.h"
-#include "passes/quantize/layer.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>
@@ -59,7 +59,9 @@ static bool find_layer_values(qo_builder *b, calibration *c, MlirOperation modul
   if (!qo_read_calibration(b, "calibration-method", &how)) return false;
   qo_calibration_points points = qo_find_calibration_points(b, module, how.method);
   for (int64_t i = points.count - 1; i >= 0; --i)
-    QO_PUSH(b->arena, &c->values, (observed){points.at[i], .how = how, .may_hold_mask = is_masked_result(b, points.at[i].value)});
+    QO_PUSH(b->arena, &c->values,
+            (observed){points.at[i], .how = how,
+                       .may_hold_mask = is_masked_result(b, points.at[i].value)});
   return true;
 }
 

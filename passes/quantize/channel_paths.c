@@ -62,7 +62,8 @@ static qo_tensor *try_op(qo_builder *b, place result, int64_t index, int64_t axi
     if (!operands[i]) return NULL;
   }
   if (!qo_evaluate_op(ws, op, (qo_tensors){operands, qo_operand_count(op)}, &y) ||
-      y->dtype != QO_F32 || y->shape.count <= result.axis || y->shape.at[result.axis] != result.count)
+      y->dtype != QO_F32 || y->shape.count <= result.axis ||
+      y->shape.at[result.axis] != result.count)
     return NULL;
   int64_t before = qo_dims_product(qo_dims_slice(y->shape, 0, result.axis));
   return qo_compute(ws, qo_reshape(ws, y, QO_DIMS(before, result.count, QO_DYNAMIC)));
@@ -96,7 +97,8 @@ static bool find_sources(qo_builder *b, place result, int64_t index, int64_t axi
       int64_t *source = &sources[i / plain->shape.at[2] % result.count];
       if (one[i] == many[i] && (one[i] == 0 || isinf(one[i]))) continue;
       double position = floor((many[i] / one[i] - 2) * (double)count);
-      if (*source == UNREAD && position >= 0 && position < (double)count) *source = (int64_t)position;
+      if (*source == UNREAD && position >= 0 && position < (double)count)
+        *source = (int64_t)position;
       if (*source == UNREAD || !is_label(many[i], one[i], labels[*source])) return false;
     }
   }
@@ -156,14 +158,16 @@ static bool is_constant_operand(qo_builder *b, place result, int64_t index) {
       !qo_elementwise_constant(b, op, index, rank))
     return false;
   // An op that adds along one axis can take other values along no other.
-  return !qo_describe(op).operand_axes || qo_dims_contains(qo_operand_axes(op, index, rank), result.axis);
+  return !qo_describe(op).operand_axes ||
+         qo_dims_contains(qo_operand_axes(op, index, rank), result.axis);
 }
 
 static bool follow_elementwise(qo_builder *b, qo_channel_path *path, place result, int64_t index,
                                int depth) {
   place operand = result;
   operand.value = qo_operand(qo_def(result.value), index);
-  return QO_SAME(qo_type(operand.value), qo_type(result.value)) && follow(b, path, operand, depth + 1);
+  return QO_SAME(qo_type(operand.value), qo_type(result.value)) &&
+         follow(b, path, operand, depth + 1);
 }
 
 static bool follow_sum(qo_builder *b, qo_channel_path *path, place result, int depth) {

@@ -7,8 +7,8 @@
 typedef struct qo_channel_path qo_channel_path;
 
 // Follows the channels along `axis` of `value` back to weights or multipliers, through ops that a
-// positive factor passes, and through values that nothing else reads. NULL if there is no such path.
-// It lives in the builder's arena.
+// positive factor passes, and through values that nothing else reads. NULL if there is no such
+// path. It lives in the builder's arena.
 qo_channel_path *qo_find_channel_path(qo_builder *b, MlirValue value, int64_t axis);
 // For each channel, one that stands for all that come from the same channel of the weights.
 const int64_t *qo_path_leaders(const qo_channel_path *path);

@@ -66,8 +66,9 @@ static void correct_layer(qo_builder *b, const correction *c) {
   MlirOperation call = c->layer.site;
   if (!c->sums[QO_FITTING].positions || !c->sums[QO_HELD_OUT].positions) return;
   qo_tensor *exact = qo_float_operand(ws, call, c->layer.weights);
-  qo_tensor *rounded = qo_rounded_weights(ws, &c->matrix, qo_const_tensor(b, qo_operand(call, c->layer.weights)),
-                                          qo_option_bool(b->options, "per-channel"));
+  qo_tensor *rounded =
+      qo_rounded_weights(ws, &c->matrix, qo_const_tensor(b, qo_operand(call, c->layer.weights)),
+                         qo_option_bool(b->options, "per-channel"));
   qo_tensor *shift = mean_error(ws, c, QO_FITTING, exact, rounded);
   qo_tensor *held_out = mean_error(ws, c, QO_HELD_OUT, exact, rounded);
   if (!(energy(ws, qo_subtract(ws, held_out, shift)) < energy(ws, held_out))) {
@@ -81,7 +82,8 @@ static void correct_layer(qo_builder *b, const correction *c) {
 
 static bool has_bias_for_each_channel(const qo_layer *layer, const qo_weight_matrix *matrix) {
   MlirAttribute bias = qo_constant(qo_operand(layer->site, layer->bias));
-  if (QO_IS_NULL(bias) || QO_IS_NULL(layer->add) || matrix->layer.channels == QO_DYNAMIC) return false;
+  if (QO_IS_NULL(bias) || QO_IS_NULL(layer->add) || matrix->layer.channels == QO_DYNAMIC)
+    return false;
   MlirType type = mlirAttributeGetType(bias);
   int64_t axis = qo_rank(type) == 1 && QO_IS_NULL(layer->broadcast)
                      ? 0
@@ -100,7 +102,8 @@ static correction *prepare(qo_builder *b, qo_layer layer) {
   c->input_type = qo_calibrated_type(b, qo_operand(layer.site, layer.input));
   int64_t channels = c->matrix.shape.groups * c->matrix.shape.inputs;
   for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
-    c->sums[fold] = (channel_sums){QO_NEW(b->arena, double, channels), QO_NEW(b->arena, double, channels)};
+    c->sums[fold] =
+        (channel_sums){QO_NEW(b->arena, double, channels), QO_NEW(b->arena, double, channels)};
   return c;
 }
 
@@ -131,7 +134,8 @@ const qo_pass_def qo_correct_bias_pass = {
     .description =
         "The error is that of rounding the layer's weights, and its input if that has a range. A "
         "correction is kept only if it lessens the mean error on the held-out samples too. A layer "
-        "needs a constant bias with a value for each channel, and one that stays in float after all "
+        "needs a constant bias with a value for each channel, and one that stays in float after "
+        "all "
         "gets its own back.",
     .anchor = QO_MODULE,
     .promise = QO_LOSSY,

@@ -188,11 +188,11 @@ const qo_pass_def qo_equalize_pass = {
         "A factor goes into the weights or the constant multiplier that the channel comes from, "
         "back through biases, ReLU, ReLU6, pools, pads, reshapes and joins. A ReLU6 becomes a ReLU "
         "and a minimum with a bound for each channel, which quantizing drops again. Where there is "
-        "no such path, as after a residual sum, the value is a float anyway, and a product is added.",
+        "no such path, as after a residual sum, the value is a float anyway, and a product is "
+        "added.",
     .anchor = QO_MODULE,
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS(QO_DATA_OPTIONS,
-                          {"add-products", QO_OPTION_BOOL, "true",
-                           "Multiply a value whose factors no constant can take"}),
+    .options = QO_OPTIONS(QO_DATA_OPTIONS, {"add-products", QO_OPTION_BOOL, "true",
+                                            "Multiply a value whose factors no constant can take"}),
     .run = run,
 };

@@ -12,9 +12,10 @@ static bool run(qo_builder *b, MlirOperation module) {
   const qo_local_loss *losses = qo_measure_local_losses(b, module, layers);
   for (int64_t i = 0; losses && i < layers.count; ++i)
     if (losses[i].after < RUINED && losses[i].after < losses[i].own - LEAST_MAGNIFICATION)
-      qo_keep_in_float(b, layers.at[i].site,
-                       "its result cannot survive 8 bits: the ops after it turn %.0f dB into %.0f dB",
-                       losses[i].own, losses[i].after);
+      qo_keep_in_float(
+          b, layers.at[i].site,
+          "its result cannot survive 8 bits: the ops after it turn %.0f dB into %.0f dB",
+          losses[i].own, losses[i].after);
   return losses;
 }
 

@@ -1,9 +1,9 @@
 #include "passes/quantize/layer.h"
 
 #include "lib/ir/registry.h"
+#include "passes/quantize/plan.h"
 #include "passes/quantize/weighted_op.h"
 #include "passes/spelling/pairs.h"
-#include "passes/quantize/plan.h"
 
 #include <math.h>
 #include <string.h>

@@ -78,12 +78,13 @@ static void start_at(tracer *t, source *from, qo_tensors operands, qo_tensor *ex
   qo_weight_matrix matrix;
   if (!from->weights && qo_is_constant_op(qo_def(qo_operand(layer->site, layer->weights))) &&
       qo_layer_matrix(layer, &matrix))
-    from->weights = qo_tensor_retain(qo_compute(ws, qo_rounded_weights(ws, &matrix, operands.at[layer->weights], true)));
+    from->weights = qo_tensor_retain(
+        qo_compute(ws, qo_rounded_weights(ws, &matrix, operands.at[layer->weights], true)));
   qo_tensor *rounded[MAX_VALUES], *noisy;
   for (int64_t i = 0; i < operands.count; ++i)
     rounded[i] = i == layer->weights && from->weights ? from->weights
-                 : from->types[i].count               ? qo_round_trip(ws, operands.at[i], from->types[i])
-                                                      : operands.at[i];
+                 : from->types[i].count ? qo_round_trip(ws, operands.at[i], from->types[i])
+                                        : operands.at[i];
   if (qo_evaluate_op(ws, layer->site, (qo_tensors){rounded, operands.count}, &noisy))
     set_shadow(t, qo_result(layer->site, 0),
                (shadow){noisy, from, compare(ws, &from->own, exact, noisy)});
@@ -131,7 +132,8 @@ static bool observe(void *user, MlirOperation op, qo_tensors operands, qo_tensor
   source *from = qo_map_get(&t->sources, op.ptr);
   if (from) {
     for (int64_t i = 0; i < operands.count; ++i)
-      if (shadow_of(t, qo_operand(op, i))) end_at(t, op, shadow_of(t, qo_operand(op, i)), operands.at[i]);
+      if (shadow_of(t, qo_operand(op, i)))
+        end_at(t, op, shadow_of(t, qo_operand(op, i)), operands.at[i]);
     start_at(t, from, operands, results.at[0]);
   } else if (qo_is_pure(op) || qo_is(op, QO_STATS)) {
     pass_on(t, op, operands, results);
@@ -151,7 +153,8 @@ static bool has_seen_enough(const source *sources, int64_t count, int64_t sample
   return samples >= LEAST_SAMPLES && largest >= ENOUGH_ELEMENTS;
 }
 
-const qo_local_loss *qo_measure_local_losses(qo_builder *b, MlirOperation module, qo_layers layers) {
+const qo_local_loss *qo_measure_local_losses(qo_builder *b, MlirOperation module,
+                                             qo_layers layers) {
   tracer t = {b};
   source *sources = QO_NEW(b->arena, source, layers.count);
   for (int64_t i = 0; i < layers.count; ++i) {

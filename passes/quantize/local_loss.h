@@ -10,8 +10,8 @@ typedef struct {
   double own, after;
 } qo_local_loss;
 
-// One for each of `layers`, in the builder's arena, from a few of the samples that the pass's options
-// name. NULL after reporting an error.
+// One for each of `layers`, in the builder's arena, from a few of the samples that the pass's
+// options name. NULL after reporting an error.
 const qo_local_loss *qo_measure_local_losses(qo_builder *b, MlirOperation module, qo_layers layers);
 
 #endif

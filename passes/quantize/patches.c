@@ -38,7 +38,9 @@ static bool find_taps(qo_workspace *ws, qo_patches *p, qo_tensor *numbered, int6
       int64_t offset = (int64_t)numbers[position * shape.outputs + i] - 1 -
                        qo_group_of_output(shape, i) * group_stride;
       // Only a faulty description could lead outside the input.
-      bool is_inside = offset + (shape.groups * shape.inputs - 1) * channel_stride(p, numbered->shape) < numbered->count;
+      bool is_inside =
+          offset + (shape.groups * shape.inputs - 1) * channel_stride(p, numbered->shape) <
+          numbered->count;
       p->offsets[position * shape.taps + first + i] = is_inside ? (int32_t)offset : -1;
     }
   return true;
@@ -49,7 +51,8 @@ static bool find_offsets(qo_workspace *ws, qo_patches *p, qo_tensor *input) {
   qo_patches_release(p);
   p->input_shape = input->shape;
   if (input->count >= MAX_ELEMENTS) return false;
-  qo_tensor *numbered = qo_add(ws, qo_iota(ws, QO_F32, QO_DIMS(input->count), 0), qo_scalar(ws, QO_F32, 1));
+  qo_tensor *numbered =
+      qo_add(ws, qo_iota(ws, QO_F32, QO_DIMS(input->count), 0), qo_scalar(ws, QO_F32, 1));
   numbered = qo_compute(ws, qo_reshape(ws, numbered, input->shape));
   bool ok = numbered;
   qo_scope scope = qo_scope_begin(ws);

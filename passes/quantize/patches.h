@@ -1,5 +1,6 @@
-// What each output of a weighted op reads of its input. It is found by running the op on the input's
-// own positions, so it holds for any window, stride and padding, and for ops of any dialect.
+// What each output of a weighted op reads of its input. It is found by running the op on the
+// input's own positions, so it holds for any window, stride and padding, and for ops of any
+// dialect.
 #ifndef QO_PASSES_QUANTIZE_PATCHES_H
 #define QO_PASSES_QUANTIZE_PATCHES_H
 
@@ -16,8 +17,9 @@ typedef struct {
 } qo_patches;
 
 void qo_patches_release(qo_patches *patches);
-// The inputs of at most `limit` positions, others each time, as [positions, groups * inputs * taps].
-// NULL if the op cannot be run alone.
-qo_tensor *qo_sample_patches(qo_workspace *ws, qo_patches *patches, qo_tensor *input, int64_t limit);
+// The inputs of at most `limit` positions, others each time, as [positions, groups * inputs *
+// taps]. NULL if the op cannot be run alone.
+qo_tensor *qo_sample_patches(qo_workspace *ws, qo_patches *patches, qo_tensor *input,
+                             int64_t limit);
 
 #endif

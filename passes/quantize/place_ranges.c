@@ -9,8 +9,8 @@
 
 #include <math.h>
 
-// A bias beyond this many times the range of its layer's result is a mask. In 32 bits it would leave
-// no precision to the products.
+// A bias beyond this many times the range of its layer's result is a mask. In 32 bits it would
+// leave no precision to the products.
 #define MASK_FACTOR 1000
 
 typedef QO_LIST(MlirOperation) op_list;
@@ -51,8 +51,10 @@ static MlirOperation range_at_readers(qo_builder *b, MlirValue value, op_list *i
   if (others == 0) return layers > 0 ? stats : (MlirOperation){0};
   qo_role role = qo_role_of(reader);
   // An average has a far smaller range than what it is taken of.
-  bool passes_on = (qo_can_share_scale(reader) && role != QO_ROLE_AVERAGE) || role == QO_ROLE_ACTIVATION;
-  if (layers > 0 || others > 1 || !passes_on || qo_result_count(reader) != 1) return (MlirOperation){0};
+  bool passes_on =
+      (qo_can_share_scale(reader) && role != QO_ROLE_AVERAGE) || role == QO_ROLE_ACTIVATION;
+  if (layers > 0 || others > 1 || !passes_on || qo_result_count(reader) != 1)
+    return (MlirOperation){0};
 
   MlirOperation later = range_at_readers(b, qo_result(reader, 0), idle);
   if (QO_IS_NULL(later) || role != QO_ROLE_ACTIVATION) return later;

@@ -1,8 +1,8 @@
 // Finds the quantized types that follow from those a function has (quantizer.h). It only takes
 // notes until all is decided, and then builds the pairs.
+#include "passes/quantize/plan.h"
 #include "passes/quantize/quantized_types.h"
 #include "passes/quantize/quantizer.h"
-#include "passes/quantize/plan.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 // Fuses ops with the casts around them (quantizer.h).
 #include "passes/quantize/layer_facts.h"
 #include "passes/quantize/non_finite.h"
-#include "passes/quantize/quantizer.h"
 #include "passes/quantize/plan.h"
+#include "passes/quantize/quantizer.h"
 
 typedef struct {
   const qo_quantizer *quantizer;
@@ -58,7 +58,9 @@ static bool match_casts(qo_builder *b, MlirOperation op, qo_op_facts facts,
   *out_signature = (qo_signature){{operands, qo_operand_count(op)}, {results, qo_result_count(op)}};
   for (int64_t i = 0; i < qo_operand_count(op); ++i) {
     operands[i] = qo_operand(op, i);
-    if (!qo_is_float(qo_type(operands[i])) || (is_hybrid && i != facts.weights) || (gives_floats && i == facts.bias)) continue;
+    if (!qo_is_float(qo_type(operands[i])) || (is_hybrid && i != facts.weights) ||
+        (gives_floats && i == facts.bias))
+      continue;
     operands[i] = stored_operand(operands[i]);
     if (QO_IS_NULL(operands[i])) return refuse_operand(b, op, i, facts, error);
     has_casts = true;
@@ -258,7 +260,8 @@ static bool quantize_same_scale_op(qo_builder *b, MlirOperation op) {
 // qcast(activation(dcast(y))) -> y, for a quantized op y and an activation that is marked as idle
 static bool drop_idle_activation(qo_builder *b, MlirOperation op) {
   if (qo_role_of(op) != QO_ROLE_ACTIVATION || !qo_has_attr(op, QO_IDLE_ATTR)) return false;
-  MlirValue stored = stored_operand(qo_operand(op, qo_describe(op).input)), result = qo_result(op, 0);
+  MlirValue stored = stored_operand(qo_operand(op, qo_describe(op).input)),
+            result = qo_result(op, 0);
   if (QO_IS_NULL(stored) || !follows_quantized_op((qo_signature){QO_VALUES(stored)}) ||
       !QO_SAME(stored_result_type(b->arena, result), qo_type(stored)))
     return false;
@@ -269,7 +272,8 @@ static bool drop_idle_activation(qo_builder *b, MlirOperation op) {
 }
 
 const qo_pattern *const qo_quantize_op_patterns[] = {
-    QO_PATTERN_FOR_ANY_OP(quantize_layer), QO_PATTERN_FOR_ANY_OP(quantize_same_scale_op), QO_PATTERN_FOR_ANY_OP(drop_idle_activation), NULL};
+    QO_PATTERN_FOR_ANY_OP(quantize_layer), QO_PATTERN_FOR_ANY_OP(quantize_same_scale_op),
+    QO_PATTERN_FOR_ANY_OP(drop_idle_activation), NULL};
 
 bool qo_quantize_ops(qo_builder *b, MlirOperation func, const qo_quantizer *quantizer, int mode) {
   if (runs_on_float_twins(b->arena, func)) mode &= ~QO_QUANTIZE_SAME_SCALE_OPS;
@@ -280,7 +284,8 @@ bool qo_quantize_ops(qo_builder *b, MlirOperation func, const qo_quantizer *quan
 
   qo_ops ops = qo_collect(b->arena, func, NULL);
   for (int64_t i = 0; i < ops.count; ++i) {
-    if (qo_has_attr(ops.at[i], QO_IDLE_ATTR)) qo_set_attr(b, ops.at[i], QO_IDLE_ATTR, (MlirAttribute){0});
+    if (qo_has_attr(ops.at[i], QO_IDLE_ATTR))
+      qo_set_attr(b, ops.at[i], QO_IDLE_ATTR, (MlirAttribute){0});
     const char *reason = qo_map_get(&f.reasons, ops.at[i].ptr);
     if (reason && qo_is_quantizable(ops.at[i]) && !qo_has_quantized_operand(ops.at[i]))
       qo_keep_in_float(b, ops.at[i], "%s", reason);

@@ -1,10 +1,10 @@
 #include "passes/quantize/quantized_types.h"
 
+#include "dialects/quantfork/casts.h"
 #include "lib/ir/limits.h"
 #include "lib/quant/accumulator.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pattern.h"
-#include "dialects/quantfork/casts.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -81,7 +81,8 @@ static qo_tensor *round_blocks(qo_workspace *ws, const rounding *r, qo_tensor *w
 static qo_tensor *held_out_errors(qo_workspace *ws, const rounding *r, qo_tensor *changes) {
   qo_tensor *moments = qo_tensor_borrow(ws, QO_F32, QO_DIMS(block_count(r), r->size, r->size),
                                         r->moments[QO_HELD_OUT]);
-  qo_tensor *terms = qo_multiply(ws, qo_matmul(ws, changes, moments, false, false, QO_F32), changes);
+  qo_tensor *terms =
+      qo_multiply(ws, qo_matmul(ws, changes, moments, false, false, QO_F32), changes);
   return qo_reduce_keeping_axes(ws, QO_ADD, terms, QO_DIMS(1, 2));
 }
 
@@ -95,7 +96,8 @@ static void round_layer(qo_builder *b, const rounding *r) {
   const qo_weight_matrix *matrix = &r->patches.matrix;
   MlirOperation call = r->layer.site;
   qo_tensor *original = qo_float_operand(ws, call, r->layer.weights);
-  qo_tensor *steps = qo_weight_steps(ws, matrix, original, qo_option_bool(b->options, "per-channel"));
+  qo_tensor *steps =
+      qo_weight_steps(ws, matrix, original, qo_option_bool(b->options, "per-channel"));
   qo_tensor *weights = in_blocks(ws, r, qo_to_matrix(ws, matrix, original), true, 0);
   steps = in_blocks(ws, r, qo_to_matrix(ws, matrix, steps), true, 1);
   qo_tensor *nearest =
@@ -119,15 +121,15 @@ static void round_layer(qo_builder *b, const rounding *r) {
 static rounding *prepare(qo_builder *b, qo_layer layer) {
   rounding r = {layer, .patches.site = layer.site};
   MlirValue weights = qo_operand(layer.site, layer.weights);
-  if (!qo_layer_matrix(&layer, &r.patches.matrix) ||
-      QO_IS_NULL(qo_constant(weights)) || !qo_has_one_use(weights))
+  if (!qo_layer_matrix(&layer, &r.patches.matrix) || QO_IS_NULL(qo_constant(weights)) ||
+      !qo_has_one_use(weights))
     return NULL;
   int64_t row = r.patches.matrix.shape.inputs * r.patches.matrix.shape.taps;
   if (row < 2) return NULL;
   r.blocks = (row + MAX_BLOCK - 1) / MAX_BLOCK;
   r.size = (row + r.blocks - 1) / r.blocks;
   for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
-    r.moments[fold] = QO_NEW(b->arena, float, block_count(&r) * r.size *r.size);
+    r.moments[fold] = QO_NEW(b->arena, float, block_count(&r) * r.size * r.size);
   rounding *kept = QO_NEW(b->arena, rounding, 1);
   *kept = r;
   return kept;

@@ -55,7 +55,8 @@ static void share_range_backward(qo_builder *b, const qo_quantizer *quantizer, M
   for (int64_t i = 0; i < qo_operand_count(op); ++i) {
     MlirOperation earlier = qo_def(qo_operand(op, i));
     if (!has_one_range(earlier) || qo_map_get(changed, earlier.ptr)) continue;
-    if (!qo_has_one_use(qo_operand(op, i)) && !qo_range_covers(qo_range_of_stats(stats), qo_range_of_stats(earlier)))
+    if (!qo_has_one_use(qo_operand(op, i)) &&
+        !qo_range_covers(qo_range_of_stats(stats), qo_range_of_stats(earlier)))
       continue;
     copy_range(b, stats, earlier);
     qo_map_set(b->arena, changed, earlier.ptr, earlier.ptr);

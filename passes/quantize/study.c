@@ -45,7 +45,9 @@ static bool observe(void *user, MlirOperation op, qo_tensors operands,
   qo_scope scope = qo_scope_begin(ws);
   qo_tensor *x = operands.at[w->index];
   // Only a dynamic axis can be a batch of samples.
-  int64_t rows = qo_dim(qo_operand_type(op, w->index), 0) == QO_DYNAMIC && x->shape.count > 0 ? x->shape.at[0] : 0;
+  int64_t rows = qo_dim(qo_operand_type(op, w->index), 0) == QO_DYNAMIC && x->shape.count > 0
+                     ? x->shape.at[0]
+                     : 0;
   if (study->count > 1) {
     show(ws, w, x, study->fold);
   } else if (rows >= HELD_OUT_SHARE) {

@@ -15,7 +15,8 @@ typedef void qo_watcher(qo_workspace *ws, void *state, qo_tensor *values, qo_fol
 // It lives in the builder's arena.
 qo_study *qo_study_create(qo_builder *b);
 // Watches operand `index` of `op`, each time that it runs. One for each op.
-void qo_study_watch(qo_study *study, MlirOperation op, int64_t index, qo_watcher *watcher, void *state);
+void qo_study_watch(qo_study *study, MlirOperation op, int64_t index, qo_watcher *watcher,
+                    void *state);
 // Runs at most `limit` of the samples that the pass's QO_DATA_OPTIONS name, spread evenly. Every
 // fourth is held out, or the last of fewer. Of a single sample, the last quarter of each tensor's
 // first axis is; where that is too short, the tensor counts for both. Reports its errors.

@@ -5,6 +5,7 @@
 #include "passes/quantize/weighted_op.h"
 #include "passes/spelling/arithmetic.h"
 #include "passes/spelling/method.h"
+#include "quant-opt/pass.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -217,7 +218,7 @@ static int64_t print_table(qo_arena *arena, const qo_summary *summary, qo_string
   return quantized;
 }
 
-const char *qo_summary_text(qo_builder *b, const qo_summary *summary) {
+static const char *summary_text(qo_builder *b, const qo_summary *summary) {
   qo_string text = {0};
   qo_string_printf(b->arena, &text, "-------- Quantization Summary --------\n");
   int64_t quantized = print_table(b->arena, summary, &text);
@@ -234,4 +235,12 @@ const char *qo_summary_text(qo_builder *b, const qo_summary *summary) {
                      summary->multiply_adds);
   print_float_layers(b, summary, &text);
   return text.text;
+}
+
+void qo_summary_print(qo_builder *b, const qo_summary *summary) {
+  qo_held_summary *held = QO_CALLER_STATE(b, qo_held_summary);
+  if (held)
+    qo_string_printf(held->arena, &held->text, "%s", summary_text(b, summary));
+  else
+    qo_print_report(b->context, summary_text(b, summary));
 }

@@ -27,6 +27,12 @@ typedef struct {
 // Counts the layers of `func`, lifted or not, once qo_quantize_ops has run on it. A call with a
 // quantized operand is a quantized layer. The float copies that a debugger compares with are none.
 void qo_summary_add_layers(qo_builder *b, qo_summary *summary, MlirOperation func);
-const char *qo_summary_text(qo_builder *b, const qo_summary *summary);
+// Prints it as a report, unless the pass's caller holds it back to say more first.
+void qo_summary_print(qo_builder *b, const qo_summary *summary);
+// The state of such a caller.
+typedef struct {
+  qo_arena *arena;
+  qo_string text;
+} qo_held_summary;
 
 #endif

@@ -85,7 +85,8 @@ qo_tensor *qo_apply_weights(qo_workspace *ws, const qo_weight_matrix *matrix, Ml
 qo_tensor *qo_weight_steps(qo_workspace *ws, const qo_weight_matrix *matrix, qo_tensor *weights,
                            bool is_per_channel) {
   if (!weights) return NULL;
-  qo_dims shared = qo_dims_complement(is_per_channel ? matrix->scale_axes : QO_NO_DIMS, weights->shape.count);
+  qo_dims shared =
+      qo_dims_complement(is_per_channel ? matrix->scale_axes : QO_NO_DIMS, weights->shape.count);
   qo_tensor *largest =
       qo_reduce_keeping_axes(ws, QO_MAXIMUM, qo_unary(ws, QO_ABS, weights), shared);
   qo_tensor *steps = qo_divide(ws, largest, qo_scalar(ws, QO_F32, QO_WEIGHT_LEVELS));

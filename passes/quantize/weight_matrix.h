@@ -4,8 +4,8 @@
 #define QO_PASSES_QUANTIZE_WEIGHT_MATRIX_H
 
 #include "lib/quant/weight_shape.h"
-#include "passes/quantize/weighted_op.h"
 #include "passes/quantize/layer.h"
+#include "passes/quantize/weighted_op.h"
 
 typedef struct {
   qo_weighted_op layer;
@@ -37,7 +37,7 @@ qo_tensor *qo_weight_steps(qo_workspace *ws, const qo_weight_matrix *matrix, qo_
 qo_tensor *qo_rounded_weights(qo_workspace *ws, const qo_weight_matrix *matrix, qo_tensor *weights,
                               bool is_per_channel);
 #define QO_WEIGHT_LEVELS 127
-#define QO_PER_CHANNEL_GRID_OPTION \
+#define QO_PER_CHANNEL_GRID_OPTION                                                                 \
   {"per-channel", QO_OPTION_BOOL, "true", "Whether the weights will get a scale for each channel"}
 
 #endif

@@ -115,7 +115,9 @@ static bool read_bound(qo_builder *b, MlirOperation op, qo_bound bound, qo_binar
   if (bound.kind == QO_BOUND_AT_VALUE) *out_number = bound.value;
   if (bound.kind != QO_BOUND_IN_OPERAND) return true;
   qo_tensor *values = qo_const_tensor(b, skip_broadcasts(qo_operand(op, bound.operand), NULL));
-  if (values) values = qo_reduce(qo_builder_workspace(b), tightest, values, qo_dims_range(0, values->shape.count));
+  if (values)
+    values =
+        qo_reduce(qo_builder_workspace(b), tightest, values, qo_dims_range(0, values->shape.count));
   if (values) *out_number = qo_tensor_double(values, 0);
   return values;
 }

@@ -4,9 +4,9 @@
 #ifndef QO_PASSES_QUANTIZE_WEIGHTED_OP_H
 #define QO_PASSES_QUANTIZE_WEIGHTED_OP_H
 
+#include "lib/quant/params.h"
 #include "quant-opt/builder.h"
 #include "quant-opt/description.h"
-#include "lib/quant/params.h"
 
 typedef struct {
   MlirOperation op;

@@ -42,7 +42,8 @@ static bool check_product(qo_arena *arena, const qo_layer *body, qo_types operan
 }
 
 static bool sums_integers(const qo_layer *body, qo_signature signature) {
-  return body->role == QO_ROLE_WEIGHTED && qo_is_quantized(qo_type(signature.operands.at[body->input]));
+  return body->role == QO_ROLE_WEIGHTED &&
+         qo_is_quantized(qo_type(signature.operands.at[body->input]));
 }
 
 bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature,

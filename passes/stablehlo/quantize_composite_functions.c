@@ -47,7 +47,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   if (!qo_option_bool(b->options, "print-summary")) return true;
   qo_ops funcs = graph_functions(b, module);
   for (int64_t i = 0; i < funcs.count; ++i) count_conversions(b, &summary, funcs.at[i]);
-  qo_print_report(b->context, qo_summary_text(b, &summary));
+  qo_summary_print(b, &summary);
   return true;
 }
 

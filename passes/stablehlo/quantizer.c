@@ -2,9 +2,9 @@
 
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/scalar_regions.h"
+#include "passes/quantize/plan.h"
 #include "passes/spelling/method.h"
 #include "passes/stablehlo/layer_body.h"
-#include "passes/quantize/plan.h"
 
 //===--- Describing ---------------------------------------------------------------------------===//
 

@@ -92,7 +92,8 @@ static slots operand_slots(qo_arena *arena, const qo_library_layer *layer, qo_la
             i == layer->of.input     ? (slot){&of->input, is_static ? 8 : 0}
             : i == layer->of.weights ? (slot){&of->weights, 8}
                                      : (slot){0});
-  if (fusion.bias) QO_PUSH(arena, &list, (slot){&of->bias, is_static && !layer->is_unclipped ? 32 : 0});
+  if (fusion.bias)
+    QO_PUSH(arena, &list, (slot){&of->bias, is_static && !layer->is_unclipped ? 32 : 0});
   if (fusion.bias == QO_BIAS_AFTER_RESHAPE) QO_PUSH(arena, &list, (slot){0});
   for (int64_t i = 0; i < list.count; ++i)
     if (!list.at[i].part) of->indices.count++;

@@ -17,7 +17,7 @@ typedef struct {
   qo_fusion fusion;
   // With static ranges. A product's result is still clipped to its range; a gather's has none.
   bool has_float_result;
-  bool is_unclipped; // Such a product has no range either, and takes its bias in float.
+  bool is_unclipped;          // Such a product has no range either, and takes its bias in float.
   int64_t scale_axis;         // Of the weights, if they have a scale for each channel.
   int64_t depthwise_channels; // Those of its input, which the shape of a flattened filter hides.
 } qo_library_layer;

@@ -222,10 +222,12 @@ static MlirValue build_layer(qo_builder *b, const qo_library_layer *layer,
                              qo_layer_arguments arguments) {
   if (layer->of.role == QO_ROLE_LOOKUP) return gather(b, layer, arguments);
   arguments.weights = align_parameters(b, layer, arguments.weights);
-  if (layer->settings.method == QO_STATIC_RANGE && !layer->is_unclipped) return static_range(b, layer, arguments);
+  if (layer->settings.method == QO_STATIC_RANGE && !layer->is_unclipped)
+    return static_range(b, layer, arguments);
   MlirValue steps, scale = arguments.weights.scale;
   if (layer->settings.method != QO_WEIGHT_ONLY) {
-    if (layer->settings.method == QO_DYNAMIC_RANGE) arguments.input = quantize_dynamically(b, arguments.input.value);
+    if (layer->settings.method == QO_DYNAMIC_RANGE)
+      arguments.input = quantize_dynamically(b, arguments.input.value);
     steps = to_f32(b, integer_products(b, layer, arguments));
     scale = qo_tf_binary(b, "tf.Mul", arguments.input.scale, scale);
   } else {

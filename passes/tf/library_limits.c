@@ -2,10 +2,10 @@
 #include "passes/tf/library.h"
 
 #include "dialects/tf/layout.h"
+#include "passes/quantize/plan.h"
 #include "passes/quantize/quantized_types.h"
 #include "passes/quantize/weighted_op.h"
 #include "passes/tf/quantizer.h"
-#include "passes/quantize/plan.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -16,7 +16,8 @@ qo_library_layer qo_library_layer_of(qo_builder *b, qo_tf_settings settings, Mli
   if (layer.bias != QO_NO_OPERAND)
     fusion.bias = QO_IS_NULL(layer.reshape) ? QO_BIAS : QO_BIAS_AFTER_RESHAPE;
   if (layer.bounds.min == 0) fusion.activation = layer.bounds.max == 6 ? QO_RELU6 : QO_RELU;
-  return (qo_library_layer){settings, layer, fusion, .is_unclipped = qo_has_attr(call, QO_FLOAT_RESULT_ATTR)};
+  return (qo_library_layer){settings, layer, fusion,
+                            .is_unclipped = qo_has_attr(call, QO_FLOAT_RESULT_ATTR)};
 }
 
 static bool has_scales_along_channels(const qo_library_layer *layer, int64_t index, MlirType type,

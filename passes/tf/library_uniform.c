@@ -165,7 +165,8 @@ static MlirValue build_layer(qo_builder *b, const qo_library_layer *layer,
   sums.zero_point = qo_tf_emit(b, "tf.ZerosLike", QO_VALUES(weights.zero_point));
   sums.value = products(b, layer, input, weights, sums);
   if (layer->is_unclipped) {
-    MlirValue real = uniform_op(b, "tf.UniformDequantize", 0, QO_VALUES(sums.value, sums.scale, sums.zero_point));
+    MlirValue real = uniform_op(b, "tf.UniformDequantize", 0,
+                                QO_VALUES(sums.value, sums.scale, sums.zero_point));
     set_storage(b, real, "", 32, axis);
     return qo_library_finish_in_float(b, layer->fusion, arguments, real);
   }

@@ -76,8 +76,7 @@ static bool run(qo_builder *b, MlirOperation module) {
     if (!qo_is_layer_body(funcs.at[i])) qo_summary_add_layers(b, &summary, funcs.at[i]);
   }
   if (!qo_tf_call_library(b, settings, (qo_ops){changed.at, changed.count}, &summary)) return false;
-  if (qo_option_bool(b->options, "print-summary"))
-    qo_print_report(b->context, qo_summary_text(b, &summary));
+  if (qo_option_bool(b->options, "print-summary")) qo_summary_print(b, &summary);
   return true;
 }
 
