@@ -1,6 +1,6 @@
 #include "passes/quantize/plan.h"
 
-#include "dialects/quantfork/casts.h"
+#include "passes/spelling/pairs.h"
 #include "passes/quantize/weighted_op.h"
 #include "passes/spelling/arithmetic.h"
 #include "passes/spelling/calls.h"
@@ -21,9 +21,9 @@ static MlirAttribute float_constant(MlirOperation call, int64_t index) {
 
 static void set_constant(qo_builder *b, MlirOperation call, int64_t index, qo_tensor *values) {
   qo_position position = qo_position_get(b);
-  MlirOperation old = qo_def(qo_operand(call, index));
+  MlirOperation old = qo_def(qo_skip_pair(qo_operand(call, index)));
   qo_insert_before(b, call);
-  qo_set_operand(b, call, index, qo_spell_constant(b, qo_is_constant_op(old) ? old : call, values));
+  qo_set_operand(b, call, index, qo_spell_constant(b, old, values));
   qo_position_set(b, position);
 }
 
@@ -36,7 +36,6 @@ void qo_repair_operand(qo_builder *b, MlirOperation call, int64_t index, qo_tens
   }
   qo_set_attr(b, call, FLOAT_OPERANDS_ATTR, qo_array_attr(b->context, saved, count));
   MlirOperation old = qo_def(qo_operand(call, index));
-  qo_insert_before(b, call);
   set_constant(b, call, index, values);
   qo_erase_if_dead(b, old);
 }

@@ -63,7 +63,7 @@ bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature si
   if (!qo_in_dialect(body.main, "stablehlo")) return true;
   if (!qo_is_quantized(result) && !sums_integers(&body, signature))
     return check_weights(arena, &body, operands.at[body.weights], true, error);
-  if (!qo_is_per_tensor(operands.at[0]) || !qo_is_per_tensor(result))
+  if (!qo_is_per_tensor(operands.at[0]) || (qo_is_quantized(result) && !qo_is_per_tensor(result)))
     return qo_fail(error, "its input or its result has more than one scale");
   if (body.role == QO_ROLE_WEIGHTED)
     return check_product(arena, &body, operands, error) &&
