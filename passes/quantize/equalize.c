@@ -174,7 +174,7 @@ static bool run(qo_builder *b, MlirOperation module) {
     qo_scope_end(ws, scope);
     qo_workspace_clear_error(ws);
   }
-  return qo_apply_patterns(b, module, NULL, QO_NO_FOLDING | QO_KEEP_CONSTANTS);
+  return qo_apply_patterns(b, module, NULL, 0);
 }
 
 const qo_pass_def qo_equalize_pass = {

@@ -1,9 +1,9 @@
 #include "passes/quantize/plan.h"
 
-#include "passes/spelling/pairs.h"
 #include "passes/quantize/weighted_op.h"
 #include "passes/spelling/arithmetic.h"
 #include "passes/spelling/calls.h"
+#include "passes/spelling/pairs.h"
 #include "quant-opt/eval.h"
 
 // An array with the float constant of each operand that was repaired, and a unit for the others.

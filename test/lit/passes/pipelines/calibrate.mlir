@@ -70,7 +70,9 @@
 // RUN:   | grep 'of other layers: calibrated anew'
 
 // A later pass of the same run finds them, and a run that fails saves none.
-// RUN: quant-opt %s -quant-ptq='calibration=x.npy statistics=search min-sqnr=1' 2>&1 | grep 'reused them'
+// RUN: quant-opt %s -quant-lift-quantizable-spots-as-functions -quant-insert-custom-aggregation-ops \
+// RUN:   -quant-calibrate='data=x.npy statistics=twice' -quant-calibrate='data=x.npy statistics=twice' 2>&1 \
+// RUN:   | grep 'reused them'
 // RUN: not quant-opt %s -quant-ptq='calibration=x.npy statistics=failed' -o /dev/full && test ! -e failed
 
 // RUN: not %{aggregate}=calibration-method=HISTOGRAM_PERCENTILE -quant-calibrate=statistics=saved \

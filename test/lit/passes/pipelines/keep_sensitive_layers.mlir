@@ -2,16 +2,16 @@
 // channel, as long as either of the two is quantized.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %npy x.npy '<f4' 4,1,2  1 -0.5  -0.3 0.9  0.6 0.2  -1 -0.8
-// RUN: quant-opt %s -quant-ptq='calibration=x.npy min-sqnr=30 save-options=choice.pbtxt' -o found.mlir \
+// RUN: quant-opt %s -quant-ptq='calibration=x.npy recover=none float-results=false min-sqnr=30 save-options=choice.pbtxt' -o found.mlir \
 // RUN:   | FileCheck %s
-// CHECK:      // # 2 of 3 layers in float give
+// CHECK:      // # With 2 of 3 layers in float
 // CHECK:      // unit_wise_quantization_specs {
 // CHECK-DAG:  //   unit { node_name: "up\\(1\\)" }
 // CHECK-DAG:  //   unit { node_name: "down" }
 // CHECK:      MatMul  1/3
 
 // The options repeat the choice.
-// RUN: quant-opt %s -quant-ptq='calibration=x.npy options=choice.pbtxt' -o repeated.mlir
+// RUN: quant-opt %s -quant-ptq='calibration=x.npy recover=none float-results=false options=choice.pbtxt' -o repeated.mlir
 // RUN: quant-run repeated.mlir --input=x.npy --output=repeated.npy
 // RUN: quant-run found.mlir --input=x.npy --expect=repeated.npy --tolerance=0
 // RUN: quant-run %s --input=x.npy --output=y.npy
@@ -19,7 +19,13 @@
 
 // RUN: quant-opt %s -quant-ptq='calibration=x.npy min-sqnr=-10' -o /dev/null \
 // RUN:   | FileCheck %s --check-prefix=NONE --implicit-check-not=unit_wise
-// NONE: // # 0 of 3 layers in float
+// NONE: // # With 0 of 3 layers in float
+
+// Version 0.1.0 saved its choice after the user's specs, since the last that matched counted.
+// RUN: printf '# 1 of 3 layers in float give 31.0 dB.\n%%s\n%%s\n' \
+// RUN:   'unit_wise_quantization_specs { unit { node_name: ".*" } }' \
+// RUN:   'unit_wise_quantization_specs { unit { node_name: "down" } quantization_method { preset_method: METHOD_NO_QUANTIZE } }' > old.pbtxt
+// RUN: quant-opt %s -quant-ptq='calibration=x.npy options=old.pbtxt' | grep 'down (MatMul) stays in float'
 
 !row = tensor<1x2xf32>
 !matrix = tensor<2x2xf32>

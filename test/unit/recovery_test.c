@@ -1,0 +1,89 @@
+// The arithmetic of recovery: rounding with feedback, the search for a range, and channel factors.
+#include "unit.h"
+
+#include "lib/quant/equalization.h"
+#include "lib/quant/range_search.h"
+#include "lib/quant/rounding.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const qo_range UNBOUNDED = {-INFINITY, INFINITY};
+
+TEST(equal_inputs_make_up_for_each_other) {
+  // Rounded to nearest, the three weights of 0.4 would sum to 0.
+  float moments[16], steps[] = {1, 1, 1, 1}, weights[] = {0.4f, 0.4f, 0.4f, 7}, rounded[4];
+  for (int i = 0; i < 16; ++i) moments[i] = 1;
+  float *feedback = qo_error_feedback(moments, 4, 1000000);
+  qo_round_with_feedback(feedback, 4, weights, steps, 7, rounded);
+  free(feedback);
+  assert_true(rounded[0] + rounded[1] + rounded[2] == 1);
+  assert_true(rounded[3] == 7);
+}
+
+TEST(unrelated_inputs_round_to_nearest) {
+  float moments[] = {3, 0, 0, 5}, steps[] = {0.5f, 0.5f}, weights[] = {0.7f, -0.8f}, rounded[2];
+  float *feedback = qo_error_feedback(moments, 2, 100);
+  qo_round_with_feedback(feedback, 2, weights, steps, 127, rounded);
+  free(feedback);
+  assert_true(rounded[0] == 0.5f && rounded[1] == -1);
+}
+
+// `count` values spread evenly over (0, top], and then one of `outlier`.
+static void add_sample(qo_value_counts *counts, int64_t count, float top, float outlier) {
+  float *values = qo_alloc(count + 1, sizeof *values);
+  for (int64_t i = 0; i < count; ++i) values[i] = top * (float)(i + 1) / (float)count;
+  values[count] = outlier;
+  qo_count_values(counts, values, count + 1);
+  free(values);
+}
+
+TEST(a_range_shrinks_past_rare_outliers_only_if_held_out_values_agree) {
+  qo_value_counts fitting = {{0, 8}}, alike = fitting, larger = fitting;
+  for (int i = 0; i < 2; ++i) add_sample(&fitting, 2000000, 1, 8);
+  add_sample(&alike, 2000000, 1, 8);
+  add_sample(&larger, 2000000, 8, 8);
+  assert_true(qo_search_range(&fitting, &alike, 15, UNBOUNDED).max < 2);
+  assert_true(qo_search_range(&fitting, &larger, 15, UNBOUNDED).max >= 8);
+}
+
+TEST(a_range_grows_where_extremes_vary_but_not_past_a_bound) {
+  qo_value_counts fitting = {{0, 4}}, held_out = fitting;
+  for (int top = 1; top <= 3; ++top) add_sample(&fitting, 4, (float)top, 0);
+  add_sample(&held_out, 4, 4, 0);
+  assert_true(qo_search_range(&fitting, &held_out, 255, UNBOUNDED).max > 5);
+  qo_range bounded = qo_search_range(&fitting, &held_out, 255, (qo_range){0, 4.5});
+  assert_true(bounded.min == 0 && bounded.max == 4.5);
+}
+
+static double factors_for(qo_range small_held_out, double *out_factors) {
+  static const float weights[] = {0.01f, 100};
+  qo_equalization problem = {.channels = 2,
+                             .fitting = (qo_range[]){{0, 100}, {0, 0.01}},
+                             .held_out = (qo_range[]){{0, 90}, small_held_out},
+                             .mean_squares = (double[]){2500, 2.5e-5},
+                             .leaders = (int64_t[]){0, 1},
+                             .readers = &(qo_reader){{1, 2, 1, 1}, weights},
+                             .reader_count = 1,
+                             .input_steps = 255,
+                             .weight_levels = 127};
+  return qo_choose_channel_factors(&problem, out_factors);
+}
+
+TEST(a_small_channel_grows_unless_held_out_samples_fill_it) {
+  double factors[2];
+  assert_true(factors_for((qo_range){0, 0.01}, factors) > 1e6);
+  assert_true(factors[0] == 1 && factors[1] > 3000 && factors[1] <= 10001);
+  assert_true(factors_for((qo_range){0, 1e5}, factors) < 1.1);
+}
+
+int recovery_tests(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(equal_inputs_make_up_for_each_other),
+      cmocka_unit_test(unrelated_inputs_round_to_nearest),
+      cmocka_unit_test(a_range_shrinks_past_rare_outliers_only_if_held_out_values_agree),
+      cmocka_unit_test(a_range_grows_where_extremes_vary_but_not_past_a_bound),
+      cmocka_unit_test(a_small_channel_grows_unless_held_out_samples_fill_it),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
