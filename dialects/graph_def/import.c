@@ -246,7 +246,7 @@ MlirAttribute qo_import_function(qo_import_scope *scope, const qo_node *caller, 
   qo_insert_at_end(b, qo_block(scope->importer->module, 0));
   MlirOperation func = qo_func_create(b, name, (qo_types){inputs, count}, QO_NO_TYPES);
   use->symbol = qo_symbol_attr(b->context, qo_symbol_name(func));
-  qo_values results;
+  qo_values results = {0};
   if (!qo_import_body(scope, caller, body, qo_arguments(b->arena, qo_block(func, 0)), &results))
     return (MlirAttribute){0};
   qo_create(b, "func.return", QO_NO_TYPES, results, QO_NO_ATTRS);

@@ -111,7 +111,7 @@ static qo_values only_carried(qo_builder *b, const loop_values *loop, qo_values 
 static qo_values with_carried(qo_builder *b, const loop_values *loop, qo_values carried) {
   MlirValue *values = QO_NEW(b->arena, MlirValue, loop->all.count);
   for (int64_t i = 0; i < loop->all.count; ++i) values[i] = loop->all.at[i];
-  for (int64_t i = 0; i < carried.count; ++i) values[loop->carried.at[i]] = carried.at[i];
+  for (int64_t i = 0; i < loop->carried.count; ++i) values[loop->carried.at[i]] = carried.at[i];
   return (qo_values){values, loop->all.count};
 }
 

@@ -54,7 +54,8 @@ static bool verify_by_inferring(MlirOperation op) {
   qo_arena arena = {0};
   qo_error error;
   const MlirType *inferred = qo_infer_result_types(&arena, op, &error);
-  bool ok = inferred || qo_op_error(op, "%s", error.message);
+  bool ok = inferred != NULL;
+  if (!ok) qo_op_error(op, "%s", error.message);
   for (int64_t i = 0; ok && qo_has_trait(op, QO_TF_CHECKS_RESULTS) && i < qo_result_count(op); ++i)
     if (!qo_tf_cast_compatible(inferred[i], qo_result_type(op, i)))
       ok = qo_op_error(op, "gives %s for these operands, not %s", qo_type_text(inferred[i]),
