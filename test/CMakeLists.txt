@@ -27,7 +27,7 @@ add_library(planted MODULE numerics/planted.c)
 target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(planted SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
 
-foreach(plugin IN ITEMS failing misspelt numbers weighted)
+foreach(plugin IN ITEMS failing gradients misspelt numbers weighted)
   add_library(${plugin} MODULE plugins/${plugin}.c)
   target_include_directories(${plugin} PRIVATE ${PROJECT_SOURCE_DIR}/include)
   target_include_directories(${plugin} SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})

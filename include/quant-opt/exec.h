@@ -43,6 +43,10 @@ void qo_executor_destroy(qo_executor *executor);
 // The results belong to the workspace's current scope, so give each run a scope of its own. They
 // are computed. The first run also folds constants and packs weights.
 bool qo_executor_run(qo_executor *executor, qo_tensors arguments, qo_tensors *out_results);
+// The same, and records the ops that ran as a function of the same name and arguments, without
+// calls, branches or loops. For other arguments it is right as long as they take the same path. The
+// caller destroys the module; it is null after an error. Later runs fold no constants.
+MlirModule qo_executor_trace(qo_executor *executor, qo_tensors arguments, qo_tensors *out_results);
 // Completes the files that the runs wrote.
 bool qo_executor_finish(qo_executor *executor);
 

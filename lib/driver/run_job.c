@@ -33,6 +33,7 @@ typedef struct {
   qo_workspace *ws;
   qo_executor *executor;
   qo_dataset *dataset;
+  qo_output *trace;
   QO_LIST(result) results;
   QO_LIST(qo_tensor *) values; // Those of the current sample.
   qo_progress progress;
@@ -80,6 +81,15 @@ static bool share_a_stream(qo_output *a, qo_output *b) {
   return fstat(fileno(qo_output_stream(a)), &x) == 0 &&
          fstat(fileno(qo_output_stream(b)), &y) == 0 && x.st_dev == y.st_dev &&
          x.st_ino == y.st_ino && !S_ISCHR(x.st_mode);
+}
+
+static bool open_trace(session *s, qo_error *error) {
+  if (!s->job->trace_path) return true;
+  if (qo_dataset_count(s->dataset) != 1)
+    return qo_fail(error, "--trace records one sample, but the inputs hold %" PRId64,
+                   qo_dataset_count(s->dataset));
+  s->trace = qo_output_open(s->files, s->job->trace_path, "the trace", error);
+  return s->trace != NULL;
 }
 
 static bool open_files(session *s, MlirOperation func, qo_error *error) {
@@ -169,10 +179,27 @@ static bool check_result(session *s, int64_t sample, int64_t index, qo_tensor *r
   return true;
 }
 
+static void write_text(MlirStringRef text, void *stream) {
+  fwrite(text.data, 1, text.length, stream);
+}
+
+static bool execute(session *s, qo_tensors arguments, qo_tensors *out_results) {
+  if (!s->trace) return qo_executor_run(s->executor, arguments, out_results);
+  MlirModule trace = qo_executor_trace(s->executor, arguments, out_results);
+  if (QO_IS_NULL(trace)) return false;
+  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
+  mlirOpPrintingFlagsEnableDebugInfo(flags, true, false);
+  mlirOperationPrintWithFlags(mlirModuleGetOperation(trace), flags, write_text,
+                              qo_output_stream(s->trace));
+  mlirOpPrintingFlagsDestroy(flags);
+  mlirModuleDestroy(trace);
+  return true;
+}
+
 static bool run_sample(session *s, MlirOperation func, int64_t sample, qo_error *error) {
   qo_tensors arguments, results;
   if (!qo_dataset_read(s->ws, s->dataset, sample, &arguments, error)) return false;
-  if (!qo_executor_run(s->executor, arguments, &results))
+  if (!execute(s, arguments, &results))
     return qo_dataset_is_stacked(s->dataset) &&
            qo_fail(error, "stopped at sample %" PRId64, sample);
   s->values.count = 0;
@@ -199,6 +226,7 @@ static bool commit(session *s, qo_error *error) {
     qo_npy_writer *writer = &s->results.at[i].writer;
     if (writer->output && !qo_npy_finish(writer, error)) return false;
   }
+  if (s->trace && !qo_output_close(s->trace, error)) return false;
   qo_exec_files *written = qo_executor_files(s->executor);
   if (written->run) {
     written->inputs = qo_dataset_fingerprint(s->ws, &s->arena, s->dataset, error);
@@ -230,7 +258,7 @@ static bool run_module(session *s, MlirOperation module, qo_error *error) {
   MlirOperation func = qo_find_entry(module, s->job->entry);
   if (QO_IS_NULL(func)) return false;
   s->executor = qo_executor_create(s->ws, func, &s->job->options);
-  if (!s->executor || !open_files(s, func, error)) return false;
+  if (!s->executor || !open_files(s, func, error) || !open_trace(s, error)) return false;
 
   const qo_profile *profile = s->job->prints_profile ? qo_executor_profile(s->executor) : NULL;
   s->progress = qo_progress_start("running", qo_dataset_count(s->dataset));

@@ -8,6 +8,7 @@
 
 typedef struct {
   const char *module_path, *entry;
+  const char *trace_path; // May be NULL.
   qo_dataset_source inputs;
   qo_words output_paths, expected_paths; // None, or one for each result.
   double tolerance;

@@ -9,6 +9,7 @@
 #include "quant-opt/func.h"
 
 typedef struct qo_frame qo_frame;
+typedef struct qo_tape qo_tape;
 
 // What qo_eval_once() remembers. The tensors are retained.
 typedef struct qo_derived {
@@ -60,6 +61,7 @@ struct qo_executor {
   qo_workspace *ws;
   qo_exec_options options;
   qo_steering steering;
+  qo_tape *tape;       // NULL unless this run is traced.
   qo_profile *profile; // NULL unless one was asked for.
   qo_arena arena;
   qo_planner planner;

@@ -1,6 +1,7 @@
 // Runs the steps of a plan.
 #include "lib/exec/executor.h"
 
+#include "lib/exec/tape.h"
 #include "lib/tensor/node.h"
 
 enum { PREFETCHED_STEPS = 32 };
@@ -192,9 +193,15 @@ static qo_tensor *steer(qo_executor *executor, const qo_site *site, int64_t inde
 static bool run_step(qo_frame *frame, qo_site *site) {
   const qo_step *step = site->step;
   load_inputs(frame, site);
+  qo_tape *tape = qo_tape_of(frame->executor);
+  if (tape) {
+    unfold(site);
+    qo_tape_begin_op(tape, site);
+  }
   // Released before the hook runs, an operand is the hook's alone, and can be fused into its work.
   release_inputs(frame, step, 0, step->operand_count);
   if (site->status != QO_SITE_FOLDED && !evaluate_and_fold(frame, site)) return false;
+  if (tape) qo_tape_end_op(tape, site);
   release_inputs(frame, step, step->operand_count, step->input_count);
   for (int64_t i = 0; i < step->output_count; ++i)
     define(frame, step->first_output + i, steer(frame->executor, site, i));
@@ -252,6 +259,8 @@ bool qo_return_branch(qo_eval *e, int64_t successor, int64_t first_operand) {
     first_operand += blocks[from->successors[i]].argument_count;
   for (int64_t i = 0; i < to->argument_count; ++i)
     define(frame, to->first_argument + i, qo_input(e, first_operand + i));
+  qo_tape *tape = qo_tape_of(frame->executor);
+  if (tape) qo_tape_branch(tape, e->internals->op, successor, first_operand);
   frame->block = to;
   return to > from || qo_count_iteration(e);
 }
@@ -285,7 +294,10 @@ qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
   for (int64_t i = 0; i < plan->captures.count; ++i)
     define(frame, plan->first_capture + i, frame->parent->slots[frame->captured_slots[i]]);
 
+  qo_tape *tape = qo_tape_of(frame->executor);
+  if (tape) qo_tape_enter(tape, frame, arguments);
   const qo_site *last = run_blocks(frame);
+  if (tape && last) qo_tape_leave(tape, last);
   if (last) release_inputs(frame, last->step, 0, last->step->input_count);
   qo_tensor *results = last ? qo_tuple(ws, last->step->operand_count, last->inputs) : NULL;
   if (!last || plan->blocks.count > 1) clear_slots(frame);

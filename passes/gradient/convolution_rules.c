@@ -143,7 +143,45 @@ static MlirValue correlation(const layer *l) {
                        qo_dims_filled(rank + 2, 1));
 }
 
-static MlirValue filter_gradient(const layer *l) { return correlation(l); }
+// The part of the padded input that one tap of the filter meets.
+static MlirValue met_by_tap(const layer *l, MlirValue padded, int64_t tap) {
+  const qo_window *w = &l->window;
+  qo_dims starts = w->sizes, sizes = qo_value_shape(l->dy);
+  for (int64_t axis = starts.count - 1; axis >= 0; tap /= w->sizes.at[axis--])
+    starts.at[axis] = tap % w->sizes.at[axis] * w->window_dilations.at[axis];
+  sizes.at[sizes.count - 1] = l->groups * l->depth;
+  return qo_emit_slice(l->b, padded, around(0, starts, 0), sizes, around(1, w->strides, 1));
+}
+
+// A pointwise layer needs one matrix product, and a depthwise one a sum for each tap. Both are
+// faster than a convolution whose filter is as large as an image.
+static MlirValue filter_gradient(const layer *l) {
+  enum { MAX_SEPARATE_TAPS = 49 };
+  qo_builder *b = l->b;
+  const qo_window *w = &l->window;
+  int64_t taps = qo_dims_product(w->sizes);
+  bool is_pointwise = taps == 1 && l->groups == 1;
+  bool is_depthwise = l->depth == 1 && l->columns == 1 && taps <= MAX_SEPARATE_TAPS;
+  if (!(is_pointwise || is_depthwise) || !qo_dims_all_equal(w->input_dilations, 1) ||
+      !qo_dims_are_static(spatial_shape(l->dy)))
+    return correlation(l);
+
+  MlirValue padded =
+      qo_emit_pad(b, l->x, (MlirValue){0}, around(0, w->low, 0), around(0, w->high, 0));
+  qo_dims positions = qo_dims_range(0, l->spatial_rank + 1);
+  if (is_pointwise) {
+    qo_contraction pairs = {.lhs_contracting = positions, .rhs_contracting = positions};
+    MlirType type = qo_with_shape(qo_type(l->dy), QO_DIMS(l->depth, l->columns));
+    return qo_emit_reshape(b, qo_emit_dot(b, met_by_tap(l, padded, 0), l->dy, &pairs, type),
+                           qo_value_shape(l->w));
+  }
+  MlirValue *sums = QO_NEW(b->arena, MlirValue, taps), dy = qo_emit_widened(b, l->dy);
+  padded = qo_emit_convert(b, padded, qo_type(dy));
+  for (int64_t tap = 0; tap < taps; ++tap)
+    sums[tap] = qo_emit_reduce(
+        b, "add", qo_emit_binary(b, "multiply", met_by_tap(l, padded, tap), dy), positions);
+  return qo_emit_reshape(b, qo_emit_concat(b, (qo_values){sums, taps}, 0), qo_value_shape(l->w));
+}
 
 //===--- The rule -----------------------------------------------------------------------------===//
 

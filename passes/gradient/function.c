@@ -54,10 +54,11 @@ static void add_taps(qo_builder *b, MlirOperation func, MlirOperation copy, qo_v
     b->loc = mlirValueGetLocation(x);
     MlirValue collector = qo_func_add_argument(b, copy, qo_expressed_type(qo_type(x)), b->loc);
     qo_insert_after_value(b, x);
-    MlirOperation tap =
-        qo_create(b, "stablehlo.optimization_barrier", QO_TYPES(qo_type(x), qo_type(collector)),
-                  QO_VALUES(x, collector), QO_ATTRS({QO_TAP_ATTR, mlirUnitAttrGet(b->context)}));
-    qo_replace_uses_except(b, x, qo_result(tap, 0), tap);
+    MlirValue tap =
+        qo_emit(b, "custom_call", qo_type(x), QO_VALUES(x, collector),
+                QO_ATTRS({"call_target_name", qo_string_attr(b->context, QO_TAP_TARGET)},
+                         {"has_side_effect", qo_bool_attr(b->context, true)}));
+    qo_replace_uses_except(b, x, tap, qo_def(tap));
   }
 }
 
@@ -124,28 +125,14 @@ static MlirOperation straighten(qo_builder *b, MlirOperation func, const char *n
 
 // A collector is still used where its gradient is zeros of a dynamic shape.
 static void remove_taps(qo_builder *b, MlirOperation func, int64_t first, int64_t count) {
-  qo_ops taps = qo_collect(b->arena, func, "stablehlo.optimization_barrier");
-  for (const MlirOperation *tap = taps.at; tap < taps.at + taps.count; ++tap) {
-    if (!qo_has_attr(*tap, QO_TAP_ATTR)) continue;
+  qo_ops calls = qo_collect(b->arena, func, "stablehlo.custom_call");
+  for (const MlirOperation *tap = calls.at; tap < calls.at + calls.count; ++tap) {
+    if (!qo_attr_is(*tap, "call_target_name", QO_TAP_TARGET)) continue;
     MlirValue x = qo_operand(*tap, 0), collector = qo_operand(*tap, 1);
-    qo_replace_all(b, *tap, QO_VALUES(x, collector));
-    if (!qo_has_static_shape(qo_type(collector)) && !mlirValueIsAOpResult(collector) &&
-        qo_has_only_users(collector, "stablehlo.get_dimension_size"))
-      qo_replace_uses(b, collector, x);
+    qo_replace(b, *tap, x);
+    if (!qo_has_static_shape(qo_type(collector))) qo_replace_uses(b, collector, x);
   }
-  qo_insert_at_start(b, qo_block(func, 0));
-  for (int64_t i = first + count - 1; i >= first; --i) {
-    MlirValue collector = qo_argument(qo_block(func, 0), i);
-    // Nothing computes this value, so its dynamic sizes are unknown.
-    if (!qo_is_unused(collector)) {
-      qo_dims shape = qo_value_shape(collector);
-      for (int64_t axis = 0; axis < shape.count; ++axis) shape.at[axis] = QO_MAX(shape.at[axis], 0);
-      qo_replace_uses(
-          b, collector,
-          qo_emit_constant(b, qo_splat_attr(qo_with_shape(qo_type(collector), shape), 0)));
-    }
-    qo_func_erase_argument(b, func, i);
-  }
+  for (int64_t i = first + count - 1; i >= first; --i) qo_func_erase_argument(b, func, i);
 }
 
 // The last `count` arguments of `func` are the collectors.

@@ -224,13 +224,10 @@ static bool differentiate_transpose(qo_backward *g, MlirOperation op) {
   return qo_add_gradient(g, 0, qo_emit_transpose(g->b, qo_result_gradient(g, 0), order));
 }
 
-static bool differentiate_barrier(qo_backward *g, MlirOperation op) {
-  return qo_pass_gradient(g, op) &&
-         (!qo_has_attr(op, QO_TAP_ATTR) || qo_add_gradient(g, 1, qo_result_gradient(g, 0)));
-}
-
 static bool differentiate_custom_call(qo_backward *g, MlirOperation op) {
   if (qo_attr_is(op, "call_target_name", "Sharding")) return qo_pass_gradient(g, op);
+  if (qo_attr_is(op, "call_target_name", QO_TAP_TARGET))
+    return qo_pass_gradient(g, op) && qo_add_gradient(g, 1, qo_result_gradient(g, 0));
   return qo_refuse_gradient(g, "there is no rule for @%s", qo_attr_string(op, "call_target_name"));
 }
 
@@ -246,7 +243,7 @@ const qo_gradient_rule qo_movement_gradients[] = {
     {"stablehlo.dynamic_reshape", differentiate_reshape},
     {"stablehlo.dynamic_slice", differentiate_dynamic_slice},
     {"stablehlo.dynamic_update_slice", differentiate_update},
-    {"stablehlo.optimization_barrier", differentiate_barrier},
+    {"stablehlo.optimization_barrier", qo_pass_gradient},
     {"stablehlo.pad", differentiate_pad},
     {"stablehlo.real_dynamic_slice", differentiate_slice},
     {"stablehlo.reverse", differentiate_reverse},

@@ -29,8 +29,8 @@ qo_gradient_hook *qo_gradient_hook_of(MlirOperation op);
 bool qo_check_gradient_rules(MlirLocation loc);
 
 // Lowering and unrolling replace the values whose gradients are asked for. So each goes through a
-// barrier with this attribute, whose other operand is a new argument that collects the gradient.
-#define QO_TAP_ATTR "_tap"
+// custom call of this target, whose other operand is a new argument that collects the gradient.
+#define QO_TAP_TARGET "quant_opt.tap"
 
 //===--- For the rules ------------------------------------------------------------------------===//
 

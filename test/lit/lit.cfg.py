@@ -17,7 +17,7 @@ config.substitutions.append(("%npy", f"%python {config.test_source_root}/Inputs/
 config.substitutions.append(("%npz", f"%python {config.test_source_root}/Inputs/npz.py"))
 config.substitutions.append(("%graphs", f"%python {config.test_source_root}/Inputs/graphs.py"))
 config.substitutions.append(("%python", f"'{sys.executable}'"))
-for plugin in ("failing", "misspelt", "numbers", "planted", "weighted"):
+for plugin in ("failing", "gradients", "misspelt", "numbers", "planted", "weighted"):
     library = os.path.join(config.build_dir, "test", f"lib{plugin}.so")
     config.substitutions.append((f"%load_{plugin}", f"--load-pass-plugin='{library}'"))
 all_checked = os.path.join(config.test_source_root, "Inputs", "all_checked.check")
