@@ -68,10 +68,11 @@ static MlirValue value_of(const activation *a, const qo_tensor *tensor, int64_t 
   return (MlirValue){0};
 }
 
-// TensorFlow lets the types on the two sides of a call differ.
+// TensorFlow lets the types on the two sides of a call differ. Its own ops take a type that says
+// more, and any type of list.
 static void bind_value(qo_tape *tape, MlirValue original, MlirValue value) {
   MlirType type = qo_type(original);
-  if (!QO_SAME(type, qo_type(value)) && qo_is_tensor(type) &&
+  if (!QO_SAME(type, qo_type(value)) && qo_has_rank(type) && qo_bit_width(type) > 0 &&
       QO_SAME(qo_element_type(type), qo_element_type(qo_type(value))))
     value = qo_build(tape->b, "tensor.cast", type, QO_VALUES(value), QO_NO_ATTRS);
   qo_mapping_set(tape->b, tape->mapping, original, value);

@@ -14,15 +14,16 @@ typedef struct {
 } refusal;
 
 typedef struct {
-  QO_LIST(refusal) all;
-} refusals;
+  QO_LIST(refusal) refusals;
+  bool has_path; // From any source to any result.
+} findings;
 
 struct qo_backward_internals {
   qo_map varying;   // The values that depend on a source.
   qo_map gradients; // By value.
   MlirOperation op;
   const char *reason; // Why the rule of `op` failed.
-  refusals *refused;
+  findings *found;
 };
 
 bool qo_has_gradient(MlirType type) {
@@ -115,14 +116,14 @@ static void mark_varying(qo_backward *g, MlirValue value) {
 }
 
 static void note_refusal(qo_backward *g, MlirOperation op, const char *reason) {
-  refusals *refused = g->internals->refused;
-  for (int64_t i = 0; i < refused->all.count; ++i) {
-    refusal *same = &refused->all.at[i];
+  findings *found = g->internals->found;
+  for (int64_t i = 0; i < found->refusals.count; ++i) {
+    refusal *same = &found->refusals.at[i];
     if (!qo_is(op, same->name) || !qo_str_eq(reason, same->reason)) continue;
     ++same->count;
     return;
   }
-  QO_PUSH(g->b->arena, &refused->all, (refusal){qo_name(op), reason, qo_loc(op), 1});
+  QO_PUSH(g->b->arena, &found->refusals, (refusal){qo_name(op), reason, qo_loc(op), 1});
 }
 
 static void propagate_variation(qo_backward *g, MlirOperation op) {
@@ -183,12 +184,13 @@ static void visit(qo_backward *g, MlirOperation op) {
   }
 }
 
-static qo_values run(qo_builder *b, const qo_forward *forward, refusals *refused) {
-  struct qo_backward_internals internals = {.refused = refused};
+static qo_values run(qo_builder *b, const qo_forward *forward, findings *found) {
+  struct qo_backward_internals internals = {.found = found};
   qo_backward g = {b, &internals};
   for (int64_t i = 0; i < forward->sources.count; ++i) mark_varying(&g, forward->sources.at[i]);
   for (int64_t i = 0; i < forward->ops.count; ++i) propagate_variation(&g, forward->ops.at[i]);
   for (int64_t i = 0; i < forward->results.count; ++i) {
+    found->has_path |= qo_value_needs_gradient(&g, forward->results.at[i]);
     if (qo_has_rank(qo_type(forward->results.at[i])))
       qo_add_value_gradient(&g, forward->results.at[i], forward->seeds.at[i]);
     else
@@ -203,18 +205,21 @@ static qo_values run(qo_builder *b, const qo_forward *forward, refusals *refused
 }
 
 qo_values qo_backpropagate_within(qo_backward *g, const qo_forward *forward) {
-  return run(g->b, forward, g->internals->refused);
+  return run(g->b, forward, g->internals->found);
 }
 
 bool qo_backpropagate(qo_builder *b, const qo_forward *forward, qo_values *out_gradients) {
-  refusals refused = {0};
-  *out_gradients = run(b, forward, &refused);
-  for (int64_t i = refused.all.count - 1; i >= 0; --i) {
-    const refusal *r = &refused.all.at[i];
+  findings found = {0};
+  *out_gradients = run(b, forward, &found);
+  for (int64_t i = found.refusals.count - 1; i >= 0; --i) {
+    const refusal *r = &found.refusals.at[i];
     const char *others =
         r->count > 1 ? qo_arena_printf(b->arena, ", nor can %" PRId64 " more like it", r->count - 1)
                      : "";
     qo_error_at(r->loc, "'%s' op cannot be differentiated%s: %s", r->name, others, r->reason);
   }
-  return refused.all.count == 0;
+  if (!found.has_path && found.refusals.count == 0)
+    qo_diagnose(MlirDiagnosticWarning, b->loc,
+                "all gradients are zero: no path of floats or quantized values leads to a result");
+  return found.refusals.count == 0;
 }

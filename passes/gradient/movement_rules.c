@@ -248,6 +248,7 @@ const qo_gradient_rule qo_movement_gradients[] = {
     {"stablehlo.real_dynamic_slice", differentiate_slice},
     {"stablehlo.reverse", differentiate_reverse},
     {"stablehlo.slice", differentiate_slice},
+    {"tensor.cast", qo_pass_gradient},
     {"mhlo.copy", qo_pass_gradient},
     {"sdy.sharding_constraint", qo_pass_gradient},
     {0},

@@ -530,10 +530,10 @@ typedef struct {
 static const family families[] = {
     {unary, 2,
      QO_NAMES("cbrt", "ceil", "floor", "logistic", "optimization_barrier", "round_nearest_afz",
-              "round_nearest_even", "sign", "chlo.acos", "chlo.acosh", "chlo.asin", "chlo.asinh",
-              "chlo.atan", "chlo.atanh", "chlo.cosh", "chlo.digamma", "chlo.erf", "chlo.erf_inv",
-              "chlo.erfc", "chlo.lgamma", "chlo.sinh", "chlo.tan", "tf.Asinh", "tf.Erf", "tf.Erfc",
-              "tf.Sinh", "tf.Softplus")},
+              "round_nearest_even", "sign", "tensor.cast", "chlo.acos", "chlo.acosh", "chlo.asin",
+              "chlo.asinh", "chlo.atan", "chlo.atanh", "chlo.cosh", "chlo.digamma", "chlo.erf",
+              "chlo.erf_inv", "chlo.erfc", "chlo.lgamma", "chlo.sinh", "chlo.tan", "tf.Asinh",
+              "tf.Erf", "tf.Erfc", "tf.Sinh", "tf.Softplus")},
     {unary_or_complex, 6,
      QO_NAMES("abs", "cosine", "exponential", "exponential_minus_one", "imag", "log",
               "log_plus_one", "negate", "real", "rsqrt", "sine", "sqrt", "tan", "tanh", "chlo.conj",
@@ -653,9 +653,18 @@ static void check(MlirContext context, const family *f, const char *op, int64_t 
   mlirModuleDestroy(module);
 }
 
+// Rounding has a gradient of zero, of which there is a warning.
+static MlirLogicalResult drop_warning(MlirDiagnostic diagnostic, void *user QO_UNUSED) {
+  return mlirDiagnosticGetSeverity(diagnostic) == MlirDiagnosticWarning
+             ? mlirLogicalResultSuccess()
+             : mlirLogicalResultFailure();
+}
+
 static MlirContext create_context(void) {
   MlirContext context = qo_context_create();
+  mlirContextAttachDiagnosticHandler(context, drop_warning, NULL, NULL);
   qo_load_dialect(context, "shape");
+  qo_load_dialect(context, "tensor");
   return context;
 }
 

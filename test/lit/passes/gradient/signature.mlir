@@ -1,5 +1,5 @@
 // RUN: quant-opt %s -quant-gradient=function=f --verify-numerics | FileCheck %s
-// RUN: quant-opt %s -quant-gradient='function=f wrt=2' | FileCheck %s --check-prefix=ONE
+// RUN: quant-opt %s -quant-gradient='function=f wrt=2' 2>&1 | FileCheck %s --check-prefix=ONE
 // RUN: not quant-opt %s -quant-gradient='function=f wrt=1' 2>&1 | FileCheck %s --check-prefix=INTEGER
 // RUN: not quant-opt %s -quant-gradient='function=f wrt=3' 2>&1 | FileCheck %s --check-prefix=ABSENT
 // RUN: not quant-opt %s -quant-gradient=function=f -quant-gradient=function=f 2>&1 | FileCheck %s --check-prefix=AGAIN
@@ -12,6 +12,7 @@
 // CHECK-DAG:     %[[SUM:.+]] = stablehlo.add %arg3, %arg3
 // CHECK-DAG:     %[[ZEROS:.+]] = stablehlo.constant dense<0.0{{.*}} : tensor<3xf32>
 // CHECK:         return %[[SUM]], %[[ZEROS]]
+// ONE:         warning: all gradients are zero
 // ONE:         func @f_gradient({{.*}}) -> tensor<3xf32>
 // INTEGER:     error: there is no gradient at this tensor<i32>, which is no tensor of floats
 // ABSENT:      error: wrt=3 is not the position of an argument of @f, which has 3

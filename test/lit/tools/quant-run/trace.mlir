@@ -50,10 +50,10 @@ func.func @main(%x: tensor<f32>) -> tensor<f32> {
 // BLOCKS:      %[[SAME:.+]] = "tf.StopGradient"(%arg0)
 // BLOCKS-NEXT: %[[Y:.+]] = "tf.Sub"(%arg0, %[[SAME]])
 // BLOCKS-NEXT: return %[[Y]]
-func.func private @difference(%a: tensor<f32>, %b: tensor<f32>) -> tensor<f32> {
-  cf.br ^next(%b, %a : tensor<f32>, tensor<f32>)
-^next(%c: tensor<f32>, %d: tensor<f32>):
-  %0 = "tf.Sub"(%c, %d) : (tensor<f32>, tensor<f32>) -> tensor<f32>
+func.func private @difference(%a: tensor<*xf32>, %b: tensor<f32>) -> tensor<f32> {
+  cf.br ^next(%b, %a : tensor<f32>, tensor<*xf32>)
+^next(%c: tensor<f32>, %d: tensor<*xf32>):
+  %0 = "tf.Sub"(%c, %d) : (tensor<f32>, tensor<*xf32>) -> tensor<f32>
   return %0 : tensor<f32>
 }
 func.func @main(%x: tensor<f32>) -> tensor<f32> {
