@@ -96,6 +96,8 @@ static bool import(pipeline *p) {
   bool has_stablehlo = has_op(p, is_stablehlo) || has_op(p, is_xla_call);
   if (!*op_set && !has_op(p, is_tf_layer) && (has_stablehlo || !has_op(p, is_tf)))
     *op_set = QO__OP_SET__STABLEHLO;
+  // Only its types hold 4 bits and blocks.
+  if (!*op_set && qo_ptq_widths(&p->settings).has_narrow) *op_set = QO__OP_SET__STABLEHLO;
   p->has_tf = *op_set != QO__OP_SET__STABLEHLO;
   p->has_stablehlo = !p->has_tf || (!*op_set && has_stablehlo && p->settings.method != QO_PTQ_DRQ);
   p->op_set = *op_set ? QO_PTQ_OP_SETS[*op_set - 1] : "TF";
@@ -168,6 +170,8 @@ static bool calibrate(pipeline *p) {
   }
   if (recovers[QO_EQUALIZE]) add(p, WITH_DATA(p, "quant-equalize", NULL));
   add_lifting(p);
+  qo_widths widths = qo_ptq_widths(&p->settings);
+  if (widths.has_narrow || widths.has_wide) add(p, "quant-set-precision");
   add_calibration(p, folder);
   if (recovers[QO_CHOOSE_RANGES]) add(p, WITH_DATA(p, "quant-choose-ranges", NULL));
   if (is_static && qo_option_is_set(p->options, "calibration"))
@@ -237,8 +241,34 @@ static void add_lowering(pipeline *p) {
 
 //===--- The whole ----------------------------------------------------------------------------===//
 
+static bool holds_16_bits(const pipeline *p) {
+  Qo__OpSet op_set = p->settings.options->op_set;
+  return op_set != QO__OP_SET__XLA && op_set != QO__OP_SET__UNIFORM_QUANTIZED &&
+         p->settings.method != QO_PTQ_QAT && qo_option_bool(p->options, "float-results");
+}
+
+static bool check_widths(const pipeline *p, qo_error *error) {
+  const qo_ptq_settings *s = &p->settings;
+  qo_widths widths = qo_ptq_widths(s);
+  if ((widths.has_narrow || widths.has_wide) && s->method == QO_PTQ_QAT)
+    return qo_fail(error, "method=qat takes its widths from the model");
+  if (widths.has_narrow && p->has_tf)
+    return qo_fail(error, "op set %s cannot hold 4-bit weights or blocks; STABLEHLO can",
+                   p->op_set);
+  if (widths.has_wide && !qo_option_bool(p->options, "float-results"))
+    return qo_fail(error, "layers of 16 bits give floats, which float-results=false forbids");
+  if (widths.has_wide && !holds_16_bits(p))
+    return qo_fail(error, "op set %s cannot hold 16 bits; TF and STABLEHLO can", p->op_set);
+  if (s->precision.activation_bits > 8 && s->method != QO_PTQ_STATIC_RANGE)
+    return qo_fail(error, "activation-bits is for method=ptq");
+  return s->precision.block_size == 0 || s->method != QO_PTQ_STATIC_RANGE ||
+         qo_fail(error, "block-size is for method=weight_only and method=drq, since integers with "
+                        "several scales cannot be summed");
+}
+
 static bool check(const pipeline *p, qo_error *error) {
   const qo_ptq_settings *s = &p->settings;
+  if (!check_widths(p, error)) return false;
   bool has_data = qo_option_is_set(p->options, "calibration");
   if (s->method == QO_PTQ_STATIC_RANGE && !has_data && !*s->calibration->calibration_data_dir)
     return qo_fail(error, "static ranges need calibration=DATA.npy, or saved statistics=DIR; "
@@ -331,6 +361,10 @@ const qo_pass_def qo_ptq_pass = {
         {"calibration-method", QO_OPTION_CHOICE, NULL,
          "How ranges are found; by default MIN_MAX, and then recover=ranges",
          QO_CALIBRATION_METHODS},
+        {"activation-bits", QO_OPTION_INT, NULL, "8, the default, or 16"},
+        {"weight-bits", QO_OPTION_INT, NULL, "4, 8, the default, or 16"},
+        {"block-size", QO_OPTION_INT, NULL,
+         "For weight_only and drq, a scale for each block of so many input channels"},
         {"recover", QO_OPTION_LIST, NULL,
          "Some of equalize, ranges, round and bias, or none; with data, all by default"},
         {"float-results", QO_OPTION_BOOL, "true",

@@ -2,6 +2,7 @@
 
 #include "lib/formats/proto.h"
 #include "lib/support/file.h"
+#include "passes/quantize/selection.h"
 #include "passes/spelling/method.h"
 
 #include <stdlib.h>
@@ -220,6 +221,37 @@ static void override(qo_arena *arena, const qo_options *options, qo_ptq_settings
                 &s->debugger->unquantized_dump_model_path);
 }
 
+static bool override_precision(const qo_options *options, qo_ptq_settings *s, qo_error *error) {
+  Qo__QuantizationMethod *method = s->options->quantization_method;
+  qo_precision *p = &s->precision;
+  *p = qo_method_precision(QO_USUAL_PRECISION, method);
+  if (qo_option_is_set(options, "weight-bits"))
+    p->weight_bits = qo_option_int(options, "weight-bits");
+  if (qo_option_is_set(options, "activation-bits"))
+    p->activation_bits = qo_option_int(options, "activation-bits");
+  if (qo_option_is_set(options, "block-size"))
+    p->block_size = QO_MIN(qo_option_int(options, "block-size"), INT32_MAX);
+  if (!qo_check_precision(*p, error)) return false;
+  method->weight_bits = p->weight_bits == 8 ? 0 : (int32_t)p->weight_bits;
+  method->activation_bits = p->activation_bits == 8 ? 0 : (int32_t)p->activation_bits;
+  method->block_size = (int32_t)p->block_size;
+  return true;
+}
+
+qo_widths qo_ptq_widths(const qo_ptq_settings *s) {
+  qo_widths widths = {0};
+  for (size_t i = 0; i <= s->options->n_unit_wise_quantization_specs; ++i) {
+    qo_precision p =
+        i == 0 ? s->precision
+               : qo_method_precision(
+                     s->precision,
+                     s->options->unit_wise_quantization_specs[i - 1]->quantization_method);
+    widths.has_narrow |= p.weight_bits < 8 || p.block_size > 0;
+    widths.has_wide |= p.weight_bits > 8 || p.activation_bits > 8;
+  }
+  return widths;
+}
+
 static void *or_new(qo_arena *arena, void *message, const ProtobufCMessageDescriptor *type) {
   return message ? message : qo_proto_create(arena, type);
 }
@@ -341,6 +373,7 @@ bool qo_ptq_read_settings(qo_builder *b, qo_ptq_settings *out_settings, qo_error
   take_method_of_specs(s);
   add_missing_messages(arena, s);
   override(arena, options, s);
+  if (!override_precision(options, s, error)) return false;
   complete_options(s);
   // The text format lets a number stand for a case.
   if ((uint32_t)s->options->op_set > QO__OP_SET__STABLEHLO ||

@@ -3,7 +3,7 @@
 #define QO_PASSES_PIPELINES_PTQ_SETTINGS_H
 
 #include "lib/formats/proto/options.pb-c.h"
-#include "quant-opt/builder.h"
+#include "passes/quantize/plan.h"
 
 // In the order of their enumerations in the protos, after the case for "unspecified".
 #define QO_PTQ_OP_SETS QO_NAMES("TF", "XLA", "UNIFORM_QUANTIZED", "STABLEHLO")
@@ -29,6 +29,7 @@ typedef struct {
   Qo__CalibrationOptions *calibration; // Never NULL, nor are its parameters.
   Qo__DebuggerConfig *debugger;        // Never NULL.
 
+  qo_precision precision;                // Of the layers that no unit gives another.
   bool recovers[QO_RECOVERY_STEP_COUNT]; // Only those that the method has a use for.
 
   // For StableHLO only.
@@ -43,6 +44,11 @@ typedef struct {
 bool qo_ptq_read_settings(qo_builder *b, qo_ptq_settings *out_settings, qo_error *error);
 // And of those that the method or the op set has no use for, once the op set is settled.
 void qo_ptq_warn_of_idle_fields(const qo_ptq_settings *s);
+// What some layer is asked to have: 4 bits or blocks, and 16 bits.
+typedef struct {
+  bool has_narrow, has_wide;
+} qo_widths;
+qo_widths qo_ptq_widths(const qo_ptq_settings *s);
 // TensorFlow's presets, then the user's specs, which override them.
 const Qo__QuantizationSpecs *qo_ptq_specs(qo_arena *arena, const qo_ptq_settings *s);
 

@@ -1,14 +1,13 @@
 // Replaces each calibrated range with the one that causes the least error.
 #include "dialects/quantfork/casts.h"
 #include "lib/quant/range_search.h"
+#include "passes/quantize/plan.h"
 #include "passes/quantize/quantized_types.h"
 #include "passes/quantize/study.h"
 #include "passes/quantize/weighted_op.h"
 #include "quant-opt/pass.h"
 
 #include <math.h>
-
-#define STEPS 255
 
 typedef struct {
   MlirOperation stats;
@@ -50,9 +49,12 @@ static bool run(qo_builder *b, MlirOperation module) {
   for (int64_t i = 0; i < all.count; ++i) {
     const ranged_value *value = &values[i];
     if (QO_IS_NULL(value->stats)) continue;
-    qo_set_stats_range(b, value->stats,
-                       qo_search_range(&value->counts[QO_FITTING], &value->counts[QO_HELD_OUT],
-                                       STEPS, bounds_of(b, qo_operand(value->stats, 0))));
+    const qo_value_counts *fitting = &value->counts[QO_FITTING],
+                          *held_out = &value->counts[QO_HELD_OUT];
+    qo_range bounds = bounds_of(b, qo_operand(value->stats, 0));
+    qo_set_stats_range(b, value->stats, qo_search_range(fitting, held_out, UINT8_MAX, bounds));
+    qo_set_attr(b, value->stats, QO_WIDE_RANGE_ATTR,
+                qo_range_attr(b->context, qo_search_range(fitting, held_out, UINT16_MAX, bounds)));
   }
   return true;
 }

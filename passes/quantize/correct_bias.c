@@ -99,7 +99,8 @@ static correction *prepare(qo_builder *b, qo_layer layer) {
       QO_IS_NULL(qo_constant(qo_operand(layer.site, layer.weights))) ||
       !has_bias_for_each_channel(&layer, &c->matrix))
     return NULL;
-  c->input_type = qo_calibrated_type(b, qo_operand(layer.site, layer.input));
+  c->input_type = qo_calibrated_type(b, qo_operand(layer.site, layer.input),
+                                     c->matrix.precision.activation_bits);
   int64_t channels = c->matrix.shape.groups * c->matrix.shape.inputs;
   for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
     c->sums[fold] =

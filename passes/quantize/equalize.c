@@ -70,7 +70,7 @@ static double choose_factors(qo_builder *b, const input *in, const int64_t *lead
                              .readers = readers,
                              .reader_count = in->readers.count,
                              .input_steps = 255,
-                             .weight_levels = QO_WEIGHT_LEVELS};
+                             .weight_levels = qo_weight_levels(&in->readers.at[0])};
   return qo_choose_channel_factors(&problem, out_factors);
 }
 

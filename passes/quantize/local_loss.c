@@ -162,7 +162,9 @@ const qo_local_loss *qo_measure_local_losses(qo_builder *b, MlirOperation module
     if (layers.at[i].role != QO_ROLE_WEIGHTED || qo_result_count(call) != 1) continue;
     sources[i] = (source){&layers.at[i], QO_NEW(b->arena, qo_quantization, qo_operand_count(call))};
     for (int64_t j = 0; j < qo_operand_count(call); ++j)
-      if (j != layers.at[i].bias) sources[i].types[j] = qo_calibrated_type(b, qo_operand(call, j));
+      if (j != layers.at[i].bias)
+        sources[i].types[j] =
+            qo_calibrated_type(b, qo_operand(call, j), qo_precision_of(call).activation_bits);
     qo_map_set(b->arena, &t.sources, call.ptr, &sources[i]);
   }
   bool ok = qo_model_open(b, module, observe, &t, &t.model);

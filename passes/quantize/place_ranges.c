@@ -48,7 +48,8 @@ static MlirOperation range_at_readers(qo_builder *b, MlirValue value, op_list *i
       reader = user;
     }
   }
-  if (others == 0) return layers > 0 ? stats : (MlirOperation){0};
+  if (others == 0)
+    return layers > 0 && !qo_has_attr(stats, QO_BITS_ATTR) ? stats : (MlirOperation){0};
   qo_role role = qo_role_of(reader);
   // An average has a far smaller range than what it is taken of.
   bool passes_on =
@@ -92,7 +93,10 @@ static void place_result(qo_builder *b, const qo_layer *layer, qo_map *kept) {
   }
   op_list idle = {0};
   MlirOperation stats = range_at_readers(b, result, &idle);
-  if (QO_IS_NULL(stats) || has_mask_for_bias(b, layer, qo_range_of_stats(stats))) {
+  // Sums of 16-bit products are too wide for a bias in 32 bits.
+  qo_precision precision = qo_precision_of(layer->site);
+  if (QO_IS_NULL(stats) || precision.activation_bits > 8 || precision.weight_bits > 8 ||
+      has_mask_for_bias(b, layer, qo_range_of_stats(stats))) {
     qo_set_attr(b, layer->site, QO_FLOAT_RESULT_ATTR, mlirUnitAttrGet(b->context));
     return;
   }
@@ -117,9 +121,25 @@ static void keep_for_layers(qo_builder *b, MlirOperation stats) {
   if (qo_is_unused(ranged)) qo_erase(b, stats);
 }
 
+// Gives the layer ranges of its own for 16 bits.
+static void widen_operands(qo_builder *b, MlirOperation call) {
+  for (int64_t i = 0; i < qo_operand_count(call); ++i) {
+    MlirOperation stats = qo_match(qo_operand(call, i), QO_STATS);
+    if (QO_IS_NULL(stats) || qo_has_attr(stats, QO_BITS_ATTR)) continue;
+    qo_range range = qo_wide_range_of_stats(stats);
+    qo_insert_after(b, stats);
+    MlirValue wide = qo_build_stats(b, qo_operand(stats, 0), range.min, range.max);
+    qo_set_attr(b, qo_def(wide), QO_BITS_ATTR, qo_i64_attr(b->context, 16));
+    qo_set_operand(b, call, i, wide);
+  }
+}
+
 static bool run(qo_builder *b, MlirOperation module) {
   qo_map kept = {0};
   qo_layers layers = qo_quantized_layers(b, module);
+  for (int64_t i = 0; i < layers.count; ++i)
+    if (qo_precision_of(layers.at[i].site).activation_bits == 16)
+      widen_operands(b, layers.at[i].site);
   for (int64_t i = 0; i < layers.count; ++i)
     if (is_integer_layer(b, layers.at[i].site) && qo_result_count(layers.at[i].site) == 1)
       place_result(b, &layers.at[i], &kept);
@@ -138,7 +158,7 @@ const qo_pass_def qo_place_ranges_pass = {
         "so it need not hold what that chain discards. Any other layer is marked to give floats "
         "straight from its 32-bit sums, and to add its bias to those: so a mask sets no range, and "
         "a join forces its scale on no other reader. A layer whose bias dwarfs its result is "
-        "marked too.",
+        "marked too, and so is one of 16 bits.",
     .anchor = QO_MODULE,
     .promise = QO_KEEPS_RESULTS,
     .run = run,

@@ -6,8 +6,35 @@
 #include "passes/spelling/pairs.h"
 #include "quant-opt/eval.h"
 
+#include <inttypes.h>
+
 // An array with the float constant of each operand that was repaired, and a unit for the others.
 #define FLOAT_OPERANDS_ATTR "tf_quant.float_operands"
+
+#define PRECISION_ATTR "tf_quant.precision"
+
+bool qo_check_precision(qo_precision p, qo_error *error) {
+  if (!qo_dims_contains(QO_DIMS(4, 8, 16), p.weight_bits))
+    return qo_fail(error, "weights can have 4, 8 or 16 bits, but not %" PRId64, p.weight_bits);
+  if (!qo_dims_contains(QO_DIMS(8, 16), p.activation_bits))
+    return qo_fail(error, "activations can have 8 or 16 bits, but not %" PRId64, p.activation_bits);
+  return p.block_size >= 0 || qo_fail(error, "a block cannot have the size %" PRId64, p.block_size);
+}
+
+qo_precision qo_precision_of(MlirOperation call) {
+  qo_dims set = qo_as_dims(qo_attr(call, PRECISION_ATTR));
+  qo_precision precision = {set.at[0], set.at[1], set.at[2]};
+  return set.count == 3 && qo_check_precision(precision, &(qo_error){0}) ? precision
+                                                                         : QO_USUAL_PRECISION;
+}
+
+void qo_set_precision(qo_builder *b, MlirOperation call, qo_precision p) {
+  bool is_usual = p.weight_bits == 8 && p.activation_bits == 8 && p.block_size == 0;
+  qo_set_attr(
+      b, call, PRECISION_ATTR,
+      is_usual ? (MlirAttribute){0}
+               : qo_dims_attr(b->context, QO_DIMS(p.weight_bits, p.activation_bits, p.block_size)));
+}
 
 static MlirAttribute saved_operand(MlirOperation call, int64_t index) {
   MlirAttribute saved = qo_attr_at(qo_attr(call, FLOAT_OPERANDS_ATTR), index);
@@ -47,6 +74,7 @@ qo_tensor *qo_float_operand(qo_workspace *ws, MlirOperation call, int64_t index)
 
 void qo_restore_float_operands(qo_builder *b, MlirOperation call) {
   qo_set_attr(b, call, QO_FLOAT_RESULT_ATTR, (MlirAttribute){0});
+  qo_set_precision(b, call, QO_USUAL_PRECISION);
   if (!qo_has_attr(call, FLOAT_OPERANDS_ATTR)) return;
   qo_workspace *ws = qo_builder_workspace(b);
   for (int64_t i = 0; i < qo_operand_count(call); ++i) {

@@ -3,6 +3,7 @@
 #include "passes/quantize/plan.h"
 #include "passes/quantize/quantized_types.h"
 #include "passes/quantize/quantizer.h"
+#include "passes/quantize/weight_matrix.h"
 
 #include <math.h>
 
@@ -87,7 +88,7 @@ static void note_weights_type(propagation *p, MlirValue constant, MlirOperation 
   MlirType first = known_of(p, constant).type;
   if (!QO_IS_NULL(first) && qo_quantization_of(p->b->arena, first).axis == facts.weights_axis)
     return;
-  MlirType type = qo_type_for_weights(p->b, constant, 8, QO_PER_AXIS(facts.weights_axis));
+  MlirType type = qo_planned_weights_type(p->b, user, constant, facts.weights_axis);
   if (QO_IS_NULL(first))
     note_type(p, constant, type);
   else if (!QO_IS_NULL(type))

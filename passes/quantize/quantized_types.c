@@ -3,6 +3,7 @@
 #include "dialects/quantfork/casts.h"
 #include "lib/ir/limits.h"
 #include "lib/quant/accumulator.h"
+#include "passes/quantize/plan.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/pattern.h"
 
@@ -22,6 +23,7 @@ static bool has_range_per_channel(MlirOperation stats) {
 }
 
 MlirType qo_type_for_stats(qo_builder *b, MlirOperation stats, int64_t bits) {
+  if (qo_as_int(qo_attr(stats, QO_BITS_ATTR)) == 16) bits = 16;
   bool is_per_axis = has_range_per_channel(stats);
   MlirAttribute bounds = qo_attr(stats, is_per_axis ? "axisStats" : "layerStats");
   qo_quantization q = qo_signed_storage(qo_storage_width(bits), false);
@@ -49,15 +51,28 @@ qo_range qo_range_of_stats(MlirOperation stats) {
   return (qo_range){QO_MIN(qo_float_at(bounds, 0), 0), QO_MAX(qo_float_at(bounds, 1), 0)};
 }
 
-void qo_set_stats_range(qo_builder *b, MlirOperation stats, qo_range range) {
-  MlirType pair = qo_tensor_type(QO_DIMS(2), qo_f32_type(b->context));
-  qo_set_attr(b, stats, "layerStats", qo_dense_floats_attr(pair, (double[]){range.min, range.max}));
+MlirAttribute qo_range_attr(MlirContext context, qo_range range) {
+  MlirType pair = qo_tensor_type(QO_DIMS(2), qo_f32_type(context));
+  return qo_dense_floats_attr(pair, (double[]){range.min, range.max});
 }
 
-qo_quantization qo_calibrated_type(qo_builder *b, MlirValue value) {
+void qo_set_stats_range(qo_builder *b, MlirOperation stats, qo_range range) {
+  qo_set_attr(b, stats, "layerStats", qo_range_attr(b->context, range));
+}
+
+qo_range qo_wide_range_of_stats(MlirOperation stats) {
+  MlirAttribute bounds = qo_attr(stats, QO_WIDE_RANGE_ATTR);
+  if (qo_list_size(bounds) != 2) return qo_range_of_stats(stats);
+  return (qo_range){qo_float_at(bounds, 0), qo_float_at(bounds, 1)};
+}
+
+qo_quantization qo_calibrated_type(qo_builder *b, MlirValue value, int64_t bits) {
   MlirOperation stats = qo_match(value, QO_STATS);
   if (QO_IS_NULL(stats)) return (qo_quantization){0};
-  return qo_quantization_of(b->arena, qo_type_for_stats(b, stats, 8));
+  qo_quantization type = qo_signed_storage(bits, false);
+  qo_range range = bits == 16 ? qo_wide_range_of_stats(stats) : qo_range_of_stats(stats);
+  qo_choose_parameters(b->arena, &type, &range, qo_params_for_activation, bits == 16);
+  return type;
 }
 
 qo_tensor *qo_round_trip(qo_workspace *ws, qo_tensor *x, qo_quantization type) {

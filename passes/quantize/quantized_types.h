@@ -11,9 +11,12 @@ MlirType qo_type_for_stats(qo_builder *b, MlirOperation stats, int64_t bits);
 
 // The one range of a stats op, stretched to hold zero, as every quantized type does.
 qo_range qo_range_of_stats(MlirOperation stats);
+// The same for 16 bits.
+qo_range qo_wide_range_of_stats(MlirOperation stats);
+MlirAttribute qo_range_attr(MlirContext context, qo_range range);
 void qo_set_stats_range(qo_builder *b, MlirOperation stats, qo_range range);
 // What `value` will be rounded to if it comes from a stats op. Otherwise it has no scales.
-qo_quantization qo_calibrated_type(qo_builder *b, MlirValue value);
+qo_quantization qo_calibrated_type(qo_builder *b, MlirValue value, int64_t bits);
 // The real numbers that `x` becomes in that type.
 qo_tensor *qo_round_trip(qo_workspace *ws, qo_tensor *x, qo_quantization type);
 

@@ -71,7 +71,8 @@ static qo_tensor *round_blocks(qo_workspace *ws, const rounding *r, qo_tensor *w
     float *feedback =
         qo_error_feedback(&r->moments[QO_FITTING][block * size * size], size, r->rows[QO_FITTING]);
     for (int64_t at = block * outputs * size; at < (block + 1) * outputs * size; at += size)
-      qo_round_with_feedback(feedback, size, &w[at], &step[at], QO_WEIGHT_LEVELS, &out[at]);
+      qo_round_with_feedback(feedback, size, &w[at], &step[at],
+                             qo_weight_levels(&r->patches.matrix), &out[at]);
     free(feedback);
   }
   return rounded;

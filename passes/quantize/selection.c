@@ -7,7 +7,7 @@
 typedef struct {
   const Qo__QuantizationUnit *unit;
   const qo_regex *node_name, *func_name;
-  qo_choice choice;
+  const Qo__QuantizationMethod *method;
   bool has_matched;
 } rule;
 typedef QO_LIST(rule) rule_list;
@@ -27,8 +27,7 @@ static bool compile_rules(qo_arena *arena, const Qo__QuantizationOptions *option
   for (size_t i = 0; i < options->n_unit_wise_quantization_specs; ++i) {
     const Qo__UnitWiseQuantizationSpec *spec = options->unit_wise_quantization_specs[i];
     for (size_t j = 0; j < spec->n_unit; ++j) {
-      rule r = {.unit = spec->unit[j],
-                .choice = opts_out(spec->quantization_method) ? QO_OPTED_OUT : QO_OPTED_IN};
+      rule r = {.unit = spec->unit[j], .method = spec->quantization_method};
       if (!compile(arena, r.unit->node_name, &r.node_name, error)) return false;
       if (!compile(arena, r.unit->func_name, &r.func_name, error)) return false;
       QO_PUSH(arena, out_rules, r);
@@ -54,7 +53,9 @@ static bool choose(rule_list *rules, qo_selected_layer *layer, qo_error *error) 
     if (!match(&rules->at[i], unit, &matches, error)) return false;
     if (!matches) continue;
     rules->at[i].has_matched = true;
-    if (!is_decided) layer->choice = rules->at[i].choice;
+    if (is_decided) continue;
+    layer->method = rules->at[i].method;
+    layer->choice = opts_out(layer->method) ? QO_OPTED_OUT : QO_OPTED_IN;
     is_decided = true;
   }
   return true;
@@ -87,4 +88,11 @@ bool qo_select_layers(qo_builder *b, MlirOperation module, qo_call_kind kind,
                   "no layer matches unit { %s }; a name must match in full",
                   qo_proto_print_line(b->arena, &rules.at[i].unit->base));
   return true;
+}
+
+qo_precision qo_method_precision(qo_precision precision, const Qo__QuantizationMethod *method) {
+  if (method && method->weight_bits) precision.weight_bits = method->weight_bits;
+  if (method && method->activation_bits) precision.activation_bits = method->activation_bits;
+  if (method && method->block_size) precision.block_size = method->block_size;
+  return precision;
 }

@@ -4,6 +4,7 @@
 
 #include "lib/formats/proto/options.pb-c.h"
 #include "passes/quantize/layer.h"
+#include "passes/quantize/plan.h"
 
 typedef enum {
   QO_NOT_SELECTED, // No unit matches, and the options quantize by default.
@@ -14,6 +15,7 @@ typedef enum {
 typedef struct {
   MlirOperation call;
   qo_choice choice;
+  const Qo__QuantizationMethod *method; // Of the spec that chose. May be NULL.
 } qo_selected_layer;
 typedef QO_LIST(qo_selected_layer) qo_selected_layers;
 
@@ -23,5 +25,7 @@ typedef QO_LIST(qo_selected_layer) qo_selected_layers;
 bool qo_select_layers(qo_builder *b, MlirOperation module, qo_call_kind kind,
                       const Qo__QuantizationOptions *options, bool warn,
                       qo_selected_layers *out_layers);
+// `precision`, with the widths that `method` sets. It may be NULL.
+qo_precision qo_method_precision(qo_precision precision, const Qo__QuantizationMethod *method);
 
 #endif

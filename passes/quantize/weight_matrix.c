@@ -1,11 +1,12 @@
 #include "passes/quantize/weight_matrix.h"
 
+#include "passes/quantize/quantized_types.h"
 #include "quant-opt/eval.h"
 
 #include <float.h>
 
 bool qo_weight_matrix_of(MlirOperation op, qo_weight_matrix *out_matrix) {
-  qo_weight_matrix m = {.input_axis = QO_NO_AXIS};
+  qo_weight_matrix m = {.input_axis = QO_NO_AXIS, .precision = QO_USUAL_PRECISION};
   if (!qo_weighted_op_of(op, &m.layer) || m.layer.scale_axis == QO_NO_AXIS) return false;
   MlirType weights = qo_operand_type(op, m.layer.weights);
   qo_dims in_input = m.layer.axes.in_input, in_result = m.layer.axes.in_result;
@@ -43,6 +44,11 @@ bool qo_weight_matrix_of(MlirOperation op, qo_weight_matrix *out_matrix) {
 
 bool qo_layer_matrix(const qo_layer *layer, qo_weight_matrix *out_matrix) {
   if (!layer->is_whole || !qo_weight_matrix_of(layer->main, out_matrix)) return false;
+  qo_precision *precision = &out_matrix->precision;
+  *precision = qo_precision_of(layer->site);
+  if (precision->block_size > 0 &&
+      (out_matrix->shape.inputs % precision->block_size != 0 || out_matrix->shape.inputs == 1))
+    precision->block_size = 0;
   // Of several axes of channels, StableHLO scales along the first, and TF along the last.
   if (qo_is_call_of_kind(layer->site, QO_XLA_CALL))
     out_matrix->scale_axes = QO_DIMS(out_matrix->layer.scale_axis);
@@ -85,16 +91,38 @@ qo_tensor *qo_apply_weights(qo_workspace *ws, const qo_weight_matrix *matrix, Ml
 qo_tensor *qo_weight_steps(qo_workspace *ws, const qo_weight_matrix *matrix, qo_tensor *weights,
                            bool is_per_channel) {
   if (!weights) return NULL;
-  qo_dims shared =
-      qo_dims_complement(is_per_channel ? matrix->scale_axes : QO_NO_DIMS, weights->shape.count);
+  qo_weight_shape shape = matrix->shape;
+  int64_t block = matrix->precision.block_size;
+  if (block > 0)
+    weights = qo_reshape(ws, qo_to_matrix(ws, matrix, weights),
+                         QO_DIMS(shape.outputs, shape.inputs / block, block, shape.taps));
+  if (!weights) return NULL;
+  qo_dims shared = block > 0 ? QO_DIMS(2)
+                             : qo_dims_complement(is_per_channel ? matrix->scale_axes : QO_NO_DIMS,
+                                                  weights->shape.count);
   qo_tensor *largest =
       qo_reduce_keeping_axes(ws, QO_MAXIMUM, qo_unary(ws, QO_ABS, weights), shared);
-  qo_tensor *steps = qo_divide(ws, largest, qo_scalar(ws, QO_F32, QO_WEIGHT_LEVELS));
-  return qo_broadcast_to(ws, qo_maximum(ws, steps, qo_scalar(ws, QO_F32, FLT_MIN)), weights->shape);
+  qo_tensor *steps = qo_divide(ws, largest, qo_scalar(ws, QO_F32, qo_weight_levels(matrix)));
+  steps =
+      qo_broadcast_to(ws, qo_maximum(ws, steps, qo_scalar(ws, QO_F32, FLT_MIN)), weights->shape);
+  return block > 0 ? qo_from_matrix(ws, matrix, steps) : steps;
 }
 
 qo_tensor *qo_rounded_weights(qo_workspace *ws, const qo_weight_matrix *matrix, qo_tensor *weights,
                               bool is_per_channel) {
   qo_tensor *steps = qo_weight_steps(ws, matrix, weights, is_per_channel);
   return qo_multiply(ws, qo_unary(ws, QO_ROUND_AWAY, qo_divide(ws, weights, steps)), steps);
+}
+
+MlirType qo_planned_weights_type(qo_builder *b, MlirOperation call, MlirValue weights,
+                                 int64_t axis) {
+  qo_precision precision = qo_precision_of(call);
+  qo_layer layer = precision.block_size > 0 ? qo_layer_of(b, call) : (qo_layer){0};
+  qo_weight_matrix matrix;
+  if (!qo_layer_matrix(&layer, &matrix) || matrix.precision.block_size == 0)
+    return qo_type_for_weights(b, weights, precision.weight_bits, QO_PER_AXIS(axis));
+  qo_dims block = qo_dims_filled(matrix.order.count, 1);
+  for (int64_t i = 0; i < block.count; ++i)
+    if (matrix.layer.axes.in_input.at[i] == matrix.input_axis) block.at[i] = precision.block_size;
+  return qo_type_for_weights(b, weights, precision.weight_bits, QO_PER_BLOCK(block));
 }

@@ -1,5 +1,5 @@
 // -quant-prepare-quantize-drq
-#include "passes/quantize/quantized_types.h"
+#include "passes/quantize/weight_matrix.h"
 #include "passes/tf/quantizer.h"
 #include "quant-opt/pass.h"
 
@@ -23,7 +23,7 @@ void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elemen
                  min_elements);
       continue;
     }
-    MlirType type = qo_type_for_weights(b, weights, 8, QO_PER_AXIS(facts.weights_axis));
+    MlirType type = qo_planned_weights_type(b, calls.at[i], weights, facts.weights_axis);
     if (!QO_IS_NULL(type))
       qo_set_operand(b, calls.at[i], facts.weights, qo_find_or_build_pair(b, weights, type, false));
   }
