@@ -3,6 +3,7 @@
 #include "lib/exec/files.h"
 #include "lib/exec/profile.h"
 #include "lib/exec/progress.h"
+#include "lib/exec/side_by_side.h"
 #include "lib/formats/npy.h"
 #include "lib/ir/files.h"
 #include "lib/ir/limits.h"
@@ -31,6 +32,7 @@ typedef struct {
   qo_arena arena;
   qo_run_files *files;
   qo_workspace *ws;
+  MlirOperation func;
   qo_executor *executor;
   qo_dataset *dataset;
   qo_output *trace;
@@ -39,6 +41,8 @@ typedef struct {
   qo_progress progress;
   int64_t mismatch_count; // Of samples.
   qo_error first_mismatch;
+  bool has_failed;
+  qo_error *error;
 } session;
 
 //===--- Setting up ---------------------------------------------------------------------------===//
@@ -50,11 +54,11 @@ static void add_result(session *s, MlirType type) {
     add_result(s, mlirTupleTypeGetType(type, i));
 }
 
-static void add_value(session *s, MlirType type, qo_tensor *value) {
+static void add_value(session *s, qo_workspace *ws, MlirType type, qo_tensor *value) {
   qo_dtype dtype;
   if (qo_dtype_of(type, &dtype)) QO_PUSH(&s->arena, &s->values, value);
   for (int64_t i = 0; mlirTypeIsATuple(type) && i < mlirTupleTypeGetNumTypes(type); ++i)
-    add_value(s, mlirTupleTypeGetType(type, i), qo_tuple_element(s->ws, value, i));
+    add_value(s, ws, mlirTupleTypeGetType(type, i), qo_tuple_element(ws, value, i));
 }
 
 static bool check_count(const session *s, MlirOperation func, qo_words paths, const char *flag,
@@ -133,48 +137,49 @@ static void print_result(session *s, int64_t sample, int64_t index, qo_tensor *v
 }
 
 // Integers in the file are compared with stored values, and floats with real ones.
-static bool agrees(session *s, qo_tensor *stored, qo_tensor *real, qo_tensor *expected) {
+static bool agrees(session *s, qo_workspace *ws, qo_tensor *stored, qo_tensor *real,
+                   qo_tensor *expected) {
   qo_tensor *actual = qo_dtype_is_float(expected->dtype) ? real : stored;
   if (!qo_dims_equal(actual->shape, expected->shape))
-    return qo_refuse(s->ws, "got the shape %s, but expected %s", qo_dims_format(actual->shape).text,
+    return qo_refuse(ws, "got the shape %s, but expected %s", qo_dims_format(actual->shape).text,
                      qo_dims_format(expected->shape).text);
   bool has_floats = qo_dtype_is_float(actual->dtype) || qo_dtype_is_float(expected->dtype);
   bool has_complex = qo_dtype_is_complex(actual->dtype) || qo_dtype_is_complex(expected->dtype);
   // A float64 file stands for the values that the result's type rounds it to.
   if (qo_dtype_is_complex(actual->dtype) || (qo_dtype_is_float(actual->dtype) && !has_complex))
-    expected = qo_convert(s->ws, expected, actual->dtype);
+    expected = qo_convert(ws, expected, actual->dtype);
   qo_dtype common = has_floats ? QO_F64 : actual->dtype == QO_U64 ? QO_U64 : QO_I64;
   if (has_complex) common = QO_COMPLEX_F64;
-  qo_tensor *agree = qo_are_within(s->ws, qo_convert(s->ws, actual, common),
-                                   qo_convert(s->ws, expected, common), s->job->tolerance);
+  qo_tensor *agree = qo_are_within(ws, qo_convert(ws, actual, common),
+                                   qo_convert(ws, expected, common), s->job->tolerance);
   char criterion[64];
   snprintf(criterion, sizeof criterion, " by more than %g", s->job->tolerance);
-  return qo_require_agreement(s->ws, agree, actual, expected, criterion);
+  return qo_require_agreement(ws, agree, actual, expected, criterion);
 }
 
 // The samples of the file are stacked on a new first axis, or joined along their own.
-static qo_tensor *read_expected(session *s, qo_npy_reader *reader, int64_t sample,
+static qo_tensor *read_expected(session *s, qo_workspace *ws, qo_npy_reader *reader, int64_t sample,
                                 const qo_tensor *actual, qo_error *error) {
-  if (!qo_dataset_is_stacked(s->dataset)) return qo_npy_read(s->ws, reader, error);
+  if (!qo_dataset_is_stacked(s->dataset)) return qo_npy_read(ws, reader, error);
   qo_dims shape = qo_npy_shape(reader);
   int64_t rows = shape.at[0] / qo_dataset_count(s->dataset);
   if (rows == 1 && shape.count != actual->shape.count)
-    return qo_npy_read_sample(s->ws, reader, sample, error);
-  return qo_npy_read_rows(s->ws, reader, sample * rows, rows, error);
+    return qo_npy_read_sample(ws, reader, sample, error);
+  return qo_npy_read_rows(ws, reader, sample * rows, rows, error);
 }
 
-static bool check_result(session *s, int64_t sample, int64_t index, qo_tensor *real,
-                         bool *out_differs, qo_error *error) {
+static bool check_result(session *s, qo_workspace *ws, int64_t sample, int64_t index,
+                         qo_tensor *real, bool *out_differs, qo_error *error) {
   bool is_stacked = qo_dataset_is_stacked(s->dataset);
-  qo_tensor *expected = read_expected(s, s->results.at[index].expected, sample, real, error);
-  if (!expected || agrees(s, s->values.at[index], real, expected)) return expected != NULL;
+  qo_tensor *expected = read_expected(s, ws, s->results.at[index].expected, sample, real, error);
+  if (!expected || agrees(s, ws, s->values.at[index], real, expected)) return expected != NULL;
   if (s->mismatch_count == 0 && !*out_differs) {
     qo_error *first = &s->first_mismatch;
     qo_fail(first, "result %" PRId64 " differs from %s: %s", index,
-            s->job->expected_paths.at[index], qo_workspace_error(s->ws));
+            s->job->expected_paths.at[index], qo_workspace_error(ws));
     if (is_stacked) qo_fail(first, "sample %" PRId64 ": %s", sample, first->message);
   }
-  qo_workspace_clear_error(s->ws);
+  qo_workspace_clear_error(ws);
   *out_differs = true;
   return true;
 }
@@ -196,27 +201,49 @@ static bool execute(session *s, qo_tensors arguments, qo_tensors *out_results) {
   return true;
 }
 
-static bool run_sample(session *s, MlirOperation func, int64_t sample, qo_error *error) {
-  qo_tensors arguments, results;
-  if (!qo_dataset_read(s->ws, s->dataset, sample, &arguments, error)) return false;
-  if (!execute(s, arguments, &results))
-    return qo_dataset_is_stacked(s->dataset) &&
-           qo_fail(error, "stopped at sample %" PRId64, sample);
+static bool deliver(session *s, qo_workspace *ws, int64_t sample, qo_tensors results) {
+  qo_error *error = s->error;
   s->values.count = 0;
   for (int64_t i = 0; i < results.count; ++i)
-    add_value(s, mlirFunctionTypeGetResult(qo_func_type(func), i), results.at[i]);
+    add_value(s, ws, mlirFunctionTypeGetResult(qo_func_type(s->func), i), results.at[i]);
 
   bool differs = false;
   for (int64_t i = 0; i < s->results.count; ++i) {
     result *r = &s->results.at[i];
-    qo_tensor *real = qo_compute(s->ws, qo_real_values(s->ws, s->values.at[i], r->type));
-    if (!real) return qo_fail(error, "result %" PRId64 ": %s", i, qo_workspace_error(s->ws));
+    qo_tensor *real = qo_compute(ws, qo_real_values(ws, s->values.at[i], r->type));
+    if (!real) return qo_fail(error, "result %" PRId64 ": %s", i, qo_workspace_error(ws));
     if (!r->writer.output) print_result(s, sample, i, real);
-    if (r->writer.output && !qo_npy_append(s->ws, &r->writer, real, error)) return false;
-    if (r->expected && !check_result(s, sample, i, real, &differs, error)) return false;
+    if (r->writer.output && !qo_npy_append(ws, &r->writer, real, error)) return false;
+    if (r->expected && !check_result(s, ws, sample, i, real, &differs, error)) return false;
   }
   s->mismatch_count += differs;
   return true;
+}
+
+static bool consume(void *data, qo_workspace *ws, int64_t sample, qo_tensors results) {
+  session *s = data;
+  s->has_failed = !deliver(s, ws, sample, results);
+  qo_progress_update(&s->progress, sample + 1);
+  return !s->has_failed;
+}
+
+static bool run_sample(session *s, int64_t sample) {
+  qo_tensors arguments, results;
+  if (!qo_dataset_read(s->ws, s->dataset, sample, &arguments, s->error)) return false;
+  if (execute(s, arguments, &results)) return consume(s, s->ws, sample, results);
+  return qo_dataset_is_stacked(s->dataset) &&
+         qo_fail(s->error, "stopped at sample %" PRId64, sample);
+}
+
+static bool run_samples(session *s) {
+  qo_scope scope = qo_scope_begin(s->ws);
+  for (int64_t sample = 0; !s->has_failed && sample < qo_dataset_count(s->dataset);) {
+    s->has_failed = !run_sample(s, sample++);
+    qo_scope_end(s->ws, scope);
+    if (sample == 1 && !s->has_failed)
+      sample = qo_run_side_by_side(s->executor, s->dataset, sample, consume, s);
+  }
+  return !s->has_failed;
 }
 
 //===--- The whole job ------------------------------------------------------------------------===//
@@ -255,20 +282,14 @@ static bool protect_inputs(session *s, qo_error *error) {
 }
 
 static bool run_module(session *s, MlirOperation module, qo_error *error) {
-  MlirOperation func = qo_find_entry(module, s->job->entry);
+  MlirOperation func = s->func = qo_find_entry(module, s->job->entry);
   if (QO_IS_NULL(func)) return false;
   s->executor = qo_executor_create(s->ws, func, &s->job->options);
   if (!s->executor || !open_files(s, func, error) || !open_trace(s, error)) return false;
 
-  const qo_profile *profile = s->job->prints_profile ? qo_executor_profile(s->executor) : NULL;
+  qo_profile *profile = s->job->prints_profile ? qo_executor_profile(s->executor) : NULL;
   s->progress = qo_progress_start("running", qo_dataset_count(s->dataset));
-  qo_scope scope = qo_scope_begin(s->ws);
-  bool succeeded = true;
-  for (int64_t sample = 0; succeeded && sample < qo_dataset_count(s->dataset); ++sample) {
-    qo_progress_update(&s->progress, sample);
-    succeeded = run_sample(s, func, sample, error);
-    qo_scope_end(s->ws, scope);
-  }
+  bool succeeded = run_samples(s);
   qo_progress_clear(&s->progress);
   if (succeeded && profile) qo_profile_print(stderr, profile);
   return succeeded && finish(s, error);
@@ -277,7 +298,10 @@ static bool run_module(session *s, MlirOperation module, qo_error *error) {
 bool qo_job_run(MlirContext context, const qo_job *job, qo_error *error) {
   error->message[0] = '\0';
   if (job->tolerance < 0) return qo_fail(error, "the tolerance cannot be negative");
-  session s = {.job = job, .files = qo_run_files_begin(NULL), .ws = qo_limited_workspace(context)};
+  session s = {.job = job,
+               .error = error,
+               .files = qo_run_files_begin(NULL),
+               .ws = qo_limited_workspace(context)};
   qo_context_set_files(context, s.files);
   qo_workspace_set_threads(s.ws, job->threads);
   MlirModule module = qo_module_read(context, job->module_path);

@@ -142,7 +142,7 @@ bool qo_executor_run(qo_executor *executor, qo_tensors arguments, qo_tensors *ou
   if (results && !executor->is_reported && compute_all(ws, results)) {
     // Folding and packing leave buffers behind that later runs have no use for.
     if (executor->run_count++ == 0) qo_workspace_trim(ws);
-    if (executor->profile) qo_profile_end_run(executor->profile);
+    if (executor->profile) qo_profile_end_run(&executor->arena, executor->profile);
     *out_results = qo_tuple_elements(results);
     return true;
   }

@@ -8,7 +8,7 @@
 // An op without multiply-adds is listed if it takes one part in this many of the time.
 enum { LISTED_SHARE = 200 };
 
-const qo_profile *qo_executor_profile(qo_executor *executor) {
+qo_profile *qo_executor_profile(qo_executor *executor) {
   if (!executor->profile) executor->profile = QO_NEW(&executor->arena, qo_profile, 1);
   return executor->profile;
 }
@@ -20,15 +20,17 @@ qo_profile_row *qo_profile_add(qo_arena *arena, qo_profile *profile, MlirOperati
   return row;
 }
 
-void qo_profile_end_run(qo_profile *profile) {
-  ++profile->run_count;
+void qo_profile_end_run(qo_arena *arena, qo_profile *profile) {
+  int64_t total = 0;
   for (int64_t i = 0; i < profile->rows.count; ++i) {
     qo_profile_row *row = profile->rows.at[i];
     if (row->is_folded) row->current = (qo_account){0};
     int64_t time = row->current.nanoseconds, best = row->fastest.nanoseconds;
     if (time > 0 && (best == 0 || time < best)) row->fastest = row->current;
     row->current = (qo_account){0};
+    total += time;
   }
+  QO_PUSH(arena, &profile->run_nanoseconds, total);
 }
 
 //===--- Printing -----------------------------------------------------------------------------===//
@@ -109,14 +111,28 @@ static void print_kinds(FILE *stream, const qo_profile *profile, const tally *al
   qo_arena_clear(&arena);
 }
 
-void qo_profile_print(FILE *stream, const qo_profile *profile) {
-  tally all = {"all"};
-  for (int64_t i = 0; i < profile->rows.count; ++i) add_to(&all, profile->rows.at[i]);
-  if (profile->run_count > 1)
-    fprintf(stream, "The least time of each op in %" PRId64 " samples.\n", profile->run_count);
+static int shortest_first(const void *a, const void *b) {
+  int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+  return x < y ? -1 : x > y ? 1 : 0;
+}
+
+static void print_heading(FILE *stream, qo_profile *profile) {
+  int64_t count = profile->run_nanoseconds.count, *times = profile->run_nanoseconds.at;
+  qsort(times, (size_t)count, sizeof *times, shortest_first);
+  int64_t median = times[(count - 1) / 2];
+  if (count > 1)
+    fprintf(stream,
+            "The median sample takes %.3f ms. Each op's least time in %" PRId64 " samples:\n",
+            (double)median * 1e-6, count);
   else
     fputs("The times of one sample. They include packing weights, which a second would not.\n",
           stream);
+}
+
+void qo_profile_print(FILE *stream, qo_profile *profile) {
+  tally all = {"all"};
+  for (int64_t i = 0; i < profile->rows.count; ++i) add_to(&all, profile->rows.at[i]);
+  print_heading(stream, profile);
   print_layers(stream, profile, &all);
   print_kinds(stream, profile, &all);
   print_tally(stream, &all, &all);

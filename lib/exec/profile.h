@@ -16,16 +16,17 @@ typedef struct {
 
 typedef struct {
   QO_LIST(qo_profile_row *) rows; // In the order in which they first ran.
-  int64_t run_count;
+  QO_LIST(int64_t) run_nanoseconds;
 } qo_profile;
 
 // Times the runs from now on. The profile lasts as long as the executor.
-const qo_profile *qo_executor_profile(qo_executor *executor);
-void qo_profile_print(FILE *stream, const qo_profile *profile);
+qo_profile *qo_executor_profile(qo_executor *executor);
+// After at least one run.
+void qo_profile_print(FILE *stream, qo_profile *profile);
 
 //===--- For the executor ---------------------------------------------------------------------===//
 
 qo_profile_row *qo_profile_add(qo_arena *arena, qo_profile *profile, MlirOperation op);
-void qo_profile_end_run(qo_profile *profile);
+void qo_profile_end_run(qo_arena *arena, qo_profile *profile);
 
 #endif

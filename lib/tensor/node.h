@@ -117,7 +117,8 @@ struct qo_workspace {
   qo_arena arena;
   QO_LIST(qo_node *) nodes, scoped;
   qo_node *free_nodes;
-  void *free_buffers[4 * 64]; // Linked lists, by size class.
+  void *free_buffers[4 * 64];     // Linked lists, by size class.
+  int64_t used_bytes, peak_bytes; // Of the buffers that are taken.
   int64_t threads, max_tensor_bytes;
   qo_isa isa; // The processor's best. Tests lower it.
   struct qo_pool *pool;

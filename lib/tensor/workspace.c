@@ -30,6 +30,8 @@ static int64_t size_class(int64_t *bytes) {
 void *qo_buffer_take(qo_workspace *ws, int64_t bytes) {
   int64_t rounded = bytes;
   void **list = &ws->free_buffers[size_class(&rounded)], *buffer = *list;
+  ws->used_bytes += bytes;
+  ws->peak_bytes = QO_MAX(ws->peak_bytes, ws->used_bytes);
   if (buffer) {
     *list = *(void **)buffer;
     return buffer;
@@ -39,15 +41,19 @@ void *qo_buffer_take(qo_workspace *ws, int64_t bytes) {
   size_t alignment = size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
   if (posix_memalign(&buffer, alignment, size) != 0) {
     qo_workspace_trim(ws);
-    if (posix_memalign(&buffer, alignment, size) != 0)
+    if (posix_memalign(&buffer, alignment, size) != 0) {
+      ws->used_bytes -= bytes;
       return qo_refuse(ws, "out of memory for a tensor of %" PRId64 " bytes", bytes);
+    }
   }
   if (size >= HUGE_PAGE) madvise(buffer, size - size % HUGE_PAGE, MADV_HUGEPAGE);
   return buffer;
 }
 
 void qo_buffer_return(qo_workspace *ws, void *buffer, int64_t bytes) {
-  if (!RECYCLES || !buffer) {
+  if (!buffer) return;
+  ws->used_bytes -= bytes;
+  if (!RECYCLES) {
     free(buffer);
     return;
   }
