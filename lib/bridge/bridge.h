@@ -40,6 +40,7 @@ typedef struct {
   // The text of the pipeline, or NULL.
   const char *(*expand_pipeline)(qo_arena *arena, const qo_pass_def *def, const char *options,
                                  qo_error *error);
+  void (*prepare_pipelines)(void); // Before the text of one is parsed.
 } qo_bridge_hooks;
 // First of all. `hooks` must be static.
 void qo_bridge_set_hooks(const qo_bridge_hooks *hooks);

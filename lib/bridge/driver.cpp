@@ -157,6 +157,7 @@ bool qo_bridge_run_opt(qo_opt_run *run) {
     if (run->quotes_the_file) name = "";
     watchPasses(passes, watch);
     if (failed(flags.setupPassPipeline(passes))) return failure();
+    if (run->last_passes) hooks->prepare_pipelines();
     if (run->last_passes && failed(parsePassPipeline(run->last_passes, passes))) return failure();
     if (run->write) passes.addPass(std::make_unique<HandOver>(*run));
     if (flags.shouldEmitBytecode()) passes.addPass(std::make_unique<WriteChosenBytecode>(bytecode));

@@ -99,6 +99,7 @@ struct Watcher final : PassInstrumentation {
 };
 
 LogicalResult addPasses(OpPassManager &manager, StringRef pipeline, ErrorHandler report) {
+  hooks->prepare_pipelines();
   std::string complaint;
   llvm::raw_string_ostream stream(complaint);
   return succeeded(parsePassPipeline(pipeline, manager, stream)) ? success() : report(complaint);

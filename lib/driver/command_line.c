@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-// For -pass-pipeline. It comes after the command line is read, to keep aliases out of --help.
-static void register_aliases(void) {
-  const qo_pass_def *pass;
-  for (int64_t i = 0; (pass = qo_registered_pass(i)); ++i)
-    for (const char *const *alias = pass->aliases; alias && *alias; ++alias)
-      qo_register_pass_as(pass, *alias);
-}
-
 qo_flag_text qo_split_flag(qo_arena *arena, const char *argument) {
   const char *flag = argument + strspn(argument, "-"), *equals = strchr(flag, '=');
   if (flag == argument || !*flag) return (qo_flag_text){0};
@@ -62,7 +54,23 @@ static bool names_pipeline(qo_arena *arena, const char *argument) {
   return qo_str_index(flag, QO_NAMES("-pass-pipeline", "--pass-pipeline", "-p", "--p")) >= 0;
 }
 
-void qo_register_command_line(qo_arena *arena) {
+// Whether the command line has only our passes, and flags that neither name a pass nor list them.
+static bool is_plain(qo_arena *arena, int argc, char **argv) {
+  const char *const *plain_flags =
+      QO_NAMES("o", "split-input-file", "verify-diagnostics", "allow-unregistered-dialect",
+               "canonicalize", "cse", "symbol-dce", "mlir-print-debuginfo",
+               "mlir-print-local-scope", "mlir-print-op-generic");
+  for (int i = 1; i < argc; ++i) {
+    const char *flag = qo_split_flag(arena, argv[i]).name;
+    if (argv[i][0] == '@') return false; // A file of further arguments.
+    if (flag && !qo_find_pass(flag) && qo_str_index(flag, plain_flags) < 0) return false;
+  }
+  return true;
+}
+
+void qo_register_command_line(qo_arena *arena, int argc, char **argv) {
+  if (!is_plain(arena, argc, argv)) qo_offer_all_passes();
+  for (int i = 1; i < argc; ++i) qo_offer_pass(qo_find_pass(qo_split_flag(arena, argv[i]).name));
   const qo_options *all = qo_default_flags();
   for (int64_t i = 0; i < all->all.count; ++i)
     qo_bridge_register_flag(qo_describe_option(arena, all->all.at[i].def));
@@ -77,6 +85,7 @@ qo_command_line qo_parse_command_line(qo_arena *arena, int argc, char **argv) {
     arguments[i] = is_pipeline ? qo_protect_quotes(arena, argv[i]) : without_alias(arena, argv[i]);
   }
   qo_command_line command = qo_bridge_parse_command_line(argc, arguments);
-  register_aliases();
+  // Only now, to keep aliases out of --help.
+  if (!is_plain(arena, argc, argv) || qo_registered_plugin(0)) qo_prepare_pipelines();
   return command;
 }

@@ -6,7 +6,7 @@
 #include "lib/ir/registry.h"
 
 // Makes the registered flags and passes known to LLVM's parser. `arena` must outlive the parsing.
-void qo_register_command_line(qo_arena *arena);
+void qo_register_command_line(qo_arena *arena, int argc, char **argv);
 // Exits on --version and on a flag that it does not know.
 qo_command_line qo_parse_command_line(qo_arena *arena, int argc, char **argv);
 

@@ -212,7 +212,7 @@ int qo_opt_main(int argc, char **argv) {
   qo_arena arena = {0};
   qo_register_flags(qo_reference_flags);
   qo_register_flags(qo_check_generation_flags);
-  qo_register_command_line(&arena);
+  qo_register_command_line(&arena, argc, argv);
   if (qo_asks_for_help(argc, argv)) {
     qo_become_tool();
     qo_print_help();

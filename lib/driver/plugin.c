@@ -18,6 +18,7 @@ static bool load(const char *path, qo_error *error) {
   if (!register_plugin)
     return qo_fail(error, "'%s' is no quant-opt plugin: it lacks qo_plugin_register", path);
   if (is_loaded) return true;
+  qo_offer_all_passes(); // It may name them to MLIR itself.
   register_plugin();
   qo_register_plugin(path);
   return true;

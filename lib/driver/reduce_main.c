@@ -165,7 +165,7 @@ int qo_reduce_main(int argc, char **argv) {
   if (!qo_load_plugins(&argc, argv, &error)) return qo_command_fail(&tool, &error);
   qo_arena arena = {0};
   qo_register_flags(own_flags);
-  qo_register_command_line(&arena);
+  qo_register_command_line(&arena, argc, argv);
   qo_command_line command = qo_parse_command_line(&arena, argc, argv);
   qo_become_tool(); // After LLVM has installed its own signal handlers.
   qo_exit_when_exhausted();

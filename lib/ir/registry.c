@@ -4,6 +4,7 @@
 #include "lib/ir/hooks.h"
 #include "lib/ir/options.h"
 
+#include <pthread.h>
 #include <string.h>
 
 typedef struct {
@@ -14,9 +15,10 @@ typedef struct {
 typedef struct {
   const qo_pass_def *def;
   uint32_t families;
+  bool is_offered, has_aliases; // MLIR knows it by its name, and by the others.
 } pass_entry;
 
-// Written at start-up only, and read from any thread afterwards.
+// Written at start-up only, and read from any thread afterwards, but for the offering of passes.
 static struct {
   qo_arena arena;
   QO_LIST(dialect_entry) dialects;
@@ -24,6 +26,7 @@ static struct {
   QO_LIST(const char *) plugins;
   qo_options flags;
   qo_watch_maker *make_watch;
+  bool defers_passes;
 } registry;
 
 void qo_register_flags(const qo_option_def *table) {
@@ -46,7 +49,7 @@ void qo_register_dialect_of(uint32_t family, const qo_dialect_def *def) {
 
 void qo_register_dialect(const qo_dialect_def *def) { qo_register_dialect_of(0, def); }
 
-void qo_register_pass_as(const qo_pass_def *def, const char *argument) {
+static void offer_as(const qo_pass_def *def, const char *argument) {
   QO_LIST(qo_bridge_option) options = {0};
   for (const qo_option_def *option = def->options; option && option->name; ++option)
     QO_PUSH(&registry.arena, &options, qo_describe_option(&registry.arena, option));
@@ -63,7 +66,41 @@ void qo_register_pass_as(const qo_pass_def *def, const char *argument) {
 
 void qo_register_pass_making(uint32_t families, const qo_pass_def *def) {
   QO_PUSH(&registry.arena, &registry.passes, (pass_entry){def, families});
-  qo_register_pass_as(def, def->name);
+  if (!registry.defers_passes) qo_offer_pass(def);
+}
+
+void qo_defer_passes(void) { registry.defers_passes = true; }
+
+static void offer(pass_entry *entry) {
+  if (!entry->is_offered) offer_as(entry->def, entry->def->name);
+  entry->is_offered = true;
+}
+
+void qo_offer_pass(const qo_pass_def *def) {
+  for (int64_t i = registry.passes.count - 1; i >= 0; --i) {
+    if (registry.passes.at[i].def != def) continue;
+    offer(&registry.passes.at[i]);
+    return;
+  }
+}
+
+void qo_offer_all_passes(void) {
+  registry.defers_passes = false;
+  for (int64_t i = 0; i < registry.passes.count; ++i) offer(&registry.passes.at[i]);
+}
+
+void qo_prepare_pipelines(void) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&lock);
+  qo_offer_all_passes();
+  for (int64_t i = 0; i < registry.passes.count; ++i) {
+    pass_entry *entry = &registry.passes.at[i];
+    for (const char *const *alias = entry->def->aliases; !entry->has_aliases && alias && *alias;
+         ++alias)
+      offer_as(entry->def, *alias);
+    entry->has_aliases = true;
+  }
+  pthread_mutex_unlock(&lock);
 }
 
 void qo_register_pass(const qo_pass_def *def) { qo_register_pass_making(QO_EVERY_FAMILY, def); }
@@ -108,6 +145,7 @@ void qo_connect_bridge(qo_watch_maker *make_watch) {
       .check_options = qo_check_options,
       .run_pass = qo_run_pass,
       .expand_pipeline = qo_expand_pipeline,
+      .prepare_pipelines = qo_prepare_pipelines,
   };
   qo_bridge_set_hooks(&hooks);
   registry.make_watch = make_watch;

@@ -12,8 +12,13 @@ typedef bool qo_watch_maker(MlirContext context, qo_pass_watch **out_watch);
 void qo_connect_bridge(qo_watch_maker *make_watch);
 qo_watch_maker qo_make_watch;
 
-// Makes a pass known to pipelines under another name, which must be static.
-void qo_register_pass_as(const qo_pass_def *def, const char *argument);
+// MLIR builds each pass that it is offered, which takes longer than a small test. After this call,
+// passes are offered only by the next three, of which the bridge calls the last.
+void qo_defer_passes(void);
+void qo_offer_pass(const qo_pass_def *def); // Accepts NULL.
+void qo_offer_all_passes(void);
+// Offers all passes under their aliases too. May be called on any thread.
+void qo_prepare_pipelines(void);
 
 // Loading dialects is most of a short run, so a pass can name the families of dialects whose ops it
 // makes, one bit each. A dialect of no family is loaded for every pass, and the parser loads those

@@ -1,6 +1,8 @@
+#include "lib/ir/registry.h"
 #include "quant-opt/driver.h"
 
 int main(int argc, char **argv) {
+  qo_defer_passes();
   qo_register_everything();
   return qo_opt_main(argc, argv);
 }

@@ -7,6 +7,7 @@
 #include "lib/driver/plugin.h"
 #include "lib/driver/run_job.h"
 #include "lib/ir/limits.h"
+#include "lib/ir/registry.h"
 #include "lib/support/tool.h"
 #include "quant-opt/driver.h"
 
@@ -107,6 +108,7 @@ int main(int argc, char **argv) {
        .texts = &plugins},
       {0},
   };
+  qo_defer_passes();
   qo_register_everything();
   // Before the other flags are read, since its formats bring flags of their own.
   qo_error error = {0};
