@@ -30,7 +30,7 @@ INLINE void multiply(qo_tile_kind kind, const qo_block *b, const char *w, place 
     int64_t k = b->offset;
     do {
       floats weights[TILE_VECTORS + 1];
-      UNROLLED_FOR (i, at.width) weights[i] = load(w + i * VECTOR_BYTES);
+      UNROLLED_FOR (i, at.width) weights[i] = in_register(load(w + i * VECTOR_BYTES));
       // NOLINTNEXTLINE(performance-no-int-to-ptr): it runs past the end, which is harmless.
       __builtin_prefetch((const char *)(*ahead += TILE_VECTORS * VECTOR_BYTES / 4), 0, 2);
       UNROLLED_FOR (row, rows) {
@@ -77,7 +77,7 @@ INLINE void slide_taps(const qo_block *b, const char *const *pixels, const char 
     floats weights[SLIDING_TAPS];
     UNROLLED_FOR (tap, taps) weights[tap] = load(w + (tap * at.width + i) * VECTOR_BYTES);
     UNROLLED_FOR (pixel, (rows - 1) * stride + taps) {
-      floats x = load(pixels[pixel] + offset);
+      floats x = in_register(load(pixels[pixel] + offset));
       UNROLLED_FOR (tap, taps) {
         int64_t row = (pixel - tap) / stride;
         if (pixel < tap || (pixel - tap) % stride || row >= rows) continue;

@@ -34,6 +34,8 @@ typedef uint32_t uints __attribute__((vector_size(VECTOR_BYTES)));
 
 enum { LANES = VECTOR_BYTES / 4, MAX_VECTORS = QO_TILE_ROWS * TILE_VECTORS };
 
+// Keeps the compiler from reading `x` from memory again for each use.
+INLINE floats in_register(floats x);
 INLINE floats add_product(floats sum, floats x, floats w);
 // Adds the products of the two i16 in each lane, or of its four u8 and i8.
 INLINE ints add_pairs(ints sum, ints x, ints w);

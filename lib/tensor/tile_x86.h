@@ -63,6 +63,11 @@ INLINE void store_narrow(char *to, ints x, int64_t size) {
 }
 #endif
 
+INLINE floats in_register(floats x) {
+  __asm__ volatile("" : "+v"(x));
+  return x;
+}
+
 INLINE floats add_product(floats sum, floats x, floats w) { return V(fmadd_ps)(x, w, sum); }
 INLINE floats lesser(floats a, floats b) { return V(min_ps)(a, b); }
 INLINE floats greater(floats a, floats b) { return V(max_ps)(a, b); }

@@ -13,6 +13,8 @@ typedef int8_t bytes __attribute__((vector_size(LANES)));
 typedef int16_t shorts __attribute__((vector_size(2 * LANES)));
 typedef int64_t longs __attribute__((vector_size(8 * LANES)));
 
+INLINE floats in_register(floats x) { return x; }
+
 INLINE floats add_product(floats sum, floats x, floats w) {
 #ifdef FP_FAST_FMAF
   UNROLLED_FOR (i, LANES) sum[i] = fmaf(x[i], w[i], sum[i]);
