@@ -4,29 +4,33 @@ import os
 import statistics
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
 from typing import Any, Callable
 
 import numpy as np
 
 THREADS = 2
+SAMPLES, WARM_UP = 32, 8
 
 
-def samples(model: str, count: int) -> Any:
-    inputs = np.load(f"{model}/inputs.npy")
+def repeated(source: str, count: int) -> Any:
+    inputs = np.load(source)
     return np.resize(inputs, (count, *inputs.shape[1:]))
 
 
-def write_samples(model: str, count: str, path: str) -> None:
-    np.save(path, samples(model, int(count)))
+def write_samples(source: str, count: str, path: str) -> None:
+    np.save(path, repeated(source, int(count)))
 
 
-def print_seconds_per_sample(model: str, run: Callable[[Any], object]) -> None:
+def median_seconds(samples: Any, run: Callable[[Any], object]) -> float:
     seconds = []
-    for sample in samples(model, 60):
+    for sample in samples:
         start = time.perf_counter()
         run(sample)
         seconds.append(time.perf_counter() - start)
-    print(statistics.median(seconds[10:]))
+    return statistics.median(seconds[WARM_UP:])
 
 
 def frozen_graph(model: str) -> None:
@@ -36,22 +40,45 @@ def frozen_graph(model: str) -> None:
     tf.config.threading.set_intra_op_parallelism_threads(THREADS)
     loaded = tf.saved_model.load(f"{model}/saved_model")
     frozen = convert_variables_to_constants_v2(loaded.signatures["serving_default"])
-    print_seconds_per_sample(model, lambda sample: frozen(tf.constant(sample)))
+    samples = repeated(f"{model}/inputs.npy", SAMPLES)
+    print(median_seconds(samples, lambda sample: frozen(tf.constant(sample))))
 
 
-def litert(model: str) -> None:
+def convert(model: str, precision: str, path: str) -> None:
     import tensorflow as tf
 
-    flatbuffer = tf.lite.TFLiteConverter.from_saved_model(f"{model}/saved_model").convert()
-    interpreter = tf.lite.Interpreter(model_content=flatbuffer, num_threads=THREADS)
+    converter = tf.lite.TFLiteConverter.from_saved_model(f"{model}/saved_model")
+    if precision == "int8":
+        converter.optimizations = [tf.lite.Optimize.DEFAULT]
+        converter.representative_dataset = lambda: ([x] for x in np.load(f"{model}/inputs.npy"))
+    Path(path).write_bytes(converter.convert())
+
+
+def interpreter_of(flatbuffer: str, threads: int) -> Callable[[Any], None]:
+    import tensorflow as tf
+
+    interpreter = tf.lite.Interpreter(model_path=flatbuffer, num_threads=threads)
     interpreter.allocate_tensors()
-    index = interpreter.get_input_details()[0]["index"]
+    argument = interpreter.get_input_details()[0]
 
     def run(sample: Any) -> None:
-        interpreter.set_tensor(index, sample)
+        interpreter.set_tensor(argument["index"], sample.reshape(argument["shape"]))
         interpreter.invoke()
 
-    print_seconds_per_sample(model, run)
+    return run
+
+
+def litert(*files: str) -> None:
+    """For each model and its samples: the latency, and a sample's share of a data set's time."""
+    seconds = []
+    for flatbuffer, source in zip(files[::2], files[1::2]):
+        samples = repeated(source, SAMPLES)
+        latency = median_seconds(samples, interpreter_of(flatbuffer, THREADS))
+        runs = [interpreter_of(flatbuffer, 1) for _ in range(THREADS)]
+        with ThreadPoolExecutor(THREADS) as pool:
+            side_by_side = 1 / sum(1 / s for s in pool.map(partial(median_seconds, samples), runs))
+        seconds += [latency, min(latency, side_by_side)]
+    print(*seconds)
 
 
 def debugger_flow(model: str, data: str, folder: str) -> None:
@@ -88,5 +115,5 @@ def debugger_flow(model: str, data: str, folder: str) -> None:
 
 
 if __name__ == "__main__":
-    JOBS: list[Callable[..., None]] = [write_samples, frozen_graph, litert, debugger_flow]
+    JOBS: list[Callable[..., None]] = [write_samples, frozen_graph, convert, litert, debugger_flow]
     {job.__name__: job for job in JOBS}[sys.argv[1]](*sys.argv[2:])
