@@ -20,7 +20,9 @@ target_link_libraries(qo-dependencies INTERFACE
   "$<LINK_GROUP:RESCAN,${mlir_archives}>" LLVMRemarks LLVMSupportLSP LLVMSupport Threads::Threads m)
 
 # Archives, because loading a shared library takes time even in a run that never calls it.
-function(qo_link_archive package)
+# Install.cmake takes the licence notice from `debian_package`.
+function(qo_link_archive package debian_package)
+  set(qo_archive_packages ${qo_archive_packages} ${debian_package} PARENT_SCOPE)
   pkg_check_modules(${package} REQUIRED ${package})
   list(GET ${package}_LIBRARIES 0 name)
   find_library(${package}_ARCHIVE NAMES lib${name}.a ${name} REQUIRED
@@ -28,10 +30,10 @@ function(qo_link_archive package)
   target_include_directories(qo-dependencies SYSTEM INTERFACE ${${package}_INCLUDE_DIRS})
   target_link_libraries(qo-dependencies INTERFACE ${${package}_ARCHIVE})
 endfunction()
-qo_link_archive(libprotobuf-c)
-qo_link_archive(libpcre2-8)
-qo_link_archive(jansson)
-qo_link_archive(flatbuffers)
+qo_link_archive(libprotobuf-c libprotobuf-c-dev)
+qo_link_archive(libpcre2-8 libpcre2-dev)
+qo_link_archive(jansson libjansson-dev)
+qo_link_archive(flatbuffers libflatbuffers-dev)
 
 # ISA-L comes without an archive. Only a tool that reads dumps keeps it under --as-needed; the dump
 # writer, which every tool holds, loads it on first use.

@@ -13,6 +13,20 @@ install(DIRECTORY include/quant-opt TYPE INCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
+# The notices of all whose code is linked in, as their Debian packages give them.
+foreach(package IN ITEMS libmlir-22-dev llvm-22-dev libstdc++6 ${qo_archive_packages} libxxhash-dev)
+  set(notice /usr/share/doc/${package}/copyright)
+  if(EXISTS ${notice})
+    file(REAL_PATH ${notice} notice)
+    install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package}.txt)
+  else()
+    install(CODE "message(WARNING \"${notice} is missing: add that notice before you distribute\")")
+  endif()
+endforeach()
+# Those notices refer to these texts.
+install(FILES /usr/share/common-licenses/Apache-2.0 /usr/share/common-licenses/GPL-3
+  DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses OPTIONAL)
+
 # quant-opt::quant-opt is for embedding. A plugin takes quant-opt::headers, and gets its functions
 # from the tool that loads it.
 add_library(headers INTERFACE)
