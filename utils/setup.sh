@@ -13,7 +13,8 @@ case ${1:-build} in
   test) packages+=(python3) ;;
   lint) packages+=(python3 git clang-format-22 clang-tidy-22 shellcheck flake8 mypy) ;;
   fuzz) packages+=(python3 clang-22 libclang-rt-22-dev) ;;
-  extras) packages+=(chromium dpkg-dev file) ;; # To test quant-diff's page, and for cpack.
+  # To test quant-diff's page, for cpack, and to test the kernels on aarch64.
+  extras) packages+=(chromium dpkg-dev file gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user) ;;
   *) echo "usage: $0 [build|test|lint|fuzz|extras]" >&2; exit 1 ;;
 esac
 
