@@ -149,7 +149,8 @@ static bool take_attr(raised *r, MlirOperation signature, int64_t index) {
 
 // Null for a key that stands for nothing. Those such as i32_ are the type that they spell.
 static MlirAttribute resolve_key(const raised *r, const char *key) {
-  MlirAttribute value = key ? qo_dict_get(r->derived, key) : (MlirAttribute){0};
+  if (!key) return (MlirAttribute){0};
+  MlirAttribute value = qo_dict_get(r->derived, key);
   if (!QO_IS_NULL(value) || qo_str_index(key, QO_NAMES("i1_", "i32_", "i64_", "f32_")) < 0)
     return value;
   return mlirTypeAttrGet(
@@ -232,11 +233,14 @@ static bool take_unnamed(raised *r, MlirValue operand, result_hints *hints) {
 static bool follow_row(raised *r) {
   MlirAttribute names = qo_attr(r->call, NAMES_ATTR);
   int64_t next = 0, first_named = qo_operand_count(r->call) - qo_list_size(names);
-  for (const qo_value_def *def = r->row->operands; def && def->name; ++def)
-    if (next >= first_named && def->arity == QO_SINGLE)
+  for (const qo_value_def *def = r->row->operands; def && def->name; ++def) {
+    if (next < first_named) {
+      if (!add_operand(r, qo_operand(r->call, next))) return false;
+      ++next;
+    } else if (def->arity == QO_SINGLE) {
       return REFUSE(r, "needs the operand '%s'", def->name);
-    else if (next < first_named && !add_operand(r, qo_operand(r->call, next++)))
-      return false;
+    }
+  }
   result_hints hints = {.list_length = -1};
   for (; next < first_named; ++next)
     if (!take_unnamed(r, qo_operand(r->call, next), &hints)) return false;
