@@ -4,6 +4,7 @@
 #include "dialects/tf/emit.h"
 #include "dialects/tfr/expansion.h"
 #include "lib/bridge/bridge.h"
+#include "lib/ir/activity.h"
 #include "lib/ir/files.h"
 #include "lib/ir/quiet.h"
 #include "quant-opt/func.h"
@@ -124,7 +125,10 @@ static bool fill_function(qo_expansion *x, qo_composite composite, MlirOperation
                           &results))
     return false;
   qo_func_return(b, results);
-  return qo_expand(x, func) && is_expanded(b->arena, func, x->error);
+  // These folds give the op its meaning. They are no rewrites of the running pass.
+  qo_activity_begin(func, "quant-expand-composite-ops", NULL);
+  bool ok = qo_expand(x, func);
+  return qo_activity_end(false) && ok && is_expanded(b->arena, func, x->error);
 }
 
 // A module of one function, with the op's operands and results. The caller destroys it; it is null

@@ -13,6 +13,7 @@ static qo_words list_flags(qo_arena *arena, qo_test_case test) {
        *name; ++name)
     for (const char *const *value = qo_option_list(flags, *name); *value; ++value)
       QO_PUSH(arena, &words, qo_flag_for_any_folder(arena, *name, *value));
+  if (qo_option_bool(flags, "numerics-strict")) QO_PUSH(arena, &words, "--numerics-strict");
   if (!qo_str_eq(test.function, "main") || !qo_is_public(qo_find_function(test.module, "main")))
     QO_PUSH(arena, &words, qo_arena_printf(arena, "--numerics-entry=%s", test.function));
   QO_PUSH(arena, &words,
