@@ -104,6 +104,11 @@ int64_t qo_dataset_count(const qo_dataset *dataset) {
 
 bool qo_dataset_is_stacked(const qo_dataset *dataset) { return dataset->stacked != NULL; }
 
+bool qo_dataset_is_fixed(const qo_dataset *dataset, int64_t index) {
+  const qo_column *column = &dataset->columns.at[index];
+  return column->name && !column->sample_count;
+}
+
 //===--- Reading ------------------------------------------------------------------------------===//
 
 // Rounding is no loss, but wrapping and overflowing are.

@@ -34,6 +34,8 @@ const char *qo_dataset_origin(const qo_dataset *dataset, int64_t index);
 int64_t qo_dataset_count(const qo_dataset *dataset);
 // Whether any file has an axis of samples.
 bool qo_dataset_is_stacked(const qo_dataset *dataset);
+// Whether an argument has an array without that axis, which every run gets.
+bool qo_dataset_is_fixed(const qo_dataset *dataset, int64_t index);
 // The arguments of one run, in the workspace's current scope. The list lasts until the next call.
 bool qo_dataset_read(qo_workspace *ws, qo_dataset *dataset, int64_t sample,
                      qo_tensors *out_arguments, qo_error *error);

@@ -62,12 +62,14 @@ bool qo_statistics_read(qo_arena *arena, const char *path, qo_statistics_map *ma
       qo_proto_read(arena, &qo__calibration_statistics_map__descriptor, path, error);
   for (size_t i = 0; proto && i < proto->n_statistics; ++i)
     qo_statistics_set(arena, map, proto->statistics[i]->key, proto->statistics[i]->value);
+  if (proto && proto->has_normalized_layers) map->has_normalized_layers = true;
   return proto;
 }
 
 qo_string qo_statistics_encode(qo_arena *arena, qo_statistics_map *map) {
   sort_and_drop_replaced(map);
   Qo__CalibrationStatisticsMap proto = QO__CALIBRATION_STATISTICS_MAP__INIT;
+  proto.has_normalized_layers = map->has_normalized_layers;
   proto.statistics = QO_NEW(arena, proto_entry *, map->entries.count);
   for (int64_t i = 0; i < map->entries.count; ++i) {
     proto_entry *pair = proto.statistics[proto.n_statistics++] =

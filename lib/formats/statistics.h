@@ -9,6 +9,7 @@
 typedef struct {
   QO_LIST(struct qo_statistics_entry) entries;
   bool is_sorted;
+  bool has_normalized_layers; // See statistics.proto.
 } qo_statistics_map;
 
 // Borrows `statistics`, which replaces any that `id` had.

@@ -2,6 +2,7 @@
 #include "dialects/tfr/library.h"
 #include "lib/exec/dataset.h"
 #include "lib/ir/files.h"
+#include "passes/normalize/freeze_arguments.h"
 #include "passes/pipelines/ptq_report.h"
 #include "passes/pipelines/ptq_settings.h"
 #include "passes/quantize/calibration_points.h"
@@ -11,6 +12,8 @@
 #include "passes/quantize/summary.h"
 #include "quant-opt/pass.h"
 
+#include <inttypes.h>
+
 typedef struct {
   qo_builder *b;
   qo_arena *arena;
@@ -18,6 +21,7 @@ typedef struct {
   MlirOperation module;
   qo_ptq_settings settings;
   bool has_tf, has_stablehlo; // Whose layers it quantizes.
+  bool normalizes;            // Unless saved statistics number the layers as they are without that.
   const char *op_set;         // For the TF passes.
   qo_string text;             // The passes that are yet to run.
 } pipeline;
@@ -58,7 +62,8 @@ static const char *tf_method(const pipeline *p) {
 //===--- Stages -------------------------------------------------------------------------------===//
 
 static void add_inlining(pipeline *p) {
-  add(p, "quant-inline,quant-sink-constants,tf-shape-inference{require-versions=false}");
+  add(p, p->normalizes ? "quant-inline{compiled-layers},quant-sink-constants" : "quant-inline");
+  add(p, "tf-shape-inference{require-versions=false}");
 }
 
 static bool has_op(pipeline *p, bool (*is_wanted)(MlirOperation op)) {
@@ -78,10 +83,39 @@ static bool is_tf_layer(MlirOperation op) {
 static bool is_stablehlo(MlirOperation op) { return qo_in_dialect(op, "stablehlo"); }
 static bool is_xla_call(MlirOperation op) { return qo_is_call_of_kind(op, QO_XLA_CALL); }
 
+static bool is_narrow_layer(MlirOperation op) {
+  MlirType weights = qo_operand_type(op, qo_describe(op).weights);
+  return qo_role_has_weights(qo_role_of(op)) && qo_is_float(weights) && qo_bit_width(weights) == 16;
+}
+
+// The arguments stay until the data has been read for the last time.
+static void add_freezing(pipeline *p, bool keeps_signature) {
+  if (!qo_option_bool(p->options, "freeze")) return;
+  add(p, PASS(p, "quant-freeze-arguments", "data", qo_option_string(p->options, "calibration"),
+              "entry", qo_option_string(p->options, "entry"), "keep-signature",
+              truth(keeps_signature)));
+}
+
+static bool suggest_freezing(pipeline *p) {
+  int64_t count = qo_count_freezable_layers(p->b, p->module, qo_option_string(p->options, "entry"),
+                                            qo_option_list(p->options, "calibration"));
+  if (count > 0)
+    qo_diagnose(MlirDiagnosticRemark, mlirLocationUnknownGet(p->b->context),
+                "the weights of %" PRId64 " layer%s are arguments, so they are not stored in 8 "
+                "bits; freeze=true makes constants of their arrays in calibration=",
+                count, count == 1 ? "" : "s");
+  return count >= 0;
+}
+
 // To one function of plain ops.
 static bool import(pipeline *p) {
-  if (p->settings.method == QO_PTQ_STATIC_RANGE && *p->settings.calibration->calibration_data_dir)
-    add(p, "quant-fingerprint-model");
+  const char *statistics = p->settings.calibration->calibration_data_dir;
+  bool has_statistics = p->settings.method == QO_PTQ_STATIC_RANGE && *statistics;
+  p->normalizes = !has_statistics || qo_option_is_set(p->options, "calibration") ||
+                  qo_saved_layers_are_normalized(p->b, statistics);
+  if (qo_option_bool(p->options, "freeze")) add(p, "stablehlo-deserialize");
+  add_freezing(p, true);
+  if (has_statistics) add(p, "quant-fingerprint-model");
   add(p, "stablehlo-deserialize,stablehlo-select-platform");
   add_on_functions(
       p, "tf-executor-graph-pruning,tf-executor-to-functional-conversion{raise-control-flow=true}");
@@ -103,17 +137,40 @@ static bool import(pipeline *p) {
   p->op_set = *op_set ? QO_PTQ_OP_SETS[*op_set - 1] : "TF";
   if (!p->has_tf) add(p, "tf-xla-call-module-deserialization,stablehlo-xla-call-module-to-call");
   add_inlining(p);
-  return run_added(p);
+  if (!run_added(p) || !suggest_freezing(p)) return false;
+  // StableHLO's weights alone can be quantized in any float type.
+  if (p->normalizes && (p->has_tf || qo_ptq_quantizes_activations(&p->settings)) &&
+      has_op(p, is_narrow_layer))
+    add_on_functions(p, "quant-widen-floats");
+  return true;
+}
+
+static void add_tf_preparing(pipeline *p, const char *op_set) {
+  add_on_functions(p, PASS(p, "quant-prepare-lifting", "target-opset", op_set, "dilated",
+                           truth(p->normalizes), "extended", truth(p->normalizes)));
+}
+
+static void add_stablehlo_preparing(pipeline *p) {
+  if (!p->has_tf && has_op(p, is_tf)) {
+    add_tf_preparing(p, "TF");
+    add(p, "tf-stablehlo");
+  }
+  add_on_functions(p, "stablehlo-remove-sharding-custom-call");
+  if (p->normalizes)
+    add(p, "stablehlo-prepare-lifting{extended},func.func(stablehlo-normalize-layers)");
+  add(p, PASS(p, "stablehlo-prepare-lifting", "extended", truth(p->normalizes)));
+  add(p, "stablehlo-process-nchw-tensor");
 }
 
 static void add_preparing(pipeline *p) {
   if (p->settings.options->op_set == QO__OP_SET__XLA)
     add_on_functions(p, "quant-convert-tf-xla-op-to-tf-op");
-  if (p->has_tf) add_on_functions(p, PASS(p, "quant-prepare-lifting", "target-opset", p->op_set));
-  if (!p->has_stablehlo) return;
-  if (!p->has_tf && has_op(p, is_tf)) add(p, "func.func(quant-prepare-lifting),tf-stablehlo");
-  add_on_functions(p, "stablehlo-remove-sharding-custom-call");
-  add(p, "stablehlo-prepare-lifting,stablehlo-process-nchw-tensor");
+  if (p->has_tf && p->normalizes)
+    add_on_functions(p, PASS(p, "quant-normalize-layers", "target-opset", p->op_set));
+  if (p->has_tf) add_tf_preparing(p, p->op_set);
+  if (p->has_stablehlo) add_stablehlo_preparing(p);
+  if (p->normalizes && qo_ptq_is_per_channel(&p->settings))
+    add_on_functions(p, "quant-balance-stacks");
 }
 
 static void add_lifting(pipeline *p) {
@@ -121,7 +178,7 @@ static void add_lifting(pipeline *p) {
     add(p, PASS(p, "quant-lift-quantizable-spots-as-functions", "target-opset", p->op_set));
   else if (p->has_tf)
     add(p, PASS(p, "quant-lift-quantizable-spots-as-functions-drq", "target-opset", p->op_set,
-                "quantization-method", tf_method(p)));
+                "quantization-method", tf_method(p), "all-ops", "true"));
   if (p->has_stablehlo) add(p, "stablehlo-lift-quantizable-spots-as-functions");
 }
 
@@ -139,7 +196,7 @@ static void add_calibration(pipeline *p, const char *folder) {
                 how->calibration_method ? QO_CALIBRATION_METHODS[how->calibration_method - 1] : "",
                 "num-bins", unless_zero(p, parameters->num_bins), "min-percentile",
                 unless_zero(p, parameters->min_percentile), "max-percentile",
-                unless_zero(p, parameters->max_percentile), "statistics", folder, "force",
+                unless_zero(p, parameters->max_percentile), "statistics", folder, "normalized", truth(p->normalizes), "force",
                 truth(how->force_regenerate_calibration_data)));
 }
 
@@ -188,6 +245,7 @@ static void add_placing(pipeline *p) {
 }
 
 static void add_quantizing(pipeline *p, bool prints_summary) {
+  add(p, "quant-quantize-stacks");
   if (p->has_stablehlo)
     add(p, PASS(p, "stablehlo-quantize-composite-functions", "enable-per-channel-quantized-weight",
                 truth(qo_ptq_is_per_channel(&p->settings)), "merge-fusion-with-dequantize",
@@ -282,6 +340,9 @@ static bool check(const pipeline *p, qo_error *error) {
   if (qo_option_bool(p->options, "unpack-quantized-types") && !p->has_stablehlo)
     return qo_fail(error, "unpack-quantized-types is for op set STABLEHLO");
   const Qo__DebuggerConfig *debugger = s->debugger;
+  if (*debugger->unquantized_dump_model_path && qo_option_bool(p->options, "freeze"))
+    return qo_fail(error, "a float twin would keep the frozen arguments: run "
+                          "-quant-freeze-arguments first, in place of freeze=true");
   if (*debugger->unquantized_dump_model_path &&
       debugger->debugger_type != QO__DEBUGGER_TYPE__DEBUGGER_TYPE_WHOLE_MODEL)
     return qo_fail(error, "unquantized_dump_model_path is for debugger_type=whole_model");
@@ -345,7 +406,9 @@ static bool run(qo_builder *b, MlirOperation module) {
   if (!calibrate(&p)) return false;
   if (qo_option_is_set(b->options, "min-sqnr")) add_search(&p);
   add_placing(&p);
-  return run_added(&p) && quantize_and_report(&p);
+  if (!run_added(&p) || !quantize_and_report(&p)) return false;
+  add_freezing(&p, false);
+  return run_added(&p);
 }
 
 const qo_pass_def qo_ptq_pass = {
@@ -374,6 +437,8 @@ const qo_pass_def qo_ptq_pass = {
         {"force", QO_OPTION_BOOL, NULL, "Calibrate anew, even where statistics are saved"},
         {"entry", QO_OPTION_STRING, NULL,
          "The function to run, unless it is @main or the only public one"},
+        {"freeze", QO_OPTION_BOOL, NULL,
+         "Make a constant of each argument whose array in `calibration` has no axis of samples"},
         {"method", QO_OPTION_CHOICE, NULL,
          "Ranges from calibration (the default), at run time, none, or from FakeQuant ops",
          QO_PTQ_METHODS},

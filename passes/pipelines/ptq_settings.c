@@ -311,6 +311,8 @@ const Qo__QuantizationSpecs *qo_ptq_specs(qo_arena *arena, const qo_ptq_settings
   QO_LIST(Qo__QuantizationSpec *) all = {0};
   if (qo_ptq_quantizes_activations(s))
     QO_PUSH(arena, &all, preset_spec(arena, s, s->quantizes_adds ? ".*" : ".*gather.*", NULL));
+  else
+    QO_PUSH(arena, &all, preset_spec(arena, s, "composite_gather_.*", NULL));
   QO_PUSH(arena, &all, preset_spec(arena, s, "composite_(?!add_|gather_).*", weights));
   for (size_t i = 0; s->specs && i < s->specs->n_specs; ++i)
     QO_PUSH(arena, &all, s->specs->specs[i]);

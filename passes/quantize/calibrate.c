@@ -209,6 +209,7 @@ static bool set_range(qo_builder *b, calibration *c, const observed *o) {
 
 static bool run(qo_builder *b, MlirOperation module) {
   calibration c = {.saved.folder = qo_option_string(b->options, "statistics")};
+  c.saved.has_normalized_layers = qo_option_bool(b->options, "normalized");
   if (*c.saved.folder) c.saved.model = qo_take_model_fingerprint(b, module);
   if (!find_aggregators(b, &c, module) || (!c.values.count && !find_layer_values(b, &c, module)))
     return false;
@@ -244,6 +245,8 @@ const qo_pass_def qo_calibrate_pass = {
         QO_DATA_OPTIONS, QO_CALIBRATION_OPTIONS,
         {"statistics", QO_OPTION_STRING, NULL,
          "A folder to save statistics in and reuse them from"},
+        {"normalized", QO_OPTION_BOOL, "false",
+         "Note in the statistics that the layers were normalized, as in -quant-ptq"},
         {"force", QO_OPTION_BOOL, NULL, "Calibrate anew, even where statistics are saved"}),
     .run = run,
 };

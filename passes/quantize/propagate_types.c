@@ -83,6 +83,19 @@ static void request_type(propagation *p, MlirOperation op, int64_t index, MlirTy
 
 //===--- Constants ----------------------------------------------------------------------------===//
 
+int64_t qo_shared_weights_axis(qo_builder *b, const qo_quantizer *quantizer, MlirValue constant) {
+  int64_t axis = QO_NO_AXIS, layers = 0;
+  QO_FOR_EACH_USE(use, constant) {
+    qo_op_facts facts = qo_facts_of(b, quantizer, mlirOpOperandGetOwner(use));
+    if (!qo_is_layer_treatment(facts.treatment) ||
+        mlirOpOperandGetOperandNumber(use) != facts.weights)
+      continue;
+    if (layers++ > 0 && facts.weights_axis != axis) return QO_NO_AXIS;
+    axis = facts.weights_axis;
+  }
+  return axis;
+}
+
 static void note_weights_type(propagation *p, MlirValue constant, MlirOperation user,
                               qo_op_facts facts) {
   MlirType first = known_of(p, constant).type;
@@ -106,12 +119,14 @@ static void prepare_constant(propagation *p, MlirValue constant, bool types_cons
         (request){.op = mlirOpOperandGetOwner(use), .index = mlirOpOperandGetOperandNumber(use)});
   }
   bool needs_type = false;
+  int64_t shared_axis = qo_shared_weights_axis(b, p->quantizer, constant);
   for (int64_t i = 0; i < uses.count; ++i) {
     MlirOperation user = uses.at[i].op;
     qo_op_facts facts = facts_of(p, user);
     if (uses.at[i].index != facts.bias && facts.treatment != QO_SHARE_SCALE &&
         !qo_is(user, QO_QCAST)) {
       needs_type = types_constants;
+      if (qo_is_layer_treatment(facts.treatment)) facts.weights_axis = shared_axis;
       if (needs_type && uses.at[i].index == facts.weights)
         note_weights_type(p, constant, user, facts);
     } else if (uses.count > 1) {

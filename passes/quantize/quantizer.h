@@ -61,6 +61,9 @@ qo_op_facts qo_facts_of(qo_builder *b, const qo_quantizer *quantizer, MlirOperat
 static inline bool qo_is_layer_treatment(qo_treatment treatment) {
   return treatment != QO_LEAVE_IN_FLOAT && treatment != QO_SHARE_SCALE;
 }
+// The `weights_axis` of the layers that share these weights. None if they differ in it, so that the
+// weights are stored once.
+int64_t qo_shared_weights_axis(qo_builder *b, const qo_quantizer *quantizer, MlirValue constant);
 // Whether `op` is a same-scale op that can work on stored integers, where its dialect has them.
 bool qo_can_share_scale(MlirOperation op);
 

@@ -51,6 +51,14 @@ static bool read_file(qo_builder *b, const char *folder, const char *name, qo_st
   return qo_add_input_file(b->loc, path, STATISTICS_ROLE);
 }
 
+bool qo_saved_layers_are_normalized(qo_builder *b, const char *folder) {
+  const char *path = latest(b, qo_path_in(b->arena, folder, OWN_FILE));
+  qo_statistics_map map = {0};
+  qo_error error;
+  return qo_is_regular_file(path) && qo_statistics_read(b->arena, path, &map, &error) &&
+         map.has_normalized_layers;
+}
+
 static int is_foreign_file(const struct dirent *entry) {
   return qo_str_ends_with(entry->d_name, ".pb") && !qo_str_eq(entry->d_name, OWN_FILE);
 }
@@ -119,7 +127,8 @@ bool qo_saved_statistics_read(qo_builder *b, qo_saved_statistics *saved) {
     saved->found = "statistics of another model";
   } else if (!qo_str_eq(fingerprint->data, saved->data)) {
     saved->found = "statistics of other data";
-  } else if (qo_str_eq(fingerprint->method, saved->method) && !has_all(&own, saved->ids)) {
+  } else if (own.has_normalized_layers != saved->has_normalized_layers ||
+             (qo_str_eq(fingerprint->method, saved->method) && !has_all(&own, saved->ids))) {
     // Ids number the layers, so where the model was cut into others, none of them can be trusted.
     saved->found = "statistics of other layers";
   } else {
@@ -139,6 +148,7 @@ static bool write_files(qo_builder *b, qo_saved_statistics *saved) {
   fingerprint.model = (char *)saved->model;
   fingerprint.data = (char *)saved->data;
   fingerprint.method = (char *)saved->method;
+  saved->map.has_normalized_layers = saved->has_normalized_layers;
   fingerprint.statistics = hash_of(b->arena, &saved->map);
   const char *text = qo_proto_print(b->arena, &fingerprint.base);
   qo_string bytes = qo_statistics_encode(b->arena, &saved->map);

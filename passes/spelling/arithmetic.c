@@ -32,6 +32,11 @@ static MlirValue build_binary(qo_builder *b, const char *name, MlirValue x, Mlir
   return qo_build(b, name, qo_type(x), QO_VALUES(x, y), QO_NO_ATTRS);
 }
 
+MlirValue qo_spell_sum(qo_builder *b, MlirOperation like, MlirValue x, qo_tensor *terms) {
+  return build_binary(b, is_tf(like) ? "tf.AddV2" : "stablehlo.add", x,
+                      qo_spell_operand(b, like, terms, x));
+}
+
 MlirValue qo_spell_product(qo_builder *b, MlirOperation like, MlirValue x, qo_tensor *factors) {
   return build_binary(b, is_tf(like) ? "tf.Mul" : "stablehlo.multiply", x,
                       qo_spell_operand(b, like, factors, x));

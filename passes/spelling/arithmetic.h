@@ -14,7 +14,8 @@ bool qo_spells_out_broadcasts(MlirOperation op);
 MlirValue qo_spell_constant(qo_builder *b, MlirOperation like, qo_tensor *values);
 // The same as an elementwise operand beside `x`, against which `values` broadcast as in NumPy.
 MlirValue qo_spell_operand(qo_builder *b, MlirOperation like, qo_tensor *values, MlirValue x);
-// x * factors, and min(max(x, 0), ceilings), with the type of `x`.
+// x + terms, x * factors, and min(max(x, 0), ceilings), with the type of `x`.
+MlirValue qo_spell_sum(qo_builder *b, MlirOperation like, MlirValue x, qo_tensor *terms);
 MlirValue qo_spell_product(qo_builder *b, MlirOperation like, MlirValue x, qo_tensor *factors);
 MlirValue qo_spell_capped_relu(qo_builder *b, MlirOperation like, MlirValue x, qo_tensor *ceilings);
 

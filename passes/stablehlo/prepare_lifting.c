@@ -20,6 +20,28 @@ static MlirValue source_of(MlirValue value) {
   return is_broadcast ? qo_operand(op, 0) : value;
 }
 
+// Whether `value` is a constant behind broadcasts. Without `extended`, only the last of those may
+// be dynamic, and only along the last axes.
+static bool is_constant(qo_builder *b, MlirValue value) {
+  if (!qo_is_broadcast_constant(value)) return false;
+  if (qo_option_bool(b->options, "extended")) return true;
+  MlirOperation last = qo_match(value, "stablehlo.dynamic_broadcast_in_dim");
+  if (!QO_IS_NULL(last)) {
+    qo_dims axes = qo_attr_dims(last, "broadcast_dimensions");
+    int64_t rank = qo_value_rank(value);
+    if (!qo_dims_equal(axes, qo_dims_range(rank - axes.count, rank))) return false;
+    value = qo_operand(last, 0);
+  }
+  while (qo_is(qo_def(value), "stablehlo.broadcast_in_dim")) value = qo_operand(qo_def(value), 0);
+  return qo_is_constant_op(qo_def(value));
+}
+
+// Whether one op reads the elements of `value`. Without `extended`, a get_dimension_size does too.
+static bool has_one_reader(qo_builder *b, MlirValue value) {
+  return qo_reader_count(value) <= 1 && (qo_option_bool(b->options, "extended") ||
+                                         !qo_has_user(value, "stablehlo.get_dimension_size"));
+}
+
 // Whether lifting sees that the constant `value` has the shape of `x`.
 static bool follows_shape(MlirValue value, MlirValue x) {
   MlirOperation op = qo_match(value, "stablehlo.dynamic_broadcast_in_dim");
@@ -45,8 +67,7 @@ static bool keeps_float_type(MlirOperation op, MlirValue x) {
 // c + x -> x + c
 static bool move_broadcast_constant_right(qo_builder *b, MlirOperation op) {
   MlirValue c = qo_operand(op, 0), x = qo_operand(op, 1);
-  if (!qo_is_broadcast_constant(c) || qo_is_broadcast_constant(x) || !keeps_float_type(op, x))
-    return false;
+  if (!is_constant(b, c) || is_constant(b, x) || !keeps_float_type(op, x)) return false;
   qo_set_operands(b, op, QO_VALUES(x, c));
   return true;
 }
@@ -95,9 +116,9 @@ typedef struct {
   MlirOperation add;
 } layer;
 
-static bool match_layer(MlirValue value, layer *out_layer) {
+static bool match_layer(qo_builder *b, MlirValue value, layer *out_layer) {
   MlirOperation add = qo_match(value, "stablehlo.add");
-  bool has_bias = !QO_IS_NULL(add) && qo_is_broadcast_constant(qo_operand(add, 1)) &&
+  bool has_bias = !QO_IS_NULL(add) && is_constant(b, qo_operand(add, 1)) &&
                   keeps_float_type(add, qo_operand(add, 0));
   out_layer->add = has_bias ? add : (MlirOperation){0};
   out_layer->unbiased = has_bias ? qo_operand(add, 0) : value;
@@ -110,12 +131,12 @@ static bool match_layer(MlirValue value, layer *out_layer) {
 static bool shift_to_bias(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0), c = qo_operand(op, 1);
   layer l;
-  if (!qo_is_broadcast_constant(c) || !keeps_float_type(op, x) || !match_layer(x, &l)) return false;
+  if (!is_constant(b, c) || !keeps_float_type(op, x) || !match_layer(b, x, &l)) return false;
   bool is_add = qo_is(op, "stablehlo.add"), has_bias = !QO_IS_NULL(l.add);
   if (is_add && !has_bias && follows_shape(c, x) &&
       qo_element_count(qo_type(source_of(c))) == l.product.channels)
     return false;
-  if (has_bias && qo_reader_count(x) > 1) return qo_decline(b, "the first sum has other users");
+  if (has_bias && !has_one_reader(b, x)) return qo_decline(b, "the first sum has other users");
 
   qo_workspace *ws = qo_builder_workspace(b);
   qo_tensor *bias = qo_channel_vector(b, &l.product, op, 1);
@@ -132,8 +153,14 @@ static bool shift_to_bias(qo_builder *b, MlirOperation op) {
 // (product(x, w) + bias) * m -> product(x, w * m) + bias * m, and likewise for a quotient
 static bool scale_to_weights(qo_builder *b, MlirOperation op) {
   qo_scaled_layer match;
-  return qo_is_broadcast_constant(qo_operand(op, 1)) && keeps_float_type(op, qo_operand(op, 0)) &&
-         qo_match_scaled_layer(op, &match) && qo_fold_multiplier(b, &match, false);
+  MlirValue x = qo_operand(op, 0);
+  if (!is_constant(b, qo_operand(op, 1)) || !keeps_float_type(op, x) ||
+      !qo_match_scaled_layer(op, &match) ||
+      (!QO_IS_NULL(match.shift) && !is_constant(b, qo_operand(match.shift, match.bias))))
+    return false;
+  if (!has_one_reader(b, x) || !has_one_reader(b, qo_result(match.layer.op, 0)))
+    return qo_decline(b, "the unscaled result has other users");
+  return qo_fold_multiplier(b, &match, false);
 }
 
 //===--- Activations --------------------------------------------------------------------------===//
@@ -209,9 +236,13 @@ const qo_pass_def qo_stablehlo_prepare_lifting_pass = {
         "- Folds a constant that varies only over the output channels into the weights "
         "(`multiply`, `divide`) or the bias (`add`, `subtract`) of a `convolution`, or of a "
         "`dot_general` whose weights have one free axis.\n"
-        "- Writes ReLU as `maximum(x, 0)` and ReLU6 as `clamp(0, x, 6)`.",
+        "- Writes ReLU as `maximum(x, 0)` and ReLU6 as `clamp(0, x, 6)`.\n\n"
+        "Saved statistics fit only the layers that the same options give.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS(
+        {"extended", QO_OPTION_BOOL, "false",
+         "Fold constants behind any dynamic broadcasts, and into a layer whose sizes are read"}),
     .patterns = patterns,
     .run = run,
 };

@@ -1,6 +1,7 @@
 // Lifts TF layers for static-range quantization, and decides which of them stay in float.
 #include "dialects/tf/layout.h"
 #include "passes/quantize/proto_option.h"
+#include "passes/quantize/weight_sources.h"
 #include "passes/tf/lifting_rules.h"
 #include "quant-opt/pass.h"
 
@@ -39,20 +40,13 @@ static const qo_pattern_set patterns[] = {QO_PATTERNS(&lift_tf_layer), NULL};
 
 //===--- Layers that stay in float ------------------------------------------------------------===//
 
-// A model that was trained for quantization has casts on its weights.
-static bool is_constant_weights(MlirValue weights) {
-  MlirOperation qcast =
-      qo_match(qo_operand(qo_match(weights, "quantfork.dcast"), 0), "quantfork.qcast");
-  return qo_is_constant_op(qo_def(QO_IS_NULL(qcast) ? weights : qo_operand(qcast, 0)));
-}
-
 static const char *xla_refusal(qo_builder *b, const Qo__QuantizationOptions *options,
                                qo_selected_layer layer) {
   MlirOperation call = layer.call;
   qo_layer of = qo_layer_of(b, call);
   MlirValue weights = qo_operand(call, of.weights);
   if (QO_IS_NULL(weights)) return NULL;
-  if (of.role == QO_ROLE_LOOKUP && !is_constant_weights(weights))
+  if (of.role == QO_ROLE_LOOKUP && !qo_is_stored_weights(weights))
     return "op set XLA needs a constant table";
   if (of.role == QO_ROLE_LOOKUP)
     return qo_weights_too_few(b, call, options->min_num_elements_for_weights);
@@ -65,7 +59,7 @@ static const char *xla_refusal(qo_builder *b, const Qo__QuantizationOptions *opt
     return "op set XLA needs a static number of input channels";
   if (qo_str_eq(of.op, "tf.BatchMatMulV2") && !qo_has_rank(input))
     return "op set XLA needs the rank of its input";
-  if (is_constant_weights(weights)) return NULL;
+  if (qo_is_stored_weights(weights)) return NULL;
   if (is_convolution) return "op set XLA needs a constant filter";
   if (options->enable_two_input_tensors || layer.choice == QO_OPTED_IN) return NULL;
   return "its weights are not constant, and enable_two_input_tensors is off";

@@ -94,19 +94,39 @@ static bool fold_computed_weights(qo_builder *b, MlirOperation layer) {
   }
 }
 
-static const qo_pattern *const cleanup_patterns[] = {
+const qo_pattern *const qo_tf_cleanup_patterns[] = {
     QO_PATTERN(remove_training_aid, "tf.StopGradient", "tf.CheckNumerics"),
     QO_PATTERN(expand_tf_batch_norm, "tf.FusedBatchNormV3"),
     QO_PATTERN_FOR_ANY_OP(fold_computed_weights),
     NULL,
 };
 
+//===--- Dilated convolutions -----------------------------------------------------------------===//
+
+bool qo_tf_read_batch_to_space(MlirOperation op, qo_move *out_move) {
+  if (!qo_is(op, "tf.BatchToSpaceND")) return false;
+  int64_t rank = qo_rank(qo_result_type(op, 0)), blocks = qo_element_count(qo_operand_type(op, 1));
+  if (blocks < 0 || blocks >= rank || rank != qo_rank(qo_operand_type(op, 0))) return false;
+  *out_move = (qo_move){.sources = qo_dims_concat(qo_dims_filled(1 + blocks, QO_NO_AXIS),
+                                                  qo_dims_range(1 + blocks, rank))};
+  return true;
+}
+
+// BatchToSpaceND(layer) * m -> BatchToSpaceND(layer * m), and likewise a bias and an activation
+static bool hoist_past_batch_to_space(qo_builder *b, MlirOperation op) {
+  return qo_in_dialect(op, "tf") && qo_option_bool(b->options, "dilated") &&
+         qo_hoist_to_layer(b, op, qo_tf_read_batch_to_space);
+}
+
+static const qo_pattern *const dilated_patterns[] = {
+    QO_PATTERN_FOR_ANY_OP(hoist_past_batch_to_space), NULL};
+
 static bool run(qo_builder *b, MlirOperation function) {
   bool keeps_einsum = qo_option_is(b->options, "target-opset", "XLA");
   return qo_apply_patterns(b, function,
                            QO_PATTERN_SETS(qo_tf_from_arith_constant_patterns,
-                                           qo_tf_inner_identity_patterns, cleanup_patterns,
-                                           qo_tf_affine_patterns,
+                                           qo_tf_inner_identity_patterns, qo_tf_cleanup_patterns,
+                                           qo_tf_affine_patterns, dilated_patterns,
                                            keeps_einsum ? NULL : qo_tf_einsum_patterns),
                            0);
 }
@@ -124,11 +144,18 @@ const qo_pass_def qo_prepare_lifting_pass = {
         "also after `tf.Sub`) or the bias (`tf.AddV2`). The layer must have its channels last. "
         "Weights between symmetric quantization casts get a scale for "
         "each channel, unless one still serves them all.\n"
-        "- Turns `tf.Einsum` into `tf.BatchMatMulV2`, except for op set `XLA`.",
+        "- Turns `tf.Einsum` into `tf.BatchMatMulV2`, except for op set `XLA`.\n\n"
+        "Saved statistics fit only the layers that the same options give.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS(QO_OP_SET_OPTION("TF")),
+    .options =
+        QO_OPTIONS(QO_OP_SET_OPTION("TF"),
+                   {"dilated", QO_OPTION_BOOL, "true",
+                    "Fold past the tf.BatchToSpaceND of a dilated convolution"},
+                   {"extended", QO_OPTION_BOOL, "false",
+                    "Fold into transposed weights too, and into a layer whose shape is read"}),
     .patterns = QO_PATTERN_SETS(qo_tf_from_arith_constant_patterns, qo_tf_inner_identity_patterns,
-                                cleanup_patterns, qo_tf_affine_patterns, qo_tf_einsum_patterns),
+                                qo_tf_cleanup_patterns, qo_tf_affine_patterns, dilated_patterns,
+                                qo_tf_einsum_patterns),
     .run = run,
 };

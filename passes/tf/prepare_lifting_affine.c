@@ -10,7 +10,10 @@
 //===--- Matching -----------------------------------------------------------------------------===//
 
 // TensorFlow folds nothing into an einsum, which it lifts as it is or not at all.
-static bool takes_constants(MlirOperation op) {
+static bool takes_constants(qo_builder *b, MlirOperation op) {
+  bool is_transposed = qo_as_bool(qo_attr(op, "transpose_b")) || qo_as_bool(qo_attr(op, "adj_y"));
+  if (is_transposed && !qo_option_bool(b->options, "extended"))
+    return qo_decline(b, "the weights are transposed, and `extended` is off");
   return qo_has_composite_name(op) && !qo_in_dialect(op, "stablehlo") && !qo_is(op, "tf.Einsum") &&
          !qo_tf_is_channels_first(op);
 }
@@ -53,7 +56,7 @@ static bool add_to_bias_add(qo_builder *b, MlirOperation add) {
   MlirValue x = qo_operand(add, 0), c = qo_operand(add, 1);
   MlirOperation reshape = qo_match(x, "tf.Reshape");
   MlirOperation layer = qo_def(QO_IS_NULL(reshape) ? x : qo_operand(reshape, 0));
-  if (qo_role_of(layer) != QO_ROLE_WEIGHTED || !takes_constants(layer)) return false;
+  if (qo_role_of(layer) != QO_ROLE_WEIGHTED || !takes_constants(b, layer)) return false;
   if (!is_float_constant(c) || qo_rank(qo_type(x)) < 2) return false;
   qo_tensor *bias = bias_values(b, add, qo_dim(qo_type(x), -1));
   if (!bias) return false;
@@ -83,12 +86,15 @@ static bool add_to_bias(qo_builder *b, MlirOperation add) {
 static bool mul_to_weights(qo_builder *b, MlirOperation mul) {
   qo_scaled_layer match;
   if (!qo_match_scaled_layer(mul, &match) || match.multiplier != 1 ||
-      !takes_constants(match.layer.op) || !is_float_constant(qo_operand(mul, 1)))
+      !takes_constants(b, match.layer.op) || !is_float_constant(qo_operand(mul, 1)))
     return false;
   MlirOperation shift = match.shift;
   bool subtracts = qo_is(shift, "tf.Sub");
   if (!QO_IS_NULL(shift) && !subtracts && QO_IS_NULL(match_bias_add(qo_result(shift, 0))))
     return false;
+  if (!qo_option_bool(b->options, "extended") &&
+      (!qo_has_one_use(qo_result(match.layer.op, 0)) || !qo_has_one_use(qo_operand(mul, 0))))
+    return qo_decline(b, "the unscaled result has other users");
   if (!channel_values(b, &match.layer, mul) ||
       (subtracts && !channel_values(b, &match.layer, shift)) ||
       !qo_fold_multiplier(b, &match, true))

@@ -166,7 +166,7 @@ static bool holds_numbers_of_one_type(MlirOperation einsum) {
   return qo_tf_numbers.holds(first) && QO_SAME(qo_element_type(first), qo_element_type(last));
 }
 
-static bool einsum_to_batch_matmul(qo_builder *b, MlirOperation einsum) {
+bool qo_tf_einsum_to_batch_matmul(qo_builder *b, MlirOperation einsum) {
   int64_t count = qo_operand_count(einsum);
   if (count != 1 && count != 2) return false;
   if (!holds_numbers_of_one_type(einsum))
@@ -188,6 +188,7 @@ static bool einsum_to_batch_matmul(qo_builder *b, MlirOperation einsum) {
 }
 
 const qo_pattern *const qo_tf_einsum_patterns[] = {
-    QO_PATTERN(einsum_to_batch_matmul, "tf.Einsum"),
+    &(const qo_pattern){"einsum_to_batch_matmul", qo_tf_einsum_to_batch_matmul,
+                        QO_NAMES("tf.Einsum")},
     NULL,
 };

@@ -1,6 +1,6 @@
-// RUN: quant-opt %s -quant-prepare-lifting | FileCheck %s
+// RUN: quant-opt %s -quant-prepare-lifting=extended | FileCheck %s
 
-// RUN: quant-opt %s -quant-prepare-lifting -o %t.mlir
+// RUN: quant-opt %s -quant-prepare-lifting=extended -o %t.mlir
 // DEFINE: %{entry} =
 // DEFINE: %{same} = quant-run %s --entry=%{entry} --random-inputs --output=%t.npy && \
 // DEFINE:   quant-run %t.mlir --entry=%{entry} --random-inputs --expect=%t.npy > /dev/null
