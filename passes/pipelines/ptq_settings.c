@@ -287,12 +287,13 @@ static void complete_options(qo_ptq_settings *s) {
 
 // `weights` may be NULL.
 static Qo__QuantizationSpec *preset_spec(qo_arena *arena, const qo_ptq_settings *s,
-                                         const char *regex, Qo__QuantizedType *weights) {
+                                         const char *regex, int32_t operand,
+                                         Qo__QuantizedType *weights) {
   Qo__QuantizationSpec *spec = NEW_MESSAGE(arena, quantization_spec);
   spec->matcher = NEW_MESSAGE(arena, matcher_spec);
   spec->matcher->function_name = NEW_MESSAGE(arena, function_name_matcher_spec);
   spec->matcher->function_name->regex = (char *)regex;
-  spec->method = qo_make_method(arena, qo_ptq_quantizes_activations(s), weights);
+  spec->method = qo_make_method(arena, qo_ptq_quantizes_activations(s), operand, weights);
   return spec;
 }
 
@@ -309,11 +310,10 @@ const Qo__QuantizationSpecs *qo_ptq_specs(qo_arena *arena, const qo_ptq_settings
     weights->per_tensor = NEW_MESSAGE(arena, per_tensor);
   }
   QO_LIST(Qo__QuantizationSpec *) all = {0};
-  if (qo_ptq_quantizes_activations(s))
-    QO_PUSH(arena, &all, preset_spec(arena, s, s->quantizes_adds ? ".*" : ".*gather.*", NULL));
-  else
-    QO_PUSH(arena, &all, preset_spec(arena, s, "composite_gather_.*", NULL));
-  QO_PUSH(arena, &all, preset_spec(arena, s, "composite_(?!add_|gather_).*", weights));
+  if (qo_ptq_quantizes_activations(s) && s->quantizes_adds)
+    QO_PUSH(arena, &all, preset_spec(arena, s, ".*", 0, NULL));
+  QO_PUSH(arena, &all, preset_spec(arena, s, "composite_gather_.*", 0, weights));
+  QO_PUSH(arena, &all, preset_spec(arena, s, "composite_(?!add_|gather_).*", 1, weights));
   for (size_t i = 0; s->specs && i < s->specs->n_specs; ++i)
     QO_PUSH(arena, &all, s->specs->specs[i]);
   Qo__QuantizationSpecs *specs = NEW_MESSAGE(arena, quantization_specs);

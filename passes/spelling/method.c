@@ -32,7 +32,8 @@ const Qo__QuantizedType *qo_method_operand_type(const Qo__Method *method, int64_
   return found;
 }
 
-Qo__Method *qo_make_method(qo_arena *arena, bool is_static, Qo__QuantizedType *weights) {
+Qo__Method *qo_make_method(qo_arena *arena, bool is_static, int32_t operand,
+                           Qo__QuantizedType *weights) {
   Qo__Method *method = qo_proto_create(arena, &qo__method__descriptor);
   if (is_static) {
     method->method_case = QO__METHOD__METHOD_STATIC_RANGE_PTQ;
@@ -42,7 +43,7 @@ Qo__Method *qo_make_method(qo_arena *arena, bool is_static, Qo__QuantizedType *w
     ptq->input_quantized_types = QO_NEW(arena, Qo__StaticRangePtq__InputQuantizedTypesEntry *, 1);
     ptq->input_quantized_types[0] =
         qo_proto_create(arena, &qo__static_range_ptq__input_quantized_types_entry__descriptor);
-    ptq->input_quantized_types[0]->key = 1;
+    ptq->input_quantized_types[0]->key = operand;
     ptq->n_input_quantized_types = 1;
     ptq->input_quantized_types[0]->value = weights;
     return method;
@@ -54,7 +55,7 @@ Qo__Method *qo_make_method(qo_arena *arena, bool is_static, Qo__QuantizedType *w
   ptq->input_quantized_types = QO_NEW(arena, Qo__WeightOnlyPtq__InputQuantizedTypesEntry *, 1);
   ptq->input_quantized_types[0] =
       qo_proto_create(arena, &qo__weight_only_ptq__input_quantized_types_entry__descriptor);
-  ptq->input_quantized_types[0]->key = 1;
+  ptq->input_quantized_types[0]->key = operand;
   ptq->n_input_quantized_types = 1;
   ptq->input_quantized_types[0]->value = weights;
   return method;

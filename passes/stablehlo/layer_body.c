@@ -1,7 +1,9 @@
 #include "passes/stablehlo/layer_body.h"
 
+#include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/checks.h"
 #include "passes/quantize/quantized_types.h"
+#include "quant-opt/emit.h"
 
 #include <math.h>
 
@@ -10,6 +12,21 @@ static bool have_one_storage(MlirType a, MlirType b) {
 }
 
 //===--- What StableHLO allows ----------------------------------------------------------------===//
+
+int64_t qo_hlo_row_axis(MlirOperation op) {
+  if (!qo_is(op, "stablehlo.gather")) return QO_NO_AXIS;
+  qo_indexing numbers = qo_hlo_indexing_of(op);
+  qo_dims sizes = qo_attr_dims(op, "slice_sizes");
+  bool picks_rows = numbers.index_map.count == 1 && numbers.operand_batching_axes.count == 0 &&
+                    sizes.at[numbers.index_map.at[0]] == 1 && qo_dims_product(sizes) > 1;
+  return picks_rows ? numbers.index_map.at[0] : QO_NO_AXIS;
+}
+
+static bool has_scaled_rows(qo_arena *arena, const qo_layer *body, MlirType table) {
+  qo_quantization type = qo_quantization_of(arena, table);
+  return qo_is_per_axis(table) && type.axis == qo_hlo_row_axis(body->main) &&
+         !qo_has_zero_point(type);
+}
 
 static bool check_weights(qo_arena *arena, const qo_layer *body, MlirType weights, bool is_hybrid,
                           qo_error *error) {
@@ -61,6 +78,7 @@ bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature si
   qo_types operands = qo_types_of(arena, signature.operands);
   MlirType result = signature.results.at[0];
   if (!qo_in_dialect(body.main, "stablehlo")) return true;
+  if (has_scaled_rows(arena, &body, operands.at[0]) && !qo_is_per_axis(result)) return true;
   if (!qo_is_quantized(result) && !sums_integers(&body, signature))
     return check_weights(arena, &body, operands.at[body.weights], true, error);
   if (!qo_is_per_tensor(operands.at[0]) || (qo_is_quantized(result) && !qo_is_per_tensor(result)))
@@ -186,6 +204,26 @@ static void dequantize_after(qo_builder *b, const qo_layer *body) {
   qo_replace_uses_except(b, stored, real, qo_def(real));
 }
 
+// A gather takes one scale at most, so the integers and the scales of the rows are picked apart.
+static void gather_scaled_rows(qo_builder *b, MlirOperation gather, MlirType result) {
+  MlirValue table = qo_operand(gather, 0), ids = qo_operand(gather, 1);
+  MlirType real = qo_result_type(gather, 0);
+  qo_quantization type = qo_quantization_of(b->arena, qo_type(table));
+  qo_indexing numbers = qo_hlo_indexing_of(gather);
+  qo_dims ones = qo_dims_filled(qo_value_rank(table), 1), shape = ones;
+  shape.at[type.axis] = type.count;
+  qo_insert_before(b, gather);
+  MlirValue scales =
+      qo_emit_constant(b, qo_dense_floats_attr(qo_with_shape(real, shape), type.scales));
+  scales = qo_emit_gather(b, scales, ids, &numbers, ones);
+  table =
+      qo_emit(b, "bitcast_convert", qo_storage_type(qo_type(table)), QO_VALUES(table), QO_NO_ATTRS);
+  MlirValue rows = qo_emit_gather(b, table, ids, &numbers, qo_attr_dims(gather, "slice_sizes"));
+  rows = qo_emit_convert(b, rows, real);
+  rows = qo_emit_as(b, qo_emit_binary(b, "multiply", rows, scales), real);
+  qo_replace(b, gather, qo_is_quantized(result) ? requantize(b, rows, result) : rows);
+}
+
 // An op of another dialect takes no quantized types, so it gets the numbers that they stand for.
 static void convert_around(qo_builder *b, MlirBlock block, MlirType result) {
   qo_insert_at_start(b, block);
@@ -208,6 +246,8 @@ void qo_quantize_body(qo_builder *b, MlirOperation function, qo_signature signat
     set_elements(b, qo_argument(block, i), qo_type(signature.operands.at[i]));
   if (!qo_in_dialect(body.main, "stablehlo"))
     convert_around(b, block, signature.results.at[0]);
+  else if (has_scaled_rows(b->arena, &body, qo_operand_type(body.main, 0)))
+    gather_scaled_rows(b, body.main, signature.results.at[0]);
   else if (qo_is_quantized(signature.results.at[0]))
     quantize_fully(b, &body, qo_last_op(block), signature.results.at[0]);
   else if (body.role == QO_ROLE_LOOKUP || sums_integers(&body, signature))

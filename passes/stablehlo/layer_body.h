@@ -11,4 +11,8 @@ bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature si
 // Makes it so, in place. With a float result, the bias and the activation stay in float.
 void qo_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature);
 
+// The axis along which `op` picks rows of several elements, if it is such a gather. Its table can
+// have a scale for each. Else QO_NO_AXIS.
+int64_t qo_hlo_row_axis(MlirOperation op);
+
 #endif

@@ -25,6 +25,7 @@ static bool is_fully_connected(MlirOperation dot) {
 // reaches the result, else that of the output channels. None unless `wanted` has dimension_specs.
 static int64_t weights_axis_for(const qo_layer *layer, const Qo__QuantizedType *wanted) {
   if (!wanted || wanted->type_case != QO__QUANTIZED_TYPE__TYPE_DIMENSION_SPECS) return QO_NO_AXIS;
+  if (layer->role == QO_ROLE_LOOKUP) return qo_hlo_row_axis(layer->main);
   const Qo__QuantizedDimension *specs = wanted->dimension_specs;
   bool is_given = specs->has_dimension_case && qo_result_axis_for(layer, specs->dimension) >= 0;
   return is_given ? specs->dimension : qo_channel_axis_of(layer);
@@ -69,6 +70,9 @@ static void treat_layer(qo_builder *b, const qo_layer *layer, qo_op_facts *facts
     facts->bias = QO_NO_OPERAND;
   } else if (layer->role == QO_ROLE_WEIGHTED && !QO_IS_NULL(layer->main)) {
     treat_product(b, layer, wanted, facts);
+  } else if (layer->role == QO_ROLE_LOOKUP && wanted) {
+    if (qo_option_bool(b->options, QO_PER_CHANNEL_WEIGHT))
+      facts->weights_axis = weights_axis_for(layer, wanted);
   } else {
     facts->weights = facts->bias = QO_NO_OPERAND;
   }
