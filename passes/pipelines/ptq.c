@@ -196,8 +196,8 @@ static void add_calibration(pipeline *p, const char *folder) {
                 how->calibration_method ? QO_CALIBRATION_METHODS[how->calibration_method - 1] : "",
                 "num-bins", unless_zero(p, parameters->num_bins), "min-percentile",
                 unless_zero(p, parameters->min_percentile), "max-percentile",
-                unless_zero(p, parameters->max_percentile), "statistics", folder, "normalized", truth(p->normalizes), "force",
-                truth(how->force_regenerate_calibration_data)));
+                unless_zero(p, parameters->max_percentile), "statistics", folder, "normalized",
+                truth(p->normalizes), "force", truth(how->force_regenerate_calibration_data)));
 }
 
 // Saved statistics also serve runs without data, which cannot equalize. So they are those of the
