@@ -70,9 +70,9 @@ static bool read_operands(pending_op *op) {
     if (QO_IS_NULL(value)) return false;
     QO_PUSH(op->b->arena, &op->operands, value);
   }
-  qo_span state = builtin_of(op)->state;
-  for (int64_t i = state.first; i < QO_MIN(state.first + state.count, op->inputs.count); ++i)
-    if (qo_flat_int_at(op->inputs, i) != QO_TFLITE_NO_TENSOR)
+  for (int64_t i = 0; i < op->inputs.count; ++i)
+    if (qo_dims_contains(builtin_of(op)->state, i) &&
+        qo_flat_int_at(op->inputs, i) != QO_TFLITE_NO_TENSOR)
       op->graph->is_state[qo_flat_int_at(op->inputs, i)] = true;
   if (!op->row) return true;
 

@@ -131,11 +131,10 @@ static qo_tflite_tensor_entry *as_bias(qo_tflite_subgraph *graph, MlirOperation 
 
 static bool list_inputs(qo_tflite_subgraph *graph, MlirOperation op, qo_tflite_indices *indices) {
   const qo_tfl_builtin *builtin = qo_tfl_builtin_of(op);
-  qo_span state = builtin ? builtin->state : (qo_span){0};
   qo_span bias = qo_role_of(op) == QO_ROLE_WEIGHTED ? qo_operand_group(op, "bias") : (qo_span){0};
   for (int64_t i = 0; i < qo_operand_count(op); ++i) {
     qo_tflite_tensor_entry *tensor = qo_tflite_tensor_of(graph, qo_operand(op, i));
-    if (i >= state.first && i < state.first + state.count) tensor = as_state(graph, op, tensor);
+    if (builtin && qo_dims_contains(builtin->state, i)) tensor = as_state(graph, op, tensor);
     if (!tensor) return false;
     if (bias.count > 0 && i == bias.first) tensor = as_bias(graph, op, tensor);
     QO_PUSH(graph->writer->b->arena, indices, qo_tflite_index_of(graph, tensor));
