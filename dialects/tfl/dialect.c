@@ -71,10 +71,10 @@ static MlirOperation materialize_constant(MlirAttribute value, MlirType type, Ml
 
 const qo_dialect_def qo_tfl_dialect = {
     .name = "tfl",
-    .op_tables =
-        QO_OP_TABLES(qo_tfl_binary_ops, qo_tfl_control_ops, qo_tfl_image_ops, qo_tfl_movement_ops,
-                     qo_tfl_normalization_ops, qo_tfl_product_ops, qo_tfl_recurrent_ops,
-                     qo_tfl_reduction_ops, qo_tfl_source_ops, qo_tfl_unary_ops),
+    .op_tables = QO_OP_TABLES(qo_tfl_binary_ops, qo_tfl_control_ops, qo_tfl_image_ops,
+                              qo_tfl_index_ops, qo_tfl_movement_ops, qo_tfl_normalization_ops,
+                              qo_tfl_product_ops, qo_tfl_recurrent_ops, qo_tfl_reduction_ops,
+                              qo_tfl_source_ops, qo_tfl_unary_ops),
     .attrs = QO_ATTR_ROWS(&qo_tfl_bytes_row, &qo_tfl_mirror_mode_row, &qo_tfl_lstm_kernel_row),
     .dependencies = QO_NAMES("quant", "tf", "tf_type"),
     .loads_on_demand = true,

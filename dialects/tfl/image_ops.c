@@ -1,4 +1,5 @@
 // Pooling and resizing.
+#include "dialects/tf/plans.h"
 #include "dialects/tf/rows.h"
 #include "dialects/tfl/levels.h"
 #include "dialects/tfl/windows.h"
@@ -105,17 +106,52 @@ static qo_tensor *interpolate(qo_workspace *ws, MlirOperation op, qo_tensor *x, 
       qo_multiply(ws, rise, qo_along_axis(ws, qo_convert(ws, shares, x->dtype), axis, 4)));
 }
 
+// The pixel before or after each new one along an axis, and its weight.
+typedef struct {
+  qo_tensor *indices, *weights;
+} neighbours;
+
+static void find_neighbours(qo_workspace *ws, MlirOperation op, qo_tensor *x, int64_t axis,
+                            int64_t size, neighbours out_both[2]) {
+  qo_tensor *zero = qo_scalar(ws, QO_F32, 0),
+            *last = qo_scalar(ws, QO_F32, (double)x->shape.at[axis] - 1);
+  qo_tensor *positions =
+      qo_subtract(ws, qo_tf_source_positions(ws, op, x->shape.at[axis], size),
+                  qo_scalar(ws, QO_F32, qo_attr_bool(op, "half_pixel_centers") ? 0.5 : 0));
+  qo_tensor *before = qo_clamp(ws, zero, qo_unary(ws, QO_FLOOR, positions), last);
+  qo_tensor *after = qo_clamp(ws, zero, qo_unary(ws, QO_CEIL, positions), last);
+  qo_tensor *share = qo_along_axis(ws, qo_subtract(ws, positions, before), axis, 4);
+  out_both[0] = (neighbours){qo_convert(ws, before, QO_I64),
+                             qo_subtract(ws, qo_scalar(ws, QO_F32, 1), share)};
+  out_both[1] = (neighbours){qo_convert(ws, after, QO_I64), share};
+}
+
+// Unsigned levels are weighed in floats, one corner after the other.
+static qo_tensor *weigh_corners(qo_workspace *ws, MlirOperation op, qo_tensor *x, qo_dims size) {
+  neighbours rows[2], columns[2];
+  find_neighbours(ws, op, x, 1, size.at[0], rows);
+  find_neighbours(ws, op, x, 2, size.at[1], columns);
+  qo_tensor *sum = qo_scalar(ws, QO_F32, 0);
+  for (const neighbours *column = columns; column < columns + 2; ++column) {
+    for (const neighbours *row = rows; row < rows + 2; ++row) {
+      qo_tensor *corner = qo_convert(
+          ws, qo_take(ws, qo_take(ws, x, row->indices, 1, 0), column->indices, 2, 0), QO_F32);
+      sum =
+          qo_add(ws, sum, qo_multiply(ws, qo_multiply(ws, corner, row->weights), column->weights));
+    }
+  }
+  return qo_add(ws, sum, qo_scalar(ws, QO_F32, 0.5));
+}
+
 static bool resize_levels(qo_eval *e, MlirOperation op) {
   qo_workspace *ws = e->ws;
   qo_tensor *x = qo_input(e, 0);
-  if (x->dtype == QO_U8)
-    return qo_tfl_run_twin(e, op) &&
-           return_levels(e, op, qo_unary(ws, QO_ROUND_AWAY, e->outputs[0]));
   qo_dims size;
   if (!qo_input_dims(e, 1, &size)) return false;
   if (x->shape.count != 4 || x->count == 0 || size.count != 2 || qo_dims_product(size) < 1)
     return qo_eval_error(e, "cannot resize images of %s to %s", qo_dims_format(x->shape).text,
                          qo_dims_format(size).text);
+  if (x->dtype == QO_U8) return return_levels(e, op, weigh_corners(ws, op, x, size));
   x = qo_convert(ws, x, x->dtype == QO_I8 ? QO_I32 : QO_I64);
   x = interpolate(ws, op, interpolate(ws, op, x, 2, size.at[1]), 1, size.at[0]);
   return return_levels(e, op, divide_rounding(ws, x, qo_scalar_like(ws, x, PIXEL * PIXEL)));

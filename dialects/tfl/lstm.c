@@ -219,8 +219,11 @@ static qo_tensor *integer_output(const step *s, qo_tensor *cell) {
   qo_tensor *squashed =
       map_fixed(ws, qo_fixed_tanh, cell, (qo_fixed_format){16, 15 + cell_exponent(s)});
   qo_tensor *gated = qo_multiply(ws, integer_gate(s, QO_OUTPUT_GATE, cell), squashed);
+  bool projects = qo_tfl_is_given(s->op, at->projection);
+  // So LiteRT has it, which shows only where the hidden values are clipped.
+  if (projects) hidden.zero_point = -hidden.zero_point;
   qo_tensor *output = qo_tfl_store(ws, qo_tfl_rescale(ws, gated, 0x1p-30F / hidden.scale), hidden);
-  if (!qo_tfl_is_given(s->op, at->projection)) return output;
+  if (!projects) return output;
   qo_tensor *bias =
       qo_tfl_is_given(s->op, at->projection + 1) ? wide_input(s, at->projection + 1) : NULL;
   output = qo_tfl_store(ws,

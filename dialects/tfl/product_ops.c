@@ -276,9 +276,38 @@ static int64_t conv_version(MlirOperation op) {
   return !has_dynamic_range(op) ? 1 : qo_is_per_axis(filter) ? 5 : 2;
 }
 
+// For kernels without 4 bits.
+static MlirType widened_weights(qo_arena *arena, MlirOperation op) {
+  MlirType type = qo_operand_type(op, WEIGHTS);
+  qo_quantization q = qo_quantization_of(arena, type);
+  if (q.count == 0 || q.bits >= 8) return type;
+  q.bits = 8;
+  return qo_with_element_type(type, qo_quantized_type(type, q));
+}
+
+// The kernel has 4 bits only for inputs of 8, and for dynamic range it needs a scale for each
+// channel.
+static MlirType depthwise_weights(qo_arena *arena, MlirOperation op) {
+  if (qo_tfl_dtype(qo_operand_type(op, 0)) == QO_I8) return qo_operand_type(op, WEIGHTS);
+  MlirType type = widened_weights(arena, op);
+  qo_quantization whole = qo_quantization_of(arena, type), q = whole;
+  if (!has_dynamic_range(op) || !qo_is_per_tensor(type) ||
+      !qo_set_granularity(&q, QO_PER_AXIS(3), qo_shape(type)))
+    return type;
+  double *scales = QO_NEW(arena, double, q.count);
+  int64_t *zero_points = QO_NEW(arena, int64_t, q.count);
+  for (int64_t i = 0; i < q.count; ++i) {
+    scales[i] = whole.scales[0];
+    zero_points[i] = whole.zero_points[0];
+  }
+  q.scales = scales;
+  q.zero_points = zero_points;
+  return qo_with_element_type(type, qo_quantized_type(type, q));
+}
+
 static int64_t depthwise_version(MlirOperation op) {
-  if (has_4_bits(op)) return 7;
-  if (has_dynamic_range(op)) return qo_is_per_axis(qo_operand_type(op, WEIGHTS)) ? 6 : 4;
+  if (has_dynamic_range(op)) return 6;
+  if (has_4_bits(op) && !has_16_bits(op)) return 7;
   return qo_attr_int(op, "dilation_h_factor") > 1 || qo_attr_int(op, "dilation_w_factor") > 1 ? 2
                                                                                               : 1;
 }
@@ -340,7 +369,8 @@ const qo_op_def qo_tfl_product_ops[] = {
      .description = WEIGHTED(0, convolution_axes)},
     {QO_TFL_OP("tfl.depthwise_conv_2d", 4, 2, .infer = infer_convolution,
                LAYER(convolve, 2, {4, {1, 2, 0, 3}}), .since = {[QO_I8] = 3, [QO_I16] = 5},
-               .version = depthwise_version, .needs_bias = true),
+               .version = depthwise_version, .written_weights = depthwise_weights,
+               .needs_bias = true),
      .operands = operands,
      .attrs = QO_INHERENT(STRIDES, QO_TFL_DERIVED(3, "depth_multiplier", depth_multiplier),
                           QO_TFL_ACTIVATION(4), QO_TFL_COUNT(5, "dilation_w_factor", 1),
@@ -348,7 +378,7 @@ const qo_op_def qo_tfl_product_ops[] = {
      .description = WEIGHTED(0, convolution_axes)},
     {QO_TFL_OP("tfl.transpose_conv", 67, 49, .infer = qo_tf_infer_from_shape_operand,
                LAYER(convolve_transposed, 3, {4, {1, 2, 3, 0}}), .input = 2, .since = {[QO_I8] = 2},
-               .version = transposed_version),
+               .version = transposed_version, .written_weights = widened_weights),
      .operands = transposed_operands,
      .attrs = QO_INHERENT(STRIDES, QO_TFL_ACTIVATION(3), BIAS_TYPE(4)),
      .description = WEIGHTED(2, convolution_axes)},
@@ -368,7 +398,8 @@ const qo_op_def qo_tfl_product_ops[] = {
                           QO_TFL_FLAG(3, "asymmetric_quantize_inputs"), BIAS_TYPE(4)),
      .description = WEIGHTED(0, dense_axes)},
     {QO_TFL_OP("tfl.batch_matmul", 126, 101, "tf.BatchMatMulV3", LAYER(multiply_batches, 2),
-               .since = {[QO_I8] = 2, [QO_I16] = 3}, .version = batch_version),
+               .since = {[QO_I8] = 2, [QO_I16] = 3}, .version = batch_version,
+               .written_weights = widened_weights),
      .operands = QO_OPERANDS({"x"}, {"y"}),
      .attrs = QO_INHERENT(QO_TFL_FLAG(0, "adj_x"), QO_TFL_FLAG(1, "adj_y"),
                           QO_TFL_FLAG(2, "asymmetric_quantize_inputs")),

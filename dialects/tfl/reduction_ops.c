@@ -2,6 +2,8 @@
 #include "dialects/tf/rows.h"
 #include "dialects/tfl/levels.h"
 
+#include <math.h>
+
 // LiteRT lets an axis be listed twice.
 static bool axes_of(qo_eval *e, qo_dims *out_axes) {
   qo_dims listed;
@@ -43,6 +45,32 @@ static bool sum_levels(qo_eval *e, MlirOperation op) {
                                                   qo_scalar_int(ws, QO_I32, m.exponent)));
 }
 
+// Each factor brings an equal share of the ratio of the scales, so that the product stays small.
+static bool multiply_levels(qo_eval *e, MlirOperation op) {
+  qo_workspace *ws = e->ws;
+  qo_dims axes, shape = qo_input(e, 0)->shape;
+  if (!axes_of(e, &axes)) return false;
+  if (qo_input(e, 0)->count == 0) return qo_tfl_evaluate_real(e, op);
+  int64_t count = qo_dims_product(qo_dims_pick(shape, axes));
+  qo_dims kept = qo_dims_complement(axes, shape.count),
+          reduced = qo_dims_complement(kept, shape.count);
+  qo_tensor *factors = qo_transpose(ws, qo_input_centered(e, 0), qo_dims_concat(reduced, kept));
+  factors =
+      qo_compute(ws, qo_reshape(ws, qo_convert(ws, factors, QO_I64), QO_DIMS(count, QO_DYNAMIC)));
+  double share = qo_tfl_input_levels(e, op, 0).scale /
+                 pow(qo_tfl_output_levels(e, op).scale, 1.0 / (double)count);
+  qo_scope scope = qo_scope_begin(ws);
+  qo_tensor *product = qo_slice_axis(ws, factors, 0, 0, 1);
+  for (int64_t i = 1; product && i < count; ++i) {
+    product = qo_multiply(ws, product, qo_slice_axis(ws, factors, 0, i, i + 1));
+    product = qo_convert(ws, qo_tfl_rescale(ws, product, share), QO_I64);
+    qo_scope_keep(ws, scope, 1, &product);
+  }
+  for (int64_t i = 0; i < axes.count; ++i) shape.at[axes.at[i]] = 1;
+  if (!qo_attr_bool(op, "keep_dims")) shape = qo_dims_pick(shape, kept);
+  return qo_tfl_return_steps(e, op, qo_reshape(ws, qo_tfl_rescale(ws, product, share), shape));
+}
+
 static int64_t top_k_version(MlirOperation op) {
   return qo_tfl_dtype(qo_operand_type(op, 1)) == QO_I16 ||
                  qo_tfl_dtype(qo_result_type(op, 1)) == QO_I16
@@ -72,7 +100,7 @@ const qo_op_def qo_tfl_reduction_ops[] = {
     {REDUCTION("tfl.sum", 74, "tf.Sum", .real = evaluate_reduction, .integer = sum_levels,
                .since = {[QO_I8] = 2})},
     {REDUCTION("tfl.reduce_prod", 81, "tf.Prod", .real = evaluate_reduction,
-               .since = {[QO_I8] = 2, [QO_I16] = 2})},
+               .integer = multiply_levels, .since = {[QO_I8] = 2, [QO_I16] = 2})},
     {REDUCTION("tfl.reduce_max", 82, "tf.Max", .stored = evaluate_reduction,
                .since = {[QO_I8] = 2, [QO_I16] = 3}),
      .description = QO_DESCRIBE(QO_ROLE_MAXIMUM)},
@@ -86,8 +114,6 @@ const qo_op_def qo_tfl_reduction_ops[] = {
     {QO_TFL_OP("tfl.rfft2d", 131, 105, "tf.RFFT2D"),
      .operands = QO_OPERANDS({"input"}, {"fft_length"})},
 
-    {QO_TFL_OP("tfl.segment_sum", 125, 100, "tf.SegmentSum"),
-     .operands = QO_OPERANDS({"input"}, {"segment_ids"})},
     {SEGMENTS("tfl.unsorted_segment_sum", 155, 121, "tf.UnsortedSegmentSum")},
     {SEGMENTS("tfl.unsorted_segment_prod", 153, 118, "tf.UnsortedSegmentProd")},
     {SEGMENTS("tfl.unsorted_segment_max", 154, 119, "tf.UnsortedSegmentMax")},
@@ -103,9 +129,6 @@ const qo_op_def qo_tfl_reduction_ops[] = {
     {QO_TFL_BUILTIN("tfl.topk_v2", QO_PURE, 48, 34, "tf.TopKV2", .stored = qo_tfl_run_twin,
                     .since = {[QO_I8] = 2, [QO_I16] = 3}, .version = top_k_version),
      .operands = QO_OPERANDS({"input"}, {"k"}), .results = QO_RESULTS({"values"}, {"indices"})},
-    {QO_TFL_BUILTIN("tfl.unique", QO_PURE, 103, 80, "tf.Unique", .stored = qo_tfl_run_twin),
-     .operands = QO_OPERANDS({"input"}), .results = QO_RESULTS({"output"}, {"idx"}),
-     .attrs = QO_INHERENT(QO_TFL_IMPLIED(0, "idx_out_type", 2, qo_tfl_result_type_code))},
     {QO_TFL_BUILTIN("tfl.non_max_suppression_v4", QO_PURE, 120, 95, "tf.NonMaxSuppressionV4"),
      .operands = QO_OPERANDS({"boxes"}, {"scores"}, {"max_output_size"}, {"iou_threshold"},
                              {"score_threshold"}),

@@ -10,8 +10,8 @@
 
 extern const qo_dialect_def qo_tfl_dialect;
 extern const qo_op_def qo_tfl_binary_ops[], qo_tfl_control_ops[], qo_tfl_image_ops[],
-    qo_tfl_movement_ops[], qo_tfl_normalization_ops[], qo_tfl_product_ops[], qo_tfl_recurrent_ops[],
-    qo_tfl_reduction_ops[], qo_tfl_source_ops[], qo_tfl_unary_ops[];
+    qo_tfl_index_ops[], qo_tfl_movement_ops[], qo_tfl_normalization_ops[], qo_tfl_product_ops[],
+    qo_tfl_recurrent_ops[], qo_tfl_reduction_ops[], qo_tfl_source_ops[], qo_tfl_unary_ops[];
 
 //===--- An op --------------------------------------------------------------------------------===//
 
@@ -39,6 +39,8 @@ typedef struct {
   uint8_t since[QO_TUPLE];
   int64_t (*version)(MlirOperation op);
 
+  // The type that operand 1, a constant, is written as, where LiteRT would misread its own.
+  MlirType (*written_weights)(qo_arena *arena, MlirOperation op);
   qo_dims state; // Operands that hold the first values of a state, which the op then keeps.
   const char *const *intermediates; // Attributes with the types of the file's tensors of that name.
   bool needs_bias;                  // LiteRT wants zeros as its last operand, where it has none.

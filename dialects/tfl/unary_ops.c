@@ -142,9 +142,15 @@ static int32_t hard_swish(const mapping *m, int32_t x) {
                         to_result.exponent, 16);
 }
 
-// For 16 bits, both sigmoids interpolate in one table of 65536 * logistic(i / 24).
-static int64_t logistic_knot(int64_t i) {
-  return QO_MIN(llround(65536 / (1 + exp((double)-i / 24))), 65535);
+// For 16 bits, both sigmoids interpolate in one table of 65536 * logistic(i / 24). Each knot takes
+// on half of the error in the middle of its segment.
+enum { LAST_KNOT = 255 };
+
+static double exact_knot(double i) { return 65536 / (1 + exp(-i / 24)); }
+
+static int64_t logistic_knot(int64_t index) {
+  double i = (double)index, chord = (exact_knot(i) + exact_knot(i + 1)) / 2;
+  return index == LAST_KNOT ? 65535 : llround(exact_knot(i) + (exact_knot(i + 0.5) - chord) / 2);
 }
 
 // x in steps of 1 / (3 * 4096).
@@ -158,7 +164,7 @@ static int64_t on_knot_scale(const mapping *m, int32_t x) {
 // The table at |x| / 2^bits, with that many more bits. Past its end, `limit`.
 static int64_t between_knots(int64_t x, int bits, int64_t limit) {
   int64_t i = llabs(x) >> bits, rest = llabs(x) - (i << bits);
-  if (i >= 255) return limit << bits;
+  if (i >= LAST_KNOT) return limit << bits;
   return (logistic_knot(i) << bits) + rest * (logistic_knot(i + 1) - logistic_knot(i));
 }
 
@@ -281,9 +287,6 @@ const qo_op_def qo_tfl_unary_ops[] = {
     {UNARY("tfl.real", 134, 0, "tf.Real")},
     {UNARY("tfl.imag", 133, 0, "tf.Imag")},
     {UNARY("tfl.complex_abs", 135, 0, "tf.ComplexAbs")},
-    {UNARY("tfl.bucketize", 147, 115, "tf.Bucketize"),
-     .attrs = QO_INHERENT({"boundaries", QO_TFL_OPTION("a list", mlirAttributeIsAArray,
-                                                       {0, QO_FLAT_F32}, .is_list = true)})},
 
     {UNARY("tfl.cast", 53, 0, "tf.Cast", .stored = qo_tfl_run_twin, .version = cast_version)},
     {QO_TFL_OP("tfl.bitcast", 159, 124, "tf.Bitcast", .stored = qo_tfl_run_twin),

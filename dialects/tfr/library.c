@@ -2,6 +2,7 @@
 #include "dialects/tfr/library.h"
 
 #include "dialects/tf/emit.h"
+#include "dialects/tfl/tfl.h"
 #include "dialects/tfr/expansion.h"
 #include "lib/bridge/bridge.h"
 #include "lib/ir/activity.h"
@@ -51,14 +52,27 @@ bool qo_has_composite_definitions(MlirContext context) {
 }
 
 static bool may_be_composite(MlirOperation op) {
-  return qo_in_dialect(op, "tf") && !(qo_row(op) && qo_row(op)->evaluate) &&
-         mlirOperationGetNumRegions(op) == 0 && !qo_has_trait(op, QO_TERMINATOR) &&
-         qo_has_composite_definitions(qo_context(op));
+  return (qo_in_dialect(op, "tf") || qo_is(op, "tfl.custom")) &&
+         !(qo_row(op) && qo_row(op)->evaluate) && mlirOperationGetNumRegions(op) == 0 &&
+         !qo_has_trait(op, QO_TERMINATOR) && qo_has_composite_definitions(qo_context(op));
+}
+
+// Options that are no FlexBuffer map are one string, which a definition has to name.
+static qo_composite custom_op(qo_arena *arena, MlirOperation op) {
+  MlirAttribute attrs;
+  qo_error error;
+  if (!qo_tfl_custom_attrs(op, &attrs, &error))
+    attrs = qo_dict_with(
+        qo_context(op), attrs, "custom_option",
+        mlirStringAttrGet(qo_context(op), qo_tfl_as_bytes(qo_attr(op, "custom_option"))));
+  return (qo_composite){op, qo_attr_string(op, "custom_code"), qo_dict_entries(arena, attrs)};
 }
 
 bool qo_as_composite(qo_arena *arena, MlirOperation op, qo_composite *out_composite) {
   if (!may_be_composite(op)) return false;
-  *out_composite = (qo_composite){op, qo_name(op) + strlen("tf."), qo_op_attrs(arena, op)};
+  *out_composite = qo_is(op, "tfl.custom")
+                       ? custom_op(arena, op)
+                       : (qo_composite){op, qo_name(op) + strlen("tf."), qo_op_attrs(arena, op)};
   return true;
 }
 

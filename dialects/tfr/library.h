@@ -16,7 +16,8 @@ typedef struct {
 
 // False if neither the flag nor any module has brought the tfr dialect.
 bool qo_has_composite_definitions(MlirContext context);
-// For a TF op that has no way to execute. False for any other, and without the tfr dialect.
+// For a tfl.custom, and a TF op that has no way to execute. False for any other, and without the
+// tfr dialect.
 bool qo_as_composite(qo_arena *arena, MlirOperation op, qo_composite *out_composite);
 
 //===--- In passes ----------------------------------------------------------------------------===//

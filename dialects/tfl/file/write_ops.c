@@ -129,6 +129,15 @@ static qo_tflite_tensor_entry *as_bias(qo_tflite_subgraph *graph, MlirOperation 
   return bias;
 }
 
+static qo_tflite_tensor_entry *as_weights(qo_tflite_subgraph *graph, MlirOperation op,
+                                          qo_tflite_tensor_entry *weights) {
+  MlirType type = qo_tfl_builtin_of(op)->written_weights(graph->writer->b->arena, op);
+  if (QO_IS_NULL(weights->value) || QO_SAME(type, qo_operand_type(op, 1))) return weights;
+  qo_tflite_tensor_entry *written = qo_tflite_new_tensor(graph, type, weights->name, weights->loc);
+  written->value = weights->value;
+  return written;
+}
+
 static bool list_inputs(qo_tflite_subgraph *graph, MlirOperation op, qo_tflite_indices *indices) {
   const qo_tfl_builtin *builtin = qo_tfl_builtin_of(op);
   qo_span bias = qo_role_of(op) == QO_ROLE_WEIGHTED ? qo_operand_group(op, "bias") : (qo_span){0};
@@ -136,6 +145,7 @@ static bool list_inputs(qo_tflite_subgraph *graph, MlirOperation op, qo_tflite_i
     qo_tflite_tensor_entry *tensor = qo_tflite_tensor_of(graph, qo_operand(op, i));
     if (builtin && qo_dims_contains(builtin->state, i)) tensor = as_state(graph, op, tensor);
     if (!tensor) return false;
+    if (builtin && builtin->written_weights && i == 1) tensor = as_weights(graph, op, tensor);
     if (bias.count > 0 && i == bias.first) tensor = as_bias(graph, op, tensor);
     QO_PUSH(graph->writer->b->arena, indices, qo_tflite_index_of(graph, tensor));
   }
