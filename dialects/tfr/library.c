@@ -7,7 +7,7 @@
 #include "lib/bridge/bridge.h"
 #include "lib/ir/activity.h"
 #include "lib/ir/files.h"
-#include "lib/ir/quiet.h"
+#include "lib/ir/validity.h"
 #include "quant-opt/func.h"
 #include "quant-opt/reader.h"
 
@@ -117,7 +117,7 @@ static bool is_expanded(qo_arena *arena, MlirOperation func, qo_error *error) {
     if (!is_input && (qo_in_dialect(op, "tfr") || qo_in_dialect(op, "scf")))
       return explain_leftover(op, error);
   }
-  return qo_verify_quietly(func, error);
+  return qo_check_validity(func, error);
 }
 
 // Constant operands come along, since shapes and attributes may follow from them.

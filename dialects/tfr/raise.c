@@ -4,8 +4,8 @@
 
 #include "dialects/tf/emit.h"
 #include "lib/ir/limits.h"
-#include "lib/ir/quiet.h"
 #include "lib/ir/registry.h"
+#include "lib/ir/validity.h"
 #include "quant-opt/func.h"
 
 #include <ctype.h>
@@ -309,7 +309,7 @@ static bool infer_results(raised *r, MlirOperation op) {
     return REFUSE(r, "does not fit '%s': %s", r->name, error.message);
   for (int64_t i = 0; i < r->results.count; ++i)
     qo_set_type(r->b, qo_result(op, i), r->results.at[i]);
-  return qo_verify_quietly(op, &error) || REFUSE(r, "makes an invalid op: %s", error.message);
+  return qo_check_validity(op, &error) || REFUSE(r, "makes an invalid op: %s", error.message);
 }
 
 static bool build(raised *r, bool infers) {

@@ -4,23 +4,40 @@
 
 typedef struct {
   pthread_t thread;
+  qo_error *error;
   MlirLocation loc;
 } complaint;
 
-static MlirLogicalResult keep_location(MlirDiagnostic diagnostic, void *data) {
+static void append_text(MlirStringRef text, void *data) {
+  qo_error *error = data;
+  qo_fail(error, "%s%.*s", error->message, (int)QO_MIN(text.length, sizeof error->message),
+          text.data);
+}
+
+static MlirLogicalResult keep_first(MlirDiagnostic diagnostic, void *data) {
   complaint *first = data;
   if (!pthread_equal(first->thread, pthread_self())) return mlirLogicalResultFailure();
-  if (QO_IS_NULL(first->loc)) first->loc = mlirDiagnosticGetLocation(diagnostic);
+  if (!QO_IS_NULL(first->loc)) return mlirLogicalResultSuccess();
+  first->loc = mlirDiagnosticGetLocation(diagnostic);
+  if (first->error) mlirDiagnosticPrint(diagnostic, append_text, first->error);
   return mlirLogicalResultSuccess();
 }
 
-MlirLocation qo_find_invalid(MlirOperation op) {
-  complaint first = {pthread_self()};
+// `error` may be NULL.
+static MlirLocation verify(MlirOperation op, qo_error *error) {
+  complaint first = {pthread_self(), error};
   MlirDiagnosticHandlerID handler =
-      mlirContextAttachDiagnosticHandler(qo_context(op), keep_location, &first, NULL);
+      mlirContextAttachDiagnosticHandler(qo_context(op), keep_first, &first, NULL);
   bool is_valid = mlirOperationVerify(op);
   mlirContextDetachDiagnosticHandler(qo_context(op), handler);
   return is_valid ? (MlirLocation){0} : QO_IS_NULL(first.loc) ? qo_loc(op) : first.loc;
+}
+
+MlirLocation qo_find_invalid(MlirOperation op) { return verify(op, NULL); }
+
+bool qo_check_validity(MlirOperation op, qo_error *error) {
+  *error->message = '\0';
+  return QO_IS_NULL(verify(op, error));
 }
 
 bool qo_verifies_quietly(MlirOperation op) { return QO_IS_NULL(qo_find_invalid(op)); }

@@ -7,5 +7,7 @@
 // Where the first complaint is. Null if `op` is valid.
 MlirLocation qo_find_invalid(MlirOperation op);
 bool qo_verifies_quietly(MlirOperation op);
+// The same, with the first complaint as the error.
+bool qo_check_validity(MlirOperation op, qo_error *error);
 
 #endif

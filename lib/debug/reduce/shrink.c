@@ -1,7 +1,7 @@
 // Repeats the steps until none makes the module smaller.
 #include "lib/debug/reduce/search.h"
 
-#include "lib/ir/quiet.h"
+#include "lib/ir/validity.h"
 #include "quant-opt/exec.h"
 
 //===--- The values of the failing run --------------------------------------------------------===//
@@ -58,9 +58,7 @@ MlirAttribute qo_search_input(qo_search *s, MlirValue value) {
 //===--- Candidates ---------------------------------------------------------------------------===//
 
 bool qo_search_try(qo_search *s, MlirOperation candidate) {
-  qo_error error;
-  if (!qo_verify_quietly(candidate, &error) ||
-      !s->failure->still_fails(s->failure->data, candidate)) {
+  if (!qo_verifies_quietly(candidate) || !s->failure->still_fails(s->failure->data, candidate)) {
     mlirOperationDestroy(candidate);
     return false;
   }
