@@ -154,7 +154,11 @@ static bool resize_levels(qo_eval *e, MlirOperation op) {
   if (x->dtype == QO_U8) return return_levels(e, op, weigh_corners(ws, op, x, size));
   x = qo_convert(ws, x, x->dtype == QO_I8 ? QO_I32 : QO_I64);
   x = interpolate(ws, op, interpolate(ws, op, x, 2, size.at[1]), 1, size.at[0]);
-  return return_levels(e, op, divide_rounding(ws, x, qo_scalar_like(ws, x, PIXEL * PIXEL)));
+  if (!x || x->dtype == QO_I64)
+    return return_levels(e, op, divide_rounding(ws, x, qo_scalar_like(ws, x, PIXEL * PIXEL)));
+  // The same, without a division. Doubled, x is left exact by the multiplier's first rounding.
+  x = qo_multiply(ws, x, qo_scalar_like(ws, x, 2));
+  return return_levels(e, op, qo_tfl_rescale(ws, x, 0.5 / (PIXEL * PIXEL)));
 }
 
 static int64_t bilinear_version(MlirOperation op) {

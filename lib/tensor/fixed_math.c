@@ -145,7 +145,8 @@ qo_tensor *qo_apply_multipliers(qo_workspace *ws, qo_tensor *x, qo_tensor *fract
                                 qo_tensor *exponents) {
   // clang-format on
   qo_dtype lanes = x && x->dtype == QO_I64 ? QO_I64 : QO_I32;
-  return qo_map_loop(ws, (qo_elementwise){lanes == QO_I64 ? apply_64 : apply_32}, QO_I32, 3,
+  qo_elementwise narrow = {apply_32, QO_LANE_APPLY_MULTIPLIER}, wide = {apply_64};
+  return qo_map_loop(ws, lanes == QO_I64 ? wide : narrow, QO_I32, 3,
                      (qo_tensor *[]){qo_convert(ws, x, lanes), qo_convert(ws, fractions, lanes),
                                      qo_convert(ws, exponents, lanes)});
 }

@@ -90,22 +90,36 @@ static qo_tensor *add_scaled(qo_workspace *ws, qo_tensor *sum, qo_tensor *x, int
   return qo_add(ws, sum, qo_multiply(ws, x, qo_scalar_int(ws, QO_I64, factor)));
 }
 
-static void pick_elements(void *out, const void *x, const int64_t *offsets, int64_t count,
-                          int64_t size) {
+// Each offset starts a run of `length` elements.
+static void pick_runs(void *out, const void *x, const int64_t *offsets, int64_t count,
+                      int64_t length, int64_t size) {
   for (int64_t i = 0, end; i < count; i = end) {
-    for (end = i + 1; end < count && offsets[end] == offsets[end - 1] + 1;) ++end;
-    memcpy(qo_element_at(out, i, size), qo_element_at(x, offsets[i], size),
-           (size_t)((end - i) * size));
+    for (end = i + 1; end < count && offsets[end] == offsets[end - 1] + length;) ++end;
+    memcpy(qo_element_at(out, i * length, size), qo_element_at(x, offsets[i], size),
+           (size_t)((end - i) * length * size));
   }
 }
 
-// `offsets` are in range.
-static qo_tensor *pick(qo_workspace *ws, qo_tensor *x, qo_tensor *offsets) {
-  qo_tensor *result = qo_elements(offsets) ? qo_tensor_new(ws, x->dtype, offsets->shape) : NULL;
+// `offsets` are in range, and have `shape` but for last axes of size 1, along which runs are taken.
+static qo_tensor *pick(qo_workspace *ws, qo_tensor *x, qo_tensor *offsets, qo_dims shape) {
+  qo_tensor *result = qo_elements(offsets) ? qo_tensor_new(ws, x->dtype, shape) : NULL;
   if (!result || !qo_elements(x)) return NULL;
-  pick_elements(qo_tensor_data(result), qo_elements(x), qo_elements(offsets), result->count,
-                qo_dtype_size(x->dtype));
+  pick_runs(qo_tensor_data(result), qo_elements(x), qo_elements(offsets), offsets->count,
+            result->count / offsets->count, qo_dtype_size(x->dtype));
   return result;
+}
+
+// Shrinks the last axes of the result that are whole last axes of `x` to their first element.
+static void leave_out_runs(mapping *m, const qo_tensor *x) {
+  const qo_dims *window = &m->indexing->window_axes;
+  for (int64_t i = 1; i <= window->count; ++i) {
+    int64_t axis = m->shape.count - i;
+    if (window->at[window->count - i] != axis ||
+        m->sliced_axes.at[window->count - i] != x->shape.count - i ||
+        m->shape.at[axis] != x->shape.at[x->shape.count - i])
+      return;
+    m->shape.at[axis] = 1;
+  }
 }
 
 qo_tensor *qo_gather(qo_workspace *ws, qo_tensor *x, qo_tensor *indices,
@@ -117,7 +131,8 @@ qo_tensor *qo_gather(qo_workspace *ws, qo_tensor *x, qo_tensor *indices,
   m.shape = qo_indexing_shape(indexing, m.batch_shape, qo_indexing_window(indexing, slice_sizes));
   if (qo_dims_contains(m.shape, 0)) return qo_tensor_new(ws, x->dtype, m.shape);
 
-  qo_dims strides = qo_row_major_strides(x->shape);
+  qo_dims strides = qo_row_major_strides(x->shape), shape = m.shape;
+  leave_out_runs(&m, x);
   qo_tensor *zero = qo_scalar_int(ws, QO_I64, 0), *corners = zero, *within = zero;
   for (int64_t axis = 0; axis < x->shape.count; ++axis) {
     int64_t last_start = x->shape.at[axis] - QO_MAX(slice_sizes.at[axis], 1);
@@ -129,7 +144,7 @@ qo_tensor *qo_gather(qo_workspace *ws, qo_tensor *x, qo_tensor *indices,
     corners = add_scaled(ws, corners, starts, strides.at[axis]);
     within = add_scaled(ws, within, steps_along(ws, &m, axis), strides.at[axis]);
   }
-  return pick(ws, x, qo_broadcast_to(ws, qo_add(ws, corners, within), m.shape));
+  return pick(ws, x, qo_broadcast_to(ws, qo_add(ws, corners, within), m.shape), shape);
 }
 
 qo_tensor *qo_scatter_targets(qo_workspace *ws, qo_tensor *x, qo_tensor *indices,

@@ -39,6 +39,7 @@ typedef enum {
   QO_LANE_MULTIPLY_I32,
   QO_LANE_MULTIPLY_HIGH_I32, // The upper half of the 64-bit product.
   QO_LANE_SHIFT_RIGHT_I32,   // With the sign, by less than 32.
+  QO_LANE_APPLY_MULTIPLIER,  // qo_apply_multipliers(), the only one with three operands.
   QO_LANE_MAXIMUM_I32,
   QO_LANE_MINIMUM_I32,
   QO_LANE_I32_TO_F32,
@@ -51,7 +52,8 @@ typedef enum {
   // Only a tail has these.
   QO_LANE_ROUND_TO_NARROW,
   QO_LANE_CLAMP_F32,
-  QO_LANE_RESCALE, // (float)(x + bias) * scale + offset
+  QO_LANE_CLAMP_I32, // clamp(x + offset, low, high) + shift
+  QO_LANE_RESCALE,   // (float)(x + bias) * scale + offset
   QO_LANE_SAVE,
   QO_LANE_LOAD, // The second operand.
   QO_LANE_READ, // A tensor of the result's shape.

@@ -86,7 +86,7 @@ static void plan_narrowing(const qo_node *node, qo_tail *tail, qo_tail_step *ste
 static bool replay(qo_node *node, const qo_node *first, const int32_t *levels,
                    int32_t *out_values) {
   if (node == first) return memcpy(out_values, levels, LEVELS * sizeof *levels);
-  if (node->kind != QO_NODE_MAP) return false;
+  if (node->kind != QO_NODE_MAP || node->inputs[2]) return false;
   int32_t values[LEVELS], operand[LEVELS];
   if (node->inputs[1]) {
     qo_tensor *scalar = qo_unbroadcast(&node->inputs[1]->tensor);
@@ -126,39 +126,60 @@ static bool changes_nothing(qo_node *node, qo_tail *tail) {
 }
 
 // Going from one step to the next costs about as much as a step, so the commonest runs are joined.
-// Returns how many of the `count` at `steps` the first one now stands for.
-static int64_t join(planner *p, qo_tail_step *steps, int64_t count) {
-  static const int32_t zeros[QO_MAX_LANES];
-  qo_tail_step *first = steps, *next = steps + 1, *end = steps + count;
-  if (next < end && takes_row(first, QO_LANE_AT_LEAST_F32) &&
-      takes_row(next, QO_LANE_AT_MOST_F32)) {
-    first->op = QO_LANE_CLAMP_F32;
-    first->rows[1] = next->rows[0];
-    return 2;
-  }
-  if (is_narrowing(first)) {
-    for (; next < end && adds_constant(next); ++next)
-      first->shift = (int32_t)((uint32_t)first->shift + (uint32_t)next->rows[0].values[0]);
-    return next - first;
-  }
-  bool has_bias = takes_row(first, QO_LANE_ADD_I32);
-  const qo_tail_step *cast = has_bias ? next : first, *scale = cast + 1, *offset = cast + 2;
-  if (scale >= end || cast->op != QO_LANE_I32_TO_F32 || !takes_row(scale, QO_LANE_MULTIPLY_F32))
-    return 1;
-  bool has_offset = offset < end && takes_row(offset, QO_LANE_ADD_F32);
+// Each of these makes `first` stand for a run, and returns the step after it; or else NULL.
+
+static const int32_t zeros[QO_MAX_LANES];
+
+static qo_tail_step *join_shifts(qo_tail_step *first, qo_tail_step *next, const qo_tail_step *end) {
+  for (; next < end && adds_constant(next); ++next)
+    first->shift = (int32_t)((uint32_t)first->shift + (uint32_t)next->rows[0].values[0]);
+  return next;
+}
+
+static qo_tail_step *join_float_bounds(qo_tail_step *first, const qo_tail_step *end) {
+  if (end - first < 2 || !takes_row(first, QO_LANE_AT_LEAST_F32) ||
+      !takes_row(first + 1, QO_LANE_AT_MOST_F32))
+    return NULL;
+  first->op = QO_LANE_CLAMP_F32;
+  first->rows[1] = first[1].rows[0];
+  return first + 2;
+}
+
+static qo_tail_step *join_integer_bounds(qo_tail_step *first, const qo_tail_step *end) {
+  qo_tail_step *low = takes_row(first, QO_LANE_ADD_I32) ? first + 1 : first;
+  if (end - low < 2 || !takes_row(low, QO_LANE_MAXIMUM_I32) ||
+      !takes_row(low + 1, QO_LANE_MINIMUM_I32))
+    return NULL;
+  first->op = QO_LANE_CLAMP_I32;
+  first->rows[1] = low[0].rows[0];
+  first->rows[2] = low[1].rows[0];
+  if (low == first) first->rows[0] = (qo_tail_row){zeros};
+  return join_shifts(first, low + 2, end);
+}
+
+static qo_tail_step *join_rescaling(planner *p, qo_tail_step *first, const qo_tail_step *end) {
+  qo_tail_step *cast = takes_row(first, QO_LANE_ADD_I32) ? first + 1 : first;
+  if (end - cast < 2 || cast->op != QO_LANE_I32_TO_F32 ||
+      !takes_row(cast + 1, QO_LANE_MULTIPLY_F32))
+    return NULL;
+  bool has_offset = end - cast > 2 && takes_row(cast + 2, QO_LANE_ADD_F32);
   first->op = QO_LANE_RESCALE;
-  if (!has_bias) first->rows[0] = (qo_tail_row){zeros};
-  first->rows[1] = scale->rows[0];
-  first->rows[2] = has_offset ? offset->rows[0] : scalar_row(p, INT32_MIN); // Adding -0 is exact.
-  return (has_offset ? offset : scale) + 1 - first;
+  if (cast == first) first->rows[0] = (qo_tail_row){zeros};
+  first->rows[1] = cast[1].rows[0];
+  first->rows[2] = has_offset ? cast[2].rows[0] : scalar_row(p, INT32_MIN); // Adding -0 is exact.
+  return has_offset ? cast + 3 : cast + 2;
 }
 
 static void join_steps(planner *p) {
   qo_tail *tail = p->tail;
   int64_t count = 0;
-  for (int64_t i = 0, joined; i < tail->count; i += joined) {
-    joined = join(p, &tail->steps[i], tail->count - i);
-    tail->steps[count++] = tail->steps[i];
+  for (qo_tail_step *step = tail->steps, *end = step + tail->count, *next; step < end;
+       step = next) {
+    next = is_narrowing(step) ? join_shifts(step, step + 1, end) : join_float_bounds(step, end);
+    if (!next) next = join_integer_bounds(step, end);
+    if (!next) next = join_rescaling(p, step, end);
+    if (!next) next = step + 1;
+    tail->steps[count++] = *step;
   }
   tail->count = count;
 }
@@ -173,18 +194,25 @@ static value *value_of(planner *p, qo_node *node) {
   return &p->values[p->value_count++];
 }
 
+// Whether `node` is the same in all rows. The first that is no scalar may set their width.
+static bool is_row(planner *p, qo_node *node) {
+  node = qo_node_base(node);
+  if (node->kind != QO_NODE_BROADCAST || qo_dtype_size(node->tensor.dtype) != 4) return false;
+  int64_t period = qo_unbroadcast(&node->tensor)->count;
+  if (period == 1) return true;
+  if (!p->tail->width) p->tail->width = period;
+  return period == p->tail->width && qo_broadcast_period(&node->tensor) == period;
+}
+
 // False if some part of the recipe of `v` is more than a tail can do.
 static bool count_uses(planner *p, value *v) {
   qo_node *node = v->node;
   if (v->uses++ || node == p->product) return true;
   if (node->kind == QO_NODE_READY) return true;
-  if (node->kind == QO_NODE_BROADCAST) {
-    int64_t period = qo_unbroadcast(&node->tensor)->count;
-    if (period > 1 && qo_broadcast_period(&node->tensor) != period) return false;
-    if (period > 1 && !p->tail->width) p->tail->width = period;
-    return qo_dtype_size(node->tensor.dtype) == 4 && (period == 1 || period == p->tail->width);
-  }
-  return node->map.lane != QO_LANE_NONE && count_uses(p, value_of(p, node->inputs[0])) &&
+  if (node->kind == QO_NODE_BROADCAST) return is_row(p, node);
+  if (node->map.lane == QO_LANE_NONE) return false;
+  if (node->inputs[2] && (!is_row(p, node->inputs[1]) || !is_row(p, node->inputs[2]))) return false;
+  return count_uses(p, value_of(p, node->inputs[0])) &&
          (!node->inputs[1] || count_uses(p, value_of(p, node->inputs[1])));
 }
 
@@ -208,7 +236,10 @@ static void save_held(planner *p) {
 
 static qo_tail_step step_with(planner *p, qo_lane_op op, const value *operand) {
   qo_tail_step step = {op, .slot = operand ? operand->slot : QO_NO_SLOT};
-  if (operand && step.slot == QO_NO_SLOT) step.rows[0] = row_of(p, operand->node);
+  if (operand && is_broadcast(operand)) {
+    step.slot = QO_NO_SLOT;
+    step.rows[0] = row_of(p, operand->node);
+  }
   if (takes_row(&step, QO_LANE_SUBTRACT_I32) && step.rows[0].mask == 0) {
     step.op = QO_LANE_ADD_I32;
     step.rows[0] = scalar_row(p, (int32_t)-(uint32_t)step.rows[0].values[0]);
@@ -261,6 +292,7 @@ static void plan_value(planner *p, value *v) {
   p->held = v;
   if (changes_nothing(node, p->tail)) return;
   qo_tail_step step = step_with(p, node->map.lane, b);
+  if (node->inputs[2]) step.rows[1] = row_of(p, qo_node_base(node->inputs[2]));
   if (step.op == QO_LANE_F32_TO_NARROW) plan_narrowing(node, p->tail, &step);
   push(p, step);
 }

@@ -24,6 +24,17 @@ INLINE ints wrap(floats x, int unused_bits) {
   return (ints)((uints)x << unused_bits) >> unused_bits;
 }
 
+INLINE ints apply_multiplier(ints x, ints fraction, ints exponent) {
+  ints left = greater_int(exponent, (ints){0}), right = left - exponent;
+  ints high = multiply_wide((ints)((uints)x << (uints)left), fraction, 1 << 30, 31);
+  ints mask = (ints)((((uints){0} + 1) << (uints)right) - 1);
+  return (high >> right) - ((high & mask) > (mask >> 1) - (high >> 31));
+}
+
+INLINE uints clamp_and_shift(uints x, floats low, floats high, int32_t shift) {
+  return (uints)lesser_int(greater_int((ints)x, (ints)low), (ints)high) + (uint32_t)shift;
+}
+
 INLINE floats row_operand(const qo_tail_step *step, int64_t index, int64_t column) {
   return load(step->rows[index].values + (column & step->rows[index].mask));
 }
@@ -45,12 +56,12 @@ INLINE void read_tile(const char *tensor, int64_t width, floats *tile, place at,
     floats x = tile[i];                                                                            \
     tile[i] = (floats)(formula);                                                                   \
   }
-#define WITH_ROWS(formula)                                                                         \
+#define WITH_ROWS(row_count, formula)                                                              \
   UNROLLED_FOR (i, at.width) {                                                                     \
     int64_t column = column_of(at, i);                                                             \
     floats y = row_operand(step, 0, column);                                                       \
-    floats z QO_UNUSED = row_operand(step, QO_MIN(1, row_count - 1), column);                      \
-    floats w QO_UNUSED = row_operand(step, row_count - 1, column);                                 \
+    floats z QO_UNUSED = row_operand(step, QO_MIN(1, (row_count) - 1), column);                    \
+    floats w QO_UNUSED = row_operand(step, (row_count) - 1, column);                               \
     UNROLLED_FOR (row, at.height) {                                                                \
       floats x QO_UNUSED = tile[row * at.width + i];                                               \
       tile[row * at.width + i] = (floats)(formula);                                                \
@@ -58,8 +69,7 @@ INLINE void read_tile(const char *tensor, int64_t width, floats *tile, place at,
   }
 #define BINARY(formula)                                                                            \
   if (step->slot == QO_NO_SLOT) {                                                                  \
-    const int64_t row_count = 1;                                                                   \
-    WITH_ROWS(formula)                                                                             \
+    WITH_ROWS(1, formula)                                                                          \
   } else {                                                                                         \
     const floats *slot = slots[step->slot];                                                        \
     UNROLLED_FOR (i, at.height * at.width) {                                                       \
@@ -82,7 +92,7 @@ INLINE void apply(const qo_tail *tail, const qo_tail_step *step, floats *tile,
   case QO_LANE_ADD_I32: BINARY((uints)x + (uints)y) break;
   case QO_LANE_SUBTRACT_I32: BINARY((uints)x - (uints)y) break;
   case QO_LANE_MULTIPLY_I32: BINARY((uints)x * (uints)y) break;
-  case QO_LANE_MULTIPLY_HIGH_I32: BINARY(multiply_high((ints)x, (ints)y)) break;
+  case QO_LANE_MULTIPLY_HIGH_I32: BINARY(multiply_wide((ints)x, (ints)y, 0, 32)) break;
   case QO_LANE_SHIFT_RIGHT_I32: BINARY((ints)x >> (ints)y) break;
   case QO_LANE_MAXIMUM_I32: BINARY(greater_int((ints)x, (ints)y)) break;
   case QO_LANE_MINIMUM_I32: BINARY(lesser_int((ints)x, (ints)y)) break;
@@ -102,14 +112,12 @@ INLINE void apply(const qo_tail *tail, const qo_tail_step *step, floats *tile,
     if (is_tame(tile, at)) { UNARY(__builtin_convertvector(x, ints)) }
     else { UNARY(saturate_i32(zero_if_nan(x))) }
     break;
-  case QO_LANE_CLAMP_F32: {
-    const int64_t row_count = 2;
-    WITH_ROWS(lesser(z, at_least(x, y)))
-  } break;
-  case QO_LANE_RESCALE: {
-    const int64_t row_count = 3;
-    WITH_ROWS(__builtin_convertvector((ints)((uints)x + (uints)y), floats) * z + w)
-  } break;
+  case QO_LANE_CLAMP_F32: WITH_ROWS(2, lesser(z, at_least(x, y))) break;
+  case QO_LANE_CLAMP_I32: WITH_ROWS(3, clamp_and_shift((uints)x + (uints)y, z, w, step->shift)) break;
+  case QO_LANE_APPLY_MULTIPLIER: WITH_ROWS(2, apply_multiplier((ints)x, (ints)y, (ints)z)) break;
+  case QO_LANE_RESCALE:
+    WITH_ROWS(3, __builtin_convertvector((ints)((uints)x + (uints)y), floats) * z + w)
+    break;
   case QO_LANE_SAVE: {
     floats *slot = slots[step->slot];
     UNROLLED_FOR (i, at.height * at.width) slot[i] = tile[i];

@@ -48,7 +48,8 @@ INLINE ints greater_int(ints a, ints b);
 INLINE floats at_least(floats x, floats low); // x <= low ? low : x
 INLINE floats round_even(floats x);
 INLINE floats round_down(floats x);
-INLINE ints multiply_high(ints a, ints b);
+// (a * b + offset) >> shift, in 64 bits and cut to 32. The shift is at most 32.
+INLINE ints multiply_wide(ints a, ints b, int64_t offset, int shift);
 INLINE ints saturate_i32(floats x); // Of numbers.
 INLINE bool are_all_below(floats x, float limit);
 // A vector of elements of 1 or 2 bytes. Those to be stored fit.

@@ -16,6 +16,8 @@
 #define round_by _mm512_roundscale_ps
 typedef __m512i raw;
 
+INLINE raw interleave(raw even, raw odd) { return _mm512_mask_blend_epi32(0xaaaa, even, odd); }
+
 INLINE floats at_least(floats x, floats low) {
   return _mm512_mask_mov_ps(x, _mm512_cmp_ps_mask(x, low, _CMP_LE_OQ), low);
 }
@@ -39,6 +41,8 @@ INLINE void store_narrow(char *to, ints x, int64_t size) {
 #define V(name) _mm256_##name
 #define round_by _mm256_round_ps
 typedef __m256i raw;
+
+INLINE raw interleave(raw even, raw odd) { return _mm256_blend_epi32(even, odd, 0xaa); }
 
 INLINE floats at_least(floats x, floats low) {
   return _mm256_blendv_ps(x, low, _mm256_cmp_ps(x, low, _CMP_LE_OQ));
@@ -77,10 +81,11 @@ INLINE floats round_even(floats x) { return round_by(x, _MM_FROUND_TO_NEAREST_IN
 INLINE floats round_down(floats x) { return round_by(x, _MM_FROUND_FLOOR); }
 
 // The instruction multiplies only the even lanes, each into a pair.
-INLINE ints multiply_high(ints a, ints b) {
-  raw even = V(mul_epi32)((raw)a, (raw)b);
-  raw odd = V(mul_epi32)(V(srli_epi64)((raw)a, 32), V(srli_epi64)((raw)b, 32));
-  return (ints)(V(srli_epi64)(even, 32) | (odd & ~(long long)UINT32_MAX));
+INLINE ints multiply_wide(ints a, ints b, int64_t offset, int shift) {
+  typedef uint64_t pairs __attribute__((vector_size(VECTOR_BYTES)));
+  pairs even = (pairs)V(mul_epi32)((raw)a, (raw)b) + (uint64_t)offset;
+  pairs odd = (pairs)V(mul_epi32)((raw)((pairs)a >> 32), (raw)((pairs)b >> 32)) + (uint64_t)offset;
+  return (ints)interleave((raw)(even >> shift), (raw)(odd << (32 - shift)));
 }
 
 // Overflow converts to INT32_MIN, whose complement is the right value above the range.

@@ -57,9 +57,9 @@ INLINE floats round_down(floats x) {
   return choose(nearest > x, nearest - 1, nearest);
 }
 
-INLINE ints multiply_high(ints a, ints b) {
+INLINE ints multiply_wide(ints a, ints b, int64_t offset, int shift) {
   longs product = __builtin_convertvector(a, longs) * __builtin_convertvector(b, longs);
-  return __builtin_convertvector(product >> 32, ints);
+  return __builtin_convertvector((product + offset) >> shift, ints);
 }
 
 INLINE ints saturate_i32(floats x) {

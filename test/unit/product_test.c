@@ -1,5 +1,6 @@
 #include "tensors.h"
 
+#include "lib/tensor/fixed_math.h"
 #include "lib/tensor/fixed_point.h"
 #include "lib/tensor/tiles.h"
 
@@ -331,6 +332,31 @@ KERNEL_TEST(fixed_point_is_exact_in_a_tail_and_alone) {
   }
 }
 
+KERNEL_TEST(multipliers_round_twice_in_a_tail_too) {
+  const int64_t columns = 63, low = -(1 << 30), high = 1 << 29;
+  qo_tensor *x = scrambled(ws, QO_I16, QO_DIMS(50, 2), -32768, 32767);
+  qo_tensor *w = scrambled(ws, QO_I16, QO_DIMS(2, columns), -32767, 32767);
+  qo_tensor *sums = qo_compute(ws, qo_matmul(ws, x, w, false, false, QO_I32));
+  qo_tensor *exponents = qo_compute(
+      ws, qo_subtract(ws, counting(ws, QO_I32, QO_DIMS(columns)), qo_scalar(ws, QO_I32, 31)));
+  qo_tensor *all_fractions[] = {scrambled(ws, QO_I32, QO_DIMS(columns), 1 << 30, INT32_MAX),
+                                qo_fill(ws, QO_I32, QO_DIMS(columns), 1 << 30)};
+  for (int64_t k = 0; k < QO_COUNT(all_fractions); ++k) {
+    qo_tensor *y = qo_matmul(ws, x, w, false, false, QO_I32), *fractions = all_fractions[k];
+    y = qo_apply_multipliers(ws, y, fractions, exponents);
+    y = qo_clamp(ws, qo_scalar_int(ws, QO_I32, low), qo_add(ws, y, exponents),
+                 qo_scalar_int(ws, QO_I32, high));
+    y = qo_compute(ws, qo_subtract(ws, y, qo_scalar(ws, QO_I32, 5)));
+    for (int64_t i = 0; i < y->count; ++i) {
+      qo_multiplier m = {(int32_t)qo_tensor_int(fractions, i % columns),
+                         (int32_t)(i % columns - 31)};
+      int32_t scaled = qo_apply_multiplier((int32_t)qo_tensor_int(sums, i), m);
+      int64_t moved = (int32_t)((uint32_t)scaled + (uint32_t)m.exponent);
+      assert_int_equal(qo_tensor_int(y, i), QO_MIN(QO_MAX(moved, low), high) - 5);
+    }
+  }
+}
+
 TENSOR_TEST(fixed_point_is_exact_at_the_ends_of_its_lanes) {
   const double ratios[] = {0x1p-32, 0.25 - 1e-9, 0.25, 1 - 0x1p-24, 1, 1 + 0x1p-24, 3, 0x1p29};
   for (int64_t i = 0; i < QO_COUNT(ratios); ++i) {
@@ -409,6 +435,7 @@ int product_tests(void) {
       WITH_WORKSPACE(fusing_bounds_into_a_conversion_changes_no_bit),
       WITH_WORKSPACE(fusing_integer_steps_changes_no_bit),
       WITH_WORKSPACE(fixed_point_is_exact_in_a_tail_and_alone),
+      WITH_WORKSPACE(multipliers_round_twice_in_a_tail_too),
       WITH_WORKSPACE(fixed_point_is_exact_at_the_ends_of_its_lanes),
       WITH_WORKSPACE(all_widths_of_vectors_round_alike),
       WITH_WORKSPACE(extreme_integers_do_not_saturate),
