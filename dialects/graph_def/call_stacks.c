@@ -1,6 +1,6 @@
 #include "dialects/graph_def/call_stacks.h"
 
-#include <string.h>
+#include "lib/ir/source_line.h"
 
 // Each frame nests its callers in a location.
 enum { MAX_FRAMES = 64 };
@@ -8,7 +8,7 @@ enum { MAX_FRAMES = 64 };
 typedef Qo__GraphDebugInfo__Frame frame;
 
 typedef struct {
-  const char *name; // Interned.
+  const char *name;
   bool is_framework;
 } source_file;
 
@@ -18,22 +18,6 @@ typedef struct {
   int64_t file_count;
   qo_map frames, stacks; // By their ids.
 } reader;
-
-static bool is_framework(const char *path) {
-  static const char *const folders[] = {
-      "-packages/tensorflow", "-packages/keras/", "-packages/tf_keras/",  "-packages/jax/",
-      "-packages/flax/",      "-packages/absl/",  "tensorflow/python/",   "tensorflow/core/",
-      "keras/src/",           "<frozen ",         "__autograph_generated"};
-  for (int64_t i = 0; i < QO_COUNT(folders); ++i)
-    if (strstr(path, folders[i])) return true;
-  return false;
-}
-
-static source_file read_file(qo_builder *b, const char *name) {
-  char *path = qo_arena_printf(b->arena, "%s", name);
-  for (char *c = path; (c = strchr(c, '\\'));) *c = '/';
-  return (source_file){qo_intern(b->context, qo_ref(name)), is_framework(path)};
-}
 
 static const void *id_key(const reader *r, uint64_t id) {
   return qo_intern(r->b->context, (MlirStringRef){(const char *)&id, sizeof id});
@@ -83,7 +67,8 @@ static void set_stack(qo_builder *b, qo_call_stacks *stacks, const char *key, co
 
 void qo_call_stacks_add(qo_builder *b, qo_call_stacks *stacks, const Qo__GraphDebugInfo *info) {
   reader r = {b, QO_NEW(b->arena, source_file, (int64_t)info->n_files), (int64_t)info->n_files};
-  for (size_t i = 0; i < info->n_files; ++i) r.files[i] = read_file(b, info->files[i]);
+  for (size_t i = 0; i < info->n_files; ++i)
+    r.files[i] = (source_file){info->files[i], qo_is_framework_file(info->files[i])};
   for (size_t i = 0; i < info->n_frames_by_id; ++i)
     qo_map_set(b->arena, &r.frames, id_key(&r, info->frames_by_id[i]->key),
                info->frames_by_id[i]->value);

@@ -6,6 +6,7 @@
 #include "lib/formats/dump_manifest.h"
 #include "lib/formats/proto.h"
 #include "lib/ir/fingerprint.h"
+#include "lib/ir/source_line.h"
 #include "lib/support/file.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@
 
 typedef struct {
   const char *name, *path, *func_name, *node_name;
-  const Qo__LayerFacts *facts; // Or NULL.
+  Qo__LayerFacts *facts; // Or NULL.
   QO_LIST(char *) file_names;
   int64_t position; // Among the layers that have run, or INT64_MAX.
   int64_t number;   // Among those that can.
@@ -173,10 +174,15 @@ static bool read_facts(qo_arena *arena, MlirOperation op, layer *owner, qo_error
   while (mlirLocationIsACallSite(loc)) loc = mlirLocationCallSiteGetCallee(loc);
   const char *note =
       mlirLocationIsAFused(loc) ? qo_as_string(mlirLocationFusedGetMetadata(loc)) : NULL;
-  if (!note || !qo_str_starts_with(note, QO_LAYER_FACTS_PREFIX)) return true;
-  note += strlen(QO_LAYER_FACTS_PREFIX);
-  owner->facts =
-      qo_proto_parse(arena, &qo__layer_facts__descriptor, note, strlen(note), NULL, error);
+  if (note && qo_str_starts_with(note, QO_LAYER_FACTS_PREFIX)) {
+    note += strlen(QO_LAYER_FACTS_PREFIX);
+    owner->facts =
+        qo_proto_parse(arena, &qo__layer_facts__descriptor, note, strlen(note), NULL, error);
+  }
+  const char *line = qo_source_line(arena, qo_loc(op));
+  if (line && !owner->facts) owner->facts = qo_proto_create(arena, &qo__layer_facts__descriptor);
+  if (line) owner->facts->source = (char *)line;
+  if (!owner->facts) return true;
   return qo_tf_check_replaceable(qo_path_in(arena, owner->path, QO_LAYER_FACTS_FILE), error);
 }
 

@@ -16,6 +16,8 @@ bool qo_vhlo_export(qo_builder *b, MlirOperation module, qo_vhlo_version target)
 
 // For a module that was just read, in case it is an artifact: imports and verifies it.
 bool qo_vhlo_unpack(MlirModule module);
+// The same, and then drops what is only for other platforms than the CPU.
+bool qo_vhlo_unpack_to_run(MlirModule module);
 // Exports `module`, and writes it into a string that belongs to the builder's arena.
 bool qo_vhlo_pack(qo_builder *b, MlirOperation module, qo_vhlo_version target,
                   qo_string *out_bytes);

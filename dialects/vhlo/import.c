@@ -1,4 +1,5 @@
 // From VHLO of any version to StableHLO.
+#include "dialects/stablehlo/platform.h"
 #include "dialects/vhlo/artifact.h"
 
 #include "dialects/common/rebuild.h"
@@ -68,4 +69,10 @@ bool qo_vhlo_unpack(MlirModule module) {
   bool ok = qo_vhlo_import(b, op) && mlirOperationVerify(op);
   qo_builder_destroy(b);
   return ok;
+}
+
+bool qo_vhlo_unpack_to_run(MlirModule module) {
+  if (!qo_vhlo_unpack(module)) return false;
+  qo_hlo_drop_foreign_platforms(mlirModuleGetOperation(module));
+  return true;
 }

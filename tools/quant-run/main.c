@@ -1,5 +1,4 @@
 // quant-run: executes a module.
-#include "dialects/stablehlo/platform.h"
 #include "dialects/tfr/library.h"
 #include "dialects/vhlo/artifact.h"
 #include "lib/driver/exhaustion.h"
@@ -11,12 +10,6 @@
 #include "lib/support/tool.h"
 #include "quant-opt/driver.h"
 
-static bool unpack(MlirModule module) {
-  if (!qo_vhlo_unpack(module)) return false;
-  qo_hlo_drop_foreign_platforms(mlirModuleGetOperation(module));
-  return true;
-}
-
 static bool set_limits(MlirContext context, const char *const *values) {
   for (int64_t i = 0; i < QO_LIMIT_KINDS; ++i)
     if (values[i] && !qo_set_flag(context, qo_limit_flags[i].name, values[i])) return false;
@@ -27,7 +20,7 @@ int main(int argc, char **argv) {
   qo_become_tool();
   qo_exit_when_exhausted();
 
-  qo_job job = {.unpack = unpack, .tolerance = 1e-4, .options.writes_files = true};
+  qo_job job = {.unpack = qo_vhlo_unpack_to_run, .tolerance = 1e-4, .options.writes_files = true};
   qo_words inputs = {0}, plugins = {0};
   int64_t seed = 0;
   const char *library = "";

@@ -86,14 +86,15 @@ static bool check_floor(const qo_diff_report *report, qo_error *error) {
 }
 
 static bool compare(qo_diff_report *report, qo_error *error) {
-  if (!qo_diff_pair(report, error)) return false;
-  measure_layers(report);
+  if (!(report->options->models ? qo_diff_run_models : qo_diff_pair)(report, error)) return false;
+  if (!report->options->models) measure_layers(report);
   for (int64_t i = 0; i < report->layers.count; ++i)
     if (report->layers.at[i].failed_to_export)
       return qo_fail(error, "%s", report->layers.at[i].problem);
   qo_diff_diagnose(report);
   int64_t faulty = print_problems(report);
-  if (!report->ranking.count) return qo_fail(error, "no layer could be compared");
+  if (!report->ranking.count && (report->options->html_path || !report->results.count))
+    return qo_fail(error, "no layer could be compared");
   if (!present(report, error) || !qo_run_files_commit(report->files, error)) return false;
   if (faulty)
     return qo_fail(error, "the report lacks %" PRId64 " of %" PRId64 " layers", faulty,

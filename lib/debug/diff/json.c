@@ -75,6 +75,7 @@ static json_t *describe_layer(qo_arena *arena, const qo_diff_layer *layer) {
       integers(layer->outlier_channels.at, layer->outlier_channels.count));
   put(object, "cause_kind", text_or_null(arena, layer->cause_kind));
   put(object, "cause", text_or_null(arena, layer->cause));
+  put(object, "source", text_or_null(arena, qo_diff_source_line(layer)));
   return object;
 }
 

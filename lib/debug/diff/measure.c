@@ -1,8 +1,6 @@
-// Streams the two dumps of a layer. A first reading sums the errors and finds the ranges; what
-// depends on those ranges takes a second one, if it is needed at all.
+#include "lib/debug/diff/measure.h"
+
 #include "lib/debug/diff/levels.h"
-#include "lib/debug/diff/report.h"
-#include "lib/formats/dump.h"
 #include "lib/formats/npy.h"
 #include "quant-opt/kernels.h"
 
@@ -14,7 +12,7 @@
 // An axis that is longer holds no channels, and would take more memory than the tensor.
 enum { MAX_CHANNELS = 1 << 18 };
 
-typedef struct {
+struct qo_measurement {
   const qo_diff_options *options;
   qo_run_files *files;
   qo_diff_layer *layer;
@@ -23,7 +21,9 @@ typedef struct {
   qo_level_set levels;
   qo_detail_sums *detail;
   qo_npy_writer exports[QO_SIDES];
-} measurement;
+  int64_t next_index;
+  bool has_sums; // The first reading is over.
+};
 
 typedef struct {
   int64_t index, count;
@@ -31,7 +31,7 @@ typedef struct {
   const float *values[QO_SIDES];
 } sample;
 
-//===--- Reading pairs of samples -------------------------------------------------------------===//
+//===--- Pairs of samples ---------------------------------------------------------------------===//
 
 static qo_dims without_ones(qo_dims shape) {
   qo_dims rest = QO_NO_DIMS;
@@ -40,18 +40,13 @@ static qo_dims without_ones(qo_dims shape) {
   return rest;
 }
 
-static bool fail_on_early_end(measurement *m, int shorter, int64_t records) {
-  const char *const *paths = m->layer->paths;
-  if (!records) return qo_fail(m->error, "'%s' is empty: it holds no records", paths[shorter]);
-  return qo_fail(m->error,
-                 "'%s' ends after %" PRId64
-                 " record%s, but '%s' has more; run both on the same inputs",
-                 paths[shorter], records, records == 1 ? "" : "s", paths[!shorter]);
+bool qo_diff_shapes_agree(qo_dims a, qo_dims b) {
+  return qo_dims_equal(without_ones(a), without_ones(b));
 }
 
-static bool check_shapes(measurement *m, const sample *s) {
+static bool check_shapes(qo_measurement *m, const sample *s) {
   const qo_tensor *x = s->tensors[QO_EXPECTED], *y = s->tensors[QO_ACTUAL];
-  if (qo_dims_equal(without_ones(x->shape), without_ones(y->shape))) return true;
+  if (qo_diff_shapes_agree(x->shape, y->shape)) return true;
   // A pass may well change the layout of an op and keep its location.
   if (m->options->other_dir) m->layer->status = QO_LAYER_SKIPPED;
   return qo_fail(m->error, "record %" PRId64 " has the shape %s in '%s', but %s in '%s'", s->index,
@@ -59,7 +54,7 @@ static bool check_shapes(measurement *m, const sample *s) {
                  qo_dims_format(y->shape).text, m->layer->paths[QO_ACTUAL]);
 }
 
-static bool convert_pair(measurement *m, sample *s) {
+static bool convert_pair(qo_measurement *m, sample *s) {
   for (int side = 0; side < QO_SIDES; ++side) {
     qo_tensor *floats = qo_compute(m->ws, qo_convert(m->ws, s->tensors[side], QO_F32));
     if (!floats)
@@ -70,30 +65,6 @@ static bool convert_pair(measurement *m, sample *s) {
   return true;
 }
 
-static bool for_each_sample(measurement *m, bool (*visit)(measurement *, const sample *)) {
-  qo_dump_reader *readers[QO_SIDES] = {0};
-  bool ok = true;
-  for (int side = 0; ok && side < QO_SIDES; ++side) {
-    readers[side] = qo_dump_open(m->layer->paths[side], m->options->max_dump_bytes, m->error);
-    ok = readers[side];
-  }
-  qo_scope scope = qo_scope_begin(m->ws);
-  for (sample s = {0}; ok; ++s.index) {
-    for (int side = 0; ok && side < QO_SIDES; ++side)
-      ok = qo_dump_read(m->ws, readers[side], &s.tensors[side], m->error);
-    if (!ok) break;
-    if (!s.tensors[QO_EXPECTED] || !s.tensors[QO_ACTUAL]) {
-      int ended = s.tensors[QO_EXPECTED] ? QO_ACTUAL : QO_EXPECTED;
-      ok = !s.tensors[!ended] || fail_on_early_end(m, ended, s.index);
-      break;
-    }
-    ok = check_shapes(m, &s) && convert_pair(m, &s) && visit(m, &s);
-    qo_scope_end(m->ws, scope);
-  }
-  for (int side = 0; side < QO_SIDES; ++side) qo_dump_close(readers[side]);
-  return ok;
-}
-
 //===--- The first reading --------------------------------------------------------------------===//
 
 static void merge_channels(qo_diff_layer *layer) {
@@ -101,7 +72,7 @@ static void merge_channels(qo_diff_layer *layer) {
     qo_metrics_merge(layer->channels, &layer->channels[--layer->channel_count]);
 }
 
-static bool sum_errors(measurement *m, const sample *s) {
+static bool sum_errors(qo_measurement *m, const sample *s) {
   qo_diff_layer *layer = m->layer;
   qo_dims shape = s->tensors[QO_EXPECTED]->shape;
   int64_t axis = shape.count - 1;
@@ -174,7 +145,7 @@ static void fill_histogram(qo_range range, const float *values, int64_t count, i
 }
 
 // Named after the layer's folder, which can be no more than one component of a path.
-static qo_output *open_export(measurement *m, int side, const char *suffix) {
+static qo_output *open_export(qo_measurement *m, int side, const char *suffix) {
   enum { MAX_NAME = 200 };
   static const char *const kinds[] = {"unquantized", "quantized"}, *const runs[] = {"a", "b"};
   qo_diff_layer *layer = m->layer;
@@ -187,7 +158,7 @@ static qo_output *open_export(measurement *m, int side, const char *suffix) {
 }
 
 // Samples of different shapes get a file each.
-static bool export_sample(measurement *m, const sample *s, int side) {
+static bool export_sample(qo_measurement *m, const sample *s, int side) {
   qo_npy_writer *writer = &m->exports[side];
   if (m->layer->shape_varies) {
     const char *suffix = qo_arena_printf(&m->layer->arena, ".%" PRId64, s->index);
@@ -204,7 +175,7 @@ static bool export_sample(measurement *m, const sample *s, int side) {
   return ok;
 }
 
-static bool look_closer(measurement *m, const sample *s) {
+static bool look_closer(qo_measurement *m, const sample *s) {
   qo_diff_layer *layer = m->layer;
   if (may_be_clipped(layer)) count_clipped(layer, s);
   for (int side = 0; side < QO_SIDES; ++side) {
@@ -215,41 +186,56 @@ static bool look_closer(measurement *m, const sample *s) {
   return true;
 }
 
-static bool read_again(measurement *m) {
-  if (m->options->html_path) lay_out_histograms(m->layer);
-  return for_each_sample(m, look_closer);
+//===--- The readings -------------------------------------------------------------------------===//
+
+void qo_diff_leave_out(qo_diff_layer *layer, qo_layer_status status, const char *problem) {
+  if (layer->problem) return;
+  layer->status = status;
+  layer->problem = qo_arena_printf(&layer->arena, "%s", problem);
 }
 
-static bool measure(measurement *m) {
+qo_measurement *qo_measurement_begin(qo_arena *arena, qo_workspace *ws,
+                                     const qo_diff_report *report, qo_diff_layer *layer) {
+  qo_measurement *m = QO_NEW(arena, qo_measurement, 1);
+  m->options = report->options;
+  m->files = report->files;
+  m->layer = layer;
+  m->ws = ws;
+  m->detail = qo_detail_begin(arena);
+  return m;
+}
+
+bool qo_measurement_add(qo_measurement *m, qo_tensor *const tensors[QO_SIDES]) {
+  if (m->layer->problem) return false;
+  qo_error error;
+  m->error = &error;
+  sample s = {.index = m->next_index++, .tensors = {tensors[QO_EXPECTED], tensors[QO_ACTUAL]}};
+  bool ok = check_shapes(m, &s) && convert_pair(m, &s) &&
+            (m->has_sums ? look_closer(m, &s) : sum_errors(m, &s));
+  m->error = NULL;
+  qo_layer_status status = m->layer->status;
+  if (!ok)
+    qo_diff_leave_out(m->layer, status == QO_LAYER_COMPARED ? QO_LAYER_FAULTY : status,
+                      error.message);
+  return ok;
+}
+
+bool qo_measurement_end_reading(qo_measurement *m) {
   qo_diff_layer *layer = m->layer;
-  if (!for_each_sample(m, sum_errors)) return false;
+  if (layer->problem || m->has_sums) return false;
   if (!layer->samples) {
-    layer->status = QO_LAYER_SKIPPED;
-    return qo_fail(m->error, "'%s' and '%s' are empty: the layer never ran",
-                   layer->paths[QO_EXPECTED], layer->paths[QO_ACTUAL]);
+    qo_diff_leave_out(layer, QO_LAYER_SKIPPED,
+                      qo_arena_printf(&layer->arena, "'%s' and '%s' are empty: the layer never ran",
+                                      layer->paths[QO_EXPECTED], layer->paths[QO_ACTUAL]));
+    return false;
   }
+  m->has_sums = true;
+  m->next_index = 0;
   for (int64_t c = 0; c < layer->channel_count; ++c)
     qo_metrics_merge(&layer->total, &layer->channels[c]);
   layer->levels = m->levels.count <= QO_MAX_LEVELS ? m->levels.count : 0;
   layer->detail = qo_detail_of(m->detail);
   layer->step = qo_level_set_step(&m->levels);
-  bool needs_more = m->options->html_path || m->options->export_dir || may_be_clipped(layer);
-  return !needs_more || read_again(m);
-}
-
-void qo_diff_measure(const qo_diff_report *report, qo_diff_layer *layer) {
-  qo_error error;
-  qo_arena scratch = {0};
-  measurement m = {.detail = qo_detail_begin(&scratch),
-                   .options = report->options,
-                   .files = report->files,
-                   .layer = layer,
-                   .ws = qo_workspace_create(),
-                   .error = &error};
-  if (!measure(&m)) {
-    if (layer->status == QO_LAYER_COMPARED) layer->status = QO_LAYER_FAULTY;
-    layer->problem = qo_arena_printf(&layer->arena, "%s", error.message);
-  }
-  qo_workspace_destroy(m.ws);
-  qo_arena_clear(&scratch);
+  if (m->options->html_path) lay_out_histograms(layer);
+  return m->options->html_path || m->options->export_dir || may_be_clipped(layer);
 }

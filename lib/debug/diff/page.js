@@ -152,7 +152,8 @@ function select(layer) {
   byId("layer-facts").textContent =
     [layer.name !== layer.label && layer.name, layer.shape.join("×") || "scalar",
      layer.levels_used && counted(layer.levels_used, "distinct value")].filter(Boolean).join(" · ");
-  byId("layer-cause").textContent = layer.cause ?? "";
+  byId("layer-cause").textContent =
+    [layer.cause, layer.source && `made at ${layer.source}`].filter(Boolean).join("; ");
   byId("weights-figure").hidden = !layer.weights.length;
   drawHistogram(layer);
   drawChannels(layer);

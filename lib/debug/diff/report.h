@@ -74,8 +74,19 @@ typedef struct {
 bool qo_diff_pair(qo_diff_report *report, qo_error *error);
 // Reads a layer's dumps, and exports them if asked to. A failure goes into the layer's status.
 void qo_diff_measure(const qo_diff_report *report, qo_diff_layer *layer);
+// Instead of those two, runs two models and measures the tensors that they have in common. Errors
+// in a model are diagnostics, and leave the message empty.
+bool qo_diff_run_models(qo_diff_report *report, qo_error *error);
 // Looks for causes, and ranks the layers.
 void qo_diff_diagnose(qo_diff_report *report);
+
+// Up to axes of size 1.
+bool qo_diff_shapes_agree(qo_dims a, qo_dims b);
+
+// NULL if it is unknown.
+static inline const char *qo_diff_source_line(const qo_diff_layer *layer) {
+  return layer->facts && *layer->facts->source ? layer->facts->source : NULL;
+}
 
 static inline double qo_diff_clipped_share(const qo_diff_layer *layer) {
   return (double)layer->clipped / (double)QO_MAX(layer->total.count, 1);

@@ -37,6 +37,18 @@ static void print_causes(qo_arena *arena, const qo_diff_report *report, FILE *st
   }
 }
 
+// Of the worst layer, and of each that has a cause.
+static void print_source_lines(qo_arena *arena, const qo_diff_report *report, FILE *stream) {
+  const char *separator = "\n";
+  for (int64_t i = 0; i < report->ranking.count; ++i) {
+    const qo_diff_layer *layer = report->ranking.at[i];
+    if (!qo_diff_source_line(layer) || (i > 0 && !layer->cause)) continue;
+    fprintf(stream, "%s%s: makes %s\n", separator, qo_printable(arena, qo_diff_source_line(layer)),
+            qo_printable(arena, layer->label));
+    separator = "";
+  }
+}
+
 static void print_summary_of_runs(qo_arena *arena, const qo_diff_report *report, FILE *stream) {
   const qo_diff_layer *first = NULL;
   for (int64_t i = 0; i < report->ranking.count; ++i) {
@@ -45,10 +57,10 @@ static void print_summary_of_runs(qo_arena *arena, const qo_diff_report *report,
     if (differs && (!first || layer->position < first->position)) first = layer;
   }
   fprintf(stream,
-          "\nprobes compared: %" PRId64 "; only in the first run: %" PRId64
+          "\n%s compared: %" PRId64 "; only in the first run: %" PRId64
           "; only in the second: %" PRId64 "\n",
-          report->ranking.count, report->unpaired[QO_EXPECTED].count,
-          report->unpaired[QO_ACTUAL].count);
+          report->options->models ? "tensors" : "probes", report->ranking.count,
+          report->unpaired[QO_EXPECTED].count, report->unpaired[QO_ACTUAL].count);
   fprintf(stream, "first difference: %s\n", first ? qo_printable(arena, first->label) : "none");
 }
 
@@ -59,6 +71,7 @@ void qo_diff_print_table(const qo_diff_report *report, FILE *stream) {
   for (int64_t i = 0; i < report->ranking.count; ++i)
     print_row(&arena, report->ranking.at[i], stream);
   print_causes(&arena, report, stream);
+  print_source_lines(&arena, report, stream);
   for (int64_t i = 0; i < report->results.count; ++i)
     fprintf(stream, "%send to end: %s has %s dB\n", i ? "" : "\n",
             qo_printable(&arena, report->results.at[i]->label),
