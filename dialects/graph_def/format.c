@@ -2,7 +2,9 @@
 #include "quant-opt/format.h"
 
 #include "dialects/graph_def/entry.h"
+#include "dialects/graph_def/export.h"
 #include "lib/formats/proto_wire.h"
+#include "quant-opt/exec.h"
 #include "quant-opt/func.h"
 
 #include <string.h>
@@ -20,8 +22,9 @@ static bool detect(const qo_model_file *file) {
   if (qo_str_ends_with(file->name, ".pbtxt") && !file->is_folder) return file->bytes.length > 0;
   qo_wire wire = {(const uint8_t *)file->bytes.data, file->bytes.length}, name;
   uint64_t length;
-  return enter_field(&wire, FIELD_1, &length) && enter_field(&wire, FIELD_1, &length) &&
-         qo_wire_take(&wire, length, &name) && enter_field(&wire, FIELD_2, &length);
+  bool has_node = enter_field(&wire, FIELD_1, &length);
+  return has_node && enter_field(&wire, FIELD_1, &length) && qo_wire_take(&wire, length, &name) &&
+         enter_field(&wire, FIELD_2, &length);
 }
 
 //===--- Inputs and outputs -------------------------------------------------------------------===//
@@ -111,6 +114,21 @@ static bool read_graph(qo_builder *b, const qo_model_file *input, MlirOperation 
   return !QO_IS_NULL(qo_import_main(&importer, graph, inputs, (qo_edges){0}, outputs));
 }
 
+static bool write_graph(qo_builder *b, MlirOperation module, FILE *stream) {
+  MlirOperation entry = qo_find_entry(module, NULL);
+  qo_exporter e = {b, module};
+  char *init;
+  if (QO_IS_NULL(entry) ||
+      !qo_export_entry(&e, entry, qo_argument_keys(b, entry), qo_result_keys(b, entry)) ||
+      !qo_export_initializers(&e, &init))
+    return false;
+  if (init)
+    return qo_error_at(b->loc, "a GraphDef cannot hold the values of this model's variables and "
+                               "tables; --emit=saved-model can");
+  const Qo__GraphDef *graph = qo_export_finish(&e);
+  return graph && qo_write_message(b, &graph->base, stream);
+}
+
 const qo_format_def qo_graph_def_format = {
     .name = "graphdef",
     .title = "a GraphDef",
@@ -118,7 +136,7 @@ const qo_format_def qo_graph_def_format = {
         "One of TensorFlow's graphs with its functions: binary, or text in a file whose name ends "
         "in `.pbtxt`. By default the outputs are the nodes that nothing reads, constants aside, "
         "and "
-        "the inputs are the placeholders that they need.",
+        "the inputs are the placeholders that they need. It is written in binary.",
     .suffix = ".pb",
     .flags = QO_OPTIONS(
         {"inputs", QO_OPTION_STRING, NULL, "The tensors that a GraphDef takes, such as x,split:1"},
@@ -127,4 +145,6 @@ const qo_format_def qo_graph_def_format = {
     .detect = detect,
     .read = read_graph,
     .passes_after_reading = "tf-shape-inference",
+    .passes_before_writing = QO_PASSES_BEFORE_GRAPH,
+    .write = write_graph,
 };

@@ -49,7 +49,9 @@ const Qo__AttrValue__List *qo_node_list(const qo_node *node, const char *name) {
 
 const Qo__TensorShapeProto *qo_recorded_shape(qo_edge edge) {
   const Qo__AttrValue__List *shapes = qo_node_list(edge.node, "_output_shapes");
-  return (int64_t)shapes->n_shape == edge.node->results.count ? shapes->shape[edge.index] : NULL;
+  return shapes->shape && (int64_t)shapes->n_shape == edge.node->results.count
+             ? shapes->shape[edge.index]
+             : NULL;
 }
 
 static MlirLocation stack_of(const qo_node *node) {
@@ -102,7 +104,8 @@ static int64_t group_size(const qo_node *node, const Qo__OpDef__Arg *group) {
 }
 
 static Qo__DataType group_type(const qo_node *node, const Qo__OpDef__Arg *group, int64_t index) {
-  if (*group->type_list_attr) return qo_node_list(node, group->type_list_attr)->type[index];
+  const Qo__DataType *listed = qo_node_list(node, group->type_list_attr)->type;
+  if (*group->type_list_attr && listed) return listed[index];
   return *group->type_attr ? type_attr(node, group->type_attr) : group->type;
 }
 
@@ -142,7 +145,7 @@ static bool presume_results(qo_node *node, uint64_t count) {
   const Qo__AttrValue__List *listed = qo_node_list(node, "Tout");
   for (int64_t i = node->results.count; missing-- > 0; ++i)
     QO_PUSH(node->graph->file->b->arena, &node->results,
-            i < (int64_t)listed->n_type ? listed->type[i] : type);
+            listed->type && i < (int64_t)listed->n_type ? listed->type[i] : type);
   return true;
 }
 

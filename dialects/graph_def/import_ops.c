@@ -54,8 +54,10 @@ static bool import_op(qo_import_scope *scope, const qo_node *node, qo_values ope
     return false;
   MlirOperation op =
       qo_create(b, qo_arena_printf(b->arena, "tf.%s", node->def->op), types, operands, attrs);
-  if (qo_is(op, "tf.Const") && types.count == 1 && qo_elements_kind.holds(qo_attr(op, "value")))
-    qo_set_type(b, qo_result(op, 0), mlirAttributeGetType(qo_attr(op, "value")));
+  MlirAttribute value = qo_attr(op, "value");
+  if (qo_is(op, "tf.Const") && types.count == 1 && !QO_IS_NULL(value) &&
+      qo_elements_kind.holds(value))
+    qo_set_type(b, qo_result(op, 0), mlirAttributeGetType(value));
   *out_results = qo_results(b->arena, op);
   return refine_results(scope, node, op);
 }

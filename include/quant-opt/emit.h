@@ -93,6 +93,9 @@ MlirValue qo_emit_shape(qo_builder *b, MlirValue x);
 MlirValue qo_emit_shape_i64(qo_builder *b, qo_dims shape, MlirValue x, const MlirValue *sizes);
 // The product of the sizes along `axes`, as a scalar.
 MlirValue qo_emit_count(qo_builder *b, MlirValue x, qo_dims axes, MlirType element);
+// Of a vector of a static length from 1 up. Unlike a reduction, it is something that TensorFlow
+// evaluates when it makes the shapes of a module static.
+MlirValue qo_emit_product_of_sizes(qo_builder *b, MlirValue sizes);
 
 //===--- Broadcasting -------------------------------------------------------------------------===//
 

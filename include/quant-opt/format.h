@@ -39,9 +39,10 @@ typedef struct {
 
   // Run between the user's passes and the writing.
   const char *passes_before_writing;
-  // At most one of these. They may change `module`. The first need not check its writes.
+  // At most one of these. They may change `module`. The first need not check its writes. `role`
+  // names the folder in an error about the files of the run.
   bool (*write)(qo_builder *b, MlirOperation module, FILE *stream);
-  bool (*write_folder)(qo_builder *b, MlirOperation module, const char *path);
+  bool (*write_folder)(qo_builder *b, MlirOperation module, const char *path, const char *role);
 } qo_format_def;
 
 // `def` must be static. Call it before any context is made.

@@ -57,7 +57,7 @@ static bool write_model(void *data, MlirOperation module) {
   const job *j = data;
   if (!qo_is(module, "builtin.module")) return qo_op_error(module, "is no module, as --emit needs");
   return qo_format_write(j->emitted, module, j->output ? qo_output_stream(j->output) : NULL,
-                         j->command.output);
+                         j->command.output, QO_MODULE_ROLE);
 }
 
 static void write_piece(MlirStringRef piece, void *stream) {

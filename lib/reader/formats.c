@@ -1,6 +1,7 @@
 #include "lib/reader/formats.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/ir/files.h"
 #include "lib/reader/foreign_files.h"
 
 // Written at start-up only, and read from any thread afterwards.
@@ -122,10 +123,33 @@ MlirModule qo_format_read(MlirContext context, const qo_format_def *format,
 //===--- Writing ------------------------------------------------------------------------------===//
 
 bool qo_format_write(const qo_format_def *format, MlirOperation module, FILE *stream,
-                     const char *path) {
+                     const char *path, const char *role) {
   qo_builder *b = qo_builder_create(qo_context(module));
   b->loc = qo_loc(module);
-  bool ok = stream ? format->write(b, module, stream) : format->write_folder(b, module, path);
+  bool ok = stream ? format->write(b, module, stream) : format->write_folder(b, module, path, role);
   qo_builder_destroy(b);
+  return ok;
+}
+
+static bool write_file(const qo_format_def *format, MlirOperation module, const char *path,
+                       const char *role) {
+  qo_run_files *files = qo_run_files_begin(qo_context_files(qo_context(module)));
+  qo_error error = {0};
+  qo_output *output = qo_output_open(files, path, role, &error);
+  bool ok = output && qo_format_write(format, module, qo_output_stream(output), path, role) &&
+            qo_output_close(output, &error) && qo_run_files_commit(files, &error);
+  qo_run_files_end(files);
+  if (*error.message) qo_error_at(qo_loc(module), "%s", error.message);
+  return ok;
+}
+
+bool qo_format_write_copy(const qo_format_def *format, MlirOperation module, const char *path,
+                          const char *role) {
+  MlirOperation copy = mlirOperationClone(module);
+  const char *passes = format->passes_before_writing;
+  bool ok = (!passes || qo_bridge_run_pipeline(NULL, NULL, copy, passes)) &&
+            (format->write ? write_file(format, copy, path, role)
+                           : qo_format_write(format, copy, NULL, path, role));
+  mlirOperationDestroy(copy);
   return ok;
 }

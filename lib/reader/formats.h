@@ -26,6 +26,9 @@ MlirModule qo_format_read(MlirContext context, const qo_format_def *format,
 void qo_format_load_dialects(MlirContext context, const qo_format_def *format);
 // Writes to `stream`, or else makes the folder `path`. The passes of the row must have run.
 bool qo_format_write(const qo_format_def *format, MlirOperation module, FILE *stream,
-                     const char *path);
+                     const char *path, const char *role);
+// Runs those passes on a copy of `module`, and writes that as a file of the context's run.
+bool qo_format_write_copy(const qo_format_def *format, MlirOperation module, const char *path,
+                          const char *role);
 
 #endif

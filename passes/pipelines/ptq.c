@@ -279,7 +279,7 @@ static void add_dumps(pipeline *p) {
   add(p, "quant-fingerprint-model{for=dumps}");
   if (*debugger->unquantized_dump_model_path)
     add(p, PASS(p, "quant-write-module", "path", debugger->unquantized_dump_model_path,
-                "float-model", "true"));
+                "float-model", "true", "as-emitted", "true"));
   else
     qo_diagnose(MlirDiagnosticWarning, p->b->loc,
                 "whole_model compares the quantized model with a float twin, which "
@@ -452,7 +452,7 @@ const qo_pass_def qo_ptq_pass = {
         {"debugger_type", QO_OPTION_CHOICE, NULL, "Add dumps for quant-diff", QO_PTQ_DEBUGGERS},
         {"log_dir_path", QO_OPTION_STRING, NULL, "The folder of those dumps; by default ./dumps"},
         {"unquantized_dump_model_path", QO_OPTION_STRING, NULL,
-         "With whole_model, the file for the float twin"},
+         "With whole_model, the file for the float twin, in the format of the output"},
         {"min-sqnr", QO_OPTION_FLOAT, NULL,
          "Keep few layers in float, such that each result reaches this many dB"},
         {"save-options", QO_OPTION_STRING, NULL, "A file for the options that repeat that choice"},

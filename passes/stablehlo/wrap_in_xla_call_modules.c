@@ -273,10 +273,15 @@ static MlirOperation main_function(qo_builder *b, MlirOperation module) {
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  MlirOperation main_func = main_function(b, module);
-  if (QO_IS_NULL(main_func)) return true;
   QO_LIST(MlirOperation) waiting = {0};
-  QO_PUSH(b->arena, &waiting, main_func);
+  MlirOperation main_func = main_function(b, module);
+  bool takes_all = qo_option_bool(b->options, "all-functions");
+  QO_FOR_EACH_OP(func, qo_block(module, 0)) {
+    if (QO_SAME(func, main_func) ||
+        (takes_all && qo_is(func, "func.func") && !qo_has_attr(func, QO_FROM_XLA_CALL_MODULE_ATTR)))
+      QO_PUSH(b->arena, &waiting, func);
+  }
+  if (!waiting.count) return true;
   qo_map done = {0};
   int64_t function_count = 0;
   while (waiting.count > 0) {
@@ -311,5 +316,7 @@ const qo_pass_def qo_wrap_in_xla_call_modules_pass = {
         "removes `tf_quant.composite_function` from all functions.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS({"all-functions", QO_OPTION_BOOL, NULL,
+                           "Start at every function that belongs to no payload"}),
     .run = run,
 };

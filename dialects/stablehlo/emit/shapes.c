@@ -38,11 +38,17 @@ MlirValue qo_emit_shape_i64(qo_builder *b, qo_dims shape, MlirValue x, const Mli
   return vector_of(b, 64, shape, x, qo_dims_range(0, shape.count), sizes);
 }
 
+MlirValue qo_emit_product_of_sizes(qo_builder *b, MlirValue sizes) {
+  MlirValue product = qo_emit_slice_axis(b, sizes, 0, 0, 1);
+  for (int64_t i = 1; i < qo_dim(qo_type(sizes), 0); ++i)
+    product = qo_emit_binary(b, "multiply", product, qo_emit_slice_axis(b, sizes, 0, i, 1));
+  return qo_emit_reshape(b, product, QO_NO_DIMS);
+}
+
 MlirValue qo_emit_count(qo_builder *b, MlirValue x, qo_dims axes, MlirType element) {
   int64_t known = qo_dims_product(qo_dims_pick(qo_value_shape(x), axes));
   if (known != QO_DYNAMIC) return qo_emit_scalar(b, element, (double)known);
-  return qo_emit_reduce(b, "multiply", qo_emit_convert(b, qo_emit_sizes(b, x, axes), element),
-                        QO_DIMS(0));
+  return qo_emit_product_of_sizes(b, qo_emit_convert(b, qo_emit_sizes(b, x, axes), element));
 }
 
 //===--- Broadcasting -------------------------------------------------------------------------===//

@@ -62,8 +62,8 @@ static MlirValue reshape(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0), sizes = qo_operand(op, 1);
   if (qo_dims_are_static(result_shape(op))) return qo_emit_reshape(b, x, result_shape(op));
   if (!lists_sizes(b, op, 1)) return (MlirValue){0};
-  MlirValue given = qo_emit_reduce(b, "multiply", sizes, QO_DIMS(0));
-  sizes = QO_FORMULA(b, "sizes < 0 ? count / abs(given) : sizes", {"sizes", sizes},
+  MlirValue given = qo_emit_product_of_sizes(b, sizes);
+  sizes = QO_FORMULA(b, "sizes < 0 ? count / maximum(given, 0 - given) : sizes", {"sizes", sizes},
                      {"given", given}, {"count", count_as(b, x, qo_type(sizes))});
   return qo_emit(b, "dynamic_reshape", qo_result_type(op, 0), QO_VALUES(x, sizes), QO_NO_ATTRS);
 }
