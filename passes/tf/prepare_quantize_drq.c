@@ -11,7 +11,7 @@ void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elemen
   qo_ops stats = qo_collect(b->arena, func, "quantfork.stats");
   for (int64_t i = 0; i < stats.count; ++i) qo_replace(b, stats.at[i], qo_operand(stats.at[i], 0));
 
-  qo_map types = {0};
+  qo_map axes = {0};
   qo_ops calls = qo_collect(b->arena, func, "tf.PartitionedCall");
   for (int64_t i = 0; i < calls.count; ++i) {
     qo_op_facts facts = qo_facts_of(b, &qo_tf_quantizer, calls.at[i]);
@@ -24,13 +24,13 @@ void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elemen
                  min_elements);
       continue;
     }
-    // Later layers find the type here, when this one no longer uses the constant.
-    MlirType type = {qo_map_get(&types, weights.ptr)};
-    if (QO_IS_NULL(type)) {
-      int64_t axis = qo_shared_weights_axis(b, &qo_tf_quantizer, weights);
-      type = qo_planned_weights_type(b, calls.at[i], weights, axis);
-      qo_map_set(b->arena, &types, weights.ptr, (void *)type.ptr);
+    // Later layers find the axis here, when this one no longer uses the constant.
+    int64_t *axis = qo_map_get(&axes, weights.ptr);
+    if (!axis) {
+      qo_map_set(b->arena, &axes, weights.ptr, axis = QO_NEW(b->arena, int64_t, 1));
+      *axis = qo_shared_weights_axis(b, &qo_tf_quantizer, weights);
     }
+    MlirType type = qo_planned_weights_type(b, calls.at[i], weights, *axis);
     if (!QO_IS_NULL(type))
       qo_set_operand(b, calls.at[i], facts.weights, qo_find_or_build_pair(b, weights, type, false));
   }
