@@ -2,6 +2,7 @@
 #include "passes/gradient/rules.h"
 
 #include "dialects/stablehlo/attrs.h"
+#include "lib/tensor/shapes.h"
 
 // A convolution with its features last, and without reversal or batch groups.
 typedef struct {
@@ -207,6 +208,12 @@ static MlirValue groups_to_images(qo_builder *b, MlirValue x, int64_t groups) {
 static bool differentiate_convolution(qo_backward *g, MlirOperation op) {
   qo_builder *b = g->b;
   qo_convolution plan = qo_hlo_convolution_of(op);
+  if (qo_is(op, "stablehlo.dynamic_conv")) {
+    qo_dims pairs;
+    if (!qo_const_dims(qo_operand(op, 2), &pairs))
+      return qo_refuse_gradient(g, "its padding is no constant");
+    qo_window_set_padding(&plan.window, pairs);
+  }
   if (!qo_has_static_shape(qo_operand_type(op, 1)))
     return qo_refuse_gradient(g, "its filter has a dynamic shape");
   if (plan.batch_groups > 1 && !qo_has_static_shape(qo_operand_type(op, 0)))
@@ -245,5 +252,6 @@ static bool differentiate_convolution(qo_backward *g, MlirOperation op) {
 
 const qo_gradient_rule qo_convolution_gradients[] = {
     {"stablehlo.convolution", differentiate_convolution},
+    {"stablehlo.dynamic_conv", differentiate_convolution},
     {0},
 };

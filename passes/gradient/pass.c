@@ -31,7 +31,7 @@ static bool run(qo_builder *b, MlirOperation module) {
     return false;
   const char *name = qo_option_string(b->options, "function");
   MlirOperation func = qo_find_entry(module, *name ? name : NULL);
-  qo_values values;
+  qo_values values = QO_NO_VALUES;
   return !QO_IS_NULL(func) && choose_arguments(b, func, &values) &&
          !QO_IS_NULL(qo_build_gradient(b, func, values));
 }

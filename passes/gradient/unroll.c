@@ -8,11 +8,13 @@
 
 // Counters and indices are folded, but no weights.
 enum { MAX_FOLDED_ELEMENTS = 16 };
+// Calls that nest deeper stay calls.
+enum { MAX_DEPTH = 256 };
 
 typedef struct {
   qo_builder *b;
   qo_known_lists lists;
-  int64_t ops_left;
+  int64_t ops_left, depth;
   qo_map running;    // The functions that are being inlined.
   bool drops_scales; // Within the regions of an op that was quantized.
 } unroller;
@@ -168,7 +170,7 @@ static MlirOperation inlinable_callee(unroller *u, MlirOperation op) {
                              ? qo_lookup(u->b, op, qo_as_symbol(qo_attr(op, "decomposition")))
                              : qo_callee(u->b, op);
   MlirBlock body = qo_straight_body(callee);
-  bool is_inlinable = !QO_IS_NULL(body) && u->ops_left > 0 &&
+  bool is_inlinable = !QO_IS_NULL(body) && u->ops_left > 0 && u->depth < MAX_DEPTH &&
                       !qo_map_get(&u->running, callee.ptr) &&
                       mlirBlockGetNumArguments(body) == qo_operand_count(op) &&
                       qo_operand_count(qo_last_op(body)) >= qo_result_count(op);
@@ -178,7 +180,9 @@ static MlirOperation inlinable_callee(unroller *u, MlirOperation op) {
 static qo_values inline_call(unroller *u, MlirOperation callee, qo_values operands) {
   qo_mapping own = {0};
   qo_map_set(u->b->arena, &u->running, callee.ptr, u);
+  ++u->depth;
   qo_values results = copy_block(u, &own, qo_block(callee, 0), operands);
+  --u->depth;
   qo_map_set(u->b->arena, &u->running, callee.ptr, NULL);
   return results;
 }

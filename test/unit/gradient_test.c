@@ -53,10 +53,11 @@ static qo_dims some_axes(draw *d, int64_t rank) {
 }
 
 static qo_tensor *noise(draw *d, qo_dims shape, double low, double high) {
-  enum { STEPS = 1 << 30 };
+  const int64_t steps = 1 << 30;
   qo_tensor *x = qo_tensor_new(d->ws, QO_F64, shape);
   for (int64_t i = 0; i < x->count; ++i)
-    ((double *)qo_tensor_data(x))[i] = low + (high - low) * (double)between(d, 0, STEPS) / STEPS;
+    ((double *)qo_tensor_data(x))[i] =
+        low + (high - low) * (double)between(d, 0, steps) / (double)steps;
   return x;
 }
 
@@ -363,6 +364,12 @@ static void convolution(draw *d) {
   MlirValue y = qo_emit_convolution(d->b, x, w, &plan, QO_INFER);
   qo_set_attr(d->b, qo_def(y), "window_reversal",
               qo_hlo_bools_attr(d->b->context, list(d, rank, 0, 1)));
+  if (is_about(d, "dynamic")) {
+    MlirValue padding = qo_emit_constant(d->b, qo_attr(qo_def(y), "padding"));
+    y = qo_build(d->b, d->op, qo_type(y), QO_VALUES(x, w, padding),
+                 qo_op_attrs(d->b->arena, qo_def(y)));
+    qo_set_attr(d->b, qo_def(y), "padding", (MlirAttribute){0});
+  }
   give(d, y);
 }
 
@@ -563,7 +570,7 @@ static const family families[] = {
     {dot_general, 30, QO_NAMES("dot_general")},
     {dot, 8, QO_NAMES("dot")},
     {einsum, 4, QO_NAMES("einsum")},
-    {convolution, 150, QO_NAMES("convolution")},
+    {convolution, 150, QO_NAMES("convolution", "dynamic_conv")},
     {fourier, 24, QO_NAMES("fft")},
     {reduce, 32, QO_NAMES("reduce")},
     {reduce_window, 80, QO_NAMES("reduce_window")},
