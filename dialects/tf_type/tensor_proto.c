@@ -100,8 +100,10 @@ static MlirAttribute decode(qo_arena *arena, MlirAttribute attr, qo_error *error
   }
   ProtobufCBinaryData bytes;
   int64_t max_bytes = qo_limit(mlirTypeGetContext(type), QO_MAX_TENSOR_BYTES);
-  if (!qo_tensor_proto_bytes(arena, proto, qo_element_count(type), max_bytes, &bytes, error))
-    return dense;
+  // In MLIR, unlike in a GraphDef, the bytes of one element stand for all.
+  bool is_splat = (int64_t)proto->tensor_content.len == qo_data_type_size(proto->dtype);
+  int64_t count = is_splat ? QO_MIN(qo_element_count(type), 1) : qo_element_count(type);
+  if (!qo_tensor_proto_bytes(arena, proto, count, max_bytes, &bytes, error)) return dense;
   return mlirDenseElementsAttrRawBufferGet(storage, bytes.len, bytes.data);
 }
 

@@ -72,6 +72,11 @@ TEST(tensor_proto_repeats_its_last_listed_value) {
                    "tensor<3x!tf_type.quint8>"),
       &error);
   assert_string_equal(qo_attr_text(dense), "dense<[7, 200, 200]> : tensor<3xui8>");
+  dense = qo_tf_tensor_proto_decode(tensor_proto(context,
+                                                 "tftensor$dtype: DT_QINT8 tensor_content: \"A\"",
+                                                 "tensor<3x!tf_type.qint8>"),
+                                    &error);
+  assert_string_equal(qo_attr_text(dense), "dense<65> : tensor<3xi8>");
   mlirContextDestroy(context);
 }
 
