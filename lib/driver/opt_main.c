@@ -198,8 +198,9 @@ static bool run(qo_arena *arena, MlirContext context, qo_command_line command, i
            .emitted = qo_emitted_format(context)};
   if (qo_option_bool(qo_flags(context), "generate-checks"))
     j.run_line = spell_run_line(arena, argc, argv);
-  bool ok =
-      (!command.needs_input || qo_source_read(context, command.input, &j.source)) && transform(&j);
+  bool ok = (!command.needs_input || (qo_source_read(context, command.input, &j.source) &&
+                                      qo_source_check_flags(&j.source))) &&
+            transform(&j);
   if (ok && qo_option_bool(qo_flags(context), "verify-numerics"))
     fprintf(stderr, "%s\n", qo_coverage_text(arena, j.coverage));
   qo_source_release(&j.source);

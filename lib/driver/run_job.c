@@ -8,6 +8,7 @@
 #include "lib/ir/files.h"
 #include "lib/ir/limits.h"
 #include "lib/ir/registry.h"
+#include "lib/reader/source.h"
 #include "lib/support/file.h"
 #include "lib/tensor/closeness.h"
 #include "lib/tensor/print.h"
@@ -304,7 +305,11 @@ bool qo_job_run(MlirContext context, const qo_job *job, qo_error *error) {
                .ws = qo_limited_workspace(context)};
   qo_context_set_files(context, s.files);
   qo_workspace_set_threads(s.ws, job->threads);
-  MlirModule module = qo_module_read(context, job->module_path);
+  qo_source source;
+  bool is_read =
+      qo_source_read(context, job->module_path, &source) && qo_source_check_flags(&source);
+  MlirModule module = is_read ? qo_source_module(context, &source) : (MlirModule){0};
+  qo_source_release(&source);
   bool succeeded = !QO_IS_NULL(module) && protect_inputs(&s, error) &&
                    (!job->unpack || job->unpack(module)) &&
                    run_module(&s, mlirModuleGetOperation(module), error);

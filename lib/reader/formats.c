@@ -90,6 +90,18 @@ bool qo_format_detect(const qo_model_file *file, const qo_format_def **out_forma
   return !is_binary || refuse_unknown(error);
 }
 
+bool qo_format_check_flags(MlirContext context, const qo_format_def *format, qo_error *error) {
+  const qo_option_def *flag;
+  for (int64_t i = 0; (flag = qo_format_flag(i)); ++i) {
+    const qo_option_def *own = format ? format->flags : NULL;
+    while (own && own->name && !qo_str_eq(own->name, flag->name)) ++own;
+    if (qo_option_is_set(qo_flags(context), flag->name) && !(own && own->name))
+      return qo_fail(error, "--%s does not apply to %s", flag->name,
+                     format ? format->title : "MLIR");
+  }
+  return true;
+}
+
 MlirLocation qo_file_loc(MlirContext context, const char *name, int64_t line, int64_t column) {
   MlirLocation loc =
       mlirLocationFileLineColGet(context, qo_ref(name), (unsigned)line, (unsigned)column);

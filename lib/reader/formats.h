@@ -17,6 +17,8 @@ const qo_option_def *qo_format_flag(int64_t index);
 
 // *out_format is NULL for what may be MLIR. Fails for what is known to be neither.
 bool qo_format_detect(const qo_model_file *file, const qo_format_def **out_format, qo_error *error);
+// Fails if a flag is set that only other formats than this one have. It is NULL for MLIR.
+bool qo_format_check_flags(MlirContext context, const qo_format_def *format, qo_error *error);
 // Errors there quote no line. Line 0 stands for the whole file.
 MlirLocation qo_file_loc(MlirContext context, const char *name, int64_t line, int64_t column);
 // The caller destroys the module; it is null after an error.

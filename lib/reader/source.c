@@ -144,6 +144,12 @@ bool qo_source_read(MlirContext context, const char *path, qo_source *out_source
   return prepare_any_format(out_source);
 }
 
+bool qo_source_check_flags(const qo_source *source) {
+  qo_error error;
+  return qo_format_check_flags(source->context, source->format, &error) ||
+         fail_on_line(source, 0, 0, error.message);
+}
+
 void qo_source_release(qo_source *source) {
   qo_hex_constants_release(&source->constants);
   qo_file_release(&source->file);

@@ -22,6 +22,8 @@ typedef struct {
 // Drops a byte-order mark, and refuses what would crash or baffle the parser. Returns false
 // after reporting an error. The caller releases *out_source, even after a failure.
 bool qo_source_read(MlirContext context, const char *path, qo_source *out_source);
+// For a tool's one input: reports a flag that is for other formats, and would be ignored.
+bool qo_source_check_flags(const qo_source *source);
 void qo_source_release(qo_source *source);
 // What a source that was read holds, made in `context`. The caller destroys the module; it is null
 // after an error.

@@ -1,20 +1,23 @@
 // Compares two models by running them in step, so that only one sample's tensors are ever held.
 #include "lib/debug/diff/measure.h"
 #include "lib/debug/diff/model_runs.h"
+#include "lib/debug/diff/rescaling.h"
 #include "lib/formats/proto.h"
 #include "lib/ir/files.h"
 #include "lib/ir/limits.h"
 #include "lib/ir/source_line.h"
 #include "quant-opt/func.h"
-#include "quant-opt/kernels.h"
 
 #include <inttypes.h>
-#include <math.h>
+
+enum { SAMPLES_FOR_RESCALING = 32 };
 
 // What goes with a layer of the report.
 typedef struct {
   qo_watched_tensor *sides[QO_SIDES];
   qo_measurement *measurement;
+  qo_rescaling rescaling;
+  bool is_rescaled;
 } comparison;
 
 typedef struct {
@@ -35,7 +38,7 @@ static Qo__LayerFacts *facts_of(qo_arena *arena, const comparison *c) {
     if (line) facts->source = (char *)line;
   }
   MlirType type = c->sides[QO_ACTUAL]->type;
-  if (qo_is_per_tensor(type))
+  if (qo_is_per_tensor(type) && !c->is_rescaled)
     facts->result_scale = (float)qo_quantization_of(arena, type).scales[0];
   return facts;
 }
@@ -52,42 +55,74 @@ static void add_layer(session *s, qo_model_tensor *expected, qo_model_tensor *ac
                          .func_name = "",
                          .label = label,
                          .paths = {s->paths[QO_EXPECTED], s->paths[QO_ACTUAL]},
-                         .facts = facts_of(&report->arena, &c),
                          .is_result = is_result,
                          .position = position};
   QO_PUSH(&report->arena, &report->layers, layer);
 }
 
-// On the first sample. Infinite if it cannot be measured.
-static double distance(qo_workspace *ws, const qo_watched_tensor *a, const qo_watched_tensor *b) {
-  qo_scope scope = qo_scope_begin(ws);
-  qo_tensor *x =
-      qo_compute(ws, qo_convert(ws, qo_real_values(ws, a->values.at[0], a->type), QO_F32));
-  qo_tensor *y =
-      qo_compute(ws, qo_convert(ws, qo_real_values(ws, b->values.at[0], b->type), QO_F32));
-  qo_metrics metrics = {0};
-  if (x && y) qo_metrics_add(&metrics, qo_tensor_data(x), qo_tensor_data(y), x->count);
-  qo_workspace_clear_error(ws);
-  qo_scope_end(ws, scope);
-  return x && y && !metrics.non_finite ? metrics.noise : INFINITY;
+static void add_to_rescaling(session *s, qo_arena *arena, qo_rescaling *r,
+                             const qo_watched_tensor *expected, const qo_watched_tensor *actual) {
+  qo_scope scope = qo_scope_begin(s->ws);
+  for (int64_t i = 0; i < QO_MIN(expected->values.count, actual->values.count); ++i) {
+    qo_tensor *values[] = {qo_real_values(s->ws, expected->values.at[i], expected->type),
+                           qo_real_values(s->ws, actual->values.at[i], actual->type)};
+    qo_rescaling_add(arena, s->ws, s->report->options, r, values);
+    qo_scope_end(s->ws, scope);
+  }
+}
+
+// On the first sample, and in the units of `a`.
+static double distance(session *s, const qo_watched_tensor *a, const qo_watched_tensor *b) {
+  qo_arena arena = {0};
+  qo_rescaling r = {0};
+  add_to_rescaling(s, &arena, &r, a, b);
+  double noise = qo_rescaling_noise(&r);
+  qo_arena_clear(&arena);
+  return noise;
 }
 
 // A fused layer may have kept the name of its first op alone. So of the unpaired ops that follow
 // `start` in a row, the one closest to its partner takes its place.
-static qo_model_tensor *end_of_fusion(qo_workspace *ws, qo_model_tensor *start) {
+static qo_model_tensor *end_of_fusion(session *s, qo_model_tensor *start) {
   qo_watched_tensor *best = (qo_watched_tensor *)start,
                     *partner = (qo_watched_tensor *)start->partner;
-  double least = best->next ? distance(ws, best, partner) : 0;
+  double least = best->next ? distance(s, partner, best) : 0;
   for (qo_watched_tensor *next = best->next;
        least > 0 && next && !next->tensor.partner && qo_can_be_compared(&next->tensor, start);
        next = next->next) {
-    double noise = distance(ws, next, partner);
+    double noise = distance(s, partner, next);
     if (noise < least) least = noise, best = next;
   }
   start->partner = NULL;
   best->tensor.partner = &partner->tensor;
   partner->tensor.partner = &best->tensor;
   return &best->tensor;
+}
+
+static const qo_watched_tensor *next_paired(const qo_model_tensor *start) {
+  const qo_watched_tensor *next = ((const qo_watched_tensor *)start)->next;
+  while (next && !next->tensor.partner && qo_can_be_compared(&next->tensor, start))
+    next = next->next;
+  return next && next->tensor.partner && qo_can_be_compared(&next->tensor, start) ? next : NULL;
+}
+
+static bool is_rectified_on_one_side(session *s, const qo_watched_tensor *a,
+                                     const qo_watched_tensor *b) {
+  qo_rescaling r = {0};
+  add_to_rescaling(s, &s->arena, &r, a, b);
+  qo_metrics all = {0};
+  for (int64_t c = 0; c < r.count; ++c) qo_metrics_merge(&all, &r.channels[c]);
+  return (all.expected.min < 0) != (all.actual.min < 0);
+}
+
+// Two models can split one layer at different places, such as before and within a ReLU6. The
+// difference there is gone one op later.
+static bool is_within_one_layer(session *s, const qo_model_tensor *actual) {
+  const qo_watched_tensor *a = (qo_watched_tensor *)actual->partner,
+                          *b = (const qo_watched_tensor *)actual;
+  const qo_watched_tensor *next_a = next_paired(&a->tensor), *next_b = next_paired(actual);
+  return next_a && next_b && next_a->tensor.partner == &next_b->tensor &&
+         is_rectified_on_one_side(s, a, b) && 10 * distance(s, next_a, next_b) < distance(s, a, b);
 }
 
 static void add_matched_layers(session *s) {
@@ -97,10 +132,13 @@ static void add_matched_layers(session *s) {
   qo_model_tensors matched = {0};
   for (int64_t i = 0; i < sides[QO_EXPECTED].count; ++i)
     if (sides[QO_EXPECTED].at[i]->partner) QO_PUSH(&s->arena, &matched, sides[QO_EXPECTED].at[i]);
-  for (int64_t i = 0; i < matched.count; ++i) {
-    qo_model_tensor *actual = end_of_fusion(s->ws, end_of_fusion(s->ws, matched.at[i])->partner);
-    add_layer(s, actual->partner, actual, qo_tensor_label(&report->arena, matched.at[i]), false);
-  }
+  qo_model_tensors actual = {0};
+  for (int64_t i = 0; i < matched.count; ++i)
+    QO_PUSH(&s->arena, &actual, end_of_fusion(s, end_of_fusion(s, matched.at[i])->partner));
+  for (int64_t i = 0; i < matched.count; ++i)
+    if (!is_within_one_layer(s, actual.at[i]))
+      add_layer(s, actual.at[i]->partner, actual.at[i],
+                qo_tensor_label(&report->arena, matched.at[i]), false);
   for (int side = 0; side < QO_SIDES; ++side) {
     for (int64_t i = 0; i < sides[side].count; ++i) {
       qo_model_tensor *tensor = sides[side].at[i];
@@ -162,6 +200,8 @@ static void compare_values(session *s, const comparison *c, qo_diff_layer *layer
     qo_tensor *values[QO_SIDES];
     for (int side = 0; side < QO_SIDES; ++side)
       values[side] = qo_real_values(s->ws, c->sides[side]->values.at[i], c->sides[side]->type);
+    if (c->is_rescaled && values[QO_EXPECTED] && values[QO_ACTUAL])
+      values[QO_ACTUAL] = qo_rescaling_undo(s->ws, &c->rescaling, values);
     if (values[QO_EXPECTED] && values[QO_ACTUAL])
       qo_measurement_add(c->measurement, values);
     else
@@ -173,6 +213,35 @@ static void compare_values(session *s, const comparison *c, qo_diff_layer *layer
 
 static void set_wanted(const comparison *c, bool is_wanted) {
   for (int side = 0; side < QO_SIDES; ++side) c->sides[side]->is_wanted = is_wanted;
+}
+
+// No later layer could take a factor out of the model's results.
+static bool find_rescaled_layers(session *s, qo_error *error) {
+  qo_diff_report *report = s->report;
+  for (int64_t i = 0; i < s->comparisons.count; ++i)
+    set_wanted(&s->comparisons.at[i], !report->layers.at[i].is_result);
+  int64_t samples = QO_MIN(qo_dataset_count(s->models[QO_EXPECTED].dataset), SAMPLES_FOR_RESCALING);
+  for (int64_t sample = 0; sample < samples; ++sample) {
+    if (!run_both(s, sample, error)) return false;
+    for (comparison *c = s->comparisons.at; c != s->comparisons.at + s->comparisons.count; ++c)
+      add_to_rescaling(s, &s->arena, &c->rescaling, c->sides[QO_EXPECTED], c->sides[QO_ACTUAL]);
+  }
+  qo_string names = {0};
+  for (int64_t i = 0; i < s->comparisons.count; ++i) {
+    comparison *c = &s->comparisons.at[i];
+    c->is_rescaled = qo_rescaling_explains(&c->rescaling);
+    if (c->is_rescaled)
+      qo_string_printf(&s->arena, &names, "%s%s", names.text ? ", " : "",
+                       report->layers.at[i].label);
+    report->layers.at[i].facts = facts_of(&report->arena, c);
+  }
+  if (names.text)
+    QO_PUSH(&report->arena, &report->warnings,
+            qo_arena_printf(&report->arena,
+                            "these differ by a factor for each channel, as after equalization, and "
+                            "are compared without it: %s",
+                            names.text));
+  return true;
 }
 
 static bool measure_all(session *s, qo_error *error) {
@@ -214,7 +283,7 @@ static bool compare_models(session *s, const qo_diff_models *options, qo_error *
             "-mlir-print-debuginfo");
   add_results(s);
   s->report->knows_order = true;
-  return measure_all(s, error);
+  return find_rescaled_layers(s, error) && measure_all(s, error);
 }
 
 bool qo_diff_run_models(qo_diff_report *report, qo_error *error) {
