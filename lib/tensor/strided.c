@@ -67,10 +67,29 @@ copy_elements(char *restrict to, int64_t to_stride, const char *restrict from, i
     memcpy(to + i * to_stride * size, from + i * from_stride * size, (size_t)size);
 }
 
-static void copy_row(char *to, int64_t to_stride, const char *from, int64_t from_stride,
-                     int64_t count, int64_t size) {
+// For `bytes` of at least `piece`, which is a constant. The last piece may overlap the one before.
+static inline __attribute__((always_inline)) void
+copy_pieces(char *restrict to, const char *restrict from, int64_t bytes, int64_t piece) {
+  for (int64_t at = 0; at + piece < bytes; at += piece) memcpy(to + at, from + at, (size_t)piece);
+  memcpy(to + bytes - piece, from + bytes - piece, (size_t)piece);
+}
+
+// Rows of a few channels would spend their time on calling memcpy().
+static inline __attribute__((always_inline)) void copy_bytes(char *to, const char *from,
+                                                             int64_t bytes) {
+  if (bytes >= 32 && bytes <= 256)
+    copy_pieces(to, from, bytes, 32);
+  else if (bytes >= 8 && bytes < 32)
+    copy_pieces(to, from, bytes, 8);
+  else
+    memcpy(to, from, (size_t)bytes);
+}
+
+static inline __attribute__((always_inline)) void copy_row(char *to, int64_t to_stride,
+                                                           const char *from, int64_t from_stride,
+                                                           int64_t count, int64_t size) {
   if (to_stride == 1 && from_stride == 1) {
-    memcpy(to, from, (size_t)(count * size));
+    copy_bytes(to, from, count * size);
     return;
   }
   switch (size) {
@@ -139,10 +158,21 @@ static void copy_rows(const void *context, int64_t index, int64_t thread QO_UNUS
   int64_t first = index * job->rows_per_task, rows = QO_MIN(job->rows_per_task, job->rows - first);
   for (int64_t column = 0; column < length; column += job->columns_per_pass) {
     cursor at = seek(copy, first);
-    for (int64_t row = 0; row < rows; ++row, advance(copy, &at))
-      copy_row(qo_element_at(copy->to.data, at.to + column * to_stride, copy->size), to_stride,
-               qo_element_at(copy->from.data, at.from + column * from_stride, copy->size),
-               from_stride, QO_MIN(job->columns_per_pass, length - column), copy->size);
+    int64_t count = QO_MIN(job->columns_per_pass, length - column), size = copy->size;
+    // Along the axis before the last, rows lie evenly apart.
+    for (int64_t row = 0, run; row < rows; row += run, advance(copy, &at)) {
+      int64_t axis = QO_MAX(last - 1, 0), to_step = copy->to.strides.at[axis],
+              from_step = copy->from.strides.at[axis];
+      run = QO_MIN(rows - row, copy->shape.at[axis] - at.coordinates[axis]);
+      char *to = qo_element_at(copy->to.data, at.to + column * to_stride, size);
+      const char *from = qo_element_at(copy->from.data, at.from + column * from_stride, size);
+      for (int64_t i = 0; i < run; ++i)
+        copy_row(to + i * to_step * size, to_stride, from + i * from_step * size, from_stride,
+                 count, size);
+      at.coordinates[axis] += run - 1;
+      at.to += (run - 1) * to_step;
+      at.from += (run - 1) * from_step;
+    }
   }
 }
 
