@@ -43,9 +43,13 @@ struct qo_frame {
   const qo_plan *plan;
   qo_frame *parent, *next;
   bool is_function;
-  int64_t *captured_slots;    // In `parent`.
-  qo_tensor **slots;          // Retained from definition to last use.
-  bool *is_kept;              // For each slot: it has a constant, which stays for the next run.
+  int64_t *captured_slots; // In `parent`.
+  qo_tensor **slots;       // Retained from definition to last use.
+  bool *is_kept;           // For each slot: it has a constant, which stays for the next run.
+  // For each step: it is folded, and so are the steps that its inputs come from. It is skipped
+  // until a constant that the frame was given changes.
+  bool *is_settled;
+  bool *is_steady;            // For each slot: it is given to the frame, or defined by such a step.
   qo_site *sites;             // Those of the steps, and then of the terminators.
   const qo_block_plan *block; // The one that is running.
 };

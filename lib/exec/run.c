@@ -58,6 +58,8 @@ qo_frame *qo_frame_create(qo_executor *executor, MlirRegion region) {
                       .captured_slots = QO_NEW(arena, int64_t, plan->captures.count),
                       .slots = QO_NEW(arena, qo_tensor *, plan->slot_count),
                       .is_kept = QO_NEW(arena, bool, plan->slot_count),
+                      .is_settled = QO_NEW(arena, bool, plan->steps.count),
+                      .is_steady = QO_NEW(arena, bool, plan->slot_count),
                       .sites = QO_NEW(arena, qo_site, plan->steps.count + plan->blocks.count)};
   for (int64_t i = 0; i < plan->steps.count; ++i)
     qo_site_init(arena, &plan->steps.at[i], &frame->sites[i]);
@@ -67,7 +69,14 @@ qo_frame *qo_frame_create(qo_executor *executor, MlirRegion region) {
   return frame;
 }
 
+static void unsettle(qo_frame *frame) {
+  const qo_plan *plan = frame->plan;
+  for (int64_t i = 0; i < plan->steps.count; ++i) frame->is_settled[i] = false;
+  for (int64_t i = plan->argument_count; i < plan->first_capture; ++i) frame->is_steady[i] = false;
+}
+
 static void clear_slots(qo_frame *frame) {
+  unsettle(frame);
   for (int64_t i = 0; i < frame->plan->slot_count; ++i) {
     qo_tensor_release(frame->slots[i]);
     frame->slots[i] = NULL;
@@ -216,6 +225,7 @@ static bool run_step(qo_frame *frame, qo_site *site) {
 __attribute__((always_inline)) static inline void prefetch_steps(const qo_frame *frame,
                                                                  int64_t first) {
   for (int64_t i = first; i < QO_MIN(first + PREFETCHED_STEPS, frame->plan->steps.count); ++i) {
+    if (frame->is_settled[i]) continue;
     const qo_step *step = &frame->plan->steps.at[i];
     __builtin_prefetch(frame->sites[i].inputs);
     __builtin_prefetch(step->inputs);
@@ -238,14 +248,28 @@ static bool run_timed_step(qo_frame *frame, qo_site *site) {
   return succeeded;
 }
 
+static bool is_watched(const qo_executor *executor) {
+  return executor->options.observer || executor->steering.steer || executor->tape;
+}
+
+static void settle(qo_frame *frame, int64_t index) {
+  const qo_step *step = &frame->plan->steps.at[index];
+  for (int64_t i = 0; i < step->input_count; ++i)
+    if (!frame->is_kept[step->inputs[i]] || !frame->is_steady[step->inputs[i]]) return;
+  frame->is_settled[index] = true;
+  for (int64_t i = 0; i < step->output_count; ++i) frame->is_steady[step->first_output + i] = true;
+}
+
 static bool run_steps(qo_frame *frame, const qo_block_plan *block) {
   qo_workspace *ws = frame->executor->ws;
   qo_scope scope = qo_scope_begin(ws);
   bool succeeded = true;
   for (int64_t i = block->first_step; succeeded && i < block->end_step; ++i) {
     if (i % PREFETCHED_STEPS == 0) prefetch_steps(frame, i);
+    if (frame->is_settled[i]) continue;
     succeeded = (frame->executor->profile ? run_timed_step : run_step)(frame, &frame->sites[i]);
     qo_scope_end(ws, scope);
+    if (frame->sites[i].status == QO_SITE_FOLDED && !is_watched(frame->executor)) settle(frame, i);
   }
   return succeeded;
 }
@@ -282,6 +306,12 @@ static qo_site *run_blocks(qo_frame *frame) {
   return NULL;
 }
 
+static void give(qo_frame *frame, int64_t slot, qo_tensor *value) {
+  if (frame->is_kept[slot] && frame->slots[slot] != value) unsettle(frame);
+  define(frame, slot, value);
+  frame->is_steady[slot] = true;
+}
+
 qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
   const qo_plan *plan = frame->plan;
   qo_workspace *ws = frame->executor->ws;
@@ -290,9 +320,10 @@ qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
                      plan->argument_count, arguments.count);
   for (int64_t i = 0; i < arguments.count; ++i)
     if (!arguments.at[i]) return NULL;
-  for (int64_t i = 0; i < arguments.count; ++i) define(frame, i, arguments.at[i]);
+  if (is_watched(frame->executor)) unsettle(frame);
+  for (int64_t i = 0; i < arguments.count; ++i) give(frame, i, arguments.at[i]);
   for (int64_t i = 0; i < plan->captures.count; ++i)
-    define(frame, plan->first_capture + i, frame->parent->slots[frame->captured_slots[i]]);
+    give(frame, plan->first_capture + i, frame->parent->slots[frame->captured_slots[i]]);
 
   qo_tape *tape = qo_tape_of(frame->executor);
   if (tape) qo_tape_enter(tape, frame, arguments);
