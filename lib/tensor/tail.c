@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LEVELS = 256 };
+enum { LEVELS = 256, MAX_FLOAT_SHIFT = 1 << 20 };
 
 // A node of the recipe.
 typedef struct {
@@ -136,6 +136,18 @@ static qo_tail_step *join_shifts(qo_tail_step *first, qo_tail_step *next, const 
   return next;
 }
 
+static qo_tail_step *join_narrowing(qo_tail_step *first, const qo_tail_step *end) {
+  qo_tail_step *next = join_shifts(first, first + 1, end);
+  if (first->op != QO_LANE_ROUND_TO_NARROW || next == end || next->op != QO_LANE_I32_TO_F32 ||
+      first->shift < -MAX_FLOAT_SHIFT || first->shift > MAX_FLOAT_SHIFT)
+    return next;
+  first->gives_floats = true;
+  first->scale = 1;
+  if (++next == end || !takes_row(next, QO_LANE_MULTIPLY_F32) || next->rows[0].mask) return next;
+  memcpy(&first->scale, next->rows[0].values, sizeof first->scale);
+  return next + 1;
+}
+
 static qo_tail_step *join_float_bounds(qo_tail_step *first, const qo_tail_step *end) {
   if (end - first < 2 || !takes_row(first, QO_LANE_AT_LEAST_F32) ||
       !takes_row(first + 1, QO_LANE_AT_MOST_F32))
@@ -170,15 +182,29 @@ static qo_tail_step *join_rescaling(planner *p, qo_tail_step *first, const qo_ta
   return has_offset ? cast + 3 : cast + 2;
 }
 
+static bool is_finite(qo_tail_row row, int64_t width) {
+  const int32_t exponent = 0x7f800000;
+  int32_t largest = 0;
+  for (int64_t i = 0; i < (row.mask ? width : 1); ++i)
+    largest = QO_MAX(largest, row.values[i] & exponent);
+  return largest != exponent;
+}
+
+static bool gives_no_nan(const qo_tail_step *step, int64_t width) {
+  return step->op == QO_LANE_RESCALE && is_finite(step->rows[1], width) &&
+         is_finite(step->rows[2], width);
+}
+
 static void join_steps(planner *p) {
   qo_tail *tail = p->tail;
   int64_t count = 0;
   for (qo_tail_step *step = tail->steps, *end = step + tail->count, *next; step < end;
        step = next) {
-    next = is_narrowing(step) ? join_shifts(step, step + 1, end) : join_float_bounds(step, end);
+    next = is_narrowing(step) ? join_narrowing(step, end) : join_float_bounds(step, end);
     if (!next) next = join_integer_bounds(step, end);
     if (!next) next = join_rescaling(p, step, end);
     if (!next) next = step + 1;
+    step->meets_no_nan = count > 0 && gives_no_nan(&tail->steps[count - 1], tail->width);
     tail->steps[count++] = *step;
   }
   tail->count = count;

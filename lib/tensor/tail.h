@@ -19,7 +19,10 @@ typedef struct {
   int32_t slot;        // The second operand, or where QO_LANE_SAVE writes.
   qo_tail_row rows[3]; // Without a slot, the operands after the first.
   float low, high;     // What a narrowing clamps to,
-  int32_t shift;       // and what it then adds.
+  int32_t shift;       // what it then adds,
+  float scale;         // and what it multiplies by, back in floats, if it `gives_floats`.
+  bool gives_floats;
+  bool meets_no_nan;
   const qo_node *node; // The narrowing, or the tensor that QO_LANE_READ takes.
   int64_t size;        // Of an element of that tensor.
 } qo_tail_step;

@@ -11,15 +11,6 @@ INLINE bool is_tame(const floats *tile, place at) {
   return are_all_below(sums[0] + sums[1] + sums[2], 0x1p60F);
 }
 
-INLINE floats clamp(floats x, const qo_tail_step *step) {
-  return zero_if_nan(lesser(broadcast(&step->high), greater(broadcast(&step->low), x)));
-}
-
-// The sum has no bits left for a fraction, and keeps the integer in its lowest.
-INLINE uints round_and_shift(floats x, int32_t shift) {
-  return (uints)(x + 0x1.8p23F) + ((uint32_t)shift - 0x4b400000U);
-}
-
 INLINE ints wrap(floats x, int unused_bits) {
   return (ints)((uints)x << unused_bits) >> unused_bits;
 }
@@ -78,6 +69,26 @@ INLINE void read_tile(const char *tensor, int64_t width, floats *tile, place at,
     }                                                                                              \
   }
 
+INLINE void clamp_tile(const qo_tail_step *step, floats *tile, place at) {
+  floats low = broadcast(&step->low), high = broadcast(&step->high);
+  UNARY(lesser(high, greater(low, x)))
+  if (!step->meets_no_nan) UNARY(zero_if_nan(x))
+}
+
+// Added to `whole`, a small number has no bits left for a fraction, and is an integer in the
+// lowest.
+INLINE void round_tile(const qo_tail_step *step, floats *tile, place at) {
+  const float whole = 0x1.8p23F;
+  const uint32_t bits_of_whole = 0x4b400000;
+  if (step->gives_floats) {
+    float back = whole - (float)step->shift, scale = step->scale;
+    UNARY((x + whole - back) * scale)
+  } else {
+    uint32_t back = bits_of_whole - (uint32_t)step->shift;
+    UNARY((uints)(x + whole) - back)
+  }
+}
+
 // `at` is counted from the start of the whole result.
 INLINE void apply(const qo_tail *tail, const qo_tail_step *step, floats *tile,
                   floats (*slots)[MAX_VECTORS], place at) {
@@ -104,9 +115,13 @@ INLINE void apply(const qo_tail *tail, const qo_tail_step *step, floats *tile,
   case QO_LANE_WRAP_8: UNARY(wrap(x, 32 - 8)) break;
   case QO_LANE_WRAP_16: UNARY(wrap(x, 32 - 16)) break;
   case QO_LANE_LOW_BYTE: UNARY((ints)x & UINT8_MAX) break;
-  case QO_LANE_ROUND_TO_NARROW: UNARY(round_and_shift(clamp(x, step), step->shift)) break;
+  case QO_LANE_ROUND_TO_NARROW:
+    clamp_tile(step, tile, at);
+    round_tile(step, tile, at);
+    break;
   case QO_LANE_F32_TO_NARROW:
-    UNARY((uints)__builtin_convertvector(clamp(x, step), ints) + (uint32_t)step->shift)
+    clamp_tile(step, tile, at);
+    UNARY((uints)__builtin_convertvector(x, ints) + (uint32_t)step->shift)
     break;
   case QO_LANE_F32_TO_I32:
     if (is_tame(tile, at)) { UNARY(__builtin_convertvector(x, ints)) }
