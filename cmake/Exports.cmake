@@ -11,6 +11,8 @@ set(names "")
 foreach(header IN LISTS public_headers)
   file(READ ${header} text)
   string(REGEX REPLACE "//[^\n]*" "" text "${text}")
+  # Macros of several lines, and what each program or plugin has for itself.
+  string(REGEX REPLACE "\n#define([^\n]*\\\\\n)+[^\n]*|\nextern [^;]*__asm__[^;]*;" "" text "${text}")
   string(REGEX REPLACE "\n(static inline|inline static|typedef)[^({;]*\\([^{;]*({[^}]*})?" "" text
     "${text}")
   # Functions, then constants and what a hook's type declares.

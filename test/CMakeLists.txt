@@ -23,7 +23,8 @@ target_compile_options(unit-tests PRIVATE -O0 -Wno-missing-prototypes)
 target_link_libraries(unit-tests PRIVATE quant-opt-lib PkgConfig::cmocka)
 
 # Wrong rewrites, for the numerics verifier to find.
-add_library(planted MODULE numerics/planted.c)
+add_library(planted MODULE numerics/planted.c numerics/planted_edges.c numerics/planted_faults.c
+  numerics/planted_guards.c)
 target_include_directories(planted PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(planted SYSTEM PRIVATE ${LLVM_INCLUDE_DIR})
 

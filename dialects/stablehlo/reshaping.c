@@ -161,6 +161,10 @@ static bool evaluate_broadcast_in_dim(qo_eval *e, MlirOperation op) {
   // A bounded axis has the size that the operand brings.
   for (int64_t i = 0; i < axes.count; ++i)
     if (shape.at[axes.at[i]] == QO_DYNAMIC) shape.at[axes.at[i]] = x->shape.at[i];
+  qo_dims kept = qo_as_dims(qo_attr(op, "known_nonexpanding_dimensions"));
+  for (int64_t i = 0; i < axes.count; ++i)
+    if (qo_dims_contains(kept, i) && shape.at[axes.at[i]] != x->shape.at[i])
+      return qo_eval_error(e, "it expands an axis that is said not to");
   return qo_return(e, qo_broadcast_in_dim(e->ws, x, shape, axes));
 }
 

@@ -89,6 +89,12 @@ typedef struct {
 // and returns true, or returns false. Does not change the IR.
 typedef bool qo_fold_hook(MlirOperation op, const MlirAttribute *constants, qo_folded *out_results);
 
+// One qo_decline in the source, with the text of its message's arguments.
+typedef struct {
+  const char *file, *function, *text;
+  int line;
+} qo_reason;
+
 // `rewrite` matches, checks its guards, and only then changes the IR and returns true. It returns
 // false for an op that is not its business, and `qo_decline(...)` for a near miss.
 typedef struct qo_pattern {
@@ -96,6 +102,9 @@ typedef struct qo_pattern {
   bool (*rewrite)(qo_builder *b, MlirOperation root);
   const char *const *roots; // The ops to try it on; for NULL, all.
   int64_t benefit;          // Of two patterns for one op, the higher goes first, else the earlier.
+  // For --fuzz-pass: where it is listed, and all reasons of the same program or plugin.
+  const char *file;
+  const qo_reason *const *reasons, *const *reasons_end;
 } qo_pattern;
 
 //===--- An op --------------------------------------------------------------------------------===//

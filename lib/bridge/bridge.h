@@ -182,6 +182,8 @@ typedef struct {
   // Runs between parsing a chunk and its passes. When it gives false, the run fails without a word.
   bool (*before_passes)(void *data, MlirContext context, qo_pass_watch **out_watch);
   void (*after_chunk)(void *data, bool is_written);
+  // If set, it takes the place of the passes of the command line.
+  bool (*run_passes)(void *data, MlirOperation op);
   const char *last_passes; // After those of the command line. May be NULL.
   // If set, it gets the result, and MLIR writes nothing.
   bool (*write)(void *data, MlirOperation op);
@@ -191,6 +193,8 @@ typedef struct {
 } qo_opt_run;
 // Runs MlirOptMain.
 bool qo_bridge_run_opt(qo_opt_run *run);
+// Runs the passes of the command line on another op, and destroys `watch`.
+bool qo_bridge_run_command_line_passes(MlirOperation op, qo_pass_watch *watch);
 
 #ifdef __cplusplus
 }

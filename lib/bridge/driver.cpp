@@ -78,6 +78,15 @@ struct HandOver final : PassWrapper<HandOver, OperationPass<>> {
   const qo_opt_run &job;
 };
 
+struct Delegate final : PassWrapper<Delegate, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Delegate)
+  explicit Delegate(const qo_opt_run &job) : job(job) {}
+  void runOnOperation() final {
+    if (!job.run_passes(job.data, wrap(getOperation()))) signalPassFailure();
+  }
+  const qo_opt_run &job;
+};
+
 // Borrowed bytes, under a name that can change.
 struct Input final : llvm::MemoryBuffer {
   Input(MlirStringRef bytes, StringRef name) : name(name) {
@@ -136,6 +145,13 @@ bool qo_bridge_visit_flags(MlirContext context,
   return true;
 }
 
+bool qo_bridge_run_command_line_passes(MlirOperation op, qo_pass_watch *watch) {
+  PassManager passes(unwrap(op)->getName(), PassManager::Nesting::Implicit);
+  watchPasses(passes, watch);
+  return succeeded(MlirOptMainConfig::createFromCLOptions().setupPassPipeline(passes)) &&
+         succeeded(passes.run(unwrap(op)));
+}
+
 bool qo_bridge_run_opt(qo_opt_run *run) {
   llvm::raw_fd_ostream file(run->descriptor, /*shouldClose=*/false);
   Output bytecode(file);
@@ -156,7 +172,10 @@ bool qo_bridge_run_opt(qo_opt_run *run) {
     // A diagnostic whose file is not the name of a buffer quotes that file from the disk.
     if (run->quotes_the_file) name = "";
     watchPasses(passes, watch);
-    if (failed(flags.setupPassPipeline(passes))) return failure();
+    if (run->run_passes)
+      passes.addPass(std::make_unique<Delegate>(*run));
+    else if (failed(flags.setupPassPipeline(passes)))
+      return failure();
     if (run->last_passes) hooks->prepare_pipelines();
     if (run->last_passes && failed(parsePassPipeline(run->last_passes, passes))) return failure();
     if (run->write) passes.addPass(std::make_unique<HandOver>(*run));

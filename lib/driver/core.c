@@ -1,6 +1,7 @@
 #include "lib/driver/core.h"
 
 #include "lib/bridge/bridge.h"
+#include "lib/debug/fuzz/fuzz.h"
 #include "lib/debug/numerics/numerics.h"
 #include "lib/driver/instrumentation.h"
 #include "lib/ir/explain.h"
@@ -37,4 +38,5 @@ void qo_register_core(void) {
   qo_register_flags(qo_explain_flags);
   qo_register_flags(qo_tally_flags);
   qo_register_flags(qo_numerics_flags);
+  qo_register_flags(qo_fuzz_flags);
 }

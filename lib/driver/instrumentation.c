@@ -1,5 +1,6 @@
 #include "lib/driver/instrumentation.h"
 
+#include "lib/debug/fuzz/fuzz.h"
 #include "lib/debug/numerics/numerics.h"
 #include "lib/ir/explain.h"
 #include "lib/ir/option_syntax.h"
@@ -20,7 +21,7 @@ bool qo_check_flags(MlirContext context) {
   const qo_options *flags = qo_flags(context);
   qo_error error;
   return (qo_check_disabled_patterns(flags, &error) && qo_check_explain_flags(flags, &error) &&
-          qo_check_numerics_flags(flags, &error)) ||
+          qo_check_numerics_flags(flags, &error) && qo_check_fuzz_flags(flags, &error)) ||
          qo_error_at(mlirLocationUnknownGet(context), "%s", error.message);
 }
 

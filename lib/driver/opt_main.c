@@ -2,6 +2,7 @@
 // delete an existing output when the run fails, and refuse a byte-order mark.
 #include "quant-opt/driver.h"
 
+#include "lib/debug/fuzz/fuzz.h"
 #include "lib/debug/reduce/lit_test.h"
 #include "lib/driver/checks.h"
 #include "lib/driver/command_line.h"
@@ -37,12 +38,25 @@ typedef struct {
   qo_output *output;            // NULL for a folder.
   const char *run_line;         // Set by --generate-checks.
   qo_coverage coverage;
+  qo_words pipeline_flags; // Set by --fuzz-pass.
 } job;
+
+static bool fuzzes(MlirContext context) { return qo_option_is_set(qo_flags(context), "fuzz-pass"); }
+
+static bool fuzz_and_run(void *data, MlirOperation module) {
+  job *j = data;
+  qo_pass_watch *watch;
+  return qo_fuzz(&(qo_fuzz_job){module, qo_bridge_run_command_line_passes, qo_instrument,
+                                j->pipeline_flags}) &&
+         qo_instrument_with_coverage(qo_context(module), &j->coverage, &watch) &&
+         qo_bridge_run_command_line_passes(module, watch);
+}
 
 static bool before_passes(void *data, MlirContext context, qo_pass_watch **out_watch) {
   job *j = data;
   if (j->has_cut_constants && !qo_hex_constants_end(&j->source.constants)) return false;
   qo_load_demanded_dialects(context);
+  if (fuzzes(context)) mlirContextEnableMultithreading(context, false);
   if (j->emitted) qo_format_load_dialects(context, j->emitted);
   return qo_instrument_with_coverage(context, &j->coverage, out_watch);
 }
@@ -152,6 +166,7 @@ static bool transform(job *j) {
                     .settings = j->source.context,
                     .before_passes = before_passes,
                     .after_chunk = after_chunk,
+                    .run_passes = fuzzes(j->source.context) ? fuzz_and_run : NULL,
                     .last_passes = j->emitted ? j->emitted->passes_before_writing : NULL,
                     .write = j->emitted ? write_model : NULL,
                     .data = j,
@@ -180,12 +195,25 @@ static const char *spell_run_line(qo_arena *arena, int argc, char **argv) {
   return line.text;
 }
 
+static qo_words list_pipeline_flags(qo_arena *arena, int argc, char **argv) {
+  const char *const *unneeded =
+      QO_NAMES("o", "emit", "fuzz-pass", "verify-numerics", "numerics-reproducer",
+               "numerics-strict", "verify-diagnostics", "split-input-file");
+  qo_words words = {0};
+  qo_flag_texts given = qo_given_flags(arena, argc, argv);
+  for (int64_t i = 0; i < given.count; ++i)
+    if (qo_str_index(given.at[i].name, unneeded) < 0)
+      QO_PUSH(arena, &words, qo_join_flag(arena, given.at[i]));
+  return words;
+}
+
 static bool run(qo_arena *arena, MlirContext context, qo_command_line command, int argc,
                 char **argv) {
   if (!qo_bridge_visit_flags(context, qo_set_flag)) return false;
   qo_error error;
   if (qo_asks_for_reference(context))
     return qo_print_reference(context, &error) || print_error(&error);
+  if (fuzzes(context)) qo_set_flag(context, "verify-numerics", "true");
   if (!qo_check_flags(context)) return false;
   if (!qo_add_command_line_files(context, command.input, argc, argv, &error))
     return print_error(&error);
@@ -198,6 +226,7 @@ static bool run(qo_arena *arena, MlirContext context, qo_command_line command, i
            .emitted = qo_emitted_format(context)};
   if (qo_option_bool(qo_flags(context), "generate-checks"))
     j.run_line = spell_run_line(arena, argc, argv);
+  if (fuzzes(context)) j.pipeline_flags = list_pipeline_flags(arena, argc, argv);
   bool ok = (!command.needs_input || (qo_source_read(context, command.input, &j.source) &&
                                       qo_source_check_flags(&j.source))) &&
             transform(&j);

@@ -28,6 +28,7 @@ typedef struct activity {
   qo_rewrite recent[RECENT_REWRITES];
   int64_t applied_count, unbounded_count, unbounded_limit;
   QO_LIST(footprint) footprints;
+  bool has_not_converged;
   bool has_given_up; // It, or a pass that it ran, has reported a failure.
   struct activity *outer;
 } activity;
@@ -59,6 +60,10 @@ const char *qo_describe_endless_rewriting(qo_arena *arena, const char *pass) {
   const char *verb = names.count == 1 ? "applies again and again" : "undo each other";
   QO_PUSH(arena, &names, NULL);
   return qo_arena_printf(arena, "in -%s, %s %s", pass, qo_str_join(arena, names.at, " and "), verb);
+}
+
+void qo_note_endless_rewriting(void) {
+  if (running) running->has_not_converged = true;
 }
 
 static bool is_endless(const activity *a) { return a->unbounded_count > a->unbounded_limit; }
@@ -147,16 +152,14 @@ static const footprint *find_footprint(activity *a, MlirLocation loc) {
   return found;
 }
 
-static void blame_invalid_ir(activity *a) {
+static bool check_validity(activity *a) {
   MlirLocation loc = qo_find_invalid(a->anchor);
-  if (QO_IS_NULL(loc)) return;
+  if (QO_IS_NULL(loc)) return true;
   const footprint *last = find_footprint(a, loc);
-  if (last)
-    qo_error_at(last->rewrite.loc, "-%s made invalid IR through %s, applied to this '%s'", a->pass,
-                qo_rewrite_text(&a->arena, last->rewrite),
-                mlirIdentifierStr(last->rewrite.root).data);
-  else
-    qo_error_at(loc, "-%s made invalid IR", a->pass);
+  if (!last) return qo_error_at(loc, "-%s made invalid IR", a->pass);
+  return qo_error_at(last->rewrite.loc, "-%s made invalid IR through %s, applied to this '%s'",
+                     a->pass, qo_rewrite_text(&a->arena, last->rewrite),
+                     mlirIdentifierStr(last->rewrite.root).data);
 }
 
 //===--- Passes -------------------------------------------------------------------------------===//
@@ -177,7 +180,8 @@ bool qo_activity_end(bool has_failed) {
   bool ok = !is_endless(a) || qo_op_error(a->anchor, "was rewritten without end: %s",
                                           qo_describe_endless_rewriting(&a->arena, a->pass));
   // A pass that gives up by itself may well leave its work half done.
-  if (has_failed && !a->has_given_up && *a->pass) blame_invalid_ir(a);
+  if (has_failed && !a->has_given_up && *a->pass) ok &= check_validity(a);
+  ok &= !a->has_not_converged;
   running = a->outer;
   if (running) running->has_given_up |= has_failed;
   qo_arena_clear(&a->arena);

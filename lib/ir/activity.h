@@ -40,8 +40,8 @@ struct qo_rewrite_observer {
 
 // `pass` is copied, and empty for a nested pipeline. `observer` may be NULL.
 void qo_activity_begin(MlirOperation anchor, const char *pass, qo_rewrite_observer *observer);
-// Returns false after reporting endless rewriting. If the pass has failed with invalid IR, names
-// the rewrite behind that.
+// Returns false if the pass has rewritten without end, or has failed with invalid IR, which is
+// reported with the rewrite behind it.
 bool qo_activity_end(bool has_failed);
 
 // For a signal handler. Either is NULL if none runs.
@@ -66,6 +66,8 @@ void qo_note_replacement(MlirValue from, MlirValue to);
 // The pass fails by its own choice.
 void qo_note_failure(void);
 
+// The driver has given up, and reports that itself.
+void qo_note_endless_rewriting(void);
 // Completes "was rewritten without end: " by naming the latest rewrites.
 const char *qo_describe_endless_rewriting(qo_arena *arena, const char *pass);
 

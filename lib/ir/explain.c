@@ -49,7 +49,17 @@ static remark *add_remark(qo_builder *b, MlirOperation op, const char *format, v
   return r;
 }
 
-bool qo_decline(qo_builder *b, const char *format, ...) {
+static _Thread_local qo_pattern_listener listener;
+
+void qo_listen_to_patterns(qo_pattern_listener chosen) { listener = chosen; }
+
+void qo_tell_listener(const qo_pattern *pattern, const qo_reason *reason) {
+  if (listener.hear && pattern && !qo_running_replay())
+    listener.hear(listener.user, pattern, reason);
+}
+
+bool qo_decline_for(qo_builder *b, const qo_reason *reason, const char *format, ...) {
+  qo_tell_listener(b->internals->pattern, reason);
   va_list arguments;
   va_start(arguments, format);
   remark *r = add_remark(b, b->internals->root, format, arguments);

@@ -23,4 +23,13 @@ void qo_remarks_release(qo_explainer *explainer, MlirOperation anchor);
 // Says that `pattern` has applied to `root`, which stood at `loc` and may be gone.
 void qo_remarks_withdraw(const qo_pattern *pattern, MlirOperation root, MlirLocation loc);
 
+// Hears of each pattern on this thread that declines, or that applies, and then without a reason.
+typedef struct {
+  void (*hear)(void *user, const qo_pattern *pattern, const qo_reason *reason);
+  void *user;
+} qo_pattern_listener;
+// {0} ends it.
+void qo_listen_to_patterns(qo_pattern_listener chosen);
+void qo_tell_listener(const qo_pattern *pattern, const qo_reason *reason);
+
 #endif

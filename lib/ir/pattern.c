@@ -82,6 +82,7 @@ bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterB
   qo_attempt_end(applied, NULL, parent);
   if (applied) count_in_replay(rewrite);
   if (applied && !qo_running_replay()) qo_tally_rewrite(pattern->name, rewrite.root, rewrite.loc);
+  if (applied) qo_tell_listener(pattern, NULL);
   if (applied) qo_remarks_withdraw(pattern, op, rewrite.loc);
   return applied;
 }
@@ -153,6 +154,7 @@ bool qo_apply_patterns(qo_builder *b, MlirOperation root, const qo_pattern_set *
     converged = apply_greedily(root, patterns, mode);
   mlirFrozenRewritePatternSetDestroy(patterns);
   if (b->internals->aborted) return false;
+  if (!converged) qo_note_endless_rewriting();
   return converged || qo_abort_pass(b, root, "was rewritten without end: %s",
                                     qo_describe_endless_rewriting(b->arena, qo_running_name(b)));
 }

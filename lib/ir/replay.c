@@ -11,11 +11,14 @@ static MlirLogicalResult swallow(MlirDiagnostic diagnostic QO_UNUSED, void *data
   return mlirLogicalResultSuccess();
 }
 
+MlirDiagnosticHandlerID qo_silence_diagnostics(MlirContext context) {
+  return mlirContextAttachDiagnosticHandler(context, swallow, NULL, NULL);
+}
+
 MlirOperation qo_replay_pipeline(MlirOperation module, const char *pipeline, qo_replay *replay) {
   MlirContext context = qo_context(module);
   mlirContextEnableMultithreading(context, false);
-  MlirDiagnosticHandlerID handler =
-      mlirContextAttachDiagnosticHandler(context, swallow, NULL, NULL);
+  MlirDiagnosticHandlerID handler = qo_silence_diagnostics(context);
   MlirOperation copy = mlirOperationClone(module);
   running = replay;
   bool ok = mlirOperationVerify(copy) && qo_bridge_run_pipeline(NULL, NULL, copy, pipeline);

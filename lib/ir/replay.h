@@ -16,4 +16,7 @@ MlirOperation qo_replay_pipeline(MlirOperation module, const char *pipeline, qo_
 // NULL outside of qo_replay_pipeline.
 qo_replay *qo_running_replay(void);
 
+// Until the caller detaches the handler.
+MlirDiagnosticHandlerID qo_silence_diagnostics(MlirContext context);
+
 #endif

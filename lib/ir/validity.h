@@ -2,12 +2,16 @@
 #ifndef QO_LIB_IR_VALIDITY_H
 #define QO_LIB_IR_VALIDITY_H
 
-#include "quant-opt/ir.h"
+#include "quant-opt/op.h"
 
 // Where the first complaint is. Null if `op` is valid.
 MlirLocation qo_find_invalid(MlirOperation op);
 bool qo_verifies_quietly(MlirOperation op);
 // The same, with the first complaint as the error.
 bool qo_check_validity(MlirOperation op, qo_error *error);
+
+// Whether the op has the counts and kinds that the fields of its row list. It reports if not, and
+// calls no hook.
+bool qo_fits_row(MlirOperation op, const qo_op_def *row);
 
 #endif

@@ -1,5 +1,6 @@
 // Checks an op against the fields of its row, and finds its groups of operands and results.
 #include "lib/ir/hooks.h"
+#include "lib/ir/validity.h"
 #include "quant-opt/op.h"
 
 #include <inttypes.h>
@@ -129,13 +130,17 @@ static bool verify_region_shapes(MlirOperation op, const qo_op_def *row) {
   return true;
 }
 
-bool qo_verify_op(MlirOperation op, const qo_op_def *row, const qo_dialect_def *dialect) {
+bool qo_fits_row(MlirOperation op, const qo_op_def *row) {
   if (mlirOperationGetNumSuccessors(op)) return qo_op_error(op, "cannot branch to other blocks");
   for (const qo_inherent_def *attr = row->attrs; attr && attr->name; ++attr)
     if (!verify_attr(op, attr)) return false;
   if ((row->traits & QO_SYMBOL) && !qo_attr_string(op, "sym_name"))
     return qo_op_error(op, "needs a name, in the attribute 'sym_name'");
   return verify_values(operands_of(op, row)) && verify_values(results_of(op, row)) &&
-         verify_region_shapes(op, row) && (!dialect->verify || dialect->verify(op)) &&
+         verify_region_shapes(op, row);
+}
+
+bool qo_verify_op(MlirOperation op, const qo_op_def *row, const qo_dialect_def *dialect) {
+  return qo_fits_row(op, row) && (!dialect->verify || dialect->verify(op)) &&
          (!row->verify || row->verify(op));
 }

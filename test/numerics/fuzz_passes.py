@@ -33,6 +33,7 @@ def seeds(test):
 
 
 def fuzz(args, number, test, flags):
+    """Whether the pipeline held. None if it refuses the seed itself."""
     seed_file, reproducer = (args.folder / f"{number}_{kind}.mlir" for kind in ("seed", "failure"))
     seed_file.write_text("\n// -----".join(seeds(test)))
     command = ["quant-opt", str(seed_file), "--split-input-file", *flags, "-o", "/dev/null"]
@@ -40,8 +41,11 @@ def fuzz(args, number, test, flags):
         return None
     command += [f"--fuzz-pass={args.count}" if args.count else "--verify-numerics",
                 f"--numerics-seed={args.seed}", f"--numerics-reproducer={reproducer}"]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=args.folder)
-    return f"FAILED: {test}\n{shlex.join(command)}\n{done.stderr}" if done.returncode else ""
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace",
+                          cwd=args.folder)
+    if done.returncode:
+        print(f"FAILED: {test}\n{shlex.join(command)}\n{done.stderr}", file=sys.stderr, flush=True)
+    return done.returncode == 0
 
 
 def main():
@@ -60,11 +64,9 @@ def main():
              for test in (sorted(path.rglob("*.mlir")) if path.is_dir() else [path])]
     runs = [(test, flags) for test in tests for flags in pipelines(test)]
     with ThreadPoolExecutor(args.jobs) as pool:
-        reports = list(pool.map(lambda run: fuzz(args, run[0], *run[1]), enumerate(runs)))
-    failures = [report for report in reports if report]
-    print(*failures, sep="\n", file=sys.stderr)
-    print(f"{reports.count('')} pipelines held, {len(failures)} failed")
-    return 1 if failures else 0
+        held = list(pool.map(lambda run: fuzz(args, run[0], *run[1]), enumerate(runs)))
+    print(f"{held.count(True)} pipelines held, {held.count(False)} failed")
+    return 1 if False in held else 0
 
 
 if __name__ == "__main__":

@@ -1,17 +1,17 @@
 // A plugin whose pass applies one of many wrong rewrites, among some that are right.
-#include "quant-opt/driver.h"
-#include "quant-opt/eval.h"
-#include "quant-opt/pass.h"
+#include "planted.h"
 
-static bool replace(qo_builder *b, MlirOperation op, MlirValue value) {
+#include "quant-opt/driver.h"
+
+bool planted_replace(qo_builder *b, MlirOperation op, MlirValue value) {
   qo_replace(b, op, value);
   return true;
 }
 
-static bool rename_op(qo_builder *b, MlirOperation op, const char *name) {
-  return replace(b, op,
-                 qo_build(b, name, qo_result_type(op, 0), qo_operands(b->arena, op),
-                          qo_op_attrs(b->arena, op)));
+bool planted_rename(qo_builder *b, MlirOperation op, const char *name) {
+  return planted_replace(b, op,
+                         qo_build(b, name, qo_result_type(op, 0), qo_operands(b->arena, op),
+                                  qo_op_attrs(b->arena, op)));
 }
 
 static bool swap_operands(qo_builder *b, MlirOperation op, int64_t first, int64_t second) {
@@ -48,11 +48,10 @@ static bool scale_weights(qo_builder *b, MlirOperation mul, int64_t axis, bool i
     qo_set_attr(b, qo_def(qo_operand(product, 1)), "value", qo_tensor_attr(b->context, scaled));
   else
     set_weights(b, product, scaled);
-  return replace(b, mul, qo_result(product, 0));
+  return planted_replace(b, mul, qo_result(product, 0));
 }
 
-// fake_quant(x) -> dcast(qcast(x)), for 8 bits and a range that starts on a level
-static bool lower_fake_quant(qo_builder *b, MlirOperation op, int64_t zero_point_error) {
+bool planted_lower_fake_quant(qo_builder *b, MlirOperation op, int64_t zero_point_error) {
   double min = qo_attr_float(op, "min"), scale = (qo_attr_float(op, "max") - min) / 255;
   int64_t zero_point = (int64_t)(0.5 - min / scale) - 128 + zero_point_error;
   MlirType type = qo_result_type(op, 0);
@@ -62,21 +61,22 @@ static bool lower_fake_quant(qo_builder *b, MlirOperation op, int64_t zero_point
   MlirType element = qo_quantized_type(type, q);
   MlirValue stored = qo_build(b, "quantfork.qcast", qo_with_element_type(type, element),
                               QO_VALUES(qo_operand(op, 0)), QO_NO_ATTRS);
-  return replace(b, op, qo_build(b, "quantfork.dcast", type, QO_VALUES(stored), QO_NO_ATTRS));
+  return planted_replace(b, op,
+                         qo_build(b, "quantfork.dcast", type, QO_VALUES(stored), QO_NO_ATTRS));
 }
 
 //===--- Right --------------------------------------------------------------------------------===//
 
 static bool commute(qo_builder *b, MlirOperation op) { return swap_operands(b, op, 0, 1); }
 
-static bool rebuild(qo_builder *b, MlirOperation op) { return rename_op(b, op, qo_name(op)); }
+static bool rebuild(qo_builder *b, MlirOperation op) { return planted_rename(b, op, qo_name(op)); }
 
 static bool scale_columns(qo_builder *b, MlirOperation mul) {
   return scale_weights(b, mul, 1, false);
 }
 
 static bool fake_quant_to_casts(qo_builder *b, MlirOperation op) {
-  return lower_fake_quant(b, op, 0);
+  return planted_lower_fake_quant(b, op, 0);
 }
 
 static const qo_pattern *const right[] = {
@@ -89,18 +89,20 @@ static const qo_pattern *const right[] = {
 
 //===--- Wrong --------------------------------------------------------------------------------===//
 
-static bool drop_bias(qo_builder *b, MlirOperation op) { return replace(b, op, qo_operand(op, 0)); }
+static bool drop_bias(qo_builder *b, MlirOperation op) {
+  return planted_replace(b, op, qo_operand(op, 0));
+}
 
 static bool drop_residual(qo_builder *b, MlirOperation op) {
-  return replace(b, op, qo_operand(op, 1));
+  return planted_replace(b, op, qo_operand(op, 1));
 }
 
 static bool forget_upper_bound(qo_builder *b, MlirOperation op) {
-  return rename_op(b, op, "tf.Relu");
+  return planted_rename(b, op, "tf.Relu");
 }
 
 static bool pool_by_maximum(qo_builder *b, MlirOperation op) {
-  return rename_op(b, op, "tf.MaxPool");
+  return planted_rename(b, op, "tf.MaxPool");
 }
 
 static bool transpose_window(qo_builder *b, MlirOperation conv) {
@@ -145,7 +147,7 @@ static bool round_weights_to_f16(qo_builder *b, MlirOperation product) {
 static bool commute_subtraction(qo_builder *b, MlirOperation op) { return commute(b, op); }
 
 static bool forget_reciprocal(qo_builder *b, MlirOperation op) {
-  return rename_op(b, op, "stablehlo.sqrt");
+  return planted_rename(b, op, "stablehlo.sqrt");
 }
 
 static bool flip_window(qo_builder *b, MlirOperation conv) {
@@ -155,11 +157,11 @@ static bool flip_window(qo_builder *b, MlirOperation conv) {
 }
 
 static bool clamp_from_below(qo_builder *b, MlirOperation op) {
-  return rename_op(b, op, "stablehlo.maximum");
+  return planted_rename(b, op, "stablehlo.maximum");
 }
 
 static bool pool_by_sum(qo_builder *b, MlirOperation op) {
-  return qo_is(qo_parent(op), "stablehlo.reduce_window") && rename_op(b, op, "stablehlo.add");
+  return qo_is(qo_parent(op), "stablehlo.reduce_window") && planted_rename(b, op, "stablehlo.add");
 }
 
 static bool scale_rows(qo_builder *b, MlirOperation mul) { return scale_weights(b, mul, 0, false); }
@@ -168,21 +170,26 @@ static bool scale_shared_weights(qo_builder *b, MlirOperation mul) {
   return scale_weights(b, mul, 1, true);
 }
 
-static bool shift_zero_point(qo_builder *b, MlirOperation op) { return lower_fake_quant(b, op, 1); }
+static bool shift_zero_point(qo_builder *b, MlirOperation op) {
+  return planted_lower_fake_quant(b, op, 1);
+}
 
 static bool narrow_the_range(qo_builder *b, MlirOperation op) {
   qo_set_attr(b, op, "narrow_range", qo_bool_attr(b->context, true));
   return true;
 }
 
-static bool round_down(qo_builder *b, MlirOperation op) { return rename_op(b, op, "tf.Floor"); }
+static bool round_down(qo_builder *b, MlirOperation op) {
+  return planted_rename(b, op, "tf.Floor");
+}
 
 // Ties go the other way than in the op.
 static bool round_constant_away(qo_builder *b, MlirOperation op) {
   qo_tensor *rounded =
       qo_unary(qo_builder_workspace(b), QO_ROUND_AWAY, qo_const_tensor(b, qo_operand(op, 0)));
   return rounded &&
-         replace(b, op, qo_build_constant(b, "tf.Const", qo_tensor_attr(b->context, rounded)));
+         planted_replace(b, op,
+                         qo_build_constant(b, "tf.Const", qo_tensor_attr(b->context, rounded)));
 }
 
 static const qo_pattern *const wrong[] = {
@@ -210,11 +217,14 @@ static const qo_pattern *const wrong[] = {
     NULL,
 };
 
+const qo_pattern *planted_choice(qo_builder *b, qo_pattern_set set) {
+  while (*set && !qo_option_is(b->options, "wrong", (*set)->name)) ++set;
+  return *set;
+}
+
 static bool plant(qo_builder *b, MlirOperation func) {
-  const qo_pattern *chosen = NULL;
-  for (qo_pattern_set pattern = wrong; *pattern; ++pattern)
-    if (qo_option_is(b->options, "wrong", (*pattern)->name)) chosen = *pattern;
-  return qo_apply_patterns(b, func, QO_PATTERN_SETS(QO_PATTERNS(chosen), right), QO_ONE_WALK);
+  return qo_apply_patterns(b, func, QO_PATTERN_SETS(QO_PATTERNS(planted_choice(b, wrong)), right),
+                           QO_ONE_WALK);
 }
 
 static const qo_pass_def pass = {
@@ -222,7 +232,7 @@ static const qo_pass_def pass = {
     .summary = "Apply a wrong rewrite among right ones",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS({"wrong", QO_OPTION_STRING, NULL, "The name of that pattern, if any"}),
+    .options = PLANTED_OPTIONS,
     .patterns = QO_PATTERN_SETS(right, wrong),
     .run = plant,
 };
@@ -240,7 +250,7 @@ static bool fold_to_operand(MlirOperation op, const MlirAttribute *constants QO_
 }
 
 static bool twice_to_square(qo_builder *b, MlirOperation op) {
-  return rename_op(b, op, "tf.Square");
+  return planted_rename(b, op, "tf.Square");
 }
 
 static const qo_value_def one_tensor[] = {{"x", &qo_float_tensor}, {0}};
@@ -250,6 +260,8 @@ static const qo_op_def ops[] = {
      .fold = fold_to_operand},
     {"planted.misrewritten", QO_PURE, one_tensor, one_tensor, .evaluate = evaluate_twice,
      .canonicalize = QO_PATTERNS(QO_PATTERN(twice_to_square, "planted.misrewritten"))},
+    {"planted.restless", QO_PURE, one_tensor, one_tensor, .evaluate = evaluate_twice,
+     .canonicalize = QO_PATTERNS(QO_PATTERN(rebuild, "planted.restless"))},
     {0},
 };
 
@@ -259,4 +271,7 @@ static const qo_dialect_def dialect = {
 void qo_plugin_register(void) {
   qo_register_dialect(&dialect);
   qo_register_pass(&pass);
+  qo_register_pass(&planted_edge_pass);
+  qo_register_pass(&planted_guard_pass);
+  qo_register_pass(&planted_fault_pass);
 }

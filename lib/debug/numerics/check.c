@@ -60,7 +60,7 @@ static MlirOperation default_entry(MlirOperation module) {
 }
 
 // A @main without results, as in a test, has nothing to compare, and stands for no other function.
-static qo_ops checked_functions(qo_arena *arena, MlirOperation module) {
+qo_ops qo_checked_functions(qo_arena *arena, MlirOperation module) {
   QO_LIST(MlirOperation) funcs = {0};
   if (!qo_is(module, "builtin.module")) return (qo_ops){0};
   MlirOperation entry =
@@ -96,7 +96,7 @@ bool qo_check_numerics_setup(MlirOperation module) {
   if (chosen_entry(module) && QO_IS_NULL(qo_find_entry(module, chosen_entry(module)))) return false;
   if (!*input_paths(module)) return true;
   qo_arena arena = {0};
-  qo_ops funcs = checked_functions(&arena, module);
+  qo_ops funcs = qo_checked_functions(&arena, module);
   qo_error error = {"the module has no public function"};
   bool fits = false;
   for (int64_t i = funcs.count - 1; !fits && i >= 0; --i) fits = inputs_fit(funcs.at[i], &error);
@@ -332,7 +332,7 @@ bool qo_check_step(const qo_checked_pass *pass, MlirOperation before, MlirOperat
             .after = after,
             .symbols = qo_symbols_create(),
             .is_strict = qo_option_bool(qo_flags(qo_context(before)), "numerics-strict")};
-  qo_ops funcs = checked_functions(&s.arena, before);
+  qo_ops funcs = qo_checked_functions(&s.arena, before);
   bool ok =
       funcs.count > 0 || report_unchecked(&s, before, "there is no public function to execute");
   for (int64_t i = 0; ok && i < funcs.count; ++i) ok = check_function(&s, funcs.at[i]);

@@ -44,21 +44,25 @@ typedef struct {
 // Runs two versions of a function on the same samples.
 qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_promise promise,
                                 const char *const *paths);
-// The same for one rewrite, which gets the samples that seek edges first.
-qo_finding qo_compare_excerpts(MlirOperation before, MlirOperation after);
+// The same for one rewrite, which gets the samples that seek edges first. Large ones get fewer,
+// the more excerpts of their pattern were compared earlier.
+qo_finding qo_compare_excerpts(MlirOperation before, MlirOperation after, int64_t earlier_count);
 
 //===--- check.c ------------------------------------------------------------------------------===//
 
 typedef struct {
   qo_rewrite rewrite;
-  const char *function;  // Its name, or "".
-  bool is_nested;        // In a region of an op, which a run of the function need not enter.
-  qo_finding finding;    // About the rewrite on its own.
-  MlirOperation excerpt; // A module that shows the difference. Null unless it is the first such.
+  const char *function; // Its name, or "".
+  bool is_nested;       // In a region of an op, which a run of the function need not enter.
+  qo_finding finding;   // About the rewrite on its own.
+  MlirOperation
+      excerpt; // A module that shows the difference. Null unless it is its function's first.
 } qo_checked_rewrite;
 // What one pass has applied. It owns the excerpts.
 typedef QO_LIST(qo_checked_rewrite) qo_ledger;
 
+// Those of `module` that the flags choose.
+qo_ops qo_checked_functions(qo_arena *arena, MlirOperation module);
 // These two return false after reporting an error. The second may change `before` and the excerpts.
 bool qo_check_numerics_setup(MlirOperation module);
 bool qo_check_step(const qo_checked_pass *pass, MlirOperation before, MlirOperation after,

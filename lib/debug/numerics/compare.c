@@ -20,8 +20,7 @@ typedef struct {
   int64_t least_samples, work;
 } effort;
 static const effort function_effort = {QO_UNIT_VALUES, 3, 1 << 23};
-static const effort excerpt_effort = {QO_BOUND_VALUES, 2, 1 << 22};
-enum { WORK_PER_OP = 64 };
+enum { WORK_PER_OP = 64, MOST_EXCERPT_WORK = 1 << 22, LEAST_EXCERPT_WORK = 1 << 18 };
 
 typedef struct {
   MlirOperation func;
@@ -416,6 +415,8 @@ qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_pr
   return compare_with(function_effort, before, after, promise, paths);
 }
 
-qo_finding qo_compare_excerpts(MlirOperation before, MlirOperation after) {
-  return compare_with(excerpt_effort, before, after, QO_KEEPS_RESULTS, NULL);
+qo_finding qo_compare_excerpts(MlirOperation before, MlirOperation after, int64_t earlier_count) {
+  effort how = {QO_BOUND_VALUES, 1,
+                QO_MAX(MOST_EXCERPT_WORK / (1 + earlier_count), LEAST_EXCERPT_WORK)};
+  return compare_with(how, before, after, QO_KEEPS_RESULTS, NULL);
 }

@@ -7,7 +7,7 @@
 #include <math.h>
 
 // A longer tensor repeats them. It is a prime, so that rows and channels still differ.
-enum { DRAWN_ELEMENTS = 16381 };
+enum { DRAWN_ELEMENTS = 4093 };
 
 typedef struct {
   uint64_t state;

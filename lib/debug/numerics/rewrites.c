@@ -20,7 +20,10 @@ struct qo_rewrite_checker {
   qo_journal journal;
   const char *function; // Around the root of the present attempt.
   bool is_nested;
-  qo_map findings; // By the interned key of an excerpt.
+  qo_map findings;         // By the interned key of an excerpt.
+  qo_map has_excerpt;      // By the name of a function.
+  qo_map compared_counts;  // Of excerpts, by pattern.
+  int64_t *compared_count; // That of the present rewrite's.
   qo_ledger ledger;
 };
 
@@ -111,21 +114,20 @@ static bool results_correspond(qo_excerpt excerpt) {
   return true;
 }
 
-static qo_finding compare(qo_excerpt excerpt) {
+static qo_finding compare(qo_rewrite_checker *checker, qo_excerpt excerpt) {
   if (qo_operand_count(qo_last_op(qo_block(excerpt.before, 0))) == 0)
     return (qo_finding){QO_AGREES};
   if (!results_correspond(excerpt)) return unchecked("it changes the type of a value");
   if (!qo_verifies_quietly(qo_parent(excerpt.before)) ||
       !qo_verifies_quietly(qo_parent(excerpt.after)))
     return unchecked("its ops are not valid on their own");
-  return qo_compare_excerpts(excerpt.before, excerpt.after);
+  return qo_compare_excerpts(excerpt.before, excerpt.after, (*checker->compared_count)++);
 }
 
 // A finding, and the excerpt that it is about.
 typedef struct {
   qo_finding finding;
   qo_excerpt excerpt;
-  bool is_repeated;
 } trial;
 
 static trial try_excerpt(qo_rewrite_checker *checker, qo_excerpt excerpt) {
@@ -133,9 +135,9 @@ static trial try_excerpt(qo_rewrite_checker *checker, qo_excerpt excerpt) {
     return (trial){unchecked("it cannot be cut out of its function"), excerpt};
   const char *key = key_of(excerpt);
   qo_finding *known = qo_map_get(&checker->findings, key);
-  if (known) return (trial){*known, excerpt, .is_repeated = true};
+  if (known) return (trial){*known, excerpt};
   known = QO_NEW(&checker->arena, qo_finding, 1);
-  *known = compare(excerpt);
+  *known = compare(checker, excerpt);
   qo_map_set(&checker->arena, &checker->findings, key, known);
   return (trial){*known, excerpt};
 }
@@ -207,10 +209,14 @@ static void touch(qo_rewrite_observer *observer, qo_touch how, MlirOperation op)
 
 static void applied(qo_rewrite_observer *observer, qo_rewrite rewrite, const qo_folded *folded) {
   qo_rewrite_checker *checker = (qo_rewrite_checker *)observer;
+  checker->compared_count = qo_map_get(&checker->compared_counts, rewrite.pattern);
+  if (!checker->compared_count) checker->compared_count = QO_NEW(&checker->arena, int64_t, 1);
+  qo_map_set(&checker->arena, &checker->compared_counts, rewrite.pattern, checker->compared_count);
   trial t = QO_IS_NULL(checker->library) ? (trial){unchecked("it was not checked on its own")}
                                          : check(checker, folded);
   qo_checked_rewrite entry = {rewrite, checker->function, checker->is_nested, t.finding};
-  if (t.finding.verdict == QO_DIFFERS && !t.is_repeated) {
+  if (t.finding.verdict == QO_DIFFERS && !qo_map_get(&checker->has_excerpt, checker->function)) {
+    qo_map_set(&checker->arena, &checker->has_excerpt, checker->function, checker);
     entry.excerpt = qo_parent(t.excerpt.before);
     t.excerpt.before = (MlirOperation){0};
   }

@@ -66,10 +66,25 @@ double qo_element_distance(qo_tolerance tolerance, qo_tensor *x, qo_tensor *othe
       part_distance(tolerance, qo_tensor_imaginary(x, index), qo_tensor_imaginary(other, index)));
 }
 
+// The same result as element by element, in a fraction of the time.
+static double distance_of_floats(qo_tolerance tolerance, const float *x, const float *other,
+                                 int64_t count) {
+  double largest = 0;
+  for (int64_t i = 0; i < count && largest <= 1; ++i) {
+    double allowed = tolerance.relative * fabsf(x[i]) + tolerance.absolute;
+    double error = fabs((double)x[i] - other[i]);
+    if (!(error <= largest * allowed) || isinf(allowed))
+      largest = fmax(largest, part_distance(tolerance, x[i], other[i]));
+  }
+  return largest;
+}
+
 double qo_distance(qo_tolerance tolerance, qo_tensor *x, qo_tensor *other) {
   if (x->count == 0 || (x->dtype == other->dtype && memcmp(qo_tensor_data(x), qo_tensor_data(other),
                                                            (size_t)qo_tensor_bytes(x)) == 0))
     return 0;
+  if (x->dtype == QO_F32 && other->dtype == QO_F32)
+    return distance_of_floats(tolerance, qo_tensor_data(x), qo_tensor_data(other), x->count);
   double largest = 0;
   for (int64_t i = 0; i < x->count && largest <= 1; ++i)
     largest = fmax(largest, qo_element_distance(tolerance, x, other, i));
@@ -82,10 +97,10 @@ const char *qo_describe_difference(qo_arena *arena, qo_tensor *before, qo_tensor
                            qo_tensor_format_type(after).text);
   if (qo_distance((qo_tolerance){0}, before, after) == 0) return NULL;
   qo_tolerance tolerance = qo_tolerance_of(before);
+  if (qo_distance(tolerance, before, after) <= 1) return NULL;
   int64_t first = 0, count = 0;
   for (int64_t i = 0; i < before->count; ++i)
     if (qo_element_distance(tolerance, before, after, i) > 1 && count++ == 0) first = i;
-  if (count == 0) return NULL;
   const char *values =
       qo_arena_printf(arena, "was %s and is now %s", qo_tensor_format_element(before, first).text,
                       qo_tensor_format_element(after, first).text);
