@@ -1,6 +1,6 @@
 #include "lib/debug/fuzz/trial.h"
 
-#include "lib/ir/context.h"
+#include "lib/debug/numerics/check.h"
 #include "lib/ir/files.h"
 
 #include <errno.h>
@@ -69,6 +69,17 @@ static MlirLogicalResult keep_error(MlirDiagnostic diagnostic, void *data) {
   return trial->plan.shows_errors ? mlirLogicalResultFailure() : mlirLogicalResultSuccess();
 }
 
+// Its types or attributes contradict each other in a way that only a run shows.
+static bool is_meaningless(MlirOperation module) {
+  qo_arena arena = {0};
+  qo_ops funcs = qo_checked_functions(&arena, module);
+  bool has_meaning = funcs.count == 0;
+  for (int64_t i = 0; !has_meaning && i < funcs.count; ++i)
+    has_meaning = !qo_always_fails(funcs.at[i]);
+  qo_arena_clear(&arena);
+  return !has_meaning;
+}
+
 bool qo_trial_run(qo_trial *trial, MlirOperation module, qo_census *census) {
   MlirContext context = qo_context(module);
   setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {MAX_SECONDS}}, NULL);
@@ -78,12 +89,14 @@ bool qo_trial_run(qo_trial *trial, MlirOperation module, qo_census *census) {
   qo_context_set_files(context, files);
   qo_listen_to_patterns(census ? qo_census_listener(census) : (qo_pattern_listener){0});
   referee r = {{tell, dismiss}, .census = census};
+  MlirOperation copy = mlirOperationClone(module);
   bool has_run =
-      trial->plan.job->make_watch(context, &r.inner) && trial->plan.job->run(module, &r.watch);
+      trial->plan.job->make_watch(context, &r.inner) && trial->plan.job->run(copy, &r.watch);
+  mlirOperationDestroy(copy);
   qo_listen_to_patterns((qo_pattern_listener){0});
   qo_context_set_files(context, NULL);
   qo_run_files_end(files);
-  if (r.has_failed) _exit(1);
+  if (r.has_failed && !is_meaningless(module)) _exit(1);
   return has_run;
 }
 

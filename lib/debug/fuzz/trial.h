@@ -6,9 +6,9 @@
 #include "lib/debug/fuzz/fuzz.h"
 #include "lib/debug/reduce/outcome.h"
 
-// In the child: runs the pipeline on `module`, which it changes. Ends the process if the verifier,
-// or the check for invalid IR and endless rewriting, fails it. A pass that refuses its input has
-// not failed, and then this returns false. `census` may be NULL.
+// In the child: runs the pipeline on a copy of `module`. Ends the process if the verifier, or the
+// check for invalid IR and endless rewriting, fails it. A pass may refuse a module, and spoil one
+// that fails on every input anyway: then this returns false. `census` may be NULL.
 typedef struct qo_trial qo_trial;
 bool qo_trial_run(qo_trial *trial, MlirOperation module, qo_census *census);
 

@@ -23,6 +23,8 @@ MlirOperation qo_find_function(MlirOperation module, const char *name);
 
 //===--- ranges.c -----------------------------------------------------------------------------===//
 
+// Whether all of its ops can be executed, and yet no made-up input gets through them.
+bool qo_always_fails(MlirOperation func);
 // Gives each argument of `target` the QO_RANGE_ATTR that the result of `source` in its place is
 // seen to have. False if one has none.
 bool qo_pass_on_ranges(MlirOperation source, MlirOperation target);

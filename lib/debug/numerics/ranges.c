@@ -1,6 +1,7 @@
-// The ranges of values that a function is seen to give.
+// What a function is seen to give: the ranges of its results, or none at all.
 #include "lib/debug/numerics/check.h"
 #include "lib/debug/numerics/samples.h"
+#include "lib/ir/limits.h"
 
 #include <math.h>
 
@@ -37,6 +38,32 @@ static void measure(qo_workspace *ws, qo_executor *executor, qo_samples *samples
     }
     qo_scope_end(ws, scope);
   }
+}
+
+static bool fails_on_all(qo_workspace *ws, qo_executor *executor, qo_samples *samples) {
+  qo_samples_aim_at(samples, samples->func);
+  qo_samples_fit_sizes(samples, ws, executor);
+  for (int64_t i = 0; i < QO_MIN(samples->count, QO_RECIPE_COUNT); ++i) {
+    qo_tensors arguments, results;
+    qo_error error;
+    if (!qo_samples_read(ws, &samples->arena, samples, (qo_sample){i, true}, &arguments, &error) ||
+        qo_executor_run(executor, arguments, &results))
+      return false;
+  }
+  return true;
+}
+
+bool qo_always_fails(MlirOperation func) {
+  qo_workspace *ws = qo_limited_workspace(qo_context(func));
+  qo_error error;
+  qo_executor *executor = qo_executor_create(ws, func, &(qo_exec_options){.out_error = &error});
+  qo_samples samples;
+  bool fails = qo_samples_open(func, NULL, &samples, &error) && executor &&
+               fails_on_all(ws, executor, &samples);
+  qo_samples_close(&samples);
+  qo_executor_destroy(executor);
+  qo_workspace_destroy(ws);
+  return fails;
 }
 
 static MlirAttribute range_attr(MlirContext context, range r) {
