@@ -9,7 +9,7 @@ build=${BUILD_DIR:-build-fuzz}
 seconds=${1:-600}
 targets=("${@:2}")
 ((${#targets[@]})) || targets=(syntax vhlo npy npz dump proto graph saved_model checkpoint
-  debug_info passes)
+  debug_info tflite passes)
 
 utils/setup.sh fuzz
 utils/build.sh "$build" -DQO_FUZZ=ON -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22

@@ -315,7 +315,8 @@ static int64_t depthwise_version(MlirOperation op) {
 static int64_t transposed_version(MlirOperation op) {
   if (bias_type(op)) return 5;
   if (!qo_attr_is(op, "fused_activation_function", "NONE")) return 4;
-  return qo_tfl_is_given(op, layer_of(op)->bias) ? 3 : 1;
+  if (qo_tfl_is_given(op, layer_of(op)->bias) || has_16_bits(op)) return 3;
+  return has_dynamic_range(op) ? 2 : 1;
 }
 
 static int64_t dense_version(MlirOperation op) {

@@ -26,23 +26,43 @@ static bool evaluate_reduction(qo_eval *e, MlirOperation op) {
   return distinct.inputs.at[1] && qo_tfl_run_twin(&distinct, op);
 }
 
-// A mean divides its multiplier by the count, after giving it as many more bits as that takes.
-static bool sum_levels(qo_eval *e, MlirOperation op) {
-  qo_workspace *ws = e->ws;
+static qo_tensor *sum_of(qo_eval *e, MlirOperation op, qo_tensor *x, int64_t *out_count) {
   qo_dims axes;
-  if (!axes_of(e, &axes)) return false;
-  qo_tensor *sums = (qo_attr_bool(op, "keep_dims") ? qo_reduce_keeping_axes : qo_reduce)(
-      ws, QO_ADD, qo_input_centered(e, 0), axes);
+  if (!axes_of(e, &axes)) return NULL;
+  *out_count = qo_dims_product(qo_dims_pick(qo_input(e, 0)->shape, axes));
+  return (qo_attr_bool(op, "keep_dims") ? qo_reduce_keeping_axes : qo_reduce)(e->ws, QO_ADD, x,
+                                                                              axes);
+}
+
+// The multiplier is divided by the count, after it has got as many more bits as that takes.
+static bool mean_of_levels(qo_eval *e, MlirOperation op) {
+  qo_workspace *ws = e->ws;
+  int64_t count = 0;
+  qo_tensor *sums = sum_of(e, op, qo_input_centered(e, 0), &count);
   qo_multiplier m = qo_multiplier_of((double)qo_tfl_input_levels(e, op, 0).scale /
                                      qo_tfl_output_levels(e, op).scale);
-  int64_t count = qo_dims_product(qo_dims_pick(qo_input(e, 0)->shape, axes));
-  if (qo_is(op, "tfl.mean") && count > 0) {
+  if (count > 0) {
     int bits = QO_MIN(QO_MIN(63 - __builtin_clzll((uint64_t)count), 32), 31 + m.exponent);
     m = (qo_multiplier){(int32_t)(((int64_t)m.fraction << bits) / count), m.exponent - bits};
   }
   return qo_tfl_return_steps(e, op,
                              qo_apply_multipliers(ws, sums, qo_scalar_int(ws, QO_I32, m.fraction),
                                                   qo_scalar_int(ws, QO_I32, m.exponent)));
+}
+
+// As LiteRT's usual kernel does it, in floats. Its reference kernel ignores the scales.
+static bool sum_of_levels(qo_eval *e, MlirOperation op) {
+  qo_workspace *ws = e->ws;
+  int64_t count = 0;
+  qo_tensor *sums = sum_of(e, op, qo_convert(ws, qo_input(e, 0), QO_I32), &count);
+  qo_tfl_levels from = qo_tfl_input_levels(e, op, 0);
+  float ratio = from.scale / qo_tfl_output_levels(e, op).scale;
+  qo_tensor *steps =
+      qo_add(ws, qo_multiply(ws, qo_convert(ws, sums, QO_F32), qo_scalar(ws, QO_F32, ratio)),
+             qo_scalar(ws, QO_F32, (float)-from.zero_point * ratio * (float)count));
+  steps = qo_clamp(ws, qo_scalar(ws, QO_F32, -0x1p24), qo_unary(ws, QO_ROUND_AWAY, steps),
+                   qo_scalar(ws, QO_F32, 0x1p24));
+  return qo_tfl_return_steps(e, op, qo_convert(ws, steps, QO_I32));
 }
 
 // Each factor brings an equal share of the ratio of the scales, so that the product stays small.
@@ -94,10 +114,10 @@ static int64_t top_k_version(MlirOperation op) {
       {"pad_to_max_output_size", QO_TFL_OPTION("true", qo_as_bool, {-1}), QO_OPTIONAL, "true"})
 
 const qo_op_def qo_tfl_reduction_ops[] = {
-    {REDUCTION("tfl.mean", 40, "tf.Mean", .real = evaluate_reduction, .integer = sum_levels,
+    {REDUCTION("tfl.mean", 40, "tf.Mean", .real = evaluate_reduction, .integer = mean_of_levels,
                .since = {[QO_I8] = 2, [QO_I16] = 3}),
      .description = QO_DESCRIBE(QO_ROLE_AVERAGE)},
-    {REDUCTION("tfl.sum", 74, "tf.Sum", .real = evaluate_reduction, .integer = sum_levels,
+    {REDUCTION("tfl.sum", 74, "tf.Sum", .real = evaluate_reduction, .integer = sum_of_levels,
                .since = {[QO_I8] = 2})},
     {REDUCTION("tfl.reduce_prod", 81, "tf.Prod", .real = evaluate_reduction,
                .integer = multiply_levels, .since = {[QO_I8] = 2, [QO_I16] = 2})},

@@ -52,9 +52,10 @@ bool qo_has_composite_definitions(MlirContext context) {
 }
 
 static bool may_be_composite(MlirOperation op) {
-  return (qo_in_dialect(op, "tf") || qo_is(op, "tfl.custom")) &&
-         !(qo_row(op) && qo_row(op)->evaluate) && mlirOperationGetNumRegions(op) == 0 &&
-         !qo_has_trait(op, QO_TERMINATOR) && qo_has_composite_definitions(qo_context(op));
+  if (qo_is(op, "tfl.custom")) return true;
+  return qo_in_dialect(op, "tf") && !(qo_row(op) && qo_row(op)->evaluate) &&
+         mlirOperationGetNumRegions(op) == 0 && !qo_has_trait(op, QO_TERMINATOR) &&
+         qo_has_composite_definitions(qo_context(op));
 }
 
 // Options that are no FlexBuffer map are one string, which a definition has to name.
@@ -202,7 +203,8 @@ static const qo_state_def body_state = {sizeof(MlirRegion)};
 
 bool qo_composite_prepare(qo_eval *e, qo_composite composite) {
   if (!qo_has_composite_definitions(qo_context(composite.op)))
-    return qo_eval_error(e, "it is not supported; --composite-library can define it");
+    return qo_eval_error(e, "'%s' is not supported; --composite-library can define it",
+                         composite.name);
   shared_library *shared = qo_eval_state(e, &library_state, QO_COMPOSITE_LIBRARY_FLAG);
   if (!shared->was_opened)
     *shared = (shared_library){true, qo_composite_library_open(qo_context(composite.op))};

@@ -16,8 +16,7 @@ typedef struct {
 
 // False if neither the flag nor any module has brought the tfr dialect.
 bool qo_has_composite_definitions(MlirContext context);
-// For a tfl.custom, and a TF op that has no way to execute. False for any other, and without the
-// tfr dialect.
+// For a tfl.custom, and, with the tfr dialect, for a TF op that has no way to execute.
 bool qo_as_composite(qo_arena *arena, MlirOperation op, qo_composite *out_composite);
 
 //===--- In passes ----------------------------------------------------------------------------===//

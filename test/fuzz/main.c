@@ -21,7 +21,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, uns
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t max_size);
 
 static fuzz_target *chosen;
-static bool is_bytecode;
+static bool keeps_size;
 
 // The child that tries bytecode is meant to die of some. utils/fuzz.sh looks at where it did.
 static void leave_libfuzzer(void) {
@@ -32,15 +32,15 @@ static void leave_libfuzzer(void) {
 // libFuzzer ignores arguments that start with two dashes.
 int LLVMFuzzerInitialize(QO_UNUSED int *argc, char ***argv) {
   chosen = fuzz_target_named((*argv)[1]);
-  is_bytecode = qo_str_eq((*argv)[1], "--target=vhlo");
+  keeps_size = qo_str_index((*argv)[1], QO_NAMES("--target=vhlo", "--target=tflite")) >= 0;
   pthread_atfork(NULL, NULL, leave_libfuzzer);
   return 0;
 }
 
-// Bytecode states the size of each part, so a mutant whose bytes have moved never reaches our
-// codec.
+// Bytecode and FlatBuffers state where each part is, so a mutant whose bytes have moved never
+// reaches our code.
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, unsigned seed) {
-  if (!is_bytecode || !size) return LLVMFuzzerMutate(bytes, size, max_size);
+  if (!keeps_size || !size) return LLVMFuzzerMutate(bytes, size, max_size);
   size_t at = seed / 8 % size, length = QO_MIN(size - at, 1 + seed % 8);
   LLVMFuzzerMutate(bytes + at, length, length);
   return size;

@@ -113,7 +113,19 @@ def debug_info():
         yield from (text.encode(), graphs.binary("GraphDebugInfo", text))
 
 
-for target in (syntax, vhlo, npy, npz, dump, proto, graph, saved_model, checkpoint, debug_info):
+def tflite():
+    """A file for each function that stands alone, and one for each module."""
+    for path in sorted(corpus.LIT.glob("dialects/tfl/*.mlir")):
+        for module in corpus.modules_of(path):
+            plain = re.sub(r"(?m)^ *check\..*\n", "", module)
+            aliases, *functions = re.split(r"(?m)^(?=func\.func)", plain)
+            for text in [aliases + function for function in functions] + [plain]:
+                command = ["quant-opt", "--emit=tflite"]
+                yield subprocess.run(command, input=text.encode(), capture_output=True).stdout
+
+
+for target in (syntax, vhlo, npy, npz, dump, proto, graph, saved_model, checkpoint, debug_info,
+               tflite):
     folder = pathlib.Path(sys.argv[1], target.__name__)
     folder.mkdir(parents=True, exist_ok=True)
     for seed in filter(None, target()):

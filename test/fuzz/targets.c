@@ -13,6 +13,7 @@
 #include "quant-opt/driver.h"
 #include "quant-opt/kernels.h"
 #include "test/fuzz/tensorflow_files.h"
+#include "test/fuzz/tflite.h"
 
 #include "mlir-c/Diagnostics.h"
 
@@ -218,6 +219,7 @@ fuzz_target *fuzz_target_named(const char *argument) {
       {"--target=saved_model", fuzz_saved_model},
       {"--target=checkpoint", fuzz_checkpoint},
       {"--target=debug_info", fuzz_debug_info},
+      {"--target=tflite", fuzz_tflite},
   };
   qo_register_everything();
   for (int64_t i = 0; i < QO_COUNT(targets); ++i)

@@ -176,7 +176,7 @@ static bool write_model(qo_tflite_writer *writer, MlirOperation module, FILE *st
 
 bool qo_tflite_write(qo_builder *b, MlirOperation module, FILE *stream) {
   qo_tflite_writer writer = {b, qo_flat_builder_create()};
-  bool ok = write_model(&writer, module, stream);
+  bool ok = qo_tflite_expand_blocks(b, module) && write_model(&writer, module, stream);
   qo_flat_builder_destroy(writer.flat);
   return ok;
 }

@@ -116,68 +116,23 @@ static int64_t buffer_of(qo_tflite_writer *writer, const qo_tflite_tensor_entry 
   return *index;
 }
 
-//===--- Quantization -------------------------------------------------------------------------===//
+//===--- Tensors ------------------------------------------------------------------------------===//
 
-static int64_t add_parameters(qo_tflite_subgraph *graph, const qo_tflite_tensor_entry *owner,
-                              const char *suffix, MlirAttribute value) {
-  const char *name = qo_arena_printf(graph->writer->b->arena, "%s_%s", owner->name, suffix);
-  qo_tflite_tensor_entry *tensor =
-      qo_tflite_new_tensor(graph, mlirAttributeGetType(value), name, owner->loc);
-  tensor->value = value;
-  return qo_tflite_index_of(graph, tensor);
-}
-
-// The file has blocks along the last axis only, with their parameters as tensors.
-static bool write_blocks(qo_tflite_subgraph *graph, const qo_tflite_tensor_entry *tensor,
-                         qo_flat_part *out_table) {
-  qo_builder *b = graph->writer->b;
+static qo_flat_part add_quantization(qo_flat_builder *flat, const qo_tflite_tensor_entry *tensor) {
   const qo_quantization *q = &tensor->quantization;
-  qo_dims shape = qo_shape(tensor->type);
-  int64_t last = shape.count - 1;
-  if (q->grid.count != shape.count || !qo_has_static_shape(tensor->type) ||
-      !qo_dims_equal(qo_dims_slice(q->grid, 0, last), qo_dims_slice(shape, 0, last)))
-    return qo_error_at(tensor->loc,
-                       "a .tflite file holds blocks only along the last axis, not those of %s",
-                       qo_type_text(tensor->type));
-  int64_t scales = add_parameters(
-      graph, tensor, "scales",
-      qo_dense_floats_attr(qo_tensor_type(q->grid, qo_dtype_type(b->context, QO_F16)), q->scales));
-  int64_t zero_points = QO_TFLITE_NO_TENSOR;
-  if (qo_has_zero_point(*q))
-    zero_points = add_parameters(
-        graph, tensor, "zero_points",
-        qo_dense_ints_attr(qo_tensor_type(q->grid, qo_int_type(b->context, 32)), q->zero_points));
-  qo_flat_builder *flat = graph->writer->flat;
-  qo_flat_part details = QO_FLAT_ADD_TABLE(
-      flat, {qo_tflite.blockwise.scales, scales}, {qo_tflite.blockwise.zero_points, zero_points},
-      {qo_tflite.blockwise.size, shape.at[last] / q->grid.at[last]});
-  *out_table = QO_FLAT_ADD_TABLE(flat, {qo_tflite.quantization.details, .part = details},
-                                 {qo_tflite.quantization.details_tag, QO_TFLITE_BLOCKWISE});
-  return true;
-}
-
-static bool write_quantization(qo_tflite_subgraph *graph, const qo_tflite_tensor_entry *tensor,
-                               qo_flat_part *out_table) {
-  qo_flat_builder *flat = graph->writer->flat;
-  const qo_quantization *q = &tensor->quantization;
-  *out_table = (qo_flat_part){0};
-  if (q->block.count > 0) return write_blocks(graph, tensor, out_table);
   if (q->count > 0) {
     qo_flat_part scales = qo_flat_add_floats(flat, q->scales, q->count);
     qo_flat_part zero_points = qo_flat_add_ints(flat, QO_FLAT_I64, q->zero_points, q->count);
-    *out_table = QO_FLAT_ADD_TABLE(flat, {qo_tflite.quantization.scales, .part = scales},
-                                   {qo_tflite.quantization.zero_points, .part = zero_points},
-                                   {qo_tflite.quantization.axis, QO_MAX(q->axis, 0)});
-  } else if (!QO_IS_NULL(tensor->range)) {
-    qo_flat_part min = qo_flat_add_floats(flat, &(double){qo_float_at(tensor->range, 0)}, 1);
-    qo_flat_part max = qo_flat_add_floats(flat, &(double){qo_float_at(tensor->range, 1)}, 1);
-    *out_table = QO_FLAT_ADD_TABLE(flat, {qo_tflite.quantization.min, .part = min},
-                                   {qo_tflite.quantization.max, .part = max});
+    return QO_FLAT_ADD_TABLE(flat, {qo_tflite.quantization.scales, .part = scales},
+                             {qo_tflite.quantization.zero_points, .part = zero_points},
+                             {qo_tflite.quantization.axis, QO_MAX(q->axis, 0)});
   }
-  return true;
+  if (QO_IS_NULL(tensor->range)) return (qo_flat_part){0};
+  qo_flat_part min = qo_flat_add_floats(flat, &(double){qo_float_at(tensor->range, 0)}, 1);
+  qo_flat_part max = qo_flat_add_floats(flat, &(double){qo_float_at(tensor->range, 1)}, 1);
+  return QO_FLAT_ADD_TABLE(flat, {qo_tflite.quantization.min, .part = min},
+                           {qo_tflite.quantization.max, .part = max});
 }
-
-//===--- Tensors ------------------------------------------------------------------------------===//
 
 static qo_flat_part add_shape(qo_flat_builder *flat, qo_dims shape, int64_t dynamic) {
   for (int64_t i = 0; i < shape.count; ++i)
@@ -190,15 +145,16 @@ static bool write_tensor(qo_tflite_subgraph *graph, qo_tflite_tensor_entry *tens
   qo_flat_builder *flat = graph->writer->flat;
   qo_dims shape =
       qo_shape(QO_IS_NULL(tensor->value) ? tensor->type : mlirAttributeGetType(tensor->value));
-  bool fits = qo_is_tensor(tensor->type) && qo_tfl_type_code(tensor->type) >= 0;
+  bool fits = qo_is_tensor(tensor->type) && qo_tfl_type_code(tensor->type) >= 0 &&
+              !qo_is_per_block(tensor->type);
   for (int64_t i = 0; i < shape.count; ++i) fits &= shape.at[i] <= INT32_MAX;
   if (!fits)
     return qo_error_at(tensor->loc, "a .tflite file cannot hold a %s", qo_type_text(tensor->type));
   if (!tensor->name)
     tensor->name = qo_arena_printf(graph->writer->b->arena, "t%" PRId64, tensor->index);
   int64_t buffer = buffer_of(graph->writer, tensor);
-  qo_flat_part quantization;
-  if (buffer < 0 || !write_quantization(graph, tensor, &quantization)) return false;
+  if (buffer < 0) return false;
+  qo_flat_part quantization = add_quantization(flat, tensor);
   qo_flat_part name = qo_flat_add_string(flat, tensor->name), sizes = add_shape(flat, shape, 1);
   qo_flat_part signature =
       qo_dims_are_static(shape) ? (qo_flat_part){0} : add_shape(flat, shape, -1);
@@ -214,7 +170,7 @@ static bool write_tensor(qo_tflite_subgraph *graph, qo_tflite_tensor_entry *tens
 
 bool qo_tflite_write_tensors(qo_tflite_subgraph *graph, qo_flat_part *out_tensors) {
   qo_tflite_parts tables = {0};
-  // Blocks add tensors on the way.
+
   for (int64_t i = 0; i < graph->tensors.count; ++i) {
     qo_flat_part table = {0};
     if (!write_tensor(graph, graph->tensors.at[i], &table)) return false;

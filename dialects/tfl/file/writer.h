@@ -41,6 +41,11 @@ typedef struct {
   qo_tflite_parts ops;
 } qo_tflite_subgraph;
 
+//===--- write_blocks.c -----------------------------------------------------------------------===//
+
+// Replaces each constant that has a scale for each block with ops that LiteRT runs.
+bool qo_tflite_expand_blocks(qo_builder *b, MlirOperation module);
+
 //===--- write_tensors.c ----------------------------------------------------------------------===//
 
 qo_tflite_tensor_entry *qo_tflite_new_tensor(qo_tflite_subgraph *graph, MlirType type,
