@@ -64,13 +64,17 @@ qo_tensor *qo_tfl_store(qo_workspace *ws, qo_tensor *steps, qo_tfl_levels levels
                     levels.storage);
 }
 
-bool qo_tfl_return_steps(qo_eval *e, MlirOperation op, qo_tensor *steps) {
+qo_tfl_levels qo_tfl_activated_levels(qo_eval *e, MlirOperation op) {
   qo_tfl_levels whole = qo_tfl_output_levels(e, op), clipped = whole;
   float low, high;
   qo_tfl_activation_bounds(op, &low, &high);
   clipped.lowest = qo_tfl_level_of(low, whole);
   clipped.highest = qo_tfl_level_of(high, whole);
-  return qo_return(e, qo_tfl_store(e->ws, steps, clipped));
+  return clipped;
+}
+
+bool qo_tfl_return_steps(qo_eval *e, MlirOperation op, qo_tensor *steps) {
+  return qo_return(e, qo_tfl_store(e->ws, steps, qo_tfl_activated_levels(e, op)));
 }
 
 //===--- Products of real values --------------------------------------------------------------===//

@@ -19,6 +19,8 @@ bool qo_tfl_has_levels(MlirType type);
 qo_tfl_levels qo_tfl_levels_of(qo_eval *e, MlirType type);
 qo_tfl_levels qo_tfl_input_levels(qo_eval *e, MlirOperation op, int64_t operand);
 qo_tfl_levels qo_tfl_output_levels(qo_eval *e, MlirOperation op);
+// Those that the op's fused activation leaves of them.
+qo_tfl_levels qo_tfl_activated_levels(qo_eval *e, MlirOperation op);
 // The level of a real value, within the range. Ties go away from zero.
 int32_t qo_tfl_level_of(float real, qo_tfl_levels levels);
 
@@ -28,7 +30,7 @@ qo_tensor *qo_tfl_quantize(qo_eval *e, MlirOperation op, int64_t index, qo_tenso
 qo_tensor *qo_tfl_rescale(qo_workspace *ws, qo_tensor *x, double ratio);
 // Adds the zero point to i32 steps, clips them to the range and stores them.
 qo_tensor *qo_tfl_store(qo_workspace *ws, qo_tensor *steps, qo_tfl_levels levels);
-// The same for the op's result, within the bounds of its fused activation.
+// The same for the op's activated result.
 bool qo_tfl_return_steps(qo_eval *e, MlirOperation op, qo_tensor *steps);
 
 // Sums the products of `x` and `weights` as `dtype`, with the output channels last.

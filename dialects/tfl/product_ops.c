@@ -240,7 +240,11 @@ static bool evaluate_integer_layer(qo_eval *e, MlirOperation op) {
   if (bias) sums = with_bias(e->ws, sums, bias);
   qo_tensor *fractions = qo_eval_once(e, multiplier_parts, FRACTIONS, QO_NO_TENSORS);
   qo_tensor *exponents = qo_eval_once(e, multiplier_parts, EXPONENTS, QO_NO_TENSORS);
-  return qo_tfl_return_steps(e, op, qo_apply_multipliers(e->ws, sums, fractions, exponents));
+  qo_tfl_levels to = qo_tfl_activated_levels(e, op);
+  qo_tensor *steps =
+      (to.lowest >= to.zero_point ? qo_apply_multipliers_above_zero
+                                  : qo_apply_multipliers)(e->ws, sums, fractions, exponents);
+  return qo_return(e, qo_tfl_store(e->ws, steps, to));
 }
 
 //===--- In files -----------------------------------------------------------------------------===//

@@ -1,5 +1,6 @@
 #include "lib/tensor/fixed_math.h"
 
+#include "lib/tensor/fixed_point.h"
 #include "lib/tensor/loops.h"
 
 #include <math.h>
@@ -149,6 +150,21 @@ qo_tensor *qo_apply_multipliers(qo_workspace *ws, qo_tensor *x, qo_tensor *fract
   return qo_map_loop(ws, lanes == QO_I64 ? wide : narrow, QO_I32, 3,
                      (qo_tensor *[]){qo_convert(ws, x, lanes), qo_convert(ws, fractions, lanes),
                                      qo_convert(ws, exponents, lanes)});
+}
+
+// Above zero both roundings go up, and so come to one addition: with m = floor(x * fraction /
+// 2^30), the result is (m + 1 + 2^distance) >> (distance + 1).
+qo_tensor *qo_apply_multipliers_above_zero(qo_workspace *ws, qo_tensor *x, qo_tensor *fractions,
+                                           qo_tensor *exponents) {
+  if (!x || !exponents || x->dtype != QO_I32 ||
+      !qo_range_within(qo_range_estimate(x), -(1 << 29), (1 << 29) - 1) ||
+      !qo_range_within(qo_range_measure(ws, exponents), -29, -1))
+    return qo_apply_multipliers(ws, x, fractions, exponents);
+  qo_tensor *one = qo_scalar_int(ws, QO_I32, 1), *distances = qo_unary(ws, QO_NEGATE, exponents);
+  qo_tensor *addends = qo_add(ws, qo_binary(ws, QO_SHIFT_LEFT, one, distances), one);
+  return qo_multiply_high_and_shift(ws, qo_multiply(ws, x, qo_scalar_int(ws, QO_I32, 4)), fractions,
+                                    qo_compute(ws, addends),
+                                    qo_compute(ws, qo_add(ws, distances, one)));
 }
 
 //===--- Functions as tables ------------------------------------------------------------------===//

@@ -24,6 +24,9 @@ int32_t qo_apply_multiplier(int32_t x, qo_multiplier m);
 // first cut to 16 bits. The result is i32.
 qo_tensor *qo_apply_multipliers(qo_workspace *ws, qo_tensor *x, qo_tensor *fractions,
                                 qo_tensor *exponents);
+// Faster, and the same but that a result below zero may be 1 higher: for a caller that clips those.
+qo_tensor *qo_apply_multipliers_above_zero(qo_workspace *ws, qo_tensor *x, qo_tensor *fractions,
+                                           qo_tensor *exponents);
 
 //===--- Numbers of 16 or 32 bits -------------------------------------------------------------===//
 

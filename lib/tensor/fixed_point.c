@@ -89,11 +89,12 @@ static qo_tensor *scale_wide(qo_workspace *ws, qo_tensor *x, qo_tensor *const *o
   return qo_binary(ws, QO_SHIFT_RIGHT_ARITHMETIC, qo_add(ws, x, halves), shifts);
 }
 
-static qo_tensor *scale_boosted(qo_workspace *ws, qo_tensor *x, qo_tensor *const *operands) {
+qo_tensor *qo_multiply_high_and_shift(qo_workspace *ws, qo_tensor *x, qo_tensor *fractions,
+                                      qo_tensor *addends, qo_tensor *shifts) {
   x = qo_map_loop(ws, (qo_elementwise){multiply_high, QO_LANE_MULTIPLY_HIGH_I32}, QO_I32, 2,
-                  (qo_tensor *[]){x, operands[FRACTIONS]});
+                  (qo_tensor *[]){x, fractions});
   return qo_map_loop(ws, (qo_elementwise){shift_right, QO_LANE_SHIFT_RIGHT_I32}, QO_I32, 2,
-                     (qo_tensor *[]){qo_add(ws, x, operands[HALVES]), operands[RESTS]});
+                     (qo_tensor *[]){qo_add(ws, x, addends), shifts});
 }
 
 qo_tensor *qo_scale_in_fixed_point(qo_workspace *ws, qo_tensor *x, qo_tensor *ratios) {
@@ -109,7 +110,8 @@ qo_tensor *qo_scale_in_fixed_point(qo_workspace *ws, qo_tensor *x, qo_tensor *ra
 
   int64_t room = (INT64_C(1) << (LANE_BITS - 1)) >> all->largest_boost;
   if (!qo_range_within(range, -room, room - 1)) return scale_wide(ws, x, operands);
-  x = scale_boosted(ws, all->largest_boost ? qo_multiply(ws, x, operands[BOOSTS]) : x, operands);
+  if (all->largest_boost) x = qo_multiply(ws, x, operands[BOOSTS]);
+  x = qo_multiply_high_and_shift(ws, x, operands[FRACTIONS], operands[HALVES], operands[RESTS]);
   // The fraction and the result are each rounded.
   int64_t bound = (int64_t)((double)magnitude * all->largest_ratio) + 2;
   qo_range_promise(x, (qo_int_range){-bound, bound});

@@ -9,4 +9,8 @@
 // What is derived from `ratios` is kept for as long as they live.
 qo_tensor *qo_scale_in_fixed_point(qo_workspace *ws, qo_tensor *x, qo_tensor *ratios);
 
+// (((x * fractions) >> 32) + addends) >> shifts, all i32, in steps that a product's tail takes.
+qo_tensor *qo_multiply_high_and_shift(qo_workspace *ws, qo_tensor *x, qo_tensor *fractions,
+                                      qo_tensor *addends, qo_tensor *shifts);
+
 #endif

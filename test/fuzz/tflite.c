@@ -44,7 +44,7 @@ static void write_and_read(MlirOperation module) {
   size_t size = 0;
   FILE *stream = open_memstream(&bytes, &size);
   fuzz_require(stream, "a stream");
-  bool is_written = qo_format_write(&qo_tflite_format, module, stream, NULL);
+  bool is_written = qo_format_write(&qo_tflite_format, module, stream, NULL, NULL);
   fclose(stream);
   if (is_written) fuzz_use_module(read_file(qo_context(module), bytes, size));
   free(bytes);

@@ -38,6 +38,13 @@ func.func @weights() -> tensor<2x3xf32> {
   return %real : tensor<2x3xf32>
 }
 
+// CHECK: func.func @custom(
+// CHECK: "tfl.custom"(%arg0) <{custom_code = "Mine", custom_option = #tfl<const_bytes : "0x76616C75650001020109010101062C022401">}>
+func.func @custom(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %y = "tfl.custom"(%x) {custom_code = "Mine", custom_option = #tfl<const_bytes : "0x76616C75650001020109010101062C022401">} : (tensor<2xf32>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}
+
 // CHECK: func.func @strings()
 // CHECK: dense<["", "two"]> : tensor<2x!tf_type.string>
 func.func @strings() -> tensor<2x!tf_type.string> {
