@@ -131,6 +131,8 @@ static bool xla_gather_to_slice(qo_builder *b, MlirOperation gather) {
   if (!qo_dims_are_axes(axes, rank) || !qo_dims_are_axes(collapsed, rank) ||
       (qo_has_rank(type) && qo_rank(type) != rank - collapsed.count))
     return qo_decline(b, "its dimension numbers do not suit its types");
+  if (!qo_sizes_compatible(qo_element_count(qo_operand_type(gather, 2)), rank))
+    return qo_decline(b, "it does not have one size for each axis");
   if (!slice_fits(gather, axes)) return qo_decline(b, "its slice does not lie within its operand");
 
   qo_dims kept = qo_dims_complement(collapsed, rank);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -102,6 +103,7 @@ bool qo_trial_run(qo_trial *trial, MlirOperation module, qo_census *census) {
 
 static _Noreturn void serve(qo_trial *trial) {
   MlirContext context = qo_context(trial->plan.job->seed);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
   if (nowhere >= 0) dup2(nowhere, STDOUT_FILENO);
   if (nowhere >= 0 && !trial->plan.shows_errors) {
@@ -114,6 +116,9 @@ static _Noreturn void serve(qo_trial *trial) {
   // Many mutants cannot be executed, and the fuzzer writes the reproducer itself.
   qo_set_flag(context, "numerics-strict", "false");
   qo_set_flag(context, "numerics-reproducer", "");
+  // A mutant's loop may never end.
+  if (!qo_option_is_set(qo_flags(context), "max-loop-iterations"))
+    qo_set_flag(context, "max-loop-iterations", "1000");
   qo_set_flag(context, "max-tensor-bytes", "268435456");
   mlirContextAttachDiagnosticHandler(context, keep_error, trial, NULL);
   trial->plan.work(trial, trial->plan.data);

@@ -2,6 +2,7 @@
 #include "lib/bridge/bridge.h"
 #include "lib/debug/numerics/check.h"
 #include "lib/debug/numerics/journal.h"
+#include "quant-opt/description.h"
 
 // How far a constant may be from the op that computes with it, as behind a broadcast.
 enum { CONSTANT_DEPTH = 6 };
@@ -22,7 +23,7 @@ typedef struct cutter {
   qo_arena *arena;
   version before, after;
   value_list inputs;
-  qo_map is_producer, is_visited, is_being_copied;
+  qo_map is_added, is_visited, is_being_copied;
   bool has_failed;
 } cutter;
 
@@ -61,6 +62,9 @@ static void compare_operand(cutter *c, MlirOperation user, int64_t index) {
     add_result(c, qo_operand(then, index), qo_operand(user, index));
 }
 
+// A rewrite need not keep the elements for such a user, and may well not have looked at it.
+static bool reads_only_shapes(MlirOperation op) { return qo_role_of(op) == QO_ROLE_SHAPE; }
+
 // Follows the results of an op that may give other values now, to where they leave the rewrite.
 static void follow_results(cutter *c, MlirOperation op) {
   if (qo_map_get(&c->is_visited, op.ptr)) return;
@@ -68,7 +72,8 @@ static void follow_results(cutter *c, MlirOperation op) {
   for (int64_t i = 0; i < qo_result_count(op); ++i) QO_FOR_EACH_USE(use, qo_result(op, i)) {
       MlirOperation user = mlirOpOperandGetOwner(use);
       if (is_part_of_new_op(c, user)) continue;
-      if (is_inside(c, user))
+      if (reads_only_shapes(user)) qo_map_set(c->arena, &c->is_added, user.ptr, user.ptr);
+      if (is_inside(c, user) || reads_only_shapes(user))
         follow_results(c, user);
       else
         compare_operand(c, user, mlirOpOperandGetOperandNumber(use));
@@ -130,8 +135,8 @@ static bool is_included(const cutter *c, MlirOperation op) {
   const qo_journal_entry *entry = entry_of(c, op);
   if (entry && (entry->part != QO_OP_MATCHED || !QO_IS_NULL(entry->ghost) || can_run(op)))
     return true;
-  return QO_SAME(mlirOperationGetBlock(op), c->journal->past) ||
-         qo_map_get(&c->is_producer, op.ptr) || is_made_of_constants(op, CONSTANT_DEPTH);
+  return QO_SAME(mlirOperationGetBlock(op), c->journal->past) || qo_map_get(&c->is_added, op.ptr) ||
+         is_made_of_constants(op, CONSTANT_DEPTH);
 }
 
 static void add_input(cutter *c, MlirValue value) {
@@ -248,13 +253,13 @@ static qo_excerpt cut(cutter *c, qo_excerpt_request request) {
 }
 
 // Adds the producers of `values`, and theirs in turn.
-static void add_producers(qo_arena *arena, qo_map *is_producer, qo_values values, int64_t depth) {
+static void add_producers(qo_arena *arena, qo_map *is_added, qo_values values, int64_t depth) {
   for (; depth > 0; --depth) {
     value_list next = {0};
     for (int64_t i = 0; i < values.count; ++i) {
       MlirOperation op = qo_def(values.at[i]);
-      if (QO_IS_NULL(op) || qo_map_get(is_producer, op.ptr) || !can_run(op)) continue;
-      qo_map_set(arena, is_producer, op.ptr, op.ptr);
+      if (QO_IS_NULL(op) || qo_map_get(is_added, op.ptr) || !can_run(op)) continue;
+      qo_map_set(arena, is_added, op.ptr, op.ptr);
       for (int64_t k = 0; k < qo_operand_count(op); ++k) QO_PUSH(arena, &next, qo_operand(op, k));
     }
     values = (qo_values){next.at, next.count};
@@ -269,7 +274,7 @@ qo_excerpt qo_excerpt_create(qo_journal *journal, qo_excerpt_request request) {
   if (request.producer_depth > 0) {
     qo_excerpt core =
         qo_excerpt_create(journal, (qo_excerpt_request){request.folded, request.library});
-    add_producers(c.arena, &c.is_producer, core.inputs, request.producer_depth);
+    add_producers(c.arena, &c.is_added, core.inputs, request.producer_depth);
     qo_excerpt_destroy(core);
   }
   return cut(&c, request);

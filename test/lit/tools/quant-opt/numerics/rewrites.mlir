@@ -39,3 +39,15 @@ func.func @unranked(%x: tensor<8xf32>, %u: tensor<*xf32>) -> tensor<*xf32> {
   %y = "tf.AddV2"(%r, %u) : (tensor<8xf32>, tensor<*xf32>) -> tensor<*xf32>
   return %y : tensor<*xf32>
 }
+
+// Scaling the weights changes the product, of which an op outside of the rewrite reads only the shape.
+// RUN: %{verify} -stablehlo-prepare-lifting --numerics-entry=shape_reader --numerics-strict
+func.func @shape_reader(%x: tensor<?x2xf32>, %shape: tensor<2xi32>) -> tensor<?x2xf32> {
+  %c = stablehlo.constant dense<[[2.0, 3.0]]> : tensor<1x2xf32>
+  %w = stablehlo.constant dense<1.0> : tensor<2x2xf32>
+  %0 = stablehlo.dynamic_broadcast_in_dim %c, %shape, dims = [0, 1] : (tensor<1x2xf32>, tensor<2xi32>) -> tensor<?x2xf32>
+  %1 = stablehlo.dot_general %x, %w, contracting_dims = [1] x [0] : (tensor<?x2xf32>, tensor<2x2xf32>) -> tensor<?x2xf32>
+  %2 = stablehlo.add %1, %0 : tensor<?x2xf32>
+  %y = stablehlo.multiply %2, %0 : tensor<?x2xf32>
+  return %y : tensor<?x2xf32>
+}
