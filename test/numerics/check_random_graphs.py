@@ -14,8 +14,8 @@ import random_graphs
 OPTIONS = {
     "quant-write-module": "=path=/dev/null",
 }
-# It only annotates layers, after a search over calibration data.
-NEEDS_DATA = ["quant-keep-sensitive-layers"]
+# These work from calibration data.
+NEEDS_DATA = ["quant-equalize", "quant-keep-fragile-layers", "quant-keep-sensitive-layers"]
 
 # Commas part the options of a pass.
 PIPELINES = {
