@@ -21,12 +21,6 @@ if(NOT QO_SANITIZE)
   set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS
     "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-trapping-math")
 endif()
-# The tiles are vectorized and unrolled by hand. GCC would reorder them out of their registers.
-file(GLOB tile_sources CONFIGURE_DEPENDS lib/tensor/tiles_*.c)
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT QO_SANITIZE)
-  set_property(SOURCE ${tile_sources} APPEND PROPERTY COMPILE_OPTIONS
-    -fno-tree-ter -fno-predictive-commoning -fno-tree-vectorize -fno-tree-pre -fno-unswitch-loops)
-endif()
 # Executing an op copies many shapes. Generic tuning does that with `rep movs`, which is slow to start.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   file(GLOB executor_sources CONFIGURE_DEPENDS lib/exec/*.c lib/tensor/*.c lib/support/dims.c)

@@ -143,7 +143,8 @@ static qo_tail_step *join_narrowing(qo_tail_step *first, const qo_tail_step *end
     return next;
   first->gives_floats = true;
   first->scale = 1;
-  if (++next == end || !takes_row(next, QO_LANE_MULTIPLY_F32) || next->rows[0].mask) return next;
+  ++next;
+  if (next == end || !takes_row(next, QO_LANE_MULTIPLY_F32) || next->rows[0].mask) return next;
   memcpy(&first->scale, next->rows[0].values, sizeof first->scale);
   return next + 1;
 }
@@ -262,11 +263,10 @@ static void save_held(planner *p) {
 
 static qo_tail_step step_with(planner *p, qo_lane_op op, const value *operand) {
   qo_tail_step step = {op, .slot = operand ? operand->slot : QO_NO_SLOT};
-  if (operand && is_broadcast(operand)) {
-    step.slot = QO_NO_SLOT;
-    step.rows[0] = row_of(p, operand->node);
-  }
-  if (takes_row(&step, QO_LANE_SUBTRACT_I32) && step.rows[0].mask == 0) {
+  if (!operand || !is_broadcast(operand)) return step;
+  step.slot = QO_NO_SLOT;
+  step.rows[0] = row_of(p, operand->node);
+  if (op == QO_LANE_SUBTRACT_I32 && step.rows[0].mask == 0) {
     step.op = QO_LANE_ADD_I32;
     step.rows[0] = scalar_row(p, (int32_t)-(uint32_t)step.rows[0].values[0]);
   }
