@@ -4,6 +4,8 @@
 #include "dialects/tfl/levels.h"
 #include "dialects/tfl/windows.h"
 
+#include <math.h>
+
 enum { WEIGHTS = 1 };
 
 typedef struct {
@@ -340,13 +342,21 @@ static int64_t batch_version(MlirOperation op) {
 
 //===--- Rows ---------------------------------------------------------------------------------===//
 
+static void refine_layer(MlirOperation op, qo_description *description) {
+  float low, high;
+  qo_tfl_activation_bounds(op, &low, &high);
+  if (isfinite(low)) description->low = (qo_bound)QO_BOUND_AT(low);
+  if (isfinite(high)) description->high = (qo_bound)QO_BOUND_AT(high);
+  if (layer_of(op)->bias < qo_operand_count(op)) description->bias = layer_of(op)->bias;
+}
+
 // The variadic part is a `layer`.
 #define LAYER(...)                                                                                 \
   .stored = evaluate_real_layer, .integer = evaluate_integer_layer, .how = &(const layer) {        \
     __VA_ARGS__                                                                                    \
   }
 #define WEIGHTED(operand, axes)                                                                    \
-  QO_DESCRIBE(QO_ROLE_WEIGHTED, .input = (operand), .weights = WEIGHTS, .weight_axes = (axes))
+  QO_DESCRIBE(QO_ROLE_WEIGHTED, .input = (operand), .weights = WEIGHTS, .weight_axes = (axes), .refine = refine_layer)
 #define STRIDES QO_TFL_PADDING(0), QO_TFL_COUNT(1, "stride_w", 0), QO_TFL_COUNT(2, "stride_h", 0)
 #define BIAS_TYPE(id) QO_TFL_IMPLIED(id, "quantized_bias_type", 0, bias_type)
 

@@ -18,5 +18,6 @@ const qo_format_def qo_tflite_format = {
     .dialects = QO_NAMES("func", "tfl"),
     .detect = detect,
     .read = qo_tflite_read,
+    .passes_before_writing = "quant-convert-to-tfl",
     .write = qo_tflite_write,
 };

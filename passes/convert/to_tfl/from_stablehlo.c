@@ -1,0 +1,409 @@
+// StableHLO's ops as builtins.
+#include "dialects/stablehlo/attrs.h"
+#include "dialects/stablehlo/scalar_regions.h"
+#include "passes/convert/to_tfl/rules.h"
+
+#include <math.h>
+
+static MlirValue first(MlirOperation op) { return qo_operand(op, 0); }
+static MlirType type_of(MlirOperation op) { return qo_result_type(op, 0); }
+static MlirType i32(qo_builder *b) { return qo_int_type(b->context, 32); }
+
+static MlirValue like(qo_builder *b, MlirOperation op, const char *name, qo_values operands) {
+  return qo_build(b, name, type_of(op), operands, QO_NO_ATTRS);
+}
+
+//===--- Elementwise --------------------------------------------------------------------------===//
+
+static const struct {
+  const char *op, *of_floats, *of_integers, *of_booleans;
+} elementwise_ops[] = {
+    {"stablehlo.add", "tfl.add", "tfl.add", "tfl.logical_or"},
+    {"stablehlo.subtract", "tfl.sub", "tfl.sub"},
+    {"stablehlo.multiply", "tfl.mul", "tfl.mul", "tfl.logical_and"},
+    {"stablehlo.divide", "tfl.div", "tfl.div"},
+    {"stablehlo.maximum", "tfl.maximum", "tfl.maximum", "tfl.logical_or"},
+    {"stablehlo.minimum", "tfl.minimum", "tfl.minimum", "tfl.logical_and"},
+    {"stablehlo.power", "tfl.pow", "tfl.pow"},
+    {"stablehlo.atan2", "tfl.atan2"},
+    {"stablehlo.and", .of_booleans = "tfl.logical_and"},
+    {"stablehlo.or", .of_booleans = "tfl.logical_or"},
+    {"stablehlo.xor", NULL, "tfl.bitwise_xor", "tfl.not_equal"},
+    {"stablehlo.not", .of_booleans = "tfl.logical_not"},
+    {"stablehlo.abs", "tfl.abs", "tfl.abs"},
+    {"stablehlo.negate", "tfl.neg", "tfl.neg"},
+    {"stablehlo.sign", "tfl.sign", "tfl.sign"},
+    {"stablehlo.ceil", "tfl.ceil"},
+    {"stablehlo.floor", "tfl.floor"},
+    {"stablehlo.round_nearest_even", "tfl.round"},
+    {"stablehlo.sqrt", "tfl.sqrt"},
+    {"stablehlo.rsqrt", "tfl.rsqrt"},
+    {"stablehlo.exponential", "tfl.exp"},
+    {"stablehlo.log", "tfl.log"},
+    {"stablehlo.logistic", "tfl.logistic"},
+    {"stablehlo.tanh", "tfl.tanh"},
+    {"stablehlo.sine", "tfl.sin"},
+    {"stablehlo.cosine", "tfl.cos"},
+    {"stablehlo.real", "tfl.real"},
+    {"stablehlo.imag", "tfl.imag"},
+    {"stablehlo.select", "tfl.select_v2", "tfl.select_v2", "tfl.select_v2"},
+    {"stablehlo.convert", "tfl.cast", "tfl.cast", "tfl.cast"},
+    {"stablehlo.bitcast_convert", "tfl.bitcast", "tfl.bitcast"},
+};
+
+static MlirValue convert_elementwise(qo_builder *b, MlirOperation op) {
+  MlirType type = type_of(op);
+  if (qo_is(op, "stablehlo.abs") && qo_is_complex(qo_type(first(op))))
+    return like(b, op, "tfl.complex_abs", QO_VALUES(first(op)));
+  if (qo_is(op, "stablehlo.convert") &&
+      QO_SAME(qo_element_type(type), qo_element_type(qo_type(first(op)))))
+    return first(op);
+  for (int64_t i = 0; i < QO_COUNT(elementwise_ops); ++i) {
+    if (!qo_is(op, elementwise_ops[i].op)) continue;
+    const char *name = qo_is_bool(type)      ? elementwise_ops[i].of_booleans
+                       : qo_is_integer(type) ? elementwise_ops[i].of_integers
+                       : qo_is_float(type)   ? elementwise_ops[i].of_floats
+                                             : NULL;
+    return name ? like(b, op, name, qo_operands(b->arena, op))
+                : qo_no_builtin(b, "no builtin takes its elements");
+  }
+  return (MlirValue){0};
+}
+
+// The ops that are a few others. Each is written in StableHLO, which is converted in turn.
+static const struct {
+  const char *op, *formula;
+} formulas[] = {
+    {"stablehlo.exponential_minus_one",
+     "abs(x) < 0.02 ? x * poly(x, 1, 0.5, 0.16666667) : exponential(x) - 1"},
+    {"stablehlo.log_plus_one",
+     "abs(x) < 0.02 ? x * poly(x, 1, -0.5, 0.33333333, -0.25) : log(1 + x)"},
+    {"stablehlo.tan", "sine(x) / cosine(x)"},
+    {"stablehlo.cbrt", "sign(x) * power(abs(x), 0.33333333333)"},
+    {"stablehlo.is_finite", "abs(x) < inf"},
+    {"stablehlo.round_nearest_afz",
+     "a = abs(x); f = floor(a); sign(x) * (a - f >= 0.5 ? f + 1 : f)"},
+};
+
+static MlirValue convert_by_formula(qo_builder *b, MlirOperation op) {
+  for (int64_t i = 0; i < QO_COUNT(formulas); ++i)
+    if (qo_is(op, formulas[i].op) && qo_is_float(qo_type(first(op))))
+      return QO_FORMULA(b, formulas[i].formula, {"x", first(op)});
+  return convert_elementwise(b, op);
+}
+
+static MlirValue convert_remainder(qo_builder *b, MlirOperation op) {
+  MlirValue x = first(op), size = QO_TFL(b, "tfl.abs", x);
+  MlirValue rest = QO_TFL(b, "tfl.floor_mod", size, QO_TFL(b, "tfl.abs", qo_operand(op, 1)));
+  return QO_TFL(b, "tfl.mul", rest, QO_TFL(b, "tfl.sign", x));
+}
+
+static MlirValue convert_compare(qo_builder *b, MlirOperation op) {
+  static const char *const names[] = {
+      [QO_EQ] = "tfl.equal",   [QO_NE] = "tfl.not_equal",  [QO_GE] = "tfl.greater_equal",
+      [QO_GT] = "tfl.greater", [QO_LE] = "tfl.less_equal", [QO_LT] = "tfl.less"};
+  if (qo_str_eq(qo_hlo_enum_name(qo_attr(op, "compare_type")), "TOTALORDER"))
+    return qo_no_builtin(b, "no builtin orders NaNs");
+  return like(b, op, names[qo_hlo_enum_number(qo_attr(op, "comparison_direction"))],
+              qo_operands(b->arena, op));
+}
+
+static MlirValue convert_clamp(qo_builder *b, MlirOperation op) {
+  MlirValue raised = like(b, op, "tfl.maximum", QO_VALUES(qo_operand(op, 1), first(op)));
+  return like(b, op, "tfl.minimum", QO_VALUES(raised, qo_operand(op, 2)));
+}
+
+//===--- Moving elements ----------------------------------------------------------------------===//
+
+// A vector of i32 from the result of a shape op, or from a vector of integers.
+static MlirValue sizes_of(qo_builder *b, MlirValue sizes) {
+  MlirValue x = first(qo_match(sizes, "shape.shape_of"));
+  if (QO_IS_NULL(x)) return qo_tfl_cast(b, sizes, i32(b));
+  return qo_build(b, "tfl.shape", qo_tensor_type(QO_DIMS(qo_value_rank(x)), i32(b)), QO_VALUES(x),
+                  QO_NO_ATTRS);
+}
+
+static MlirValue convert_reshape(qo_builder *b, MlirOperation op) {
+  qo_dims shape = qo_shape(type_of(op));
+  if (qo_tfl_dynamic_size_count(shape) <= 1) return qo_tfl_reshape(b, first(op), shape);
+  return like(b, op, "tfl.reshape", QO_VALUES(first(op), sizes_of(b, qo_operand(op, 1))));
+}
+
+static MlirValue convert_size(qo_builder *b, MlirOperation op) {
+  MlirValue x = first(op);
+  MlirValue sizes = qo_build(b, "tfl.shape", qo_tensor_type(QO_DIMS(qo_value_rank(x)), i32(b)),
+                             QO_VALUES(x), QO_NO_ATTRS);
+  MlirValue axis = qo_tfl_scalar(b, sizes, (double)qo_attr_int(op, "dimension"));
+  return like(b, op, "tfl.gather", QO_VALUES(sizes, axis));
+}
+
+static MlirValue convert_transpose(qo_builder *b, MlirOperation op) {
+  return qo_tfl_transpose(b, first(op), qo_attr_dims(op, "permutation"));
+}
+
+// The order in which `axes` ascend.
+static qo_dims ascending_order(qo_dims axes, int64_t rank) {
+  qo_dims order = QO_NO_DIMS;
+  for (int64_t axis = 0; axis < rank; ++axis)
+    if (qo_dims_contains(axes, axis)) qo_dims_push(&order, qo_dims_find(axes, axis));
+  return order;
+}
+
+static MlirValue convert_broadcast(qo_builder *b, MlirOperation op) {
+  MlirValue x = first(op);
+  qo_dims axes = qo_attr_dims(op, "broadcast_dimensions"), shape = qo_shape(type_of(op));
+  qo_dims aligned = qo_dims_filled(shape.count, 1);
+  for (int64_t i = 0; i < axes.count; ++i) aligned.at[axes.at[i]] = qo_dim(qo_type(x), i);
+  if (qo_tfl_dynamic_size_count(aligned) > 1) return qo_no_builtin(b, "several sizes are dynamic");
+  x = qo_tfl_transpose(b, x, ascending_order(axes, shape.count));
+  if (axes.count > 0) x = qo_tfl_reshape(b, x, aligned);
+  if (QO_SAME(qo_type(x), type_of(op))) return x;
+  MlirValue sizes =
+      qo_dims_are_static(shape) ? qo_tfl_ints(b, shape) : sizes_of(b, qo_operand(op, 1));
+  return like(b, op, "tfl.broadcast_to", QO_VALUES(x, sizes));
+}
+
+static MlirValue convert_iota(qo_builder *b, MlirOperation op) {
+  qo_workspace *ws = qo_builder_workspace(b);
+  qo_dims shape = qo_shape(type_of(op)), line = qo_dims_filled(shape.count, 1);
+  int64_t axis = qo_attr_int(op, "iota_dimension");
+  line.at[axis] = shape.at[axis];
+  qo_tensor *positions = qo_iota(ws, qo_tfl_dtype(type_of(op)), line, axis);
+  if (!positions) return qo_no_builtin(b, "it is too large");
+  MlirValue x = qo_tfl_tensor(b, positions);
+  return like(b, op, "tfl.broadcast_to", QO_VALUES(x, qo_tfl_ints(b, shape)));
+}
+
+static MlirValue convert_concatenate(qo_builder *b, MlirOperation op) {
+  return qo_tfl_concatenate(b, qo_operands(b->arena, op), qo_attr_int(op, "dimension"),
+                            type_of(op));
+}
+
+static MlirValue convert_reverse(qo_builder *b, MlirOperation op) {
+  MlirValue x = first(op);
+  qo_dims axes = qo_attr_dims(op, "dimensions");
+  for (int64_t i = 0; i < axes.count; ++i)
+    x = like(b, op, "tfl.reverse_v2", QO_VALUES(x, qo_tfl_ints(b, QO_DIMS(axes.at[i]))));
+  return x;
+}
+
+static MlirValue convert_slice(qo_builder *b, MlirOperation op) {
+  MlirValue starts = qo_tfl_ints(b, qo_attr_dims(op, "start_indices"));
+  qo_dims strides = qo_attr_dims(op, "strides");
+  if (qo_dims_all_equal(strides, 1))
+    return like(b, op, "tfl.slice",
+                QO_VALUES(first(op), starts, qo_tfl_ints(b, qo_shape(type_of(op)))));
+  MlirValue limits = qo_tfl_ints(b, qo_attr_dims(op, "limit_indices"));
+  return like(b, op, "tfl.strided_slice",
+              QO_VALUES(first(op), starts, limits, qo_tfl_ints(b, strides)));
+}
+
+// Each element gets `gap` values behind it, on an axis that is then merged with its own.
+static MlirValue spread_out(qo_builder *b, MlirValue x, MlirValue value, int64_t axis,
+                            int64_t gap) {
+  qo_dims shape = qo_value_shape(x);
+  int64_t rows = qo_dims_product(qo_dims_slice(shape, 0, axis + 1));
+  x = qo_tfl_reshape(
+      b, x, QO_DIMS(rows, 1, qo_dims_product(qo_dims_slice(shape, axis + 1, shape.count))));
+  x = qo_tfl_pad(b, x, value, QO_DIMS(0, 0, 0), QO_DIMS(0, gap, 0));
+  shape.at[axis] *= gap + 1;
+  return qo_tfl_reshape(b, x, shape);
+}
+
+static MlirValue convert_pad(qo_builder *b, MlirOperation op) {
+  MlirValue x = first(op), value = qo_operand(op, 1);
+  qo_dims gaps = qo_attr_dims(op, "interior_padding");
+  qo_dims low = qo_attr_dims(op, "edge_padding_low"), high = qo_attr_dims(op, "edge_padding_high");
+  for (int64_t i = 0; i < gaps.count; ++i)
+    if (!qo_has_static_shape(qo_type(x)) && (gaps.at[i] > 0 || low.at[i] < 0 || high.at[i] < 0))
+      return qo_no_builtin(b, "a shape is dynamic");
+  for (int64_t i = 0; i < gaps.count; ++i) {
+    if (gaps.at[i] == 0 || qo_dim(qo_type(x), i) == 0) continue;
+    x = spread_out(b, x, value, i, gaps.at[i]);
+    high.at[i] -= gaps.at[i];
+  }
+  return qo_tfl_pad(b, x, value, low, high);
+}
+
+// StableHLO moves a slice that sticks out, where LiteRT fails.
+static MlirValue clamp_indices(qo_builder *b, MlirValue indices, qo_dims highest) {
+  indices = QO_TFL(b, "tfl.maximum", indices, qo_tfl_scalar(b, indices, 0));
+  MlirValue bound = highest.count == 1 ? qo_tfl_scalar(b, indices, (double)highest.at[0])
+                                       : qo_tfl_cast(b, qo_tfl_ints(b, highest), qo_type(indices));
+  return qo_tfl_cast(b, QO_TFL(b, "tfl.minimum", indices, bound), i32(b));
+}
+
+static MlirValue as_signed(qo_builder *b, MlirValue x) {
+  return qo_tfl_cast(b, x, qo_int_type(b->context, qo_bit_width(qo_type(x)) > 32 ? 64 : 32));
+}
+
+static MlirValue convert_dynamic_slice(qo_builder *b, MlirOperation op) {
+  bool updates = qo_is(op, "stablehlo.dynamic_update_slice");
+  qo_dims room = qo_value_shape(first(op));
+  qo_dims sizes = updates ? qo_value_shape(qo_operand(op, 1)) : qo_shape(type_of(op));
+  if (!qo_dims_are_static(room) || !qo_dims_are_static(sizes) || room.count == 0)
+    return qo_no_builtin(b, "a shape is dynamic");
+  MlirValue *starts = QO_NEW(b->arena, MlirValue, room.count);
+  for (int64_t i = 0; i < room.count; ++i) {
+    starts[i] = as_signed(b, qo_operand(op, qo_operand_count(op) - room.count + i));
+    room.at[i] -= sizes.at[i];
+  }
+  MlirValue begin = qo_build(b, "tfl.pack", qo_with_shape(qo_type(starts[0]), QO_DIMS(room.count)),
+                             (qo_values){starts, room.count}, QO_NO_ATTRS);
+  begin = clamp_indices(b, begin, room);
+  if (updates)
+    return like(b, op, "tfl.dynamic_update_slice", QO_VALUES(first(op), qo_operand(op, 1), begin));
+  return like(b, op, "tfl.slice", QO_VALUES(first(op), begin, qo_tfl_ints(b, sizes)));
+}
+
+// One that picks single positions along the indexed axes, and all of the others.
+static MlirValue convert_gather(qo_builder *b, MlirOperation op) {
+  qo_indexing how = qo_hlo_indexing_of(op);
+  MlirValue x = first(op), indices = qo_operand(op, 1);
+  qo_dims shape = qo_value_shape(x), sizes = qo_attr_dims(op, "slice_sizes"), highest = QO_NO_DIMS;
+  qo_dims whole = qo_dims_complement(how.index_map, shape.count), result = qo_shape(type_of(op));
+  if (how.operand_batching_axes.count > 0 || how.index_map.count == 0 ||
+      !qo_dims_are_static(shape) || qo_tfl_dynamic_size_count(result) > 1 ||
+      !qo_dims_all_equal(qo_dims_pick(sizes, how.index_map), 1) ||
+      !qo_dims_equal(qo_dims_pick(sizes, whole), qo_dims_pick(shape, whole)))
+    return qo_no_builtin(b, "no builtin takes such slices");
+  for (int64_t i = 0; i < how.index_map.count; ++i)
+    qo_dims_push(&highest, shape.at[how.index_map.at[i]] - 1);
+  qo_dims positions = qo_dims_complement(how.window_axes, result.count);
+  qo_dims lead = qo_dims_pick(result, positions);
+  int64_t rank = qo_value_rank(indices);
+  if (how.index_vector_axis < rank && highest.count > 1) {
+    qo_dims vector = QO_DIMS(how.index_vector_axis);
+    indices = qo_tfl_transpose(b, indices, qo_dims_concat(qo_dims_complement(vector, rank), vector));
+  } else {
+    indices = qo_tfl_reshape(b, indices, lead);
+  }
+  indices = clamp_indices(b, as_signed(b, indices), highest);
+  x = qo_tfl_transpose(b, x, qo_dims_concat(how.index_map, whole));
+  MlirValue y = qo_build(b, highest.count == 1 ? "tfl.gather" : "tfl.gather_nd",
+                         qo_with_shape(qo_type(x), qo_dims_concat(lead, qo_dims_pick(shape, whole))),
+                         QO_VALUES(x, indices), QO_NO_ATTRS);
+  qo_dims places = qo_dims_concat(positions, how.window_axes);
+  return qo_tfl_transpose(b, qo_tfl_reshape(b, y, qo_dims_pick(result, places)),
+                          qo_dims_invert_permutation(places));
+}
+
+//===--- Reductions and products --------------------------------------------------------------===//
+
+static bool starts_from_identity(qo_builder *b, MlirOperation op, qo_binary_op *out_kernel) {
+  if (qo_result_count(op) != 1 || !qo_hlo_body_kernel(qo_block(op, 0), out_kernel) ||
+      *out_kernel == QO_REPLACE)
+    return false;
+  qo_tensor *start = qo_const_tensor(b, qo_operand(op, 1));
+  qo_tensor *identity =
+      start ? qo_identity_of(qo_builder_workspace(b), *out_kernel, start->dtype) : NULL;
+  return identity && qo_tensor_double(start, 0) == qo_tensor_double(identity, 0) &&
+         QO_SAME(qo_element_type(type_of(op)), qo_element_type(qo_type(first(op))));
+}
+
+static MlirValue convert_reduce(qo_builder *b, MlirOperation op) {
+  qo_binary_op kernel;
+  const char *name = NULL;
+  if (!starts_from_identity(b, op, &kernel))
+    return qo_no_builtin(b, "it is no plain sum, product, maximum or minimum");
+  bool is_bool = qo_is_bool(type_of(op));
+  if (kernel == QO_ADD) name = is_bool ? "tfl.reduce_any" : "tfl.sum";
+  if (kernel == QO_MULTIPLY) name = is_bool ? "tfl.reduce_all" : "tfl.reduce_prod";
+  if (kernel == QO_MAXIMUM) name = is_bool ? "tfl.reduce_any" : "tfl.reduce_max";
+  if (kernel == QO_MINIMUM) name = is_bool ? "tfl.reduce_all" : "tfl.reduce_min";
+  if (kernel == QO_OR && is_bool) name = "tfl.reduce_any";
+  if (kernel == QO_AND && is_bool) name = "tfl.reduce_all";
+  if (!name) return qo_no_builtin(b, "no builtin reduces bits");
+  return like(b, op, name, QO_VALUES(first(op), qo_tfl_ints(b, qo_attr_dims(op, "dimensions"))));
+}
+
+static MlirValue convert_reduce_window(qo_builder *b, MlirOperation op) {
+  qo_binary_op kernel;
+  if (!starts_from_identity(b, op, &kernel) || (kernel != QO_ADD && kernel != QO_MAXIMUM))
+    return qo_no_builtin(b, "it is no plain sum or maximum");
+  qo_window window = qo_hlo_window_of(op);
+  if (kernel == QO_MAXIMUM)
+    return qo_tfl_pool(b, "tfl.max_pool_2d", first(op), window, &(double){-INFINITY});
+  MlirValue mean = qo_tfl_pool(b, "tfl.average_pool_2d", first(op), window, &(double){0});
+  if (QO_IS_NULL(mean)) return mean;
+  return QO_TFL(b, "tfl.mul", mean, qo_tfl_scalar(b, mean, (double)qo_dims_product(window.sizes)));
+}
+
+static MlirValue convert_convolution(qo_builder *b, MlirOperation op) {
+  return qo_tfl_convolve(b, first(op), qo_operand(op, 1), qo_hlo_convolution_of(op), type_of(op));
+}
+
+static MlirValue convert_dot(qo_builder *b, MlirOperation op) {
+  return qo_tfl_contract(b, first(op), qo_operand(op, 1), qo_hlo_contraction_of(op), type_of(op));
+}
+
+static MlirValue convert_fft(qo_builder *b, MlirOperation op) {
+  qo_dims lengths = qo_attr_dims(op, "fft_length");
+  if (!qo_str_eq(qo_hlo_enum_name(qo_attr(op, "fft_type")), "RFFT") || lengths.count != 1)
+    return qo_no_builtin(b, "only the forward transform of real numbers has a builtin");
+  return qo_tfl_real_fft(b, first(op), lengths.at[0], type_of(op));
+}
+
+//===--- The patterns -------------------------------------------------------------------------===//
+
+static const struct {
+  const char *op;
+  MlirValue (*convert)(qo_builder *b, MlirOperation op);
+} rules[] = {
+    {"stablehlo.broadcast_in_dim", convert_broadcast},
+    {"stablehlo.clamp", convert_clamp},
+    {"stablehlo.compare", convert_compare},
+    {"stablehlo.concatenate", convert_concatenate},
+    {"stablehlo.convolution", convert_convolution},
+    {"stablehlo.dot", convert_dot},
+    {"stablehlo.dot_general", convert_dot},
+    {"stablehlo.dynamic_broadcast_in_dim", convert_broadcast},
+    {"stablehlo.dynamic_reshape", convert_reshape},
+    {"stablehlo.dynamic_slice", convert_dynamic_slice},
+    {"stablehlo.dynamic_update_slice", convert_dynamic_slice},
+    {"stablehlo.fft", convert_fft},
+    {"stablehlo.gather", convert_gather},
+    {"stablehlo.get_dimension_size", convert_size},
+    {"stablehlo.iota", convert_iota},
+    {"stablehlo.pad", convert_pad},
+    {"stablehlo.reduce", convert_reduce},
+    {"stablehlo.reduce_window", convert_reduce_window},
+    {"stablehlo.remainder", convert_remainder},
+    {"stablehlo.reshape", convert_reshape},
+    {"stablehlo.reverse", convert_reverse},
+    {"stablehlo.slice", convert_slice},
+    {"stablehlo.transpose", convert_transpose},
+};
+
+static bool has_plain_tensors(qo_values values) {
+  for (int64_t i = 0; i < values.count; ++i)
+    if (!qo_has_rank(qo_type(values.at[i])) || qo_is_quantized(qo_type(values.at[i]))) return false;
+  return true;
+}
+
+static bool stablehlo_op_to_tfl(qo_builder *b, MlirOperation op) {
+  if (!qo_in_dialect(op, "stablehlo") || !qo_is_in_tfl_graph(op) || qo_result_count(op) != 1 ||
+      !has_plain_tensors(qo_operands(b->arena, op)) || !has_plain_tensors(qo_results(b->arena, op)))
+    return false;
+  for (int64_t i = 0; i < QO_COUNT(rules); ++i)
+    if (qo_is(op, rules[i].op)) return qo_replace_with_tfl(b, op, rules[i].convert(b, op));
+  return qo_replace_with_tfl(b, op, convert_by_formula(b, op));
+}
+
+// LiteRT checks the shapes of each op itself.
+static bool drop_shape_assertion(qo_builder *b, MlirOperation call) {
+  if (!qo_attr_is(call, "call_target_name", "shape_assertion") || qo_has_used_result(call))
+    return false;
+  qo_erase(b, call);
+  return true;
+}
+
+static bool drop_barrier(qo_builder *b, MlirOperation op) {
+  qo_replace_all(b, op, qo_operands(b->arena, op));
+  return true;
+}
+
+const qo_pattern *const qo_stablehlo_to_tfl_patterns[] = {
+    QO_PATTERN_FOR_ANY_OP(stablehlo_op_to_tfl),
+    QO_PATTERN(drop_shape_assertion, "stablehlo.custom_call"),
+    QO_PATTERN(drop_barrier, "stablehlo.optimization_barrier"), NULL};

@@ -1,0 +1,70 @@
+// -quant-convert-to-tfl: prepares a module, applies the rules, and lowers what has no builtin.
+#include "passes/convert/to_tfl/rules.h"
+#include "passes/tfl/optimize.h"
+#include "quant-opt/pass.h"
+
+static const qo_pattern_set patterns[] = {qo_control_flow_to_tfl_patterns, qo_tf_to_tfl_patterns,
+                                          qo_stablehlo_to_tfl_patterns, qo_tfl_broadcast_patterns,
+                                          NULL};
+
+static bool has_dialect(qo_builder *b, MlirOperation module, const char *const *dialects) {
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  for (int64_t i = 0; i < ops.count; ++i)
+    for (const char *const *name = dialects; *name; ++name)
+      if (qo_in_dialect(ops.at[i], *name) && !qo_is_constant_op(ops.at[i])) return true;
+  return false;
+}
+#define HAS(b, module, ...) has_dialect(b, module, QO_NAMES(__VA_ARGS__))
+
+static bool prepare(qo_builder *b, MlirOperation module) {
+  if (!qo_run_pipeline(
+          b, module,
+          "stablehlo-deserialize,stablehlo-select-platform,func.func(tf-executor-graph-pruning,"
+          "tf-executor-to-functional-conversion{raise-control-flow=true}),"
+          "tf-xla-call-module-deserialization,stablehlo-xla-call-module-to-call,"
+          "func.func(stablehlo-legalize-composite-to-call),tf-functional-control-flow-to-regions,"
+          "quant-inline{compiled-layers},tf-shape-inference{require-versions=false},symbol-dce,"
+          "func.func(quant-widen-floats)"))
+    return false;
+  if (HAS(b, module, "tf") &&
+      !qo_run_pipeline(b, module, "func.func(quant-prepare-lifting{dilated extended})"))
+    return false;
+  return !HAS(b, module, "stablehlo") ||
+         qo_run_pipeline(b, module,
+                         "func.func(stablehlo-remove-sharding-custom-call),"
+                         "stablehlo-prepare-lifting{extended},stablehlo-process-nchw-tensor");
+}
+
+static bool convert(qo_builder *b, MlirOperation module) {
+  if (!qo_apply_patterns(b, module, patterns, QO_TOP_DOWN | QO_NO_FOLDING)) return false;
+  qo_ops funcs = qo_collect(b->arena, module, QO_FUNC);
+  for (int64_t i = 0; i < funcs.count; ++i)
+    if (!QO_IS_NULL(qo_straight_body(funcs.at[i]))) qo_func_update_type(b, funcs.at[i]);
+  return qo_run_pipeline(b, module, "func.func(cse,tfl-optimize,cse)");
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  if (!HAS(b, module, "tf", "tf_executor", "stablehlo", "chlo", "vhlo")) return true;
+  qo_load_dialect(b->context, "tfl");
+  if (!prepare(b, module) || !convert(b, module)) return false;
+  // Only now, since an op such as Erf may have been part of an activation.
+  if (!HAS(b, module, "tf", "chlo")) return true;
+  return qo_run_pipeline(b, module, "tf-stablehlo,func.func(chlo-legalize-to-stablehlo)") &&
+         convert(b, module);
+}
+
+const qo_pass_def qo_convert_to_tfl_pass = {
+    .name = "quant-convert-to-tfl",
+    .summary = "Turn a TF or StableHLO model into LiteRT's builtin ops",
+    .description =
+        "`--emit=tflite` runs it. It inlines calls, folds batch norms, computes 16-bit floats in "
+        "f32, converts each op, and ends with `-tfl-optimize`. A TF op without a builtin of its "
+        "own goes through `-tf-stablehlo`. An op that has none either way stays, and `--explain` "
+        "says why. A module of `tfl` ops is left as it is. See "
+        "[Writing a .tflite](model-files.md#writing-a-tflite-from-tf-or-stablehlo).",
+    .anchor = QO_MODULE,
+    .promise = QO_KEEPS_RESULTS,
+    .patterns = patterns,
+    .run = run,
+    .spelling = "stablehlo",
+};

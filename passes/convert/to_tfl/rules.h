@@ -1,0 +1,40 @@
+// What the files of -quant-convert-to-tfl share. A function that gives null has said why with
+// qo_decline, and has built nothing.
+#ifndef QO_PASSES_CONVERT_TO_TFL_RULES_H
+#define QO_PASSES_CONVERT_TO_TFL_RULES_H
+
+#include "passes/tfl/build.h"
+
+extern const qo_pattern *const qo_tf_to_tfl_patterns[];
+extern const qo_pattern *const qo_stablehlo_to_tfl_patterns[];
+extern const qo_pattern *const qo_control_flow_to_tfl_patterns[];
+
+// Whether `op` is part of a graph, and not of a region of scalars such as a reduction's.
+bool qo_is_in_tfl_graph(MlirOperation op);
+// Replaces `op` with `value`, unless that is null.
+bool qo_replace_with_tfl(qo_builder *b, MlirOperation op, MlirValue value);
+MlirValue qo_no_builtin(qo_builder *b, const char *reason);
+
+//===--- layers.c -----------------------------------------------------------------------------===//
+
+// In these two, every list of the window is filled, and a padding of QO_DYNAMIC stands for SAME.
+
+// `plan` has all three layouts.
+MlirValue qo_tfl_convolve(qo_builder *b, MlirValue x, MlirValue filter, qo_convolution plan,
+                          MlirType type);
+// `name` is that of a 2D pool, and the window has an entry for each axis. Where SAME does not pad
+// alike, `x` is padded with `fill`, which then takes part; if that is null, there is no builtin.
+MlirValue qo_tfl_pool(qo_builder *b, const char *name, MlirValue x, qo_window window,
+                      const double *fill);
+
+MlirValue qo_tfl_contract(qo_builder *b, MlirValue x, MlirValue y, qo_contraction pairs,
+                          MlirType type);
+// x times the transpose of the matrix `weights`.
+MlirValue qo_tfl_dense(qo_builder *b, MlirValue x, MlirValue weights);
+// The transpose of a 2D convolution with these strides, for a filter in OHWI.
+MlirValue qo_tfl_convolve_transposed(qo_builder *b, MlirValue x, MlirValue filter, MlirValue shape,
+                                     qo_dims strides, const char *padding, MlirType type);
+// Of the real `x` along its last axis, whose `length` is a power of two.
+MlirValue qo_tfl_real_fft(qo_builder *b, MlirValue x, int64_t length, MlirType type);
+
+#endif
