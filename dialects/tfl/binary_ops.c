@@ -113,6 +113,13 @@ static int64_t never(MlirOperation op QO_UNUSED) { return 0; }
 
 //===--- Rows ---------------------------------------------------------------------------------===//
 
+// With a constant, it clips.
+static void refine_extreme(MlirOperation op, qo_description *description) {
+  if (!qo_is_constant_op(qo_def(qo_operand(op, 1)))) return;
+  description->role = QO_ROLE_ACTIVATION;
+  *(qo_is(op, "tfl.maximum") ? &description->low : &description->high) = (qo_bound)QO_BOUND_IN(1);
+}
+
 #define BINARY(op_name, ...)                                                                       \
   .operands = QO_OPERANDS({"lhs"}, {"rhs"}),                                                       \
   QO_TFL_OP(op_name, __VA_ARGS__, .infer = infer_broadcast)
@@ -140,10 +147,10 @@ const qo_op_def qo_tfl_binary_ops[] = {
             .integer = square_difference_of_levels, .since = {[QO_I8] = 2})},
     {BINARY("tfl.maximum", 55, 39, "tf.Maximum", .stored = qo_tfl_run_twin,
             .since = {[QO_I8] = 2, [QO_I16] = 4}, .version = extreme_version),
-     .description = QO_DESCRIBE(QO_ROLE_MAXIMUM)},
+     .description = QO_DESCRIBE(QO_ROLE_MAXIMUM, .refine = refine_extreme)},
     {BINARY("tfl.minimum", 57, 39, "tf.Minimum", .stored = qo_tfl_run_twin,
             .since = {[QO_I8] = 2, [QO_I16] = 4}, .version = extreme_version),
-     .description = QO_DESCRIBE(QO_ROLE_MAXIMUM)},
+     .description = QO_DESCRIBE(QO_ROLE_MAXIMUM, .refine = refine_extreme)},
     {BINARY("tfl.floor_div", 90, 65, "tf.FloorDiv",
             .since = {[QO_F32] = 2, [QO_I8] = 3, [QO_I16] = 3})},
     {BINARY("tfl.floor_mod", 95, 72, "tf.FloorMod", .since = {[QO_I8] = 2, [QO_I16] = 2})},

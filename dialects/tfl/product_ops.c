@@ -356,7 +356,8 @@ static void refine_layer(MlirOperation op, qo_description *description) {
     __VA_ARGS__                                                                                    \
   }
 #define WEIGHTED(operand, axes)                                                                    \
-  QO_DESCRIBE(QO_ROLE_WEIGHTED, .input = (operand), .weights = WEIGHTS, .weight_axes = (axes), .refine = refine_layer)
+  QO_DESCRIBE(QO_ROLE_WEIGHTED, .input = (operand), .weights = WEIGHTS, .weight_axes = (axes),     \
+              .refine = refine_layer)
 #define STRIDES QO_TFL_PADDING(0), QO_TFL_COUNT(1, "stride_w", 0), QO_TFL_COUNT(2, "stride_h", 0)
 #define BIAS_TYPE(id) QO_TFL_IMPLIED(id, "quantized_bias_type", 0, bias_type)
 

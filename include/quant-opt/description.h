@@ -64,9 +64,9 @@ struct qo_description {
   // For a broadcast or an elementwise op: the axis of the result for each axis of an operand.
   // Without it those are the last ones, as in NumPy.
   qo_dims (*operand_axes)(MlirOperation op, int64_t operand, int64_t result_rank);
-  int64_t bias; // The operand that a weighted op adds to each channel itself, or 0 for none.
+  int64_t bias;       // The operand that a weighted op adds to each channel itself, or 0 for none.
   qo_bound low, high; // Of an activation, or of the one that a weighted op ends in.
-  bool needs_floats; // A same-scale op that is not run on stored integers.
+  bool needs_floats;  // A same-scale op that is not run on stored integers.
   // For an op whose attributes or regions decide some of the above.
   void (*refine)(MlirOperation op, qo_description *description);
 };

@@ -38,12 +38,11 @@ static const char *key(qo_builder *b, const char *text) {
 }
 
 static layer *layer_of(search *s, MlirOperation op) {
-  return qo_is_lifted_call(op) ? qo_map_get(&s->layer_of, key(s->b, qo_layer_function_name(op)))
-                               : NULL;
+  return qo_is_layer_site(op) ? qo_map_get(&s->layer_of, key(s->b, qo_layer_key(op))) : NULL;
 }
 
 static bool will_be_quantized(qo_builder *b, MlirOperation op) {
-  return qo_is_lifted_call(op) && qo_is_quantizable(op) && !qo_float_reason(b, op);
+  return qo_is_layer_site(op) && qo_is_quantizable(op) && !qo_float_reason(b, op);
 }
 
 static void find_layers(search *s, MlirOperation module) {
@@ -60,7 +59,7 @@ static void find_layers(search *s, MlirOperation module) {
       qo_map_set(b->arena, &s->layer_of, name, l);
       QO_PUSH(b->arena, &s->layers, l);
     }
-    qo_map_set(b->arena, &s->layer_of, key(b, qo_layer_function_name(ops.at[i])), l);
+    qo_map_set(b->arena, &s->layer_of, key(b, qo_layer_key(ops.at[i])), l);
   }
 }
 

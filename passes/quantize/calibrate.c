@@ -54,14 +54,28 @@ static bool is_masked_result(qo_builder *b, MlirValue value) {
   return bias && qo_non_finite_in(qo_builder_workspace(b), bias);
 }
 
+// Among layers in place, a mask is an operand like any other, and may reach any value.
+static bool has_infinite_operand(qo_builder *b, MlirOperation module) {
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  for (int64_t i = 0; i < ops.count; ++i) {
+    bool is_small = qo_is_constant_op(ops.at[i]) && qo_is_f32(qo_result_type(ops.at[i], 0)) &&
+                    qo_role_of(qo_only_user(qo_result(ops.at[i], 0))) != QO_ROLE_WEIGHTED;
+    qo_tensor *values = is_small ? qo_const_tensor(b, qo_result(ops.at[i], 0)) : NULL;
+    if (values && qo_non_finite_in(qo_builder_workspace(b), values)) return true;
+  }
+  return false;
+}
+
 static bool find_layer_values(qo_builder *b, calibration *c, MlirOperation module) {
   qo_calibration how;
   if (!qo_read_calibration(b, "calibration-method", &how)) return false;
   qo_calibration_points points = qo_find_calibration_points(b, module, how.method);
+  bool has_masks = points.count > 0 && qo_is_call_of_kind(points.at[0].layer, QO_IN_PLACE) &&
+                   has_infinite_operand(b, module);
   for (int64_t i = points.count - 1; i >= 0; --i)
     QO_PUSH(b->arena, &c->values,
             (observed){points.at[i], .how = how,
-                       .may_hold_mask = is_masked_result(b, points.at[i].value)});
+                       .may_hold_mask = has_masks || is_masked_result(b, points.at[i].value)});
   return true;
 }
 
@@ -123,7 +137,7 @@ static bool observe(void *user, MlirOperation op, qo_tensors operands, qo_tensor
   for (int64_t i = 0; i < operands.count; ++i) {
     MlirValue x = qo_operand(op, i);
     const observed *o = qo_map_get(&c->collecting, x.ptr);
-    if (o && QO_IS_NULL(qo_def(x)) && qo_is_lifted_call(op) && !collect(c, x, operands.at[i]))
+    if (o && QO_IS_NULL(qo_def(x)) && qo_is_layer_site(op) && !collect(c, x, operands.at[i]))
       return false;
   }
   for (int64_t i = 0; i < results.count; ++i)

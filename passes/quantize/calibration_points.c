@@ -26,15 +26,15 @@ bool qo_read_calibration(qo_builder *b, const char *method_option, qo_calibratio
 }
 
 bool qo_needs_ranges(qo_builder *b, MlirOperation op) {
-  if (!qo_layer_function_name(op) || !qo_is_quantizable(op)) return false;
-  return qo_is_call_of_kind(op, QO_TF_CALL) ||
+  if (!qo_layer_key(op) || !qo_is_quantizable(op)) return false;
+  return !qo_is_call_of_kind(op, QO_XLA_CALL) ||
          qo_layer_method(b, op)->method_case == QO__METHOD__METHOD_STATIC_RANGE_PTQ;
 }
 
 // Of a lookup in TF, only the table is quantized.
 static bool has_quantized_result(qo_builder *b, MlirOperation op) {
   if (qo_result_count(op) != 1 || !qo_needs_ranges(b, op)) return false;
-  return qo_is_call_of_kind(op, QO_XLA_CALL) || qo_layer_of(b, op).role != QO_ROLE_LOOKUP;
+  return !qo_is_call_of_kind(op, QO_TF_CALL) || qo_layer_of(b, op).role != QO_ROLE_LOOKUP;
 }
 
 // A value's last user decides between its two ids. That is how TensorFlow comes by the keys of its
@@ -54,8 +54,7 @@ qo_calibration_points qo_find_calibration_points(qo_builder *b, MlirOperation mo
           qo_map_get(&named, value.ptr) || (!is_layer && !has_quantized_result(b, source)))
         continue;
       qo_map_set(b->arena, &named, value.ptr, &named);
-      const char *id =
-          qo_statistics_id(b->arena, qo_layer_function_name(layer), is_layer ? j : -1, method);
+      const char *id = qo_statistics_id(b->arena, qo_layer_key(layer), is_layer ? j : -1, method);
       QO_PUSH(b->arena, &points, (qo_calibration_point){value, layer, id});
     }
   }

@@ -18,7 +18,7 @@ typedef struct {
 } place;
 
 typedef struct {
-  enum { WEIGHTS, CONSTANT, DIVISOR, CEILING } kind;
+  enum { WEIGHTS, BIAS, CONSTANT, DIVISOR, CEILING } kind;
   place result;
   int64_t operand;
 } edit;
@@ -205,6 +205,13 @@ static bool follow_weights(qo_builder *b, qo_channel_path *path, place result) {
   qo_weighted_op layer;
   if (!qo_weighted_op_of(qo_def(result.value), &layer)) return false;
   MlirValue weights = qo_operand(layer.op, layer.weights);
+  qo_description is = qo_describe(layer.op);
+  if (is.high.kind != QO_UNBOUNDED || is.low.value != 0) return false;
+  if (is.bias > 0 && qo_is_tensor(qo_operand_type(layer.op, is.bias))) {
+    MlirValue bias = qo_operand(layer.op, is.bias);
+    if (QO_IS_NULL(qo_constant(bias)) || qo_dim(qo_type(bias), -1) != result.count) return false;
+    add_edit(b, path, (edit){BIAS, result, is.bias});
+  }
   return layer.channel_axis == result.axis && layer.channels == result.count &&
          qo_is_f32(qo_type(weights)) && !QO_IS_NULL(qo_constant(weights)) &&
          qo_has_one_use(weights) && add_edit(b, path, (edit){WEIGHTS, result, layer.weights});
@@ -263,6 +270,9 @@ static MlirValue apply(qo_builder *b, edit e, qo_tensor *factors) {
     qo_set_constant_operand(b, op, e.operand,
                             qo_multiply(ws, qo_const_tensor(b, qo_operand(op, e.operand)),
                                         qo_along_weights(ws, &layer, factors)));
+  } else if (e.kind == BIAS) {
+    qo_set_constant_operand(
+        b, op, e.operand, qo_multiply(ws, qo_const_tensor(b, qo_operand(op, e.operand)), factors));
   } else if (e.kind == CEILING && qo_activation_bounds(op, &bounds)) {
     qo_tensor *ceilings = qo_multiply(ws, factors, qo_scalar(ws, QO_F32, bounds.max));
     qo_insert_before(b, op);

@@ -25,7 +25,7 @@ static qo_range bounds_of(qo_builder *b, MlirValue value) {
   qo_range bounds = {-INFINITY, INFINITY};
   for (MlirOperation op = qo_def(value); !QO_IS_NULL(op);) {
     qo_description is = qo_describe(op);
-    qo_range own = qo_is_lifted_call(op) ? qo_layer_of(b, op).bounds : bounds;
+    qo_range own = qo_is_layer_site(op) ? qo_layer_of(b, op).bounds : bounds;
     if (is.role == QO_ROLE_ACTIVATION) qo_tightest_bounds(b, op, &own);
     bounds = (qo_range){fmax(bounds.min, own.min), fmin(bounds.max, own.max)};
     bool has_one_source = is.role == QO_ROLE_ACTIVATION || is.role == QO_ROLE_COPY ||

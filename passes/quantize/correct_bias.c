@@ -82,8 +82,7 @@ static void correct_layer(qo_builder *b, const correction *c) {
 
 static bool has_bias_for_each_channel(const qo_layer *layer, const qo_weight_matrix *matrix) {
   MlirAttribute bias = qo_constant(qo_operand(layer->site, layer->bias));
-  if (QO_IS_NULL(bias) || QO_IS_NULL(layer->add) || matrix->layer.channels == QO_DYNAMIC)
-    return false;
+  if (QO_IS_NULL(bias) || !layer->is_whole || matrix->layer.channels == QO_DYNAMIC) return false;
   MlirType type = mlirAttributeGetType(bias);
   int64_t axis = qo_rank(type) == 1 && QO_IS_NULL(layer->broadcast)
                      ? 0

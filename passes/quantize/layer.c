@@ -130,7 +130,19 @@ qo_layer qo_layer_in(MlirOperation function) {
   return layer;
 }
 
+static qo_layer layer_in_place(MlirOperation op) {
+  qo_description is = qo_describe(op);
+  qo_layer layer = lone_layer(qo_name(op), is);
+  layer.site = layer.main = op;
+  layer.is_whole = true;
+  if (is.bias > 0 && qo_is_tensor(qo_operand_type(op, is.bias))) layer.bias = is.bias;
+  read_bound(op, is.low, &layer.bounds.min);
+  read_bound(op, is.high, &layer.bounds.max);
+  return layer;
+}
+
 qo_layer qo_layer_of(qo_builder *b, MlirOperation call) {
+  if (qo_is_call_of_kind(call, QO_IN_PLACE)) return layer_in_place(call);
   const char *name = qo_layer_function_name(call);
   qo_layer layer = qo_layer_in(name ? qo_layer_function(b, call) : (MlirOperation){0});
   if (!layer.is_whole) {
@@ -152,7 +164,7 @@ qo_layers qo_quantized_layers(qo_builder *b, MlirOperation root) {
   qo_layers layers = {0};
   qo_ops ops = qo_collect(b->arena, root, NULL);
   for (int64_t i = 0; i < ops.count; ++i)
-    if (qo_is_lifted_call(ops.at[i]) && qo_is_quantizable(ops.at[i]) &&
+    if (qo_is_layer_site(ops.at[i]) && qo_is_quantizable(ops.at[i]) &&
         !qo_float_reason(b, ops.at[i]))
       QO_PUSH(b->arena, &layers, qo_layer_of(b, ops.at[i]));
   return layers;

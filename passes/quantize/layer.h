@@ -1,5 +1,6 @@
 // A layer: an op with weights, then an optional bias and an optional activation, which are
-// quantized as one. It is read from the descriptions of those ops.
+// quantized as one. It is read from the descriptions of those ops. A layer in place (calls.h) is
+// one op, its own site, and may be any op that gives its result a scale of its own.
 #ifndef QO_PASSES_QUANTIZE_LAYER_H
 #define QO_PASSES_QUANTIZE_LAYER_H
 

@@ -92,7 +92,7 @@ MlirOperation qo_clone_float_model(MlirOperation module) {
   qo_builder *b = qo_builder_create(qo_context(module));
   qo_ops ops = qo_collect(b->arena, copy, NULL);
   for (int64_t i = 0; i < ops.count; ++i) {
-    if (qo_is_lifted_call(ops.at[i])) {
+    if (qo_is_layer_site(ops.at[i])) {
       qo_insert_before(b, ops.at[i]);
       qo_restore_float_operands(b, ops.at[i]);
     } else if (qo_is(ops.at[i], QO_STATS)) {

@@ -74,7 +74,7 @@ bool qo_select_layers(qo_builder *b, MlirOperation module, qo_call_kind kind,
   qo_ops calls = qo_collect(b->arena, module, NULL);
   bool has_layers = false;
   for (int64_t i = 0; i < calls.count; ++i) {
-    if (!qo_is_call_of_kind(calls.at[i], kind) || !qo_is_lifted_call(calls.at[i])) continue;
+    if (!qo_is_call_of_kind(calls.at[i], kind) || !qo_is_layer_site(calls.at[i])) continue;
     has_layers = true;
     qo_selected_layer layer = {calls.at[i], by_default};
     if (!choose(&rules, &layer, &error))

@@ -9,7 +9,7 @@ static bool run(qo_builder *b, MlirOperation module) {
       qo_proto_option(b, "options", &qo__quantization_options__descriptor);
   if (!options) return false;
   qo_precision overall = qo_method_precision(QO_USUAL_PRECISION, options->quantization_method);
-  for (qo_call_kind kind = QO_TF_CALL; kind <= QO_XLA_CALL; ++kind) {
+  for (qo_call_kind kind = QO_TF_CALL; kind <= QO_IN_PLACE; ++kind) {
     qo_selected_layers layers;
     if (!qo_select_layers(b, module, kind, options, false, &layers)) return false;
     for (int64_t i = 0; i < layers.count; ++i) {
@@ -18,7 +18,8 @@ static bool run(qo_builder *b, MlirOperation module) {
       if (!qo_check_precision(precision, &error)) return qo_error_at(b->loc, "%s", error.message);
       // A table has no scale for each channel in every op set, and 4 bits cannot do without.
       if (qo_layer_of(b, layers.at[i].call).role == QO_ROLE_LOOKUP)
-        precision = (qo_precision){QO_MAX(precision.weight_bits, 8), 8};
+        precision = (qo_precision){QO_MAX(precision.weight_bits, 8),
+                                   kind == QO_IN_PLACE ? precision.activation_bits : 8};
       qo_set_precision(b, layers.at[i].call, precision);
     }
   }

@@ -48,7 +48,7 @@ double qo_multiply_adds(MlirOperation op) {
 
 // The layer that `op` calls, or is by itself.
 static qo_layer layer_at(qo_builder *b, MlirOperation op) {
-  if (qo_is_lifted_call(op)) return qo_layer_of(b, op);
+  if (qo_is_layer_site(op)) return qo_layer_of(b, op);
   MlirOperation callee = qo_layer_function_name(op) ? (MlirOperation){0} : qo_callee(b, op);
   if (!QO_IS_NULL(callee) && qo_is_layer_body(callee)) return qo_layer_in(callee);
   qo_description is = qo_describe(op);
@@ -66,6 +66,7 @@ static bool is_stored(MlirValue table) {
 // A sum counts only where it was asked for, a lookup only in a constant, and nothing on integers.
 static bool counts(qo_builder *b, MlirOperation op, const qo_layer *layer) {
   if (!layer->op || qo_result_count(op) == 0) return false;
+  if (qo_is_call_of_kind(op, QO_IN_PLACE)) return true;
   bool is_bare = QO_SAME(op, layer->main);
   if (is_bare && layer->role == QO_ROLE_LOOKUP && !is_stored(qo_operand(op, layer->weights)))
     return false;
@@ -91,9 +92,16 @@ static const char *float_reason(qo_builder *b, const qo_summary *summary, MlirOp
 static bool multiplies_integers(const qo_summary *summary, MlirOperation op,
                                 const qo_layer *layer) {
   if (!qo_has_spelling(layer->main)) return false;
-  if (qo_is_lifted_call(op))
+  if (qo_is_layer_site(op))
     return summary->has_dynamic_ranges || qo_is_quantized(qo_operand_type(op, layer->input));
   return qo_is_quantized(qo_operand_type(layer->main, qo_describe(layer->main).input));
+}
+
+// Weights that are dequantized ahead of a layer in place.
+static bool has_stored_weights(MlirOperation op, const qo_layer *layer) {
+  MlirValue weights = qo_operand(op, layer->weights);
+  return qo_is_call_of_kind(op, QO_IN_PLACE) && is_stored(weights) &&
+         qo_has_quantized_operand(qo_def(weights));
 }
 
 static const char *interned(qo_builder *b, const char *text) {
@@ -110,7 +118,7 @@ void qo_summary_add_layers(qo_builder *b, qo_summary *summary, MlirOperation fun
     entry.title = interned(b, qo_op_title(layer.op, &entry.rank));
     double work = qo_multiply_adds(layer.main);
     summary->multiply_adds += work;
-    if (!qo_has_quantized_operand(op))
+    if (!qo_has_quantized_operand(op) && !has_stored_weights(op, &layer))
       entry.float_reason = float_reason(b, summary, op, &layer);
     else if (work > 0 && multiplies_integers(summary, op, &layer))
       summary->integer_multiply_adds += work;

@@ -1,6 +1,7 @@
 #include "passes/quantize/weight_matrix.h"
 
 #include "passes/quantize/quantized_types.h"
+#include "passes/spelling/arithmetic.h"
 #include "quant-opt/eval.h"
 
 #include <float.h>
@@ -73,7 +74,7 @@ qo_tensor *qo_apply_weights(qo_workspace *ws, const qo_weight_matrix *matrix, Ml
                             qo_tensor *input, qo_tensor *weights) {
   const qo_weighted_op *layer = &matrix->layer;
   qo_tensor *operands[MAX_OPERANDS], *result;
-  int64_t count = qo_operand_count(layer->op);
+  int64_t count = qo_operand_count(layer->op), own_bias = qo_describe(layer->op).bias;
   if (count > MAX_OPERANDS || qo_result_count(layer->op) != 1) return NULL;
   for (int64_t i = 0; i < count; ++i) {
     MlirAttribute constant = qo_constant(qo_operand(site, i));
@@ -81,9 +82,13 @@ qo_tensor *qo_apply_weights(qo_workspace *ws, const qo_weight_matrix *matrix, Ml
                   : i == layer->weights  ? weights
                   : QO_IS_NULL(constant) ? NULL
                                          : qo_attr_tensor(ws, constant);
+    if (own_bias > 0 && i == own_bias) operands[i] = qo_scalar(ws, QO_F32, 0);
     if (!operands[i]) return NULL;
   }
-  if (!qo_evaluate_op(ws, layer->op, (qo_tensors){operands, count}, &result)) return NULL;
+  qo_tensors inputs = {operands, count};
+  if (!(own_bias > 0 ? qo_evaluate_bare(ws, layer->op, inputs, &result)
+                     : qo_evaluate_op(ws, layer->op, inputs, &result)))
+    return NULL;
   return qo_compute(ws, qo_reshape(ws, qo_transpose(ws, result, matrix->result_order),
                                    QO_DIMS(QO_DYNAMIC, matrix->shape.outputs)));
 }

@@ -5,6 +5,7 @@
 
 #include "quant-opt/builder.h"
 #include "quant-opt/description.h"
+#include "quant-opt/eval.h"
 
 // Whether `op` is of a dialect that these functions write.
 bool qo_has_spelling(MlirOperation op);
@@ -18,5 +19,10 @@ MlirValue qo_spell_operand(qo_builder *b, MlirOperation like, qo_tensor *values,
 MlirValue qo_spell_sum(qo_builder *b, MlirOperation like, MlirValue x, qo_tensor *terms);
 MlirValue qo_spell_product(qo_builder *b, MlirOperation like, MlirValue x, qo_tensor *factors);
 MlirValue qo_spell_capped_relu(qo_builder *b, MlirOperation like, MlirValue x, qo_tensor *ceilings);
+
+// As qo_evaluate_op, for an op with one result and no region: on inputs of any shapes, and without
+// an activation that is fused into it.
+bool qo_evaluate_bare(qo_workspace *ws, MlirOperation op, qo_tensors inputs,
+                      qo_tensor **out_result);
 
 #endif

@@ -46,6 +46,7 @@ MlirOperation qo_call_own_composite(qo_builder *b, MlirOperation call, const cha
 }
 
 bool qo_is_call_of_kind(MlirOperation op, qo_call_kind kind) {
+  if (kind == QO_IN_PLACE) return qo_has_attr(op, QO_IN_PLACE_ATTR);
   return qo_is(op, kind == QO_TF_CALL ? "tf.PartitionedCall" : "tf.XlaCallModule");
 }
 
@@ -64,6 +65,15 @@ MlirOperation qo_layer_function(qo_builder *b, MlirOperation call) {
 
 bool qo_is_lifted_call(MlirOperation op) {
   return qo_is_composite_name(qo_layer_function_name(op));
+}
+
+bool qo_is_layer_site(MlirOperation op) {
+  return qo_is_lifted_call(op) || qo_is_call_of_kind(op, QO_IN_PLACE);
+}
+
+const char *qo_layer_key(MlirOperation op) {
+  const char *own = qo_as_string(qo_attr(op, QO_IN_PLACE_ATTR));
+  return own ? own : qo_layer_function_name(op);
 }
 
 bool qo_is_in_composite(MlirOperation op) {

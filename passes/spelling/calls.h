@@ -22,7 +22,11 @@
 // TensorFlow's quantized functions. Ours take the attributes by name.
 #define QO_ATTR_MAP_ATTR "attr_map"
 
-typedef enum { QO_TF_CALL, QO_XLA_CALL } qo_call_kind;
+// An op that holds its own bias and activation, as tfl's do, is a layer without being lifted. This
+// marks it, with a name that stands for that of a composite.
+#define QO_IN_PLACE_ATTR "tf_quant.layer"
+
+typedef enum { QO_TF_CALL, QO_XLA_CALL, QO_IN_PLACE } qo_call_kind;
 
 // A quantizable call of `composite`, whose main op is `main`.
 MlirOperation qo_build_lifted_call(qo_builder *b, qo_call_kind kind, MlirOperation composite,
@@ -39,6 +43,9 @@ const char *qo_layer_function_name(MlirOperation call);
 MlirOperation qo_layer_function(qo_builder *b, MlirOperation call);
 // Whether `op` is such a call, of a function named composite_*.
 bool qo_is_lifted_call(MlirOperation op);
+// Whether `op` is that, or a layer in place; and the name that tells it from others, or NULL.
+bool qo_is_layer_site(MlirOperation op);
+const char *qo_layer_key(MlirOperation op);
 // Whether `op` lies within a composite.
 bool qo_is_in_composite(MlirOperation op);
 // Whether `function` is named as a composite or a quantized function. Those hold the ops of a

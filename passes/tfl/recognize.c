@@ -1,5 +1,6 @@
 // Finds the activations that frameworks spell out in elementwise ops. Each has many spellings, so
 // the ops are run on a grid of numbers, and their results are compared with the activation's.
+#include "passes/spelling/arithmetic.h"
 #include "passes/tfl/optimize.h"
 
 #include <math.h>
@@ -68,9 +69,9 @@ static bool contains(const cone *c, MlirOperation op) {
 }
 
 static bool add_op(qo_builder *b, cone *c, MlirOperation op) {
-  if (c->count == MAX_OPS || !is_elementwise(op)) return false;
+  if (c->count == MAX_OPS || !is_elementwise(op) || qo_tfl_has_activation(op)) return false;
   c->ops[c->count++] = op;
-  c->bends |= !QO_IS_ANY(op, "tfl.add", "tfl.sub", "tfl.mul") || qo_tfl_has_activation(op);
+  c->bends |= !QO_IS_ANY(op, "tfl.add", "tfl.sub", "tfl.mul");
   for (int64_t i = 0; i < qo_operand_count(op); ++i) {
     MlirValue x = qo_operand(op, i);
     bool is_known = qo_is_constant_op(qo_def(x));
@@ -123,7 +124,7 @@ static qo_tensor *run_on_grid(qo_builder *b, const cone *c) {
       if (!operands[k]) return NULL;
     }
     qo_tensors inputs = {operands, qo_operand_count(op)};
-    if (!qo_row(op)->evaluate || !qo_evaluate_op(ws, op, inputs, &y)) return NULL;
+    if (!qo_row(op)->evaluate || !qo_evaluate_bare(ws, op, inputs, &y)) return NULL;
     qo_map_set(b->arena, &tensors, qo_result(op, 0).ptr, y);
   }
   return qo_compute(ws, y);

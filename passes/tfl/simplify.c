@@ -86,6 +86,54 @@ static bool merge_into_reshape(qo_builder *b, MlirOperation op) {
   return replace(b, op, qo_tfl_reshape(b, x, qo_shape(type)));
 }
 
+// Which operands repeat along `axis` of the result, as bits.
+static int repeating_operands(MlirOperation op, int64_t axis, int64_t rank) {
+  int repeating = 0;
+  for (int64_t i = 0; i < qo_operand_count(op); ++i) {
+    MlirType type = qo_operand_type(op, i);
+    if (rank - axis > qo_rank(type) || qo_dim(type, axis - rank) == 1) repeating |= 1 << i;
+  }
+  return repeating;
+}
+
+// op(x, y) -> reshape(op(reshape(x), reshape(y))), with neighbouring axes merged: most kernels
+// broadcast over at most four. Operands of a higher rank are spelt out.
+static bool broadcast_in_four_axes(qo_builder *b, MlirOperation op) {
+  MlirType type = qo_result_type(op, 0);
+  qo_dims shape = qo_shape(type), merged = QO_NO_DIMS, repeats = QO_NO_DIMS;
+  if (shape.count <= 4 || qo_element_count(type) < 1 ||
+      QO_IS_ANY(op, "tfl.add", "tfl.sub", "tfl.mul"))
+    return false;
+  for (int64_t axis = 0; axis < shape.count; ++axis) {
+    int repeating = repeating_operands(op, axis, shape.count);
+    if (shape.at[axis] == 1) continue;
+    if (merged.count > 0 && repeats.at[merged.count - 1] == repeating) {
+      merged.at[merged.count - 1] *= shape.at[axis];
+    } else {
+      qo_dims_push(&merged, shape.at[axis]);
+      qo_dims_push(&repeats, repeating);
+    }
+  }
+  if (qo_dims_all_equal(repeats, 0) && qo_dims_equal(qo_shape(qo_operand_type(op, 0)), shape) &&
+      qo_dims_equal(qo_shape(qo_operand_type(op, 1)), shape))
+    return false;
+  qo_dims flat = merged.count > 4 ? QO_DIMS(qo_element_count(type)) : merged;
+  MlirValue *operands = QO_NEW(b->arena, MlirValue, qo_operand_count(op));
+  for (int64_t i = 0; i < qo_operand_count(op); ++i) {
+    MlirValue x = qo_operand(op, i);
+    qo_dims own = flat;
+    if (merged.count > 4)
+      x = qo_build(b, "tfl.broadcast_to", qo_with_shape(qo_type(x), shape),
+                   QO_VALUES(x, qo_tfl_ints(b, shape)), QO_NO_ATTRS);
+    for (int64_t axis = 0; merged.count <= 4 && axis < merged.count; ++axis)
+      if (repeats.at[axis] & (1 << i)) own.at[axis] = 1;
+    operands[i] = qo_tfl_reshape(b, x, own);
+  }
+  MlirOperation lower = qo_rebuild(b, op, QO_TYPES(qo_with_shape(type, flat)),
+                                   (qo_values){operands, qo_operand_count(op)});
+  return replace(b, op, qo_tfl_reshape(b, qo_result(lower, 0), shape));
+}
+
 // transpose(transpose(x)) -> transpose(x)
 static bool merge_tfl_transposes(qo_builder *b, MlirOperation outer) {
   MlirOperation inner = qo_match(qo_operand(outer, 0), "tfl.transpose");
@@ -201,6 +249,19 @@ static bool sum_to_mean(qo_builder *b, MlirOperation mul) {
                           QO_ATTRS({"keep_dims", qo_attr(sum, "keep_dims")})));
 }
 
+// An average pool over the whole image -> mean, whose result has a scale of its own
+static bool global_pool_to_mean(qo_builder *b, MlirOperation pool) {
+  MlirType image = qo_operand_type(pool, 0);
+  if (!is_plain_float(pool) || !qo_attr_is(pool, "padding", "VALID") ||
+      qo_attr_int(pool, "filter_height") != qo_dim(image, 1) ||
+      qo_attr_int(pool, "filter_width") != qo_dim(image, 2))
+    return false;
+  return replace(b, pool,
+                 qo_build(b, "tfl.mean", qo_result_type(pool, 0),
+                          QO_VALUES(qo_operand(pool, 0), qo_tfl_ints(b, QO_DIMS(1, 2))),
+                          QO_ATTRS({"keep_dims", qo_bool_attr(b->context, true)})));
+}
+
 // The operand of reduce(x) over the last axis, which stays. Else null.
 static MlirValue reduced_along_rows(MlirValue value, const char *name) {
   MlirOperation op = qo_match(value, name);
@@ -248,8 +309,8 @@ static bool use_binary_ops(qo_builder *b, MlirOperation op) {
 static bool center_before_scaling(qo_builder *b, MlirOperation sum) {
   MlirOperation scaled = qo_tfl_match(qo_operand(sum, 0), "tfl.mul");
   MlirOperation shift = qo_tfl_match(qo_operand(sum, 1), "tfl.add");
-  MlirOperation offset = qo_tfl_match(
-      QO_IS_NULL(shift) ? qo_operand(sum, 1) : qo_operand(shift, 0), "tfl.mul");
+  MlirOperation offset =
+      qo_tfl_match(QO_IS_NULL(shift) ? qo_operand(sum, 1) : qo_operand(shift, 0), "tfl.mul");
   MlirOperation negated = qo_tfl_match(qo_operand(offset, 0), "tfl.mul");
   MlirValue gain = qo_operand(scaled, 1);
   if (!is_plain_float(sum) || QO_IS_NULL(gain) || !QO_SAME(qo_operand(offset, 1), gain) ||
@@ -268,6 +329,7 @@ const qo_pattern *const qo_tfl_simplifying_patterns[] = {
     QO_PATTERN(merge_into_reshape, "tfl.reshape", "tfl.squeeze", "tfl.expand_dims",
                "tfl.transpose"),
     QO_PATTERN(merge_tfl_transposes, "tfl.transpose"),
+    QO_PATTERN(broadcast_in_four_axes, QO_TFL_BROADCASTING_OPS),
     QO_PATTERN(keep_reduced_axes, "tfl.reshape"),
     QO_PATTERN(widen_half_weights, "tfl.dequantize"),
     QO_PATTERN(move_tfl_constant_right, "tfl.add", "tfl.mul", "tfl.maximum", "tfl.minimum"),
@@ -275,6 +337,7 @@ const qo_pattern *const qo_tfl_simplifying_patterns[] = {
     QO_PATTERN(merge_factors, "tfl.mul"),
     QO_PATTERN(drop_neutral_operand, "tfl.add", "tfl.mul", "tfl.maximum", "tfl.minimum"),
     QO_PATTERN(sum_to_mean, "tfl.mul"),
+    QO_PATTERN(global_pool_to_mean, "tfl.average_pool_2d"),
     QO_PATTERN(recognize_softmax, "tfl.div"),
     QO_PATTERN(divide_by_root, "tfl.div"),
     QO_PATTERN(use_binary_ops, "tfl.add_n", "tfl.square", "tfl.neg"),

@@ -50,9 +50,9 @@ static bool branch_to_tfl(qo_builder *b, MlirOperation op) {
   if (!qo_is_in_tfl_graph(op)) return false;
   if (mlirOperationGetNumRegions(op) != 2) return qo_decline(b, "the builtin has two branches");
   if (QO_IS_ANY(op, "stablehlo.case", "tf.CaseRegion"))
-    choice = qo_build(b, "tfl.equal",
-                      qo_with_element_type(qo_type(choice), qo_int_type(b->context, 1)),
-                      QO_VALUES(choice, qo_tfl_scalar(b, choice, 0)), QO_NO_ATTRS);
+    choice =
+        qo_build(b, "tfl.equal", qo_with_element_type(qo_type(choice), qo_int_type(b->context, 1)),
+                 QO_VALUES(choice, qo_tfl_scalar(b, choice, 0)), QO_NO_ATTRS);
   return qo_is_bool(qo_type(choice)) &&
          move_regions(b, op, "tfl.if", QO_VALUES(choice), QO_DIMS(0, 1));
 }

@@ -99,9 +99,9 @@ static MlirValue convert_remainder(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue convert_compare(qo_builder *b, MlirOperation op) {
-  static const char *const names[] = {
-      [QO_EQ] = "tfl.equal",   [QO_NE] = "tfl.not_equal",  [QO_GE] = "tfl.greater_equal",
-      [QO_GT] = "tfl.greater", [QO_LE] = "tfl.less_equal", [QO_LT] = "tfl.less"};
+  static const char *const names[] = {[QO_EQ] = "tfl.equal",         [QO_NE] = "tfl.not_equal",
+                                      [QO_GE] = "tfl.greater_equal", [QO_GT] = "tfl.greater",
+                                      [QO_LE] = "tfl.less_equal",    [QO_LT] = "tfl.less"};
   if (qo_str_eq(qo_hlo_enum_name(qo_attr(op, "compare_type")), "TOTALORDER"))
     return qo_no_builtin(b, "no builtin orders NaNs");
   return like(b, op, names[qo_hlo_enum_number(qo_attr(op, "comparison_direction"))],
@@ -274,15 +274,17 @@ static MlirValue convert_gather(qo_builder *b, MlirOperation op) {
   int64_t rank = qo_value_rank(indices);
   if (how.index_vector_axis < rank && highest.count > 1) {
     qo_dims vector = QO_DIMS(how.index_vector_axis);
-    indices = qo_tfl_transpose(b, indices, qo_dims_concat(qo_dims_complement(vector, rank), vector));
+    indices =
+        qo_tfl_transpose(b, indices, qo_dims_concat(qo_dims_complement(vector, rank), vector));
   } else {
     indices = qo_tfl_reshape(b, indices, lead);
   }
   indices = clamp_indices(b, as_signed(b, indices), highest);
   x = qo_tfl_transpose(b, x, qo_dims_concat(how.index_map, whole));
-  MlirValue y = qo_build(b, highest.count == 1 ? "tfl.gather" : "tfl.gather_nd",
-                         qo_with_shape(qo_type(x), qo_dims_concat(lead, qo_dims_pick(shape, whole))),
-                         QO_VALUES(x, indices), QO_NO_ATTRS);
+  MlirValue y =
+      qo_build(b, highest.count == 1 ? "tfl.gather" : "tfl.gather_nd",
+               qo_with_shape(qo_type(x), qo_dims_concat(lead, qo_dims_pick(shape, whole))),
+               QO_VALUES(x, indices), QO_NO_ATTRS);
   qo_dims places = qo_dims_concat(positions, how.window_axes);
   return qo_tfl_transpose(b, qo_tfl_reshape(b, y, qo_dims_pick(result, places)),
                           qo_dims_invert_permutation(places));

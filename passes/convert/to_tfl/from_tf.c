@@ -59,6 +59,19 @@ static bool takes_numbers(MlirOperation op) {
   return true;
 }
 
+// The builtins that suppress boxes always pad their selection. Their last result is its length.
+static qo_values valid_selection(qo_builder *b, MlirOperation op) {
+  int64_t last = qo_result_count(op) - 1;
+  MlirValue *results = QO_NEW(b->arena, MlirValue, last + 1);
+  results[last] = qo_result(op, last);
+  MlirValue length = qo_tfl_reshape(b, results[last], QO_DIMS(1));
+  for (int64_t i = 0; i < last; ++i)
+    results[i] =
+        qo_build(b, "tfl.slice", qo_result_type(op, i),
+                 QO_VALUES(qo_result(op, i), qo_tfl_ints(b, QO_DIMS(0)), length), QO_NO_ATTRS);
+  return (qo_values){results, last + 1};
+}
+
 // tf.Op(operands) -> tfl.op(operands)
 static bool tf_op_to_twin(qo_builder *b, MlirOperation op) {
   const qo_op_def *row = qo_in_dialect(op, "tf") && qo_is_in_tfl_graph(op) ? builtin_for(op) : NULL;
@@ -70,9 +83,6 @@ static bool tf_op_to_twin(qo_builder *b, MlirOperation op) {
   if (qo_is(op, "tf.AddN") && !qo_is_f32(qo_result_type(op, 0)) &&
       !qo_is_integer_of_width(qo_result_type(op, 0), 32))
     return qo_decline(b, "the builtin takes only f32 and i32");
-  if (QO_IS_ANY(op, "tf.NonMaxSuppressionV4", "tf.NonMaxSuppressionV5") &&
-      !qo_attr_bool(op, "pad_to_max_output_size"))
-    return qo_decline(b, "the builtin always pads its selection");
   bool has_attr_operand = builtin->twin_operand && qo_is(op, builtin->twin);
   if (has_attr_operand && !qo_const_int(qo_operand(op, --count), &last))
     return qo_decline(b, "its %s is no constant", builtin->twin_operand);
@@ -90,7 +100,9 @@ static bool tf_op_to_twin(qo_builder *b, MlirOperation op) {
   for (const qo_inherent_def *def = row->attrs; def && def->name; ++def)
     qo_set_attr(b, made, def->name, option_from(op, def));
   if (has_attr_operand) qo_set_attr(b, made, builtin->twin_operand, qo_i32_attr(b->context, last));
-  qo_replace_all(b, op, qo_results(b->arena, made));
+  bool cuts = QO_IS_ANY(op, "tf.NonMaxSuppressionV4", "tf.NonMaxSuppressionV5") &&
+              !qo_attr_bool(op, "pad_to_max_output_size");
+  qo_replace_all(b, op, cuts ? valid_selection(b, made) : qo_results(b->arena, made));
   return true;
 }
 

@@ -2,7 +2,6 @@
 #include "dialects/tf/layout.h"
 #include "passes/convert/to_tfl/rules.h"
 
-
 // Zeros, which a bias can be folded into, or a correction.
 static MlirValue no_bias(qo_builder *b, int64_t channels) {
   if (channels == QO_DYNAMIC) return qo_tfl_none(b);

@@ -1,7 +1,7 @@
 // -quant-convert-to-tfl: prepares a module, applies the rules, and lowers what has no builtin.
+#include "quant-opt/pass.h"
 #include "passes/convert/to_tfl/rules.h"
 #include "passes/tfl/optimize.h"
-#include "quant-opt/pass.h"
 
 static const qo_pattern_set patterns[] = {qo_control_flow_to_tfl_patterns, qo_tf_to_tfl_patterns,
                                           qo_stablehlo_to_tfl_patterns, qo_tfl_broadcast_patterns,
