@@ -295,8 +295,8 @@ static bool find_results(qo_graph *graph) {
     const char *source = look_up(file, &sources, result->name);
     const char *what = qo_arena_printf(file->b->arena, "the result '%s' of the function '%s'",
                                        result->name, function->signature->name);
-    qo_edge edge;
-    if (!qo_graph_find_tensor(graph, source ? source : "", what, &edge)) return false;
+    qo_edge edge = {0};
+    if (!qo_graph_find_tensor(graph, source ? source : "", what, &edge) || !edge.node) return false;
     if (!edge.node->signature) edge.node->results.at[edge.index] = result->type;
     QO_PUSH(file->b->arena, &graph->results, edge);
   }

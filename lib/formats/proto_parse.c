@@ -169,7 +169,10 @@ static bool parse_message(parser *p, const ProtobufCFieldDescriptor *field, cons
   bool in_braces = qo_proto_lexer_accept(p->lexer, '{');
   if (!in_braces && !qo_proto_lexer_accept(p->lexer, '<'))
     return qo_proto_lexer_expected(p->lexer, "'{'");
-  if (field->descriptor == &qo__skipped__descriptor) {
+  // An Any can be spelt as "[type] { fields }", whose type we would not have.
+  const ProtobufCMessageDescriptor *type = field->descriptor;
+  bool is_spelt_out = qo_str_eq(type->short_name, "Any") && qo_proto_lexer_accept(p->lexer, '[');
+  if (type == &qo__skipped__descriptor || is_spelt_out) {
     *out_message = qo_proto_create(p->arena, field->descriptor);
     return skip_fields(p->lexer);
   }

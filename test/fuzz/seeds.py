@@ -87,7 +87,8 @@ def parts_named(ending):
     for folder in ("graph_def", "saved_model"):
         for path in sorted(corpus.LIT.glob(f"dialects/{folder}/*.test")):
             parts = re.split(r"(?m)^//--- (.*)\n", path.read_text())
-            yield from (text for name, text in zip(parts[1::2], parts[2::2]) if name.endswith(ending))
+            files = zip(parts[1::2], parts[2::2])
+            yield from (text for name, text in files if name.endswith(ending))
 
 
 def graph():
@@ -98,7 +99,8 @@ def graph():
 def saved_model():
     rows, (shard,) = graphs.checkpoint(1, ["total=1,2", "w=2,3"])
     for text in map(graphs.model, parts_named(".model")):
-        for variant in (text, text.replace("serving_default", "x").replace('"count"', '"serving_default"')):
+        with_state = text.replace("serving_default", "x").replace('"count"', '"serving_default"')
+        for variant in (text, with_state):
             yield NEXT_FILE.join([graphs.binary("SavedModel", variant), graphs.table(rows), shard])
 
 
@@ -109,7 +111,7 @@ def checkpoint():
 
 
 def debug_info():
-    for text in parts_named(".txt"):
+    for text in parts_named(("traces.txt", "ids.txt")):
         yield from (text.encode(), graphs.binary("GraphDebugInfo", text))
 
 

@@ -7,8 +7,8 @@
 enum {
   MIN_VALUES = 8, // Of a channel. A factor would explain any noise in fewer.
   MAX_CHANNELS = 1 << 16,
-  MIN_GAIN = 4, // 6 dB.
 };
+static const double MIN_GAIN = 4; // 6 dB.
 
 void qo_rescaling_add(qo_arena *arena, qo_workspace *ws, const qo_diff_options *options,
                       qo_rescaling *r, qo_tensor *const tensors[QO_SIDES]) {

@@ -1,8 +1,8 @@
 """Usage: graphs.py graph|model|checkpoint ...   Writes TensorFlow's files for tests.
 
     graph FILE [--binary]       A GraphDef from the short form below, to standard output.
-    model FILE FOLDER           A SavedModel. The lines after "signatures:" are the text proto of the
-                                rest of its graph.
+    model FILE FOLDER           A SavedModel. The lines after "signatures:" are the text proto of
+                                the rest of its graph.
     checkpoint FOLDER SHARDS NAME=VALUES[@START,LENGTH/TOTAL]...   Vectors of floats, or slices.
 
 A line of the short form is a node, `name = Op(inputs) attr=value ...`, or starts a function,
@@ -38,7 +38,9 @@ def field(text):
         return f'func {{ name: "{text[1:]}" }}'
     if text in ("true", "false"):
         return f"b: {text}"
-    return f"s: {text}" if text[0] == '"' else f"type: DT_{text}" if text.isupper() else f"i: {text}"
+    if text[0] == '"':
+        return f"s: {text}"
+    return f"type: DT_{text}" if text.isupper() else f"i: {text}"
 
 
 def node(line):
@@ -47,7 +49,8 @@ def node(line):
     for key, value in (attr.split("=", 1) for attr in attrs.split()):
         parts.append(f'attr {{ key: "{key}" value {{ {field(value)} }} }}')
         if op == "Const" and key == "value":
-            parts.append(f'attr {{ key: "dtype" value {{ {field(re.match("[A-Z0-9]+", value)[0])} }} }}')
+            kind = re.match("[A-Z0-9]+", value)[0]
+            parts.append(f'attr {{ key: "dtype" value {{ {field(kind)} }} }}')
     return "{ " + " ".join(parts) + " }"
 
 
@@ -77,7 +80,8 @@ def graph(text):
 
 def model(text):
     nodes, rest = text.split("signatures:\n")
-    return f"saved_model_schema_version: 1\nmeta_graphs {{\ngraph_def {{\n{graph(nodes)}}}\n{rest}}}\n"
+    body = f"graph_def {{\n{graph(nodes)}}}\n{rest}"
+    return f"saved_model_schema_version: 1\nmeta_graphs {{\n{body}}}\n"
 
 
 def binary(message, text):
@@ -116,7 +120,8 @@ def table(rows):
     data = block(rows)
     index = block({b"\xff": b"\0" + varint(len(data))})
     footer = b"\0\0" + varint(len(sealed(data))) + varint(len(index))
-    return sealed(data) + sealed(index) + footer.ljust(40, b"\0") + bytes.fromhex("57fb808b247547db")
+    magic = bytes.fromhex("57fb808b247547db")
+    return sealed(data) + sealed(index) + footer.ljust(40, b"\0") + magic
 
 
 def checkpoint(shard_count, tensors):
@@ -148,8 +153,9 @@ def main(job, path, *rest):
         sys.stdout.buffer.write(binary("GraphDef", text) if rest else text.encode())
     elif job == "model":
         pathlib.Path(rest[0]).mkdir(exist_ok=True)
-        pathlib.Path(rest[0], "saved_model.pb").write_bytes(binary("SavedModel", model(path.read_text())))
-        pathlib.Path(rest[0] + ".txt").write_text(model(path.read_text()))
+        text = model(path.read_text())
+        pathlib.Path(rest[0], "saved_model.pb").write_bytes(binary("SavedModel", text))
+        pathlib.Path(rest[0] + ".txt").write_text(text)
     else:
         rows, shards = checkpoint(int(rest[0]), rest[1:])
         (path / "variables").mkdir(exist_ok=True)
