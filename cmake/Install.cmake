@@ -10,8 +10,8 @@ foreach(name IN ITEMS tf-quant-opt stablehlo-quant-opt)
   install(FILES ${PROJECT_BINARY_DIR}/bin/${name} TYPE BIN)
 endforeach()
 install(DIRECTORY include/quant-opt TYPE INCLUDE)
-install(FILES README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN "*.so" EXCLUDE)
 
 # The notices of all whose code is linked in, as their Debian packages give them.
 foreach(package IN ITEMS libmlir-22-dev llvm-22-dev libstdc++6 ${qo_archive_packages} libxxhash-dev)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: [BUILD_DIR=build-fuzz] utils/fuzz.sh [SECONDS [TARGET...]]
 # Builds with libFuzzer, ASan and UBSan, and fuzzes each target for SECONDS (600) on one processor.
-# docs/limits.md lists the targets. Inputs worth keeping
+# docs/development.md lists the targets. Inputs worth keeping
 # and those that found a fault stay in BUILD_DIR/fuzz/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
