@@ -29,7 +29,7 @@ bool qo_retype_constant(qo_mutation *m, MlirOperation constant, MlirType type) {
   qo_tensor *x = read_elements(m, constant, qo_element_count(type));
   if (!x) return false;
   // Repeated elements would hide an axis that is taken for another.
-  int64_t old_count = qo_element_count(qo_result_type(constant, 0));
+  int64_t old_count = qo_list_size(qo_constant(qo_result(constant, 0)));
   bool varies = qo_is_float(type) && qo_choose(m, 2);
   for (int64_t i = old_count; varies && i < x->count; ++i)
     ((double *)qo_tensor_data(x))[i] += (double)(qo_choose(m, 17) - 8) / 8;
