@@ -31,7 +31,8 @@ module attributes {test.a = #vhlo.array_v1<[1]>} {}
 // -----
 
 vhlo.func_v1 @verified_as_stablehlo(%x: !vhlo.tensor_v1<2x3x!vhlo.f32_v1>) -> () {
-  // expected-error @+1 {{'stablehlo.transpose' op}}
+  // expected-error @+2 {{'stablehlo.transpose' op}}
+  // expected-error @below {{-stablehlo-deserialize made invalid IR}}
   %y = "vhlo.transpose_v1"(%x) <{permutation = #vhlo.tensor_v1<dense<[1, 1]> : tensor<2xi64>>}>
       : (!vhlo.tensor_v1<2x3x!vhlo.f32_v1>) -> !vhlo.tensor_v1<3x2x!vhlo.f32_v1>
   "vhlo.return_v1"() : () -> ()
