@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: [BUILD_DIR=build-fuzz] utils/fuzz.sh [SECONDS [TARGET...]]
 # Builds with libFuzzer, ASan and UBSan, and fuzzes each target for SECONDS (600) on one processor.
-# docs/development.md lists the targets. Inputs worth keeping
-# and those that found a fault stay in BUILD_DIR/fuzz/.
+# docs/development.md lists the targets. Inputs worth keeping and those that found a fault stay in
+# BUILD_DIR/fuzz/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 build=${BUILD_DIR:-build-fuzz}
