@@ -5,6 +5,7 @@
 #include "passes/normalize/freeze_arguments.h"
 #include "passes/pipelines/ptq_report.h"
 #include "passes/pipelines/ptq_settings.h"
+#include "passes/pipelines/ptq_tflite.h"
 #include "passes/quantize/calibration_points.h"
 #include "passes/quantize/layer.h"
 #include "passes/quantize/proto_option.h"
@@ -21,6 +22,7 @@ typedef struct {
   MlirOperation module;
   qo_ptq_settings settings;
   bool has_tf, has_stablehlo; // Whose layers it quantizes.
+  bool is_tflite;             // Then it has neither, and its layers are in place.
   bool normalizes;            // Unless saved statistics number the layers as they are without that.
   const char *op_set;         // For the TF passes.
   qo_string text;             // The passes that are yet to run.
@@ -120,6 +122,11 @@ static bool import(pipeline *p) {
   add_on_functions(
       p, "tf-executor-graph-pruning,tf-executor-to-functional-conversion{raise-control-flow=true}");
   if (qo_has_composite_definitions(p->b->context)) add(p, "quant-expand-composite-ops");
+  p->is_tflite = qo_ptq_targets_tflite(p->b, p->module, &p->settings);
+  if (p->is_tflite) {
+    add(p, qo_ptq_tflite_preparing());
+    return run_added(p) && suggest_freezing(p);
+  }
   // Before anything folds the FakeQuant op of a weight, and so loses the scales it was trained for.
   if (p->settings.method == QO_PTQ_QAT) add_on_functions(p, "quant-convert-fake-quant-to-qdq");
   add_on_functions(p, "quant-add-quantization-unit-loc");
@@ -163,6 +170,7 @@ static void add_stablehlo_preparing(pipeline *p) {
 }
 
 static void add_preparing(pipeline *p) {
+  if (p->is_tflite) return;
   if (p->settings.options->op_set == QO__OP_SET__XLA)
     add_on_functions(p, "quant-convert-tf-xla-op-to-tf-op");
   if (p->has_tf && p->normalizes)
@@ -174,6 +182,7 @@ static void add_preparing(pipeline *p) {
 }
 
 static void add_lifting(pipeline *p) {
+  if (p->is_tflite) add(p, qo_ptq_tflite_marking(p->b, &p->settings));
   if (p->has_tf && qo_ptq_quantizes_activations(&p->settings))
     add(p, PASS(p, "quant-lift-quantizable-spots-as-functions", "target-opset", p->op_set));
   else if (p->has_tf)
@@ -215,6 +224,14 @@ static bool save_statistics_of_copy(pipeline *p, const char *folder) {
   return ok;
 }
 
+static void add_keeping_fragile_layers(pipeline *p) {
+  // In LiteRT an op that has gone to float still reads a rounded result, so there are two rounds.
+  for (int round = 0; round < (p->is_tflite ? 2 : 1); ++round) {
+    if (p->is_tflite) add(p, WITH_DATA(p, "tfl-place-ranges", NULL));
+    add(p, WITH_DATA(p, "quant-keep-fragile-layers", NULL));
+  }
+}
+
 // To lifted layers with their ranges and repairs.
 static bool calibrate(pipeline *p) {
   const bool *recovers = p->settings.recovers;
@@ -225,14 +242,14 @@ static bool calibrate(pipeline *p) {
     if (!run_added(p) || !save_statistics_of_copy(p, folder)) return false;
     folder = "";
   }
-  if (recovers[QO_EQUALIZE]) add(p, WITH_DATA(p, "quant-equalize", NULL));
+  if (recovers[QO_EQUALIZE])
+    add(p, WITH_DATA(p, "quant-equalize", "add-products", truth(!p->is_tflite)));
   add_lifting(p);
   qo_widths widths = qo_ptq_widths(&p->settings);
-  if (widths.has_narrow || widths.has_wide) add(p, "quant-set-precision");
+  if (!p->is_tflite && (widths.has_narrow || widths.has_wide)) add(p, "quant-set-precision");
   add_calibration(p, folder);
   if (recovers[QO_CHOOSE_RANGES]) add(p, WITH_DATA(p, "quant-choose-ranges", NULL));
-  if (is_static && qo_option_is_set(p->options, "calibration"))
-    add(p, WITH_DATA(p, "quant-keep-fragile-layers", NULL));
+  if (is_static && qo_option_is_set(p->options, "calibration")) add_keeping_fragile_layers(p);
   if (recovers[QO_ROUND]) add(p, WITH_DATA(p, "quant-round-weights", "per-channel", per_channel));
   if (recovers[QO_CORRECT_BIAS])
     add(p, WITH_DATA(p, "quant-correct-bias", "per-channel", per_channel));
@@ -240,12 +257,16 @@ static bool calibrate(pipeline *p) {
 }
 
 static void add_placing(pipeline *p) {
-  if (p->settings.method == QO_PTQ_STATIC_RANGE && qo_option_bool(p->options, "float-results"))
+  if (p->settings.method != QO_PTQ_STATIC_RANGE) return;
+  if (p->is_tflite)
+    add(p, WITH_DATA(p, "tfl-place-ranges", NULL));
+  else if (qo_option_bool(p->options, "float-results"))
     add(p, "quant-place-ranges");
 }
 
 static void add_quantizing(pipeline *p, bool prints_summary) {
-  add(p, "quant-quantize-stacks");
+  add(p, p->is_tflite ? qo_ptq_tflite_quantizing(p->b, &p->settings, prints_summary)
+                      : "quant-quantize-stacks");
   if (p->has_stablehlo)
     add(p, PASS(p, "stablehlo-quantize-composite-functions", "enable-per-channel-quantized-weight",
                 truth(qo_ptq_is_per_channel(&p->settings)), "merge-fusion-with-dequantize",
@@ -313,9 +334,9 @@ static bool check_widths(const pipeline *p, qo_error *error) {
   if (widths.has_narrow && p->has_tf)
     return qo_fail(error, "op set %s cannot hold 4-bit weights or blocks; STABLEHLO can",
                    p->op_set);
-  if (widths.has_wide && !qo_option_bool(p->options, "float-results"))
+  if (widths.has_wide && !p->is_tflite && !qo_option_bool(p->options, "float-results"))
     return qo_fail(error, "layers of 16 bits give floats, which float-results=false forbids");
-  if (widths.has_wide && !holds_16_bits(p))
+  if (widths.has_wide && !p->is_tflite && !holds_16_bits(p))
     return qo_fail(error, "op set %s cannot hold 16 bits; TF and STABLEHLO can", p->op_set);
   if (s->precision.activation_bits > 8 && s->method != QO_PTQ_STATIC_RANGE)
     return qo_fail(error, "activation-bits is for method=ptq");
@@ -326,7 +347,10 @@ static bool check_widths(const pipeline *p, qo_error *error) {
 
 static bool check(const pipeline *p, qo_error *error) {
   const qo_ptq_settings *s = &p->settings;
-  if (!check_widths(p, error)) return false;
+  if (!check_widths(p, error) || (p->is_tflite && !qo_ptq_check_tflite(p->b, s, error)))
+    return false;
+  if (!p->is_tflite && !qo_option_is(p->options, "io-type", "float"))
+    return qo_fail(error, "io-type is for --emit=tflite, and for tfl modules");
   bool has_data = qo_option_is_set(p->options, "calibration");
   if (s->method == QO_PTQ_STATIC_RANGE && !has_data && !*s->calibration->calibration_data_dir)
     return qo_fail(error, "static ranges need calibration=DATA.npy, or saved statistics=DIR; "
@@ -408,12 +432,13 @@ static bool run(qo_builder *b, MlirOperation module) {
   add_placing(&p);
   if (!run_added(&p) || !quantize_and_report(&p)) return false;
   add_freezing(&p, false);
+  if (qo_ptq_tflite_finishing(b)) add(&p, qo_ptq_tflite_finishing(b));
   return run_added(&p);
 }
 
 const qo_pass_def qo_ptq_pass = {
     .name = "quant-ptq",
-    .summary = "Quantize a TF or StableHLO model",
+    .summary = "Quantize a TF, StableHLO or tfl model",
     .description =
         "From a float module, functional or in islands, to a quantized one. "
         "`-mlir-timing` shows the passes that it runs, and [Quantizing a model](quantizing.md) "
@@ -445,6 +470,8 @@ const qo_pass_def qo_ptq_pass = {
         {"target-opset", QO_OPTION_CHOICE, NULL,
          "The ops of the result; by default TF for TF input and STABLEHLO for StableHLO",
          QO_PTQ_OP_SETS},
+        {"io-type", QO_OPTION_CHOICE, "float", "For LiteRT, that of float arguments and results",
+         QO_NAMES("float", "int8", "int16")},
         {"enable-per-channel-quantization", QO_OPTION_BOOL, NULL,
          "A scale for each output channel of the weights; on by default"},
         {"options", QO_OPTION_STRING, NULL,

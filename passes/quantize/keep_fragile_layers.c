@@ -3,15 +3,18 @@
 #include "passes/quantize/model_run.h"
 #include "quant-opt/pass.h"
 
-// In dB: what counts as ruined, and how much of that must be the fault of the later ops.
-#define RUINED 20
+// In dB: how much of a ruin must be the fault of the later ops.
 #define LEAST_MAGNIFICATION 15
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_layers layers = qo_quantized_layers(b, module);
   const qo_local_loss *losses = qo_measure_local_losses(b, module, layers);
   for (int64_t i = 0; losses && i < layers.count; ++i)
-    if (losses[i].after < RUINED && losses[i].after < losses[i].own - LEAST_MAGNIFICATION)
+    if (layers.at[i].role != QO_ROLE_WEIGHTED && losses[i].after < QO_RUINED &&
+        losses[i].own < QO_RUINED)
+      qo_keep_in_float(b, layers.at[i].site, "it cannot survive 8 bits: its result has %.0f dB",
+                       losses[i].own);
+    else if (losses[i].after < QO_RUINED && losses[i].after < losses[i].own - LEAST_MAGNIFICATION)
       qo_keep_in_float(
           b, layers.at[i].site,
           "its result cannot survive 8 bits: the ops after it turn %.0f dB into %.0f dB",

@@ -16,6 +16,7 @@
 typedef struct {
   const qo_layer *layer;
   qo_quantization *types; // For each operand; without scales if it stays as it is.
+  qo_quantization result; // Of a layer in place, which rounds that too.
   qo_tensor *weights;     // Rounded, and retained. NULL until the first run.
   qo_metrics own;
   QO_LIST(qo_metrics *) after; // One for each op that its error has reached.
@@ -72,6 +73,13 @@ static void end_at(tracer *t, MlirOperation op, const shadow *s, qo_tensor *exac
 
 #define MAX_VALUES 16
 
+// What lies beyond a placed range is what its readers discard.
+static qo_tensor *within_range(qo_workspace *ws, qo_tensor *x, qo_quantization type) {
+  double low = (double)(type.storage_min - type.zero_points[0]) * type.scales[0];
+  double high = (double)(type.storage_max - type.zero_points[0]) * type.scales[0];
+  return qo_clamp(ws, qo_scalar_like(ws, x, low), x, qo_scalar_like(ws, x, high));
+}
+
 static void start_at(tracer *t, source *from, qo_tensors operands, qo_tensor *exact) {
   qo_workspace *ws = t->model.ws;
   const qo_layer *layer = from->layer;
@@ -85,9 +93,15 @@ static void start_at(tracer *t, source *from, qo_tensors operands, qo_tensor *ex
     rounded[i] = i == layer->weights && from->weights ? from->weights
                  : from->types[i].count ? qo_round_trip(ws, operands.at[i], from->types[i])
                                         : operands.at[i];
-  if (qo_evaluate_op(ws, layer->site, (qo_tensors){rounded, operands.count}, &noisy))
-    set_shadow(t, qo_result(layer->site, 0),
-               (shadow){noisy, from, compare(ws, &from->own, exact, noisy)});
+  if (!qo_evaluate_op(ws, layer->site, (qo_tensors){rounded, operands.count}, &noisy)) return;
+  double sqnr = compare(ws, &from->own, exact, noisy);
+  if (from->result.count && (noisy = qo_round_trip(ws, noisy, from->result)))
+    sqnr = fmin(sqnr, compare(ws, NULL, within_range(ws, exact, from->result), noisy));
+  // An op without weights passes earlier errors on, unless its own is the larger or ruins it.
+  const shadow *earlier = shadow_of(t, qo_result(layer->site, 0));
+  if (noisy &&
+      (layer->role == QO_ROLE_WEIGHTED || !earlier || sqnr < fmax(earlier->sqnr, QO_RUINED)))
+    set_shadow(t, qo_result(layer->site, 0), (shadow){noisy, from, sqnr});
 }
 
 // Where errors meet, the result is put down to the larger. A choice among indices can flip from the
@@ -130,7 +144,11 @@ static bool observe(void *user, MlirOperation op, qo_tensors operands, qo_tensor
   if (operands.count > MAX_VALUES || results.count > MAX_VALUES || results.count == 0) return true;
   qo_scope scope = qo_scope_begin(t->model.ws);
   source *from = qo_map_get(&t->sources, op.ptr);
-  if (from) {
+  if (from && from->layer->role != QO_ROLE_WEIGHTED) {
+    set_shadow(t, qo_result(op, 0), (shadow){0});
+    pass_on(t, op, operands, results);
+    start_at(t, from, operands, results.at[0]);
+  } else if (from) {
     for (int64_t i = 0; i < operands.count; ++i)
       if (shadow_of(t, qo_operand(op, i)))
         end_at(t, op, shadow_of(t, qo_operand(op, i)), operands.at[i]);
@@ -159,12 +177,18 @@ const qo_local_loss *qo_measure_local_losses(qo_builder *b, MlirOperation module
   source *sources = QO_NEW(b->arena, source, layers.count);
   for (int64_t i = 0; i < layers.count; ++i) {
     MlirOperation call = layers.at[i].site;
-    if (layers.at[i].role != QO_ROLE_WEIGHTED || qo_result_count(call) != 1) continue;
+    bool is_in_place = qo_is_call_of_kind(call, QO_IN_PLACE);
+    if ((layers.at[i].role != QO_ROLE_WEIGHTED && !is_in_place) || qo_result_count(call) != 1 ||
+        qo_has_attr(call, QO_IDLE_ATTR))
+      continue;
     sources[i] = (source){&layers.at[i], QO_NEW(b->arena, qo_quantization, qo_operand_count(call))};
     for (int64_t j = 0; j < qo_operand_count(call); ++j)
       if (j != layers.at[i].bias)
         sources[i].types[j] =
             qo_calibrated_type(b, qo_operand(call, j), qo_precision_of(call).activation_bits);
+    if (is_in_place)
+      sources[i].result = qo_calibrated_type(b, qo_result(qo_only_user(qo_result(call, 0)), 0),
+                                             qo_precision_of(call).activation_bits);
     qo_map_set(b->arena, &t.sources, call.ptr, &sources[i]);
   }
   bool ok = qo_model_open(b, module, observe, &t, &t.model);

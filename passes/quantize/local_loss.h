@@ -5,6 +5,9 @@
 
 #include "passes/quantize/layer.h"
 
+// In dB: a result under it counts as ruined.
+#define QO_RUINED 20
+
 // In dB. Infinite for what was not measured.
 typedef struct {
   double own, after;

@@ -223,7 +223,7 @@ static bool merge_factors(qo_builder *b, MlirOperation outer) {
 static bool is_about(double x, double target) { return fabs(x - target) <= 2e-7 * fabs(target); }
 
 // x + 0, x * 1, maximum(x, -inf), minimum(x, inf) -> x
-static bool drop_neutral_operand(qo_builder *b, MlirOperation op) {
+static bool drop_tfl_neutral_operand(qo_builder *b, MlirOperation op) {
   double c;
   if (!is_plain_float(op) || !qo_const_splat(qo_operand(op, 1), &c)) return false;
   bool is_neutral = qo_is(op, "tfl.mul")       ? is_about(c, 1)
@@ -335,7 +335,7 @@ const qo_pattern *const qo_tfl_simplifying_patterns[] = {
     QO_PATTERN(move_tfl_constant_right, "tfl.add", "tfl.mul", "tfl.maximum", "tfl.minimum"),
     QO_PATTERN(invert_constant, "tfl.sub", "tfl.div"),
     QO_PATTERN(merge_factors, "tfl.mul"),
-    QO_PATTERN(drop_neutral_operand, "tfl.add", "tfl.mul", "tfl.maximum", "tfl.minimum"),
+    QO_PATTERN(drop_tfl_neutral_operand, "tfl.add", "tfl.mul", "tfl.maximum", "tfl.minimum"),
     QO_PATTERN(sum_to_mean, "tfl.mul"),
     QO_PATTERN(global_pool_to_mean, "tfl.average_pool_2d"),
     QO_PATTERN(recognize_softmax, "tfl.div"),

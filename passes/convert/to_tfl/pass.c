@@ -16,16 +16,20 @@ static bool has_dialect(qo_builder *b, MlirOperation module, const char *const *
 }
 #define HAS(b, module, ...) has_dialect(b, module, QO_NAMES(__VA_ARGS__))
 
+static bool import(qo_builder *b, MlirOperation module) {
+  return qo_run_pipeline(
+      b, module,
+      "stablehlo-deserialize,stablehlo-select-platform,func.func(tf-executor-graph-pruning,"
+      "tf-executor-to-functional-conversion{raise-control-flow=true},"
+      "quant-convert-fake-quant-to-qdq),"
+      "tf-xla-call-module-deserialization,stablehlo-xla-call-module-to-call,"
+      "func.func(stablehlo-legalize-composite-to-call),tf-functional-control-flow-to-regions,"
+      "quant-inline{compiled-layers},quant-sink-constants,"
+      "tf-shape-inference{require-versions=false},symbol-dce");
+}
+
 static bool prepare(qo_builder *b, MlirOperation module) {
-  if (!qo_run_pipeline(
-          b, module,
-          "stablehlo-deserialize,stablehlo-select-platform,func.func(tf-executor-graph-pruning,"
-          "tf-executor-to-functional-conversion{raise-control-flow=true}),"
-          "tf-xla-call-module-deserialization,stablehlo-xla-call-module-to-call,"
-          "func.func(stablehlo-legalize-composite-to-call),tf-functional-control-flow-to-regions,"
-          "quant-inline{compiled-layers},tf-shape-inference{require-versions=false},symbol-dce,"
-          "func.func(quant-widen-floats)"))
-    return false;
+  if (!qo_run_pipeline(b, module, "func.func(quant-widen-floats)")) return false;
   if (HAS(b, module, "tf") &&
       !qo_run_pipeline(b, module, "func.func(quant-prepare-lifting{dilated extended})"))
     return false;
@@ -46,11 +50,16 @@ static bool convert(qo_builder *b, MlirOperation module) {
 static bool run(qo_builder *b, MlirOperation module) {
   if (!HAS(b, module, "tf", "tf_executor", "stablehlo", "chlo", "vhlo")) return true;
   qo_load_dialect(b->context, "tfl");
+  if (!import(b, module)) return false;
+  bool is_quantized = qo_quantized_types_to_pairs(b, module);
   if (!prepare(b, module) || !convert(b, module)) return false;
   // Only now, since an op such as Erf may have been part of an activation.
-  if (!HAS(b, module, "tf", "chlo")) return true;
-  return qo_run_pipeline(b, module, "tf-stablehlo,func.func(chlo-legalize-to-stablehlo)") &&
-         convert(b, module);
+  if (HAS(b, module, "tf", "chlo") &&
+      !(qo_run_pipeline(b, module, "tf-stablehlo,func.func(chlo-legalize-to-stablehlo)") &&
+        convert(b, module)))
+    return false;
+  return !is_quantized || !qo_option_bool(b->options, "quantize") ||
+         qo_run_pipeline(b, module, "tfl-mark-layers{method=qat},tfl-quantize{method=qat}");
 }
 
 const qo_pass_def qo_convert_to_tfl_pass = {
@@ -64,6 +73,8 @@ const qo_pass_def qo_convert_to_tfl_pass = {
         "[Writing a .tflite](model-files.md#writing-a-tflite-from-tf-or-stablehlo).",
     .anchor = QO_MODULE,
     .promise = QO_KEEPS_RESULTS,
+    .options = QO_OPTIONS({"quantize", QO_OPTION_BOOL, "true",
+                           "If not, a quantized model stays float ops between pairs of casts"}),
     .patterns = patterns,
     .run = run,
     .spelling = "stablehlo",

@@ -15,6 +15,10 @@ bool qo_is_in_tfl_graph(MlirOperation op);
 bool qo_replace_with_tfl(qo_builder *b, MlirOperation op, MlirValue value);
 MlirValue qo_no_builtin(qo_builder *b, const char *reason);
 
+// Rewrites the StableHLO ops on quantized types as float ops between pairs of casts, and constants
+// as the floats that they stand for. Returns whether the module had such types, in casts too.
+bool qo_quantized_types_to_pairs(qo_builder *b, MlirOperation module);
+
 //===--- layers.c -----------------------------------------------------------------------------===//
 
 // In these two, every list of the window is filled, and a padding of QO_DYNAMIC stands for SAME.
