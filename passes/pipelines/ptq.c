@@ -140,7 +140,7 @@ static bool import(pipeline *p) {
   // Only its types hold 4 bits and blocks.
   if (!*op_set && qo_ptq_widths(&p->settings).has_narrow) *op_set = QO__OP_SET__STABLEHLO;
   p->has_tf = *op_set != QO__OP_SET__STABLEHLO;
-  p->has_stablehlo = !p->has_tf || (!*op_set && has_stablehlo && p->settings.method != QO_PTQ_DRQ);
+  p->has_stablehlo = !p->has_tf || (!*op_set && has_stablehlo);
   p->op_set = *op_set ? QO_PTQ_OP_SETS[*op_set - 1] : "TF";
   if (!p->has_tf) add(p, "tf-xla-call-module-deserialization,stablehlo-xla-call-module-to-call");
   add_inlining(p);
@@ -269,7 +269,8 @@ static void add_quantizing(pipeline *p, bool prints_summary) {
                       : "quant-quantize-stacks");
   if (p->has_stablehlo)
     add(p, PASS(p, "stablehlo-quantize-composite-functions", "enable-per-channel-quantized-weight",
-                truth(qo_ptq_is_per_channel(&p->settings)), "merge-fusion-with-dequantize",
+                truth(qo_ptq_is_per_channel(&p->settings)), "dynamic-ranges",
+                p->settings.method == QO_PTQ_DRQ ? "true" : "", "merge-fusion-with-dequantize",
                 truth(p->settings.merges_dequantize), "print-summary",
                 truth(prints_summary && !p->has_tf)));
   if (p->has_tf)
@@ -316,6 +317,7 @@ static void add_lowering(pipeline *p) {
   if (p->settings.unpacks && p->has_stablehlo)
     add(p, "quant-inline,func.func(stablehlo-legalize-quant-to-math{all-ops=true},"
            "chlo-legalize-to-stablehlo,cse)");
+  if (!p->has_tf) add_on_functions(p, "stablehlo-pack-weights");
 }
 
 //===--- The whole ----------------------------------------------------------------------------===//
@@ -359,8 +361,6 @@ static bool check(const pipeline *p, qo_error *error) {
     return qo_fail(error, "min-sqnr needs calibration=DATA.npy to measure on");
   if (qo_option_is_set(p->options, "save-options") && !qo_option_is_set(p->options, "min-sqnr"))
     return qo_fail(error, "save-options saves the choice of min-sqnr, which is not set");
-  if (s->method == QO_PTQ_DRQ && s->options->op_set == QO__OP_SET__STABLEHLO)
-    return qo_fail(error, "op set STABLEHLO has no dynamic ranges; take method=weight_only");
   if (qo_option_bool(p->options, "unpack-quantized-types") && !p->has_stablehlo)
     return qo_fail(error, "unpack-quantized-types is for op set STABLEHLO");
   const Qo__DebuggerConfig *debugger = s->debugger;

@@ -3,6 +3,7 @@
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/checks.h"
 #include "passes/quantize/quantized_types.h"
+#include "passes/stablehlo/quantizer.h"
 #include "quant-opt/emit.h"
 
 #include <math.h>
@@ -42,12 +43,13 @@ static bool check_weights(qo_arena *arena, const qo_layer *body, MlirType weight
 }
 
 static bool check_product(qo_arena *arena, const qo_layer *body, qo_types operands,
-                          qo_error *error) {
+                          bool gives_floats, qo_error *error) {
   MlirType weights = operands.at[1];
   if (!check_weights(arena, body, weights, false, error)) return false;
   qo_quantization x = qo_quantization_of(arena, operands.at[0]),
                   w = qo_quantization_of(arena, weights);
-  if (!have_one_storage(operands.at[0], weights) && x.bits > w.bits)
+  if (!have_one_storage(operands.at[0], weights) && x.bits > w.bits &&
+      (qo_has_zero_point(w) || !w.is_signed || !x.is_signed || (x.bits > 8 && !gives_floats)))
     return qo_fail(error, "its input has more bits than its weights");
   if (QO_IS_NULL(body->add) || !qo_is_quantized(operands.at[body->bias])) return true;
   qo_quantization bias = qo_quantization_of(arena, operands.at[body->bias]);
@@ -61,6 +63,19 @@ static bool check_product(qo_arena *arena, const qo_layer *body, qo_types operan
 static bool sums_integers(const qo_layer *body, qo_signature signature) {
   return body->role == QO_ROLE_WEIGHTED &&
          qo_is_quantized(qo_type(signature.operands.at[body->input]));
+}
+
+static bool is_wide(qo_types operands) {
+  return qo_bit_width(operands.at[0]) > 8 || qo_bit_width(operands.at[1]) > 8;
+}
+
+static bool has_dynamic_input(qo_builder *b, const qo_layer *body) {
+  return body->role == QO_ROLE_WEIGHTED && qo_option_exists(b->options, QO_DYNAMIC_RANGES) &&
+         qo_option_bool(b->options, QO_DYNAMIC_RANGES);
+}
+
+static bool sums_dynamically(qo_builder *b, const qo_layer *body, MlirType weights) {
+  return has_dynamic_input(b, body) && !qo_is_per_block(weights) && qo_bit_width(weights) <= 8;
 }
 
 bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature signature,
@@ -80,12 +95,15 @@ bool qo_can_quantize_body(qo_builder *b, MlirOperation function, qo_signature si
   if (!qo_in_dialect(body.main, "stablehlo")) return true;
   if (has_scaled_rows(arena, &body, operands.at[0]) && !qo_is_per_axis(result)) return true;
   if (!qo_is_quantized(result) && !sums_integers(&body, signature))
-    return check_weights(arena, &body, operands.at[body.weights], true, error);
+    return check_weights(arena, &body, operands.at[body.weights], true, error) &&
+           (!sums_dynamically(b, &body, operands.at[body.weights]) ||
+            qo_check_accumulator(b, &body, signature.operands, result, error));
   if (!qo_is_per_tensor(operands.at[0]) || (qo_is_quantized(result) && !qo_is_per_tensor(result)))
     return qo_fail(error, "its input or its result has more than one scale");
   if (body.role == QO_ROLE_WEIGHTED)
-    return check_product(arena, &body, operands, error) &&
-           qo_check_accumulator(b, &body, signature.operands, result, error);
+    return check_product(arena, &body, operands, !qo_is_quantized(result), error) &&
+           ((is_wide(operands) && !qo_is_quantized(result)) ||
+            qo_check_accumulator(b, &body, signature.operands, result, error));
   if (body.role == QO_ROLE_ADD &&
       (!qo_is_per_tensor(operands.at[1]) || !have_one_storage(operands.at[0], result) ||
        !have_one_storage(operands.at[1], result)))
@@ -112,11 +130,17 @@ static void requantize_operand(qo_builder *b, MlirOperation op, int64_t index,
   qo_set_operand(b, op, index, requantize(b, x, qo_quantized_type(qo_type(x), type)));
 }
 
-// Both operands of a product must be stored alike. This changes no number of a 4-bit input.
-static void widen_input(qo_builder *b, MlirOperation product) {
+// Both operands of a product must be stored alike. Widening the narrower changes none of its
+// numbers.
+static void widen_operand(qo_builder *b, MlirOperation product) {
   if (have_one_storage(qo_operand_type(product, 0), qo_operand_type(product, 1))) return;
   qo_quantization x = qo_quantization_of(b->arena, qo_operand_type(product, 0));
   qo_quantization w = qo_quantization_of(b->arena, qo_operand_type(product, 1));
+  if (x.bits > w.bits) {
+    w.bits = x.bits;
+    requantize_operand(b, product, 1, w);
+    return;
+  }
   qo_levels levels = qo_levels_of(w.bits, w.is_signed, false);
   int64_t zero_point = x.zero_points[0] - x.storage_min + levels.min;
   x.bits = w.bits;
@@ -140,15 +164,33 @@ static void center_rhs(qo_builder *b, MlirOperation dot) {
   requantize_operand(b, dot, 1, centered);
 }
 
+// The sums of 16-bit products are exact, and then rounded to a step that lets any of them fit.
+static MlirType coarsened(qo_builder *b, const qo_layer *body, MlirType accumulator) {
+  MlirType weights = qo_operand_type(body->main, 1);
+  qo_quantization x = qo_quantization_of(b->arena, qo_operand_type(body->main, 0));
+  qo_quantization w = qo_quantization_of(b->arena, weights),
+                  sums = qo_quantization_of(b->arena, accumulator);
+  int64_t terms = qo_dims_product(qo_dims_pick(qo_shape(weights), qo_summed_axes(body, weights)));
+  double worst = (double)QO_MAX(terms, 1) * (double)(x.storage_max - x.storage_min) *
+                 (double)(w.storage_max - w.storage_min) / 2;
+  double *scales = QO_NEW(b->arena, double, sums.count);
+  for (int64_t i = 0; i < sums.count; ++i)
+    scales[i] = sums.scales[i] * exp2(fmax(ceil(log2(worst / INT32_MAX)), 0));
+  sums.scales = scales;
+  return qo_quantized_type(accumulator, sums);
+}
+
 // The products are summed in 32 bits, and the bias is added there.
-static void accumulate(qo_builder *b, const qo_layer *body) {
+static void accumulate(qo_builder *b, const qo_layer *body, bool gives_floats) {
   if (qo_is(body->main, "stablehlo.dot_general")) center_rhs(b, body->main);
-  widen_input(b, body->main);
+  widen_operand(b, body->main);
   MlirType weights = qo_operand_type(body->main, 1);
   int64_t axis = qo_result_axis_for(body, qo_hlo_quantized_axis(weights));
   MlirType accumulator =
       qo_accumulator_type(b->arena, qo_operand_type(body->main, 0), weights, axis);
+  if (qo_bit_width(weights) > 8 && gives_floats) accumulator = coarsened(b, body, accumulator);
   set_elements(b, qo_result(body->main, 0), accumulator);
+  if (gives_floats) return;
   if (!QO_IS_NULL(body->add)) set_elements(b, qo_result(body->add, 0), accumulator);
   if (QO_IS_NULL(body->broadcast)) return;
   qo_quantization bias = qo_quantization_of(b->arena, qo_operand_type(body->broadcast, 0));
@@ -183,7 +225,7 @@ static void quantize_fully(qo_builder *b, const qo_layer *body, MlirOperation en
   MlirOperation last = QO_IS_NULL(body->add) ? body->main : body->add;
   MlirValue y = qo_result(last, 0);
   if (body->role == QO_ROLE_WEIGHTED)
-    accumulate(b, body);
+    accumulate(b, body, false);
   else
     set_elements(b, y, body->role == QO_ROLE_ADD ? result : qo_operand_type(body->main, 0));
   qo_insert_after(b, last);
@@ -198,7 +240,7 @@ static void dequantize_after(qo_builder *b, const qo_layer *body) {
   if (body->role == QO_ROLE_LOOKUP)
     set_elements(b, stored, qo_operand_type(body->main, body->weights));
   else
-    accumulate(b, &(qo_layer){.main = body->main});
+    accumulate(b, body, true);
   qo_insert_after(b, body->main);
   MlirValue real = qo_build_unary(b, "stablehlo.uniform_dequantize", stored);
   qo_replace_uses_except(b, stored, real, qo_def(real));
@@ -222,6 +264,36 @@ static void gather_scaled_rows(qo_builder *b, MlirOperation gather, MlirType res
   rows = qo_emit_convert(b, rows, real);
   rows = qo_emit_as(b, qo_emit_binary(b, "multiply", rows, scales), real);
   qo_replace(b, gather, qo_is_quantized(result) ? requantize(b, rows, result) : rows);
+}
+
+// product(x, w) -> product(quantize(x / s), w) * s, where s = max |x| / 127
+// Integers with a scale for each block cannot be summed, so those products are of floats.
+static void quantize_input_dynamically(qo_builder *b, const qo_layer *body) {
+  MlirValue x = qo_operand(body->main, 0), y = qo_result(body->main, 0);
+  qo_insert_before(b, body->main);
+  MlirValue largest =
+      qo_emit_reduce(b, "maximum", qo_emit_unary(b, "abs", x), qo_dims_range(0, qo_value_rank(x)));
+  MlirValue scale = QO_FORMULA(b, "largest > 0 ? largest / 127 : 1", {"largest", largest});
+  qo_quantization unit = qo_signed_storage(8, true);
+  unit.scales = &(double){1};
+  unit.zero_points = &(int64_t){0};
+  MlirValue steps =
+      requantize(b, qo_emit_binary(b, "divide", x, qo_emit_spread(b, scale, QO_NO_DIMS, x)),
+                 qo_quantized_type(qo_type(x), unit));
+  bool in_integers = sums_dynamically(b, body, qo_operand_type(body->main, 1));
+  qo_set_operand(b, body->main, 0,
+                 in_integers ? steps : qo_build_unary(b, "stablehlo.uniform_dequantize", steps));
+  if (in_integers) {
+    dequantize_after(b, body);
+    y = qo_result(qo_only_user(y), 0);
+  }
+
+  qo_ops users = qo_users(b->arena, y);
+  qo_insert_after_value(b, y);
+  MlirValue real = qo_emit_binary(b, "multiply", y, qo_emit_spread(b, scale, QO_NO_DIMS, y));
+  for (int64_t i = 0; i < users.count; ++i)
+    for (int64_t j = 0; j < qo_operand_count(users.at[i]); ++j)
+      if (QO_SAME(qo_operand(users.at[i], j), y)) qo_set_operand(b, users.at[i], j, real);
 }
 
 // An op of another dialect takes no quantized types, so it gets the numbers that they stand for.
@@ -252,6 +324,8 @@ void qo_quantize_body(qo_builder *b, MlirOperation function, qo_signature signat
     quantize_fully(b, &body, qo_last_op(block), signature.results.at[0]);
   else if (body.role == QO_ROLE_LOOKUP || sums_integers(&body, signature))
     dequantize_after(b, &body);
+  else if (has_dynamic_input(b, &body))
+    quantize_input_dynamically(b, &body);
   qo_func_update_type(b, function);
   qo_position_set(b, position);
 }

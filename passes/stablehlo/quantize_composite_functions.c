@@ -37,7 +37,7 @@ static bool quantize_graph(qo_builder *b, MlirOperation module, qo_summary *summ
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  qo_summary summary = {.calls = QO_XLA_CALL};
+  qo_summary summary = {QO_XLA_CALL, qo_option_bool(b->options, QO_DYNAMIC_RANGES)};
   if (!quantize_graph(b, module, &summary) ||
       !qo_run_pipeline(b, module, "stablehlo-xla-call-module-to-call"))
     return false;
@@ -68,6 +68,8 @@ const qo_pass_def qo_stablehlo_quantize_composite_functions_pass = {
     .options =
         QO_OPTIONS({QO_PER_CHANNEL_WEIGHT, QO_OPTION_BOOL, "true",
                     "Let the weights of static-range layers have a scale for each channel"},
+                   {QO_DYNAMIC_RANGES, QO_OPTION_BOOL, "false",
+                    "Have weight-only products quantize their input too, by its range at run time"},
                    {"merge-fusion-with-dequantize", QO_OPTION_BOOL, "false", "End with that pass"},
                    {"print-summary", QO_OPTION_BOOL, "false",
                     "Print the table of quantized layers after the module"},

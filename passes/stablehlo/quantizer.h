@@ -8,6 +8,8 @@
 // Its hooks read this option from the builder.
 extern const qo_quantizer qo_hlo_quantizer;
 #define QO_PER_CHANNEL_WEIGHT "enable-per-channel-quantized-weight"
+// And this one, if the pass has it.
+#define QO_DYNAMIC_RANGES "dynamic-ranges"
 
 // -stablehlo-prepare-quantize, with activations of that many bits.
 bool qo_hlo_prepare_quantize(qo_builder *b, MlirOperation func, int64_t bits);

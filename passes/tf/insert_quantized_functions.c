@@ -35,7 +35,7 @@ static void insert_static_range(qo_builder *b, MlirOperation module, qo_tf_setti
   }
   insert_variants(b, module, settings, "tf.MatMul", QO_BIAS_AFTER_RESHAPE);
   for (qo_conversion conversion = 0; conversion < QO_CONVERSION_COUNT; ++conversion)
-    if (conversion != QO_QUANTIZE_I32 || settings.op_set == QO_OP_SET_UNIFORM_QUANTIZED)
+    if (conversion != QO_QUANTIZE_I16 && (conversion != QO_QUANTIZE_I32 || qo_is_uniform(settings)))
       insert_conversion(b, module, settings.op_set, conversion);
   insert_variants(b, module, settings, "tf.GatherV2", QO_NO_BIAS);
 }

@@ -35,6 +35,7 @@ const char *qo_library_name(qo_arena *arena, const qo_library_layer *layer) {
 
 const char *qo_conversion_name(qo_conversion conversion) {
   static const char *const names[QO_CONVERSION_COUNT] = {[QO_QUANTIZE_I8] = "quantize_i8",
+                                                         [QO_QUANTIZE_I16] = "quantize_i16",
                                                          [QO_QUANTIZE_I32] = "quantize_i32",
                                                          [QO_DEQUANTIZE_I8] = "dequantize_i8"};
   return names[conversion];
@@ -84,13 +85,14 @@ typedef QO_LIST(slot) slots;
 static slots operand_slots(qo_arena *arena, const qo_library_layer *layer, qo_layer_arguments *of) {
   bool is_static = layer->settings.method == QO_STATIC_RANGE;
   qo_fusion fusion = layer->fusion;
+  int64_t input_bits = layer->has_wide_input ? 16 : 8;
   slots list = {0};
   int64_t usual_count = layer->of.role == QO_ROLE_LOOKUP ? 3 : 2;
   int64_t count = QO_IS_NULL(layer->of.main) ? usual_count : qo_operand_count(layer->of.main);
   for (int64_t i = 0; i < count; ++i)
     QO_PUSH(arena, &list,
-            i == layer->of.input     ? (slot){&of->input, is_static ? 8 : 0}
-            : i == layer->of.weights ? (slot){&of->weights, 8}
+            i == layer->of.input     ? (slot){&of->input, is_static ? input_bits : 0}
+            : i == layer->of.weights ? (slot){&of->weights, layer->has_wide_weights ? 16 : 8}
                                      : (slot){0});
   if (fusion.bias)
     QO_PUSH(arena, &list, (slot){&of->bias, is_static && !layer->is_unclipped ? 32 : 0});
@@ -192,7 +194,9 @@ MlirOperation qo_library_add_conversion(qo_builder *b, qo_tf_op_set op_set,
   add_parameters(&s, &x);
   const qo_library *library = library_for(op_set);
   return finish_function(b, s.func,
-                         dequantizes
-                             ? library->dequantize(b, x)
-                             : library->quantize(b, x, conversion == QO_QUANTIZE_I8 ? 8 : 32));
+                         dequantizes ? library->dequantize(b, x)
+                                     : library->quantize(b, x,
+                                                         conversion == QO_QUANTIZE_I8    ? 8
+                                                         : conversion == QO_QUANTIZE_I16 ? 16
+                                                                                         : 32));
 }

@@ -17,6 +17,7 @@ typedef struct {
   qo_fusion fusion;
   // With static ranges. A product's result is still clipped to its range; a gather's has none.
   bool has_float_result;
+  bool has_wide_input, has_wide_weights; // Of 16 bits.
   bool is_unclipped;          // Such a product has no range either, and takes its bias in float.
   int64_t scale_axis;         // Of the weights, if they have a scale for each channel.
   int64_t depthwise_channels; // Those of its input, which the shape of a flattened filter hides.
@@ -24,17 +25,19 @@ typedef struct {
 
 typedef enum {
   QO_QUANTIZE_I8,
+  QO_QUANTIZE_I16,
   QO_QUANTIZE_I32,
   QO_DEQUANTIZE_I8,
   QO_CONVERSION_COUNT
 } qo_conversion;
 
-// The last two equal their numbers of bits.
+// The last three equal their numbers of bits.
 typedef enum {
   QO_PAST_OPERANDS,
   QO_INDICES,
   QO_FLOATS,
   QO_STORED_IN_8 = 8,
+  QO_STORED_IN_16 = 16,
   QO_STORED_IN_32 = 32
 } qo_operand_form;
 
@@ -56,7 +59,7 @@ qo_operand_form qo_library_operand_form(qo_arena *arena, const qo_library_layer 
 // "quantized_conv2d_with_relu_float_output_fn"
 const char *qo_library_name(qo_arena *arena, const qo_library_layer *layer);
 const char *qo_conversion_name(qo_conversion conversion);
-// The element type that holds integers of 8 or 32 bits: i8, or !tf_type.qint8.
+// The element type that holds integers of that many bits: i8, or !tf_type.qint8.
 MlirType qo_library_stored_type(MlirContext context, qo_tf_op_set op_set, int64_t bits);
 
 // These add a private function where `b` inserts, and go on inserting after it.

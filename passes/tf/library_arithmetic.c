@@ -26,8 +26,9 @@ static MlirValue clip(qo_builder *b, MlirValue x, bounds limits) {
 }
 
 static bounds levels_of(qo_builder *b, int64_t bits) {
-  MlirValue low = qo_tf_f32(b, bits == 8 ? INT8_MIN : INT32_MIN);
-  return (bounds){low, qo_tf_f32(b, bits == 8 ? INT8_MAX : QO_LARGEST_I32_IN_F32)};
+  qo_levels levels = qo_levels_of(bits, true, false);
+  MlirValue low = qo_tf_f32(b, (double)levels.min);
+  return (bounds){low, qo_tf_f32(b, (double)QO_MIN(levels.max, QO_LARGEST_I32_IN_F32))};
 }
 
 // round(clip(steps + zero_point)), still in float.
@@ -218,6 +219,12 @@ static MlirValue static_range(qo_builder *b, const qo_library_layer *layer,
                                                                 layer->fusion.activation);
 }
 
+static MlirValue float_products(qo_builder *b, const qo_library_layer *layer,
+                                qo_layer_arguments arguments, MlirValue input) {
+  return main_op(b, layer, arguments.indices, input,
+                 to_f32(b, weight_steps(b, layer, arguments.weights)));
+}
+
 static MlirValue build_layer(qo_builder *b, const qo_library_layer *layer,
                              qo_layer_arguments arguments) {
   if (layer->of.role == QO_ROLE_LOOKUP) return gather(b, layer, arguments);
@@ -228,11 +235,13 @@ static MlirValue build_layer(qo_builder *b, const qo_library_layer *layer,
   if (layer->settings.method != QO_WEIGHT_ONLY) {
     if (layer->settings.method == QO_DYNAMIC_RANGE)
       arguments.input = quantize_dynamically(b, arguments.input.value);
-    steps = to_f32(b, integer_products(b, layer, arguments));
+    // Sums of 16-bit products outgrow 32 bits, and TensorFlow cannot convolve in 64.
+    steps = layer->has_wide_input || layer->has_wide_weights
+                ? float_products(b, layer, arguments, to_f32(b, steps_of(b, arguments.input)))
+                : to_f32(b, integer_products(b, layer, arguments));
     scale = qo_tf_binary(b, "tf.Mul", arguments.input.scale, scale);
   } else {
-    MlirValue weights = to_f32(b, weight_steps(b, layer, arguments.weights));
-    steps = main_op(b, layer, arguments.indices, arguments.input.value, weights);
+    steps = float_products(b, layer, arguments, arguments.input.value);
   }
   return qo_library_finish_in_float(b, layer->fusion, arguments,
                                     qo_tf_binary(b, "tf.Mul", steps, scale));

@@ -16,7 +16,21 @@ qo_library_layer qo_library_layer_of(qo_builder *b, qo_tf_settings settings, Mli
   if (layer.bias != QO_NO_OPERAND)
     fusion.bias = QO_IS_NULL(layer.reshape) ? QO_BIAS : QO_BIAS_AFTER_RESHAPE;
   if (layer.bounds.min == 0) fusion.activation = layer.bounds.max == 6 ? QO_RELU6 : QO_RELU;
-  return (qo_library_layer){settings, layer, fusion,
+  // Only plain TF ops take 16 bits, and only where the layer gives floats.
+  qo_precision precision = qo_precision_of(call);
+  bool gives_floats = settings.method == QO_WEIGHT_ONLY || qo_has_attr(call, QO_FLOAT_RESULT_ATTR);
+  bool may_be_wide =
+      settings.op_set == QO_OP_SET_TF && (gives_floats || settings.method == QO_DYNAMIC_RANGE);
+  bool has_wide_input = may_be_wide && precision.activation_bits == 16;
+  MlirValue weights = qo_operand(qo_match(qo_operand(call, layer.weights), QO_DCAST), 0);
+  if (QO_IS_NULL(weights)) weights = qo_operand(call, layer.weights);
+  return (qo_library_layer){settings,
+                            layer,
+                            fusion,
+                            .has_wide_input = has_wide_input,
+                            .has_wide_weights = may_be_wide && !QO_IS_NULL(weights) &&
+                                                qo_bit_width(qo_type(weights)) == 16 &&
+                                                qo_is_quantized(qo_type(weights)),
                             .is_unclipped = qo_has_attr(call, QO_FLOAT_RESULT_ATTR)};
 }
 
@@ -74,6 +88,7 @@ bool qo_tf_can_call_library(qo_builder *b, qo_tf_settings settings, MlirOperatio
       (qo_is_uniform(settings) || qo_is_per_axis(qo_type(operands.at[1]))))
     return qo_fail(error, "the shape of its filter is not known");
   if (layer.of.role == QO_ROLE_WEIGHTED && settings.method != QO_WEIGHT_ONLY &&
+      !layer.has_wide_input && !layer.has_wide_weights &&
       !qo_check_accumulator(b, &layer.of, operands, signature.results.at[0], error))
     return false;
   MlirType result = signature.results.at[0];

@@ -45,10 +45,12 @@ MlirValue qo_tf_call_on_integers(qo_builder *b, const char *callee, MlirType typ
 
 //===--- Casts --------------------------------------------------------------------------------===//
 
-static bool check_cast(qo_builder *b, MlirType quantized, bool allows_32_bits) {
+static bool check_cast(qo_builder *b, MlirType quantized, bool allows_more_bits) {
   const qo_tf_settings *settings = QO_STATE(b, qo_tf_settings);
   bool is_supported = qo_tf_has_stored_form(b->arena, quantized, 8) ||
-                      (allows_32_bits && qo_tf_has_stored_form(b->arena, quantized, 32));
+                      (allows_more_bits && qo_tf_has_stored_form(b->arena, quantized, 32)) ||
+                      (allows_more_bits && !qo_is_uniform(*settings) &&
+                       qo_tf_has_stored_form(b->arena, quantized, 16));
   if (is_supported && !(qo_is_uniform(*settings) && qo_is_per_axis(quantized))) return true;
   return qo_decline(b, "no function converts %s", qo_type_text(quantized));
 }
@@ -69,7 +71,8 @@ static bool store_constant(qo_builder *b, MlirOperation qcast) {
   const qo_tf_settings *settings = QO_STATE(b, qo_tf_settings);
   MlirValue quantized = qo_result(qcast, 0);
   int64_t bits = qo_bit_width(qo_type(quantized));
-  if (!qo_tf_has_stored_form(b->arena, qo_type(quantized), bits) || (bits != 8 && bits != 32))
+  if (!qo_tf_has_stored_form(b->arena, qo_type(quantized), bits) ||
+      !qo_dims_contains(qo_is_uniform(*settings) ? QO_DIMS(8, 32) : QO_DIMS(8, 16, 32), bits))
     return false;
   MlirType type = qo_with_element_type(qo_operand_type(qcast, 0),
                                        qo_library_stored_type(b->context, settings->op_set, bits));
@@ -86,7 +89,9 @@ static bool call_quantize(qo_builder *b, MlirOperation qcast) {
   MlirType type = qo_result_type(qcast, 0);
   if (!check_cast(b, type, true)) return false;
   if (qo_is_quantized(qo_type(x))) x = qo_build_dcast(b, x);
-  qo_conversion conversion = qo_bit_width(type) == 8 ? QO_QUANTIZE_I8 : QO_QUANTIZE_I32;
+  qo_conversion conversion = qo_bit_width(type) == 8    ? QO_QUANTIZE_I8
+                             : qo_bit_width(type) == 16 ? QO_QUANTIZE_I16
+                                                        : QO_QUANTIZE_I32;
   MlirValue stored = call_conversion(b, conversion, x, type, qo_tf_stored_type(b, *settings, type));
   qo_replace(b, qcast, qo_build_scast(b, stored, type));
   return true;

@@ -104,10 +104,40 @@ MlirValue qo_math_dequantize(qo_builder *b, qo_stored x) {
   return apply_scales(b, qo_emit_convert(b, centered, qo_type(scales)), scales, x);
 }
 
+// A number for each block, repeated for each element of `w`.
+static MlirValue spread_over_blocks(qo_builder *b, qo_quantization type, const double *numbers,
+                                    MlirValue w) {
+  qo_dims shape = qo_value_shape(w), split = QO_NO_DIMS, axes = QO_NO_DIMS, grid = QO_NO_DIMS;
+  for (int64_t i = 0; i < shape.count; ++i) {
+    if (type.grid.at[i] > 1) {
+      qo_dims_push(&axes, split.count);
+      qo_dims_push(&split, type.grid.at[i]);
+      qo_dims_push(&grid, type.grid.at[i]);
+    }
+    if (type.grid.at[i] != shape.at[i]) qo_dims_push(&split, shape.at[i] / type.grid.at[i]);
+  }
+  MlirType element = qo_element_type(qo_type(w));
+  MlirValue each =
+      qo_emit_constant(b, qo_dense_floats_attr(qo_tensor_type(grid, element), numbers));
+  return qo_emit_reshape(
+      b, qo_emit_broadcast(b, each, axes, qo_tensor_type(split, element), (MlirValue){0}), shape);
+}
+
+static MlirValue dequantize_blocks(qo_builder *b, qo_quantization type, MlirValue w) {
+  double *zero_points = QO_NEW(b->arena, double, type.count);
+  for (int64_t i = 0; i < type.count; ++i) zero_points[i] = (double)type.zero_points[i];
+  if (qo_has_zero_point(type))
+    w = qo_emit_binary(b, "subtract", w, spread_over_blocks(b, type, zero_points, w));
+  return qo_emit_binary(b, "multiply", w, spread_over_blocks(b, type, type.scales, w));
+}
+
 // w -> (float(optimization_barrier(w)) - zero point) * scale
 MlirValue qo_math_dequantize_weights(qo_builder *b, qo_stored weights) {
   MlirType real = working_type(b, weights.expressed);
   MlirValue w = qo_build_unary(b, "stablehlo.optimization_barrier", weights.value);
+  if (weights.type.block.count > 0)
+    return qo_emit_convert(b, dequantize_blocks(b, weights.type, qo_emit_convert(b, w, real)),
+                           weights.expressed);
   MlirValue scales = build_scales(b, weights.type, real);
   MlirValue zero_points = qo_math_zero_points(b, weights.type, real);
   w = qo_emit_convert(b, w, real);

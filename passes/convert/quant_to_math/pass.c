@@ -199,6 +199,15 @@ typedef struct {
   qo_quantized_op op;
 } task;
 
+static bool passes_blocks_on(MlirOperation op) {
+  return QO_IS_ANY(op, "stablehlo.constant", "stablehlo.bitcast_convert", "func.call");
+}
+
+static bool is_hybrid_product(MlirOperation op) {
+  return QO_IS_ANY(op, "stablehlo.dot_general", "stablehlo.convolution") &&
+         qo_is_float(qo_operand_type(op, 0)) && qo_is_float(qo_result_type(op, 0));
+}
+
 static bool run(qo_builder *b, MlirOperation func) {
   qo_ops ops = qo_collect(b->arena, func, NULL);
   QO_LIST(task) tasks = {0};
@@ -208,8 +217,10 @@ static bool run(qo_builder *b, MlirOperation func) {
     if (!any_is_quantized(b->arena, operands) && !any_is_quantized(b->arena, results)) continue;
     for (int64_t k = 0; k < operands.count + results.count; ++k)
       if (qo_is_per_block(
-              qo_type(k < operands.count ? operands.at[k] : results.at[k - operands.count])))
-        return qo_op_error(op, "has a type with a scale for each block, which cannot be lowered");
+              qo_type(k < operands.count ? operands.at[k] : results.at[k - operands.count])) &&
+          !passes_blocks_on(op) && !(k == 1 && is_hybrid_product(op)))
+        return qo_op_error(op, "has a type with a scale for each block, which only the weights of "
+                               "a float product can have");
     const rule *found = find_rule(b, op);
     if (!found) return false;
     QO_PUSH(b->arena, &tasks,

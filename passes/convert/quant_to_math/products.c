@@ -7,6 +7,8 @@
 
 #include "dialects/stablehlo/attrs.h"
 
+#include <math.h>
+
 typedef struct {
   qo_stored stored;
   qo_dims summed; // The axes that the product sums over.
@@ -59,6 +61,32 @@ static MlirValue multiply_hybrid(qo_builder *b, const qo_quantized_op *q) {
   if (q->operands[0].type.count || q->results[0].type.count) return (MlirValue){0};
   MlirValue weights = qo_math_dequantize_weights(b, qo_stored_operand(q, 1));
   return qo_result(qo_rebuild(b, q->op, QO_NO_TYPES, QO_VALUES(qo_operand(q->op, 0), weights)), 0);
+}
+
+static MlirValue centered_in_i64(qo_builder *b, qo_stored x) {
+  MlirType wide = qo_int_type(b->context, 64);
+  MlirValue steps = qo_emit_convert(b, x.value, wide);
+  if (!qo_has_zero_point(x.type)) return steps;
+  return qo_emit_chlo(b, "subtract", steps, qo_math_zero_points(b, x.type, wide), x.type.axis);
+}
+
+// Factors of 16 bits are summed in 64, where the result is no more than a coarser accumulator.
+static MlirValue multiply_otherwise(qo_builder *b, const qo_quantized_op *q, const product *p) {
+  qo_quantization lhs = p->lhs.stored.type, rhs = p->rhs.stored.type;
+  bool is_wide = lhs.count == 1 && rhs.count && lhs.bits == 16 && rhs.bits == 16 &&
+                 p->result.count && qo_math_is_all_i32(p->result) &&
+                 !qo_has_zero_point(p->result) &&
+                 ((rhs.axis < 0 && p->result.axis < 0) || channels_are_alike(p));
+  int shift = 0;
+  if (!is_wide || !qo_math_same_scale(frexp(1 / ratio_of(p, 0) * (1 + 0x1p-23), &shift), 0.5) ||
+      shift < 1)
+    return multiply_hybrid(b, q);
+  MlirValue x = centered_in_i64(b, p->lhs.stored), w = centered_in_i64(b, p->rhs.stored);
+  MlirType type = qo_with_element_type(qo_result_type(q->op, 0), qo_int_type(b->context, 64));
+  MlirValue sums = qo_result(qo_rebuild(b, q->op, QO_TYPES(type), QO_VALUES(x, w)), 0);
+  sums = QO_FORMULA(b, "shift_right_arithmetic(sums + half, bits)", {"sums", sums},
+                    {"half", .number = floor(ldexp(1, shift - 2))}, {"bits", .number = shift - 1});
+  return qo_emit_convert(b, sums, qo_int_type(b->context, 32));
 }
 
 //===--- Zero points --------------------------------------------------------------------------===//
@@ -169,7 +197,7 @@ MlirValue qo_math_dot(qo_builder *b, const qo_quantized_op *q) {
                      axes.lhs_batching.count);
   p.rhs = dot_factor(qo_stored_operand(q, 1), axes.rhs_batching, axes.rhs_contracting,
                      p.lhs.kept.count);
-  if (!works_in_integers(&p)) return multiply_hybrid(b, q);
+  if (!works_in_integers(&p)) return multiply_otherwise(b, q, &p);
 
   MlirValue sums = qo_emit(b, "dot_general", sums_type(b, q->op), qo_operands(b->arena, q->op),
                            qo_op_attrs(b->arena, q->op));
@@ -225,7 +253,7 @@ MlirValue qo_math_convolution(qo_builder *b, const qo_quantized_op *q) {
                .result = q->results[0].type};
   if (!works_in_integers(&p) || qo_has_zero_point(p.rhs.stored.type) ||
       !(is_channels_last(&c) || is_accumulator(&p)))
-    return multiply_hybrid(b, q);
+    return multiply_otherwise(b, q, &p);
 
   MlirValue x = pad_with_zero_point(b, p.lhs.stored, &c);
   MlirOperation convolution =
