@@ -14,7 +14,7 @@ static void add_extreme(qo_extremes *extremes, double value) {
   extremes->squares += value * value;
 }
 
-void qo_count_values(qo_value_counts *c, const float *values, int64_t count) {
+void qo_count_values(qo_value_counts *c, const float *values, const float *weights, int64_t count) {
   qo_range range = qo_range_of(values, count);
   double width = c->span.max - c->span.min;
   if (!isfinite(range.min) || !isfinite(range.max) || !(width > 0)) return;
@@ -23,15 +23,15 @@ void qo_count_values(qo_value_counts *c, const float *values, int64_t count) {
   add_extreme(&c->highest, fmax(range.max, 0));
   // Neighbours often fall into one bin, and each would wait for the one before.
   enum { LANES = 4, ZEROS = QO_SEARCH_BINS };
-  int64_t counts[LANES][QO_SEARCH_BINS + 1] = {0};
+  double counts[LANES][QO_SEARCH_BINS + 1] = {0};
   double low = c->span.min, bins_per_unit = QO_SEARCH_BINS / width;
   for (int64_t i = 0; i < count; ++i) {
     double at = (values[i] - low) * bins_per_unit;
     int bin = at > 0 ? (int)QO_MIN(at, QO_SEARCH_BINS - 1) : 0;
-    counts[i % LANES][values[i] == 0 ? ZEROS : bin]++;
+    counts[i % LANES][values[i] == 0 ? ZEROS : bin] += weights ? weights[i] : 1;
   }
   for (int lane = 0; lane < LANES; ++lane)
-    for (int bin = 0; bin < QO_SEARCH_BINS; ++bin) c->counts[bin] += (double)counts[lane][bin];
+    for (int bin = 0; bin < QO_SEARCH_BINS; ++bin) c->counts[bin] += counts[lane][bin];
 }
 
 static qo_value_counts merged(const qo_value_counts *a, const qo_value_counts *b) {

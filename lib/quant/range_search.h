@@ -19,8 +19,9 @@ typedef struct {
   qo_extremes lowest, highest;
 } qo_value_counts;
 
-// `values` are one sample's.
-void qo_count_values(qo_value_counts *counts, const float *values, int64_t count);
+// `values` are one sample's. `weights` says how much the error of each counts; for NULL, 1.
+void qo_count_values(qo_value_counts *counts, const float *values, const float *weights,
+                     int64_t count);
 
 // `steps` is the number of steps in a range, and no value can lie beyond `bounds`. The range clips
 // seen values only if clipping by `fitting` alone also lessens the error of `held_out`.

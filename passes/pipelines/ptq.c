@@ -138,7 +138,9 @@ static bool import(pipeline *p) {
   if (!*op_set && !has_op(p, is_tf_layer) && (has_stablehlo || !has_op(p, is_tf)))
     *op_set = QO__OP_SET__STABLEHLO;
   // Only its types hold 4 bits and blocks.
-  if (!*op_set && qo_ptq_widths(&p->settings).has_narrow) *op_set = QO__OP_SET__STABLEHLO;
+  if (!*op_set &&
+      (qo_ptq_widths(&p->settings).has_narrow || qo_option_is_set(p->options, "max-size")))
+    *op_set = QO__OP_SET__STABLEHLO;
   p->has_tf = *op_set != QO__OP_SET__STABLEHLO;
   p->has_stablehlo = !p->has_tf || (!*op_set && has_stablehlo);
   p->op_set = *op_set ? QO_PTQ_OP_SETS[*op_set - 1] : "TF";
@@ -232,12 +234,19 @@ static void add_keeping_fragile_layers(pipeline *p) {
   }
 }
 
+static void add_repairing(pipeline *p) {
+  const bool *recovers = p->settings.recovers;
+  const char *per_channel = truth(qo_ptq_is_per_channel(&p->settings));
+  if (recovers[QO_ROUND]) add(p, WITH_DATA(p, "quant-round-weights", "per-channel", per_channel));
+  if (recovers[QO_CORRECT_BIAS])
+    add(p, WITH_DATA(p, "quant-correct-bias", "per-channel", per_channel));
+}
+
 // To lifted layers with their ranges and repairs.
 static bool calibrate(pipeline *p) {
   const bool *recovers = p->settings.recovers;
   bool is_static = p->settings.method == QO_PTQ_STATIC_RANGE;
   const char *folder = p->settings.calibration->calibration_data_dir;
-  const char *per_channel = truth(qo_ptq_is_per_channel(&p->settings));
   if (recovers[QO_EQUALIZE] && is_static && *folder) {
     if (!run_added(p) || !save_statistics_of_copy(p, folder)) return false;
     folder = "";
@@ -250,9 +259,7 @@ static bool calibrate(pipeline *p) {
   add_calibration(p, folder);
   if (recovers[QO_CHOOSE_RANGES]) add(p, WITH_DATA(p, "quant-choose-ranges", NULL));
   if (is_static && qo_option_is_set(p->options, "calibration")) add_keeping_fragile_layers(p);
-  if (recovers[QO_ROUND]) add(p, WITH_DATA(p, "quant-round-weights", "per-channel", per_channel));
-  if (recovers[QO_CORRECT_BIAS])
-    add(p, WITH_DATA(p, "quant-correct-bias", "per-channel", per_channel));
+  add_repairing(p);
   return run_added(p);
 }
 
@@ -281,14 +288,53 @@ static void add_quantizing(pipeline *p, bool prints_summary) {
   add(p, "symbol-dce");
 }
 
+static bool holds_16_bits(const pipeline *p) {
+  Qo__OpSet op_set = p->settings.options->op_set;
+  return op_set != QO__OP_SET__XLA && op_set != QO__OP_SET__UNIFORM_QUANTIZED &&
+         p->settings.method != QO_PTQ_QAT && qo_option_bool(p->options, "float-results");
+}
+
+static bool searches(const pipeline *p) {
+  return qo_option_is_set(p->options, "min-sqnr") || qo_option_is_set(p->options, "max-size");
+}
+
+static void add_lowering(pipeline *p) {
+  if (p->settings.options->op_set == QO__OP_SET__XLA) {
+    add_inlining(p);
+    add_on_functions(p, "quant-replace-cast-hacks-with-tf-xla-ops,cse,quant-optimize");
+  }
+  if (p->settings.unpacks && p->has_stablehlo)
+    add(p, "quant-inline,func.func(stablehlo-legalize-quant-to-math{all-ops=true},"
+           "chlo-legalize-to-stablehlo,cse)");
+  if (!p->has_tf) add_on_functions(p, "stablehlo-pack-weights");
+}
+
+// A width that the user has named is the least that a layer gets.
 static void add_search(pipeline *p) {
-  pipeline trial = *p;
-  trial.text = (qo_string){0};
+  pipeline trial = *p, recovery = *p;
+  trial.text = recovery.text = (qo_string){0};
   add_placing(&trial);
   add_quantizing(&trial, false);
+  if (qo_option_is_set(p->options, "max-size")) add_lowering(&trial);
+  add_repairing(&recovery);
+  qo_precision least = p->settings.precision;
+  bool is_wide = holds_16_bits(p), is_static = p->settings.method == QO_PTQ_STATIC_RANGE;
+  bool is_narrow = !p->has_tf && p->settings.method != QO_PTQ_QAT &&
+                   (least.weight_bits == 4 || !qo_option_is_set(p->options, "weight-bits"));
+  const char *weights =
+      least.weight_bits == 16
+          ? "16"
+          : qo_arena_printf(p->arena, "%s8%s", is_narrow ? "4," : "", is_wide ? ",16" : "");
+  const char *activations = least.activation_bits == 16 ? "16"
+                            : is_wide && is_static && !qo_option_is_set(p->options, "max-size")
+                                ? "8,16"
+                                : "8";
   add(p, WITH_DATA(p, "quant-keep-sensitive-layers", "min-sqnr",
-                   qo_option_string(p->options, "min-sqnr"), "quantize", trial.text.text,
-                   "save-options", qo_option_string(p->options, "save-options")));
+                   qo_option_string(p->options, "min-sqnr"), "max-size",
+                   qo_option_string(p->options, "max-size"), "weight-bits", weights,
+                   "activation-bits", activations, "quantize", trial.text.text, "recover",
+                   recovery.text.text ? recovery.text.text : "", "save-options",
+                   qo_option_string(p->options, "save-options")));
 }
 
 static void add_dumps(pipeline *p) {
@@ -309,24 +355,7 @@ static void add_dumps(pipeline *p) {
   add(p, "quant-rename-dump-to-quantized");
 }
 
-static void add_lowering(pipeline *p) {
-  if (p->settings.options->op_set == QO__OP_SET__XLA) {
-    add_inlining(p);
-    add_on_functions(p, "quant-replace-cast-hacks-with-tf-xla-ops,cse,quant-optimize");
-  }
-  if (p->settings.unpacks && p->has_stablehlo)
-    add(p, "quant-inline,func.func(stablehlo-legalize-quant-to-math{all-ops=true},"
-           "chlo-legalize-to-stablehlo,cse)");
-  if (!p->has_tf) add_on_functions(p, "stablehlo-pack-weights");
-}
-
 //===--- The whole ----------------------------------------------------------------------------===//
-
-static bool holds_16_bits(const pipeline *p) {
-  Qo__OpSet op_set = p->settings.options->op_set;
-  return op_set != QO__OP_SET__XLA && op_set != QO__OP_SET__UNIFORM_QUANTIZED &&
-         p->settings.method != QO_PTQ_QAT && qo_option_bool(p->options, "float-results");
-}
 
 static bool check_widths(const pipeline *p, qo_error *error) {
   const qo_ptq_settings *s = &p->settings;
@@ -357,10 +386,11 @@ static bool check(const pipeline *p, qo_error *error) {
   if (s->method == QO_PTQ_STATIC_RANGE && !has_data && !*s->calibration->calibration_data_dir)
     return qo_fail(error, "static ranges need calibration=DATA.npy, or saved statistics=DIR; "
                           "method=weight_only and method=drq need neither");
-  if (qo_option_is_set(p->options, "min-sqnr") && !has_data)
-    return qo_fail(error, "min-sqnr needs calibration=DATA.npy to measure on");
-  if (qo_option_is_set(p->options, "save-options") && !qo_option_is_set(p->options, "min-sqnr"))
-    return qo_fail(error, "save-options saves the choice of min-sqnr, which is not set");
+  if (searches(p) && !has_data)
+    return qo_fail(error, "min-sqnr and max-size need calibration=DATA.npy to measure on");
+  if (qo_option_is_set(p->options, "save-options") && !searches(p))
+    return qo_fail(error,
+                   "save-options saves the choice of min-sqnr or max-size, which are not set");
   if (qo_option_bool(p->options, "unpack-quantized-types") && !p->has_stablehlo)
     return qo_fail(error, "unpack-quantized-types is for op set STABLEHLO");
   const Qo__DebuggerConfig *debugger = s->debugger;
@@ -428,7 +458,9 @@ static bool run(qo_builder *b, MlirOperation module) {
 
   add_preparing(&p);
   if (!calibrate(&p)) return false;
-  if (qo_option_is_set(b->options, "min-sqnr")) add_search(&p);
+  if (searches(&p)) add_search(&p);
+  if (p.settings.debugger->debugger_type && qo_option_is_set(b->options, "calibration"))
+    add(&p, WITH_DATA(&p, "quant-rank-layers", "print", "false"));
   add_placing(&p);
   if (!run_added(&p) || !quantize_and_report(&p)) return false;
   add_freezing(&p, false);
@@ -481,7 +513,9 @@ const qo_pass_def qo_ptq_pass = {
         {"unquantized_dump_model_path", QO_OPTION_STRING, NULL,
          "With whole_model, the file for the float twin, in the format of the output"},
         {"min-sqnr", QO_OPTION_FLOAT, NULL,
-         "Keep few layers in float, such that each result reaches this many dB"},
+         "Choose the cheapest widths, or float, with which each result reaches this many dB"},
+        {"max-size", QO_OPTION_INT, NULL,
+         "Choose the most accurate widths whose bytecode has at most this many bytes"},
         {"save-options", QO_OPTION_STRING, NULL, "A file for the options that repeat that choice"},
         {"unpack-quantized-types", QO_OPTION_BOOL, NULL,
          "For STABLEHLO, end in plain integer arithmetic"}),

@@ -2,8 +2,8 @@
 
 #include "lib/support/printable.h"
 #include "passes/quantize/accuracy.h"
-#include "passes/quantize/local_loss.h"
 #include "passes/quantize/plan.h"
+#include "passes/quantize/sensitivity.h"
 #include "passes/quantize/study.h"
 #include "quant-opt/pass.h"
 
@@ -34,28 +34,23 @@ static const char *results_text(qo_arena *arena, qo_accuracy accuracy) {
   return text.text;
 }
 
-// In dB for each layer, the lower the worse. NULL after an error.
-static double *blame(qo_builder *b, MlirOperation planned, qo_layers layers) {
-  const qo_local_loss *losses = qo_measure_local_losses(b, planned, layers);
-  double *sqnr = QO_NEW(b->arena, double, layers.count);
-  for (int64_t i = 0; losses && i < layers.count; ++i)
-    sqnr[i] = fmin(losses[i].own, losses[i].after);
-  return losses ? sqnr : NULL;
-}
-
 static bool warn(qo_builder *b, MlirOperation planned, double worst, const char *remedies) {
   qo_layers layers = qo_quantized_layers(b, planned);
-  double *sqnr = blame(b, planned, layers);
-  if (!sqnr) return false;
+  const qo_sensitivity *sensitivities = qo_measure_sensitivities(b, planned, layers);
+  if (!sensitivities) return false;
+  double *noise = QO_NEW(b->arena, double, layers.count), total = 0;
+  for (int64_t i = 0; i < layers.count; ++i)
+    total += noise[i] = qo_predicted_noise(sensitivities[i], qo_precision_of(layers.at[i].site));
   qo_string names = {0};
   for (int named = 0; named < QO_MIN(BLAMED_LAYERS, layers.count); ++named) {
     int64_t next = 0;
     for (int64_t i = 1; i < layers.count; ++i)
-      if (sqnr[i] < sqnr[next]) next = i;
-    if (sqnr[next] == INFINITY) break;
-    qo_string_printf(b->arena, &names, "%s%s (%.0f dB)", named ? ", " : "; most to blame: ",
-                     qo_printable(b->arena, qo_layer_name(layers.at[next].site)), sqnr[next]);
-    sqnr[next] = INFINITY;
+      if (noise[i] > noise[next]) next = i;
+    if (!(noise[next] > 0)) break;
+    qo_string_printf(b->arena, &names, "%s%s (%.0f%%)", named ? ", " : "; most to blame: ",
+                     qo_printable(b->arena, qo_layer_name(layers.at[next].site)),
+                     100 * noise[next] / total);
+    noise[next] = 0;
   }
   // A location within the module would have its line quoted.
   qo_diagnose(MlirDiagnosticWarning, mlirLocationUnknownGet(b->context),

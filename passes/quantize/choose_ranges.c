@@ -8,15 +8,18 @@
 #include "quant-opt/pass.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct {
   MlirOperation stats;
   qo_value_counts counts[QO_FOLD_COUNT];
 } ranged_value;
 
-static void count_values(qo_workspace *ws QO_UNUSED, void *state, qo_tensor *values, qo_fold fold) {
+static void count_values(qo_workspace *ws, void *state, qo_sighting seen) {
   ranged_value *value = state;
-  qo_count_values(&value->counts[fold], qo_tensor_data(values), values->count);
+  qo_tensor *weights = qo_error_weights(ws, seen.gradient);
+  qo_count_values(&value->counts[seen.fold], qo_tensor_data(seen.values),
+                  weights ? qo_tensor_data(weights) : NULL, seen.values->count);
 }
 
 // What an activation before `value` lets through. A range beyond its tightest bound would keep it
@@ -38,7 +41,7 @@ static qo_range bounds_of(qo_builder *b, MlirValue value) {
 static bool run(qo_builder *b, MlirOperation module) {
   qo_ops all = qo_collect(b->arena, module, QO_STATS);
   ranged_value *values = QO_NEW(b->arena, ranged_value, all.count);
-  qo_study *study = qo_study_create(b);
+  qo_study *study = qo_study_create(b, getenv("NG") ? 0 : QO_WEIGHING_SAMPLES);
   for (int64_t i = 0; i < all.count; ++i) {
     if (qo_has_attr(all.at[i], "axisStats")) continue;
     qo_value_counts empty = {qo_range_of_stats(all.at[i])};
@@ -66,7 +69,8 @@ const qo_pass_def qo_choose_ranges_pass = {
         "Run it on the ranges of `MIN_MAX`. It weighs the error of rounding against that of "
         "clipping, on the data and on the larger values that the spread of the samples' extremes "
         "leads one to expect. So a range may shrink past rare outliers, or grow where few values "
-        "were seen. It shrinks only if that also helps on the held-out samples.",
+        "were seen. Gradients tell which errors reach the results. It shrinks only if that also "
+        "helps on the held-out samples.",
     .anchor = QO_MODULE,
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS(QO_DATA_OPTIONS),

@@ -24,7 +24,9 @@ static void add_channels(qo_workspace *ws, double *sums, qo_tensor *x, int64_t a
   for (int64_t i = 0; x && i < x->count; ++i) sums[i] += ((const float *)qo_tensor_data(x))[i];
 }
 
-static void add_input(qo_workspace *ws, void *state, qo_tensor *x, qo_fold fold) {
+static void add_input(qo_workspace *ws, void *state, qo_sighting seen) {
+  qo_tensor *x = seen.values;
+  qo_fold fold = seen.fold;
   correction *c = state;
   int64_t axis = c->matrix.input_axis;
   qo_tensor *rounded = c->input_type.count ? qo_round_trip(ws, x, c->input_type) : x;
@@ -94,7 +96,7 @@ static bool has_bias_for_each_channel(const qo_layer *layer, const qo_weight_mat
 static correction *prepare(qo_builder *b, qo_layer layer) {
   correction *c = QO_NEW(b->arena, correction, 1);
   c->layer = layer;
-  if (!qo_layer_matrix(&layer, &c->matrix) ||
+  if (!qo_layer_matrix(&layer, &c->matrix) || qo_is_repaired(layer.site, layer.bias) ||
       QO_IS_NULL(qo_constant(qo_operand(layer.site, layer.weights))) ||
       !has_bias_for_each_channel(&layer, &c->matrix))
     return NULL;
@@ -109,7 +111,7 @@ static correction *prepare(qo_builder *b, qo_layer layer) {
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_layers layers = qo_quantized_layers(b, module);
-  qo_study *study = qo_study_create(b);
+  qo_study *study = qo_study_create(b, 0);
   QO_LIST(correction *) all = {0};
   for (int64_t i = 0; i < layers.count; ++i) {
     correction *c = prepare(b, layers.at[i]);

@@ -25,7 +25,8 @@ static MlirValue value_of(const input *in) {
   return qo_operand(first->op, first->input);
 }
 
-static void add_sample(qo_workspace *ws, void *state, qo_tensor *x, qo_fold fold) {
+static void add_sample(qo_workspace *ws, void *state, qo_sighting seen) {
+  qo_tensor *x = seen.values;
   input *in = state;
   qo_dims others = qo_dims_complement(QO_DIMS(in->axis), x->shape.count);
   qo_tensor *low = qo_compute(ws, qo_reduce(ws, QO_MINIMUM, x, others));
@@ -33,7 +34,7 @@ static void add_sample(qo_workspace *ws, void *state, qo_tensor *x, qo_fold fold
   qo_tensor *squares = qo_compute(ws, qo_reduce(ws, QO_ADD, qo_unary(ws, QO_SQUARE, x), others));
   if (!low || !high || !squares) return;
   for (int64_t c = 0; c < in->channels; ++c) {
-    qo_range *range = &in->ranges[fold][c];
+    qo_range *range = &in->ranges[seen.fold][c];
     range->min = fmin(range->min, ((const float *)qo_tensor_data(low))[c]);
     range->max = fmax(range->max, ((const float *)qo_tensor_data(high))[c]);
     in->squares[c] += ((const float *)qo_tensor_data(squares))[c];
@@ -164,7 +165,7 @@ static input_list find_inputs(qo_builder *b, MlirOperation module, qo_study *stu
 // From the last to the first, so that a reader's weights already show which of its own channels
 // matter to the layers after it.
 static bool run(qo_builder *b, MlirOperation module) {
-  qo_study *study = qo_study_create(b);
+  qo_study *study = qo_study_create(b, 0);
   input_list inputs = find_inputs(b, module, study);
   if (!qo_study_run(study, module, "equalizing", QO_ENOUGH_SAMPLES)) return false;
   qo_workspace *ws = qo_builder_workspace(b);

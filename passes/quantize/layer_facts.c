@@ -3,6 +3,7 @@
 #include "lib/formats/dump.h"
 #include "lib/formats/proto.h"
 #include "lib/support/printable.h"
+#include "passes/quantize/plan.h"
 #include "passes/quantize/weighted_op.h"
 #include "quant-opt/eval.h"
 
@@ -63,6 +64,10 @@ qo_layer_facts qo_gather_layer_facts(qo_builder *b, MlirOperation call, qo_signa
   if (result.count == 1) {
     message.result_scale = (float)result.scales[0];
     message.result_levels = result.storage_max - result.storage_min + 1;
+  }
+  if (qo_has_attr(call, QO_ERROR_SHARE_ATTR)) {
+    message.has_error_share_case = QO__LAYER_FACTS__HAS_ERROR_SHARE_ERROR_SHARE;
+    message.error_share = (float)qo_as_float(qo_attr(call, QO_ERROR_SHARE_ATTR));
   }
   if (!QO_IS_NULL(join)) message.join = (char *)qo_valid_utf8(b->arena, qo_layer_name(join));
   facts.note =

@@ -2,6 +2,7 @@
 
 #include "quant-opt/kernels.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,7 +72,19 @@ static int64_t pick_position(qo_patches *p, int64_t index, int64_t count) {
   return start + (int64_t)(p->seed >> 33) % (end - start);
 }
 
-qo_tensor *qo_sample_patches(qo_workspace *ws, qo_patches *p, qo_tensor *input, int64_t limit) {
+static float root_of_mean(const qo_patches *p, const float *weights, const int32_t *offsets,
+                          int64_t stride) {
+  qo_weight_shape shape = p->matrix.shape;
+  double sum = 0, count = 0;
+  for (int64_t tap = 0; tap < shape.taps; ++tap)
+    for (int64_t channel = 0; offsets[tap] >= 0 && channel < shape.groups * shape.inputs;
+         ++channel, ++count)
+      sum += weights[offsets[tap] + channel * stride];
+  return count > 0 ? (float)sqrt(sum / count) : 1;
+}
+
+qo_tensor *qo_sample_patches(qo_workspace *ws, qo_patches *p, qo_tensor *input, qo_tensor *weights,
+                             int64_t limit) {
   if (!find_offsets(ws, p, input)) return NULL;
   qo_weight_shape shape = p->matrix.shape;
   int64_t count = QO_MIN(p->positions, limit), channels = shape.groups * shape.inputs;
@@ -82,9 +95,10 @@ qo_tensor *qo_sample_patches(qo_workspace *ws, qo_patches *p, qo_tensor *input, 
   int64_t stride = channel_stride(p, input->shape);
   for (int64_t row = 0; row < count; ++row) {
     const int32_t *offsets = &p->offsets[pick_position(p, row, count) * shape.taps];
+    float factor = weights ? root_of_mean(p, qo_tensor_data(weights), offsets, stride) : 1;
     for (int64_t channel = 0; channel < channels; ++channel)
       for (int64_t tap = 0; tap < shape.taps; ++tap)
-        *out++ = offsets[tap] < 0 ? 0 : x[offsets[tap] + channel * stride];
+        *out++ = offsets[tap] < 0 ? 0 : factor * x[offsets[tap] + channel * stride];
   }
   return patches;
 }

@@ -18,8 +18,9 @@ typedef struct {
 
 void qo_patches_release(qo_patches *patches);
 // The inputs of at most `limit` positions, others each time, as [positions, groups * inputs *
-// taps]. NULL if the op cannot be run alone.
+// taps]. Given `weights` for the input's elements, each patch is multiplied by the root of their
+// mean over it. NULL if the op cannot be run alone.
 qo_tensor *qo_sample_patches(qo_workspace *ws, qo_patches *patches, qo_tensor *input,
-                             int64_t limit);
+                             qo_tensor *weights, int64_t limit);
 
 #endif

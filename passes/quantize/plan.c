@@ -54,17 +54,29 @@ static void set_constant(qo_builder *b, MlirOperation call, int64_t index, qo_te
   qo_position_set(b, position);
 }
 
-void qo_repair_operand(qo_builder *b, MlirOperation call, int64_t index, qo_tensor *values) {
+// A null `value` forgets it.
+static void save_operand(qo_builder *b, MlirOperation call, int64_t index, MlirAttribute value) {
   int64_t count = qo_operand_count(call);
   MlirAttribute *saved = QO_NEW(b->arena, MlirAttribute, count);
+  bool has_any = false;
   for (int64_t i = 0; i < count; ++i) {
-    saved[i] = i == index ? float_constant(call, i) : saved_operand(call, i);
+    saved[i] = i == index ? value : saved_operand(call, i);
+    has_any |= !QO_IS_NULL(saved[i]);
     if (QO_IS_NULL(saved[i])) saved[i] = mlirUnitAttrGet(b->context);
   }
-  qo_set_attr(b, call, FLOAT_OPERANDS_ATTR, qo_array_attr(b->context, saved, count));
+  qo_set_attr(b, call, FLOAT_OPERANDS_ATTR,
+              has_any ? qo_array_attr(b->context, saved, count) : (MlirAttribute){0});
+}
+
+void qo_repair_operand(qo_builder *b, MlirOperation call, int64_t index, qo_tensor *values) {
+  save_operand(b, call, index, float_constant(call, index));
   MlirOperation old = qo_def(qo_operand(call, index));
   set_constant(b, call, index, values);
   qo_erase_if_dead(b, old);
+}
+
+bool qo_is_repaired(MlirOperation call, int64_t index) {
+  return !QO_IS_NULL(saved_operand(call, index));
 }
 
 qo_tensor *qo_float_operand(qo_workspace *ws, MlirOperation call, int64_t index) {
@@ -72,19 +84,21 @@ qo_tensor *qo_float_operand(qo_workspace *ws, MlirOperation call, int64_t index)
   return QO_IS_NULL(constant) ? NULL : qo_attr_tensor(ws, constant);
 }
 
+void qo_restore_float_operand(qo_builder *b, MlirOperation call, int64_t index) {
+  if (!qo_is_repaired(call, index)) return;
+  qo_workspace *ws = qo_builder_workspace(b);
+  // A filter may have been given another shape meanwhile.
+  qo_tensor *values =
+      qo_reshape(ws, qo_float_operand(ws, call, index), qo_shape(qo_operand_type(call, index)));
+  if (values) set_constant(b, call, index, values);
+  save_operand(b, call, index, (MlirAttribute){0});
+}
+
 void qo_restore_float_operands(qo_builder *b, MlirOperation call) {
   qo_set_attr(b, call, QO_FLOAT_RESULT_ATTR, (MlirAttribute){0});
+  qo_set_attr(b, call, QO_ERROR_SHARE_ATTR, (MlirAttribute){0});
   qo_set_precision(b, call, QO_USUAL_PRECISION);
-  if (!qo_has_attr(call, FLOAT_OPERANDS_ATTR)) return;
-  qo_workspace *ws = qo_builder_workspace(b);
-  for (int64_t i = 0; i < qo_operand_count(call); ++i) {
-    if (QO_IS_NULL(saved_operand(call, i))) continue;
-    // A filter may have been given another shape meanwhile.
-    qo_tensor *values =
-        qo_reshape(ws, qo_float_operand(ws, call, i), qo_shape(qo_operand_type(call, i)));
-    if (values) set_constant(b, call, i, values);
-  }
-  qo_set_attr(b, call, FLOAT_OPERANDS_ATTR, (MlirAttribute){0});
+  for (int64_t i = 0; i < qo_operand_count(call); ++i) qo_restore_float_operand(b, call, i);
 }
 
 MlirOperation qo_clone_float_model(MlirOperation module) {

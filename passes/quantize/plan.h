@@ -10,6 +10,8 @@
 // An activation with this mark clips nothing that the ranges around it hold.
 #define QO_IDLE_ATTR "tf_quant.idle"
 
+// A layer's share of the noise that all layers add to the results, from 0 to 1.
+#define QO_ERROR_SHARE_ATTR "tf_quant.error_share"
 // A stats op with this attribute stands for a type of so many bits. And any may hold the range that
 // would suit it in 16 bits, where clipping gains nothing.
 #define QO_BITS_ATTR "tf_quant.bits"
@@ -28,8 +30,11 @@ void qo_set_precision(qo_builder *b, MlirOperation call, qo_precision precision)
 
 // Gives `call` another constant operand, which suits it only once it is quantized.
 void qo_repair_operand(qo_builder *b, MlirOperation call, int64_t index, qo_tensor *values);
+bool qo_is_repaired(MlirOperation call, int64_t index);
 // The constant that the operand was in the float model, in `ws`. NULL if it is no constant.
 qo_tensor *qo_float_operand(qo_workspace *ws, MlirOperation call, int64_t index);
+// Undoes one repair, if there is one.
+void qo_restore_float_operand(qo_builder *b, MlirOperation call, int64_t index);
 // Undoes the repairs of `call`, and all else that was planned for it.
 void qo_restore_float_operands(qo_builder *b, MlirOperation call);
 // A copy of `module` without repairs and ranges. The caller destroys it.

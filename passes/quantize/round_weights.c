@@ -46,9 +46,11 @@ static qo_tensor *out_of_blocks(qo_workspace *ws, const rounding *r, qo_tensor *
   return qo_slice_axis(ws, x, 1, 0, shape.inputs * shape.taps);
 }
 
-static void add_moments(qo_workspace *ws, void *state, qo_tensor *input, qo_fold fold) {
+static void add_moments(qo_workspace *ws, void *state, qo_sighting seen) {
+  qo_fold fold = seen.fold;
   rounding *r = state;
-  qo_tensor *x = qo_sample_patches(ws, &r->patches, input, POSITIONS_PER_SAMPLE);
+  qo_tensor *x = qo_sample_patches(ws, &r->patches, seen.values,
+                                   qo_error_weights(ws, seen.gradient), POSITIONS_PER_SAMPLE);
   x = in_blocks(ws, r, x, false, 0);
   qo_tensor *products = qo_compute(ws, qo_matmul(ws, x, x, true, false, QO_F32));
   if (!products) return;
@@ -123,7 +125,7 @@ static rounding *prepare(qo_builder *b, qo_layer layer) {
   rounding r = {layer, .patches.site = layer.site};
   MlirValue weights = qo_operand(layer.site, layer.weights);
   if (!qo_layer_matrix(&layer, &r.patches.matrix) || QO_IS_NULL(qo_constant(weights)) ||
-      !qo_has_one_use(weights))
+      !qo_has_one_use(weights) || qo_is_repaired(layer.site, layer.weights))
     return NULL;
   int64_t row = r.patches.matrix.shape.inputs * r.patches.matrix.shape.taps;
   if (row < 2) return NULL;
@@ -138,7 +140,7 @@ static rounding *prepare(qo_builder *b, qo_layer layer) {
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_layers layers = qo_quantized_layers(b, module);
-  qo_study *study = qo_study_create(b);
+  qo_study *study = qo_study_create(b, getenv("NG") ? 0 : QO_WEIGHING_SAMPLES);
   QO_LIST(rounding *) all = {0};
   for (int64_t i = 0; i < layers.count; ++i) {
     rounding *r = prepare(b, layers.at[i]);
@@ -163,7 +165,8 @@ const qo_pass_def qo_round_weights_pass = {
     .summary = "Round the weights of lifted layers so that their results change least",
     .description =
         "Each weight's rounding error is made up for by the weights after it, as far as their "
-        "inputs go together on the data (GPTQ). The new weights are floats on the grid that "
+        "inputs go together on the data (GPTQ), and most where gradients say that errors reach the "
+        "results. The new weights are floats on the grid that "
         "quantizing will give them. They are kept only where they beat rounding to nearest on the "
         "held-out samples, and a layer that stays in float after all gets its own back. Weights "
         "that layers share are left alone.",

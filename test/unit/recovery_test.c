@@ -34,7 +34,7 @@ static void add_sample(qo_value_counts *counts, int64_t count, float top, float 
   float *values = qo_alloc(count + 1, sizeof *values);
   for (int64_t i = 0; i < count; ++i) values[i] = top * (float)(i + 1) / (float)count;
   values[count] = outlier;
-  qo_count_values(counts, values, count + 1);
+  qo_count_values(counts, values, NULL, count + 1);
   free(values);
 }
 

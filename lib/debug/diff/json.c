@@ -59,6 +59,10 @@ static json_t *describe_layer(qo_arena *arena, const qo_diff_layer *layer) {
   put(object, "samples", json_integer(layer->samples));
   put(object, "shape", integers(layer->shape.at, layer->shape.count));
   put(object, "sqnr_db", decibels(qo_metrics_sqnr(total)));
+  put(object, "error_share",
+      qo_diff_has_share(layer) && isfinite(layer->facts->error_share)
+          ? json_real(layer->facts->error_share)
+          : json_null());
   put(object, "median_channel_sqnr_db", decibels(layer->median_channel_sqnr));
   put(object, "detail_sqnr_db", decibels(layer->detail.sqnr));
   put(object, "cosine", json_real(qo_metrics_cosine(total)));

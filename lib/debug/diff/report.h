@@ -92,6 +92,10 @@ static inline double qo_diff_clipped_share(const qo_diff_layer *layer) {
   return (double)layer->clipped / (double)QO_MAX(layer->total.count, 1);
 }
 
+static inline bool qo_diff_has_share(const qo_diff_layer *layer) {
+  return layer->facts && layer->facts->has_error_share_case;
+}
+
 void qo_diff_print_table(const qo_diff_report *report, FILE *stream);
 // The caller frees the text, which is ASCII. NULL without memory.
 char *qo_diff_json(const qo_diff_report *report, bool with_charts);

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define ROW_FORMAT "%8s %9s %8s %10s %8s %7s  %-15s %s\n"
+#define ROW_FORMAT "%8s %9s %8s %10s %8s %7s %6s  %-15s %s\n"
 
 static const char *format_db(qo_arena *arena, double db) {
   // Zero, as a channel that became all zeros has, should not get a sign from rounding.
@@ -23,8 +23,11 @@ static void print_row(qo_arena *arena, const qo_diff_layer *layer, FILE *stream)
           qo_arena_printf(arena, "%.5f", qo_metrics_cosine(&layer->total)),
           qo_arena_printf(arena, "%.4g", layer->total.max_error),
           qo_arena_printf(arena, "%.2f%%", 100 * qo_diff_clipped_share(layer)),
-          isinf(layer->detail.sqnr) ? "-" : format_db(arena, layer->detail.sqnr), worst,
-          qo_printable(arena, layer->label));
+          isinf(layer->detail.sqnr) ? "-" : format_db(arena, layer->detail.sqnr),
+          qo_diff_has_share(layer)
+              ? qo_arena_printf(arena, "%.1f%%", 100 * layer->facts->error_share)
+              : "-",
+          worst, qo_printable(arena, layer->label));
 }
 
 static void print_causes(qo_arena *arena, const qo_diff_report *report, FILE *stream) {
@@ -67,7 +70,7 @@ static void print_summary_of_runs(qo_arena *arena, const qo_diff_report *report,
 void qo_diff_print_table(const qo_diff_report *report, FILE *stream) {
   qo_arena arena = {0};
   fprintf(stream, ROW_FORMAT, "SQNR dB", "median ch", "cosine", "max error", "clipped", "detail",
-          "worst channel", "layer");
+          "share", "worst channel", "layer");
   for (int64_t i = 0; i < report->ranking.count; ++i)
     print_row(&arena, report->ranking.at[i], stream);
   print_causes(&arena, report, stream);
