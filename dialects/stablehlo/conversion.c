@@ -46,7 +46,7 @@ static bool evaluate_convert(qo_eval *e, MlirOperation op) {
 
 const qo_op_def qo_hlo_conversion_ops[] = {
     {"stablehlo.bitcast_convert", QO_PURE | QO_SEES_STORAGE,
-     QO_OPERANDS({"operand", &qo_hlo_any_tensor}), QO_HLO_RESULT(qo_hlo_any_tensor),
+     QO_OPERANDS({"operand", &qo_hlo_any_tensor}), QO_HLO_RESULT(qo_hlo_weights),
      .evaluate = qo_evaluate_bitcast, QO_HLO_SYNTAX(QO_HLO_ALL_TYPES, .check = check_bitcast)},
     {"stablehlo.convert", QO_PURE | QO_HLO_ELEMENTWISE,
      QO_OPERANDS({"operand", &qo_hlo_plain_tensor}), QO_HLO_RESULT(qo_hlo_plain_tensor),

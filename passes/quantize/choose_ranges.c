@@ -8,7 +8,6 @@
 #include "quant-opt/pass.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 typedef struct {
   MlirOperation stats;
@@ -41,7 +40,7 @@ static qo_range bounds_of(qo_builder *b, MlirValue value) {
 static bool run(qo_builder *b, MlirOperation module) {
   qo_ops all = qo_collect(b->arena, module, QO_STATS);
   ranged_value *values = QO_NEW(b->arena, ranged_value, all.count);
-  qo_study *study = qo_study_create(b, getenv("NG") ? 0 : QO_WEIGHING_SAMPLES);
+  qo_study *study = qo_study_create(b, QO_WEIGHING_SAMPLES);
   for (int64_t i = 0; i < all.count; ++i) {
     if (qo_has_attr(all.at[i], "axisStats")) continue;
     qo_value_counts empty = {qo_range_of_stats(all.at[i])};

@@ -265,14 +265,13 @@ const qo_pass_def qo_keep_sensitive_layers_pass = {
     .summary = "Choose the widths of each lifted layer, or float, for an accuracy or within a size",
     .description =
         "The search behind `min-sqnr` and `max-size` of `-quant-ptq`. It predicts the noise of "
-        "each "
-        "layer in each precision, as `-quant-rank-layers` does, and orders all changes by the "
-        "noise "
-        "that they remove for their cost. For `min-sqnr`, that is the layer's share of the bytes "
+        "each layer in each precision, as `-quant-rank-layers` does, and orders all changes by the "
+        "noise that they remove for their cost. For `min-sqnr`, that is the layer's share of the "
+        "bytes "
         "plus its share of the multiply-adds, which count double in 16 bits and fourfold in float. "
         "Then it quantizes and runs a few copies of the module, to find how many of those changes "
-        "it "
-        "needs. The figure that it prints is measured, and the `QuantizationOptions` after it make "
+        "it needs. The figure that it prints is measured, and the `QuantizationOptions` after it "
+        "make "
         "the same choice.",
     .anchor = QO_MODULE,
     .promise = QO_LOSSY,

@@ -140,7 +140,7 @@ static rounding *prepare(qo_builder *b, qo_layer layer) {
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_layers layers = qo_quantized_layers(b, module);
-  qo_study *study = qo_study_create(b, getenv("NG") ? 0 : QO_WEIGHING_SAMPLES);
+  qo_study *study = qo_study_create(b, QO_WEIGHING_SAMPLES);
   QO_LIST(rounding *) all = {0};
   for (int64_t i = 0; i < layers.count; ++i) {
     rounding *r = prepare(b, layers.at[i]);

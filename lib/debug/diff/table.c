@@ -5,14 +5,25 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define ROW_FORMAT "%8s %9s %8s %10s %8s %7s %6s  %-15s %s\n"
+#define ROW_FORMAT "%8s %9s %8s %10s %8s %7s%s  %-15s %s\n"
 
 static const char *format_db(qo_arena *arena, double db) {
   // Zero, as a channel that became all zeros has, should not get a sign from rounding.
   return qo_arena_printf(arena, "%.1f", db > -0.05 && db < 0 ? 0 : db);
 }
 
-static void print_row(qo_arena *arena, const qo_diff_layer *layer, FILE *stream) {
+static bool has_shares(const qo_diff_report *report) {
+  for (int64_t i = 0; i < report->ranking.count; ++i)
+    if (qo_diff_has_share(report->ranking.at[i])) return true;
+  return false;
+}
+
+static const char *format_share(qo_arena *arena, const qo_diff_layer *layer) {
+  if (!qo_diff_has_share(layer)) return "      -";
+  return qo_arena_printf(arena, "%6.1f%%", 100 * layer->facts->error_share);
+}
+
+static void print_row(qo_arena *arena, const qo_diff_layer *layer, bool with_share, FILE *stream) {
   const char *worst = "-";
   if (layer->worst_channel >= 0)
     worst =
@@ -24,10 +35,7 @@ static void print_row(qo_arena *arena, const qo_diff_layer *layer, FILE *stream)
           qo_arena_printf(arena, "%.4g", layer->total.max_error),
           qo_arena_printf(arena, "%.2f%%", 100 * qo_diff_clipped_share(layer)),
           isinf(layer->detail.sqnr) ? "-" : format_db(arena, layer->detail.sqnr),
-          qo_diff_has_share(layer)
-              ? qo_arena_printf(arena, "%.1f%%", 100 * layer->facts->error_share)
-              : "-",
-          worst, qo_printable(arena, layer->label));
+          with_share ? format_share(arena, layer) : "", worst, qo_printable(arena, layer->label));
 }
 
 static void print_causes(qo_arena *arena, const qo_diff_report *report, FILE *stream) {
@@ -69,10 +77,11 @@ static void print_summary_of_runs(qo_arena *arena, const qo_diff_report *report,
 
 void qo_diff_print_table(const qo_diff_report *report, FILE *stream) {
   qo_arena arena = {0};
+  bool with_share = has_shares(report);
   fprintf(stream, ROW_FORMAT, "SQNR dB", "median ch", "cosine", "max error", "clipped", "detail",
-          "share", "worst channel", "layer");
+          with_share ? "  share" : "", "worst channel", "layer");
   for (int64_t i = 0; i < report->ranking.count; ++i)
-    print_row(&arena, report->ranking.at[i], stream);
+    print_row(&arena, report->ranking.at[i], with_share, stream);
   print_causes(&arena, report, stream);
   print_source_lines(&arena, report, stream);
   for (int64_t i = 0; i < report->results.count; ++i)
