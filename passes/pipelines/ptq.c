@@ -294,6 +294,11 @@ static bool holds_16_bits(const pipeline *p) {
          p->settings.method != QO_PTQ_QAT && qo_option_bool(p->options, "float-results");
 }
 
+// Empty unless the user gave it.
+static const char *given(const pipeline *p, const char *name) {
+  return qo_option_is_set(p->options, name) ? qo_option_string(p->options, name) : "";
+}
+
 static bool searches(const pipeline *p) {
   return qo_option_is_set(p->options, "min-sqnr") || qo_option_is_set(p->options, "max-size");
 }
@@ -330,9 +335,9 @@ static void add_search(pipeline *p) {
                                 ? "8,16"
                                 : "8";
   add(p, WITH_DATA(p, "quant-keep-sensitive-layers", "min-sqnr",
-                   qo_option_string(p->options, "min-sqnr"), "max-size",
-                   qo_option_string(p->options, "max-size"), "weight-bits", weights,
-                   "activation-bits", activations, "quantize", trial.text.text, "recover",
+                   given(p, "min-sqnr"), "max-size",
+                   given(p, "max-size"), "weight-bits", weights,
+                   "activation-bits", activations, "float-results", given(p, "float-results"), "quantize", trial.text.text, "recover",
                    recovery.text.text ? recovery.text.text : "", "save-options",
                    qo_option_string(p->options, "save-options")));
 }

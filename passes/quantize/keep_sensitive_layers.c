@@ -1,5 +1,6 @@
 // Chooses a precision for each layer, for an accuracy or within a size. The layers' sensitivities
 // put all choices in one order, and a few real runs find how far to go in it.
+#include "dialects/quantfork/casts.h"
 #include "lib/ir/files.h"
 #include "lib/quant/upgrades.h"
 #include "passes/quantize/accuracy.h"
@@ -31,7 +32,7 @@ typedef struct {
 
 typedef struct {
   qo_builder *b;
-  MlirOperation calibrated, reference; // Copies of the module.
+  MlirOperation module, calibrated, reference; // The last two are copies.
   qo_precision_choice choice;
   QO_LIST(qo_precision) options;
   qo_upgrade_plan plan;
@@ -71,9 +72,23 @@ static double cost_of(const search *s, const qo_layer *layer, qo_precision p, do
   return s->limits_size ? bytes : bytes / fmax(all_weights, 1) + work / fmax(all_work, 1);
 }
 
+// A layer that rounds its result makes the noise that its readers would, even if they are in float.
+static void charge_producers(qo_builder *b, qo_layers layers, qo_sensitivity *all) {
+  qo_map of_call = {0};
+  for (int64_t i = 0; i < layers.count; ++i)
+    qo_map_set(b->arena, &of_call, layers.at[i].site.ptr, &all[i]);
+  for (int64_t i = 0; i < layers.count; ++i) {
+    MlirOperation op = qo_def(qo_operand(layers.at[i].site, layers.at[i].input));
+    while (qo_is(op, QO_STATS)) op = qo_def(qo_operand(op, 0));
+    qo_sensitivity *producer = QO_IS_NULL(op) ? NULL : qo_map_get(&of_call, op.ptr);
+    if (producer) producer->inputs += all[i].inputs;
+  }
+}
+
 static bool plan_upgrades(search *s, qo_layers layers) {
-  const qo_sensitivity *all = qo_measure_sensitivities(s->b, s->calibrated, layers);
+  qo_sensitivity *all = qo_measure_sensitivities(s->b, s->calibrated, layers);
   if (!all) return false;
+  if (!qo_option_bool(s->b->options, "float-results")) charge_producers(s->b, layers, all);
   double weights = 0, work = 0;
   qo_sensitivity least = {0};
   for (int64_t i = 0; i < layers.count; ++i) {
@@ -160,6 +175,7 @@ static bool find_accurate(search *s, double goal, int64_t *out_upgrades, outcome
     while (next < passing - 1 && -10 * log10(correction * predicted(s, next).noise) < aim) ++next;
     outcome tried;
     if (!try_choice(s, next, true, &tried)) return false;
+    qo_explain(s->b, s->module, "%" PRId64 " of %" PRId64 " changes give %.1f dB; predicted were %.1f", next, all, tried.sqnr, -10 * log10(predicted(s, next).noise));
     double ratio = pow(10, -tried.sqnr / 10) / predicted(s, next).noise;
     if (isfinite(ratio) && ratio > 0) correction = ratio;
     *(tried.sqnr >= goal ? &passing : &failing) = next;
@@ -246,6 +262,7 @@ static bool run(qo_builder *b, MlirOperation module) {
       qo_proto_option(b, "options", &qo__quantization_options__descriptor);
   if (!base) return false;
   search s = {.b = b,
+              .module = module,
               .calibrated = mlirOperationClone(module),
               .reference = qo_clone_float_model(module),
               .limits_size = qo_option_is_set(b->options, "max-size")};
@@ -282,6 +299,7 @@ const qo_pass_def qo_keep_sensitive_layers_pass = {
         QO_DATA_OPTIONS,
         {"weight-bits", QO_OPTION_LIST, "8", "The widths to choose from: some of 4, 8 and 16"},
         {"activation-bits", QO_OPTION_LIST, "8", "Likewise, of 8 and 16"},
+        {"float-results", QO_OPTION_BOOL, "true", "Whether `quantize` lets layers give floats"},
         {"calibrate", QO_OPTION_STRING, NULL, "The passes that run once, before all trials"},
         {"quantize", QO_OPTION_STRING, NULL, "The passes that run in each trial"},
         {"recover", QO_OPTION_STRING, NULL,

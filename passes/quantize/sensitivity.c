@@ -103,7 +103,7 @@ static bool estimate_locally(qo_builder *b, MlirOperation module, qo_layers laye
   return losses;
 }
 
-const qo_sensitivity *qo_measure_sensitivities(qo_builder *b, MlirOperation module,
+qo_sensitivity *qo_measure_sensitivities(qo_builder *b, MlirOperation module,
                                                qo_layers layers) {
   tally *tallies = QO_NEW(b->arena, tally, layers.count);
   qo_study *study = qo_study_create(b, GRADIENT_SAMPLES);
@@ -166,8 +166,7 @@ const qo_pass_def qo_rank_layers_pass = {
     .description =
         "One backward pass on each of up to 8 samples, with random seeds, tells how the errors of "
         "rounding a layer's input and weights reach the results. The table also gives the SQNR "
-        "that "
-        "they would have, were that layer alone quantized; of several results, their noise is "
+        "that they would have, were that layer alone quantized; of several results, their noise is "
         "summed. The share stays on the call, and reaches `quant-diff` through its dumps.\n\n"
         "A gradient sees no choice that flips, such as an argmax. In a model without "
         "[gradients](gradients.md), a layer counts with the noise that reaches the next layers.",

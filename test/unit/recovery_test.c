@@ -1,9 +1,11 @@
-// The arithmetic of recovery: rounding with feedback, the search for a range, and channel factors.
+// The arithmetic of recovery: rounding with feedback, the search for a range, channel factors,
+// and the order in which layers get more bits.
 #include "unit.h"
 
 #include "lib/quant/equalization.h"
 #include "lib/quant/range_search.h"
 #include "lib/quant/rounding.h"
+#include "lib/quant/upgrades.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -77,6 +79,18 @@ TEST(a_small_channel_grows_unless_held_out_samples_fill_it) {
   assert_true(factors_for((qo_range){0, 1e5}, factors) < 1.1);
 }
 
+TEST(upgrades_remove_the_most_noise_for_their_cost_first) {
+  // The second item's middle option is worse than a mix of its others, and so is passed over.
+  const qo_offer offers[] = {{1, 10}, {2, 4}, {4, 0}, {1, 100}, {2, 99}, {3, 0}};
+  qo_arena arena = {0};
+  qo_upgrade_plan plan = qo_plan_upgrades(&arena, offers, 2, 3);
+  assert_true(plan.total.cost == 2 && plan.total.noise == 110);
+  const qo_upgrade expected[] = {{1, 2, {4, 10}}, {0, 1, {5, 4}}, {0, 2, {7, 0}}};
+  assert_int_equal(plan.upgrades.count, 3);
+  assert_memory_equal(plan.upgrades.at, expected, sizeof expected);
+  qo_arena_clear(&arena);
+}
+
 int recovery_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(equal_inputs_make_up_for_each_other),
@@ -84,6 +98,7 @@ int recovery_tests(void) {
       cmocka_unit_test(a_range_shrinks_past_rare_outliers_only_if_held_out_values_agree),
       cmocka_unit_test(a_range_grows_where_extremes_vary_but_not_past_a_bound),
       cmocka_unit_test(a_small_channel_grows_unless_held_out_samples_fill_it),
+      cmocka_unit_test(upgrades_remove_the_most_noise_for_their_cost_first),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

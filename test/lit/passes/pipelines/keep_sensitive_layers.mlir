@@ -21,6 +21,22 @@
 // RUN:   | FileCheck %s --check-prefix=NONE --implicit-check-not=unit_wise
 // NONE: // # With 0 of 3 layers in float
 
+// Where layers give floats, 16 bits for the one that reads that tensor are enough.
+// RUN: quant-opt %s -quant-ptq='calibration=x.npy recover=none min-sqnr=25 save-options=wide.pbtxt' -o wide.mlir \
+// RUN:   | FileCheck %s --check-prefix=WIDE
+// WIDE: // # With 0 of 3 layers in float
+// WIDE: unit { node_name: "down" }
+// RUN: grep 'activation_bits: 16' wide.pbtxt
+// RUN: quant-opt %s -quant-ptq='calibration=x.npy recover=none options=wide.pbtxt' -o repeated.mlir
+// RUN: quant-run repeated.mlir --input=x.npy --output=repeated.npy
+// RUN: quant-run wide.mlir --input=x.npy --expect=repeated.npy --tolerance=0
+
+// Gradients lead to the same layer.
+// RUN: quant-opt %s -quant-lift-quantizable-spots-as-functions -quant-calibrate=data=x.npy \
+// RUN:   -quant-rank-layers=data=x.npy | FileCheck %s --check-prefix=RANKS
+// RANKS:      share alone dB layer
+// RANKS-NEXT: {{(99|100)\.[0-9]}}% {{.*}} down
+
 // Version 0.1.0 saved its choice after the user's specs, since the last that matched counted.
 // RUN: printf '# 1 of 3 layers in float give 31.0 dB.\n%%s\n%%s\n' \
 // RUN:   'unit_wise_quantization_specs { unit { node_name: ".*" } }' \
