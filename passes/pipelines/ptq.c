@@ -334,11 +334,10 @@ static void add_search(pipeline *p) {
                             : is_wide && is_static && !qo_option_is_set(p->options, "max-size")
                                 ? "8,16"
                                 : "8";
-  add(p, WITH_DATA(p, "quant-keep-sensitive-layers", "min-sqnr",
-                   given(p, "min-sqnr"), "max-size",
-                   given(p, "max-size"), "weight-bits", weights,
-                   "activation-bits", activations, "float-results", given(p, "float-results"), "quantize", trial.text.text, "recover",
-                   recovery.text.text ? recovery.text.text : "", "save-options",
+  add(p, WITH_DATA(p, "quant-keep-sensitive-layers", "min-sqnr", given(p, "min-sqnr"), "max-size",
+                   given(p, "max-size"), "weight-bits", weights, "activation-bits", activations,
+                   "float-results", given(p, "float-results"), "quantize", trial.text.text,
+                   "recover", recovery.text.text ? recovery.text.text : "", "save-options",
                    qo_option_string(p->options, "save-options")));
 }
 

@@ -175,7 +175,9 @@ static bool find_accurate(search *s, double goal, int64_t *out_upgrades, outcome
     while (next < passing - 1 && -10 * log10(correction * predicted(s, next).noise) < aim) ++next;
     outcome tried;
     if (!try_choice(s, next, true, &tried)) return false;
-    qo_explain(s->b, s->module, "%" PRId64 " of %" PRId64 " changes give %.1f dB; predicted were %.1f", next, all, tried.sqnr, -10 * log10(predicted(s, next).noise));
+    qo_explain(s->b, s->module,
+               "%" PRId64 " of %" PRId64 " changes give %.1f dB; predicted were %.1f", next, all,
+               tried.sqnr, -10 * log10(predicted(s, next).noise));
     double ratio = pow(10, -tried.sqnr / 10) / predicted(s, next).noise;
     if (isfinite(ratio) && ratio > 0) correction = ratio;
     *(tried.sqnr >= goal ? &passing : &failing) = next;

@@ -103,8 +103,7 @@ static bool estimate_locally(qo_builder *b, MlirOperation module, qo_layers laye
   return losses;
 }
 
-qo_sensitivity *qo_measure_sensitivities(qo_builder *b, MlirOperation module,
-                                               qo_layers layers) {
+qo_sensitivity *qo_measure_sensitivities(qo_builder *b, MlirOperation module, qo_layers layers) {
   tally *tallies = QO_NEW(b->arena, tally, layers.count);
   qo_study *study = qo_study_create(b, GRADIENT_SAMPLES);
   for (int64_t i = 0; i < layers.count; ++i) {

@@ -15,8 +15,7 @@ typedef struct {
 // One for each of `layers`, in the builder's arena, from the samples that the pass's options name.
 // In a model without gradients it is the noise that the float ops after a layer pass on. NULL after
 // reporting an error.
-qo_sensitivity *qo_measure_sensitivities(qo_builder *b, MlirOperation module,
-                                               qo_layers layers);
+qo_sensitivity *qo_measure_sensitivities(qo_builder *b, MlirOperation module, qo_layers layers);
 double qo_predicted_noise(qo_sensitivity sensitivity, qo_precision precision);
 
 #endif
