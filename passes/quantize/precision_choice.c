@@ -23,7 +23,7 @@ qo_precision_choice qo_group_layers(qo_builder *b, qo_layers layers) {
 }
 
 static bool is_to_be_quantized(qo_builder *b, MlirOperation op) {
-  return qo_is_lifted_call(op) && qo_is_quantizable(op) && !qo_float_reason(b, op);
+  return qo_is_layer_site(op) && qo_is_quantizable(op) && !qo_float_reason(b, op);
 }
 
 static bool borders_on_layer(qo_builder *b, MlirOperation op) {
