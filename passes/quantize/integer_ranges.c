@@ -127,8 +127,8 @@ static bool lies_between_float_ops(qo_builder *b, MlirOperation op) {
 
 //===--- What a softmax discards --------------------------------------------------------------===//
 
-static void watch_scores(qo_workspace *ws QO_UNUSED, void *state, qo_tensor *x,
-                         qo_fold fold QO_UNUSED) {
+static void watch_scores(qo_workspace *ws QO_UNUSED, void *state, qo_sighting seen) {
+  qo_tensor *x = seen.values;
   scores *s = state;
   int64_t classes = x->shape.count ? x->shape.at[x->shape.count - 1] : 1;
   s->classes = QO_MAX(s->classes, classes);
@@ -140,7 +140,7 @@ static void watch_scores(qo_workspace *ws QO_UNUSED, void *state, qo_tensor *x,
 }
 
 static bool study_scores(placing *p, MlirOperation module, qo_ops ops) {
-  qo_study *study = qo_study_create(p->b);
+  qo_study *study = qo_study_create(p->b, 0);
   for (int64_t i = 0; i < ops.count; ++i) {
     if (!is_integer_layer(ops.at[i]) || !(facts_of(p, ops.at[i]).softmax_factor > 0)) continue;
     scores *s = QO_MAP_SLOT(p->b->arena, &p->scores, ops.at[i].ptr, scores);
