@@ -20,8 +20,9 @@ bool qo_is_framework_file(const char *path) {
 static const char *find_line(qo_arena *arena, qo_map *seen, MlirLocation loc, bool is_named) {
   if (mlirLocationIsAFileLineColRange(loc)) {
     const char *file = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(loc)).data;
-    if (!is_named || qo_is_framework_file(file)) return NULL;
-    return qo_arena_printf(arena, "%s:%d", file, mlirLocationFileLineColRangeGetStartLine(loc));
+    int line = mlirLocationFileLineColRangeGetStartLine(loc); // 0 in a binary model file.
+    if (!is_named || line == 0 || qo_is_framework_file(file)) return NULL;
+    return qo_arena_printf(arena, "%s:%d", file, line);
   }
   if (qo_map_get(seen, loc.ptr)) return NULL;
   qo_map_set(arena, seen, loc.ptr, seen);

@@ -326,10 +326,11 @@ static void add_search(pipeline *p) {
   bool is_wide = holds_16_bits(p), is_static = p->settings.method == QO_PTQ_STATIC_RANGE;
   bool is_narrow = !p->has_tf && p->settings.method != QO_PTQ_QAT &&
                    (least.weight_bits == 4 || !qo_option_is_set(p->options, "weight-bits"));
-  const char *weights =
-      least.weight_bits == 16
-          ? "16"
-          : qo_arena_printf(p->arena, "%s8%s", is_narrow ? "4," : "", is_wide ? ",16" : "");
+  bool has_wide_weights = is_wide && !p->is_tflite; // LiteRT has no kernels for them.
+  const char *weights = least.weight_bits == 16
+                            ? "16"
+                            : qo_arena_printf(p->arena, "%s8%s", is_narrow ? "4," : "",
+                                              has_wide_weights ? ",16" : "");
   const char *activations = least.activation_bits == 16 ? "16"
                             : is_wide && is_static && !qo_option_is_set(p->options, "max-size")
                                 ? "8,16"
