@@ -280,7 +280,8 @@ static const recurrence bidirectional_rnn = {
 
 const qo_op_def qo_tfl_recurrent_ops[] = {
     {FORWARD("tfl.lstm", 16, 14, .how = &lstm, .state = {2, {18, 19}},
-             .intermediates = qo_tfl_lstm_intermediates, .version = lstm_version),
+             .intermediates = qo_tfl_lstm_intermediates, .since = {[QO_I8] = 3},
+             .version = lstm_version),
      .operands = lstm_operands,
      .attrs = QO_INHERENT(LSTM_OPTIONS,
                           {"kernel_type",
@@ -289,7 +290,7 @@ const qo_op_def qo_tfl_recurrent_ops[] = {
                            QO_OPTIONAL, "#tfl<lstm_kernel_type_attr FULL>"},
                           ASYMMETRY(4), INTERMEDIATES)},
     {FORWARD("tfl.unidirectional_sequence_lstm", 44, 71, .how = &lstm, .state = {2, {18, 19}},
-             .intermediates = qo_tfl_lstm_intermediates, .since = {[QO_I16] = 5},
+             .intermediates = qo_tfl_lstm_intermediates, .since = {[QO_I8] = 2, [QO_I16] = 5},
              .version = sequence_lstm_version),
      .operands = lstm_operands,
      .attrs = QO_INHERENT(LSTM_OPTIONS, QO_TFL_FLAG(3, "time_major"), ASYMMETRY(4),

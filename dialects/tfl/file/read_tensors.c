@@ -28,8 +28,9 @@ MlirLocation qo_tflite_tensor_loc(qo_tflite_graph *graph, int64_t index) {
 }
 
 static bool refuse(qo_tflite_graph *graph, int64_t index, const char *reason) {
-  return qo_tflite_refuse(graph->reader, "tensor %" PRId64 " ('%s') %s", index,
-                          qo_flat_string(unchecked(graph, index), qo_tflite.tensor.name), reason);
+  qo_tflite_refuse(graph->reader, "tensor %" PRId64 " ('%s') %s", index,
+                   qo_flat_string(unchecked(graph, index), qo_tflite.tensor.name), reason);
+  return false;
 }
 
 //===--- Elements -----------------------------------------------------------------------------===//
