@@ -115,9 +115,12 @@ static MlirType type_of_pair(MlirValue value) {
   return QO_IS_NULL(dcast) ? (MlirType){0} : qo_element_type(qo_operand_type(dcast, 0));
 }
 
+// LiteRT's kernels of 16 bits need the zero point 0, so their range leaves out the lowest level.
 static MlirType type_for_range(qo_builder *b, MlirValue x, qo_range range, int64_t bits) {
-  qo_quantization q = qo_signed_storage(bits, false);
-  qo_choose_parameters(b->arena, &q, &range, qo_params_for_activation, bits == 16);
+  bool is_symmetric = bits == 16;
+  qo_quantization q = qo_signed_storage(bits, is_symmetric);
+  qo_choose_parameters(b->arena, &q, &range, qo_params_for_activation, is_symmetric);
+  q.storage_min = qo_signed_storage(bits, false).storage_min;
   return qo_quantized_type(qo_type(x), q);
 }
 
@@ -175,8 +178,11 @@ static void stats_to_pairs(qo_builder *b, MlirOperation func) {
     MlirValue x = qo_operand(stats, 0);
     qo_range range = qo_range_of_stats(stats);
     qo_insert_before(b, stats);
-    if (!qo_has_only_users(qo_result(stats, 0), QO_QCAST) && isfinite(range.max - range.min))
-      x = qo_build_pair(b, x, qo_type_for_stats(b, stats, 8), true);
+    if (!qo_has_only_users(qo_result(stats, 0), QO_QCAST) && isfinite(range.max - range.min)) {
+      MlirType type = qo_type_for_stats(b, stats, 8);
+      if (qo_bit_width(type) == 16) type = type_for_range(b, x, range, 16);
+      x = qo_build_pair(b, x, type, true);
+    }
     qo_replace(b, stats, x);
   }
 }
