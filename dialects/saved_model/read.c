@@ -71,9 +71,11 @@ static bool choose_graph(reader *r, const Qo__SavedModel *model) {
   }
   if (r->meta && r->meta->graph_def) return true;
   if (r->meta || !offered.count)
-    return qo_error_at(r->loc, "this SavedModel holds no graph; it may be truncated");
-  return qo_error_at(r->loc, "no graph has the tags '%s'; --tags can be '%s'", wanted,
-                     sorted_list(arena, offered, "' or '"));
+    qo_error_at(r->loc, "this SavedModel holds no graph; it may be truncated");
+  else
+    qo_error_at(r->loc, "no graph has the tags '%s'; --tags can be '%s'", wanted,
+                sorted_list(arena, offered, "' or '"));
+  return false;
 }
 
 static bool choose_signature(reader *r) {
@@ -89,9 +91,11 @@ static bool choose_signature(reader *r) {
   }
   if (!*chosen && offered.count == 1) return true;
   if (!offered.count)
-    return qo_error_at(r->loc, "this SavedModel has no signature; save it with signatures=...");
-  return qo_error_at(r->loc, "there is no signature '%s'; --signature can be '%s'", wanted,
-                     sorted_list(r->b->arena, offered, "' or '"));
+    qo_error_at(r->loc, "this SavedModel has no signature; save it with signatures=...");
+  else
+    qo_error_at(r->loc, "there is no signature '%s'; --signature can be '%s'", wanted,
+                sorted_list(r->b->arena, offered, "' or '"));
+  return false;
 }
 
 //===--- The signature ------------------------------------------------------------------------===//
@@ -225,8 +229,10 @@ static MlirOperation import_initializer(reader *r) {
   }
   for (int64_t i = 0; i < r->assets.count; ++i) QO_PUSH(b->arena, &cut.feeds, r->assets.at[i]);
   MlirType *types = QO_NEW(b->arena, MlirType, cut.feeds.count);
-  for (int64_t i = 0; i < cut.feeds.count; ++i)
-    if (QO_IS_NULL(types[i] = qo_fed_type(cut.feeds.at[i]))) return (MlirOperation){0};
+  for (int64_t i = 0; i < cut.feeds.count; ++i) {
+    types[i] = qo_fed_type(cut.feeds.at[i]);
+    if (QO_IS_NULL(types[i])) return (MlirOperation){0};
+  }
 
   qo_insert_at_end(b, qo_block(r->importer.module, 0));
   MlirOperation func =

@@ -168,10 +168,26 @@ static bool gather_statistics(qo_builder *b, calibration *c, MlirOperation modul
   return ok;
 }
 
+// A value is named after a quantized layer beside it, and statistics may have been saved while
+// other layers were quantized.
+static const char *saved_id(qo_builder *b, calibration *c, const observed *o) {
+  const char *id = o->point.id;
+  QO_FOR_EACH_USE(use, o->point.value) {
+    const char *reader = qo_layer_key(mlirOpOperandGetOwner(use));
+    if (reader && !qo_statistics_find(&c->saved.map, id))
+      id = qo_statistics_id(b->arena, reader, mlirOpOperandGetOperandNumber(use), o->how.method);
+  }
+  MlirOperation source = qo_def(o->point.value);
+  if (!qo_statistics_find(&c->saved.map, id) && qo_is_layer_site(source))
+    id = qo_statistics_id(b->arena, qo_layer_key(source), -1, o->how.method);
+  return qo_statistics_find(&c->saved.map, id) ? id : o->point.id;
+}
+
 static bool add_collectors(qo_builder *b, calibration *c) {
   qo_map by_id = {0};
   for (int64_t i = 0; i < c->values.count; ++i) {
     observed *o = &c->values.at[i];
+    if (c->saved.is_reusable) o->point.id = saved_id(b, c, o);
     const char *id = qo_intern(b->context, qo_ref(o->point.id));
     if (c->saved.is_reusable && qo_statistics_find(&c->saved.map, id)) continue;
     if (!c->model.data)
@@ -244,14 +260,14 @@ const qo_pass_def qo_calibrate_pass = {
     .description =
         "Each value that enters or leaves a quantizable layer gets a `stats` op with its range. If "
         "the module has aggregators, from `-quant-insert-custom-aggregation-ops`, those get a "
-        "`min` "
-        "and a `max` instead, each by the method that it names. Dump ops write nothing meanwhile. "
-        "A "
-        "NaN or an infinity in such a value is an error that names the sample, counted from 0, and "
+        "`min` and a `max` instead, each by the method that it names. Dump ops write nothing "
+        "meanwhile. "
+        "A NaN or an infinity in such a value is an error that names the sample, counted from 0, "
+        "and "
         "the first op that held it.\n\n"
         "With `statistics`, they are saved in that folder with a fingerprint of the model, the "
-        "data "
-        "and the method, and [reused](quantizing.md#saved-statistics) only where that matches. The "
+        "data and the method, and [reused](quantizing.md#saved-statistics) only where that "
+        "matches. The "
         "model is the one that `-quant-fingerprint-model` saw, or else the module as it is here.",
     .anchor = QO_MODULE,
     .promise = QO_KEEPS_RESULTS,

@@ -199,7 +199,7 @@ static bool read_quantization(qo_tflite_graph *graph, int64_t index, qo_dims sha
                                 shape, &q)
                  : !read_channels(graph, index, table, shape, &q))
     return false;
-  if (q.count == 0 || (q.count == 1 && q.scales[0] == 0)) return true;
+  if (!q.scales || q.count == 0 || (q.count == 1 && q.scales[0] == 0)) return true;
   for (int64_t i = 0; i < q.count; ++i) {
     if (!isfinite(q.scales[i]) || q.scales[i] < 0)
       return refuse(graph, index, "has a scale that is negative or not finite");

@@ -21,6 +21,11 @@
 // RUN:   | FileCheck %s --check-prefix=NONE --implicit-check-not=unit_wise
 // NONE: // # With 0 of 3 layers in float
 
+// Statistics that were saved with every layer quantized serve a choice of fewer.
+// RUN: quant-opt %s -quant-ptq='calibration=x.npy statistics=saved' -o /dev/null
+// RUN: quant-opt %s -quant-ptq='statistics=saved float-results=false options=choice.pbtxt' -o later.mlir
+// RUN: quant-run later.mlir --input=x.npy --expect=repeated.npy --tolerance=0
+
 // Where layers give floats, 16 bits for the one that reads that tensor are enough.
 // RUN: quant-opt %s -quant-ptq='calibration=x.npy recover=none min-sqnr=25 save-options=wide.pbtxt' -o wide.mlir \
 // RUN:   | FileCheck %s --check-prefix=WIDE
