@@ -255,7 +255,7 @@ static bool read_tensor(qo_checkpoint *c, const char *name, const char *part, in
     return qo_fail(error, "it has the shape %s, of which '%s' is no part",
                    qo_dims_format(t.shape).text, part);
   int64_t count = qo_dims_product(wanted.part.size);
-  if (count > max_bytes / t.element_bytes)
+  if (count > max_bytes / QO_MAX(t.element_bytes, 1))
     return qo_fail(error, "it has more than %" PRId64 " bytes; --max-tensor-bytes raises the limit",
                    max_bytes);
   if (!find_pieces(c, &t, wanted.part, &pieces, error)) return false;

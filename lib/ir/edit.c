@@ -12,7 +12,7 @@ void qo_replace(qo_builder *b, MlirOperation op, MlirValue value) {
 }
 
 void qo_replace_all(qo_builder *b, MlirOperation op, qo_values values) {
-  for (int64_t i = 0; i < QO_MIN(values.count, qo_result_count(op)); ++i)
+  for (int64_t i = 0; i < values.count && i < qo_result_count(op); ++i)
     qo_note_replacement(qo_result(op, i), values.at[i]);
   qo_note(QO_WILL_ERASE, op);
   qo_symbols_forget(b, op);

@@ -108,11 +108,19 @@ static void start_at(tracer *t, source *from, qo_tensors operands, qo_tensor *ex
 // least error, so only floats carry one on.
 static void pass_on(tracer *t, MlirOperation op, qo_tensors operands, qo_tensors results) {
   const shadow *worst = NULL;
+  int64_t worst_index = 0;
   qo_tensor *inputs[MAX_VALUES], *noisy[MAX_VALUES];
   for (int64_t i = 0; i < operands.count; ++i) {
     const shadow *s = shadow_of(t, qo_operand(op, i));
     inputs[i] = s ? s->tensor : operands.at[i];
-    if (s && (!worst || s->sqnr < worst->sqnr)) worst = s;
+    // The ops on the way may have changed which is the larger.
+    if (s &&
+        (!worst || (s->source != worst->source &&
+                    compare(t->model.ws, NULL, operands.at[i], s->tensor) <
+                        compare(t->model.ws, NULL, operands.at[worst_index], worst->tensor)))) {
+      worst = s;
+      worst_index = i;
+    }
   }
   if (!worst || !qo_is_float(qo_result_type(op, 0)) ||
       !qo_evaluate_op(t->model.ws, op, (qo_tensors){inputs, operands.count}, noisy))

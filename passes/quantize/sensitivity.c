@@ -167,7 +167,8 @@ const qo_pass_def qo_rank_layers_pass = {
         "rounding a layer's input and weights reach the results. The table also gives the SQNR "
         "that they would have, were that layer alone quantized; of several results, their noise is "
         "summed. The share stays on the call, and reaches `quant-diff` through its dumps.\n\n"
-        "A gradient sees no choice that flips, such as an argmax. In a model without "
+        "No gradient passes through a choice, such as an argmax, so its scores count as a result. "
+        "In a model without "
         "[gradients](gradients.md), a layer counts with the noise that reaches the next layers.",
     .anchor = QO_MODULE,
     .promise = QO_KEEPS_RESULTS,

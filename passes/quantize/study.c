@@ -126,7 +126,7 @@ static qo_backward_run *prepare_gradients(qo_study *study, MlirOperation module)
   qo_tensors arguments, results;
   for (int64_t i = 0;
        i < samples.count && qo_model_run(&study->model, samples.at[i], &arguments, &results); ++i)
-    qo_backward_run_weigh(run, results);
+    qo_backward_run_weigh(run, arguments, results);
   study->by_op = watched;
   return run;
 }

@@ -42,7 +42,7 @@ void qo_gauge_run(qo_gauge *gauge, qo_executor *executor, qo_tensors arguments, 
       others[i] = lookalike(gauge->ws, arguments.at[i], types.at[i], least_magnitude,
                             qo_random_stream((uint64_t)run, i));
       has_arguments &= others[i] != NULL;
-      elements += arguments.at[i]->count;
+      elements += others[i] ? others[i]->count : 0;
     }
     qo_tensors results;
     if (has_arguments) qo_executor_run(executor, (qo_tensors){others, arguments.count}, &results);
