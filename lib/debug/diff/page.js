@@ -172,7 +172,7 @@ const columns = [
   { title: "Max error", key: "max_error", show: brief },
   { title: "Clipped", key: "clipped_share", show: x => `${(100 * x).toFixed(2)}%` },
   { title: "Detail", key: "detail_sqnr_db", show: db => db < INFINITE_DB ? decibels(db) : "" },
-  { title: "Share of the error", key: "error_share", show: x => `${(100 * x).toFixed(1)}%` },
+  { title: "Share", key: "error_share", show: x => `${(100 * x).toFixed(1)}%` },
   { title: "Worst channel", key: "worst_channel_sqnr_db",
     show: (db, layer) => `${layer.worst_channel} (${decibels(db)} dB)` },
   { title: "Cause", key: "cause_kind", show: kind => kind.replace("_", " "), isText: true },
