@@ -15,7 +15,8 @@ OPTIONS = {
     "quant-write-module": "=path=/dev/null",
 }
 # These work from calibration data.
-NEEDS_DATA = ["quant-equalize", "quant-keep-fragile-layers", "quant-keep-sensitive-layers"]
+NEEDS_DATA = ["quant-equalize", "quant-keep-fragile-layers", "quant-keep-sensitive-layers",
+              "quant-rank-layers"]
 
 # Commas part the options of a pass.
 PIPELINES = {
