@@ -1,4 +1,4 @@
-"""closer.py REFERENCE A B fails unless A is closer to REFERENCE than B is. All are .npy files of f32."""
+"""closer.py REFERENCE A B fails unless A is closer to REFERENCE than B is. All hold f32."""
 import array
 import struct
 import sys
@@ -11,6 +11,7 @@ def read(path):
 
 
 reference, first, second = map(read, sys.argv[1:])
-errors = [sum((x - y) ** 2 for x, y in zip(reference, values, strict=True)) for values in (first, second)]
+errors = [sum((x - y) ** 2 for x, y in zip(reference, values, strict=True))
+          for values in (first, second)]
 print(*errors)
 sys.exit(0 if errors[0] < errors[1] else 1)
