@@ -68,7 +68,8 @@ int64_t qo_count_freezable_layers(qo_builder *b, MlirOperation module, const cha
     for (int64_t i = 0; i < qo_operand_count(*op); ++i) {
       int64_t argument = argument_behind(qo_operand(*op, i), func);
       if (argument < 0 || !qo_is_float(qo_operand_type(*op, i))) continue;
-      if (*data && !dataset && !(dataset = open_data(func, data))) return -1;
+      if (*data && !dataset) dataset = open_data(func, data);
+      if (*data && !dataset) return -1;
       is_freezable |=
           !dataset ? i == is.weights
                    : qo_dataset_is_stacked(dataset) && qo_dataset_is_fixed(dataset, argument);

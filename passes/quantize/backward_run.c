@@ -172,10 +172,11 @@ qo_tensor *const *qo_backward_run_sample(qo_backward_run *run, qo_tensors argume
   if (!add_scores(run, arguments, &results)) return NULL;
   int64_t count = 0;
   for (int64_t i = 0; i < arguments.count; ++i) run->arguments[count++] = arguments.at[i];
-  for (int64_t i = 0; i < run->result_count; ++i)
-    if (run->energies[i] >= 0 &&
-        !(run->arguments[count++] = random_signs(run, results.at[i], run->energies[i])))
-      return NULL;
+  for (int64_t i = 0; i < run->result_count; ++i) {
+    if (run->energies[i] < 0) continue;
+    run->arguments[count] = random_signs(run, results.at[i], run->energies[i]);
+    if (!run->arguments[count++]) return NULL;
+  }
   qo_tensors gradients;
   bool ok = qo_executor_run(run->executor, (qo_tensors){run->arguments, count}, &gradients);
   qo_workspace_clear_error(run->ws);

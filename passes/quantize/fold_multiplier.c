@@ -164,8 +164,10 @@ bool qo_fold_multiplier(qo_builder *b, const qo_scaled_layer *match, bool takes_
   MlirValue old_bias = qo_operand(shift, match->bias);
   bool computes_bias =
       takes_any_operands && adds_channel_vector(match) && QO_IS_NULL(qo_constant(old_bias));
-  if (!QO_IS_NULL(shift) && !computes_bias && !(bias = scaled_bias(b, match, factors)))
-    return false;
+  if (!QO_IS_NULL(shift) && !computes_bias) {
+    bias = scaled_bias(b, match, factors);
+    if (!bias) return false;
+  }
   bool computes_weights =
       takes_any_operands && QO_IS_NULL(qo_constant(qo_operand(layer->op, layer->weights)));
   if (computes_weights ? !scale_computed_weights(b, match, factors)

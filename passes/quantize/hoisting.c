@@ -78,8 +78,8 @@ static qo_tensor *before_reshape(qo_workspace *ws, qo_tensor *values, qo_dims fr
   qo_dims spread = values->shape, shape = qo_dims_filled(from.count, 1);
   for (int64_t axis = first; axis < end; ++axis) spread.at[axis] = to.at[axis];
   int64_t last = axis_with_size(from, size_from(to, end));
-  for (int64_t axis = axis_with_size(from, size_from(to, first)); axis < last; ++axis)
-    shape.at[axis] = from.at[axis];
+  int64_t start = axis_with_size(from, size_from(to, first));
+  for (int64_t axis = start; axis >= 0 && axis < last; ++axis) shape.at[axis] = from.at[axis];
   return qo_reshape(ws, qo_broadcast_to(ws, values, spread), shape);
 }
 

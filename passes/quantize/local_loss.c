@@ -95,7 +95,8 @@ static void start_at(tracer *t, source *from, qo_tensors operands, qo_tensor *ex
                                         : operands.at[i];
   if (!qo_evaluate_op(ws, layer->site, (qo_tensors){rounded, operands.count}, &noisy)) return;
   double sqnr = compare(ws, &from->own, exact, noisy);
-  if (from->result.count && (noisy = qo_round_trip(ws, noisy, from->result)))
+  if (from->result.count) noisy = qo_round_trip(ws, noisy, from->result);
+  if (from->result.count && noisy)
     sqnr = fmin(sqnr, compare(ws, NULL, within_range(ws, exact, from->result), noisy));
   // An op without weights passes earlier errors on, unless its own is the larger or ruins it.
   const shadow *earlier = shadow_of(t, qo_result(layer->site, 0));

@@ -140,7 +140,7 @@ static MlirValue convolve_phases(qo_builder *b, MlirValue x, qo_tensor *filter,
     padded.at[axis] = grown(shape.at[axis], plan->low.at[axis] + plan->high.at[axis]);
     shape.at[axis] = grown(shape.at[axis], plan->growth.at[axis]);
   }
-  shape.at[rank - 1] = filter->shape.at[rank - 1];
+  if (rank > 0) shape.at[rank - 1] = filter->shape.at[rank - 1];
   bool is_padded = !qo_dims_all_equal(edges, 0), is_explicit = is_padded && rank == 4;
   if (is_padded && !is_explicit) {
     MlirType pairs = qo_tensor_type(QO_DIMS(rank, 2), qo_int_type(b->context, 32));
@@ -242,9 +242,10 @@ static bool transposed_to_plain_convolution(qo_builder *b, MlirOperation op) {
   if (!is_static && qo_element_count(qo_type(sizes)) != rank)
     return qo_decline(b, "the shape of its result is not known");
   phases plan;
-  if (!plan_phases(op, input, filter->shape, result, &plan) ||
-      !(filter = filter_of_phases(qo_builder_workspace(b), filter, &plan)))
-    return qo_decline(b, "it is both strided and dilated, or its sizes do not fit");
+  filter = plan_phases(op, input, filter->shape, result, &plan)
+               ? filter_of_phases(qo_builder_workspace(b), filter, &plan)
+               : NULL;
+  if (!filter) return qo_decline(b, "it is both strided and dilated, or its sizes do not fit");
 
   MlirType vector = qo_tensor_type(QO_DIMS(rank), qo_int_type(b->context, 32));
   MlirValue input_sizes = qo_build(b, "tf.Shape", vector, QO_VALUES(x), QO_NO_ATTRS);
