@@ -104,6 +104,25 @@ static void multiply_input(qo_builder *b, const input *in, qo_tensor *factors) {
     qo_set_operand(b, in->readers.at[i].layer.op, in->readers.at[i].layer.input, scaled);
 }
 
+static double reach_of(const input *in, int64_t channel) {
+  double reach = 0;
+  for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
+    reach = fmax(reach, fmax(-in->ranges[fold][channel].min, in->ranges[fold][channel].max));
+  return reach;
+}
+
+// No channel outgrows the largest, so that the ceilings of a ReLU6 before them stay idle.
+static void keep_range(qo_builder *b, const input *in, const int64_t *leaders, double *factors) {
+  double top = 0, *limits = QO_NEW(b->arena, double, in->channels);
+  for (int64_t c = 0; c < in->channels; ++c) {
+    top = fmax(top, reach_of(in, c));
+    limits[c] = factors[c];
+  }
+  for (int64_t c = 0; c < in->channels; ++c)
+    limits[leaders[c]] = fmin(limits[leaders[c]], fmax(top / reach_of(in, c) * (1 - 1e-5), 1));
+  for (int64_t c = 0; c < in->channels; ++c) factors[c] = limits[leaders[c]];
+}
+
 static void equalize(qo_builder *b, const input *in) {
   MlirOperation first = in->readers.at[0].layer.op;
   if (!in->positions) return;
@@ -113,6 +132,8 @@ static void equalize(qo_builder *b, const input *in) {
   double *factors = QO_NEW(b->arena, double, in->channels);
   double gain = choose_factors(b, in, path ? qo_path_leaders(path) : NULL, factors);
   if (!(gain >= (path ? LEAST_GAIN : LEAST_GAIN_OF_A_PRODUCT))) return;
+  if (path && !qo_option_bool(b->options, "add-products"))
+    keep_range(b, in, qo_path_leaders(path), factors);
   qo_explain(b, first, "its input is equalized, for %.1f dB less noise", 10 * log10(gain));
 
   qo_tensor *vector =

@@ -257,6 +257,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   }
   if (!qo_run_pipeline(b, module, "func.func(cse)")) return false;
   for (int64_t i = 0; i < funcs.count; ++i) count_and_unmark(b, &summary, funcs.at[i]);
+  if (!qo_apply_patterns(b, module, QO_PATTERN_SETS(qo_tfl_expanding_patterns), 0)) return false;
   if (qo_option_bool(b->options, "print-summary")) qo_summary_print(b, &summary);
   return true;
 }
@@ -268,7 +269,8 @@ const qo_pass_def qo_tfl_quantize_pass = {
         "`ptq` takes the ranges of `stats` ops, and `qat` those of pairs of casts. Weights become "
         "symmetric, biases get 32 bits, or 64 beside activations of 16, and types spread across "
         "same-scale ops. An op that lacks a range, or whose scales LiteRT's kernel cannot take, "
-        "stays in float between `tfl.dequantize` and `tfl.quantize`.\n\n"
+        "stays in float between `tfl.dequantize` and `tfl.quantize`. A hard-swish and a PReLU "
+        "become the sums and products that XNNPACK has kernels for.\n\n"
         "With `drq`, convolutions and `tfl.fully_connected` read the stored weights. Other "
         "layers, and all with `weight_only`, read them through a `tfl.dequantize`.",
     .anchor = QO_MODULE,
@@ -279,6 +281,6 @@ const qo_pass_def qo_tfl_quantize_pass = {
         {"print-summary", QO_OPTION_BOOL, "false",
          "Print the table of quantized layers after the module"}),
     .patterns = QO_PATTERN_SETS(qo_quantize_op_patterns, qo_remove_volatile_pair_patterns,
-                                qo_tfl_cast_patterns),
+                                qo_tfl_cast_patterns, qo_tfl_expanding_patterns),
     .run = run,
 };

@@ -57,12 +57,14 @@ static bool check_scales(qo_builder *b, const qo_layer *layer, qo_signature sign
     return qo_fail(error, "its bias is no constant");
   if (qo_tfl_kernel_facts(op, bits).keeps_scale && !has_one_type(signature))
     return qo_fail(error, "its operands and its result do not share one scale");
-  bool rescales = layer->role == QO_ROLE_WEIGHTED || QO_IS_ANY(op, "tfl.add", "tfl.sub", "tfl.mul");
+  bool rescales = layer->role == QO_ROLE_WEIGHTED ||
+                  QO_IS_ANY(op, "tfl.add", "tfl.sub", "tfl.mul", "tfl.prelu");
   if (rescales && multiplier_of(b, layer, signature) >= MAX_MULTIPLIER)
     return qo_fail(error, "the range of its result is too small for those of its operands");
-  // With 16 bits, the sums have 64.
+  // With 16 bits, the sums have 64. Sums that are coarser than the result are no fault: here a
+  // float layer would read a rounded input too.
   return layer->role != QO_ROLE_WEIGHTED || bits == 16 ||
-         qo_check_accumulator(b, layer, signature.operands, signature.results.at[0], error);
+         qo_check_accumulator(b, layer, signature.operands, qo_result_type(op, 0), error);
 }
 
 static MlirValue stored_constant(qo_builder *b, MlirOperation qcast) {

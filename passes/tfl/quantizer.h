@@ -11,5 +11,7 @@ extern const qo_quantizer qo_tfl_quantizer;
 
 // From the casts that are left to tfl.quantize, tfl.dequantize and quantized constants.
 extern const qo_pattern *const qo_tfl_cast_patterns[];
+// For quantized activations that are faster as several ops.
+extern const qo_pattern *const qo_tfl_expanding_patterns[];
 
 #endif

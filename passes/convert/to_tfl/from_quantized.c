@@ -101,12 +101,17 @@ static void round_constants(qo_builder *b, MlirOperation module) {
   }
 }
 
+static bool is_sign_of_quantization(MlirOperation op) {
+  if (qo_in_dialect(op, "tfl") || qo_result_count(op) == 0) return false;
+  MlirType type = qo_result_type(op, 0);
+  return qo_is_quantized(type) || is_cast(op) ||
+         (qo_is_constant_op(op) && qo_is_integer_of_width(type, 8) && qo_rank(type) > 1);
+}
+
 bool qo_quantized_types_to_pairs(qo_builder *b, MlirOperation module) {
   bool is_quantized = false;
   qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; ++i)
-    is_quantized |= !qo_in_dialect(ops.at[i], "tfl") && qo_result_count(ops.at[i]) > 0 &&
-                    (qo_is_quantized(qo_result_type(ops.at[i], 0)) || is_cast(ops.at[i]));
+  for (int64_t i = 0; i < ops.count; ++i) is_quantized |= is_sign_of_quantization(ops.at[i]);
   if (!is_quantized) return false;
   qo_ops funcs = qo_collect(b->arena, module, QO_FUNC);
   for (int64_t i = 0; i < funcs.count; ++i) dequantize_function(b, funcs.at[i]);

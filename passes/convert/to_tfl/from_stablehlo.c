@@ -331,12 +331,41 @@ static MlirValue convert_reduce_window(qo_builder *b, MlirOperation op) {
   return QO_TFL(b, "tfl.mul", mean, qo_tfl_scalar(b, mean, (double)qo_dims_product(window.sizes)));
 }
 
-static MlirValue convert_convolution(qo_builder *b, MlirOperation op) {
-  return qo_tfl_convolve(b, first(op), qo_operand(op, 1), qo_hlo_convolution_of(op), type_of(op));
+enum { MAX_STEPS_FROM_BYTES = 6, LARGEST_LEVEL = 255 };
+
+// Whether `x` holds integers of 8 bits, perhaps moved or less their zero points.
+static bool holds_levels(qo_builder *b, MlirValue x, int steps) {
+  if (!qo_is_integer(qo_type(x)) || steps > MAX_STEPS_FROM_BYTES) return false;
+  if (qo_bit_width(qo_type(x)) <= 8) return true;
+  qo_workspace *ws = qo_builder_workspace(b);
+  MlirOperation op = qo_def(x);
+  qo_tensor *values = qo_const_tensor(b, x);
+  if (values) {
+    values = qo_reduce(ws, QO_MAXIMUM, qo_unary(ws, QO_ABS, qo_convert(ws, values, QO_F32)),
+                       qo_dims_range(0, values->shape.count));
+    return values && qo_tensor_double(values, 0) <= LARGEST_LEVEL;
+  }
+  if (qo_is(op, "tfl.sub"))
+    return holds_levels(b, first(op), steps + 1) && holds_levels(b, qo_operand(op, 1), steps + 1);
+  return QO_IS_ANY(op, "tfl.cast", "tfl.reshape", "tfl.transpose", "tfl.pad", "tfl.padv2",
+                   "tfl.broadcast_to") &&
+         holds_levels(b, first(op), steps + 1);
 }
 
-static MlirValue convert_dot(qo_builder *b, MlirOperation op) {
-  return qo_tfl_contract(b, first(op), qo_operand(op, 1), qo_hlo_contraction_of(op), type_of(op));
+// LiteRT has no products of plain integers. Those of a quantized layer are summed in f32, which is
+// exact up to 2^24.
+static MlirValue convert_product(qo_builder *b, MlirOperation op) {
+  MlirValue x = first(op), y = qo_operand(op, 1);
+  MlirType type = type_of(op), f32 = qo_f32_type(b->context);
+  if (qo_is_integer_of_width(type, 32) && holds_levels(b, x, 0) && holds_levels(b, y, 0)) {
+    MlirValue lhs = qo_tfl_cast(b, x, f32);
+    MlirOperation real = qo_rebuild(b, op, QO_TYPES(qo_with_element_type(type, f32)),
+                                    QO_VALUES(lhs, qo_tfl_cast(b, y, f32)));
+    return qo_tfl_cast(b, qo_result(real, 0), type);
+  }
+  if (qo_is(op, "stablehlo.convolution"))
+    return qo_tfl_convolve(b, x, y, qo_hlo_convolution_of(op), type);
+  return qo_tfl_contract(b, x, y, qo_hlo_contraction_of(op), type);
 }
 
 static MlirValue convert_fft(qo_builder *b, MlirOperation op) {
@@ -356,9 +385,9 @@ static const struct {
     {"stablehlo.clamp", convert_clamp},
     {"stablehlo.compare", convert_compare},
     {"stablehlo.concatenate", convert_concatenate},
-    {"stablehlo.convolution", convert_convolution},
-    {"stablehlo.dot", convert_dot},
-    {"stablehlo.dot_general", convert_dot},
+    {"stablehlo.convolution", convert_product},
+    {"stablehlo.dot", convert_product},
+    {"stablehlo.dot_general", convert_product},
     {"stablehlo.dynamic_broadcast_in_dim", convert_broadcast},
     {"stablehlo.dynamic_reshape", convert_reshape},
     {"stablehlo.dynamic_slice", convert_dynamic_slice},

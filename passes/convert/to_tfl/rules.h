@@ -16,7 +16,8 @@ bool qo_replace_with_tfl(qo_builder *b, MlirOperation op, MlirValue value);
 MlirValue qo_no_builtin(qo_builder *b, const char *reason);
 
 // Rewrites the StableHLO ops on quantized types as float ops between pairs of casts, and constants
-// as the floats that they stand for. Returns whether the module had such types, in casts too.
+// as the floats that they stand for. Returns whether the module had such types, in casts too, or
+// weights of 8 bits.
 bool qo_quantized_types_to_pairs(qo_builder *b, MlirOperation module);
 
 //===--- layers.c -----------------------------------------------------------------------------===//
