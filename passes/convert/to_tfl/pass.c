@@ -70,7 +70,8 @@ const qo_pass_def qo_convert_to_tfl_pass = {
         "f32, converts each op, and ends with `-tfl-optimize`. A TF op without a builtin of its "
         "own goes through `-tf-stablehlo`. An op that has none either way stays, and `--explain` "
         "says why. A module of `tfl` ops is left as it is. See "
-        "[Writing a .tflite](model-files.md#writing-a-tflite-from-tf-or-stablehlo).",
+        "[Writing a .tflite](model-files.md#writing-a-tflite-from-tf-or-stablehlo).\n\n"
+        "A quantized model gets LiteRT's kernels, which may round a result one step otherwise.",
     .anchor = QO_MODULE,
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS({"quantize", QO_OPTION_BOOL, "true",
