@@ -36,24 +36,21 @@ static const char *refuse(MlirOperation op, qo_precision precision, bool is_stat
   return qo_attr_is(op, "weights_format", "SHUFFLED4x16INT8") ? "its weights are shuffled" : NULL;
 }
 
-// LiteRT has blocks only for the rows of a matrix, and tables and other products no scale for each
+// A file has blocks only along the last axis. Tables and some products have no scale for each
 // channel, which 4 bits cannot do without.
 static qo_precision fit_precision(MlirOperation op, qo_precision precision) {
-  if (!qo_is(op, "tfl.fully_connected")) precision.block_size = 0;
+  if (!QO_IS_ANY(op, "tfl.fully_connected", "tfl.conv_2d")) precision.block_size = 0;
   if (qo_tfl_weights_axis(op) == QO_NO_AXIS) precision.weight_bits = 8;
   return precision;
 }
 
-static bool check_precision(qo_builder *b, qo_precision precision, qo_tfl_method method) {
+static bool check_precision(qo_builder *b, qo_precision precision, bool is_static) {
   qo_error error;
   if (!qo_check_precision(precision, &error)) return qo_error_at(b->loc, "%s", error.message);
   if (precision.weight_bits > 8)
     return qo_error_at(b->loc, "LiteRT has no kernels for weights of 16 bits");
-  return precision.block_size == 0 ||
-         (method == QO_TFL_DYNAMIC && precision.weight_bits == 4 &&
-          precision.block_size % 32 == 0) ||
-         qo_error_at(b->loc, "LiteRT has blocks only for method=drq with weight-bits=4, and their "
-                             "size must be a multiple of 32");
+  return precision.block_size == 0 || !is_static ||
+         qo_error_at(b->loc, "blocks are for method=weight_only and method=drq");
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
@@ -74,7 +71,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   for (int64_t i = 0; i < layers.count; ++i) {
     MlirOperation op = layers.at[i].call;
     qo_precision precision = qo_method_precision(overall, layers.at[i].method);
-    if (!check_precision(b, precision, method)) return false;
+    if (!check_precision(b, precision, is_static)) return false;
     qo_set_precision(b, op, fit_precision(op, precision));
     const char *reason = refuse(op, precision, is_static);
     if (layers.at[i].choice == QO_OPTED_OUT) reason = "the options exclude it";

@@ -331,7 +331,7 @@ static MlirValue convert_reduce_window(qo_builder *b, MlirOperation op) {
   return QO_TFL(b, "tfl.mul", mean, qo_tfl_scalar(b, mean, (double)qo_dims_product(window.sizes)));
 }
 
-enum { MAX_STEPS_FROM_BYTES = 6, LARGEST_LEVEL = 255 };
+enum { MAX_STEPS_FROM_BYTES = 6 };
 
 // Whether `x` holds integers of 8 bits, perhaps moved or less their zero points.
 static bool holds_levels(qo_builder *b, MlirValue x, int steps) {
@@ -343,7 +343,7 @@ static bool holds_levels(qo_builder *b, MlirValue x, int steps) {
   if (values) {
     values = qo_reduce(ws, QO_MAXIMUM, qo_unary(ws, QO_ABS, qo_convert(ws, values, QO_F32)),
                        qo_dims_range(0, values->shape.count));
-    return values && qo_tensor_double(values, 0) <= LARGEST_LEVEL;
+    return values && qo_tensor_double(values, 0) <= UINT8_MAX;
   }
   if (qo_is(op, "tfl.sub"))
     return holds_levels(b, first(op), steps + 1) && holds_levels(b, qo_operand(op, 1), steps + 1);
