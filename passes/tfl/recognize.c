@@ -11,7 +11,7 @@ enum { EVEN_POINTS = 128, OCTAVES = 20, POINTS = EVEN_POINTS + 2 * (2 * OCTAVES 
 #define TOLERANCE 2e-6
 
 static double point_at(int64_t i) {
-  if (i < EVEN_POINTS) return (float)(-8 + 16 * ((double)i + 0.3) / EVEN_POINTS);
+  if (i < EVEN_POINTS) return (float)(-8 + 16 * ((double)i + 0.3) / (double)EVEN_POINTS);
   i -= EVEN_POINTS;
   return ldexp(i % 2 ? -1 : 1, (int)(i / 2) - OCTAVES);
 }
