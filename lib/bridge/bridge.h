@@ -43,7 +43,7 @@ typedef struct {
   void (*prepare_pipelines)(void); // Before the text of one is parsed.
 } qo_bridge_hooks;
 // First of all. `hooks` must be static.
-void qo_bridge_set_hooks(const qo_bridge_hooks *hooks);
+void qo_bridge_set_hooks(const qo_bridge_hooks *given);
 
 //===--- Dialects and contexts ----------------------------------------------------------------===//
 
@@ -113,7 +113,7 @@ typedef struct {
 enum { QO_WIDE_OP_OPERANDS = 128 };
 
 // The set tries them with `parent`, and serves one run of a driver. The caller destroys it.
-MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(MlirContext context, qo_builder *parent,
+MlirFrozenRewritePatternSet qo_bridge_freeze_patterns(MlirContext handle, qo_builder *parent,
                                                       const qo_rooted_pattern *patterns,
                                                       int64_t count, bool with_canonicalization);
 // Runs the pattern, and calls `on_erasure` before `rewriter` erases an op.

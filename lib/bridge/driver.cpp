@@ -141,7 +141,7 @@ bool qo_bridge_visit_flags(MlirContext context,
                            bool (*set)(MlirContext, const char *, const char *)) {
   for (const auto &flag : Flag::all())
     for (const std::string &value : *flag)
-      if (!set(context, flag->ArgStr.data(), value.c_str())) return false;
+      if (!set(context, flag->ArgStr.str().c_str(), value.c_str())) return false;
   return true;
 }
 

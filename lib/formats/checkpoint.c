@@ -237,11 +237,15 @@ static bool find_tensor(const qo_checkpoint *c, const char *name, stored_tensor 
                         qo_error *error) {
   const Qo__BundleRecord *record =
       find_record(c, wire_of(name, strlen(name)), &qo__bundle_record__descriptor);
-  if (!record) return qo_fail(error, "'%s.index' does not list it", c->prefix);
+  if (!record) {
+    qo_fail(error, "'%s.index' does not list it", c->prefix);
+    return false;
+  }
   *out_tensor = (stored_tensor){name, record, .element_bytes = qo_data_type_size(record->dtype)};
-  if (!out_tensor->element_bytes)
-    return qo_fail(error, "it holds %s, and only numbers are read",
-                   qo_data_type_name(record->dtype));
+  if (!out_tensor->element_bytes) {
+    qo_fail(error, "it holds %s, and only numbers are read", qo_data_type_name(record->dtype));
+    return false;
+  }
   return qo_static_shape_of_proto(record->shape, &out_tensor->shape) || damaged(c, error);
 }
 
@@ -255,7 +259,7 @@ static bool read_tensor(qo_checkpoint *c, const char *name, const char *part, in
     return qo_fail(error, "it has the shape %s, of which '%s' is no part",
                    qo_dims_format(t.shape).text, part);
   int64_t count = qo_dims_product(wanted.part.size);
-  if (count > max_bytes / QO_MAX(t.element_bytes, 1))
+  if (count > max_bytes / t.element_bytes)
     return qo_fail(error, "it has more than %" PRId64 " bytes; --max-tensor-bytes raises the limit",
                    max_bytes);
   if (!find_pieces(c, &t, wanted.part, &pieces, error)) return false;

@@ -520,7 +520,8 @@ const qo_pass_def qo_ptq_pass = {
         {"min-sqnr", QO_OPTION_FLOAT, NULL,
          "Choose the cheapest widths, or float, with which each result reaches this many dB"},
         {"max-size", QO_OPTION_INT, NULL,
-         "Choose the most accurate widths whose bytecode has at most this many bytes"},
+         "Choose the most accurate widths whose bytecode or .tflite file has at most this many "
+         "bytes"},
         {"save-options", QO_OPTION_STRING, NULL, "A file for the options that repeat that choice"},
         {"unpack-quantized-types", QO_OPTION_BOOL, NULL,
          "For STABLEHLO, end in plain integer arithmetic"}),

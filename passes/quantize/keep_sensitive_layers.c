@@ -9,6 +9,7 @@
 #include "passes/quantize/proto_option.h"
 #include "passes/quantize/sensitivity.h"
 #include "passes/quantize/summary.h"
+#include "quant-opt/format.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>
@@ -140,6 +141,27 @@ static void count_bytes(MlirStringRef piece, void *count) {
   *(int64_t *)count += (int64_t)piece.length;
 }
 
+// In the file that --emit names, or else as bytecode. It may change `module`.
+static bool measure_size(qo_builder *b, MlirOperation module, int64_t *out_bytes) {
+  const qo_format_def *format = qo_emitted_format(b->context);
+  if (!format || !format->write) {
+    mlirOperationWriteBytecode(module, count_bytes, out_bytes);
+    return true;
+  }
+  if (format->passes_before_writing && !qo_run_pipeline(b, module, format->passes_before_writing))
+    return false;
+  char *bytes = NULL;
+  size_t size = 0;
+  FILE *stream = open_memstream(&bytes, &size);
+  if (!stream) return qo_error_at(b->loc, "there is no memory to measure the model's size");
+  b->loc = qo_loc(module);
+  bool ok = format->write(b, module, stream);
+  fclose(stream);
+  free(bytes);
+  *out_bytes = (int64_t)size;
+  return ok;
+}
+
 // Destroys `module`.
 static bool quantize_and_measure(search *s, MlirOperation module, bool runs, outcome *out) {
   qo_builder *outside = qo_builder_create(s->b->context);
@@ -147,7 +169,7 @@ static bool quantize_and_measure(search *s, MlirOperation module, bool runs, out
   bool ok = qo_run_pipeline(outside, module, qo_option_string(s->b->options, "quantize")) &&
             (!runs || qo_measure_accuracy(s->b, s->reference, module, INT64_MAX, &accuracy));
   *out = (outcome){qo_worst_sqnr(accuracy)};
-  if (ok && s->limits_size) mlirOperationWriteBytecode(module, count_bytes, &out->bytes);
+  ok = ok && (!s->limits_size || measure_size(outside, module, &out->bytes));
   qo_builder_destroy(outside);
   mlirOperationDestroy(module);
   return ok;
@@ -297,7 +319,8 @@ const qo_pass_def qo_keep_sensitive_layers_pass = {
     .options = QO_OPTIONS(
         {"min-sqnr", QO_OPTION_FLOAT, NULL, "The goal, in dB, for each result"},
         {"max-size", QO_OPTION_INT, NULL,
-         "The most bytes that the quantized module may have as bytecode"},
+         "The most bytes that the quantized module may have, as the one file that `--emit` names "
+         "or else as bytecode"},
         QO_DATA_OPTIONS,
         {"weight-bits", QO_OPTION_LIST, "8", "The widths to choose from: some of 4, 8 and 16"},
         {"activation-bits", QO_OPTION_LIST, "8", "Likewise, of 8 and 16"},

@@ -44,13 +44,13 @@ def frozen_graph(model: str) -> None:
     print(median_seconds(samples, lambda sample: frozen(tf.constant(sample))))
 
 
-def convert(model: str, precision: str, path: str) -> None:
+def convert(model: str, precision: str, data: str, path: str) -> None:
     import tensorflow as tf
 
     converter = tf.lite.TFLiteConverter.from_saved_model(f"{model}/saved_model")
     if precision == "int8":
         converter.optimizations = [tf.lite.Optimize.DEFAULT]
-        converter.representative_dataset = lambda: ([x] for x in np.load(f"{model}/inputs.npy"))
+        converter.representative_dataset = lambda: ([x] for x in np.load(data))
     Path(path).write_bytes(converter.convert())
 
 

@@ -39,10 +39,11 @@ void qo_gauge_run(qo_gauge *gauge, qo_executor *executor, qo_tensors arguments, 
   for (int64_t run = 0, elements = 0; run < RUN_COUNT && elements < ENOUGH_ELEMENTS; ++run) {
     bool has_arguments = true;
     for (int64_t i = 0; i < arguments.count; ++i) {
+      int64_t size = arguments.at[i]->count;
       others[i] = lookalike(gauge->ws, arguments.at[i], types.at[i], least_magnitude,
                             qo_random_stream((uint64_t)run, i));
       has_arguments &= others[i] != NULL;
-      elements += others[i] ? others[i]->count : 0;
+      elements += size;
     }
     qo_tensors results;
     if (has_arguments) qo_executor_run(executor, (qo_tensors){others, arguments.count}, &results);

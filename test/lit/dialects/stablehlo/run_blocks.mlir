@@ -6,7 +6,7 @@
 // RUN: quant-run %s --entry=quantized_dot
 // RUN: not quant-opt %s -stablehlo-legalize-quant-to-math 2>&1 | FileCheck %s
 
-// CHECK: run_blocks.mlir:{{.*}} has a type with a scale for each block, which cannot be lowered
+// CHECK: run_blocks.mlir:{{.*}} has a type with a scale for each block, which only the weights of a float product can have
 !w4 = !quant.uniform<i4<-7:7>:f32:{0:2, 1:1}, {{0.5, 1.0}, {2.0, 4.0}}>
 !w16 = !quant.uniform<i16:f32:{0:2}, {{0.25:-1000}, {0.5:1000}}>
 
