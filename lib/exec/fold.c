@@ -1,6 +1,7 @@
 // Constant folding: running one op while its module is being rewritten.
-#include "lib/exec/executor.h"
+#include "lib/exec/fold.h"
 
+#include "lib/exec/executor.h"
 #include "lib/ir/limits.h"
 #include "lib/tensor/node.h"
 
@@ -26,8 +27,8 @@ static bool run_alone(qo_executor *executor, MlirOperation op, qo_tensors inputs
   return succeeded;
 }
 
-bool qo_evaluate_op(qo_workspace *ws, MlirOperation op, qo_tensors inputs,
-                    qo_tensor **out_results) {
+bool qo_evaluate_op_among(qo_workspace *ws, qo_symbols *symbols, MlirOperation op,
+                          qo_tensors inputs, qo_tensor **out_results) {
   // An earlier error is not this op's, but it stays the workspace's first.
   qo_error earlier, error;
   bool had_failed = qo_workspace_error(ws);
@@ -36,14 +37,22 @@ bool qo_evaluate_op(qo_workspace *ws, MlirOperation op, qo_tensors inputs,
 
   qo_exec_options options = {.out_error = &error};
   qo_executor *executor = qo_executor_new(qo_context(op), ws, &options);
+  qo_symbols *own = executor->symbols;
+  if (symbols) executor->symbols = symbols;
   qo_scope scope = qo_scope_begin(ws);
   bool succeeded = run_alone(executor, op, inputs, out_results);
+  executor->symbols = own;
   qo_scope_keep(ws, scope, succeeded ? qo_result_count(op) : 0, out_results);
   if (had_failed) qo_workspace_clear_error(ws);
   if (had_failed || executor->has_failed)
     qo_refuse(ws, "%s", (had_failed ? earlier : error).message);
   qo_executor_destroy(executor);
   return succeeded;
+}
+
+bool qo_evaluate_op(qo_workspace *ws, MlirOperation op, qo_tensors inputs,
+                    qo_tensor **out_results) {
+  return qo_evaluate_op_among(ws, NULL, op, inputs, out_results);
 }
 
 // The size of the attribute that would hold `tensor`.

@@ -1,6 +1,7 @@
 #include "passes/quantize/local_loss.h"
 
 #include "dialects/quantfork/casts.h"
+#include "lib/exec/fold.h"
 #include "lib/quant/metrics.h"
 #include "passes/quantize/model_run.h"
 #include "passes/quantize/quantized_types.h"
@@ -93,7 +94,9 @@ static void start_at(tracer *t, source *from, qo_tensors operands, qo_tensor *ex
     rounded[i] = i == layer->weights && from->weights ? from->weights
                  : from->types[i].count ? qo_round_trip(ws, operands.at[i], from->types[i])
                                         : operands.at[i];
-  if (!qo_evaluate_op(ws, layer->site, (qo_tensors){rounded, operands.count}, &noisy)) return;
+  if (!qo_evaluate_op_among(ws, qo_builder_symbols(t->b), layer->site,
+                            (qo_tensors){rounded, operands.count}, &noisy))
+    return;
   double sqnr = compare(ws, &from->own, exact, noisy);
   if (from->result.count) noisy = qo_round_trip(ws, noisy, from->result);
   if (from->result.count && noisy)
