@@ -52,7 +52,8 @@ static void add_taps(qo_builder *b, MlirOperation func, MlirOperation copy, qo_v
   for (int64_t i = 0; i < values.count; ++i) {
     MlirValue x = within_island(qo_mapping_get(&mapping, values.at[i]));
     b->loc = mlirValueGetLocation(x);
-    MlirValue collector = qo_func_add_argument(b, copy, qo_expressed_type(qo_type(x)), b->loc);
+    MlirValue collector =
+        mlirBlockAddArgument(qo_block(copy, 0), qo_expressed_type(qo_type(x)), b->loc);
     qo_insert_after_value(b, x);
     MlirValue tap =
         qo_emit(b, "custom_call", qo_type(x), QO_VALUES(x, collector),
@@ -60,6 +61,8 @@ static void add_taps(qo_builder *b, MlirOperation func, MlirOperation copy, qo_v
                          {"has_side_effect", qo_bool_attr(b->context, true)}));
     qo_replace_uses_except(b, x, tap, qo_def(tap));
   }
+  // Only once, since the context keeps every type that is made.
+  qo_func_update_type(b, copy);
 }
 
 // Leaves `entry` as the only public function, and without what describes its arguments.
@@ -132,7 +135,8 @@ static void remove_taps(qo_builder *b, MlirOperation func, int64_t first, int64_
     qo_replace(b, *tap, x);
     if (!qo_has_static_shape(qo_type(collector))) qo_replace_uses(b, collector, x);
   }
-  for (int64_t i = first + count - 1; i >= first; --i) qo_func_erase_argument(b, func, i);
+  for (int64_t i = first + count - 1; i >= first; --i)
+    mlirBlockEraseArgument(qo_block(func, 0), (unsigned)i);
 }
 
 // The last `count` arguments of `func` are the collectors.
