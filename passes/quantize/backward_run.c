@@ -56,12 +56,11 @@ static void return_scores(qo_builder *b, MlirOperation func) {
   QO_LIST(MlirValue) results = {0};
   for (int64_t i = 0; i < qo_operand_count(end); ++i)
     QO_PUSH(b->arena, &results, qo_operand(end, i));
-  qo_ops ops = qo_collect(b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (QO_SAME(qo_parent(ops.at[i]), func) && is_choice(ops.at[i]))
-      QO_PUSH(b->arena, &results, qo_operand(ops.at[i], 0));
+  QO_FOR_EACH_OP(op, body) {
+    if (is_choice(op)) QO_PUSH(b->arena, &results, qo_operand(op, 0));
+  }
   if (results.count == qo_operand_count(end)) return;
-  mlirOperationRemoveAttributeByName(func, qo_ref("res_attrs"));
+  qo_set_attr(b, func, "res_attrs", (MlirAttribute){0});
   qo_set_operands(b, end, (qo_values){results.at, results.count});
   qo_func_update_type(b, func);
 }
