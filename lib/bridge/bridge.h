@@ -163,7 +163,7 @@ typedef struct {
   const char *input, *output; // Borrowed until the process ends.
   bool needs_input;           // Not for --show-dialects or --list-passes.
   bool emits_bytecode, splits_input;
-  bool reads_comments; // With -split-input-file or -verify-diagnostics.
+  bool verifies_diagnostics;
 } qo_command_line;
 // Exits on --help, --version and on a flag that it does not know.
 qo_command_line qo_bridge_parse_command_line(int argc, char **argv);

@@ -134,7 +134,7 @@ qo_command_line qo_bridge_parse_command_line(int argc, char **argv) {
           !config.shouldShowDialects() && !config.shouldListPasses(),
           config.shouldEmitBytecode(),
           !config.inputSplitMarker().empty(),
-          config.shouldVerifyDiagnostics() || !config.inputSplitMarker().empty()};
+          config.shouldVerifyDiagnostics()};
 }
 
 bool qo_bridge_visit_flags(MlirContext context,

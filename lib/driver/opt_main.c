@@ -104,7 +104,8 @@ static bool convert_to_bytecode(qo_source *source) {
 
 static bool run_on_source(job *j, qo_opt_run *run) {
   qo_hex_constants *constants = &j->source.constants;
-  if (constants->all.count && !j->command.reads_comments) {
+  bool reads_comments = j->command.splits_input || j->command.verifies_diagnostics;
+  if (constants->all.count && !reads_comments) {
     qo_opt_run shortcut = *run;
     shortcut.bytes = qo_hex_constants_begin(constants, run->bytes);
     shortcut.quotes_the_file = qo_is_regular_file(j->command.input);
@@ -221,6 +222,7 @@ static bool run(qo_arena *arena, MlirContext context, qo_command_line command, i
     fputs("(reading the module from the terminal; end it with ctrl-d)\n", stderr);
 
   qo_distrust_bytecode(context);
+  if (command.verifies_diagnostics) qo_expect_errors(context);
   job j = {command,
            {.context = context, .name = "", .bytes = qo_ref("")},
            .emitted = qo_emitted_format(context)};

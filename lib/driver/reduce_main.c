@@ -118,7 +118,7 @@ static bool prepare(qo_arena *arena, MlirContext context, qo_command_line comman
                      .script = find_script(arena, qo_option_string(flags, "test")),
                      .supervision = {qo_option_float(flags, "timeout"), &scratch.running_group}};
   if (out_job->supervision.max_seconds <= 0) return qo_fail(error, "--timeout must be above 0");
-  if (command.reads_comments)
+  if (command.splits_input || command.verifies_diagnostics)
     return qo_fail(error, "give it one module, without -split-input-file and -verify-diagnostics");
   return sort_arguments(arena, argc, argv, out_job, error) &&
          qo_add_command_line_files(context, command.input, argc, argv, error) &&

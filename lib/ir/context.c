@@ -15,7 +15,7 @@
 typedef struct {
   qo_arena arena;
   qo_options flags;
-  bool distrusts_bytecode;
+  bool distrusts_bytecode, expects_errors;
   _Atomic int64_t mistake_count;
   qo_run_files *files;
   // Stands in for standard output. Passes share only the stream, which has a lock of its own.
@@ -80,6 +80,13 @@ void qo_distrust_bytecode(MlirContext context) {
 bool qo_distrusts_bytecode(MlirContext context) {
   const settings *s = qo_bridge_context_data(context);
   return s && s->distrusts_bytecode;
+}
+
+void qo_expect_errors(MlirContext context) { settings_to_change(context)->expects_errors = true; }
+
+bool qo_expects_errors(MlirContext context) {
+  const settings *s = qo_bridge_context_data(context);
+  return s && s->expects_errors;
 }
 
 qo_run_files *qo_context_files(MlirContext context) {

@@ -8,6 +8,11 @@
 
 bool qo_distrusts_bytecode(MlirContext context);
 
+// Errors are checked against the input's comments, as with -verify-diagnostics. A pass that can go
+// on after one then succeeds, so that a test sees what it made of the rest.
+void qo_expect_errors(MlirContext context);
+bool qo_expects_errors(MlirContext context);
+
 // Reports a name that a pass or a hook has misspelt. It is found where nothing can fail, so
 // whatever runs such code fails if the count has grown meanwhile.
 void qo_report_mistake(MlirLocation loc, const char *format, ...) QO_PRINTF(2);

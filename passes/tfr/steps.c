@@ -1,5 +1,6 @@
 // TensorFlow's two steps from a composite op to plain ones.
 #include "dialects/tfr/expansion.h"
+#include "lib/ir/context.h"
 #include "quant-opt/pass.h"
 
 // Other functions are not even folded.
@@ -17,16 +18,17 @@ static bool has_work(qo_expansion *x, MlirOperation func) {
 
 static bool expand_functions(qo_expansion x, MlirOperation module, const qo_pattern_set *last) {
   x.library = qo_composite_library_open(x.b->context);
-  bool ok = x.library;
+  bool ok = x.library, has_refused = false;
   qo_ops funcs = qo_collect(x.b->arena, module, QO_FUNC);
   for (int64_t i = 0; ok && i < funcs.count; ++i) {
     x.user = funcs.at[i];
     x.is_refused = (qo_map){0};
     if (has_work(&x, x.user))
       ok = qo_expand(&x, x.user) && qo_apply_patterns(x.b, x.user, last, QO_TOP_DOWN);
+    has_refused |= x.is_refused.count > 0;
   }
   qo_composite_library_close(x.library);
-  return ok;
+  return ok && (!has_refused || qo_expects_errors(x.b->context));
 }
 
 static const qo_pattern_set after_decomposing[] = {qo_tfr_activation_patterns, NULL};
@@ -44,9 +46,8 @@ const qo_pass_def qo_tfr_decompose_pass = {
     .summary = "Replace each composite op with the body of its tfr.func",
     .description =
         "Calls of other definitions are inlined too, and `scf.if` and `scf.for` are resolved where "
-        "the attributes decide them. Calls of TF ops stay for `-tfr-raise-to-tf`. As in "
-        "TensorFlow, "
-        "an op that does not fit its definition gets an error and stays, and the pass goes on. See "
+        "the attributes decide them. Calls of TF ops stay for `-tfr-raise-to-tf`. "
+        "An op that does not fit its definition is an error. See "
         "[Composite ops](composite-ops.md).",
     .anchor = QO_MODULE,
     .promise = QO_NO_PROMISE,
@@ -60,10 +61,7 @@ const qo_pass_def qo_tfr_raise_to_tf_pass = {
     .description =
         "With a `tfr.func` as its signature the op has unranked results, and the tensors of a list "
         "are cast to the elements of the first. Without one, both its signature and its shapes "
-        "come "
-        "from quant-opt's own table. A call that fits neither gets an error and stays, and the "
-        "pass "
-        "goes on.",
+        "come from quant-opt's own table. A call that fits neither is an error.",
     .anchor = QO_MODULE,
     .promise = QO_NO_PROMISE,
     .run = raise_to_tf,
