@@ -16,9 +16,9 @@ typedef struct {
 
 typedef struct {
   qo_arena *arena;
-  qo_map by_key;      // What a call passes -> its version.
-  qo_map by_function; // A copy -> its version.
-  qo_map in_progress; // Originals.
+  qo_map by_key;                  // What a call passes -> its version.
+  qo_map by_function;             // A copy -> its version.
+  qo_map in_progress, is_refined; // Originals.
   QO_LIST(version *) versions;
 } refiner;
 
@@ -89,6 +89,15 @@ static const version *version_for(qo_builder *b, MlirOperation call, MlirOperati
   }
   version *v = qo_map_get(&r->by_key, key.ptr);
   if (v) return v;
+  // Others know it by its name, which only one version can have.
+  if (qo_is_public(callee) && qo_map_get(&r->is_refined, callee.ptr)) {
+    qo_abort_pass(b, call,
+                  "passes other shapes or sizes than an earlier call of the public @%s; only a "
+                  "private function gets a copy for each",
+                  qo_symbol_name(callee));
+    return NULL;
+  }
+  qo_map_set(r->arena, &r->is_refined, callee.ptr, r);
   v = QO_NEW(r->arena, version, 1);
   *v = (version){callee, qo_func_clone(b, callee, qo_symbol_name(callee))};
   qo_map_set(r->arena, &r->by_key, key.ptr, v);
@@ -209,7 +218,8 @@ const qo_pass_def qo_refine_shapes_pass = {
                    "that shapes are "
                    "computed with. A callee is refined for its operands, and loses the leading "
                    "constant scalars "
-                   "in which JAX passes sizes; calls that differ get a copy each. Recursion is an "
+                   "in which JAX passes sizes; calls that differ get a copy each, if it is "
+                   "private. Recursion is an "
                    "error, and so "
                    "is a loop whose values change their shapes. A result that an op of another "
                    "dialect uses keeps its type.",

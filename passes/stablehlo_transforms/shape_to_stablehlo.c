@@ -100,7 +100,7 @@ static bool lower_num_elements(qo_builder *b, MlirOperation op) {
   return replace(b, op, count);
 }
 
-// The larger of two sizes is what they broadcast to, unless the other is 0.
+// No maximum will do, since 0 beside 1 gives 0.
 static bool lower_shape_broadcast(qo_builder *b, MlirOperation op) {
   if (qo_operand_count(op) != 2 || !is_about_sizes(b, op)) return false;
   MlirValue shapes[] = {operand_sizes(b, op, 0), operand_sizes(b, op, 1)};
@@ -110,7 +110,7 @@ static bool lower_shape_broadcast(qo_builder *b, MlirOperation op) {
       shapes[i] =
           qo_emit_concat(b, QO_VALUES(qo_emit_ints(b, qo_dims_filled(missing, 1)), shapes[i]), 0);
   }
-  return replace(b, op, qo_emit_binary(b, "maximum", shapes[0], shapes[1]));
+  return replace(b, op, QO_FORMULA(b, "x == 1 ? y : x", {"x", shapes[0]}, {"y", shapes[1]}));
 }
 
 //===--- The tensor and arith dialects --------------------------------------------------------===//
@@ -205,9 +205,7 @@ const qo_pass_def qo_shape_to_stablehlo_pass = {
     .summary = "Compute shapes in StableHLO, and not in the shape, tensor and arith dialects",
     .description =
         "Sizes become tensors of `i32`, with an `unrealized_conversion_cast` where an `index` "
-        "enters or "
-        "leaves. `shape.broadcast` becomes a `maximum`, which is wrong for a size of 0 beside one "
-        "of 1. "
+        "enters or leaves. "
         "An op on `!shape.shape`, a constraint, or a position that is no constant is an error.",
     .anchor = "func.func",
     .spelling = "stablehlo",

@@ -21,6 +21,21 @@ func.func private @negate(%x: tensor<?xf32>) -> tensor<?xf32> {
 
 // -----
 
+func.func @main(%x: tensor<2xf32>, %y: tensor<3xf32>) -> (tensor<?xf32>, tensor<?xf32>) {
+  %0 = stablehlo.convert %x : (tensor<2xf32>) -> tensor<?xf32>
+  %1 = stablehlo.convert %y : (tensor<3xf32>) -> tensor<?xf32>
+  %2 = call @negate(%0) : (tensor<?xf32>) -> tensor<?xf32>
+  // expected-error @+1 {{than an earlier call of the public @negate}}
+  %3 = call @negate(%1) : (tensor<?xf32>) -> tensor<?xf32>
+  return %2, %3 : tensor<?xf32>, tensor<?xf32>
+}
+func.func @negate(%x: tensor<?xf32>) -> tensor<?xf32> {
+  %0 = stablehlo.negate %x : tensor<?xf32>
+  return %0 : tensor<?xf32>
+}
+
+// -----
+
 // CHECK-LABEL: @branches_give_what_they_agree_on
 // CHECK-SAME:  -> tensor<2x?xf32>
 func.func @branches_give_what_they_agree_on(%p: tensor<i1>, %x: tensor<2x3xf32>, %y: tensor<2x4xf32>) -> tensor<?x?xf32> {

@@ -12,7 +12,7 @@ func.func @flatten(%x: tensor<?x3xf32>) -> tensor<?xf32> {
 }
 
 // CHECK-LABEL: @sizes_leave_through_a_cast
-// CHECK: stablehlo.maximum
+// CHECK: stablehlo.select
 // CHECK: stablehlo.multiply
 // CHECK: %[[WIDE:.+]] = stablehlo.convert
 // CHECK-NEXT: builtin.unrealized_conversion_cast %[[WIDE]] : tensor<i64> to i64
@@ -26,6 +26,17 @@ func.func @sizes_leave_through_a_cast(%x: tensor<?xf32>) -> i64 {
   %area = arith.muli %rows, %size : index
   %0 = arith.index_cast %area : index to i64
   return %0 : i64
+}
+
+// The verifier holds the lowering to [0, 0, 3].
+// CHECK-LABEL: @zero_beside_one_stays_zero
+// CHECK: stablehlo.select
+func.func @zero_beside_one_stays_zero(%x: tensor<0x1x3xf32>, %y: tensor<0x1xf32>) -> tensor<3xi32> {
+  %a = shape.shape_of %x : tensor<0x1x3xf32> -> tensor<3xindex>
+  %b = shape.shape_of %y : tensor<0x1xf32> -> tensor<2xindex>
+  %both = shape.broadcast %a, %b : tensor<3xindex>, tensor<2xindex> -> tensor<3xindex>
+  %0 = arith.index_cast %both : tensor<3xindex> to tensor<3xi32>
+  return %0 : tensor<3xi32>
 }
 
 // -----
