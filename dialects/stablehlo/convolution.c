@@ -132,7 +132,10 @@ static qo_tensor *convolve(qo_eval *e, MlirOperation op, qo_tensor *lhs, qo_tens
 }
 
 static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
-  return qo_hlo_return_product(e, op, convolve, qo_hlo_conv_dims_of(op).output_feature);
+  qo_hlo_conv_dims axes = qo_hlo_conv_dims_of(op);
+  qo_dims summed =
+      qo_dims_complement(QO_DIMS(axes.kernel_output_feature), qo_input(e, 1)->shape.count);
+  return qo_hlo_return_product(e, op, convolve, axes.output_feature, summed);
 }
 
 //===--- Rows ---------------------------------------------------------------------------------===//

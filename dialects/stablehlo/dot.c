@@ -147,7 +147,8 @@ static int64_t result_axis(MlirOperation op, int64_t rhs_axis) {
 
 static bool evaluate_dot(qo_eval *e, MlirOperation op) {
   const qo_codec *rhs = qo_eval_codec(e, qo_operand_type(op, 1));
-  return qo_hlo_return_product(e, op, contract, rhs ? result_axis(op, rhs->of.axis) : -1);
+  return qo_hlo_return_product(e, op, contract, rhs ? result_axis(op, rhs->of.axis) : -1,
+                               qo_hlo_contraction_of(op).rhs_contracting);
 }
 
 static bool evaluate_einsum(qo_eval *e, MlirOperation op) {

@@ -1,5 +1,6 @@
 #include "dialects/stablehlo/evaluate.h"
 
+#include "lib/quant/accumulator.h"
 #include "lib/tensor/dtype.h"
 
 #include <math.h>
@@ -92,7 +93,7 @@ static qo_tensor *product_scales(qo_eval *e, MlirOperation op, int64_t scale_axi
 }
 
 bool qo_hlo_return_product(qo_eval *e, MlirOperation op, qo_hlo_product *multiply,
-                           int64_t scale_axis) {
+                           int64_t scale_axis, qo_dims summed) {
   const qo_codec *lhs = qo_eval_codec(e, qo_operand_type(op, 0));
   const qo_codec *rhs = qo_eval_codec(e, qo_operand_type(op, 1));
   const qo_codec *result = qo_eval_codec(e, qo_result_type(op, 0));
@@ -105,11 +106,17 @@ bool qo_hlo_return_product(qo_eval *e, MlirOperation op, qo_hlo_product *multipl
     return qo_return(e, qo_output_from_real(e, 0, real));
   }
 
-  qo_dtype dtype = lhs->of.bits + rhs->of.bits <= 16 ? QO_I32 : QO_I64;
+  int64_t depth = qo_dims_product(qo_dims_pick(qo_input(e, 1)->shape, summed));
+  bool is_narrow = lhs->of.bits + rhs->of.bits <= 16 &&
+                   qo_sums_surely_fit(qo_reach_of(lhs->of), qo_reach_of(rhs->of), depth);
+  qo_dtype dtype = is_narrow ? QO_I32 : QO_I64;
   qo_tensor *sums = multiply(e, op, qo_input_centered(e, 0), qo_input_centered(e, 1), dtype);
   qo_tensor *scales = qo_eval_once(e, product_scales, scale_axis, QO_NO_TENSORS);
   if (!sums || !scales) return false;
-  if (scales == result->scales && dtype == QO_I32) return qo_return(e, sums);
+  if (scales == result->scales && !is_narrow)
+    sums = qo_clamp(e->ws, qo_scalar_int(e->ws, QO_I64, INT32_MIN), sums,
+                    qo_scalar_int(e->ws, QO_I64, INT32_MAX));
+  if (scales == result->scales) return qo_return(e, qo_convert(e->ws, sums, QO_I32));
   // The sums would overflow an expressed type of 16 bits.
   qo_dtype real = qo_dtype_for_sums(result->scales->dtype);
   scales = qo_convert(e->ws, scales, real);

@@ -31,11 +31,11 @@ qo_tensors qo_hlo_cast_to_results(qo_eval *e, MlirOperation op, int64_t first, i
 
 // Evaluates a product of the first two operands, which may be quantized. `multiply` computes it in
 // `dtype`. If the rhs is quantized per axis, `scale_axis` is where that axis is in the result, or
-// -1 if it is summed over.
+// -1 if it is summed over. `summed` are the axes of the rhs that are.
 typedef qo_tensor *qo_hlo_product(qo_eval *e, MlirOperation op, qo_tensor *lhs, qo_tensor *rhs,
                                   qo_dtype dtype);
 bool qo_hlo_return_product(qo_eval *e, MlirOperation op, qo_hlo_product *multiply,
-                           int64_t scale_axis);
+                           int64_t scale_axis, qo_dims summed);
 
 // Evaluates a reduce_window, or an op whose operands start like those of one.
 bool qo_hlo_return_reduced_windows(qo_eval *e, MlirOperation op, MlirRegion body,

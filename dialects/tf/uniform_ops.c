@@ -8,6 +8,7 @@
 #include "dialects/tf/layout.h"
 #include "dialects/tf/rows.h"
 #include "dialects/tf/uniform_math.h"
+#include "lib/quant/accumulator.h"
 #include "lib/tensor/fixed_point.h"
 #include "lib/tensor/shapes.h"
 
@@ -173,9 +174,9 @@ static bool return_product(qo_eval *e, MlirOperation op, const qo_convolution *c
   int64_t feature_axis = axes.output_feature;
   bool is_hybrid = qo_dtype_is_float(lhs->dtype);
   int64_t weight_axis = qo_attr_int(op, "rhs_quantization_axis");
+  int64_t weight_features = convolution ? axes.kernel_output_feature : 1;
   if ((!is_hybrid && qo_attr_int(op, "lhs_quantization_axis") != -1) ||
-      (weight_axis != -1 &&
-       weight_axis != (convolution ? convolution->filter_layout.at[rank - 1] : 1)))
+      (weight_axis != -1 && weight_axis != weight_features))
     return qo_eval_error(e, "only the output features of its weights can have scales of their own");
   qo_tf_affine from =
       is_hybrid ? qo_tf_affine_of_samples(ws, lhs, axes.input_batch) : parameters(e, op, "lhs_", 0);
@@ -184,8 +185,14 @@ static bool return_product(qo_eval *e, MlirOperation op, const qo_convolution *c
 
   qo_tensor *zero_points = qo_input(e, qo_operand_group(op, "rhs_zero_points").first);
   qo_tensor *rhs = qo_eval_once(e, center_weights, 1, QO_TENSORS(qo_input(e, 1), zero_points));
-  qo_tensor *sums = convolution ? qo_convolve(ws, lhs, rhs, convolution, QO_I32)
-                                : qo_matmul(ws, lhs, rhs, false, false, QO_I32);
+  if (!rhs) return false;
+  int64_t features = rhs->shape.count == rank ? rhs->shape.at[weight_features] : 0;
+  bool fits = features == 0 ||
+              qo_sums_surely_fit(QO_REACH_OF_BYTES, QO_REACH_OF_BYTES, rhs->count / features);
+  qo_dtype dtype = fits ? QO_I32 : QO_I64;
+  qo_tensor *sums = convolution ? qo_convolve(ws, lhs, rhs, convolution, dtype)
+                                : qo_matmul(ws, lhs, rhs, false, false, dtype);
+  if (!fits) sums = qo_narrow_sums(ws, sums);
   if (is_hybrid) {
     qo_tensor *lhs_scales = qo_along_axis(ws, qo_reshape(ws, from.scales, QO_DIMS(QO_DYNAMIC)),
                                           axes.output_batch, rank);

@@ -1,5 +1,6 @@
 #include "dialects/tfl/levels.h"
 
+#include "lib/quant/accumulator.h"
 #include "lib/tensor/range.h"
 
 #include <math.h>
@@ -127,7 +128,9 @@ qo_tensor *qo_tfl_weigh(qo_eval *e, MlirOperation op, qo_tfl_product *product, q
     ((float *)qo_tensor_data(scales))[i] =
         quantize_row((float *)qo_tensor_data(x) + i * length, length, range.is_asymmetric,
                      (int16_t *)qo_tensor_data(steps) + i * length);
-  qo_tensor *sums = product(e, op, steps, qo_input_centered(e, weights), QO_I32);
+  bool fits = qo_sums_surely_fit(QO_REACH_OF_BYTES, qo_reach_of(codec->of), range.depth);
+  qo_tensor *sums = product(e, op, steps, qo_input_centered(e, weights), fits ? QO_I32 : QO_I64);
+  if (!fits) sums = qo_narrow_sums(ws, sums);
   return qo_multiply(ws, qo_convert(ws, sums, QO_F32),
                      qo_multiply(ws, scales, qo_convert(ws, codec->scales, QO_F32)));
 }

@@ -44,6 +44,7 @@ qo_tfl_product qo_tfl_dense_product;
 typedef struct {
   int64_t shared_axes;
   bool is_asymmetric;
+  int64_t depth; // The number of products in a sum.
 } qo_tfl_dynamic_range;
 // The real product of `x` and an operand, which may be float or quantized.
 qo_tensor *qo_tfl_weigh(qo_eval *e, MlirOperation op, qo_tfl_product *product, qo_tensor *x,

@@ -27,7 +27,9 @@ static bool has_input_gate(const step *s) { return qo_tfl_is_given(s->op, s->at-
 //===--- Real values --------------------------------------------------------------------------===//
 
 qo_tensor *qo_tfl_weigh_rows(qo_eval *e, MlirOperation op, qo_tensor *x, int64_t weights) {
-  qo_tfl_dynamic_range range = {1, qo_attr_bool(op, "asymmetric_quantize_inputs")};
+  if (!x || x->shape.count == 0) return qo_refuse(e->ws, "needs rows to multiply");
+  qo_tfl_dynamic_range range = {1, qo_attr_bool(op, "asymmetric_quantize_inputs"),
+                                x->shape.at[x->shape.count - 1]};
   return qo_tfl_weigh(e, op, qo_tfl_dense_product, x, weights, range);
 }
 

@@ -3,6 +3,7 @@
 #include "dialects/tfl/element_types.h"
 #include "dialects/tfl/levels.h"
 #include "dialects/tfl/windows.h"
+#include "lib/quant/accumulator.h"
 
 #include <math.h>
 
@@ -190,6 +191,14 @@ static bool has_channel_scales(qo_eval *e, MlirOperation op) {
           codec->of.axis == channel_axis(op, qo_input(e, WEIGHTS)->shape.count));
 }
 
+// The number of products in a sum, for an arranged `x`.
+static int64_t depth_of(qo_eval *e, MlirOperation op, qo_tensor *x) {
+  if (!is_convolution(op)) return x->shape.count > 0 ? x->shape.at[x->shape.count - 1] : 1;
+  qo_dims filter = qo_input(e, WEIGHTS)->shape, layout = layer_of(op)->filter;
+  if (filter.count != layout.count) return 1;
+  return qo_dims_product(qo_dims_pick(filter, qo_dims_slice(layout, 0, layout.count - 1)));
+}
+
 static qo_tensor *with_bias(qo_workspace *ws, qo_tensor *sums, qo_tensor *bias) {
   if (!sums || !bias || bias->dtype == QO_TUPLE) return bias ? sums : NULL;
   return qo_add(ws, sums, qo_convert(ws, qo_reshape(ws, bias, QO_DIMS(bias->count)), sums->dtype));
@@ -204,7 +213,8 @@ static bool evaluate_real_layer(qo_eval *e, MlirOperation op) {
   const layer *how = layer_of(op);
   qo_tensor *x = arranged(e, op, qo_input_dequantized(e, input_of(op)));
   if (!x) return false;
-  qo_tfl_dynamic_range range = {is_convolution(op) ? x->shape.count - 1 : 1, is_asymmetric(op)};
+  qo_tfl_dynamic_range range = {is_convolution(op) ? x->shape.count - 1 : 1, is_asymmetric(op),
+                                depth_of(e, op, x)};
   qo_tensor *y =
       has_channel_scales(e, op) && qo_is_float(qo_operand_type(op, input_of(op)))
           ? qo_tfl_weigh(e, op, how->product, x, WEIGHTS, range)
@@ -231,15 +241,26 @@ static qo_tensor *multiplier_parts(qo_eval *e, MlirOperation op, int64_t part) {
   return parts;
 }
 
+static qo_reach operand_reach(qo_eval *e, MlirOperation op, int64_t index) {
+  const qo_codec *codec = qo_eval_codec(e, qo_operand_type(op, index));
+  return codec ? qo_reach_of(codec->of) : QO_REACH_OF_BYTES;
+}
+
 static bool evaluate_integer_layer(qo_eval *e, MlirOperation op) {
   const layer *how = layer_of(op);
   qo_tensor *bias = qo_tfl_is_given(op, how->bias) ? qo_input(e, how->bias) : NULL;
   if (!has_channel_scales(e, op) || (bias && !qo_dtype_is_integer(bias->dtype)))
     return evaluate_real_layer(e, op);
   bool is_wide = qo_input(e, input_of(op))->dtype == QO_I16 && (!bias || bias->dtype == QO_I64);
-  qo_tensor *sums = how->product(e, op, arranged(e, op, qo_input_centered(e, input_of(op))),
-                                 qo_input_centered(e, WEIGHTS), is_wide ? QO_I64 : QO_I32);
+  qo_tensor *x = arranged(e, op, qo_input_centered(e, input_of(op)));
+  if (!x) return false;
+  bool may_overflow =
+      !is_wide && !qo_sums_surely_fit(operand_reach(e, op, input_of(op)),
+                                      operand_reach(e, op, WEIGHTS), depth_of(e, op, x));
+  qo_tensor *sums = how->product(e, op, x, qo_input_centered(e, WEIGHTS),
+                                 is_wide || may_overflow ? QO_I64 : QO_I32);
   if (bias) sums = with_bias(e->ws, sums, bias);
+  if (may_overflow) sums = qo_narrow_sums(e->ws, sums);
   qo_tensor *fractions = qo_eval_once(e, multiplier_parts, FRACTIONS, QO_NO_TENSORS);
   qo_tensor *exponents = qo_eval_once(e, multiplier_parts, EXPONENTS, QO_NO_TENSORS);
   qo_tfl_levels to = qo_tfl_activated_levels(e, op);

@@ -1,5 +1,6 @@
 #include "lib/quant/accumulator.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 qo_reach qo_reach_of(qo_quantization q) {
@@ -24,6 +25,20 @@ double qo_worst_sum(qo_workspace *ws, qo_tensor *weights, qo_dims summed, qo_rea
     worst = fmax(worst, fmax(up[i] * input.above - down[i] * input.below,
                              up[i] * input.below - down[i] * input.above));
   return worst;
+}
+
+bool qo_sums_surely_fit(qo_reach input, qo_reach weights, int64_t depth) {
+  double largest = fmax(input.below, input.above) * fmax(weights.below, weights.above);
+  return largest * (double)depth <= INT32_MAX;
+}
+
+qo_tensor *qo_narrow_sums(qo_workspace *ws, qo_tensor *sums) {
+  if (!qo_compute(ws, sums)) return NULL;
+  const int64_t *at = qo_tensor_data(sums);
+  for (int64_t i = 0; i < sums->count; ++i)
+    if (at[i] < INT32_MIN || at[i] > INT32_MAX)
+      return qo_refuse(ws, "a sum of products is %" PRId64 ", which overflows its 32 bits", at[i]);
+  return qo_convert(ws, sums, QO_I32);
 }
 
 double qo_weight_scale_for_bias(double weight_scale, double input_scale, double largest_bias) {

@@ -6,6 +6,7 @@
 #include "passes/convert/quant_to_math/lowering.h"
 
 #include "dialects/stablehlo/attrs.h"
+#include "lib/quant/accumulator.h"
 
 #include <math.h>
 
@@ -54,6 +55,17 @@ static bool works_in_integers(const product *p) {
 static bool is_accumulator(const product *p) {
   return qo_math_is_all_i32(p->result) && !qo_has_zero_point(p->result) &&
          qo_math_same_scale(ratio_of(p, 0), 1);
+}
+
+// An accumulator's type claims that it holds the sums. A dynamic size counts as 1.
+static bool sums_fit(const product *p) {
+  int64_t depth = 1;
+  for (int64_t i = 0; i < p->rhs.summed.count; ++i) {
+    int64_t size = qo_dim(qo_type(p->rhs.stored.value), p->rhs.summed.at[i]);
+    if (size != QO_DYNAMIC) depth *= size;
+  }
+  return is_accumulator(p) || qo_sums_surely_fit(qo_reach_of(p->lhs.stored.type),
+                                                 qo_reach_of(p->rhs.stored.type), depth);
 }
 
 // op(x, w) -> op(x, dequantize(w)), if only the weights are quantized
@@ -197,7 +209,7 @@ MlirValue qo_math_dot(qo_builder *b, const qo_quantized_op *q) {
                      axes.lhs_batching.count);
   p.rhs = dot_factor(qo_stored_operand(q, 1), axes.rhs_batching, axes.rhs_contracting,
                      p.lhs.kept.count);
-  if (!works_in_integers(&p)) return multiply_otherwise(b, q, &p);
+  if (!works_in_integers(&p) || !sums_fit(&p)) return multiply_otherwise(b, q, &p);
 
   MlirValue sums = qo_emit(b, "dot_general", sums_type(b, q->op), qo_operands(b->arena, q->op),
                            qo_op_attrs(b->arena, q->op));
@@ -251,7 +263,7 @@ MlirValue qo_math_convolution(qo_builder *b, const qo_quantized_op *q) {
                        .summed = qo_dims_complement(QO_DIMS(axes.kernel_output_feature), rank),
                        .kept = QO_DIMS(axes.output_feature)},
                .result = q->results[0].type};
-  if (!works_in_integers(&p) || qo_has_zero_point(p.rhs.stored.type) ||
+  if (!works_in_integers(&p) || !sums_fit(&p) || qo_has_zero_point(p.rhs.stored.type) ||
       !(is_channels_last(&c) || is_accumulator(&p)))
     return multiply_otherwise(b, q, &p);
 
