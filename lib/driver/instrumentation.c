@@ -4,6 +4,7 @@
 #include "lib/debug/numerics/numerics.h"
 #include "lib/ir/explain.h"
 #include "lib/ir/option_syntax.h"
+#include "lib/ir/options.h"
 #include "lib/ir/pattern_names.h"
 #include "lib/ir/tally.h"
 
@@ -15,6 +16,8 @@ typedef struct {
   qo_explainer *explainer; // Any may be NULL.
   qo_tally *tally;
   qo_verifier *verifier;
+  qo_arena arena;
+  const char *const *calibration;
 } instruments;
 
 bool qo_check_flags(MlirContext context) {
@@ -30,6 +33,7 @@ static void destroy(qo_pass_watch *watch) {
   qo_explainer_destroy(all->explainer);
   qo_tally_finish(all->tally);
   qo_verifier_destroy(all->verifier);
+  qo_arena_clear(&all->arena);
   free(all);
 }
 
@@ -51,14 +55,32 @@ static bool end_pass(const instruments *all, MlirOperation anchor, const qo_chec
          ok;
 }
 
+// `text` is the pass with its options.
+static void note_calibration(instruments *all, const qo_pass_def *def, const char *text) {
+  const char *braces = strchr(text, '{');
+  qo_options options;
+  qo_error error;
+  if (!braces || !qo_options_parse(&all->arena, def->options, qo_unwrap(&all->arena, braces, "{"),
+                                   &options, &error))
+    return;
+  for (const qo_option *option = options.all.at; option < options.all.at + options.all.count;
+       ++option)
+    if (option->def->kind == QO_OPTION_LIST && option->text &&
+        qo_str_index(option->def->name, QO_NAMES("calibration", "data")) >= 0)
+      all->calibration = qo_option_list(&options, option->def->name);
+}
+
 static bool tell(qo_pass_watch *watch, qo_pass_event event, MlirOperation anchor,
                  const qo_pass_def *def, const char *text) {
-  const instruments *all = (instruments *)watch;
+  instruments *all = (instruments *)watch;
+  if (all->verifier && def && event == QO_PASS_BEGINS && qo_is(anchor, "builtin.module"))
+    note_calibration(all, def, text);
   if (def && def->has_stages) return true;
   qo_arena arena = {0};
   // MLIR's general passes all keep results.
   qo_checked_pass pass = {qo_arena_copy(&arena, text, strcspn(text, "{")),
-                          qo_protect_quotes(&arena, text), def ? def->promise : QO_KEEPS_RESULTS};
+                          qo_protect_quotes(&arena, text), def ? def->promise : QO_KEEPS_RESULTS,
+                          all->calibration};
   bool ok = event == QO_PASS_BEGINS ? begin_pass(all, anchor, &pass)
                                     : end_pass(all, anchor, &pass, event == QO_PASS_FAILED);
   qo_arena_clear(&arena);

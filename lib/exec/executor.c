@@ -129,6 +129,8 @@ static bool compute_all(qo_workspace *ws, qo_tensor *value) {
   return true;
 }
 
+int64_t qo_executor_iterations(const qo_executor *executor) { return executor->loop_iterations; }
+
 bool qo_executor_run(qo_executor *executor, qo_tensors arguments, qo_tensors *out_results) {
   qo_workspace *ws = executor->ws;
   *out_results = QO_NO_TENSORS;

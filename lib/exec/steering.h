@@ -1,4 +1,4 @@
-// Replacing the values of a run as they are computed.
+// Replacing the values of a run as they are computed, and how long it took.
 #ifndef QO_LIB_EXEC_STEERING_H
 #define QO_LIB_EXEC_STEERING_H
 
@@ -14,5 +14,7 @@ typedef struct {
 
 // For the runs from now on. {0} ends it.
 void qo_executor_steer(qo_executor *executor, qo_steering steering);
+// Of all loops in the latest run, whether it succeeded or not.
+int64_t qo_executor_iterations(const qo_executor *executor);
 
 #endif

@@ -192,3 +192,7 @@ bool qo_activity_end(bool has_failed) {
 void qo_note_failure(void) {
   if (running) running->has_given_up = true;
 }
+
+void qo_note_loss(void) {
+  if (running && running->observer) running->observer->is_lossy = true;
+}

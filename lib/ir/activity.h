@@ -34,6 +34,7 @@ struct qo_rewrite_observer {
   void (*touch)(qo_rewrite_observer *observer, qo_touch touch, MlirOperation op);
   // Only if it applied. `folded` has what a fold gave, and is NULL for a pattern.
   void (*applied)(qo_rewrite_observer *observer, qo_rewrite rewrite, const qo_folded *folded);
+  bool is_lossy; // Set by qo_note_loss.
 };
 
 //===--- Around a pass, on its thread ---------------------------------------------------------===//
@@ -63,6 +64,8 @@ void qo_note(qo_touch touch, MlirOperation op);
 // Before the uses of `from` go to `to`.
 void qo_note_replacement(MlirValue from, MlirValue to);
 
+// A pass that otherwise keeps results is lossy on this input, from here on.
+void qo_note_loss(void);
 // The pass fails by its own choice.
 void qo_note_failure(void);
 

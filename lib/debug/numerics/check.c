@@ -228,7 +228,10 @@ static bool check_function(step *s, MlirOperation before) {
   if (s->pass->promise == QO_NO_PROMISE)
     return report_unchecked(s, before, "the pass makes no promise about results");
 
-  qo_finding finding = qo_compare_functions(before, after, s->pass->promise, input_paths(before));
+  const char *const *paths = input_paths(before);
+  qo_finding finding = s->pass->promise == QO_LOSSY && s->pass->calibration && !*paths
+                           ? qo_compare_on_calibration(before, after, s->pass->calibration)
+                           : qo_compare_functions(before, after, s->pass->promise, paths);
   if (finding.verdict == QO_UNCHECKED) return report_unchecked(s, before, finding.reason);
   if (finding.verdict == QO_DIFFERS)
     return report_difference(&s->arena, (qo_test_case){s->pass, s->before, name}, finding);

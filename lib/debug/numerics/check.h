@@ -46,6 +46,9 @@ typedef struct {
 // Runs two versions of a function on the same samples.
 qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_promise promise,
                                 const char *const *paths);
+// The same for a lossy pass, on the first samples of the calibration data.
+qo_finding qo_compare_on_calibration(MlirOperation before, MlirOperation after,
+                                     const char *const *paths);
 // The same for one rewrite, which gets the samples that seek edges first. Large ones get fewer,
 // the more excerpts of their pattern were compared earlier.
 qo_finding qo_compare_excerpts(MlirOperation before, MlirOperation after, int64_t earlier_count);

@@ -5,6 +5,7 @@
 #include "lib/debug/numerics/tolerance.h"
 #include "lib/debug/numerics/trace.h"
 #include "lib/exec/attributes.h"
+#include "lib/exec/steering.h"
 #include "lib/ir/limits.h"
 #include "lib/quant/metrics.h"
 #include "lib/support/printable.h"
@@ -18,9 +19,16 @@
 typedef struct {
   qo_recipe first;
   int64_t least_samples, work;
+  int64_t most_from_files;
 } effort;
-static const effort function_effort = {QO_UNIT_VALUES, 3, 1 << 23};
-enum { WORK_PER_OP = 64, MOST_EXCERPT_WORK = 1 << 22, LEAST_EXCERPT_WORK = 1 << 18 };
+static const effort function_effort = {QO_UNIT_VALUES, 3, 1 << 23, INT64_MAX};
+static const effort calibration_effort = {QO_UNIT_VALUES, 1, 0, 16};
+enum {
+  WORK_PER_OP = 64,
+  MOST_EXCERPT_WORK = 1 << 22,
+  LEAST_EXCERPT_WORK = 1 << 18,
+  MOST_FRUITLESS_WORK = 1 << 25
+};
 
 typedef struct {
   MlirOperation func;
@@ -272,7 +280,12 @@ static bool prepare(comparison *c, version *v, const char *when) {
   return v->executor || give_up(c, qo_arena_printf(&c->arena, "%s%s", when, v->error.message));
 }
 
-static bool run(version *v) { return qo_executor_run(v->executor, v->arguments, &v->results); }
+// A loop is work even if its body computes nothing.
+static bool run(comparison *c, version *v) {
+  bool ok = qo_executor_run(v->executor, v->arguments, &v->results);
+  c->work += WORK_PER_OP * qo_executor_iterations(v->executor);
+  return ok;
+}
 
 static bool judge_failure(comparison *c, const qo_samples *samples) {
   // A check op may rightly fail after a lossy pass, and an op that clamps its indices may give way
@@ -288,7 +301,7 @@ static bool compare_sample(comparison *c, const qo_samples *samples) {
   qo_error error;
   if (!qo_samples_read(c->ws, &c->arena, samples, c->sample, &c->before.arguments, &error))
     return give_up(c, error.message);
-  if (!run(&c->before)) {
+  if (!run(c, &c->before)) {
     if (!samples->has_dynamic_sizes || c->sample.has_least_size)
       return skip_sample(c, "before the pass, ", c->before.error.message);
     c->sample.has_least_size = true;
@@ -300,7 +313,7 @@ static bool compare_sample(comparison *c, const qo_samples *samples) {
     adapted[i] = adapt(c->ws, c->before.arguments.at[i], c->before.input_types.at[i],
                        c->after.input_types.at[i]);
   c->after.arguments = (qo_tensors){adapted, count};
-  if (!run(&c->after)) return judge_failure(c, samples);
+  if (!run(c, &c->after)) return judge_failure(c, samples);
 
   bool is_telling = false;
   for (int64_t i = 0; i < c->before.results.count; ++i)
@@ -326,9 +339,12 @@ static MlirAttribute sample_attr(comparison *c, const qo_samples *samples, qo_sa
 
 static bool wants_sample(const comparison *c, const qo_samples *samples, int64_t done) {
   if (done == samples->count) return false;
-  if (done == 0 || samples->file_count) return true;
+  if (done == 0) return true;
+  if (samples->file_count) return done < c->effort.most_from_files;
   // Under a lossy pass, larger values would only measure clipping.
   if (c->promise == QO_LOSSY) return false;
+  // As when a loop never ends.
+  if (c->compared_count == 0 && c->work > MOST_FRUITLESS_WORK) return false;
   return done < c->effort.least_samples || c->work < c->effort.work ||
          (c->compared_count == 0 && done < QO_RECIPE_COUNT);
 }
@@ -413,6 +429,11 @@ static qo_finding compare_with(effort how, MlirOperation before, MlirOperation a
 qo_finding qo_compare_functions(MlirOperation before, MlirOperation after, qo_promise promise,
                                 const char *const *paths) {
   return compare_with(function_effort, before, after, promise, paths);
+}
+
+qo_finding qo_compare_on_calibration(MlirOperation before, MlirOperation after,
+                                     const char *const *paths) {
+  return compare_with(calibration_effort, before, after, QO_LOSSY, paths);
 }
 
 qo_finding qo_compare_excerpts(MlirOperation before, MlirOperation after, int64_t earlier_count) {

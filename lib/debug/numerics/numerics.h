@@ -12,6 +12,9 @@ typedef struct {
   const char *name;
   const char *pipeline; // The pass with its options, as -pass-pipeline takes it.
   qo_promise promise;
+  // The files of samples that this pass or an earlier one was given, or NULL. They are borrowed
+  // for the run of the pipeline.
+  const char *const *calibration;
 } qo_checked_pass;
 
 // How much has been checked, over any number of pipelines. Start from {0}.

@@ -202,9 +202,13 @@ static void begin(qo_rewrite_observer *observer, MlirOperation root) {
   checker->is_nested = !QO_SAME(root, func) && !QO_SAME(qo_parent(root), func);
 }
 
+static bool only_lists(const qo_rewrite_checker *checker) {
+  return QO_IS_NULL(checker->library) || checker->observer.is_lossy;
+}
+
 static void touch(qo_rewrite_observer *observer, qo_touch how, MlirOperation op) {
   qo_rewrite_checker *checker = (qo_rewrite_checker *)observer;
-  if (!QO_IS_NULL(checker->library)) qo_journal_touch(&checker->journal, how, op);
+  if (!only_lists(checker)) qo_journal_touch(&checker->journal, how, op);
 }
 
 static void applied(qo_rewrite_observer *observer, qo_rewrite rewrite, const qo_folded *folded) {
@@ -212,8 +216,8 @@ static void applied(qo_rewrite_observer *observer, qo_rewrite rewrite, const qo_
   checker->compared_count = qo_map_get(&checker->compared_counts, rewrite.pattern);
   if (!checker->compared_count) checker->compared_count = QO_NEW(&checker->arena, int64_t, 1);
   qo_map_set(&checker->arena, &checker->compared_counts, rewrite.pattern, checker->compared_count);
-  trial t = QO_IS_NULL(checker->library) ? (trial){unchecked("it was not checked on its own")}
-                                         : check(checker, folded);
+  trial t = only_lists(checker) ? (trial){unchecked("it was not checked on its own")}
+                                : check(checker, folded);
   qo_checked_rewrite entry = {rewrite, checker->function, checker->is_nested, t.finding};
   if (t.finding.verdict == QO_DIFFERS && !qo_map_get(&checker->has_excerpt, checker->function)) {
     qo_map_set(&checker->arena, &checker->has_excerpt, checker->function, checker);

@@ -68,7 +68,7 @@ static step *step_at(stage *s, int64_t position, const qo_checked_pass *pass) {
   added->pass = (qo_checked_pass){
       qo_arena_printf(&s->arena, "%s", pass->name),
       qo_arena_printf(&s->arena, s->is_pipeline ? "func.func(%s)" : "%s", pass->pipeline),
-      pass->promise};
+      pass->promise, pass->calibration};
   QO_PUSH(&s->arena, &s->steps, added);
   return added;
 }
@@ -96,8 +96,12 @@ static void begin_visit(stage *s, MlirOperation anchor, const qo_checked_pass *p
 
 static void end_visit(stage *s, MlirOperation anchor) {
   const visit *v = qo_map_get(&s->visit_of, anchor.ptr);
-  if (v->checker) qo_rewrite_checker_finish(v->checker, &s->arena, &v->step->ledger);
   qo_map_set(&s->arena, &s->visit_of, anchor.ptr, v->outer);
+  if (!v->checker) return;
+  qo_promise *promise = &v->step->pass.promise;
+  if (qo_rewrite_checker_observer(v->checker)->is_lossy && *promise == QO_KEEPS_RESULTS)
+    *promise = QO_LOSSY;
+  qo_rewrite_checker_finish(v->checker, &s->arena, &v->step->ledger);
 }
 
 bool qo_verifier_enter(qo_verifier *verifier, MlirOperation anchor, const qo_checked_pass *pass,

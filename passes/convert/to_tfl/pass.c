@@ -1,5 +1,6 @@
 // -quant-convert-to-tfl: prepares a module, applies the rules, and lowers what has no builtin.
 #include "quant-opt/pass.h"
+#include "lib/ir/activity.h"
 #include "passes/convert/to_tfl/rules.h"
 #include "passes/tfl/optimize.h"
 
@@ -52,6 +53,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   qo_load_dialect(b->context, "tfl");
   if (!import(b, module)) return false;
   bool is_quantized = qo_quantized_types_to_pairs(b, module);
+  if (is_quantized) qo_note_loss();
   if (!prepare(b, module) || !convert(b, module)) return false;
   // Only now, since an op such as Erf may have been part of an activation.
   if (HAS(b, module, "tf", "chlo") &&
@@ -71,7 +73,8 @@ const qo_pass_def qo_convert_to_tfl_pass = {
         "own goes through `-tf-stablehlo`. An op that has none either way stays, and `--explain` "
         "says why. A module of `tfl` ops is left as it is. See "
         "[Writing a .tflite](model-files.md#writing-a-tflite-from-tf-or-stablehlo).\n\n"
-        "A quantized model gets LiteRT's kernels, which may round a result one step otherwise.",
+        "A quantized model gets LiteRT's kernels, which round ties away from zero and scale in "
+        "fixed point, so a result may move by a step. The verifier then takes the pass as lossy.",
     .anchor = QO_MODULE,
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS({"quantize", QO_OPTION_BOOL, "true",

@@ -160,3 +160,14 @@ func.func @convolution_by_samples() {
       : (!q, !q, tensor<2xf32>, !pair, tensor<f32>, !int, tensor<f32>, !int) -> tensor<*x!tf_type.qint32>
   return
 }
+
+// RUN: not quant-run %s --entry=collapsed_slice 2>&1 | FileCheck %s --check-prefix=COLLAPSED
+func.func @collapsed_slice() {
+  %x = arith.constant dense<1.0> : tensor<2x2xf32>
+  %start = arith.constant dense<0> : tensor<1xi32>
+  %sizes = arith.constant dense<[1, 2]> : !pair
+  // COLLAPSED: :[[@LINE+1]]:{{.*}} slices of the shape [1, 2] cannot be collapsed along axis 1
+  %0 = "tf.XlaGather"(%x, %start, %sizes) {dimension_numbers = "\0A\01\00\12\01\01\1A\01\01", indices_are_sorted = false}
+      : (tensor<2x2xf32>, tensor<1xi32>, !pair) -> tensor<*xf32>
+  return
+}

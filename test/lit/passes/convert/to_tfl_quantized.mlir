@@ -1,5 +1,9 @@
 // RUN: quant-opt %s -quant-convert-to-tfl | FileCheck %s
 
+// LiteRT rounds ties otherwise, which is a loss and no fault.
+// RUN: quant-opt %s -quant-convert-to-tfl --verify-numerics -o /dev/null 2>&1 | FileCheck %s --check-prefix=LOSS
+// LOSS: remark: -quant-convert-to-tfl is lossy
+
 // CHECK-LABEL: @quantized_layer_keeps_its_integers
 // CHECK:       value = dense<{{\[\[}}127, 3], [-5, -127]]>
 // CHECK:       "tfl.fully_connected"

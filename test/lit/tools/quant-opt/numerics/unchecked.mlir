@@ -42,3 +42,17 @@ module {
     return %x : tensor<2xf32>
   }
 }
+
+// -----
+
+// expected-warning @below {{-cse is unchecked on @endless: before the pass, 'stablehlo.while' op failed: loops run longer}}
+func.func @endless(%x: tensor<f32>) -> tensor<f32> {
+  %dead = stablehlo.negate %x : tensor<f32>
+  %true = stablehlo.constant dense<true> : tensor<i1>
+  %0 = stablehlo.while(%same = %x) : tensor<f32> cond {
+    stablehlo.return %true : tensor<i1>
+  } do {
+    stablehlo.return %same : tensor<f32>
+  }
+  return %0 : tensor<f32>
+}
