@@ -37,9 +37,10 @@ add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
   "$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wmissing-prototypes;-Werror=implicit-function-declaration>"
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 
-# Relocating MLIR and loading libstdc++ would take longer than a small test does.
+# Relocating MLIR and loading libstdc++ would take longer than a small test does. One mapping for
+# code and constants saves another twentieth.
 add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>
-  -static-libstdc++ -static-libgcc -Wl,--gc-sections -Wl,--as-needed)
+  -static-libstdc++ -static-libgcc -Wl,--gc-sections -Wl,--as-needed -Wl,-z,noseparate-code)
 
 if(QO_SANITIZE)
   # Not the bridge: MLIR's inline allocators give false reports when its archives lack ASan.

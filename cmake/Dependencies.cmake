@@ -19,6 +19,13 @@ file(GLOB mlir_archives ${LLVM_LIBRARY_DIR}/libMLIR*.a)
 target_link_libraries(qo-dependencies INTERFACE
   "$<LINK_GROUP:RESCAN,${mlir_archives}>" LLVMRemarks LLVMSupportLSP LLVMSupport Threads::Threads m)
 
+# The bridge takes the place of these functions of MLIR's.
+set(op_lookup ${PROJECT_SOURCE_DIR}/lib/bridge/op_lookup.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${op_lookup})
+file(STRINGS ${op_lookup} wrapped REGEX "^#define")
+list(TRANSFORM wrapped REPLACE ".*\"(.+)\"" "LINKER:--wrap=\\1")
+target_link_options(qo-dependencies INTERFACE ${wrapped})
+
 # Archives, because loading a shared library takes time even in a run that never calls it.
 # Install.cmake takes the licence notice from `debian_package`.
 function(qo_link_archive package debian_package)

@@ -57,6 +57,9 @@ bool qo_bridge_is_unloaded(MlirContext context, MlirStringRef dialect);
 // It prints diagnostics to standard error. Those at an unknown location get no position, and those
 // at a file location that is fused with a unit attribute do not quote their line.
 MlirContext qo_bridge_create_context(int64_t max_threads);
+// One that only one thread will ever use. It starts faster, since it registers an op only when that
+// is first named.
+MlirContext qo_bridge_create_serial_context(void);
 // One pointer for each context, NULL until it is set. `destroy` gets it when the context ends.
 void qo_bridge_set_context_data(MlirContext context, void *data, void (*destroy)(void *));
 void *qo_bridge_context_data(MlirContext context);
@@ -164,6 +167,7 @@ typedef struct {
   bool needs_input;           // Not for --show-dialects or --list-passes.
   bool emits_bytecode, splits_input;
   bool verifies_diagnostics;
+  bool sets_threading; // It has -mlir-disable-threading, with either value.
 } qo_command_line;
 // Exits on --help, --version and on a flag that it does not know.
 qo_command_line qo_bridge_parse_command_line(int argc, char **argv);
@@ -178,7 +182,8 @@ typedef struct {
   const char *name;
   // Diagnostics after parsing quote the file `name` instead of `bytes`.
   bool quotes_the_file;
-  MlirContext settings; // Each chunk has a context of its own, with the data and threads of this.
+  MlirContext settings; // Each chunk has a context of its own, with the data of this.
+  int64_t max_threads;  // With 1, those contexts are serial.
   // Runs between parsing a chunk and its passes. When it gives false, the run fails without a word.
   bool (*before_passes)(void *data, MlirContext context, qo_pass_watch **out_watch);
   void (*after_chunk)(void *data, bool is_written);

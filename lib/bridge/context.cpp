@@ -23,18 +23,27 @@ struct ContextData final : DialectInterface::Base<ContextData> {
     return *find(context);
   }
   void *data = nullptr;
+  bool isSerial = false;
   std::function<void()> atEnd;
   std::unique_ptr<llvm::DefaultThreadPool> threads;
 };
 
+void makeSerial(MLIRContext &context) {
+  context.disableMultithreading();
+  ContextData::of(&context).isSerial = true;
+}
+
 struct Loan final : DialectExtension<Loan, BuiltinDialect> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Loan)
-  Loan(void *data, std::function<void()> atEnd) : data(data), atEnd(std::move(atEnd)) {}
+  Loan(void *data, bool isSerial, std::function<void()> atEnd)
+      : data(data), isSerial(isSerial), atEnd(std::move(atEnd)) {}
   void apply(MLIRContext *context, BuiltinDialect *) const final {
     ContextData::of(context).data = data;
     ContextData::of(context).atEnd = atEnd;
+    if (isSerial) makeSerial(*context);
   }
   void *data;
+  bool isSerial;
   std::function<void()> atEnd;
 };
 
@@ -65,14 +74,33 @@ bool printWithoutSource(Diagnostic &diagnostic) {
   return true;
 }
 
+MlirContext withDiagnostics(MLIRContext *context) {
+  context->printOpOnDiagnostic(false);
+  context->getDiagEngine().registerHandler(
+      [printer = std::shared_ptr<DiagnosticPrinter>()](Diagnostic &diagnostic) mutable {
+        if (printWithoutSource(diagnostic)) return success();
+        if (!printer) printer = std::make_shared<DiagnosticPrinter>();
+        printer->handler.emitDiagnostic(diagnostic);
+        return success();
+      });
+  return wrap(context);
+}
+
 } // namespace
 
-void lendContextData(DialectRegistry &registry, MlirContext lender, std::function<void()> atEnd) {
-  registry.addExtension(TypeID::get<Loan>(),
-                        std::make_unique<Loan>(qo_bridge_context_data(lender), std::move(atEnd)));
+void lendContextData(DialectRegistry &registry, MlirContext lender, bool areSerial,
+                     std::function<void()> atEnd) {
+  registry.addExtension(TypeID::get<Loan>(), std::make_unique<Loan>(qo_bridge_context_data(lender),
+                                                                    areSerial, std::move(atEnd)));
+}
+
+bool isSerial(MLIRContext &context) {
+  ContextData *found = ContextData::find(&context);
+  return found && found->isSerial;
 }
 
 void limitThreads(MLIRContext &context, int64_t count) {
+  if (isSerial(context)) context.disableMultithreading();
   if (context.getNumThreads() <= count) return;
   context.disableMultithreading();
   auto &threads = ContextData::of(&context).threads;
@@ -88,15 +116,13 @@ using namespace qo;
 MlirContext qo_bridge_create_context(int64_t max_threads) {
   auto *context = new MLIRContext(registry());
   limitThreads(*context, max_threads);
-  context->printOpOnDiagnostic(false);
-  context->getDiagEngine().registerHandler(
-      [printer = std::shared_ptr<DiagnosticPrinter>()](Diagnostic &diagnostic) mutable {
-        if (printWithoutSource(diagnostic)) return success();
-        if (!printer) printer = std::make_shared<DiagnosticPrinter>();
-        printer->handler.emitDiagnostic(diagnostic);
-        return success();
-      });
-  return wrap(context);
+  return withDiagnostics(context);
+}
+
+MlirContext qo_bridge_create_serial_context(void) {
+  auto *context = new MLIRContext(registry(), MLIRContext::Threading::DISABLED);
+  makeSerial(*context);
+  return withDiagnostics(context);
 }
 
 void qo_bridge_set_context_data(MlirContext context, void *data, void (*destroy)(void *)) {

@@ -94,10 +94,21 @@ public:
       addAttribute(idOf(attr), describeAttribute(*this, *attr));
     for (const qo_type_def *type : pointers(def.types))
       addType(idOf(type), describeType(*this, *type));
-    registerOps(*this, def);
+    if (isSerial(*context))
+      deferOps();
+    else
+      registerOps(*this, def);
     addInterface(std::make_unique<Inliner>(this, def));
     addInterface(std::make_unique<Folder>(this));
     if (def.bytecode) addInterface(createBytecodeInterface(this, *def.bytecode));
+  }
+
+  void registerIfWaiting(StringRef mnemonic) {
+    auto found = waiting.find(mnemonic);
+    if (found == waiting.end()) return;
+    const qo_op_def &row = *found->second;
+    waiting.erase(found);
+    registerOp(*this, def, row);
   }
 
   Attribute parseAttribute(DialectAsmParser &parser, Type type) const final {
@@ -124,6 +135,10 @@ public:
   }
 
   void getCanonicalizationPatterns(RewritePatternSet &set) const final {
+    // The caller goes on to collect those of the registered ops.
+    for (const qo_op_def *table : pointers(def.op_tables))
+      for (const qo_op_def &row : rows(table))
+        if (row.canonicalize) const_cast<TableDialect *>(this)->registerIfWaiting(mnemonicOf(row));
     for (const qo_pattern *const *patterns : pointers(def.canonicalize))
       for (const qo_pattern *pattern : pointers(patterns))
         for (const char *root : pointers(pattern->roots)) addPattern(set, *pattern, root, nullptr);
@@ -150,6 +165,14 @@ public:
   }
 
 private:
+  void deferOps() {
+    size_t count = 0;
+    for (const qo_op_def *table : pointers(def.op_tables)) count += rows(table).size();
+    waiting.reserve(static_cast<unsigned>(count));
+    for (const qo_op_def *table : pointers(def.op_tables))
+      for (const qo_op_def &row : rows(table)) waiting[mnemonicOf(row)] = &row;
+  }
+
   template <typename Row, typename Handle>
   static void print(const Row &row, Handle handle, AsmPrinter &printer) {
     printer << row.mnemonic;
@@ -158,6 +181,7 @@ private:
   }
 
   const qo_dialect_def &def;
+  DenseMap<StringRef, const qo_op_def *> waiting; // The ops that MLIR does not know yet.
 };
 
 // Adds ops to one of MLIR's dialects when that is loaded.
@@ -186,6 +210,12 @@ DialectRegistry &registryOf(StringRef name) {
 } // namespace
 
 const qo_bridge_hooks *hooks;
+
+void registerIfWaiting(MLIRContext *context, StringRef opName) {
+  auto [dialect, mnemonic] = opName.split('.');
+  if (auto *ours = dynamic_cast<TableDialect *>(context->getLoadedDialect(dialect)))
+    ours->registerIfWaiting(mnemonic);
+}
 
 void addDialect(DialectRegistry &to, StringRef name) { registryOf(name).appendTo(to); }
 

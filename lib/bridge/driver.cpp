@@ -134,7 +134,8 @@ qo_command_line qo_bridge_parse_command_line(int argc, char **argv) {
           !config.shouldShowDialects() && !config.shouldListPasses(),
           config.shouldEmitBytecode(),
           !config.inputSplitMarker().empty(),
-          config.shouldVerifyDiagnostics()};
+          config.shouldVerifyDiagnostics(),
+          cl::getRegisteredOptions().lookup("mlir-disable-threading")->getNumOccurrences() > 0};
 }
 
 bool qo_bridge_visit_flags(MlirContext context,
@@ -160,13 +161,13 @@ bool qo_bridge_run_opt(qo_opt_run *run) {
   uint64_t chunkStart = 0;
   DialectRegistry dialects;
   registry().appendTo(dialects);
-  lendContextData(dialects, run->settings, [&] {
+  lendContextData(dialects, run->settings, /*areSerial=*/run->max_threads == 1, [&] {
     file.flush();
     run->after_chunk(run->data, file.tell() != chunkStart && !file.has_error());
   });
   config.setPassPipelineSetupFn([&, &name = input->name](PassManager &passes) {
     chunkStart = file.tell();
-    limitThreads(*passes.getContext(), unwrap(run->settings)->getNumThreads());
+    limitThreads(*passes.getContext(), run->max_threads);
     qo_pass_watch *watch = nullptr;
     if (!run->before_passes(run->data, wrap(passes.getContext()), &watch)) return failure();
     // A diagnostic whose file is not the name of a buffer quotes that file from the disk.

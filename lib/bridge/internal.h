@@ -57,12 +57,17 @@ extern const qo_bridge_hooks *hooks;
 DialectRegistry &registry();
 // Adds one of them to another registry.
 void addDialect(DialectRegistry &to, StringRef name);
+void registerIfWaiting(MLIRContext *context, StringRef opName);
 
 // context.cpp. The contexts made from `registry` share the data of `lender`, and call `atEnd`.
-void lendContextData(DialectRegistry &registry, MlirContext lender, std::function<void()> atEnd);
+void lendContextData(DialectRegistry &registry, MlirContext lender, bool areSerial,
+                     std::function<void()> atEnd);
+// A serial context gives up its threads.
 void limitThreads(MLIRContext &context, int64_t count);
+bool isSerial(MLIRContext &context);
 
-// op.cpp. The op is named by its dialect and by what follows the first dot in its row's name.
+// op.cpp. The op is named by its dialect and by its mnemonic.
+inline StringRef mnemonicOf(const qo_op_def &row) { return StringRef(row.name).split('.').second; }
 void registerOp(Dialect &dialect, const qo_dialect_def &dialectDef, const qo_op_def &row);
 const qo_op_def *rowOf(OperationName name);
 const qo_dialect_def *dialectOf(OperationName name);

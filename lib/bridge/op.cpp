@@ -213,7 +213,7 @@ private:
 } // namespace
 
 void registerOp(Dialect &dialect, const qo_dialect_def &dialectDef, const qo_op_def &row) {
-  SmallString<64> name{dialect.getNamespace(), ".", StringRef(row.name).split('.').second};
+  SmallString<64> name{dialect.getNamespace(), ".", mnemonicOf(row)};
   if (dialectDef.is_foreign && RegisteredOperationName::lookup(name, dialect.getContext())) return;
   SmallVector<StringRef> attributeNames;
   for (const qo_inherent_def &attr : rows(row.attrs)) attributeNames.push_back(attr.name);

@@ -18,6 +18,7 @@
 #include "lib/reader/formats.h"
 #include "lib/reader/source.h"
 #include "lib/support/file.h"
+#include "lib/support/processors.h"
 #include "lib/support/tool.h"
 
 #include <errno.h>
@@ -156,6 +157,14 @@ static bool generate_checks(job *j, qo_opt_run *run) {
   return ok;
 }
 
+// The passes of a small test are over before threads would pay. The verifier's runs are not.
+static int64_t count_threads(const job *j) {
+  enum { MAX_TEST_BYTES = 32 << 10 };
+  bool is_test = j->command.splits_input || j->source.bytes.length <= MAX_TEST_BYTES;
+  bool verifies = qo_option_bool(qo_flags(j->source.context), "verify-numerics");
+  return is_test && !verifies && !j->command.sets_threading ? 1 : qo_processor_count();
+}
+
 static bool transform(job *j) {
   qo_error error;
   qo_run_files *files = qo_context_files(j->source.context);
@@ -165,6 +174,7 @@ static bool transform(job *j) {
   qo_opt_run run = {.bytes = j->source.bytes,
                     .name = j->source.name,
                     .settings = j->source.context,
+                    .max_threads = count_threads(j),
                     .before_passes = before_passes,
                     .after_chunk = after_chunk,
                     .run_passes = fuzzes(j->source.context) ? fuzz_and_run : NULL,
@@ -255,7 +265,7 @@ int qo_opt_main(int argc, char **argv) {
   qo_become_tool(); // After LLVM has installed its own signal handlers.
   qo_exit_when_exhausted();
   qo_name_crashes();
-  MlirContext context = qo_context_create();
+  MlirContext context = qo_serial_context_create();
   qo_run_files *files = qo_run_files_begin(NULL);
   qo_context_set_files(context, files);
   bool ok =

@@ -59,6 +59,12 @@ MlirContext qo_context_create(void) {
   return context;
 }
 
+MlirContext qo_serial_context_create(void) {
+  MlirContext context = qo_bridge_create_serial_context();
+  settings_to_change(context);
+  return context;
+}
+
 const qo_options *qo_flags(MlirContext context) {
   const settings *s = qo_bridge_context_data(context);
   return s ? &s->flags : qo_default_flags();

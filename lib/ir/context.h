@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+// As qo_context_create, for use on one thread alone. It starts faster.
+MlirContext qo_serial_context_create(void);
+
 bool qo_distrusts_bytecode(MlirContext context);
 
 // Errors are checked against the input's comments, as with -verify-diagnostics. A pass that can go

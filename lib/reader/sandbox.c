@@ -1,7 +1,7 @@
 #include "lib/reader/sandbox.h"
 
 #include "lib/bridge/bridge.h"
-#include "quant-opt/context.h"
+#include "lib/ir/context.h"
 #include "quant-opt/ir.h"
 
 #include <errno.h>
@@ -141,8 +141,7 @@ static _Noreturn void serve(int socket, int64_t max_nesting) {
   struct rlimit stack;
   if (getrlimit(RLIMIT_STACK, &stack) == 0) set_limit(RLIMIT_STACK, stack.rlim_cur / 2);
   verdict result;
-  MlirContext context = qo_context_create();
-  mlirContextEnableMultithreading(context, false);
+  MlirContext context = qo_serial_context_create();
   mlirContextSetAllowUnregisteredDialects(context, true);
   mlirContextAttachDiagnosticHandler(context, keep_first_error, &result, NULL);
   for (size_t size; receive_all(socket, &size, sizeof size);) {

@@ -9,6 +9,9 @@
 void qo_become_tool(void);
 bool qo_is_tool(void);
 
+// Maps the heap that a small run needs in one call, which costs less than a fault for each page.
+void qo_prefault_heap(void);
+
 // For memory that nothing can do without. A tool exits with status 1; any other program aborts.
 _Noreturn void qo_out_of_memory(void);
 
