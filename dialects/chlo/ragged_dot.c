@@ -108,9 +108,8 @@ static bool evaluate_ragged_dot(qo_eval *e, MlirOperation op) {
 
   int64_t count = sizes->shape.at[sizes->shape.count - 1];
   qo_dims shape, slice_shape = one_group_shape(&product, rhs->shape);
-  qo_error error;
-  if (!qo_hlo_contract_shapes(product.axes, lhs->shape, slice_shape, &shape, &error))
-    return qo_eval_error(e, "%s", error.message);
+  if (!qo_hlo_contract_shapes(product.axes, lhs->shape, slice_shape, &shape, e->error))
+    return false;
   qo_dims stacked = qo_dims_concat(QO_DIMS(1), shape), none = qo_dims_concat(QO_DIMS(0), shape);
   qo_scope scope = qo_scope_begin(e->ws);
   qo_tensor *result = qo_fill(e->ws, dtype, product.mode == FREE ? shape : none, 0);

@@ -10,7 +10,7 @@ MlirOperation qo_only_op(MlirBlock block) {
 qo_values qo_captured_values(qo_arena *arena, MlirOperation op) {
   qo_ops inner = qo_collect(arena, op, NULL);
   qo_map known = {0}; // The ops inside, and the values found so far.
-  for (int64_t i = 0; i < inner.count; ++i) qo_map_set(arena, &known, inner.at[i].ptr, &known);
+  for (int64_t i = 0; i < inner.count; ++i) qo_map_add(arena, &known, inner.at[i].ptr);
   QO_LIST(MlirValue) captured = {0};
   for (const MlirOperation *user = inner.at; user < inner.at + inner.count; ++user) {
     for (int64_t i = 0; i < qo_operand_count(*user); ++i) {
@@ -18,9 +18,9 @@ qo_values qo_captured_values(qo_arena *arena, MlirOperation op) {
       MlirOperation owner = mlirValueIsAOpResult(value)
                                 ? qo_parent(qo_def(value))
                                 : mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
-      if (QO_SAME(owner, op) || qo_map_get(&known, owner.ptr) || qo_map_get(&known, value.ptr))
+      if (QO_SAME(owner, op) || qo_map_get(&known, owner.ptr) ||
+          !qo_map_add(arena, &known, value.ptr))
         continue;
-      qo_map_set(arena, &known, value.ptr, &known);
       QO_PUSH(arena, &captured, value);
     }
   }

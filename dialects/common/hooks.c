@@ -31,13 +31,11 @@ bool qo_evaluate_storage_cast(qo_eval *e, MlirOperation op QO_UNUSED) {
 }
 
 qo_tensor *qo_stack_inputs(qo_eval *e, int64_t axis) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_tensor **parts = QO_NEW(&arena, qo_tensor *, e->inputs.count);
   for (int64_t i = 0; i < e->inputs.count; ++i)
     parts[i] = qo_reshape(e->ws, qo_input(e, i), qo_dims_insert(qo_input(e, i)->shape, axis, 1));
-  qo_tensor *stack = qo_concat(e->ws, e->inputs.count, parts, axis);
-  qo_arena_clear(&arena);
-  return stack;
+  return qo_concat(e->ws, e->inputs.count, parts, axis);
 }
 
 bool qo_join_input_dims(qo_eval *e, int64_t first, qo_dims *out_values) {

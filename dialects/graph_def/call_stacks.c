@@ -84,11 +84,9 @@ void qo_call_stacks_add(qo_builder *b, qo_call_stacks *stacks, const Qo__GraphDe
 
 static MlirLocation find(qo_builder *b, const qo_call_stacks *stacks, const char *function,
                          const char *node) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   const char *key = *function ? qo_arena_printf(&arena, "%s@%s", node, function) : node;
-  MlirLocation stack = {qo_map_get(&stacks->by_key, qo_intern(b->context, qo_ref(key)))};
-  qo_arena_clear(&arena);
-  return stack;
+  return (MlirLocation){qo_map_get(&stacks->by_key, qo_intern(b->context, qo_ref(key)))};
 }
 
 MlirLocation qo_call_stack_of(qo_builder *b, const qo_call_stacks *stacks, const char *function,

@@ -125,10 +125,9 @@ static MlirAttribute names_of(qo_builder *b, qo_ports ports) {
 
 // Raised control flow leaves these, which would hide what becomes of a variable.
 static void bypass_handle_identities(qo_builder *b, MlirOperation func) {
-  qo_ops identities = qo_collect(b->arena, func, "tf.Identity");
-  for (int64_t i = 0; i < identities.count; ++i)
-    if (qo_tf_is_resource(qo_operand_type(identities.at[i], 0)))
-      qo_replace(b, identities.at[i], qo_operand(identities.at[i], 0));
+  QO_FOR_EACH_OF(identity, qo_collect(b->arena, func, "tf.Identity"))
+    if (qo_tf_is_resource(qo_operand_type(identity, 0)))
+      qo_replace(b, identity, qo_operand(identity, 0));
 }
 
 MlirOperation qo_import_main(qo_importer *importer, qo_graph *graph, qo_ports inputs,

@@ -94,9 +94,8 @@ static bool export_body(qo_exporter *e, qo_written_nodes *list, MlirOperation fu
   MlirBlock body = qo_block(func, 0);
   if (!qo_is(qo_last_op(body), "func.return"))
     return qo_op_error(func, "needs a body of one block to be written for TensorFlow");
-  QO_FOR_EACH_OP(op, body) {
+  QO_FOR_EACH_OP(op, body)
     if (!qo_is(op, "func.return") && !qo_export_op(e, list, op)) return false;
-  }
   return true;
 }
 

@@ -61,12 +61,9 @@ static MlirLocation stack_of(const qo_node *node) {
 }
 
 MlirLocation qo_node_loc(const qo_node *node, const char *prefix) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   const char *name = qo_arena_printf(&arena, "%s%s", prefix, node->def->name);
-  MlirLocation loc =
-      mlirLocationNameGet(node->graph->file->b->context, qo_ref(name), stack_of(node));
-  qo_arena_clear(&arena);
-  return loc;
+  return mlirLocationNameGet(node->graph->file->b->context, qo_ref(name), stack_of(node));
 }
 
 bool qo_node_error(const qo_node *node, const char *format, ...) {

@@ -124,10 +124,9 @@ static bool read_tensor(qo_arena *arena, MlirContext context, const Qo__TensorPr
 
 MlirAttribute qo_attr_of_tensor_proto(MlirContext context, const Qo__TensorProto *proto,
                                       qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirAttribute attr = {0};
   read_tensor(&arena, context, proto, &attr, error);
-  qo_arena_clear(&arena);
   return attr;
 }
 

@@ -96,14 +96,13 @@ static MlirAttribute respell_dictionary(qo_arena *arena, MlirAttribute attr, qo_
 MlirAttribute qo_respell_attr(MlirAttribute attr, qo_hlo_spelling to) {
   if (QO_IS_NULL(attr)) return attr;
   if (mlirAttributeIsAType(attr)) return mlirTypeAttrGet(qo_respell_type(qo_as_type(attr), to));
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   if (qo_attr_row(attr))
     attr = respell_record(&arena, attr, to);
   else if (mlirAttributeIsAArray(attr))
     attr = respell_array(&arena, attr, to);
   else if (mlirAttributeIsADictionary(attr))
     attr = respell_dictionary(&arena, attr, to);
-  qo_arena_clear(&arena);
   return attr;
 }
 
@@ -124,7 +123,7 @@ MlirType qo_respell_type(MlirType type, qo_hlo_spelling to) {
     return mlirRankedTensorTypeGet(shape.count, shape.at, qo_element_type(type),
                                    qo_respell_attr(encoding, to));
   }
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   if (mlirTypeIsATuple(type)) {
     qo_types parts = respell_types(&arena, qo_hlo_tuple_types(&arena, type), to);
     type = mlirTupleTypeGet(context, parts.count, parts.at);
@@ -132,7 +131,6 @@ MlirType qo_respell_type(MlirType type, qo_hlo_spelling to) {
     type = qo_function_type(context, respell_types(&arena, qo_function_inputs(&arena, type), to),
                             respell_types(&arena, qo_function_results(&arena, type), to));
   }
-  qo_arena_clear(&arena);
   return type;
 }
 

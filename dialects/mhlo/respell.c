@@ -49,25 +49,21 @@ static void respell(qo_builder *b, MlirOperation anchor, qo_hlo_spelling to) {
 
 // Rewrites the ops that only MHLO has, where StableHLO or CHLO can say the same.
 static void replace_own_ops(qo_builder *b, MlirOperation anchor) {
-  qo_ops ops = qo_collect(b->arena, anchor, NULL);
-  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
-    if (!is_spelt(*op, QO_AS_MHLO)) continue;
-    if (qo_in_dialect(*op, "chlo")) {
-      qo_rebuild_as(b, *op, qo_name(*op), qo_op_attrs(b->arena, *op));
-    } else if (qo_is(*op, "mhlo.copy") &&
-               QO_SAME(qo_operand_type(*op, 0), qo_result_type(*op, 0))) {
-      qo_replace(b, *op, qo_operand(*op, 0));
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, anchor, NULL)) {
+    if (!is_spelt(op, QO_AS_MHLO)) continue;
+    if (qo_in_dialect(op, "chlo")) {
+      qo_rebuild_as(b, op, qo_name(op), qo_op_attrs(b->arena, op));
+    } else if (qo_is(op, "mhlo.copy") && QO_SAME(qo_operand_type(op, 0), qo_result_type(op, 0))) {
+      qo_replace(b, op, qo_operand(op, 0));
     }
   }
 }
 
 static bool refuse_leftovers(qo_builder *b, MlirOperation anchor, qo_hlo_spelling left) {
-  qo_ops ops = qo_collect(b->arena, anchor, NULL);
   bool ok = true;
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (is_spelt(ops.at[i], left))
-      ok = qo_op_error(ops.at[i], "has no counterpart in %s",
-                       left == QO_AS_MHLO ? "StableHLO" : "MHLO");
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, anchor, NULL))
+    if (is_spelt(op, left))
+      ok = qo_op_error(op, "has no counterpart in %s", left == QO_AS_MHLO ? "StableHLO" : "MHLO");
   return ok;
 }
 

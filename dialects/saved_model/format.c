@@ -9,10 +9,8 @@ static bool detect(const qo_model_file *file) {
   if (!file->is_folder)
     return qo_str_starts_with(file->bytes.data, "\x08\x01\x12") ||
            qo_str_ends_with(file->name, "saved_model.pbtxt");
-  qo_arena arena = {0};
-  bool has_model = qo_saved_model_file_in(&arena, file->path);
-  qo_arena_clear(&arena);
-  return has_model;
+  QO_SCRATCH(arena);
+  return qo_saved_model_file_in(&arena, file->path);
 }
 
 const qo_format_def qo_saved_model_format = {

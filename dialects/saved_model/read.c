@@ -169,11 +169,10 @@ static bool find_assets(reader *r) {
 }
 
 static bool refuse_tables(reader *r, MlirOperation func) {
-  qo_ops ops = qo_collect(r->b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (strstr(qo_name(ops.at[i]), "HashTable"))
+  QO_FOR_EACH_OF(op, qo_collect(r->b->arena, func, NULL))
+    if (strstr(qo_name(op), "HashTable"))
       return qo_error_at(r->loc, "the signature '%s' needs the table '%s', and tables are not read",
-                         r->signature->key, qo_loc_name(qo_loc(ops.at[i])));
+                         r->signature->key, qo_loc_name(qo_loc(op)));
   return true;
 }
 

@@ -205,8 +205,8 @@ static bool freeze(qo_builder *b, MlirOperation handle, const variable *v) {
   if (v->is_state) return true;
   qo_insert_before(b, handle);
   MlirValue value = qo_tf_const(b, qo_attr(constant, "value"));
-  qo_ops users = qo_users(b->arena, qo_result(handle, 0));
-  for (int64_t i = 0; i < users.count; ++i) read_constant_instead(b, users.at[i], value);
+  QO_FOR_EACH_OF(user, qo_users(b->arena, qo_result(handle, 0)))
+    read_constant_instead(b, user, value);
   return true;
 }
 
@@ -214,10 +214,9 @@ bool qo_freeze_variables(qo_builder *b, MlirOperation main, MlirOperation initia
   qo_map variables = {0};
   survey(b, &variables, initializer, true);
   survey(b, &variables, main, false);
-  qo_ops handles = qo_collect(b->arena, main, "tf.VarHandleOp");
-  for (int64_t i = 0; i < handles.count; ++i)
-    if (!qo_is_unused(qo_result(handles.at[i], 0)) &&
-        !freeze(b, handles.at[i], variable_of(b, &variables, handles.at[i])))
+  QO_FOR_EACH_OF(handle, qo_collect(b->arena, main, "tf.VarHandleOp"))
+    if (!qo_is_unused(qo_result(handle, 0)) &&
+        !freeze(b, handle, variable_of(b, &variables, handle)))
       return false;
   qo_erase_dead_ops(b, main);
   qo_func_update_type(b, main);

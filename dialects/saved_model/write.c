@@ -84,10 +84,9 @@ static bool add_signatures(qo_exporter *e, signature_list *all) {
   qo_arena *arena = e->b->arena;
   MlirOperation initializers = qo_session_initializer(e->module);
   QO_LIST(MlirOperation) entries = {0};
-  QO_FOR_EACH_OP(func, qo_block(e->module, 0)) {
+  QO_FOR_EACH_OP(func, qo_block(e->module, 0))
     if (qo_is(func, "func.func") && qo_is_public(func) && !qo_is_initializer(initializers, func))
       QO_PUSH(arena, &entries, func);
-  }
   if (!entries.count) return qo_error_at(e->b->loc, "the module has no public function to write");
   for (int64_t i = 0; i < entries.count; ++i)
     if (!add_entry(e, entries.at[i], keys_of(e->b, entries.at[i], entries.count), all))

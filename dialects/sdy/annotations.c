@@ -33,15 +33,14 @@ static void remove_from_op(qo_builder *b, MlirOperation op) {
 }
 
 void qo_sdy_remove_annotations(qo_builder *b, MlirOperation module) {
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
-    if (qo_is(*op, "sdy.mesh"))
-      remove_mesh(b, *op);
-    else if (qo_is(*op, "sdy.sharding_group"))
-      qo_erase(b, *op);
-    else if (QO_IS_ANY(*op, "sdy.sharding_constraint", "sdy.reshard"))
-      qo_replace(b, *op, qo_operand(*op, 0));
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL)) {
+    if (qo_is(op, "sdy.mesh"))
+      remove_mesh(b, op);
+    else if (qo_is(op, "sdy.sharding_group"))
+      qo_erase(b, op);
+    else if (QO_IS_ANY(op, "sdy.sharding_constraint", "sdy.reshard"))
+      qo_replace(b, op, qo_operand(op, 0));
     else
-      remove_from_op(b, *op);
+      remove_from_op(b, op);
   }
 }

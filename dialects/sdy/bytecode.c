@@ -211,10 +211,9 @@ static MlirAttribute read_attr(qo_bytecode_reader *bytecode) {
     return (MlirAttribute){0};
   }
   MlirContext context = qo_reader_context(bytecode);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   reader r = {bytecode, &arena};
   MlirAttribute text = qo_string_attr(context, forms[code].read(&r));
-  qo_arena_clear(&arena);
   if (r.failed) return (MlirAttribute){0};
   return forms[code].row ? qo_custom_attr(context, forms[code].row, &text, 1, (MlirType){0}) : text;
 }

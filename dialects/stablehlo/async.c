@@ -25,10 +25,9 @@ const qo_type_def qo_hlo_future_row = {"stablehlo", "future", parse_future, prin
 
 // `op` has the values that `future` stands for as its results, or else as its operands.
 static bool verify_future(MlirOperation op, MlirType future, bool as_results) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_values values = as_results ? qo_results(&arena, op) : qo_operands(&arena, op);
   MlirType expected = future_of(&arena, qo_context(op), qo_types_of(&arena, values));
-  qo_arena_clear(&arena);
   return QO_SAME(future, expected) || qo_op_error(op, "has the values of %s, but the future is %s",
                                                   qo_type_text(expected), qo_type_text(future));
 }

@@ -31,10 +31,9 @@ static bool verify_decomposition(MlirOperation op, qo_symbols *symbols) {
   const char *name = qo_as_symbol(qo_attr(op, "decomposition"));
   MlirOperation func = qo_symbols_lookup(symbols, op, name);
   if (!qo_is(func, "func.func")) return qo_op_error(op, "there is no function @%s (C2)", name);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirType type =
       qo_function_type(qo_context(op), qo_operand_types(&arena, op), qo_result_types(&arena, op));
-  qo_arena_clear(&arena);
   return QO_SAME(type, qo_func_type(func)) ||
          qo_op_error(op, "has the type %s, but @%s has %s (C3, C4)", qo_type_text(type), name,
                      qo_type_text(qo_func_type(func)));
@@ -122,11 +121,9 @@ static bool check_aliases(qo_arena *arena, MlirOperation op, qo_error *error) {
 }
 
 static bool check_custom_call(MlirOperation op, qo_error *error) {
-  qo_arena arena = {0};
-  bool is_valid = check_layouts(&arena, op, error) && check_aliases(&arena, op, error) &&
-                  check_backend_config(op, error);
-  qo_arena_clear(&arena);
-  return is_valid;
+  QO_SCRATCH(arena);
+  return check_layouts(&arena, op, error) && check_aliases(&arena, op, error) &&
+         check_backend_config(op, error);
 }
 
 static bool lacks_side_effect(MlirOperation op) { return !qo_attr_bool(op, "has_side_effect"); }

@@ -21,7 +21,7 @@ static qo_dims table_shape(MlirAttribute table) { return qo_shape(mlirAttributeG
 // The first id that occurs twice in every `step`-th entry from `first` on, or -1. Negative ids
 // do not count.
 static int64_t repeated_id(MlirAttribute table, int64_t first, int64_t step) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_map seen = {0};
   int64_t repeated = -1, count = qo_list_size(table);
   // A splat can be of any size, and two of its rows tell all.
@@ -30,9 +30,8 @@ static int64_t repeated_id(MlirAttribute table, int64_t first, int64_t step) {
     int64_t id = qo_int_at(table, i);
     const void *key = qo_i64_attr(mlirAttributeGetContext(table), id).ptr;
     if (id >= 0 && qo_map_get(&seen, key)) repeated = id;
-    qo_map_set(&arena, &seen, key, &seen);
+    qo_map_add(&arena, &seen, key);
   }
-  qo_arena_clear(&arena);
   return repeated;
 }
 

@@ -19,19 +19,15 @@ static bool check_like_results(MlirOperation op, const char *what, qo_values val
 
 static bool check_takes_results(MlirOperation op, int64_t region, const char *what, int rule,
                                 qo_error *error) {
-  qo_arena arena = {0};
-  bool fits = check_like_results(op, what, qo_arguments(&arena, qo_block(op, region)), rule, error);
-  qo_arena_clear(&arena);
-  return fits;
+  QO_SCRATCH(arena);
+  return check_like_results(op, what, qo_arguments(&arena, qo_block(op, region)), rule, error);
 }
 
 static bool check_returns_results(MlirOperation op, int64_t region, const char *what, int rule,
                                   qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_values returned = qo_operands(&arena, qo_last_op(qo_block(op, region)));
-  bool fits = check_like_results(op, what, returned, rule, error);
-  qo_arena_clear(&arena);
-  return fits;
+  return check_like_results(op, what, returned, rule, error);
 }
 
 static bool check_branches(MlirOperation op, qo_error *error) {
@@ -64,10 +60,9 @@ static bool check_while(MlirOperation op, qo_error *error) {
 }
 
 static bool infer_tuple(MlirOperation op, MlirType *types, qo_error *error QO_UNUSED) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_types elements = qo_operand_types(&arena, op);
   types[0] = mlirTupleTypeGet(qo_context(op), elements.count, elements.at);
-  qo_arena_clear(&arena);
   return true;
 }
 

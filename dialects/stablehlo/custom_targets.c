@@ -42,7 +42,7 @@ static bool evaluate_shape_assertion(qo_eval *e, MlirOperation op) {
   if (qo_is_true(qo_input(e, 0))) return true;
   const char *text = qo_as_string(qo_attr(op, "error_message"));
   if (!text) text = "an assertion on the shapes does not hold";
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_string message = {0};
   qo_string_append(&arena, &message, "", 0);
   while (*text) {
@@ -56,9 +56,7 @@ static bool evaluate_shape_assertion(qo_eval *e, MlirOperation op) {
       qo_string_append(&arena, &message, text, 1);
     text += is_quote ? strlen("{0}") : 1;
   }
-  qo_eval_error(e, "%s", message.text);
-  qo_arena_clear(&arena);
-  return false;
+  return qo_eval_error(e, "%s", message.text);
 }
 
 typedef struct {

@@ -31,13 +31,11 @@ static bool check_results(MlirOperation op, MlirType *inferred, qo_error *error)
 
 bool qo_hlo_check(MlirOperation op, qo_error *error) {
   const qo_hlo_details *details = qo_hlo_details_of(op);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirType *types = QO_NEW(&arena, MlirType, qo_result_count(op));
-  bool is_valid = check_quantized_values(op, error) &&
-                  (!qo_row(op)->infer || check_results(op, types, error)) &&
-                  (!details || !details->check || details->check(op, error));
-  qo_arena_clear(&arena);
-  return is_valid;
+  return check_quantized_values(op, error) &&
+         (!qo_row(op)->infer || check_results(op, types, error)) &&
+         (!details || !details->check || details->check(op, error));
 }
 
 bool qo_hlo_verify(MlirOperation op) {

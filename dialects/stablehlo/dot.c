@@ -101,11 +101,8 @@ static bool infer_dot(MlirOperation op, MlirType *types, qo_error *error) {
 }
 
 static bool is_symmetric(MlirType type) {
-  qo_arena arena = {0};
-  qo_quantization uniform = qo_quantization_of(&arena, type);
-  bool has_zero_point = qo_has_zero_point(uniform);
-  qo_arena_clear(&arena);
-  return !has_zero_point;
+  QO_SCRATCH(arena);
+  return !qo_has_zero_point(qo_quantization_of(&arena, type));
 }
 
 // C13 is left out: JAX writes products of operands that differ in element type.

@@ -55,11 +55,9 @@ bool qo_hlo_check_quantization(MlirType type, qo_error *error) {
   for (int64_t i = 0; mlirTypeIsATuple(type) && i < mlirTupleTypeGetNumTypes(type); ++i)
     if (!qo_hlo_check_quantization(mlirTupleTypeGetType(type, i), error)) return false;
   if (!qo_is_quantized(type)) return true;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_quantization uniform = qo_quantization_of(&arena, type);
-  bool is_valid = check_uniform(type, &uniform, error);
-  qo_arena_clear(&arena);
-  return is_valid;
+  return check_uniform(type, &uniform, error);
 }
 
 // 0 for elements that StableHLO does not have.

@@ -55,12 +55,11 @@ static bool evaluate_map(qo_eval *e, MlirOperation op) {
 
 // The keys of the first input. The comparator gets each input twice.
 static qo_tensor *sort_keys(qo_eval *e, MlirOperation comparison) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_tensor **arguments = QO_NEW(&arena, qo_tensor *, 2 * e->inputs.count), *keys[2];
   for (int64_t i = 0; i < 2 * e->inputs.count; ++i) arguments[i] = e->inputs.at[i / 2];
   bool succeeded =
       qo_hlo_apply_body(e, comparison, (qo_tensors){arguments, 2 * e->inputs.count}, keys);
-  qo_arena_clear(&arena);
   return succeeded ? keys[0] : NULL;
 }
 

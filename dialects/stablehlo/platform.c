@@ -47,12 +47,11 @@ static int64_t count_platforms(qo_builder *b, MlirOperation module) {
   QO_FOR_EACH_OP(func, qo_block(module, 0)) {
     if (!qo_takes_platform_index(func)) continue;
     count = QO_MAX(count, 1);
-    qo_ops cases = qo_collect(b->arena, func, "stablehlo.case");
-    for (const MlirOperation *op = cases.at; op < cases.at + cases.count; ++op) {
-      MlirValue index = qo_operand(*op, 0);
+    QO_FOR_EACH_OF(op, qo_collect(b->arena, func, "stablehlo.case")) {
+      MlirValue index = qo_operand(op, 0);
       if (qo_is(qo_def(index), "stablehlo.convert")) index = qo_operand(qo_def(index), 0);
       if (QO_SAME(index, qo_argument(qo_block(func, 0), 0)))
-        count = QO_MAX(count, mlirOperationGetNumRegions(*op));
+        count = QO_MAX(count, mlirOperationGetNumRegions(op));
     }
   }
   return count;

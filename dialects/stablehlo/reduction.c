@@ -127,7 +127,7 @@ static bool reduce_in_pairs(qo_eval *e, MlirOperation returned, qo_tensors input
   qo_dims kept = qo_dims_complement(axes, inputs.at[0]->shape.count);
   qo_dims order = qo_dims_concat(kept, qo_dims_complement(kept, inputs.at[0]->shape.count));
   qo_dims shape = qo_dims_pick(inputs.at[0]->shape, kept);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_tensor **values = QO_NEW(&arena, qo_tensor *, 3 * inputs.count);
   for (int64_t i = 0; i < inputs.count; ++i)
     values[i] = qo_reshape(e->ws, qo_transpose(e->ws, inputs.at[i], order),
@@ -139,9 +139,7 @@ static bool reduce_in_pairs(qo_eval *e, MlirOperation returned, qo_tensors input
     values[inputs.count + i] = qo_reshape(e->ws, values[i], shape);
     values[i] = qo_broadcast_to(e->ws, inits.at[i], shape);
   }
-  succeeded = qo_hlo_apply_body(e, returned, (qo_tensors){values, 2 * inputs.count}, e->outputs);
-  qo_arena_clear(&arena);
-  return succeeded;
+  return qo_hlo_apply_body(e, returned, (qo_tensors){values, 2 * inputs.count}, e->outputs);
 }
 
 static bool evaluate_reduce(qo_eval *e, MlirOperation op) {

@@ -20,14 +20,13 @@ static bool check_quantized_along(MlirOperation op, int64_t axis, int rule, qo_e
 // One scale may be repeated.
 static bool check_scales_kept(MlirOperation op, int rule, qo_error *error) {
   if (!qo_is_per_axis(qo_operand_type(op, 0))) return true;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_quantization from = qo_quantization_of(&arena, qo_operand_type(op, 0));
   qo_quantization to = qo_quantization_of(&arena, qo_result_type(op, 0));
   bool is_kept = from.count == to.count || from.count == 1;
   for (int64_t i = 0; is_kept && i < to.count; ++i)
     is_kept = from.scales[i % from.count] == to.scales[i] &&
               from.zero_points[i % from.count] == to.zero_points[i];
-  qo_arena_clear(&arena);
   return is_kept || qo_hlo_violates(error, rule, "must keep the operand's scales and zero points");
 }
 
@@ -115,12 +114,10 @@ static bool check_dynamic_reshape(MlirOperation op, qo_error *error) {
 
 static MlirType transposed_element(MlirType type, qo_dims permutation) {
   if (!qo_is_per_axis(type)) return qo_element_type(type);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_quantization uniform = qo_quantization_of(&arena, type);
   uniform.axis = qo_dims_find(permutation, uniform.axis);
-  MlirType element = qo_quantized_type(type, uniform);
-  qo_arena_clear(&arena);
-  return element;
+  return qo_quantized_type(type, uniform);
 }
 
 static bool infer_transpose(MlirOperation op, MlirType *types, qo_error *error) {

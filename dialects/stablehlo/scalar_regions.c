@@ -62,7 +62,7 @@ static bool apply_op(qo_eval *e, MlirOperation op, qo_arena *arena, qo_map *valu
   int64_t count = qo_operand_count(op);
   qo_tensor **operands = QO_NEW(arena, qo_tensor *, count), *result = NULL;
   read_operands(e, op, values, operands);
-  qo_eval inner = {e->ws, {operands, count}, &result, 1, e->internals};
+  qo_eval inner = {e->ws, {operands, count}, &result, 1, e->internals, e->error};
   if (qo_workspace_error(e->ws) || !qo_row(op)->evaluate(&inner, op)) return false;
   qo_map_set(arena, values, qo_result(op, 0).ptr, result);
   return true;
@@ -76,9 +76,8 @@ bool qo_hlo_apply_body(qo_eval *e, MlirOperation user, qo_tensors arguments,
   qo_map values = {0};
   for (int64_t i = 0; i < arguments.count; ++i)
     qo_map_set(&arena, &values, qo_argument(body, i).ptr, arguments.at[i]);
-  QO_FOR_EACH_OP(op, body) {
+  QO_FOR_EACH_OP(op, body)
     if (QO_SAME(op, user) || (!qo_is_constant_op(op) && !apply_op(e, op, &arena, &values))) break;
-  }
   read_operands(e, user, &values, out_values);
   qo_arena_clear(&arena);
   for (int64_t i = 0; i < qo_operand_count(user); ++i)

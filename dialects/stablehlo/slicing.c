@@ -213,10 +213,9 @@ static bool read_lists(qo_eval *e, MlirOperation op, const char *const *names, q
 
 static bool evaluate_slice(qo_eval *e, MlirOperation op) {
   qo_dims lists[3];
-  qo_error error;
-  if (!read_lists(e, op, slice_lists, lists)) return false;
-  if (!qo_hlo_check_at_least("strides", lists[2], 1, 0, &error))
-    return qo_eval_error(e, "%s", error.message);
+  if (!read_lists(e, op, slice_lists, lists) ||
+      !qo_hlo_check_at_least("strides", lists[2], 1, 0, e->error))
+    return false;
   return qo_return(e, qo_slice(e->ws, qo_input(e, 0), lists[0], lists[1], lists[2]));
 }
 

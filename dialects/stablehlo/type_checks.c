@@ -58,18 +58,16 @@ MlirType qo_hlo_refine(MlirType a, MlirType b) {
 }
 
 bool qo_hlo_same_storage(MlirType a, MlirType b) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_quantization x = qo_quantization_of(&arena, a), y = qo_quantization_of(&arena, b);
-  qo_arena_clear(&arena);
   return x.bits == y.bits && x.is_signed == y.is_signed;
 }
 
 bool qo_hlo_same_baseline(MlirType a, MlirType b) {
   if (QO_SAME(qo_element_type(a), qo_element_type(b))) return true;
   if (!qo_is_quantized(a) || !qo_is_quantized(b)) return false;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_quantization x = qo_quantization_of(&arena, a), y = qo_quantization_of(&arena, b);
-  qo_arena_clear(&arena);
   return qo_hlo_same_storage(a, b) &&
          QO_SAME(qo_expressed_type(qo_element_type(a)), qo_expressed_type(qo_element_type(b))) &&
          x.storage_min == y.storage_min && x.storage_max == y.storage_max &&
@@ -102,10 +100,8 @@ bool qo_hlo_types_fit(MlirType a, MlirType b) {
 
 int64_t qo_hlo_quantized_axis(MlirType type) {
   if (!qo_is_per_axis(type)) return -1;
-  qo_arena arena = {0};
-  int64_t axis = qo_quantization_of(&arena, type).axis;
-  qo_arena_clear(&arena);
-  return axis;
+  QO_SCRATCH(arena);
+  return qo_quantization_of(&arena, type).axis;
 }
 
 //===--- Operands -----------------------------------------------------------------------------===//

@@ -126,10 +126,9 @@ static bool prepare_saver(qo_eval *e, MlirOperation op) {
   const char *given = qo_attr_string(op, "output_file_path");
   const char *role = qo_arena_printf(&file->arena, "the statistics for '%s'", given);
   qo_tf_path path = qo_tf_redirect(e, &file->arena, given);
-  qo_error error;
-  if (qo_tf_check_replaceable(path.whole, &error))
-    file->output = qo_output_open_in(qo_eval_files(e)->run, path.folder, path.name, role, &error);
-  return file->output || qo_tf_refuse(e, &error);
+  if (qo_tf_check_replaceable(path.whole, e->error))
+    file->output = qo_output_open_in(qo_eval_files(e)->run, path.folder, path.name, role, e->error);
+  return file->output;
 }
 
 static bool evaluate_saver(qo_eval *e, MlirOperation op) {

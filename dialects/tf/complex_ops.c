@@ -61,9 +61,7 @@ static bool infer_real_transform(MlirOperation op, MlirType *types, qo_error *er
 static bool evaluate_real_transform(qo_eval *e, MlirOperation op) {
   const transform *how = qo_row(op)->details;
   qo_dims lengths;
-  qo_error error;
-  if (!qo_input_dims(e, 1, &lengths)) return false;
-  if (!check_lengths(how, lengths, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_input_dims(e, 1, &lengths) || !check_lengths(how, lengths, e->error)) return false;
   return qo_return(
       e, (how->is_inverse ? qo_inverse_real_fft : qo_real_fft)(e->ws, qo_input(e, 0), lengths));
 }

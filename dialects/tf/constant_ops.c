@@ -12,9 +12,8 @@ static bool infer_const(MlirOperation op, MlirType *types, qo_error *error QO_UN
 // Strings cannot be computed with, but must not keep a model with an assertion from running.
 static bool is_assertion_message(MlirValue value) {
   if (!qo_tf_is_string(qo_type(value))) return false;
-  QO_FOR_EACH_USE(use, value) {
+  QO_FOR_EACH_USE(use, value)
     if (!qo_is(mlirOpOperandGetOwner(use), "tf.Assert")) return false;
-  }
   return true;
 }
 
@@ -128,11 +127,10 @@ static bool evaluate_range(qo_eval *e, MlirOperation op QO_UNUSED) {
     integers[i] = qo_tensor_int(qo_input(e, i), 0);
   }
   qo_tensor *start = qo_input(e, 0);
-  qo_error error;
   if (!(qo_dtype_is_float(start->dtype)
-            ? float_range_size(reals, start->dtype == QO_F32, &size, &error)
-            : integer_range_size(integers, &size, &error)))
-    return qo_tf_refuse(e, &error);
+            ? float_range_size(reals, start->dtype == QO_F32, &size, e->error)
+            : integer_range_size(integers, &size, e->error)))
+    return false;
   qo_tensor *steps = qo_iota(e->ws, start->dtype, QO_DIMS(size), 0);
   return qo_return(e, qo_add(e->ws, qo_multiply(e->ws, steps, qo_input(e, 2)), start));
 }
@@ -159,9 +157,7 @@ static bool evaluate_one_hot(qo_eval *e, MlirOperation op) {
   qo_workspace *ws = e->ws;
   qo_dims shape = qo_input(e, 0)->shape;
   int64_t depth, axis;
-  qo_error error;
-  if (!qo_input_int(e, 1, &depth)) return false;
-  if (!one_hot_shape(op, &shape, 1, &axis, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_input_int(e, 1, &depth) || !one_hot_shape(op, &shape, 1, &axis, e->error)) return false;
   qo_tensor *indices = qo_reshape(ws, qo_convert(ws, qo_input(e, 0), QO_I64), shape);
   qo_tensor *classes = qo_along_axis(ws, qo_iota(ws, QO_I64, QO_DIMS(depth), 0), axis, shape.count);
   return qo_return(

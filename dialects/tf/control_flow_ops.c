@@ -44,7 +44,7 @@ static bool signature_of(qo_arena *arena, MlirOperation op, int64_t part, qo_sym
 }
 
 static bool verify_branches(MlirOperation op, qo_symbols *symbols) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_types inputs =
       qo_types_of(&arena, qo_values_slice(qo_operands(&arena, op), 1, qo_operand_count(op)));
   qo_types results = qo_result_types(&arena, op);
@@ -54,13 +54,12 @@ static bool verify_branches(MlirOperation op, qo_symbols *symbols) {
     ok = signature_of(&arena, op, i, symbols, &branch) &&
          verify_types(op, "branch that takes", branch.inputs, inputs, false) &&
          verify_types(op, "branch that gives", branch.results, results, false);
-  qo_arena_clear(&arena);
   return ok;
 }
 
 // With `shape_invariant`, the values may change their shapes from one iteration to the next.
 static bool verify_loop(MlirOperation op, qo_symbols *symbols) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_types values = qo_operand_types(&arena, op), results = qo_result_types(&arena, op);
   bool any_shape = qo_has_attr(op, "shape_invariant");
   signature condition = {0}, body = {0};
@@ -75,7 +74,6 @@ static bool verify_loop(MlirOperation op, qo_symbols *symbols) {
       !(qo_is(op, "tf.WhileRegion") && condition.results.count == 1 + values.count))
     ok = qo_op_error(op, "has a condition that gives %" PRId64 " values instead of one",
                      condition.results.count);
-  qo_arena_clear(&arena);
   return ok;
 }
 

@@ -36,9 +36,7 @@ static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
   qo_tensor *input = qo_input(e, 0), *filter = qo_input(e, 1);
   qo_dims taps = filter->shape;
   qo_convolution plan;
-  qo_error error;
-  if (!qo_tf_plan_convolution(op, input->shape, &taps, &plan, &error))
-    return qo_tf_refuse(e, &error);
+  if (!qo_tf_plan_convolution(op, input->shape, &taps, &plan, e->error)) return false;
   return qo_return(e,
                    qo_convolve(e->ws, input, qo_reshape(e->ws, filter, taps), &plan, input->dtype));
 }
@@ -67,7 +65,7 @@ bool qo_tf_plan_transposed_convolution(MlirOperation op, qo_dims shape, qo_dims 
     qo_dims_push(&window.high, shape.at[axes.at[i]] + old->low.at[i] - covered);
   }
   *out_plan = convolution_of(op, rank, window);
-  out_plan->filter_layout = qo_dims_concat(qo_dims_range(0, rank - 2), QO_DIMS(rank - 1, rank - 2));
+  out_plan->filter_layout = qo_dims_swap_last_two(rank);
   out_plan->reversal = qo_dims_filled(rank - 2, 1);
   return true;
 }
@@ -90,11 +88,10 @@ static bool evaluate_transposed_convolution(qo_eval *e, MlirOperation op) {
   qo_tensor *filter = qo_input(e, 1), *input = qo_input(e, 2);
   qo_dims shape;
   qo_convolution plan;
-  qo_error error;
   if (!qo_input_dims(e, 0, &shape)) return false;
   shape = transposed_shape(op, shape, filter->shape, input->shape);
-  if (!qo_tf_plan_transposed_convolution(op, shape, filter->shape, input->shape, &plan, &error))
-    return qo_tf_refuse(e, &error);
+  if (!qo_tf_plan_transposed_convolution(op, shape, filter->shape, input->shape, &plan, e->error))
+    return false;
   return qo_return(e, qo_convolve(e->ws, input, filter, &plan, input->dtype));
 }
 

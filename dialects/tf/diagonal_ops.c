@@ -152,8 +152,7 @@ static bool evaluate(qo_eval *e, MlirOperation op) {
     if (ints && !qo_input_dims(e, i, ints)) return false;
   }
   qo_tf_band band;
-  qo_error error;
-  if (!plan(op, &given, &band, &error)) return qo_tf_refuse(e, &error);
+  if (!plan(op, &given, &band, e->error)) return false;
 
   qo_tensor *source = qo_input(e, band.source), *zero = qo_scalar_like(ws, source, 0);
   int64_t first = band.batch.count;

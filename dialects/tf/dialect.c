@@ -51,7 +51,7 @@ static bool verify_same_elements(MlirOperation op) {
 }
 
 static bool verify_by_inferring(MlirOperation op) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_error error;
   const MlirType *inferred = qo_infer_result_types(&arena, op, &error);
   bool ok = inferred != NULL;
@@ -60,7 +60,6 @@ static bool verify_by_inferring(MlirOperation op) {
     if (!qo_tf_cast_compatible(inferred[i], qo_result_type(op, i)))
       ok = qo_op_error(op, "gives %s for these operands, not %s", qo_type_text(inferred[i]),
                        qo_type_text(qo_result_type(op, i)));
-  qo_arena_clear(&arena);
   return ok;
 }
 

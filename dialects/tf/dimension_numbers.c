@@ -30,11 +30,10 @@ static void *decode(qo_arena *arena, MlirOperation op, const ProtobufCMessageDes
 }
 
 bool qo_tf_xla_layouts(MlirOperation op, qo_convolution *convolution, qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   const Qo__ConvolutionDimensionNumbers *numbers =
       decode(&arena, op, &qo__convolution_dimension_numbers__descriptor, error);
   if (numbers) READ_LAYOUTS(convolution, numbers);
-  qo_arena_clear(&arena);
   return numbers != NULL;
 }
 
@@ -46,16 +45,15 @@ bool qo_tf_uniform_layouts(MlirOperation op, int64_t rank, qo_convolution *convo
     convolution->filter_layout = qo_dims_concat(qo_dims_range(2, rank), QO_DIMS(1, 0));
     return true;
   }
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   const Qo__UniformQuantizedConvolutionDimensionNumbersAttr *numbers = decode(
       &arena, op, &qo__uniform_quantized_convolution_dimension_numbers_attr__descriptor, error);
   if (numbers) READ_LAYOUTS(convolution, numbers);
-  qo_arena_clear(&arena);
   return numbers != NULL;
 }
 
 bool qo_tf_xla_contraction(MlirOperation op, qo_contraction *out_contraction, qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   const Qo__DotDimensionNumbers *numbers =
       decode(&arena, op, &qo__dot_dimension_numbers__descriptor, error);
   if (numbers)
@@ -64,12 +62,11 @@ bool qo_tf_xla_contraction(MlirOperation op, qo_contraction *out_contraction, qo
                          .rhs_batching = DIMS(numbers, rhs_batch_dimensions),
                          .lhs_contracting = DIMS(numbers, lhs_contracting_dimensions),
                          .rhs_contracting = DIMS(numbers, rhs_contracting_dimensions)};
-  qo_arena_clear(&arena);
   return numbers != NULL;
 }
 
 bool qo_tf_xla_indexing(MlirOperation op, qo_indexing *out_indexing, qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   const Qo__GatherDimensionNumbers *numbers =
       decode(&arena, op, &qo__gather_dimension_numbers__descriptor, error);
   if (numbers)
@@ -80,12 +77,11 @@ bool qo_tf_xla_indexing(MlirOperation op, qo_indexing *out_indexing, qo_error *e
                       .indices_batching_axes = DIMS(numbers, start_indices_batching_dims),
                       .index_map = DIMS(numbers, start_index_map),
                       .index_vector_axis = numbers->index_vector_dim};
-  qo_arena_clear(&arena);
   return numbers != NULL;
 }
 
 bool qo_tf_xla_scatter_indexing(MlirOperation op, qo_indexing *out_indexing, qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   const Qo__ScatterDimensionNumbers *numbers =
       decode(&arena, op, &qo__scatter_dimension_numbers__descriptor, error);
   if (numbers)
@@ -96,7 +92,6 @@ bool qo_tf_xla_scatter_indexing(MlirOperation op, qo_indexing *out_indexing, qo_
                       .indices_batching_axes = DIMS(numbers, scatter_indices_batching_dims),
                       .index_map = DIMS(numbers, scatter_dims_to_operand_dims),
                       .index_vector_axis = numbers->index_vector_dim};
-  qo_arena_clear(&arena);
   return numbers != NULL;
 }
 
@@ -105,11 +100,9 @@ bool qo_tf_xla_scatter_indexing(MlirOperation op, qo_indexing *out_indexing, qo_
   ((message).field = (dims).at, (message).n_##field = (size_t)(dims).count)
 
 static MlirAttribute encode(MlirContext context, const ProtobufCMessage *message) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_string bytes = qo_proto_encode(&arena, message);
-  MlirAttribute attr = mlirStringAttrGet(context, mlirStringRefCreate(bytes.text, bytes.length));
-  qo_arena_clear(&arena);
-  return attr;
+  return mlirStringAttrGet(context, mlirStringRefCreate(bytes.text, bytes.length));
 }
 
 MlirAttribute qo_tf_xla_channels_last_attr(MlirContext context, int64_t rank) {

@@ -211,10 +211,9 @@ static bool prepare_dump(qo_eval *e, MlirOperation op) {
   dumps *all = dumps_of(e);
   all->files = qo_eval_files(e);
   if (!all->model) all->model = model_fingerprint(op);
-  qo_error error;
-  dump_file *file = open_file(all, op, layer_of(e, all, op), &error);
+  dump_file *file = open_file(all, op, layer_of(e, all, op), e->error);
   qo_map_set(&all->arena, &all->file_of, op.ptr, file);
-  return (file && read_facts(&all->arena, op, file->layer, &error)) || qo_tf_refuse(e, &error);
+  return (file && read_facts(&all->arena, op, file->layer, e->error));
 }
 
 static bool evaluate_dump(qo_eval *e, MlirOperation op) {
@@ -222,8 +221,7 @@ static bool evaluate_dump(qo_eval *e, MlirOperation op) {
   dumps *all = dumps_of(e);
   const dump_file *file = qo_map_get(&all->file_of, op.ptr);
   if (file->layer->position == INT64_MAX) file->layer->position = all->layers_run++;
-  qo_error error;
-  return qo_dump_append(e->ws, file->writer, qo_input(e, 0), &error) || qo_tf_refuse(e, &error);
+  return qo_dump_append(e->ws, file->writer, qo_input(e, 0), e->error);
 }
 
 const qo_op_def qo_tf_dump_ops[] = {

@@ -68,7 +68,7 @@ static bool fold_constants(MlirOperation op, const MlirAttribute *constants,
     if (QO_IS_NULL(constants[i])) return false;
   if (!qo_row(op)->evaluate || !is_worth_folding(op)) return false;
 
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_workspace *ws = qo_workspace_create();
   qo_workspace_set_max_tensor_bytes(ws, MAX_FOLDED_BYTES);
   qo_tensor **inputs = QO_NEW(&arena, qo_tensor *, operand_count);
@@ -81,7 +81,6 @@ static bool fold_constants(MlirOperation op, const MlirAttribute *constants,
     ok = !QO_IS_NULL(out_results[i].constant);
   }
   qo_workspace_destroy(ws);
-  qo_arena_clear(&arena);
   return ok;
 }
 

@@ -32,10 +32,9 @@ static bool infer_gather(MlirOperation op, MlirType *types, qo_error *error) {
 static bool evaluate_gather(qo_eval *e, MlirOperation op) {
   qo_tensor *params = qo_input(e, 0), *indices = qo_input(e, 1);
   int64_t axis = 0, batch_rank;
-  qo_error error;
   if (e->inputs.count == 3 && !qo_input_int(e, 2, &axis)) return false;
-  if (!resolve_gather(op, params->shape.count, indices->shape.count, &axis, &batch_rank, &error))
-    return qo_tf_refuse(e, &error);
+  if (!resolve_gather(op, params->shape.count, indices->shape.count, &axis, &batch_rank, e->error))
+    return false;
   return qo_return(e, qo_take(e->ws, params, indices, axis, batch_rank));
 }
 

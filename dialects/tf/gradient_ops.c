@@ -153,12 +153,10 @@ static bool evaluate_slice(qo_eval *e, MlirOperation op) {
   qo_tensor *dy = qo_input(e, 4);
   qo_dims shape, bounds[3];
   qo_tf_unslicing plan = {0};
-  qo_error error;
   if (!qo_input_dims(e, 0, &shape)) return false;
   for (int64_t i = 0; i < 3; ++i)
     if (!qo_input_dims(e, i + 1, &bounds[i])) return false;
-  if (!qo_tf_plan_slice_gradient(op, shape, bounds, dy->shape, &plan, &error))
-    return qo_tf_refuse(e, &error);
+  if (!qo_tf_plan_slice_gradient(op, shape, bounds, dy->shape, &plan, e->error)) return false;
   return qo_return(e, qo_pad(ws, qo_reverse(ws, qo_reshape(ws, dy, plan.sizes), plan.reversed),
                              qo_scalar_like(ws, dy, 0), plan.low, plan.high, plan.interior));
 }

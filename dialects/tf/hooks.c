@@ -73,14 +73,9 @@ bool qo_tf_verify_rank(MlirOperation op, int64_t operand, int64_t least, int64_t
                      rank < least ? least : most, operand, qo_type_text(type));
 }
 
-bool qo_tf_refuse(qo_eval *e, const qo_error *error) {
-  return qo_eval_error(e, "%s", error->message);
-}
-
 bool qo_tf_input_axis(qo_eval *e, int64_t index, int64_t rank, int64_t *out_axis) {
-  qo_error error;
   if (!qo_input_int(e, index, out_axis)) return false;
-  return qo_tf_resolve_axis(out_axis, rank, &error) || qo_tf_refuse(e, &error);
+  return qo_tf_resolve_axis(out_axis, rank, e->error);
 }
 
 bool qo_tf_any(qo_workspace *ws, qo_tensor *conditions) {

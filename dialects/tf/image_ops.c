@@ -116,9 +116,7 @@ static bool infer_depth_blocks(MlirOperation op, MlirType *types, qo_error *erro
 
 static bool evaluate_depth_blocks(qo_eval *e, MlirOperation op) {
   qo_tf_shuffle moves = {0};
-  qo_error error;
-  if (!qo_tf_plan_depth_blocks(op, qo_input(e, 0)->shape, &moves, &error))
-    return qo_tf_refuse(e, &error);
+  if (!qo_tf_plan_depth_blocks(op, qo_input(e, 0)->shape, &moves, e->error)) return false;
   return qo_return(e, apply(e->ws, qo_input(e, 0), &moves));
 }
 
@@ -187,10 +185,9 @@ static bool evaluate_batch_blocks(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0), *zero = qo_scalar_like(e->ws, x, 0);
   qo_dims blocks, edges;
   qo_tf_batch_plan plan = {0};
-  qo_error error;
-  if (!qo_input_dims(e, 1, &blocks) || !qo_input_dims(e, 2, &edges)) return false;
-  if (!qo_tf_plan_batch_blocks(op, x->shape, blocks, edges, &plan, &error))
-    return qo_tf_refuse(e, &error);
+  if (!qo_input_dims(e, 1, &blocks) || !qo_input_dims(e, 2, &edges) ||
+      !qo_tf_plan_batch_blocks(op, x->shape, blocks, edges, &plan, e->error))
+    return false;
   if (qo_is(op, "tf.SpaceToBatchND"))
     return qo_return(
         e, apply(e->ws, qo_pad(e->ws, x, zero, plan.low, plan.high, QO_NO_DIMS), &plan.moves));
@@ -224,8 +221,7 @@ static bool evaluate_patches(qo_eval *e, MlirOperation op) {
   qo_workspace *ws = e->ws;
   qo_tensor *x = qo_input(e, 0);
   qo_tf_geometry geometry = {0};
-  qo_error error;
-  if (!qo_tf_plan_patches(op, x->shape, &geometry, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_tf_plan_patches(op, x->shape, &geometry, e->error)) return false;
   const qo_window *window = &geometry.window;
   x = qo_pad(ws, x, qo_scalar_like(ws, x, 0), QO_DIMS(0, window->low.at[0], window->low.at[1], 0),
              QO_DIMS(0, window->high.at[0], window->high.at[1], 0), QO_NO_DIMS);

@@ -71,9 +71,7 @@ static bool infer_pack(MlirOperation op, MlirType *types, qo_error *error) {
 
 static bool evaluate_pack(qo_eval *e, MlirOperation op) {
   int64_t axis = qo_attr_int(op, "axis");
-  qo_error error;
-  if (!qo_tf_resolve_axis(&axis, qo_input(e, 0)->shape.count + 1, &error))
-    return qo_tf_refuse(e, &error);
+  if (!qo_tf_resolve_axis(&axis, qo_input(e, 0)->shape.count + 1, e->error)) return false;
   return qo_return(e, qo_stack_inputs(e, axis));
 }
 
@@ -117,8 +115,7 @@ static bool evaluate_unpack(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0);
   qo_dims shape = x->shape;
   int64_t axis;
-  qo_error error;
-  if (!unpack_shape(op, &shape, &axis, &error)) return qo_tf_refuse(e, &error);
+  if (!unpack_shape(op, &shape, &axis, e->error)) return false;
   for (int64_t i = 0; i < e->output_count; ++i) {
     e->outputs[i] = qo_reshape(e->ws, qo_slice_axis(e->ws, x, axis, i, i + 1), shape);
     if (!e->outputs[i]) return false;
@@ -164,7 +161,7 @@ static bool infer_split(MlirOperation op, MlirType *types, qo_error *error) {
       (qo_is(op, "tf.SplitV") && !qo_tf_partly_known_ints(qo_operand(op, 1), &listed)))
     return true;
   if (!qo_tf_resolve_axis(&axis, shape.count, error)) return false;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   int64_t count = qo_result_count(op), *sizes = QO_NEW(&arena, int64_t, count);
   bool ok = qo_is(op, "tf.Split")
                 ? split_evenly(shape.at[axis], count, sizes, error)
@@ -174,19 +171,15 @@ static bool infer_split(MlirOperation op, MlirType *types, qo_error *error) {
     qo_tf_set_elements(&types[i], op, input);
     ok = qo_tf_set_shape(&types[i], shape, error);
   }
-  qo_arena_clear(&arena);
   return ok;
 }
 
 // A SplitV may have more parts than qo_dims can hold.
 static bool read_part_sizes(qo_eval *e, MlirOperation op, int64_t whole, int64_t *out_sizes) {
-  qo_error error;
-  if (qo_is(op, "tf.Split"))
-    return split_evenly(whole, e->output_count, out_sizes, &error) || qo_tf_refuse(e, &error);
+  if (qo_is(op, "tf.Split")) return split_evenly(whole, e->output_count, out_sizes, e->error);
   qo_tensor *listed = qo_compute(e->ws, qo_convert(e->ws, qo_input(e, 1), QO_I64));
   return listed && (split_as_listed(whole, qo_tensor_data(listed), listed->count, e->output_count,
-                                    out_sizes, &error) ||
-                    qo_tf_refuse(e, &error));
+                                    out_sizes, e->error));
 }
 
 static bool evaluate_split(qo_eval *e, MlirOperation op) {
@@ -194,7 +187,7 @@ static bool evaluate_split(qo_eval *e, MlirOperation op) {
   int64_t axis;
   if (!qo_tf_input_axis(e, qo_operand_group(op, "split_dim").first, x->shape.count, &axis))
     return false;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   int64_t *sizes = QO_NEW(&arena, int64_t, e->output_count);
   bool ok = read_part_sizes(e, op, x->shape.at[axis], sizes);
   for (int64_t i = 0, start = 0; ok && i < e->output_count; ++i) {
@@ -202,7 +195,6 @@ static bool evaluate_split(qo_eval *e, MlirOperation op) {
     ok = e->outputs[i] != NULL;
     start += sizes[i];
   }
-  qo_arena_clear(&arena);
   return ok;
 }
 

@@ -33,8 +33,7 @@ static bool window_of(qo_eval *e, MlirOperation op, qo_window *out_window) {
   if (e->inputs.count == 3 &&
       (!qo_input_dims(e, 1, &out_window->sizes) || !qo_input_dims(e, 2, &out_window->strides)))
     return false;
-  qo_error error;
-  return qo_tf_plan_pool(op, qo_input(e, 0)->shape, out_window, &error) || qo_tf_refuse(e, &error);
+  return qo_tf_plan_pool(op, qo_input(e, 0)->shape, out_window, e->error);
 }
 
 static bool evaluate_average_pool(qo_eval *e, MlirOperation op) {

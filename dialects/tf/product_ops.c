@@ -59,8 +59,7 @@ static bool verify_batch_matmul(MlirOperation op) {
 static bool evaluate_matmul(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0), *y = qo_input(e, 1);
   qo_dims shape = QO_NO_DIMS;
-  qo_error error;
-  if (!matmul_shape(op, x->shape, y->shape, &shape, &error)) return qo_tf_refuse(e, &error);
+  if (!matmul_shape(op, x->shape, y->shape, &shape, e->error)) return false;
   if (qo_attr_bool(op, "adj_x")) x = qo_unary(e->ws, QO_CONJUGATE, x);
   if (qo_attr_bool(op, "adj_y")) y = qo_unary(e->ws, QO_CONJUGATE, y);
   return qo_return(
@@ -86,11 +85,9 @@ static bool infer_einsum(MlirOperation op, MlirType *types, qo_error *error) {
 static bool evaluate_einsum(qo_eval *e, MlirOperation op) {
   qo_dims shapes[] = {qo_input(e, 0)->shape, qo_input(e, e->inputs.count - 1)->shape};
   qo_equation einsum;
-  qo_error error;
   // Unlike the kernel, TensorFlow broadcasts only the axes under "...".
   const char *equation = qo_attr_string(op, "equation");
-  if (!qo_equation_parse(equation, e->inputs.count, shapes, &einsum, &error))
-    return qo_tf_refuse(e, &error);
+  if (!qo_equation_parse(equation, e->inputs.count, shapes, &einsum, e->error)) return false;
   return qo_return(e, qo_einsum(e->ws, equation, e->inputs.count, e->inputs.at));
 }
 

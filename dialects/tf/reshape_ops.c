@@ -60,10 +60,8 @@ static bool verify_reshape(MlirOperation op) {
 static bool evaluate_reshape(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_tensor *x = qo_input(e, 0);
   qo_dims sizes;
-  qo_error error;
   if (!qo_input_dims(e, 1, &sizes)) return false;
-  return resolve_sizes(x->shape, &sizes, &error) ? qo_return(e, qo_reshape(e->ws, x, sizes))
-                                                 : qo_tf_refuse(e, &error);
+  return resolve_sizes(x->shape, &sizes, e->error) && qo_return(e, qo_reshape(e->ws, x, sizes));
 }
 
 static bool infer_expand_dims(MlirOperation op, MlirType *types, qo_error *error) {
@@ -108,9 +106,7 @@ static bool infer_squeeze(MlirOperation op, MlirType *types, qo_error *error) {
 
 static bool evaluate_squeeze(qo_eval *e, MlirOperation op) {
   qo_dims shape = qo_input(e, 0)->shape;
-  qo_error error;
-  return squeeze(op, &shape, &error) ? qo_return(e, qo_reshape(e->ws, qo_input(e, 0), shape))
-                                     : qo_tf_refuse(e, &error);
+  return squeeze(op, &shape, e->error) && qo_return(e, qo_reshape(e->ws, qo_input(e, 0), shape));
 }
 
 //===--- In another order ---------------------------------------------------------------------===//
@@ -135,9 +131,9 @@ static bool infer_transpose(MlirOperation op, MlirType *types, qo_error *error) 
 static bool evaluate_transpose(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0);
   qo_dims permutation;
-  qo_error error;
-  if (!qo_input_dims(e, 1, &permutation)) return false;
-  if (!resolve_permutation(&permutation, x->shape.count, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_input_dims(e, 1, &permutation) ||
+      !resolve_permutation(&permutation, x->shape.count, e->error))
+    return false;
   if (qo_is(op, "tf.ConjugateTranspose")) x = qo_unary(e->ws, QO_CONJUGATE, x);
   return qo_return(e, qo_transpose(e->ws, x, permutation));
 }
@@ -159,11 +155,9 @@ static bool fold_transpose(MlirOperation op, const MlirAttribute *constants,
 static bool evaluate_reverse(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_tensor *x = qo_input(e, 0);
   qo_dims axes;
-  qo_error error;
   if (!qo_input_dims(e, 1, &axes)) return false;
-  return qo_tf_resolve_axes(&axes, x->shape.count, &error)
-             ? qo_return(e, qo_reverse(e->ws, x, axes))
-             : qo_tf_refuse(e, &error);
+  return qo_tf_resolve_axes(&axes, x->shape.count, e->error) &&
+         qo_return(e, qo_reverse(e->ws, x, axes));
 }
 
 //===--- With more elements -------------------------------------------------------------------===//
@@ -222,9 +216,8 @@ static bool evaluate_pad(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0);
   qo_dims pairs;
   qo_window edges;
-  qo_error error;
-  if (!qo_input_dims(e, 1, &pairs)) return false;
-  if (!split_paddings(pairs, x->shape.count, &edges, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_input_dims(e, 1, &pairs) || !split_paddings(pairs, x->shape.count, &edges, e->error))
+    return false;
   if (qo_is(op, "tf.MirrorPad"))
     return qo_return(
         e, qo_mirror_pad(e->ws, x, edges.low, edges.high, qo_attr_is(op, "mode", "SYMMETRIC")));

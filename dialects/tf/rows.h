@@ -56,8 +56,6 @@ bool qo_tf_broadcast_operands(MlirOperation op, int64_t count, MlirType *type, q
 // For verifiers. An operand without a rank passes.
 bool qo_tf_verify_rank(MlirOperation op, int64_t operand, int64_t least, int64_t most);
 
-// Fails the running op with that message.
-bool qo_tf_refuse(qo_eval *e, const qo_error *error);
 // An operand that holds one axis of a tensor of rank `rank`, resolved.
 bool qo_tf_input_axis(qo_eval *e, int64_t index, int64_t rank, int64_t *out_axis);
 // Whether any element of an i1 tensor is true. False for NULL.

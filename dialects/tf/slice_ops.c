@@ -32,9 +32,9 @@ static bool infer_slice(MlirOperation op, MlirType *types, qo_error *error) {
 static bool evaluate_slice(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_tensor *x = qo_input(e, 0);
   qo_dims begin, sizes;
-  qo_error error;
-  if (!qo_input_dims(e, 1, &begin) || !qo_input_dims(e, 2, &sizes)) return false;
-  if (!resolve_sizes(x->shape, begin, &sizes, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_input_dims(e, 1, &begin) || !qo_input_dims(e, 2, &sizes) ||
+      !resolve_sizes(x->shape, begin, &sizes, e->error))
+    return false;
   return qo_return(e, qo_dynamic_slice(e->ws, x, begin, sizes));
 }
 
@@ -65,8 +65,7 @@ static bool evaluate_strided_slice(qo_eval *e, MlirOperation op) {
     if (!qo_input_dims(e, i + 1, &bounds[i])) return false;
   qo_tf_take_bounds_as_known(bounds);
   qo_tf_slice slice;
-  qo_error error;
-  if (!qo_tf_strided_slice(op, x->shape, bounds, &slice, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_tf_strided_slice(op, x->shape, bounds, &slice, e->error)) return false;
   qo_dims limits = slice.starts;
   for (int64_t i = 0; i < limits.count; ++i) {
     int64_t stride = slice.strides.at[i];
@@ -91,12 +90,11 @@ static bool fold_strided_slice(MlirOperation op, const MlirAttribute *constants 
 static bool evaluate_roll(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_tensor *x = qo_input(e, 0);
   qo_dims shape = x->shape, shifts, axes;
-  qo_error error;
   if (!qo_input_dims(e, 1, &shifts) || !qo_input_dims(e, 2, &axes)) return false;
   if (shifts.count != axes.count) return qo_eval_error(e, "needs one shift for each axis");
   for (int64_t i = 0; i < axes.count; ++i) {
     int64_t axis = axes.at[i];
-    if (!qo_tf_resolve_axis(&axis, shape.count, &error)) return qo_tf_refuse(e, &error);
+    if (!qo_tf_resolve_axis(&axis, shape.count, e->error)) return false;
     int64_t size = shape.at[axis], cut = size ? (size - shifts.at[i] % size) % size : 0;
     qo_tensor *parts[] = {qo_slice_axis(e->ws, x, axis, cut, size),
                           qo_slice_axis(e->ws, x, axis, 0, cut)};

@@ -254,10 +254,9 @@ static bool infer_convolution(MlirOperation op, MlirType *types, qo_error *error
 static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
   qo_dims shape;
   qo_convolution plan;
-  qo_error error;
   if (!qo_tf_plan_uniform_convolution(op, qo_input(e, 0)->shape, qo_input(e, 1)->shape, &plan,
-                                      &shape, &error))
-    return qo_tf_refuse(e, &error);
+                                      &shape, e->error))
+    return false;
   return return_product(e, op, &plan);
 }
 

@@ -61,11 +61,10 @@ static bool evaluate_handle(qo_eval *e, MlirOperation op) {
     all->has_started = true;
     if (!visit_initializers(e, op, true)) return false;
   }
-  qo_arena scratch = {0};
+  QO_SCRATCH(scratch);
   const char *name = qo_attr_string(op, "shared_name");
   const char *path = qo_arena_printf(&scratch, "%s/%s", qo_attr_string(op, "container"), name);
   const void *key = *name ? qo_intern(qo_context(op), qo_ref(path)) : op.ptr;
-  qo_arena_clear(&scratch);
 
   int64_t *position = qo_map_get(&all->positions, key);
   if (!position) {

@@ -43,9 +43,7 @@ static bool windows_of(qo_eval *e, MlirOperation op, qo_dims shape, const qo_ten
   if (qo_is(op, "tf.MaxPoolGradV2") &&
       (!qo_input_dims(e, 3, &out_window->sizes) || !qo_input_dims(e, 4, &out_window->strides)))
     return false;
-  qo_error error;
-  return qo_tf_plan_pool_gradient(op, shape, dy->shape, out_window, out_transposed, &error) ||
-         qo_tf_refuse(e, &error);
+  return qo_tf_plan_pool_gradient(op, shape, dy->shape, out_window, out_transposed, e->error);
 }
 
 static bool is_no_less(void *ws, int64_t argument_count QO_UNUSED, qo_tensor *const *x,
@@ -119,10 +117,9 @@ static bool evaluate_filter(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0), *dy = qo_input(e, 2);
   qo_dims filter;
   qo_convolution plan;
-  qo_error error;
-  if (!qo_input_dims(e, 1, &filter)) return false;
-  if (!qo_tf_plan_filter_gradient(op, x->shape, filter, dy->shape, &plan, &error))
-    return qo_tf_refuse(e, &error);
+  if (!qo_input_dims(e, 1, &filter) ||
+      !qo_tf_plan_filter_gradient(op, x->shape, filter, dy->shape, &plan, e->error))
+    return false;
   return qo_return(e, qo_reshape(e->ws, qo_convolve(e->ws, x, dy, &plan, x->dtype), filter));
 }
 

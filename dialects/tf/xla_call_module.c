@@ -23,9 +23,9 @@ bool qo_tf_has_payload(MlirOperation call) {
 // Null unless `module` has a @main with a body.
 static MlirOperation main_of(MlirModule module) {
   QO_FOR_EACH_OP(func, mlirModuleGetBody(module))
-  if (qo_is(func, "func.func") && qo_str_eq(qo_symbol_name(func), "main") &&
-      !QO_IS_NULL(qo_block(func, 0)))
-    return func;
+    if (qo_is(func, "func.func") && qo_str_eq(qo_symbol_name(func), "main") &&
+        !QO_IS_NULL(qo_block(func, 0)))
+      return func;
   return (MlirOperation){0};
 }
 
@@ -201,8 +201,6 @@ static bool run_entry(qo_eval *e, qo_arena *arena, MlirOperation call, MlirRegio
 
 bool qo_tf_evaluate_xla_call_module(qo_eval *e, MlirOperation call) {
   MlirRegion body = entry_body(e, call);
-  qo_arena arena = {0};
-  bool ok = !QO_IS_NULL(body) && run_entry(e, &arena, call, body);
-  qo_arena_clear(&arena);
-  return ok;
+  QO_SCRATCH(arena);
+  return !QO_IS_NULL(body) && run_entry(e, &arena, call, body);
 }

@@ -41,11 +41,11 @@ static bool evaluate_convolution(qo_eval *e, MlirOperation op) {
   qo_tensor *input = qo_input(e, 0), *filter = qo_input(e, 1);
   qo_dims shape, operands[WINDOW_OPERANDS];
   qo_convolution plan;
-  qo_error error;
   for (int64_t i = 0; i < WINDOW_OPERANDS; ++i)
     if (!qo_input_dims(e, i + 2, &operands[i])) return false;
-  if (!qo_tf_plan_xla_convolution(op, input->shape, filter->shape, operands, &plan, &shape, &error))
-    return qo_tf_refuse(e, &error);
+  if (!qo_tf_plan_xla_convolution(op, input->shape, filter->shape, operands, &plan, &shape,
+                                  e->error))
+    return false;
   return qo_return(e, qo_convolve(e->ws, input, filter, &plan, qo_output_dtype(e, 0)));
 }
 
@@ -64,8 +64,7 @@ static bool infer_dot(MlirOperation op, MlirType *types, qo_error *error) {
 
 static bool evaluate_dot(qo_eval *e, MlirOperation op) {
   qo_contraction pairs;
-  qo_error error;
-  if (!qo_tf_xla_contraction(op, &pairs, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_tf_xla_contraction(op, &pairs, e->error)) return false;
   return qo_return(
       e, qo_dot_general(e->ws, qo_input(e, 0), qo_input(e, 1), &pairs, qo_output_dtype(e, 0)));
 }
@@ -88,9 +87,7 @@ static bool infer_gather(MlirOperation op, MlirType *types, qo_error *error) {
 static bool evaluate_gather(qo_eval *e, MlirOperation op) {
   qo_dims sizes;
   qo_indexing indexing;
-  qo_error error;
-  if (!qo_tf_xla_indexing(op, &indexing, &error)) return qo_tf_refuse(e, &error);
-  if (!qo_input_dims(e, 2, &sizes)) return false;
+  if (!qo_tf_xla_indexing(op, &indexing, e->error) || !qo_input_dims(e, 2, &sizes)) return false;
   for (int64_t axis = 0; axis < sizes.count; ++axis)
     if (sizes.at[axis] != 1 && qo_dims_contains(indexing.collapsed_axes, axis) &&
         qo_input(e, 0)->count > 0)

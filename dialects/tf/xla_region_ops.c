@@ -30,8 +30,7 @@ static bool evaluate_reduce_window(qo_eval *e, MlirOperation op) {
 
 static bool evaluate_scatter(qo_eval *e, MlirOperation op) {
   qo_indexing indexing;
-  qo_error error;
-  if (!qo_tf_xla_scatter_indexing(op, &indexing, &error)) return qo_tf_refuse(e, &error);
+  if (!qo_tf_xla_scatter_indexing(op, &indexing, e->error)) return false;
   return qo_scatter_with(e->ws, body_of(e, op), 1, &e->inputs.at[0], qo_input(e, 1),
                          &e->inputs.at[2], &indexing, e->outputs);
 }

@@ -14,9 +14,8 @@ typedef struct {
 } raising;
 
 MlirOperation qo_graph_control_flow_node(MlirOperation graph) {
-  QO_FOR_EACH_OP(node, qo_block(graph, 0)) {
+  QO_FOR_EACH_OP(node, qo_block(graph, 0))
     if (!QO_IS_ANY(node, "tf_executor.island", "tf_executor.fetch")) return node;
-  }
   return (MlirOperation){0};
 }
 
@@ -84,9 +83,8 @@ static void emit_island(raising *r, MlirOperation island) {
   MlirValue missing = missing_input(r, island);
   if (!QO_IS_NULL(missing)) value_for(r, island, missing);
   MlirOperation yield = qo_last_op(qo_block(island, 0));
-  QO_FOR_EACH_OP(op, qo_block(island, 0)) {
+  QO_FOR_EACH_OP(op, qo_block(island, 0))
     if (!QO_SAME(op, yield)) qo_clone(r->b, op, &r->mapping);
-  }
   for (int64_t i = 0; i < qo_operand_count(yield); ++i)
     bind_value(r, qo_result(island, i), value_for(r, island, qo_operand(yield, i)));
 }
@@ -152,9 +150,8 @@ static void emit_choice(raising *r, const qo_graph_item *choice) {
 
 static bool is_repeatable(const raising *r, const qo_graph_item *x) {
   if (x->kind != QO_GRAPH_NODE || !QO_IS_NULL(missing_input(r, x->op))) return false;
-  QO_FOR_EACH_OP(op, qo_block(x->op, 0)) {
+  QO_FOR_EACH_OP(op, qo_block(x->op, 0))
     if (!qo_is(op, "tf_executor.yield") && !qo_is_pure(op)) return false;
-  }
   return true;
 }
 

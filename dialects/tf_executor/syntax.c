@@ -148,15 +148,12 @@ static MlirType data_type(MlirOperation op) {
 
 bool qo_graph_node_has_short_form(MlirOperation op) {
   const qo_short_form *form = qo_row(op)->details;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirType data = data_type(op);
-  bool fits =
-      !mlirTypeIsAFunction(data) &&
-      have_types(qo_data_operands(&arena, op), port_types(&arena, form->operands, data, 0)) &&
-      have_types(qo_results(&arena, op),
-                 port_types(&arena, form->results, data, qo_result_count(op) - 1));
-  qo_arena_clear(&arena);
-  return fits;
+  return !mlirTypeIsAFunction(data) &&
+         have_types(qo_data_operands(&arena, op), port_types(&arena, form->operands, data, 0)) &&
+         have_types(qo_results(&arena, op),
+                    port_types(&arena, form->results, data, qo_result_count(op) - 1));
 }
 
 // `: T` or `: (operand types) -> (result types)`, and the attributes.

@@ -44,10 +44,9 @@ static bool verify_handed_out(MlirOperation op, int64_t count) {
 
 bool qo_graph_verify(MlirOperation op) {
   if (!QO_IS_NULL(qo_block(op, 0))) {
-    QO_FOR_EACH_OP(node, qo_block(op, 0)) {
+    QO_FOR_EACH_OP(node, qo_block(op, 0))
       if (!qo_in_dialect(node, "tf_executor") || qo_is(node, "tf_executor.graph"))
         return qo_op_error(node, "is no node of a graph: put it into a tf_executor.island");
-    }
   }
   return verify_body(op, "tf_executor.fetch") && verify_handed_out(op, qo_result_count(op));
 }

@@ -6,9 +6,8 @@ bool qo_is_exported(MlirOperation op) { return qo_list_size(qo_attr(op, QO_EXPOR
 
 MlirOperation qo_session_initializer(MlirOperation module) {
   if (QO_IS_NULL(qo_block(module, 0))) return (MlirOperation){0};
-  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+  QO_FOR_EACH_OP(op, qo_block(module, 0))
     if (qo_is(op, "tf_saved_model.session_initializer")) return op;
-  }
   return (MlirOperation){0};
 }
 
@@ -31,9 +30,8 @@ qo_ops qo_initializers(qo_builder *b, MlirOperation module) {
 }
 
 MlirOperation qo_initializer_of_type(qo_builder *b, MlirOperation module, const char *type) {
-  qo_ops funcs = qo_initializers(b, module);
-  for (int64_t i = 0; i < funcs.count; ++i)
-    if (qo_attr_is(funcs.at[i], QO_INITIALIZER_TYPE, type)) return funcs.at[i];
+  QO_FOR_EACH_OF(func, qo_initializers(b, module))
+    if (qo_attr_is(func, QO_INITIALIZER_TYPE, type)) return func;
   return (MlirOperation){0};
 }
 

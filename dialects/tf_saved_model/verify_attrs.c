@@ -161,9 +161,8 @@ static MlirOperation exported_reference(qo_arena *arena, MlirOperation op, qo_sy
 static bool verify_references(qo_arena *arena, MlirOperation op, qo_symbols *symbols) {
   MlirOperation exported = exported_reference(arena, op, symbols);
   if (QO_IS_NULL(exported)) return true;
-  qo_ops inner = qo_collect(arena, op, NULL);
-  for (int64_t i = 0; i < inner.count; ++i)
-    if (!verify_references(arena, inner.at[i], symbols)) return false;
+  QO_FOR_EACH_OF(nested, qo_collect(arena, op, NULL))
+    if (!verify_references(arena, nested, symbols)) return false;
   return qo_op_error(op, "refers to @%s, which is exported and so cannot be used within the module",
                      qo_symbol_name(exported));
 }
@@ -210,8 +209,6 @@ static bool verify_op_attr(qo_arena *arena, MlirOperation op, qo_named_attr attr
 }
 
 bool qo_saved_model_verify_op_attr(MlirOperation op, qo_named_attr attr) {
-  qo_arena arena = {0};
-  bool is_valid = verify_op_attr(&arena, op, attr);
-  qo_arena_clear(&arena);
-  return is_valid;
+  QO_SCRATCH(arena);
+  return verify_op_attr(&arena, op, attr);
 }

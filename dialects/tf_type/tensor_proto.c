@@ -131,14 +131,12 @@ static void store_elements(qo_arena *arena, MlirAttribute dense, Qo__TensorProto
 }
 
 MlirAttribute qo_tf_tensor_proto_encode(MlirType type, MlirAttribute dense) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   Qo__TensorProto *proto = qo_proto_create(&arena, &qo__tensor_proto__descriptor);
   proto->dtype = data_type_of(type);
   proto->tensor_shape = qo_shape_proto(&arena, qo_shape(type));
   store_elements(&arena, dense, proto);
   const char *payload =
       qo_arena_printf(&arena, "%s%s", payload_prefix, qo_proto_print_line(&arena, &proto->base));
-  MlirAttribute attr = with_payload(type, qo_ref(payload));
-  qo_arena_clear(&arena);
-  return attr;
+  return with_payload(type, qo_ref(payload));
 }

@@ -13,12 +13,10 @@ typedef struct {
 //===--- Subtypes -----------------------------------------------------------------------------===//
 
 static MlirType with_subtypes(MlirContext context, const qo_type_def *row, qo_types subtypes) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirAttribute *parameters = QO_NEW(&arena, MlirAttribute, subtypes.count);
   for (int64_t i = 0; i < subtypes.count; ++i) parameters[i] = mlirTypeAttrGet(subtypes.at[i]);
-  MlirType type = qo_custom_type(context, row, parameters, subtypes.count);
-  qo_arena_clear(&arena);
-  return type;
+  return qo_custom_type(context, row, parameters, subtypes.count);
 }
 
 static MlirType parse_subtypes(qo_parser *p, const qo_type_def *row) {
@@ -190,17 +188,13 @@ static MlirType refine_elements(MlirType a, MlirType b) {
   if (qo_tf_subtype_count(b) == 0 || row == &variant_row) return a;
   if (qo_tf_subtype_count(b) != count) return (MlirType){0};
 
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirType *subtypes = QO_NEW(&arena, MlirType, count);
-  bool agree = true;
-  for (int64_t i = 0; agree && i < count; ++i) {
+  for (int64_t i = 0; i < count; ++i) {
     subtypes[i] = qo_tf_refine(qo_tf_subtype(a, i), qo_tf_subtype(b, i));
-    agree = !QO_IS_NULL(subtypes[i]);
+    if (QO_IS_NULL(subtypes[i])) return subtypes[i];
   }
-  MlirType refined = {0};
-  if (agree) refined = with_subtypes(mlirTypeGetContext(a), row, (qo_types){subtypes, count});
-  qo_arena_clear(&arena);
-  return refined;
+  return with_subtypes(mlirTypeGetContext(a), row, (qo_types){subtypes, count});
 }
 
 MlirType qo_tf_refine(MlirType a, MlirType b) {

@@ -71,12 +71,11 @@ bool qo_tfl_custom_attrs(MlirOperation custom, MlirAttribute *out_attrs, qo_erro
   MlirStringRef bytes = qo_tfl_as_bytes(qo_attr(custom, "custom_option"));
   *out_attrs = qo_dict_attr(qo_context(custom), QO_NO_ATTRS);
   if (bytes.length == 0) return true;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_flex root;
   bool ok = qo_flex_read(&arena, bytes.data, bytes.length, &root, error) &&
             (root.kind == QO_FLEX_MAP || qo_fail(error, "its FlexBuffer is no map"));
   if (ok) *out_attrs = attr_of(&arena, qo_context(custom), &root);
-  qo_arena_clear(&arena);
   return ok || qo_fail(error, "cannot read 'custom_option': %s", error->message);
 }
 

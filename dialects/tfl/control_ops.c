@@ -62,11 +62,10 @@ static bool evaluate_call_once(qo_eval *e, MlirOperation op) {
 
 // At run time a handle is the variable's name, with its NUL.
 static bool evaluate_handle(qo_eval *e, MlirOperation op) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   const char *name = qo_arena_printf(&arena, "%s/%s", qo_attr_string(op, "container"),
                                      qo_attr_string(op, "shared_name"));
   qo_tensor *handle = qo_tensor_copy(e->ws, QO_U8, QO_DIMS((int64_t)strlen(name) + 1), name);
-  qo_arena_clear(&arena);
   return qo_return(e, handle);
 }
 

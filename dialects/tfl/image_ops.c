@@ -24,8 +24,7 @@ static qo_dims over_all_axes(qo_dims spatial, int64_t others) {
 
 static bool window_of(qo_eval *e, MlirOperation op, qo_window *out_window) {
   qo_tf_geometry geometry;
-  qo_error error;
-  if (!pool_geometry(op, qo_input(e, 0)->shape, &geometry, &error)) return qo_tf_refuse(e, &error);
+  if (!pool_geometry(op, qo_input(e, 0)->shape, &geometry, e->error)) return false;
   const qo_window *w = &geometry.window;
   *out_window = (qo_window){over_all_axes(w->sizes, 1), over_all_axes(w->strides, 1),
                             over_all_axes(w->low, 0), over_all_axes(w->high, 0)};

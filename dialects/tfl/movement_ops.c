@@ -18,10 +18,9 @@ static bool run_around_zero_point(qo_eval *e, MlirOperation op) {
 static bool concatenate_levels(qo_eval *e, MlirOperation op) {
   qo_workspace *ws = e->ws;
   qo_tfl_levels to = qo_tfl_output_levels(e, op);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_tensor **inputs = QO_NEW(&arena, qo_tensor *, e->inputs.count);
-  bool ok = true;
-  for (int64_t i = 0; ok && i < e->inputs.count; ++i) {
+  for (int64_t i = 0; i < e->inputs.count; ++i) {
     qo_tfl_levels from = qo_tfl_input_levels(e, op, i);
     inputs[i] = qo_input(e, i);
     if (from.scale == to.scale && from.zero_point == to.zero_point) continue;
@@ -30,13 +29,11 @@ static bool concatenate_levels(qo_eval *e, MlirOperation op) {
     x = qo_unary(ws, QO_ROUND_AWAY,
                  qo_add(ws, x, qo_scalar(ws, QO_F32, (float)-from.zero_point * ratio)));
     inputs[i] = qo_tfl_store(ws, qo_convert(ws, x, QO_I32), to);
-    ok = inputs[i];
+    if (!inputs[i]) return false;
   }
   qo_eval converted = *e;
   converted.inputs.at = inputs;
-  ok = ok && qo_tfl_run_twin(&converted, op);
-  qo_arena_clear(&arena);
-  return ok;
+  return qo_tfl_run_twin(&converted, op);
 }
 
 // With `offset`, the ends count from the beginnings.

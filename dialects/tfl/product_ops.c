@@ -168,8 +168,7 @@ static qo_tensor *arranged(qo_eval *e, MlirOperation op, qo_tensor *x) {
   if (qo_is(op, "tfl.batch_matmul")) {
     int64_t rank = x->shape.count;
     if (rank < 2 || !qo_attr_bool(op, "adj_x")) return x;
-    return qo_transpose(e->ws, x,
-                        qo_dims_concat(qo_dims_range(0, rank - 2), QO_DIMS(rank - 1, rank - 2)));
+    return qo_transpose(e->ws, x, qo_dims_swap_last_two(rank));
   }
   qo_dims weights = qo_input(e, WEIGHTS)->shape;
   if (weights.count != 2 || !qo_attr_is(op, "weights_format", "DEFAULT"))

@@ -85,7 +85,7 @@ static qo_tensor *run_direction(qo_eval *e, MlirOperation op, const direction *d
   int64_t axis = time_axis(op), length = x->shape.at[axis], batch = x->shape.at[1 - axis];
   qo_tfl_lstm_state state = {load_state(e, op, d->at.state, batch),
                              d->is_lstm ? load_state(e, op, d->at.state + 1, batch) : NULL};
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   QO_LIST(qo_tensor *) outputs = {0};
   for (int64_t i = 0; i < length && !qo_workspace_error(ws); ++i) {
     int64_t time = d == &recurrence_of(op)->backward ? length - 1 - i : i;
@@ -98,7 +98,6 @@ static qo_tensor *run_direction(qo_eval *e, MlirOperation op, const direction *d
     QO_PUSH(&arena, &outputs, output);
   }
   qo_tensor *y = qo_workspace_error(ws) ? NULL : qo_concat(ws, outputs.count, outputs.at, axis);
-  qo_arena_clear(&arena);
   if (!y || !store_state(e, op, d->at.state, state.output) ||
       (d->is_lstm && !store_state(e, op, d->at.state + 1, state.cell)))
     return NULL;

@@ -7,12 +7,11 @@
 // LiteRT lets an axis be listed twice.
 static bool axes_of(qo_eval *e, qo_dims *out_axes) {
   qo_dims listed;
-  qo_error error;
   *out_axes = QO_NO_DIMS;
   if (!qo_input_dims(e, 1, &listed)) return false;
   int64_t rank = qo_input(e, 0)->shape.count;
   for (int64_t i = 0; rank > 0 && i < listed.count; ++i) {
-    if (!qo_tf_resolve_axis(&listed.at[i], rank, &error)) return qo_tf_refuse(e, &error);
+    if (!qo_tf_resolve_axis(&listed.at[i], rank, e->error)) return false;
     if (!qo_dims_contains(*out_axes, listed.at[i])) qo_dims_push(out_axes, listed.at[i]);
   }
   return true;

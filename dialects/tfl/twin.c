@@ -56,7 +56,7 @@ static MlirType without_shape(MlirType type) {
 }
 
 static void build_without_shapes(MlirOperation op, twin *made) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   made->operands = mlirBlockCreate(0, NULL, NULL);
   for (int64_t i = 0; i < qo_operand_count(op); ++i)
     mlirBlockAddArgument(made->operands, without_shape(qo_operand_type(op, i)), qo_loc(op));
@@ -65,7 +65,6 @@ static void build_without_shapes(MlirOperation op, twin *made) {
     results[i] = without_shape(qo_result_type(op, i));
   build(&arena, op, qo_arguments(&arena, made->operands), (qo_types){results, qo_result_count(op)},
         made);
-  qo_arena_clear(&arena);
 }
 
 bool qo_tfl_verify_twin(MlirOperation op) {
@@ -77,7 +76,7 @@ bool qo_tfl_verify_twin(MlirOperation op) {
 }
 
 bool qo_tfl_infer_by_twin(MlirOperation op, MlirType *types, qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   int64_t count = qo_result_count(op);
   MlirType *inferred = QO_NEW(&arena, MlirType, count);
   for (int64_t i = 0; i < count; ++i) inferred[i] = types[i];
@@ -88,7 +87,6 @@ bool qo_tfl_infer_by_twin(MlirOperation op, MlirType *types, qo_error *error) {
   for (int64_t i = 0; ok && i < count; ++i)
     types[i] = qo_with_element_type(inferred[i], qo_element_type(types[i]));
   destroy_twin(&made);
-  qo_arena_clear(&arena);
   return ok;
 }
 
@@ -110,13 +108,11 @@ bool qo_tfl_run_twin(qo_eval *e, MlirOperation op) {
   MlirOperation stand_in = twin_of(e, op);
   const char *last = qo_tfl_builtin_of(op)->twin_operand;
   if (!last) return qo_row(stand_in)->evaluate(e, stand_in);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_tensor **inputs = QO_NEW(&arena, qo_tensor *, e->inputs.count + 1);
   for (int64_t i = 0; i < e->inputs.count; ++i) inputs[i] = e->inputs.at[i];
   inputs[e->inputs.count] = qo_scalar_int(e->ws, QO_I32, qo_attr_int(op, last));
   qo_eval longer = *e;
   longer.inputs = (qo_tensors){inputs, e->inputs.count + 1};
-  bool ok = inputs[e->inputs.count] && qo_row(stand_in)->evaluate(&longer, stand_in);
-  qo_arena_clear(&arena);
-  return ok;
+  return inputs[e->inputs.count] && qo_row(stand_in)->evaluate(&longer, stand_in);
 }

@@ -20,7 +20,7 @@ bool qo_expansion_refuse(qo_expansion *x, MlirOperation op, const char *format, 
 // Counts the ops of `block`, which is about to be copied.
 static bool may_copy(qo_expansion *x, MlirOperation op, MlirBlock block) {
   qo_arena arena = {0};
-  QO_FOR_EACH_OP(inner, block) { x->copied_ops += 1 + qo_collect(&arena, inner, NULL).count; }
+  QO_FOR_EACH_OP(inner, block) x->copied_ops += 1 + qo_collect(&arena, inner, NULL).count;
   qo_arena_clear(&arena);
   int64_t limit = qo_limit(x->b->context, QO_MAX_INLINED_OPS);
   if (x->copied_ops <= limit) return true;
@@ -100,7 +100,7 @@ static void adopt(qo_builder *b, MlirOperation op, MlirOperation call) {
   for (int64_t i = 0; i < mlirOperationGetNumRegions(op); ++i) {
     MlirBlock block = qo_block(op, i);
     drop_keys(b, qo_arguments(b->arena, block));
-    QO_FOR_EACH_OP(inner, block) { adopt(b, inner, call); }
+    QO_FOR_EACH_OP(inner, block) adopt(b, inner, call);
   }
 }
 
@@ -120,9 +120,8 @@ static bool inline_call(qo_expansion *x, MlirOperation call, MlirOperation calle
   qo_mapping copies = {0};
   for (int64_t i = 0; i < arguments.count; ++i)
     qo_mapping_set(b, &copies, qo_argument(body, i), arguments.at[i]);
-  QO_FOR_EACH_OP(op, body) {
+  QO_FOR_EACH_OP(op, body)
     if (!QO_SAME(op, end)) adopt(b, qo_clone(b, op, &copies), call);
-  }
   for (int64_t i = 0; i < qo_result_count(call); ++i)
     qo_replace_uses(b, qo_result(call, i), qo_mapping_get(&copies, qo_operand(end, i)));
   qo_erase(b, call);

@@ -79,10 +79,9 @@ bool qo_as_composite(qo_arena *arena, MlirOperation op, qo_composite *out_compos
 
 // Null unless it has a body.
 static MlirOperation find_definition(qo_composite_library *library, qo_composite composite) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirOperation func =
       qo_find_tfr_func(library, composite.op, qo_definition_name(&arena, composite.name));
-  qo_arena_clear(&arena);
   return QO_IS_NULL(qo_block(func, 0)) ? (MlirOperation){0} : func;
 }
 
@@ -110,9 +109,7 @@ static bool explain_leftover(MlirOperation op, qo_error *error) {
 }
 
 static bool is_expanded(qo_arena *arena, MlirOperation func, qo_error *error) {
-  qo_ops ops = qo_collect(arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
-    MlirOperation op = ops.at[i];
+  QO_FOR_EACH_OF(op, qo_collect(arena, func, NULL)) {
     bool is_input = QO_IS_ANY(op, "tfr.constant", "tfr.build_list") ||
                     (qo_is(op, "tfr.cast") && !qo_is_tensor(qo_result_type(op, 0)));
     if (!is_input && (qo_in_dialect(op, "tfr") || qo_in_dialect(op, "scf")))
@@ -209,9 +206,8 @@ bool qo_composite_prepare(qo_eval *e, qo_composite composite) {
   if (!shared->was_opened)
     *shared = (shared_library){true, qo_composite_library_open(qo_context(composite.op))};
   if (!shared->library) return qo_eval_error(e, "the composite library cannot be read");
-  qo_error error;
-  MlirModule module = expand(shared->library, composite, &error);
-  if (QO_IS_NULL(module)) return qo_eval_error(e, "%s", error.message);
+  MlirModule module = expand(shared->library, composite, e->error);
+  if (QO_IS_NULL(module)) return false;
   qo_eval_adopt(e, module);
   qo_eval_require(e, function_of(module));
   *(MlirRegion *)qo_eval_state(e, &body_state, NULL) =
@@ -224,11 +220,9 @@ bool qo_composite_evaluate(qo_eval *e, MlirOperation op QO_UNUSED) {
 }
 
 static bool prepare_tf_op(qo_eval *e, MlirOperation op) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_composite composite;
-  bool ok = qo_as_composite(&arena, op, &composite) && qo_composite_prepare(e, composite);
-  qo_arena_clear(&arena);
-  return ok;
+  return qo_as_composite(&arena, op, &composite) && qo_composite_prepare(e, composite);
 }
 
 const qo_op_def *qo_composite_row(MlirOperation op) {

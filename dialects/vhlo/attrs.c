@@ -35,7 +35,7 @@ static bool split_dict(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                        MlirAttribute *out_fields) {
   if (!mlirAttributeIsADictionary(plain)) return false;
   MlirContext context = mlirAttributeGetContext(plain);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_attrs entries = qo_dict_entries(&arena, plain);
   MlirAttribute *pairs = QO_NEW(&arena, MlirAttribute, entries.count);
   for (int64_t i = 0; i < entries.count; ++i) {
@@ -43,24 +43,20 @@ static bool split_dict(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
     pairs[i] = qo_array_attr(context, pair, 2);
   }
   out_fields[0] = qo_array_attr(context, pairs, entries.count);
-  qo_arena_clear(&arena);
   return true;
 }
 
 static MlirAttribute join_dict(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                const MlirAttribute *fields) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   int64_t count = qo_list_size(fields[0]);
   qo_named_attr *entries = QO_NEW(&arena, qo_named_attr, count);
-  bool has_names = true;
-  for (int64_t i = 0; i < count && has_names; ++i) {
+  for (int64_t i = 0; i < count; ++i) {
     MlirAttribute pair = qo_attr_at(fields[0], i);
     entries[i] = (qo_named_attr){qo_as_string(qo_attr_at(pair, 0)), qo_attr_at(pair, 1)};
-    has_names = entries[i].name && *entries[i].name;
+    if (!entries[i].name || !*entries[i].name) return invalid;
   }
-  MlirAttribute plain = has_names ? qo_dict_attr(context, (qo_attrs){entries, count}) : invalid;
-  qo_arena_clear(&arena);
-  return plain;
+  return qo_dict_attr(context, (qo_attrs){entries, count});
 }
 
 //===--- StableHLO's attributes ---------------------------------------------------------------===//

@@ -85,13 +85,12 @@ static bool read_field(qo_bytecode_reader *reader, qo_vhlo_field kind, MlirAttri
 // The list grows with what is really there, since a corrupt `count` may be of any size.
 static bool read_list(qo_bytecode_reader *reader, qo_vhlo_field kind, uint64_t count,
                       MlirAttribute *out_list) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   QO_LIST(MlirAttribute) elements = {0};
   MlirAttribute element;
   while ((uint64_t)elements.count < count && read_field(reader, kind, &element))
     QO_PUSH(&arena, &elements, element);
   *out_list = qo_array_attr(qo_reader_context(reader), elements.at, elements.count);
-  qo_arena_clear(&arena);
   return (uint64_t)elements.count == count;
 }
 
@@ -156,10 +155,9 @@ static bool read_plain(qo_bytecode_reader *reader, const char *mnemonic, const q
 }
 
 static void report_unknown(qo_bytecode_reader *reader, const char *what, uint64_t code) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_read_error(reader, "unknown VHLO %s code %" PRIu64 ": unless the file is corrupt, %s", what,
                 code, qo_vhlo_too_new_advice(&arena));
-  qo_arena_clear(&arena);
 }
 
 static MlirAttribute read_attr(qo_bytecode_reader *reader) {

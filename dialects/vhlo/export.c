@@ -86,12 +86,11 @@ bool qo_vhlo_export(qo_builder *b, MlirOperation module, qo_vhlo_version target)
   qo_map known_locations = {0};
   bool has_ranges = target >= QO_VHLO_VERSION(1, 9);
   if (!has_ranges) remove_ranges(b, &known_locations, module);
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
-    if (!has_ranges) remove_ranges(b, &known_locations, *op);
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL)) {
+    if (!has_ranges) remove_ranges(b, &known_locations, op);
     qo_error error;
-    if (!qo_is(*op, "builtin.module") && !export_op(b, &gate, *op, &error))
-      return qo_op_error(*op, "cannot be serialized: %s", error.message);
+    if (!qo_is(op, "builtin.module") && !export_op(b, &gate, op, &error))
+      return qo_op_error(op, "cannot be serialized: %s", error.message);
   }
   return true;
 }

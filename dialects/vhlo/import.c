@@ -32,12 +32,11 @@ static bool import_op(qo_builder *b, MlirOperation op) {
 
 // An artifact that mixes dialects has casts between their types and VHLO's.
 static void remove_casts(qo_builder *b, MlirOperation module) {
-  qo_ops casts = qo_collect(b->arena, module, "builtin.unrealized_conversion_cast");
-  for (const MlirOperation *cast = casts.at; cast < casts.at + casts.count; ++cast)
-    if (qo_operand_count(*cast) == 1 && qo_result_count(*cast) == 1 &&
-        QO_SAME(qo_operand_type(*cast, 0), qo_result_type(*cast, 0)) &&
-        !QO_SAME(qo_operand(*cast, 0), qo_result(*cast, 0)))
-      qo_replace(b, *cast, qo_operand(*cast, 0));
+  QO_FOR_EACH_OF(cast, qo_collect(b->arena, module, "builtin.unrealized_conversion_cast"))
+    if (qo_operand_count(cast) == 1 && qo_result_count(cast) == 1 &&
+        QO_SAME(qo_operand_type(cast, 0), qo_result_type(cast, 0)) &&
+        !QO_SAME(qo_operand(cast, 0), qo_result(cast, 0)))
+      qo_replace(b, cast, qo_operand(cast, 0));
 }
 
 static MlirWalkResult find_vhlo(MlirOperation op, void *found) {
@@ -55,9 +54,8 @@ bool qo_vhlo_is_present(MlirOperation module) {
 bool qo_vhlo_import(qo_builder *b, MlirOperation module) {
   qo_set_bytecode_header(b, module, NULL, 0);
   if (!qo_vhlo_is_present(module)) return true;
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (!import_op(b, ops.at[i])) return false;
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL))
+    if (!import_op(b, op)) return false;
   remove_casts(b, module);
   return true;
 }

@@ -57,7 +57,7 @@ static bool split_uniform(const qo_vhlo_form *form, MlirAttribute plain,
   if (mlirTypeIsAShaped(type) || !(has_axis(form) ? qo_is_per_axis(type) : qo_is_per_tensor(type)))
     return false;
   MlirContext context = mlirTypeGetContext(type);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_quantization uniform = qo_quantization_of(&arena, type);
   MlirAttribute *scales = QO_NEW(&arena, MlirAttribute, uniform.count);
   MlirAttribute *zero_points = QO_NEW(&arena, MlirAttribute, uniform.count);
@@ -79,7 +79,6 @@ static bool split_uniform(const qo_vhlo_form *form, MlirAttribute plain,
     out_fields[at.scales] = scales[0];
     out_fields[at.zero_points] = zero_points[0];
   }
-  qo_arena_clear(&arena);
   return true;
 }
 
@@ -108,7 +107,7 @@ static MlirAttribute join_uniform(const qo_vhlo_form *form, MlirContext context,
     scale_list = qo_array_attr(context, &fields[at.scales], 1);
     zero_point_list = qo_array_attr(context, &fields[at.zero_points], 1);
   }
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   int64_t count = qo_list_size(scale_list), *zero_points = QO_NEW(&arena, int64_t, count);
   double *scales = QO_NEW(&arena, double, count);
   for (int64_t i = 0; i < count; ++i) {
@@ -124,10 +123,8 @@ static MlirAttribute join_uniform(const qo_vhlo_form *form, MlirContext context,
                              .count = count,
                              .scales = scales,
                              .zero_points = zero_points};
-  MlirAttribute plain =
-      is_valid_uniform(uniform) ? mlirTypeAttrGet(qo_quantized_type(expressed, uniform)) : invalid;
-  qo_arena_clear(&arena);
-  return plain;
+  return is_valid_uniform(uniform) ? mlirTypeAttrGet(qo_quantized_type(expressed, uniform))
+                                   : invalid;
 }
 
 //===--- Tensors and buffers ------------------------------------------------------------------===//
@@ -207,19 +204,17 @@ static bool split_function(const qo_vhlo_form *form QO_UNUSED, MlirAttribute pla
   MlirType type = qo_as_type(plain);
   if (!mlirTypeIsAFunction(type)) return false;
   MlirContext context = mlirTypeGetContext(type);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   out_fields[0] = qo_type_list_attr(&arena, context, qo_function_inputs(&arena, type));
   out_fields[1] = qo_type_list_attr(&arena, context, qo_function_results(&arena, type));
-  qo_arena_clear(&arena);
   return true;
 }
 
 static MlirAttribute join_function(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                    const MlirAttribute *fields) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirType type = qo_function_type(context, qo_as_type_list(&arena, fields[0]),
                                    qo_as_type_list(&arena, fields[1]));
-  qo_arena_clear(&arena);
   return mlirTypeAttrGet(type);
 }
 
@@ -227,19 +222,17 @@ static bool split_tuple(const qo_vhlo_form *form QO_UNUSED, MlirAttribute plain,
                         MlirAttribute *out_fields) {
   MlirType type = qo_as_type(plain);
   if (!mlirTypeIsATuple(type)) return false;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   out_fields[0] =
       qo_type_list_attr(&arena, mlirTypeGetContext(type), qo_hlo_tuple_types(&arena, type));
-  qo_arena_clear(&arena);
   return true;
 }
 
 static MlirAttribute join_tuple(const qo_vhlo_form *form QO_UNUSED, MlirContext context,
                                 const MlirAttribute *fields) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_types types = qo_as_type_list(&arena, fields[0]);
   MlirType type = mlirTupleTypeGet(context, types.count, types.at);
-  qo_arena_clear(&arena);
   return mlirTypeAttrGet(type);
 }
 

@@ -84,9 +84,8 @@ bool qo_vhlo_check_header(MlirStringRef bytes, qo_error *error) {
                    qo_vhlo_version_format(version).text,
                    qo_vhlo_version_format(QO_VHLO_OLDEST).text);
   if (!is_too_new(version)) return true;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_fail(error, "the artifact is of StableHLO %s, but %s", qo_vhlo_version_format(version).text,
           qo_vhlo_too_new_advice(&arena));
-  qo_arena_clear(&arena);
   return false;
 }

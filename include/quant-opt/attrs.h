@@ -6,9 +6,7 @@
 
 #include "mlir-c/BuiltinAttributes.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // A copy that lives as long as the context. Equal texts get one address.
 const char *qo_intern(MlirContext context, MlirStringRef text);
@@ -72,7 +70,5 @@ MlirAttribute qo_dense_floats_attr(MlirType type, const double *values);
 // dense<[1, 2]> : tensor<2xi32>, for 32 bits.
 MlirAttribute qo_int_vector_attr(MlirContext context, int64_t bits, qo_dims values);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -8,9 +8,7 @@
 
 #include "mlir-c/Rewrite.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // A pass gets a builder, and so does each attempt of a pattern. Whoever made it destroys it.
 struct qo_builder {
@@ -103,6 +101,9 @@ qo_values qo_clone_body(qo_builder *b, MlirBlock block, qo_values arguments);
 // These two erase `op`.
 void qo_replace(qo_builder *b, MlirOperation op, MlirValue value);
 void qo_replace_all(qo_builder *b, MlirOperation op, qo_values values);
+// The same with a new `name` of the result types of `op`. Returns true, for a pattern to return.
+bool qo_replace_with(qo_builder *b, MlirOperation op, const char *name, qo_values operands,
+                     qo_attrs attrs);
 // Its results must be unused.
 void qo_erase(qo_builder *b, MlirOperation op);
 // Erases `op` if it is pure and unused, and then likewise what it used. `op` may be null.
@@ -128,7 +129,5 @@ void qo_move_here(qo_builder *b, MlirOperation op);
 void qo_set_bytecode_header(qo_builder *b, MlirOperation module, const char *producer,
                             int64_t version);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

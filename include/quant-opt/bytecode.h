@@ -4,9 +4,7 @@
 
 #include "quant-opt/rows.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 typedef struct qo_bytecode_reader qo_bytecode_reader;
 typedef struct qo_bytecode_writer qo_bytecode_writer;
@@ -52,7 +50,5 @@ void qo_write_type(qo_bytecode_writer *writer, MlirType type);
 bool qo_bytecode_write(qo_arena *arena, MlirOperation op, int64_t version, const char *producer,
                        qo_string *out_bytes);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -6,9 +6,7 @@
 
 #include "mlir-c/IR.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // A context that knows the registered dialects and prints diagnostics to standard error, with
 // their source lines, unless a later handler takes them. The caller destroys it with
@@ -28,7 +26,5 @@ bool qo_set_flag(MlirContext context, const char *name, const char *value);
 // while one is read.
 void qo_distrust_bytecode(MlirContext context);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -13,9 +13,7 @@
 
 #include "quant-opt/op.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 typedef enum {
   QO_ROLE_NONE,
@@ -93,7 +91,5 @@ qo_dims qo_operand_axes(MlirOperation op, int64_t operand, int64_t result_rank);
 qo_weight_axes qo_filter_axes(int64_t rank, int64_t input_channels, int64_t filter_inputs,
                               int64_t filter_outputs, int64_t result_channels);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "quant-opt/support.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // Verifiers and readers refuse tensors of a higher rank.
 #define QO_MAX_RANK 16
@@ -33,11 +31,15 @@ qo_dims qo_dims_slice(qo_dims dims, int64_t first, int64_t end);
 qo_dims qo_dims_concat(qo_dims a, qo_dims b);
 // With `value` at `position`, and what was there behind it.
 qo_dims qo_dims_insert(qo_dims dims, int64_t position, int64_t value);
+// Without each entry that equals `value`.
+qo_dims qo_dims_without(qo_dims dims, int64_t value);
 // [dims[axes[0]], dims[axes[1]], ...]: with a permutation, the shape after a transpose.
 qo_dims qo_dims_pick(qo_dims dims, qo_dims axes);
 // The axes of [0, rank) that are not in `axes`, in order.
 qo_dims qo_dims_complement(qo_dims axes, int64_t rank);
 qo_dims qo_dims_invert_permutation(qo_dims permutation);
+// The permutation that transposes each matrix in the last two of `rank` axes.
+qo_dims qo_dims_swap_last_two(int64_t rank);
 
 bool qo_dims_equal(qo_dims a, qo_dims b);
 // The position of `value`, or -1.
@@ -65,7 +67,5 @@ typedef struct {
 } qo_dims_text;
 qo_dims_text qo_dims_format(qo_dims dims);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

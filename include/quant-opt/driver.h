@@ -6,9 +6,7 @@
 #include "quant-opt/op.h"
 #include "quant-opt/reader.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // Registers quant-opt's dialects, formats, passes and flags. Call it once, before anything else.
 void qo_register_everything(void);
@@ -21,7 +19,5 @@ void qo_plugin_register(void);
 // `main`: it alone installs signal handlers, and it exits on --help and when memory runs out.
 int qo_opt_main(int argc, char **argv);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -9,12 +9,7 @@
 #include "quant-opt/builder.h"
 #include "quant-opt/kernels.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-static inline qo_dims qo_value_shape(MlirValue x) { return qo_shape(qo_type(x)); }
-static inline int64_t qo_value_rank(MlirValue x) { return qo_rank(qo_type(x)); }
+QO_BEGIN_C
 
 // Any op with one result, exactly as it is given.
 MlirValue qo_emit(qo_builder *b, const char *name, MlirType type, qo_values operands,
@@ -172,7 +167,5 @@ void qo_emit_return(qo_builder *b, MlirOperation op, qo_values results);
 // Gives a region of `op` the body name(x, y) on scalars of its first result; for NULL, just y.
 void qo_emit_combiner(qo_builder *b, const char *name, MlirOperation op, int64_t region);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -19,9 +19,7 @@
 #include "quant-opt/builder.h"
 #include "quant-opt/kernels.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // A borrowed run of tensors.
 typedef struct {
@@ -66,6 +64,8 @@ struct qo_eval {
   qo_tensor **outputs;
   int64_t output_count;
   struct qo_eval_internals *internals;
+  // For functions that take one. If the hook then fails, that is the reason.
+  qo_error *error;
 };
 
 // Refuses an index out of range.
@@ -170,7 +170,5 @@ qo_fold_hook qo_fold_by_evaluating;
 MlirValue qo_build_folded(qo_builder *b, const char *constant_op, const char *name, MlirType type,
                           qo_values operands, qo_attrs attrs);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "quant-opt/eval.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // Called after each op, also inside functions, payloads and control flow, but not inside the scalar
 // regions of reductions and the like. Quantized values come as they are stored. The tensors last
@@ -53,7 +51,5 @@ bool qo_executor_finish(qo_executor *executor);
 // The real values of a tensor that holds a value of `type`: dequantized, or else `stored` itself.
 qo_tensor *qo_real_values(qo_workspace *ws, qo_tensor *stored, MlirType type);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

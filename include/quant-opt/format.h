@@ -6,9 +6,7 @@
 
 #include <stdio.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // A file or a folder that is to be read. All of it is borrowed for the call.
 typedef struct {
@@ -51,7 +49,5 @@ void qo_register_format(const qo_format_def *def);
 // What --emit names, for a pass that fits its result to the target. NULL for MLIR.
 const qo_format_def *qo_emitted_format(MlirContext context);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

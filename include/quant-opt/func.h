@@ -4,9 +4,7 @@
 
 #include "quant-opt/builder.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // For code that is to know no op by its name.
 #define QO_MODULE "builtin.module"
@@ -69,8 +67,8 @@ void qo_set_result_attr(qo_builder *b, MlirOperation func, int64_t index, const 
 // For func.call and for any op whose row has `callee`. NULL or null for other ops.
 const char *qo_callee_name(MlirOperation call);
 MlirOperation qo_callee(qo_builder *b, MlirOperation call);
+// A func.call.
+MlirOperation qo_func_call(qo_builder *b, MlirOperation func, qo_values operands);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -4,9 +4,7 @@
 
 #include "quant-opt/builder.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // Adds the public function NAME_gradient after `func`, which stays as it is. The new function takes
 // the arguments of `func`, and then a seed for each result of floats or of quantized values. For
@@ -56,7 +54,5 @@ qo_gradient_hook qo_pass_gradient;
 // before any thread starts.
 void qo_register_gradient(const char *op, qo_gradient_hook *rule);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -6,9 +6,7 @@
 
 #include "mlir-c/IR.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // For any of MLIR's handles. A null handle is written `(MlirType){0}`.
 #define QO_IS_NULL(handle) (!(handle).ptr)
@@ -49,7 +47,5 @@ static inline MlirStringRef qo_ref(const char *text) {
   return mlirStringRefCreateFromCString(text);
 }
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

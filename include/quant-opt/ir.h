@@ -6,19 +6,25 @@
 
 #include "mlir-c/Diagnostics.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 typedef struct {
   const MlirOperation *at;
   int64_t count;
 } qo_ops;
+// Evaluates `ops` once. The body may move or erase the op that it is given.
+#define QO_FOR_EACH_OF(op, ops)                                                                    \
+  for (qo_ops op##_rest = (ops); op##_rest.count > 0; op##_rest.count = 0)                         \
+    for (MlirOperation op; op##_rest.count-- > 0 && ((op) = *op##_rest.at++, true);)
 
 // values[first:end]
 qo_values qo_values_slice(qo_values values, int64_t first, int64_t end);
 qo_values qo_values_concat(qo_arena *arena, qo_values a, qo_values b);
 qo_types qo_types_of(qo_arena *arena, qo_values values);
+qo_types qo_map_types(qo_arena *arena, qo_types types, MlirType (*change)(MlirType type));
+// Whether `holds` is true of the type of any of `values`, or of any operand or result of `op`.
+bool qo_any_has_type(qo_values values, bool (*holds)(MlirType type));
+bool qo_touches_type(MlirOperation op, bool (*holds)(MlirType type));
 
 //===--- Matching -----------------------------------------------------------------------------===//
 
@@ -43,6 +49,8 @@ qo_values qo_results(qo_arena *arena, MlirOperation op);
 MlirType qo_type(MlirValue value);
 MlirType qo_operand_type(MlirOperation op, int64_t index);
 MlirType qo_result_type(MlirOperation op, int64_t index);
+static inline qo_dims qo_value_shape(MlirValue x) { return qo_shape(qo_type(x)); }
+static inline int64_t qo_value_rank(MlirValue x) { return qo_rank(qo_type(x)); }
 static inline qo_types qo_operand_types(qo_arena *arena, MlirOperation op) {
   return qo_types_of(arena, qo_operands(arena, op));
 }
@@ -151,6 +159,8 @@ MlirOperation qo_last_op(MlirBlock block);
 qo_ops qo_collect(qo_arena *arena, MlirOperation root, const char *name);
 // The ops of `block` itself.
 qo_ops qo_ops_in(qo_arena *arena, MlirBlock block);
+// Whether any op within `root` is of that dialect.
+bool qo_holds_dialect(MlirOperation root, const char *dialect);
 
 //===--- Locations and diagnostics ------------------------------------------------------------===//
 
@@ -175,7 +185,5 @@ void qo_diagnose(MlirDiagnosticSeverity severity, MlirLocation loc, const char *
 bool qo_error_at(MlirLocation loc, const char *format, ...) QO_PRINTF(2);
 bool qo_op_error(MlirOperation op, const char *format, ...) QO_PRINTF(2);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -9,9 +9,7 @@
 #include "quant-opt/quantization.h"
 #include "quant-opt/tensor.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 //===--- Elementwise --------------------------------------------------------------------------===//
 // Operands have one element type, and broadcast as in NumPy. Integers wrap at their width. Complex
@@ -322,7 +320,5 @@ bool qo_sort_with(qo_workspace *ws, qo_body less, int64_t count, qo_tensor *cons
 qo_tensor *qo_select_and_scatter(qo_workspace *ws, qo_body select, qo_body scatter, qo_tensor *x,
                                  qo_tensor *source, qo_tensor *init, const qo_window *window);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

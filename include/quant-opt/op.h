@@ -5,9 +5,7 @@
 #include "quant-opt/ir.h"
 #include "quant-opt/rows.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 extern const qo_type_kind qo_any_tensor, qo_float_tensor, qo_integer_tensor, qo_bool_tensor;
 extern const qo_attr_kind qo_bool_kind, qo_int_kind, qo_i32_kind, qo_i64_kind, qo_float_kind,
@@ -30,7 +28,5 @@ void qo_register_dialect(const qo_dialect_def *def);
 // Not from a pass that runs on several functions at once.
 void qo_load_dialect(MlirContext context, const char *name);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

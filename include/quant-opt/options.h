@@ -4,9 +4,7 @@
 
 #include "quant-opt/support.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 typedef enum {
   QO_OPTION_STRING,
@@ -47,7 +45,5 @@ int64_t qo_option_choice(const qo_options *options, const char *name);
 // NULL-terminated.
 const char *const *qo_option_list(const qo_options *options, const char *name);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

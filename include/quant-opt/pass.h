@@ -5,9 +5,7 @@
 #include "quant-opt/func.h"
 #include "quant-opt/pattern.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // What a pass says about a module's results. The numerics verifier holds it to that.
 typedef enum {
@@ -60,7 +58,5 @@ void qo_pipeline_option(qo_arena *arena, qo_string *pipeline, const char *name, 
 // written the module or its chunk, and sends it to standard error if that was bytecode.
 void qo_print_report(MlirContext context, const char *text);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

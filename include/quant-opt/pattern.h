@@ -4,9 +4,7 @@
 
 #include "quant-opt/builder.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // A qo_pattern (rows.h) named like its function: QO_PATTERN(fold_double_negation, "tf.Neg")
 #define QO_PATTERN(function, ...) QO_PATTERN_FOR(function, QO_NAMES(__VA_ARGS__))
@@ -53,7 +51,5 @@ enum {
 // reported, if a pattern aborted the pass or the patterns undo each other without end.
 bool qo_apply_patterns(qo_builder *b, MlirOperation root, const qo_pattern_set *sets, int mode);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -5,9 +5,7 @@
 
 #include "quant-opt/dims.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // real = (stored - zero_point) * scale
 //
@@ -48,7 +46,5 @@ bool qo_quantization_fits(qo_quantization q, qo_dims shape);
 // Whether any of its zero points is not 0.
 bool qo_has_zero_point(qo_quantization q);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

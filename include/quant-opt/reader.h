@@ -4,9 +4,7 @@
 
 #include "quant-opt/ir.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // Reads and verifies text, bytecode or a model of any registered format, from a file, a folder, or
 // standard input for "-". Functions without a module get one. The caller destroys the module; it is
@@ -15,7 +13,5 @@ MlirModule qo_module_read(MlirContext context, const char *path);
 // The same from memory, which need not outlive the call. Errors call it `name`.
 MlirModule qo_module_parse(MlirContext context, MlirStringRef bytes, const char *name);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

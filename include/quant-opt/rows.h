@@ -5,9 +5,7 @@
 #include "quant-opt/dims.h"
 #include "quant-opt/handles.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 typedef struct qo_backward qo_backward;             // gradient.h
 typedef struct qo_builder qo_builder;               // builder.h
@@ -264,7 +262,5 @@ typedef struct qo_dialect_def {
 #define QO_ATTR_ROWS(...) ((const qo_attr_def *const[]){__VA_ARGS__, NULL})
 #define QO_TYPE_ROWS(...) ((const qo_type_def *const[]){__VA_ARGS__, NULL})
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

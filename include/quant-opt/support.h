@@ -9,9 +9,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Around the declarations of a header that C++ may include.
 #ifdef __cplusplus
-extern "C" {
+#define QO_BEGIN_C extern "C" {
+#define QO_END_C }
+#else
+#define QO_BEGIN_C
+#define QO_END_C
 #endif
+
+QO_BEGIN_C
 
 #define QO_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define QO_UNUSED __attribute__((unused))
@@ -56,6 +63,8 @@ typedef struct {
 
 // Frees everything that came from `arena`, which can then be used again.
 void qo_arena_clear(qo_arena *arena);
+// Declares an arena that is cleared on every way out of its scope.
+#define QO_SCRATCH(name) qo_arena name __attribute__((cleanup(qo_arena_clear))) = {0}
 // Zeroed, and aligned for any type.
 void *qo_arena_alloc(qo_arena *arena, int64_t count, size_t size) __attribute__((returns_nonnull));
 #define QO_NEW(arena, type, count) ((type *)qo_arena_alloc(arena, count, sizeof(type)))
@@ -97,6 +106,8 @@ typedef struct {
 void *qo_map_get(const qo_map *map, const void *key);
 // `key` is not NULL. Setting NULL makes the key absent.
 void qo_map_set(qo_arena *arena, qo_map *map, const void *key, void *value);
+// For a map that serves as a set. False if `key` was there already.
+bool qo_map_add(qo_arena *arena, qo_map *set, const void *key);
 // The `type` that `key` maps to, which starts as zeros.
 #define QO_MAP_SLOT(arena, map, key, type) ((type *)qo_map_slot(arena, map, key, sizeof(type)))
 void *qo_map_slot(qo_arena *arena, qo_map *map, const void *key, size_t size)
@@ -112,7 +123,5 @@ typedef struct {
 void qo_string_append(qo_arena *arena, qo_string *string, const char *bytes, size_t length);
 void qo_string_printf(qo_arena *arena, qo_string *string, const char *format, ...) QO_PRINTF(3);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

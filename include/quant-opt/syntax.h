@@ -7,9 +7,7 @@
 
 #include "quant-opt/rows.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 //===--- Parsing anything ---------------------------------------------------------------------===//
 
@@ -132,7 +130,5 @@ void qo_print_generic_op(qo_printer *p, MlirOperation op);
 // A line break, and the op's own indentation.
 void qo_print_newline(qo_printer *p);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -14,9 +14,7 @@
 
 #include "quant-opt/dims.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 //===--- Element types ------------------------------------------------------------------------===//
 
@@ -172,7 +170,5 @@ qo_tensor *qo_tensor_retain(qo_tensor *tensor);
 // Undoes one qo_tensor_retain(). The tensor lives at least until the current scope ends.
 void qo_tensor_release(qo_tensor *tensor);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

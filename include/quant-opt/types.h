@@ -10,9 +10,7 @@
 #include "mlir-c/BuiltinTypes.h"
 #include "mlir-c/IR.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // As it is printed, for messages.
 const char *qo_type_text(MlirType type);
@@ -82,7 +80,5 @@ MlirType qo_function_type(MlirContext context, qo_types inputs, qo_types results
 qo_types qo_function_inputs(qo_arena *arena, MlirType function);
 qo_types qo_function_results(qo_arena *arena, MlirType function);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -8,9 +8,7 @@
 #include "mlir-c/Diagnostics.h"
 #include "mlir-c/Rewrite.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // What the bridge calls when MLIR comes upon an op, a pattern or a pass of ours. `options` is the
 // text between a pass's braces.
@@ -201,7 +199,5 @@ bool qo_bridge_run_opt(qo_opt_run *run);
 // Runs the passes of the command line on another op, and destroys `watch`.
 bool qo_bridge_run_command_line_passes(MlirOperation op, qo_pass_watch *watch);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

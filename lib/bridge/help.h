@@ -4,9 +4,7 @@
 
 #include "quant-opt/support.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // A flag of MLIR's or of ours, or a pass. Its strings belong to the arena that it was listed in.
 typedef struct {
@@ -26,7 +24,5 @@ void qo_bridge_print_pass_help(const char *name);
 // How many characters must be added, dropped or replaced, whatever their case.
 int64_t qo_bridge_edit_distance(const char *a, const char *b);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

@@ -111,11 +111,14 @@ static bool check_outputs(qo_eval *e, const qo_step *step) {
 bool qo_site_evaluate(qo_executor *executor, qo_frame *frame, qo_site *site) {
   const qo_step *step = site->step;
   struct qo_eval_internals internals = {executor, step->op, frame, site};
+  qo_error error;
+  *error.message = '\0';
   qo_eval e = {.ws = executor->ws,
                .inputs = {site->inputs, step->operand_count},
                .outputs = site->outputs,
                .output_count = step->output_count,
-               .internals = &internals};
+               .internals = &internals,
+               .error = &error};
   for (int64_t i = 0; i < step->output_count; ++i) site->outputs[i] = NULL;
   if (step->dequantizes) {
     for (int64_t i = 0; i < step->operand_count; ++i) {
@@ -124,7 +127,8 @@ bool qo_site_evaluate(qo_executor *executor, qo_frame *frame, qo_site *site) {
     }
     e.inputs.at = site->hook_inputs;
   }
-  return step->evaluate(&e, step->op) && !qo_workspace_error(e.ws) && check_outputs(&e, step);
+  if (!step->evaluate(&e, step->op)) return *error.message && qo_refuse(e.ws, "%s", error.message);
+  return !qo_workspace_error(e.ws) && check_outputs(&e, step);
 }
 
 static bool report_failure(qo_frame *frame, MlirOperation op) {

@@ -58,9 +58,7 @@ static bool check_op(qo_eval *e, MlirOperation op) {
   if (!is_constant && !(row && row->evaluate)) return qo_eval_error(e, "it is not supported");
   if (!check_types(e, op) || (is_constant && !check_constant(e, op, row))) return false;
   const qo_dialect_def *dialect = qo_bridge_dialect(op);
-  qo_error error;
-  if (dialect && dialect->has_meaning && !dialect->has_meaning(op, &error))
-    return qo_eval_error(e, "%s", error.message);
+  if (dialect && dialect->has_meaning && !dialect->has_meaning(op, e->error)) return false;
   const char *callee = qo_callee_name(op);
   if (callee && QO_IS_NULL(qo_eval_function(e, callee))) return false;
   return !row || !row->prepare || row->prepare(e, op);
@@ -87,9 +85,12 @@ static bool survey_regions(qo_executor *executor, MlirOperation op) {
 
 static bool survey_op(qo_executor *executor, MlirOperation op) {
   struct qo_eval_internals internals = {.executor = executor, .op = op};
-  qo_eval e = {.ws = executor->ws, .internals = &internals};
+  qo_error error;
+  *error.message = '\0';
+  qo_eval e = {.ws = executor->ws, .internals = &internals, .error = &error};
   qo_scope scope = qo_scope_begin(e.ws);
   bool can_run = check_op(&e, op);
+  if (!can_run && *error.message) qo_refuse(e.ws, "%s", error.message);
   const char *reason = qo_workspace_error(e.ws);
   if (!can_run)
     qo_executor_report(executor, op, "cannot be executed: %s", reason ? reason : "it is malformed");

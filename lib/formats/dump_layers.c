@@ -10,12 +10,10 @@
 
 static bool write_message(qo_run_files *files, const char *folder, const char *name,
                           const ProtobufCMessage *message, qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_string bytes = qo_proto_encode(&arena, message);
   qo_output *output = qo_output_open_in(files, folder, name, "a layer's description", error);
-  bool ok = qo_output_fill(output, bytes.text, bytes.length, error);
-  qo_arena_clear(&arena);
-  return ok;
+  return qo_output_fill(output, bytes.text, bytes.length, error);
 }
 
 bool qo_layer_facts_write(qo_run_files *files, const char *folder, const Qo__LayerFacts *facts,
@@ -59,14 +57,12 @@ bool qo_quant_unit_read(qo_arena *arena, const char *folder, const char **out_fu
 
 bool qo_layer_order_write(qo_run_files *files, const char *log_dir, const qo_layer_order *order,
                           qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_string lines = {0};
   for (int64_t i = 0; i < order->count; ++i) qo_string_printf(&arena, &lines, "%s\n", order->at[i]);
   qo_output *output =
       qo_output_open_in(files, log_dir, QO_LAYER_ORDER_FILE, "the layers' order", error);
-  bool ok = qo_output_fill(output, lines.text, lines.length, error);
-  qo_arena_clear(&arena);
-  return ok;
+  return qo_output_fill(output, lines.text, lines.length, error);
 }
 
 bool qo_layer_order_read(qo_arena *arena, const char *log_dir, qo_layer_order *out_order,

@@ -124,8 +124,6 @@ static bool replace(qo_run_files *files, qo_arena *arena, const char *log_dir, Q
 
 bool qo_dump_manifest_replace(qo_run_files *files, const char *log_dir, Qo__DumpRun *run,
                               qo_error *error) {
-  qo_arena arena = {0};
-  bool ok = replace(files, &arena, log_dir, run, error);
-  qo_arena_clear(&arena);
-  return ok;
+  QO_SCRATCH(arena);
+  return replace(files, &arena, log_dir, run, error);
 }

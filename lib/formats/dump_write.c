@@ -75,15 +75,13 @@ bool qo_dump_append(qo_workspace *ws, qo_dump_writer *writer, qo_tensor *tensor,
   if (!qo_compute(ws, tensor))
     return qo_fail(error, "cannot write '%s': %s", path, qo_workspace_error(ws));
 
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   Qo__TensorProto proto = QO__TENSOR_PROTO__INIT;
   proto.dtype = qo_data_type_of(tensor->dtype);
   proto.tensor_shape = qo_shape_proto(&arena, tensor->shape);
   proto.tensor_content =
       (ProtobufCBinaryData){(size_t)qo_tensor_bytes(tensor), qo_tensor_data(tensor)};
-  bool ok = write_record(writer, &proto.base, error);
-  qo_arena_clear(&arena);
-  return ok;
+  return write_record(writer, &proto.base, error);
 }
 
 bool qo_dump_finish(qo_dump_writer *writer, qo_error *error) {

@@ -139,16 +139,14 @@ bool qo_npy_header_read(FILE *stream, qo_npy_header *out_header, qo_error *error
   if (!read_part(stream, &length, version[0] == 1 ? 2 : 4, error)) return false;
   if (length > MAX_HEADER_BYTES) return qo_fail(error, "its header claims %u bytes", length);
 
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   char *text = QO_NEW(&arena, char, length + 1);
-  bool ok =
-      read_part(stream, text, length, error) && parse_dictionary(&arena, text, out_header, error);
-  qo_arena_clear(&arena);
-  return ok;
+  return read_part(stream, text, length, error) &&
+         parse_dictionary(&arena, text, out_header, error);
 }
 
 void qo_npy_header_write(FILE *stream, qo_dtype dtype, qo_dims shape) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_string text = {0};
   qo_string_printf(&arena, &text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
                    qo_dtype_size(dtype) == 1 ? '|' : '<', type_code(&arena, dtype));
@@ -159,5 +157,4 @@ void qo_npy_header_write(FILE *stream, qo_dtype dtype, qo_dims shape) {
   int length = ((prefix + (int)text.length) / DATA_ALIGNMENT + 1) * DATA_ALIGNMENT - prefix;
   fprintf(stream, "%s%c%c%c%c%-*s\n", MAGIC, 1, 0, length % 256, length / 256, length - 1,
           text.text);
-  qo_arena_clear(&arena);
 }

@@ -100,11 +100,10 @@ void qo_note_replacement(MlirValue from, MlirValue to) {
   leave_footprints(running, from, to);
   if (!running->observer) return;
   // The observer may copy a user, which adds a use for a moment.
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   QO_LIST(MlirOperation) users = {0};
   QO_FOR_EACH_USE(use, from) QO_PUSH(&arena, &users, mlirOpOperandGetOwner(use));
   for (int64_t i = 0; i < users.count; ++i) qo_note(QO_WILL_REWIRE, users.at[i]);
-  qo_arena_clear(&arena);
 }
 
 bool qo_attempt_begin(qo_rewrite rewrite, MlirOperation root) {
@@ -138,10 +137,9 @@ void qo_attempt_end(bool has_applied, const qo_folded *folded, bool is_bounded) 
 
 // The latest rewrite that made or changed an op at `loc`, or else one that gave it an operand.
 static const footprint *find_footprint(activity *a, MlirLocation loc) {
-  qo_ops ops = qo_collect(&a->arena, a->anchor, NULL);
   qo_map is_there = {0};
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (QO_SAME(qo_loc(ops.at[i]), loc)) qo_map_set(&a->arena, &is_there, ops.at[i].ptr, a);
+  QO_FOR_EACH_OF(op, qo_collect(&a->arena, a->anchor, NULL))
+    if (QO_SAME(qo_loc(op), loc)) qo_map_add(&a->arena, &is_there, op.ptr);
   const footprint *found = NULL;
   for (int64_t i = 0; i < a->footprints.count; ++i) {
     const footprint *f = &a->footprints.at[i];

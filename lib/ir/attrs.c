@@ -141,31 +141,26 @@ MlirAttribute qo_array_attr(MlirContext context, const MlirAttribute *elements, 
 }
 
 MlirAttribute qo_dict_attr(MlirContext context, qo_attrs entries) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_map seen = {0};
   QO_LIST(MlirNamedAttribute) kept = {0};
   for (int64_t i = entries.count - 1; i >= 0; --i) {
     MlirIdentifier name = mlirIdentifierGet(context, qo_ref(entries.at[i].name));
-    if (qo_map_get(&seen, name.ptr)) continue;
-    qo_map_set(&arena, &seen, name.ptr, &seen);
+    if (!qo_map_add(&arena, &seen, name.ptr)) continue;
     if (!QO_IS_NULL(entries.at[i].value))
       QO_PUSH(&arena, &kept, (MlirNamedAttribute){name, entries.at[i].value});
   }
-  MlirAttribute dictionary = mlirDictionaryAttrGet(context, kept.count, kept.at);
-  qo_arena_clear(&arena);
-  return dictionary;
+  return mlirDictionaryAttrGet(context, kept.count, kept.at);
 }
 
 MlirAttribute qo_dict_with(MlirContext context, MlirAttribute dictionary, const char *name,
                            MlirAttribute value) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_attrs old = qo_dict_entries(&arena, dictionary);
   qo_named_attr *entries = QO_NEW(&arena, qo_named_attr, old.count + 1);
   for (int64_t i = 0; i < old.count; ++i) entries[i] = old.at[i];
   entries[old.count] = (qo_named_attr){name, value};
-  MlirAttribute result = qo_dict_attr(context, (qo_attrs){entries, old.count + 1});
-  qo_arena_clear(&arena);
-  return result;
+  return qo_dict_attr(context, (qo_attrs){entries, old.count + 1});
 }
 
 static MlirAttribute int_element(MlirType element, int64_t value) {
@@ -191,15 +186,13 @@ MlirAttribute qo_splat_attr(MlirType type, double value) {
 
 // One of `ints` and `floats` is NULL.
 static MlirAttribute dense_attr(MlirType type, const int64_t *ints, const double *floats) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   int64_t count = qo_element_count(type);
   MlirType element = qo_element_type(type);
   MlirAttribute *elements = QO_NEW(&arena, MlirAttribute, count);
   for (int64_t i = 0; i < count; ++i)
     elements[i] = floats ? float_element(element, floats[i]) : int_element(element, ints[i]);
-  MlirAttribute dense = mlirDenseElementsAttrGet(type, count, elements);
-  qo_arena_clear(&arena);
-  return dense;
+  return mlirDenseElementsAttrGet(type, count, elements);
 }
 
 MlirAttribute qo_dense_ints_attr(MlirType type, const int64_t *values) {

@@ -247,9 +247,8 @@ qo_values qo_clone_body(qo_builder *b, MlirBlock block, qo_values arguments) {
   for (int64_t i = 0; i < arguments.count; ++i)
     qo_mapping_set(b, &mapping, qo_argument(block, i), arguments.at[i]);
   MlirOperation terminator = qo_last_op(block);
-  QO_FOR_EACH_OP(op, block) {
+  QO_FOR_EACH_OP(op, block)
     if (!QO_SAME(op, terminator)) qo_clone(b, op, &mapping);
-  }
   int64_t count = qo_operand_count(terminator);
   MlirValue *results = QO_NEW(b->arena, MlirValue, count);
   for (int64_t i = 0; i < count; ++i)

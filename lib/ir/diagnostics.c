@@ -26,11 +26,10 @@ qo_locs qo_fused_locs(qo_arena *arena, MlirLocation loc) {
 }
 
 static const char *first_name_in_fused(MlirLocation loc) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_locs parts = qo_fused_locs(&arena, loc);
   const char *name = NULL;
   for (int64_t i = 0; i < parts.count && !name; ++i) name = qo_loc_name(parts.at[i]);
-  qo_arena_clear(&arena);
   return name;
 }
 
@@ -48,13 +47,12 @@ const char *qo_loc_name(MlirLocation loc) {
 
 void qo_vdiagnose(MlirDiagnosticSeverity severity, MlirLocation loc, MlirOperation subject,
                   const char *format, va_list arguments) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   const char *message = qo_arena_vprintf(&arena, format, arguments);
   if (!QO_IS_NULL(subject))
     message = qo_arena_printf(&arena, "'%s' op %s",
                               mlirIdentifierStr(mlirOperationGetName(subject)).data, message);
   qo_bridge_emit(severity, loc, message);
-  qo_arena_clear(&arena);
 }
 
 void qo_diagnose(MlirDiagnosticSeverity severity, MlirLocation loc, const char *format, ...) {

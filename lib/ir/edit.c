@@ -19,6 +19,13 @@ void qo_replace_all(qo_builder *b, MlirOperation op, qo_values values) {
   mlirRewriterBaseReplaceOpWithValues(b->rewriter, op, values.count, values.at);
 }
 
+bool qo_replace_with(qo_builder *b, MlirOperation op, const char *name, qo_values operands,
+                     qo_attrs attrs) {
+  MlirOperation other = qo_create(b, name, qo_result_types(b->arena, op), operands, attrs);
+  qo_replace_all(b, op, qo_results(b->arena, other));
+  return true;
+}
+
 void qo_erase(qo_builder *b, MlirOperation op) {
   qo_note(QO_WILL_ERASE, op);
   qo_symbols_forget(b, op);
@@ -26,7 +33,7 @@ void qo_erase(qo_builder *b, MlirOperation op) {
 }
 
 void qo_erase_if_dead(qo_builder *b, MlirOperation op) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_map erased = {0}; // An op can wait in the list more than once.
   QO_LIST(MlirOperation) waiting = {0};
   QO_PUSH(&arena, &waiting, op);
@@ -35,10 +42,9 @@ void qo_erase_if_dead(qo_builder *b, MlirOperation op) {
     if (QO_IS_NULL(op) || qo_map_get(&erased, op.ptr) || !qo_bridge_is_trivially_dead(op)) continue;
     for (int64_t i = 0; i < qo_operand_count(op); ++i)
       QO_PUSH(&arena, &waiting, qo_def(qo_operand(op, i)));
-    qo_map_set(&arena, &erased, op.ptr, op.ptr);
+    qo_map_add(&arena, &erased, op.ptr);
     qo_erase(b, op);
   }
-  qo_arena_clear(&arena);
 }
 
 void qo_replace_uses(qo_builder *b, MlirValue from, MlirValue to) {

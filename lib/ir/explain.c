@@ -107,10 +107,8 @@ static const qo_regex *compile_filter(qo_arena *arena, const qo_options *flags, 
 
 bool qo_check_explain_flags(const qo_options *flags, qo_error *error) {
   if (!qo_option_is_set(flags, "explain")) return true;
-  qo_arena arena = {0};
-  bool ok = compile_filter(&arena, flags, error) || qo_fail(error, "--explain: %s", error->message);
-  qo_arena_clear(&arena);
-  return ok;
+  QO_SCRATCH(arena);
+  return compile_filter(&arena, flags, error) || qo_fail(error, "--explain: %s", error->message);
 }
 
 qo_explainer *qo_explainer_create(const qo_options *flags) {
@@ -142,17 +140,16 @@ static bool selects_layer(qo_arena *arena, const qo_regex *filter, MlirLocation 
 static void print_remark(qo_explainer *explainer, const remark *r) {
   const char *message = qo_arena_printf(&held->arena, "%s: %s", r->author, r->text);
   const void *key = qo_name_key(message, r->loc);
-  if (qo_map_get(&explainer->printed, key)) return;
-  qo_map_set(&explainer->arena, &explainer->printed, key, explainer);
+  if (!qo_map_add(&explainer->arena, &explainer->printed, key)) return;
   if (selects(explainer->filter, r->author) ||
       selects_layer(&held->arena, explainer->filter, r->loc))
     qo_diagnose(MlirDiagnosticRemark, r->loc, "%s", message);
 }
 
 void qo_remarks_release(qo_explainer *explainer, MlirOperation anchor) {
-  qo_ops ops = held->all.count ? qo_collect(&held->arena, anchor, NULL) : (qo_ops){0};
   qo_map is_left = {0};
-  for (int64_t i = 0; i < ops.count; ++i) qo_map_set(&held->arena, &is_left, ops.at[i].ptr, held);
+  QO_FOR_EACH_OF(op, held->all.count ? qo_collect(&held->arena, anchor, NULL) : (qo_ops){0})
+    qo_map_add(&held->arena, &is_left, op.ptr);
   for (int64_t i = 0; i < held->all.count; ++i) {
     const remark *r = held->all.at[i];
     // An op that is gone was rebuilt, and the pattern applied to what took its place.

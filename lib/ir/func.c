@@ -115,6 +115,11 @@ MlirOperation qo_callee(qo_builder *b, MlirOperation call) {
   return qo_lookup(b, call, qo_callee_name(call));
 }
 
+MlirOperation qo_func_call(qo_builder *b, MlirOperation func, qo_values operands) {
+  return qo_create(b, "func.call", qo_function_results(b->arena, qo_func_type(func)), operands,
+                   QO_ATTRS({"callee", qo_symbol_attr(b->context, qo_symbol_name(func))}));
+}
+
 MlirBlock qo_straight_body(MlirOperation func) {
   MlirBlock body = qo_block(func, 0);
   bool is_straight = qo_is(func, QO_FUNC) && qo_is(qo_last_op(body), "func.return") &&

@@ -18,7 +18,7 @@ typedef struct {
 } progress;
 
 static void add_to(qo_builder *b, qo_map *set, MlirOperation function) {
-  qo_map_set(b->arena, set, function.ptr, set);
+  qo_map_add(b->arena, set, function.ptr);
 }
 
 static const qo_dialect_def *dialect_of(MlirOperation op) {
@@ -62,9 +62,8 @@ static bool is_inlinable(qo_builder *b, MlirOperation call, MlirOperation callee
   if (QO_IS_NULL(body) || qo_has_attr(call, "no_inline") || qo_has_attr(callee, "no_inline"))
     return false;
   if (!dialects_allow(b, call, callee)) return false;
-  QO_FOR_EACH_OP(op, body) {
+  QO_FOR_EACH_OP(op, body)
     if (qo_has_trait(op, QO_NO_INLINE)) return false;
-  }
   return types_fit(b->arena, call, body);
 }
 
@@ -92,8 +91,7 @@ static void adjust(qo_builder *b, const qo_dialect_def *dialect, MlirOperation c
   qo_set_loc(b, copy, inlined_loc(b, qo_loc(copy), qo_loc(call)));
   if (!dialect->adjust_inlined) return;
   dialect->adjust_inlined(call, copy);
-  qo_ops inner = qo_collect(b->arena, copy, NULL);
-  for (int64_t i = 0; i < inner.count; ++i) dialect->adjust_inlined(call, inner.at[i]);
+  QO_FOR_EACH_OF(nested, qo_collect(b->arena, copy, NULL)) dialect->adjust_inlined(call, nested);
 }
 
 static void inline_call(qo_builder *b, MlirOperation call, MlirOperation callee) {
@@ -105,9 +103,8 @@ static void inline_call(qo_builder *b, MlirOperation call, MlirOperation callee)
                    as_type_of(b, call, qo_operand(call, i), qo_argument(body, i)));
   const qo_dialect_def *dialect = dialect_of(call);
   MlirOperation end = qo_last_op(body);
-  QO_FOR_EACH_OP(op, body) {
+  QO_FOR_EACH_OP(op, body)
     if (!QO_SAME(op, end)) adjust(b, dialect, call, qo_clone(b, op, &mapping));
-  }
   for (int64_t i = 0; i < qo_result_count(call); ++i)
     qo_replace_uses(
         b, qo_result(call, i),
@@ -117,9 +114,8 @@ static void inline_call(qo_builder *b, MlirOperation call, MlirOperation callee)
 
 // Functions that each call the next one twice would fill any memory.
 static bool may_copy(progress *p, MlirOperation call, MlirOperation callee) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   p->copied_ops += qo_collect(&arena, callee, NULL).count;
-  qo_arena_clear(&arena);
   int64_t limit = qo_limit(qo_context(call), QO_MAX_INLINED_OPS);
   return p->copied_ops <= limit || qo_error_at(qo_loc(call),
                                                "inlining copies more than %" PRId64
@@ -131,14 +127,13 @@ static bool may_copy(progress *p, MlirOperation call, MlirOperation callee) {
 static bool flatten(qo_builder *b, progress *p, MlirOperation function, int64_t depth) {
   if (qo_map_get(&p->started, function.ptr) || depth > MAX_DEPTH) return true;
   add_to(b, &p->started, function);
-  qo_ops calls = qo_collect(b->arena, function, p->call_name);
-  for (int64_t i = 0; i < calls.count; ++i) {
-    MlirOperation callee = qo_callee(b, calls.at[i]);
-    if (!is_inlinable(b, calls.at[i], callee)) continue;
+  QO_FOR_EACH_OF(call, qo_collect(b->arena, function, p->call_name)) {
+    MlirOperation callee = qo_callee(b, call);
+    if (!is_inlinable(b, call, callee)) continue;
     if (!flatten(b, p, callee, depth + 1)) return false;
     if (!qo_map_get(&p->finished, callee.ptr)) continue;
-    if (!may_copy(p, calls.at[i], callee)) return false;
-    inline_call(b, calls.at[i], callee);
+    if (!may_copy(p, call, callee)) return false;
+    inline_call(b, call, callee);
     add_to(b, &p->inlined, callee);
   }
   add_to(b, &p->finished, function);

@@ -25,6 +25,26 @@ qo_types qo_types_of(qo_arena *arena, qo_values values) {
   return (qo_types){types, values.count};
 }
 
+qo_types qo_map_types(qo_arena *arena, qo_types types, MlirType (*change)(MlirType type)) {
+  MlirType *changed = QO_NEW(arena, MlirType, types.count);
+  for (int64_t i = 0; i < types.count; ++i) changed[i] = change(types.at[i]);
+  return (qo_types){changed, types.count};
+}
+
+bool qo_any_has_type(qo_values values, bool (*holds)(MlirType type)) {
+  for (int64_t i = 0; i < values.count; ++i)
+    if (holds(qo_type(values.at[i]))) return true;
+  return false;
+}
+
+bool qo_touches_type(MlirOperation op, bool (*holds)(MlirType type)) {
+  for (int64_t i = 0; i < qo_operand_count(op); ++i)
+    if (holds(qo_operand_type(op, i))) return true;
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
+    if (holds(qo_result_type(op, i))) return true;
+  return false;
+}
+
 const char *qo_name(MlirOperation op) {
   if (QO_IS_NULL(op)) return NULL;
   const qo_op_def *row = qo_bridge_row(op);
@@ -261,17 +281,22 @@ qo_ops qo_ops_in(qo_arena *arena, MlirBlock block) {
   return (qo_ops){ops.at, ops.count};
 }
 
+bool qo_holds_dialect(MlirOperation root, const char *dialect) {
+  QO_SCRATCH(arena);
+  QO_FOR_EACH_OF(op, qo_collect(&arena, root, NULL))
+    if (qo_in_dialect(op, dialect)) return true;
+  return false;
+}
+
 bool qo_has_user(MlirValue value, const char *name) {
-  QO_FOR_EACH_USE(use, value) {
+  QO_FOR_EACH_USE(use, value)
     if (qo_is(mlirOpOperandGetOwner(use), name)) return true;
-  }
   return false;
 }
 
 bool qo_has_only_users(MlirValue value, const char *name) {
-  QO_FOR_EACH_USE(use, value) {
+  QO_FOR_EACH_USE(use, value)
     if (!qo_is(mlirOpOperandGetOwner(use), name)) return false;
-  }
   return true;
 }
 

@@ -53,7 +53,7 @@ static bool is_same_pattern(const qo_pattern *a, const qo_pattern *b) {
 }
 
 void qo_print_patterns(FILE *out) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   use_list uses = list_uses(&arena);
   for (int64_t i = 0; i < uses.count; ++i) {
     const use *u = &uses.at[i];
@@ -63,15 +63,13 @@ void qo_print_patterns(FILE *out) {
       fprintf(out, " -%s", u->pass);
   }
   fputs("\n", out);
-  qo_arena_clear(&arena);
 }
 
 static bool exists(const char *name) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   use_list uses = list_uses(&arena);
   bool is_found = false;
   for (int64_t i = 0; i < uses.count; ++i) is_found |= qo_str_eq(uses.at[i].pattern->name, name);
-  qo_arena_clear(&arena);
   return is_found;
 }
 

@@ -28,15 +28,14 @@ void qo_reference_forget(qo_references *references, MlirOperation symbol) {
 qo_map qo_reached_symbols(qo_builder *b, MlirOperation module, const qo_map *candidates) {
   qo_map reached = {0};
   QO_LIST(MlirOperation) users = {0};
-  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+  QO_FOR_EACH_OP(op, qo_block(module, 0))
     if (!qo_map_get(candidates, op.ptr)) QO_PUSH(b->arena, &users, op);
-  }
   for (int64_t next = 0; next < users.count; ++next) {
     for (const char *const *name = qo_symbol_references(b->arena, users.at[next]); *name; ++name) {
       MlirOperation func = qo_lookup(b, module, *name);
-      if (QO_IS_NULL(func) || !qo_map_get(candidates, func.ptr) || qo_map_get(&reached, func.ptr))
+      if (QO_IS_NULL(func) || !qo_map_get(candidates, func.ptr) ||
+          !qo_map_add(b->arena, &reached, func.ptr))
         continue;
-      qo_map_set(b->arena, &reached, func.ptr, func.ptr);
       QO_PUSH(b->arena, &users, func);
     }
   }

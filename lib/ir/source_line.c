@@ -7,12 +7,11 @@ bool qo_is_framework_file(const char *path) {
       "-packages/tensorflow", "-packages/keras/", "-packages/tf_keras/",  "-packages/jax/",
       "-packages/flax/",      "-packages/absl/",  "tensorflow/python/",   "tensorflow/core/",
       "keras/src/",           "<frozen ",         "__autograph_generated"};
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   char *slashed = qo_arena_printf(&arena, "%s", path);
   for (char *c = slashed; (c = strchr(c, '\\'));) *c = '/';
   bool is_found = false;
   for (int64_t i = 0; i < QO_COUNT(folders); ++i) is_found |= strstr(slashed, folders[i]) != NULL;
-  qo_arena_clear(&arena);
   return is_found;
 }
 
@@ -24,8 +23,7 @@ static const char *find_line(qo_arena *arena, qo_map *seen, MlirLocation loc, bo
     if (!is_named || line == 0 || qo_is_framework_file(file)) return NULL;
     return qo_arena_printf(arena, "%s:%d", file, line);
   }
-  if (qo_map_get(seen, loc.ptr)) return NULL;
-  qo_map_set(arena, seen, loc.ptr, seen);
+  if (!qo_map_add(arena, seen, loc.ptr)) return NULL;
   if (mlirLocationIsAName(loc))
     return find_line(arena, seen, mlirLocationNameGetChildLoc(loc), true);
   qo_locs parts = qo_fused_locs(arena, loc);

@@ -45,10 +45,9 @@ static symbol_table *table_of(qo_symbols *symbols, MlirOperation module, MlirOpe
   if (table) return table;
   table = QO_NEW(&symbols->arena, symbol_table, 1);
   qo_map_set(&symbols->arena, &symbols->tables, module.ptr, table);
-  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+  QO_FOR_EACH_OP(op, qo_block(module, 0))
     if (qo_symbol_name(op) && !QO_SAME(op, newcomer))
       qo_map_set(&symbols->arena, &table->symbols, key_of(op, qo_symbol_name(op)), op.ptr);
-  }
   return table;
 }
 

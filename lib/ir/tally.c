@@ -88,11 +88,10 @@ void qo_tally_rewrite(const char *pattern, MlirIdentifier root, MlirLocation loc
   if (!running) return;
   add(&running->own, (count){running->name, pattern, 1});
   if (!running->tally->traces) return;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   const char *line = qo_arena_printf(&arena, "%s: -%s: %s rewrote '%s'", spell_place(&arena, loc),
                                      running->name, pattern, mlirIdentifierStr(root).data);
   fprintf(stderr, "%s\n", qo_printable(&arena, line));
-  qo_arena_clear(&arena);
 }
 
 static int compare_names(const void *a, const void *b) {

@@ -106,10 +106,9 @@ static bool verify_attr(MlirOperation op, const qo_inherent_def *def) {
                        qo_attr_text(value));
   if (!def->one_of || qo_str_index(qo_as_string(value), def->one_of) >= 0) return true;
 
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_op_error(op, "attribute '%s' must be one of %s, but is %s", def->name,
               qo_str_join(&arena, def->one_of, ", "), qo_attr_text(value));
-  qo_arena_clear(&arena);
   return false;
 }
 

@@ -103,9 +103,8 @@ static bool nests_within(MlirOperation op, int64_t levels) {
     if (levels <= 0) return false;
     MlirBlock block = mlirRegionGetFirstBlock(mlirOperationGetRegion(op, i));
     for (; !QO_IS_NULL(block); block = mlirBlockGetNextInRegion(block))
-      QO_FOR_EACH_OP(inner, block) {
+      QO_FOR_EACH_OP(inner, block)
         if (!nests_within(inner, levels - 1)) return false;
-      }
   }
   return true;
 }

@@ -99,8 +99,7 @@ bool qo_command_parse(qo_arena *arena, const qo_command *command, int argc, char
 }
 
 int qo_command_fail(const qo_command *command, const qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   fprintf(stderr, "%s: error: %s\n", command->name, qo_printable(&arena, error->message));
-  qo_arena_clear(&arena);
   return 1;
 }

@@ -44,6 +44,13 @@ qo_dims qo_dims_insert(qo_dims dims, int64_t position, int64_t value) {
   return qo_dims_concat(front, qo_dims_slice(dims, position, dims.count));
 }
 
+qo_dims qo_dims_without(qo_dims dims, int64_t value) {
+  qo_dims kept = QO_NO_DIMS;
+  for (int64_t i = 0; i < dims.count; ++i)
+    if (dims.at[i] != value) qo_dims_push(&kept, dims.at[i]);
+  return kept;
+}
+
 qo_dims qo_dims_pick(qo_dims dims, qo_dims axes) {
   for (int64_t i = 0; i < axes.count; ++i) axes.at[i] = dims.at[axes.at[i]];
   return axes;
@@ -60,6 +67,10 @@ qo_dims qo_dims_invert_permutation(qo_dims permutation) {
   qo_dims inverse = permutation;
   for (int64_t i = 0; i < permutation.count; ++i) inverse.at[permutation.at[i]] = i;
   return inverse;
+}
+
+qo_dims qo_dims_swap_last_two(int64_t rank) {
+  return qo_dims_concat(qo_dims_range(0, rank - 2), QO_DIMS(rank - 1, rank - 2));
 }
 
 bool qo_dims_equal(qo_dims a, qo_dims b) {

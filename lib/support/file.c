@@ -115,14 +115,13 @@ const char *qo_temporary_folder(void) {
 }
 
 static FILE *temporary_file(qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   char *path = qo_arena_printf(&arena, "%s/quant-opt-XXXXXX", qo_temporary_folder());
   int descriptor = mkostemp(path, O_CLOEXEC);
   FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
   if (!stream) qo_fail_with_errno(error, "create a temporary file in", qo_temporary_folder());
   if (descriptor >= 0) unlink(path);
   if (descriptor >= 0 && !stream) close(descriptor);
-  qo_arena_clear(&arena);
   return stream;
 }
 

@@ -2,11 +2,9 @@
 #ifndef QO_LIB_SUPPORT_HEX_H
 #define QO_LIB_SUPPORT_HEX_H
 
-#include <stddef.h>
+#include "quant-opt/support.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // How many of the first `length` characters are digits, in either case, before any other.
 size_t qo_hex_span(const char *text, size_t length);
@@ -15,7 +13,5 @@ void qo_hex_decode(const char *digits, size_t size, void *out_bytes);
 // In upper case, without a NUL.
 void qo_hex_encode(const void *bytes, size_t size, char *out_digits);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

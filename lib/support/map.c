@@ -30,6 +30,12 @@ void qo_map_set(qo_arena *arena, qo_map *map, const void *key, void *value) {
   *entry = (struct qo_map_entry){key, value};
 }
 
+bool qo_map_add(qo_arena *arena, qo_map *set, const void *key) {
+  if (qo_map_get(set, key)) return false;
+  qo_map_set(arena, set, key, (void *)key);
+  return true;
+}
+
 void *qo_map_slot(qo_arena *arena, qo_map *map, const void *key, size_t size) {
   void *slot = qo_map_get(map, key);
   if (!slot) qo_map_set(arena, map, key, slot = qo_arena_alloc(arena, 1, size));

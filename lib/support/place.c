@@ -120,13 +120,12 @@ static bool ends_a_part(const char *path, size_t length) {
 }
 
 bool qo_check_folder_owners(const char *folder, qo_error *error) {
-  qo_arena arena = {0};
-  bool ok = true;
-  for (size_t length = 1; ok && folder[length - 1]; ++length)
-    if (ends_a_part(folder, length))
-      ok = check_owner(&arena, qo_arena_copy(&arena, folder, length), error);
-  qo_arena_clear(&arena);
-  return ok;
+  QO_SCRATCH(arena);
+  for (size_t length = 1; folder[length - 1]; ++length)
+    if (ends_a_part(folder, length) &&
+        !check_owner(&arena, qo_arena_copy(&arena, folder, length), error))
+      return false;
+  return true;
 }
 
 bool qo_make_folders(qo_arena *arena, const char *folder, qo_paths *made, qo_error *error) {

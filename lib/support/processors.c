@@ -74,14 +74,13 @@ static int64_t quota_under_mount(qo_arena *arena, const char *proc, char *line) 
 }
 
 int64_t qo_cpu_quota(const char *proc) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   int64_t least = INT64_MAX;
   char *lines = read_text(&arena, proc, "mountinfo");
   for (char *line; (line = strsep(&lines, "\n"));) {
     int64_t quota = quota_under_mount(&arena, proc, line);
     least = QO_MIN(least, quota);
   }
-  qo_arena_clear(&arena);
   return least;
 }
 

@@ -101,9 +101,8 @@ static bool run(qo_builder *b, MlirOperation module) {
       !qo_option_is(b->options, "debugger_type", "whole_model"))
     return true;
   int64_t count = 0;
-  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+  QO_FOR_EACH_OP(op, qo_block(module, 0))
     if (qo_is(op, QO_FUNC) && qo_is_public(op)) dump_results(b, op, &count);
-  }
   return true;
 }
 

@@ -2,9 +2,8 @@
 #include "quant-opt/pass.h"
 
 static bool run(qo_builder *b, MlirOperation module) {
-  qo_ops dumps = qo_collect(b->arena, module, "tf.DumpTensor");
-  for (int64_t i = 0; i < dumps.count; ++i)
-    qo_set_attr(b, dumps.at[i], "enabled", qo_bool_attr(b->context, false));
+  QO_FOR_EACH_OF(dump, qo_collect(b->arena, module, "tf.DumpTensor"))
+    qo_set_attr(b, dump, "enabled", qo_bool_attr(b->context, false));
   return true;
 }
 

@@ -86,9 +86,7 @@ static bool select_in_function(selection *s, MlirOperation func, int64_t depth) 
       depth > qo_limit(qo_context(func), QO_MAX_CALL_DEPTH))
     return true;
   qo_map_set(s->b->arena, &s->is_visited, func.ptr, s);
-  qo_ops ops = qo_collect(s->b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
-    MlirOperation op = ops.at[i];
+  QO_FOR_EACH_OF(op, qo_collect(s->b->arena, func, NULL)) {
     if (!can_hold_probes(qo_parent(op)) || qo_is_constant_op(op)) continue;
     for (const char *const *name = qo_symbol_references(s->b->arena, op); *name; ++name)
       if (!select_in_function(s, qo_lookup(s->b, op, *name), depth + 1)) return false;

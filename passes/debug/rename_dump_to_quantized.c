@@ -3,9 +3,8 @@
 #include "quant-opt/pass.h"
 
 static bool run(qo_builder *b, MlirOperation module) {
-  qo_ops dumps = qo_collect(b->arena, module, "tf.DumpTensor");
-  for (int64_t i = 0; i < dumps.count; ++i)
-    qo_set_attr(b, dumps.at[i], "file_name", qo_string_attr(b->context, QO_QUANTIZED_DUMP_FILE));
+  QO_FOR_EACH_OF(dump, qo_collect(b->arena, module, "tf.DumpTensor"))
+    qo_set_attr(b, dump, "file_name", qo_string_attr(b->context, QO_QUANTIZED_DUMP_FILE));
   return true;
 }
 

@@ -10,7 +10,9 @@ static qo_values differentiate_branch(qo_backward *g, MlirBlock branch, MlirBloc
   qo_builder *b = g->b;
   qo_values returned = qo_clone_body(b, branch, QO_NO_VALUES);
   QO_LIST(MlirOperation) ops = {0};
-  QO_FOR_EACH_OP(op, copy) { QO_PUSH(b->arena, &ops, op); }
+  QO_FOR_EACH_OP(op, copy) {
+    QO_PUSH(b->arena, &ops, op);
+  }
   QO_LIST(MlirValue) results = {0}, used_seeds = {0};
   for (int64_t i = 0; i < returned.count; ++i) {
     if (QO_IS_NULL(seeds[i])) continue;

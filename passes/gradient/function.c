@@ -145,7 +145,9 @@ static bool append_backward_pass(qo_builder *b, MlirOperation func, int64_t coun
   MlirOperation end = qo_last_op(body);
   qo_values arguments = qo_arguments(b->arena, body), gradients;
   QO_LIST(MlirOperation) ops = {0};
-  QO_FOR_EACH_OP(op, body) { QO_PUSH(b->arena, &ops, op); }
+  QO_FOR_EACH_OP(op, body) {
+    QO_PUSH(b->arena, &ops, op);
+  }
   QO_LIST(MlirValue) results = {0}, seeds = {0};
   for (int64_t i = 0; i < qo_operand_count(end); ++i) {
     MlirType type = qo_expressed_type(qo_operand_type(end, i));

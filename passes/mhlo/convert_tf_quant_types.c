@@ -13,9 +13,8 @@ static bool is_storage_cast(MlirOperation op) {
 }
 
 static bool all_users_are(bool (*holds)(MlirOperation), MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
+  QO_FOR_EACH_USE(use, value)
     if (!holds(mlirOpOperandGetOwner(use))) return false;
-  }
   return !qo_is_unused(value);
 }
 

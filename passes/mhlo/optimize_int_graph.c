@@ -19,10 +19,7 @@ static bool merge_offset_and_bias(qo_builder *b, MlirOperation outer) {
   MlirValue merged =
       qo_build_binary(b, signs_agree ? "chlo.broadcast_add" : "chlo.broadcast_subtract",
                       qo_operand(inner, 1), qo_operand(outer, 1));
-  qo_replace(b, outer,
-             qo_build(b, qo_name(inner), qo_result_type(outer, 0), QO_VALUES(product, merged),
-                      QO_NO_ATTRS));
-  return true;
+  return qo_replace_with(b, outer, qo_name(inner), QO_VALUES(product, merged), QO_NO_ATTRS);
 }
 
 const qo_pass_def qo_optimize_int_graph_pass = {

@@ -83,9 +83,8 @@ int64_t qo_count_freezable_layers(qo_builder *b, MlirOperation module, const cha
 //===--- Freezing -----------------------------------------------------------------------------===//
 
 static bool has_tf_ops(qo_builder *b, MlirOperation func) {
-  qo_ops ops = qo_collect(b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (qo_in_dialect(ops.at[i], "tf")) return true;
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL))
+    if (qo_in_dialect(op, "tf")) return true;
   return false;
 }
 

@@ -80,19 +80,18 @@ static bool is_conversion(MlirOperation op) {
 }
 
 static bool run(qo_builder *b, MlirOperation func) {
-  qo_ops ops = qo_collect(b->arena, func, NULL);
   QO_LIST(operand) wanted = {0};
   QO_LIST(MlirOperation) changing = {0};
   bool has_tf = false;
-  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
-    bool keeps = keeps_types(b, owner_of_types(*op));
-    has_tf |= qo_in_dialect(*op, "tf");
-    if (!keeps) QO_PUSH(b->arena, &changing, *op);
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL)) {
+    bool keeps = keeps_types(b, owner_of_types(op));
+    has_tf |= qo_in_dialect(op, "tf");
+    if (!keeps) QO_PUSH(b->arena, &changing, op);
     // A conversion takes either type.
-    for (int64_t i = 0; i < qo_operand_count(*op) && !is_conversion(*op); ++i) {
-      MlirType type = qo_operand_type(*op, i);
+    for (int64_t i = 0; i < qo_operand_count(op) && !is_conversion(op); ++i) {
+      MlirType type = qo_operand_type(op, i);
       if (is_narrow(type))
-        QO_PUSH(b->arena, &wanted, (operand){*op, i, keeps ? type : widened(type)});
+        QO_PUSH(b->arena, &wanted, (operand){op, i, keeps ? type : widened(type)});
     }
   }
   for (int64_t i = 0; i < changing.count; ++i) widen_op(b, changing.at[i]);

@@ -58,7 +58,9 @@ static void set_shadow(tracer *t, MlirValue value, shadow new_shadow) {
   if (!s) qo_map_set(t->b->arena, &t->shadows, value.ptr, s = QO_NEW(t->b->arena, shadow, 1));
   qo_tensor_release(s->tensor);
   *s = new_shadow;
-  QO_FOR_EACH_USE(use, value) { s->readers_left++; }
+  QO_FOR_EACH_USE(use, value) {
+    s->readers_left++;
+  }
   qo_tensor_retain(s->tensor);
 }
 

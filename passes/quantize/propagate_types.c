@@ -211,7 +211,9 @@ static void spread_to_operand(propagation *p, MlirOperation op, int64_t index, M
 static void spread_to_result(propagation *p, MlirValue result, MlirType type) {
   if (!qo_is_float(qo_type(result)) || known_of(p, result).certainty != UNKNOWN) return;
   note_type(p, result, type);
-  QO_FOR_EACH_USE(use, result) { QO_PUSH(p->b->arena, &p->worklist, mlirOpOperandGetOwner(use)); }
+  QO_FOR_EACH_USE(use, result) {
+    QO_PUSH(p->b->arena, &p->worklist, mlirOpOperandGetOwner(use));
+  }
 }
 
 // Whether no type can follow yet. A join hears of each operand that gets a type, so this goes on

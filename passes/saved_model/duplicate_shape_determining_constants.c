@@ -99,7 +99,7 @@ static void duplicate_for(qo_builder *b, MlirOperation op, qo_map *visited) {
         qo_map_get(visited, source.ptr))
       continue;
     if (!qo_is(source, "tf.Const")) {
-      qo_map_set(b->arena, visited, source.ptr, source.ptr);
+      qo_map_add(b->arena, visited, source.ptr);
       push_slots(b, &slots, source, (qo_span){0, qo_operand_count(source)});
     } else if (!qo_has_one_use(value)) {
       qo_insert_after(b, source);
@@ -109,9 +109,8 @@ static void duplicate_for(qo_builder *b, MlirOperation op, qo_map *visited) {
 }
 
 static bool run(qo_builder *b, MlirOperation func) {
-  qo_ops ops = qo_collect(b->arena, func, NULL);
   qo_map visited = {0};
-  for (int64_t i = 0; i < ops.count; ++i) duplicate_for(b, ops.at[i], &visited);
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL)) duplicate_for(b, op, &visited);
   return true;
 }
 

@@ -17,11 +17,10 @@ typedef QO_LIST(MlirValue) value_list;
 static qo_ops collect_signatures(qo_builder *b, MlirOperation module) {
   MlirOperation session_initializer = qo_session_initializer(module);
   QO_LIST(MlirOperation) funcs = {0};
-  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+  QO_FOR_EACH_OP(op, qo_block(module, 0))
     if (qo_is(op, "func.func") && qo_is_exported(op) && qo_has_attr(op, QO_ENTRY_FUNCTION) &&
         !qo_is_initializer(session_initializer, op))
       QO_PUSH(b->arena, &funcs, op);
-  }
   return (qo_ops){funcs.at, funcs.count};
 }
 

@@ -26,11 +26,10 @@ static function_info *info_of(lifter *l, MlirOperation func) {
 }
 
 static void find_calls(lifter *l, MlirOperation module) {
-  qo_ops ops = qo_collect(l->b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
-    if (!QO_IS_ANY(ops.at[i], "tf.PartitionedCall", "tf.StatefulPartitionedCall")) continue;
-    function_info *info = info_of(l, qo_callee(l->b, ops.at[i]));
-    if (info) QO_PUSH(l->b->arena, &info->calls, ops.at[i]);
+  QO_FOR_EACH_OF(op, qo_collect(l->b->arena, module, NULL)) {
+    if (!QO_IS_ANY(op, "tf.PartitionedCall", "tf.StatefulPartitionedCall")) continue;
+    function_info *info = info_of(l, qo_callee(l->b, op));
+    if (info) QO_PUSH(l->b->arena, &info->calls, op);
   }
 }
 

@@ -18,9 +18,8 @@ static bool run(qo_builder *b, MlirOperation func) {
   MlirOperation graph = qo_graph_of(func);
   if (QO_IS_NULL(graph)) return true;
   QO_LIST(MlirOperation) islands = {0};
-  QO_FOR_EACH_OP(node, qo_block(graph, 0)) {
+  QO_FOR_EACH_OP(node, qo_block(graph, 0))
     if (qo_resource_key(qo_wrapped_op(node))) QO_PUSH(b->arena, &islands, node);
-  }
   qo_map first_islands = {0};
   for (int64_t i = 0; i < islands.count; ++i) {
     const void *key = qo_resource_key(qo_wrapped_op(islands.at[i]));

@@ -63,9 +63,8 @@ static bool run(qo_builder *b, MlirOperation module) {
   if (QO_IS_NULL(qo_graph_of(main_func))) return true;
   if (qo_is_initializer(qo_session_initializer(module), main_func))
     return qo_op_error(main_func, "is an initializer itself, so none can be merged into it");
-  qo_ops initializers = qo_initializers(b, module);
-  for (int64_t i = 0; i < initializers.count; ++i)
-    if (!check_initializer(initializers.at[i]))
+  QO_FOR_EACH_OF(initializer, qo_initializers(b, module))
+    if (!check_initializer(initializer))
       return qo_error_at(qo_loc(module), "cannot merge the initializers into @main");
 
   for (const char *const *type = initializer_types; *type; ++type) {

@@ -3,9 +3,8 @@
 #include "quant-opt/pass.h"
 
 static bool has_op(qo_builder *b, MlirOperation module, bool (*is_wanted)(MlirOperation op)) {
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (is_wanted(ops.at[i])) return true;
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL))
+    if (is_wanted(op)) return true;
   return false;
 }
 

@@ -37,9 +37,8 @@ static qo_ops collect_large_constants(qo_builder *b, MlirOperation module) {
   QO_FOR_EACH_OP(func, qo_block(module, 0)) {
     if (!qo_is(func, "func.func") || QO_IS_NULL(qo_block(func, 0)) || is_part_of_loop(func))
       continue;
-    QO_FOR_EACH_OP(op, qo_block(func, 0)) {
+    QO_FOR_EACH_OP(op, qo_block(func, 0))
       if (qo_is(op, "tf.Const") && size_in_bytes(op) > threshold) QO_PUSH(b->arena, &constants, op);
-    }
   }
   return (qo_ops){constants.at, constants.count};
 }
@@ -62,9 +61,8 @@ typedef struct {
 
 static namer namer_for(qo_builder *b, MlirOperation module) {
   namer n = {0};
-  qo_ops handles = qo_collect(b->arena, module, "tf.VarHandleOp");
-  for (int64_t i = 0; i < handles.count; ++i)
-    qo_map_set(b->arena, &n.taken, qo_attr(handles.at[i], "shared_name").ptr, handles.at[i].ptr);
+  QO_FOR_EACH_OF(handle, qo_collect(b->arena, module, "tf.VarHandleOp"))
+    qo_map_set(b->arena, &n.taken, qo_attr(handle, "shared_name").ptr, handle.ptr);
   return n;
 }
 

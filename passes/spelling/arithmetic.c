@@ -72,7 +72,7 @@ MlirValue qo_spell_capped_relu(qo_builder *b, MlirOperation like, MlirValue x,
 
 bool qo_evaluate_bare(qo_workspace *ws, MlirOperation op, qo_tensors inputs,
                       qo_tensor **out_result) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirBlock stand_ins = mlirBlockCreate(0, NULL, NULL);
   for (int64_t i = 0; i < qo_operand_count(op); ++i) {
     MlirType type = qo_operand_type(op, i);
@@ -88,6 +88,5 @@ bool qo_evaluate_bare(qo_workspace *ws, MlirOperation op, qo_tensors inputs,
   bool ok = qo_evaluate_op(ws, bare, inputs, out_result);
   mlirOperationDestroy(bare);
   mlirBlockDestroy(stand_ins);
-  qo_arena_clear(&arena);
   return ok;
 }

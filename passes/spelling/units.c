@@ -20,7 +20,7 @@ qo_unit qo_unit_from_name(MlirOperation op, const char *op_type, const char *nam
 }
 
 MlirLocation qo_unit_loc(MlirContext context, qo_unit unit) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   Qo__QuantizationUnit message = QO__QUANTIZATION_UNIT__INIT;
   message.op_type = (char *)unit.op_type;
   message.node_name = (char *)unit.node_name;
@@ -31,12 +31,10 @@ MlirLocation qo_unit_loc(MlirContext context, qo_unit unit) {
   qo_string_printf(&arena, &label, ")");
 
   const char *node = qo_arena_printf(&arena, "%s@%s", unit.node_name, unit.func_name);
-  MlirLocation loc = mlirLocationCallSiteGet(
+  return mlirLocationCallSiteGet(
       mlirLocationNameGet(context, qo_ref(node), qo_name_loc(context, unit.op_type)),
       mlirLocationNameGet(context, mlirStringRefCreate(label.text, label.length),
                           (MlirLocation){0}));
-  qo_arena_clear(&arena);
-  return loc;
 }
 
 // The unit in loc("QuantizationUnit(...)"), or NULL.
@@ -66,14 +64,13 @@ static const Qo__QuantizationUnit *find_unit(qo_arena *arena, MlirLocation loc) 
 }
 
 bool qo_unit_from_loc(MlirLocation loc, qo_unit *out_unit) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirContext context = mlirLocationGetContext(loc);
   const Qo__QuantizationUnit *found = find_unit(&arena, loc);
   if (found)
     *out_unit = (qo_unit){.op_type = qo_intern(context, qo_ref(found->op_type)),
                           .node_name = qo_intern(context, qo_ref(found->node_name)),
                           .func_name = qo_intern(context, qo_ref(found->func_name))};
-  qo_arena_clear(&arena);
   return found != NULL;
 }
 

@@ -105,7 +105,7 @@ void qo_make_shapes_foldable(qo_builder *b, MlirOperation module) {
          ++j) {
       MlirOperation source = qo_def(qo_operand(op, j));
       if (qo_result_count(source) == 1 && holds_sizes(qo_operand(op, j)))
-        qo_map_set(b->arena, &gives_sizes, source.ptr, source.ptr);
+        qo_map_add(b->arena, &gives_sizes, source.ptr);
     }
     if (!is_arithmetic || !qo_operand_count(op) || !holds_sizes(qo_operand(op, 0))) continue;
     qo_insert_before(b, op);

@@ -60,14 +60,13 @@ static void save_regions(qo_builder *b, saver_state *state, MlirOperation op) {
 // From each function to the list of ops that name it.
 static qo_map callers_by_function(qo_builder *b, MlirOperation module) {
   qo_map callers = {0};
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
-    if (mlirOperationGetNumRegions(ops.at[i])) continue;
-    for (const char *const *name = qo_symbol_references(b->arena, ops.at[i]); *name; ++name) {
-      MlirOperation function = qo_lookup(b, ops.at[i], *name);
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL)) {
+    if (mlirOperationGetNumRegions(op)) continue;
+    for (const char *const *name = qo_symbol_references(b->arena, op); *name; ++name) {
+      MlirOperation function = qo_lookup(b, op, *name);
       if (QO_IS_NULL(function)) continue;
       op_list *list = QO_MAP_SLOT(b->arena, &callers, function.ptr, op_list);
-      QO_PUSH(b->arena, list, ops.at[i]);
+      QO_PUSH(b->arena, list, op);
     }
   }
   return callers;
@@ -78,8 +77,7 @@ static void mark_stateful(qo_builder *b, MlirOperation module, op_list pending) 
   qo_map callers = callers_by_function(b, module), seen = {0};
   while (pending.count) {
     MlirOperation op = pending.at[--pending.count];
-    if (QO_SAME(op, module) || qo_map_get(&seen, op.ptr)) continue;
-    qo_map_set(b->arena, &seen, op.ptr, &seen);
+    if (QO_SAME(op, module) || !qo_map_add(b->arena, &seen, op.ptr)) continue;
     if (qo_attr_bool(op, "is_stateless"))
       qo_set_attr(b, op, "is_stateless", qo_bool_attr(b->context, false));
     QO_PUSH(b->arena, &pending, qo_parent(op));

@@ -127,11 +127,9 @@ static bool apply_unit_wise_specs(qo_builder *b, MlirOperation module) {
 // TensorFlow also takes them off the layers that were lifted for its TF quantizer, which needs
 // them.
 static void remove_attr_maps(qo_builder *b, MlirOperation module) {
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (qo_has_attr(ops.at[i], QO_ATTR_MAP_ATTR) &&
-        !(qo_in_dialect(ops.at[i], "tf") && qo_is_in_composite(ops.at[i])))
-      qo_set_attr(b, ops.at[i], QO_ATTR_MAP_ATTR, (MlirAttribute){0});
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL))
+    if (qo_has_attr(op, QO_ATTR_MAP_ATTR) && !(qo_in_dialect(op, "tf") && qo_is_in_composite(op)))
+      qo_set_attr(b, op, QO_ATTR_MAP_ATTR, (MlirAttribute){0});
 }
 
 static bool run(qo_builder *b, MlirOperation module) {

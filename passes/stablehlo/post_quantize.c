@@ -54,10 +54,7 @@ static bool dcast_to_stablehlo(qo_builder *b, MlirOperation dcast) {
   if (qo_is_quantized(qo_result_type(dcast, 0)) ||
       !suits_stablehlo(b, qo_result_type(dcast, 0), qo_type(x)))
     return false;
-  qo_replace(b, dcast,
-             qo_build(b, "stablehlo.uniform_dequantize", qo_result_type(dcast, 0), QO_VALUES(x),
-                      QO_NO_ATTRS));
-  return true;
+  return qo_replace_with(b, dcast, "stablehlo.uniform_dequantize", QO_VALUES(x), QO_NO_ATTRS);
 }
 
 const qo_pattern *const qo_hlo_cast_patterns[] = {

@@ -80,12 +80,9 @@ static bool dot_to_dot_general(qo_builder *b, MlirOperation dot) {
   if (!qo_hlo_check_dot_general(dot, &error))
     return qo_decline(b, "a dot_general is stricter: %s", error.message);
   qo_contraction axes = {.lhs_contracting = QO_DIMS(rank - 1), .rhs_contracting = QO_DIMS(0)};
-  qo_replace(b, dot,
-             qo_build(b, "stablehlo.dot_general", qo_result_type(dot, 0),
-                      qo_operands(b->arena, dot),
-                      QO_ATTRS({"dot_dimension_numbers", qo_hlo_dot_attr(b->context, &axes)},
-                               {"precision_config", qo_attr(dot, "precision_config")})));
-  return true;
+  return qo_replace_with(b, dot, "stablehlo.dot_general", qo_operands(b->arena, dot),
+                         QO_ATTRS({"dot_dimension_numbers", qo_hlo_dot_attr(b->context, &axes)},
+                                  {"precision_config", qo_attr(dot, "precision_config")}));
 }
 
 // batch_norm_inference(x, scale, offset, mean, variance) -> x * m + (offset - mean * m)

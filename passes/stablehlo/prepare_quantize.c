@@ -30,8 +30,7 @@ const qo_pattern *const qo_hlo_prepare_patterns[] = {
 
 bool qo_hlo_prepare_quantize(qo_builder *b, MlirOperation func, int64_t bits) {
   // A malformed method ends the pass here, with one error: propagation reads each many times.
-  qo_ops calls = qo_collect(b->arena, func, "tf.XlaCallModule");
-  for (int64_t i = 0; i < calls.count; ++i) qo_layer_method(b, calls.at[i]);
+  QO_FOR_EACH_OF(call, qo_collect(b->arena, func, "tf.XlaCallModule")) qo_layer_method(b, call);
   if (!qo_apply_patterns(b, func, QO_PATTERN_SETS(qo_hlo_prepare_patterns), 0)) return false;
   qo_convert_stats_to_pairs(b, func, &qo_hlo_quantizer, bits);
   qo_propagate_types(b, func, &qo_hlo_quantizer, true);
@@ -42,9 +41,8 @@ static bool run(qo_builder *b, MlirOperation module) {
   int64_t bits = qo_option_int(b->options, "bit-width");
   if (bits < 2 || bits > 16)
     return qo_error_at(b->loc, "bit-width is %" PRId64 ", but must be between 2 and 16", bits);
-  qo_ops funcs = qo_collect(b->arena, module, "func.func");
-  for (int64_t i = 0; i < funcs.count; ++i)
-    if (!qo_hlo_prepare_quantize(b, funcs.at[i], bits)) return false;
+  QO_FOR_EACH_OF(func, qo_collect(b->arena, module, "func.func"))
+    if (!qo_hlo_prepare_quantize(b, func, bits)) return false;
   return true;
 }
 

@@ -5,17 +5,14 @@
 
 // The functions that make up the model's graph, without those that hold the ops of a layer.
 static qo_ops graph_functions(qo_builder *b, MlirOperation module) {
-  qo_ops funcs = qo_collect(b->arena, module, "func.func");
   QO_LIST(MlirOperation) found = {0};
-  for (int64_t i = 0; i < funcs.count; ++i)
-    if (!qo_is_layer_body(funcs.at[i])) QO_PUSH(b->arena, &found, funcs.at[i]);
+  QO_FOR_EACH_OF(func, qo_collect(b->arena, module, "func.func"))
+    if (!qo_is_layer_body(func)) QO_PUSH(b->arena, &found, func);
   return (qo_ops){found.at, found.count};
 }
 
 static void count_conversions(qo_builder *b, qo_summary *summary, MlirOperation func) {
-  qo_ops ops = qo_collect(b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
-    MlirOperation op = ops.at[i];
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL)) {
     summary->quantize_ops += qo_is(op, "stablehlo.uniform_quantize");
     summary->dequantize_ops += qo_is(op, "stablehlo.uniform_dequantize");
     if (qo_is(op, "func.call") && qo_is_quantized_name(qo_callee_name(op)))
@@ -45,8 +42,7 @@ static bool run(qo_builder *b, MlirOperation module) {
       !qo_run_pipeline(b, module, "stablehlo-merge-fusion-with-dequantize"))
     return false;
   if (!qo_option_bool(b->options, "print-summary")) return true;
-  qo_ops funcs = graph_functions(b, module);
-  for (int64_t i = 0; i < funcs.count; ++i) count_conversions(b, &summary, funcs.at[i]);
+  QO_FOR_EACH_OF(func, graph_functions(b, module)) count_conversions(b, &summary, func);
   qo_summary_print(b, &summary);
   return true;
 }

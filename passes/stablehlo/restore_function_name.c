@@ -13,9 +13,9 @@ static bool run(qo_builder *b, MlirOperation module) {
   qo_map restored = {0};
   for (int64_t i = 0; i < calls.count; ++i) {
     const char *original = qo_attr_string(calls.at[i], QO_ORIGINAL_ENTRY_FUNCTION_ATTR);
-    if (!original || !*original || QO_IS_NULL(entries[i]) || qo_map_get(&restored, entries[i].ptr))
+    if (!original || !*original || QO_IS_NULL(entries[i]) ||
+        !qo_map_add(b->arena, &restored, entries[i].ptr))
       continue;
-    qo_map_set(b->arena, &restored, entries[i].ptr, entries[i].ptr);
     const char *name = qo_symbol_name(entries[i]);
     qo_renaming_add(b, &renaming, name, qo_symbol_rename(b, entries[i], original));
   }

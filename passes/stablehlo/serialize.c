@@ -59,8 +59,8 @@ static bool run(qo_builder *b, MlirOperation module) {
   bool was_vhlo = qo_vhlo_is_present(module);
   if (was_vhlo && !(qo_vhlo_import(b, module) && mlirOperationVerify(module))) return false;
   qo_vhlo_gate gate = {target, b->arena};
-  qo_ops functions = qo_collect(b->arena, module, "func.func");
-  for (int64_t i = 0; i < functions.count; ++i) remove_tf_notes(b, &gate, functions.at[i]);
+  QO_FOR_EACH_OF(function, qo_collect(b->arena, module, "func.func"))
+    remove_tf_notes(b, &gate, function);
   if (!was_vhlo) ask_for_shape_refinement(b, module);
   qo_sdy_remove_annotations(b, module);
   if (!qo_vhlo_export(b, module, target)) return false;

@@ -19,8 +19,7 @@ static void unwrap(qo_builder *b, MlirOperation call) {
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
-  for (int64_t i = 0; i < calls.count; ++i) unwrap(b, calls.at[i]);
+  QO_FOR_EACH_OF(call, qo_collect(b->arena, module, "tf.XlaCallModule")) unwrap(b, call);
   return true;
 }
 

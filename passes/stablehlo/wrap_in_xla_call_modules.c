@@ -63,9 +63,9 @@ static bool in_group(const scan *s, MlirOperation op) {
 static void take(scan *s, MlirOperation op) {
   qo_arena *arena = s->b->arena;
   group *g = &s->group;
-  qo_map_set(arena, &s->taken, op.ptr, op.ptr);
+  qo_map_add(arena, &s->taken, op.ptr);
   if (is_stablehlo(op)) {
-    qo_map_set(arena, &g->members, op.ptr, op.ptr);
+    qo_map_add(arena, &g->members, op.ptr);
     QO_PUSH(arena, &g->ops, op);
   }
   qo_values inputs = inputs_of(s, op);
@@ -100,13 +100,13 @@ static verdict take_producer(scan *s, MlirOperation producer) {
     for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
       if (!is_stablehlo(*op) || qo_map_get(&s->taken, op->ptr)) return NEEDED_ELSEWHERE;
       if (!qo_map_get(&is_found, op->ptr)) QO_PUSH(arena, &found, *op);
-      qo_map_set(arena, &is_found, op->ptr, op->ptr);
+      qo_map_add(arena, &is_found, op->ptr);
       for (int64_t i = 0; i < qo_result_count(*op); ++i) {
         QO_FOR_EACH_USE(use, qo_result(*op, i)) {
           MlirOperation user = in_block(s, mlirOpOperandGetOwner(use));
           if (in_group(s, user) || qo_map_get(&is_next, user.ptr)) continue;
           if (!is_stablehlo(user)) return NEEDED_ELSEWHERE;
-          qo_map_set(arena, &is_next, user.ptr, user.ptr);
+          qo_map_add(arena, &is_next, user.ptr);
           QO_PUSH(arena, &step, user);
         }
       }
@@ -142,9 +142,8 @@ static int by_first_use(const void *a, const void *b) {
 }
 
 static bool is_used_outside(const scan *s, MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
+  QO_FOR_EACH_USE(use, value)
     if (!in_group(s, in_block(s, mlirOpOperandGetOwner(use)))) return true;
-  }
   return false;
 }
 
@@ -175,8 +174,7 @@ static qo_values group_inputs(const scan *s) {
 
 // Ops that were taken as producers may be listed before what they use, which then goes first.
 static void copy_into_function(scan *s, MlirOperation op, qo_mapping *mapping, qo_map *done) {
-  if (!in_group(s, op) || qo_map_get(done, op.ptr)) return;
-  qo_map_set(s->b->arena, done, op.ptr, op.ptr);
+  if (!in_group(s, op) || !qo_map_add(s->b->arena, done, op.ptr)) return;
   qo_values inputs = inputs_of(s, op);
   for (int64_t i = 0; i < inputs.count; ++i)
     copy_into_function(s, qo_def(inputs.at[i]), mapping, done);
@@ -276,23 +274,21 @@ static bool run(qo_builder *b, MlirOperation module) {
   QO_LIST(MlirOperation) waiting = {0};
   MlirOperation main_func = main_function(b, module);
   bool takes_all = qo_option_bool(b->options, "all-functions");
-  QO_FOR_EACH_OP(func, qo_block(module, 0)) {
+  QO_FOR_EACH_OP(func, qo_block(module, 0))
     if (QO_SAME(func, main_func) ||
         (takes_all && qo_is(func, "func.func") && !qo_has_attr(func, QO_FROM_XLA_CALL_MODULE_ATTR)))
       QO_PUSH(b->arena, &waiting, func);
-  }
   if (!waiting.count) return true;
   qo_map done = {0};
   int64_t function_count = 0;
   while (waiting.count > 0) {
     MlirOperation func = waiting.at[--waiting.count];
-    if (QO_IS_NULL(func) || QO_IS_NULL(qo_block(func, 0)) || qo_map_get(&done, func.ptr)) continue;
-    qo_map_set(b->arena, &done, func.ptr, func.ptr);
+    if (QO_IS_NULL(func) || QO_IS_NULL(qo_block(func, 0)) || !qo_map_add(b->arena, &done, func.ptr))
+      continue;
     for (const char *const *name = QO_NAMES("tf.PartitionedCall", "tf.StatefulPartitionedCall");
          *name; ++name) {
-      QO_FOR_EACH_OP(op, qo_block(func, 0)) {
+      QO_FOR_EACH_OP(op, qo_block(func, 0))
         if (qo_is(op, *name)) QO_PUSH(b->arena, &waiting, qo_callee(b, op));
-      }
     }
     if (!wrap_function(b, func, &function_count)) return false;
   }

@@ -23,7 +23,7 @@ static bool fold_loop_that_never_runs(qo_builder *b, MlirOperation loop) {
   MlirBlock condition = qo_block(loop, 0);
   if (!qo_const_equals(qo_operand(qo_last_op(condition), 0), 0)) return false;
   QO_FOR_EACH_OP(op, condition)
-  if (!qo_is_pure(op)) return qo_decline(b, "its condition has side effects");
+    if (!qo_is_pure(op)) return qo_decline(b, "its condition has side effects");
   qo_replace_converting(b, loop, qo_operands(b->arena, loop));
   return true;
 }

@@ -25,13 +25,12 @@ static bool check(qo_builder *b, MlirOperation op) {
 }
 
 static bool run(qo_builder *b, MlirOperation func) {
-  qo_ops calls = qo_collect(b->arena, func, "stablehlo.custom_call");
-  for (const MlirOperation *op = calls.at; op < calls.at + calls.count; ++op) {
-    if (!qo_attr_is(*op, "call_target_name", "shape_assertion")) continue;
-    if (qo_result_count(*op))
-      return qo_op_error(*op, "is a shape assertion, and so must have no result");
-    if (qo_option_bool(b->options, "enable-shape-assertions") && !check(b, *op)) return false;
-    qo_erase(b, *op);
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, "stablehlo.custom_call")) {
+    if (!qo_attr_is(op, "call_target_name", "shape_assertion")) continue;
+    if (qo_result_count(op))
+      return qo_op_error(op, "is a shape assertion, and so must have no result");
+    if (qo_option_bool(b->options, "enable-shape-assertions") && !check(b, op)) return false;
+    qo_erase(b, op);
   }
   return true;
 }

@@ -46,7 +46,7 @@ static bool accepts_refinement(MlirOperation user) {
 
 static bool users_accept_refinement(MlirValue value) {
   QO_FOR_EACH_USE(use, value)
-  if (!accepts_refinement(mlirOpOperandGetOwner(use))) return false;
+    if (!accepts_refinement(mlirOpOperandGetOwner(use))) return false;
   return true;
 }
 

@@ -105,8 +105,8 @@ static void find_inputs(qo_builder *b, MlirOperation reduce, MlirValue value, qo
   QO_PUSH(b->arena, &waiting, value);
   while (waiting.count) {
     value = waiting.at[--waiting.count];
-    if (!is_defined_in(value, qo_block(reduce, 0)) || qo_map_get(seen, value.ptr)) continue;
-    qo_map_set(b->arena, seen, value.ptr, seen);
+    if (!is_defined_in(value, qo_block(reduce, 0)) || !qo_map_add(b->arena, seen, value.ptr))
+      continue;
     if (mlirValueIsABlockArgument(value))
       out_reads[mlirBlockArgumentGetArgNumber(value) % qo_result_count(reduce)] = true;
     for (int64_t i = 0; i < qo_operand_count(qo_def(value)); ++i)
@@ -119,7 +119,7 @@ static bool drop_unused_reductions(qo_builder *b, MlirOperation op) {
   int64_t count = qo_result_count(op);
   if (count == 1 || !qo_is_pure(op)) return false;
   QO_FOR_EACH_OP(inner, qo_block(op, 0))
-  if (mlirOperationGetNumRegions(inner)) return qo_decline(b, "its body has regions");
+    if (mlirOperationGetNumRegions(inner)) return qo_decline(b, "its body has regions");
   bool *reads = QO_NEW(b->arena, bool, count);
   qo_map seen = {0};
   for (int64_t i = 0; i < count; ++i)
@@ -183,10 +183,9 @@ static bool capture_loop_invariants(qo_builder *b, MlirOperation loop) {
 static bool drop_unused_loop_with_calls(qo_builder *b, MlirOperation loop) {
   if (!qo_option_bool(b->options, "assume-no-undeclared-side-effects")) return false;
   if (qo_has_used_result(loop)) return false;
-  qo_ops ops = qo_collect(b->arena, loop, NULL);
-  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op)
-    if (!qo_is_pure(*op) && !qo_has_trait(*op, QO_EFFECTS_OF_BODY) && !qo_is(*op, "func.call"))
-      return qo_decline(b, "it holds a %s", qo_name(*op));
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, loop, NULL))
+    if (!qo_is_pure(op) && !qo_has_trait(op, QO_EFFECTS_OF_BODY) && !qo_is(op, "func.call"))
+      return qo_decline(b, "it holds a %s", qo_name(op));
   qo_erase(b, loop);
   return true;
 }

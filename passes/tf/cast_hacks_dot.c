@@ -63,7 +63,7 @@ static MlirType with_batch(MlirValue x, qo_dims batch) {
 
 static MlirValue swap_matrix_axes(qo_builder *b, MlirValue x) {
   int64_t rank = qo_rank(qo_type(x));
-  qo_dims order = qo_dims_concat(qo_dims_range(0, rank - 2), QO_DIMS(rank - 1, rank - 2));
+  qo_dims order = qo_dims_swap_last_two(rank);
   return transpose(b, x, order, QO_INFER);
 }
 

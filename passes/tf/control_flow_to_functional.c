@@ -84,7 +84,7 @@ static MlirAttribute outline(qo_builder *b, MlirOperation op, int64_t part, qo_v
     qo_mapping_set(b, &mapping, inputs.at[i], arguments.at[i]);
   for (int64_t i = 0; i < constants.count; ++i) qo_clone(b, qo_def(constants.at[i]), &mapping);
   MlirOperation yield = {0};
-  QO_FOR_EACH_OP(inner, block) { yield = qo_clone(b, inner, &mapping); }
+  QO_FOR_EACH_OP(inner, block) yield = qo_clone(b, inner, &mapping);
 
   qo_values results = qo_operands(b->arena, yield);
   if (is_loop(op))

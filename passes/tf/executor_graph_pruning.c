@@ -21,16 +21,15 @@ static bool must_execute(MlirOperation op) {
 
 static bool is_root(qo_builder *b, MlirOperation node) {
   const char *const *preserved = qo_option_list(b->options, "ops-to-preserve");
-  qo_ops inner = qo_collect(b->arena, node, NULL);
-  for (int64_t i = 0; i < inner.count; ++i)
-    if (must_execute(inner.at[i]) || qo_is_one_of(inner.at[i], preserved)) return true;
+  QO_FOR_EACH_OF(nested, qo_collect(b->arena, node, NULL))
+    if (must_execute(nested) || qo_is_one_of(nested, preserved)) return true;
   return qo_is(node, "tf_executor.fetch");
 }
 
 static void mark(liveness *l, MlirOperation node) {
-  if (QO_IS_NULL(node) || !QO_SAME(qo_parent(node), l->graph) || qo_map_get(&l->live, node.ptr))
+  if (QO_IS_NULL(node) || !QO_SAME(qo_parent(node), l->graph) ||
+      !qo_map_add(l->b->arena, &l->live, node.ptr))
     return;
-  qo_map_set(l->b->arena, &l->live, node.ptr, node.ptr);
   QO_PUSH(l->b->arena, &l->unvisited, node);
 }
 
@@ -40,8 +39,7 @@ static void mark_operands(liveness *l, MlirOperation op) {
 
 static void visit(liveness *l, MlirOperation node) {
   mark_operands(l, node);
-  qo_ops inner = qo_collect(l->b->arena, node, NULL);
-  for (int64_t i = 0; i < inner.count; ++i) mark_operands(l, inner.at[i]);
+  QO_FOR_EACH_OF(nested, qo_collect(l->b->arena, node, NULL)) mark_operands(l, nested);
   // The data of a loop's back edge flows against its token.
   if (qo_is(node, "tf_executor.NextIteration.Source")) mark(l, qo_only_user(qo_result(node, 1)));
 }

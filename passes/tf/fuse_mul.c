@@ -14,9 +14,7 @@ static bool fuse_mul_into_conv(qo_builder *b, MlirOperation mul) {
   MlirOperation add = match.shift;
   if (qo_is(add, "tf.BiasAdd") && !qo_tf_is_channels_first(add)) {
     qo_insert_before(b, add);
-    qo_replace(
-        b, add,
-        qo_build(b, "tf.AddV2", qo_result_type(add, 0), qo_operands(b->arena, add), QO_NO_ATTRS));
+    qo_replace_with(b, add, "tf.AddV2", qo_operands(b->arena, add), QO_NO_ATTRS);
   }
   return true;
 }

@@ -26,8 +26,7 @@ static MlirValue i32(qo_builder *b, double number) {
 
 static bool respell(qo_builder *b, MlirOperation op, const char *name, qo_values operands,
                     qo_attrs attrs) {
-  qo_replace(b, op, qo_build(b, name, qo_result_type(op, 0), operands, attrs));
-  return true;
+  return qo_replace_with(b, op, name, operands, attrs);
 }
 
 static bool multiplies_one_float_type(MlirOperation op) {
@@ -102,7 +101,7 @@ static bool put_weights_second(qo_builder *b, MlirOperation product) {
   int64_t rank = qo_rank(type);
   if (!qo_has_weights_first(product)) return false;
   if (rank < 2) return qo_decline(b, "its result has no rank");
-  qo_dims order = qo_dims_concat(qo_dims_range(0, rank - 2), QO_DIMS(rank - 1, rank - 2));
+  qo_dims order = qo_dims_swap_last_two(rank);
   MlirValue y =
       qo_build(b, qo_name(product), qo_with_shape(type, qo_dims_pick(qo_shape(type), order)),
                QO_VALUES(qo_operand(product, 1), qo_operand(product, 0)),
@@ -140,9 +139,7 @@ static bool merge_batch_into_rows(qo_builder *b, MlirOperation product) {
   if (!qo_is_uniform(qo_tf_settings_of(b->options)) || !qo_is_stored_weights(w)) return false;
   if (rank < 2 || qo_rank(qo_type(w)) != 2 || qo_element_count(qo_type(w)) < 1)
     return qo_decline(b, "its input has no rank, or its weights are not one matrix");
-  if (qo_attr_bool(product, "adj_x"))
-    x = qo_tf_transpose(b, x,
-                        qo_dims_concat(qo_dims_range(0, rank - 2), QO_DIMS(rank - 1, rank - 2)));
+  if (qo_attr_bool(product, "adj_x")) x = qo_tf_transpose(b, x, qo_dims_swap_last_two(rank));
   bool is_adjoint = qo_attr_bool(product, "adj_y");
   int64_t inputs = qo_dim(qo_type(w), is_adjoint ? 1 : 0);
   int64_t outputs = qo_dim(qo_type(w), is_adjoint ? 0 : 1);

@@ -30,10 +30,8 @@ static bool merge_constant_offsets(qo_builder *b, MlirOperation outer) {
   b->loc = qo_fuse_locs(qo_loc(outer), qo_loc(inner));
   MlirValue offset = qo_build_binary(b, qo_is(inner, qo_name(outer)) ? "tf.AddV2" : "tf.Sub",
                                      qo_operand(outer, 1), qo_operand(inner, 1));
-  qo_replace(b, outer,
-             qo_build(b, qo_name(outer), qo_result_type(outer, 0),
-                      QO_VALUES(qo_operand(inner, 0), offset), QO_NO_ATTRS));
-  return true;
+  return qo_replace_with(b, outer, qo_name(outer), QO_VALUES(qo_operand(inner, 0), offset),
+                         QO_NO_ATTRS);
 }
 
 const qo_pass_def qo_optimize_pass = {

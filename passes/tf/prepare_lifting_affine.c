@@ -46,9 +46,8 @@ static qo_tensor *bias_values(qo_builder *b, MlirOperation add, int64_t channels
 //===--- Biases -------------------------------------------------------------------------------===//
 
 static void replace_with_bias_add(qo_builder *b, MlirOperation root, MlirValue x, MlirValue bias) {
-  qo_replace(b, root,
-             qo_build(b, "tf.BiasAdd", qo_result_type(root, 0), QO_VALUES(x, bias),
-                      QO_ATTRS({"data_format", qo_string_attr(b->context, "NHWC")})));
+  qo_replace_with(b, root, "tf.BiasAdd", QO_VALUES(x, bias),
+                  QO_ATTRS({"data_format", qo_string_attr(b->context, "NHWC")}));
 }
 
 // layer + c -> BiasAdd(layer, c), also with a Reshape between them

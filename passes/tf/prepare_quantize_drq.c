@@ -8,20 +8,18 @@
 // layer(x, w) -> layer(x, dcast(qcast(w)))
 void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elements) {
   // The ranges of activations are found at run time, if at all.
-  qo_ops stats = qo_collect(b->arena, func, "quantfork.stats");
-  for (int64_t i = 0; i < stats.count; ++i) qo_replace(b, stats.at[i], qo_operand(stats.at[i], 0));
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, "quantfork.stats"))
+    qo_replace(b, op, qo_operand(op, 0));
 
   qo_map axes = {0};
-  qo_ops calls = qo_collect(b->arena, func, "tf.PartitionedCall");
-  for (int64_t i = 0; i < calls.count; ++i) {
-    qo_op_facts facts = qo_facts_of(b, &qo_tf_quantizer, calls.at[i]);
-    MlirValue weights = qo_operand(calls.at[i], facts.weights);
+  QO_FOR_EACH_OF(call, qo_collect(b->arena, func, "tf.PartitionedCall")) {
+    qo_op_facts facts = qo_facts_of(b, &qo_tf_quantizer, call);
+    MlirValue weights = qo_operand(call, facts.weights);
     if (!qo_is_layer_treatment(facts.treatment) || !qo_is_constant_op(qo_def(weights)) ||
         !qo_is_f32(qo_type(weights)))
       continue;
     if (qo_element_count(qo_type(weights)) < min_elements) {
-      qo_explain(b, calls.at[i], "weights of fewer than %" PRId64 " elements stay in float",
-                 min_elements);
+      qo_explain(b, call, "weights of fewer than %" PRId64 " elements stay in float", min_elements);
       continue;
     }
     // Later layers find the axis here, when this one no longer uses the constant.
@@ -30,9 +28,9 @@ void qo_tf_prepare_weights(qo_builder *b, MlirOperation func, int64_t min_elemen
       qo_map_set(b->arena, &axes, weights.ptr, axis = QO_NEW(b->arena, int64_t, 1));
       *axis = qo_shared_weights_axis(b, &qo_tf_quantizer, weights);
     }
-    MlirType type = qo_planned_weights_type(b, calls.at[i], weights, *axis);
+    MlirType type = qo_planned_weights_type(b, call, weights, *axis);
     if (!QO_IS_NULL(type))
-      qo_set_operand(b, calls.at[i], facts.weights, qo_find_or_build_pair(b, weights, type, false));
+      qo_set_operand(b, call, facts.weights, qo_find_or_build_pair(b, weights, type, false));
   }
 }
 

@@ -64,9 +64,8 @@ static bool dequantize_after_product(qo_builder *b, MlirOperation product) {
 // else calls it, or else a copy.
 static void retype_dequantizers(qo_builder *b, MlirOperation module) {
   qo_references references = qo_references_in(b, module);
-  qo_ops calls = qo_collect(b->arena, module, "tf.PartitionedCall");
-  for (int64_t i = 0; i < calls.count; ++i) {
-    MlirOperation call = calls.at[i], func = dequantizer_of(b, call);
+  QO_FOR_EACH_OF(call, qo_collect(b->arena, module, "tf.PartitionedCall")) {
+    MlirOperation func = dequantizer_of(b, call);
     MlirValue argument = qo_argument(qo_straight_body(func), 0);
     if (QO_IS_NULL(argument) || !qo_is_integer(qo_type(argument)) ||
         !qo_is_float(qo_operand_type(call, 0)))

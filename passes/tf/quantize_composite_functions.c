@@ -14,18 +14,15 @@ static bool quantize_layer(qo_builder *b, MlirOperation call, qo_signature signa
 
 // A type has its scales along one axis, but a depthwise filter has its channels along two.
 static void flatten_filters(qo_builder *b, MlirOperation func) {
-  qo_ops calls = qo_collect(b->arena, func, "tf.PartitionedCall");
-  for (int64_t i = 0; i < calls.count; ++i) {
-    MlirType type = qo_operand_type(calls.at[i], 1);
-    if (qo_tf_flatten_depthwise_filter(b, calls.at[i]))
-      qo_set_attr(b, calls.at[i], QO_FILTER_SHAPE_ATTR, qo_dims_attr(b->context, qo_shape(type)));
+  QO_FOR_EACH_OF(call, qo_collect(b->arena, func, "tf.PartitionedCall")) {
+    MlirType type = qo_operand_type(call, 1);
+    if (qo_tf_flatten_depthwise_filter(b, call))
+      qo_set_attr(b, call, QO_FILTER_SHAPE_ATTR, qo_dims_attr(b->context, qo_shape(type)));
   }
 }
 
 static void restore_float_filters(qo_builder *b, MlirOperation func) {
-  qo_ops calls = qo_collect(b->arena, func, "tf.PartitionedCall");
-  for (int64_t i = 0; i < calls.count; ++i) {
-    MlirOperation call = calls.at[i];
+  QO_FOR_EACH_OF(call, qo_collect(b->arena, func, "tf.PartitionedCall")) {
     if (!qo_has_attr(call, QO_FILTER_SHAPE_ATTR) || qo_has_quantized_operand(call)) continue;
     qo_set_operand(b, call, 1, qo_skip_pair(qo_operand(call, 1)));
     qo_tf_reshape_filter(b, call, qo_attr_dims(call, QO_FILTER_SHAPE_ATTR));
@@ -52,10 +49,9 @@ static bool quantize_function(qo_builder *b, MlirOperation func) {
 }
 
 static bool has_work(qo_builder *b, MlirOperation func) {
-  qo_ops ops = qo_collect(b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (qo_is_quantizable(ops.at[i]) || QO_IS_ANY(ops.at[i], "quantfork.stats", "quantfork.qcast",
-                                                  "quantfork.dcast", "arith.constant"))
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL))
+    if (qo_is_quantizable(op) ||
+        QO_IS_ANY(op, "quantfork.stats", "quantfork.qcast", "quantfork.dcast", "arith.constant"))
       return true;
   return false;
 }
@@ -66,14 +62,13 @@ static bool run(qo_builder *b, MlirOperation module) {
   QO_SET_STATE(b, qo_tf_settings, &settings);
   qo_summary summary = {.calls = QO_TF_CALL,
                         .has_dynamic_ranges = settings.method == QO_DYNAMIC_RANGE};
-  qo_ops funcs = qo_collect(b->arena, module, "func.func");
   QO_LIST(MlirOperation) changed = {0};
-  for (int64_t i = 0; i < funcs.count; ++i) {
-    if (has_work(b, funcs.at[i])) {
-      if (!quantize_function(b, funcs.at[i])) return false;
-      QO_PUSH(b->arena, &changed, funcs.at[i]);
+  QO_FOR_EACH_OF(func, qo_collect(b->arena, module, "func.func")) {
+    if (has_work(b, func)) {
+      if (!quantize_function(b, func)) return false;
+      QO_PUSH(b->arena, &changed, func);
     }
-    if (!qo_is_layer_body(funcs.at[i])) qo_summary_add_layers(b, &summary, funcs.at[i]);
+    if (!qo_is_layer_body(func)) qo_summary_add_layers(b, &summary, func);
   }
   if (!qo_tf_call_library(b, settings, (qo_ops){changed.at, changed.count}, &summary)) return false;
   if (qo_option_bool(b->options, "print-summary")) qo_summary_print(b, &summary);

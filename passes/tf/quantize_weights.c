@@ -38,8 +38,7 @@ static bool reaches_layer(qo_builder *b, MlirValue constant) {
       MlirOperation user = mlirOpOperandGetOwner(use);
       if (takes_weights(user)) return true;
       MlirValue next = follow(b, user, mlirOpOperandGetOperandNumber(use));
-      if (QO_IS_NULL(next) || qo_map_get(&seen, next.ptr)) continue;
-      qo_map_set(b->arena, &seen, next.ptr, &seen);
+      if (QO_IS_NULL(next) || !qo_map_add(b->arena, &seen, next.ptr)) continue;
       QO_PUSH(b->arena, &pending, next);
     }
   }
@@ -99,9 +98,8 @@ static const qo_pattern_set patterns[] = {
 static bool run(qo_builder *b, MlirOperation module) {
   dequantizers made = {QO_DEQUANTIZE_WEIGHTS_FUNCTION};
   QO_SET_STATE(b, dequantizers, &made);
-  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+  QO_FOR_EACH_OP(op, qo_block(module, 0))
     if (qo_is(op, "func.func") && !qo_apply_patterns(b, op, patterns, 0)) return false;
-  }
   return true;
 }
 

@@ -142,11 +142,10 @@ static bool provide_conversion(qo_builder *b, qo_tf_op_set op_set, MlirOperation
 
 bool qo_tf_provide_conversions(qo_builder *b, qo_tf_op_set op_set, MlirOperation func,
                                qo_summary *summary) {
-  qo_ops calls = qo_collect(b->arena, func, "tf.PartitionedCall");
-  for (int64_t i = 0; i < calls.count; ++i)
+  QO_FOR_EACH_OF(call, qo_collect(b->arena, func, "tf.PartitionedCall"))
     for (qo_conversion conversion = 0; conversion < QO_CONVERSION_COUNT; ++conversion) {
-      if (!qo_str_eq(qo_callee_name(calls.at[i]), qo_conversion_name(conversion))) continue;
-      if (!provide_conversion(b, op_set, calls.at[i], conversion)) return false;
+      if (!qo_str_eq(qo_callee_name(call), qo_conversion_name(conversion))) continue;
+      if (!provide_conversion(b, op_set, call, conversion)) return false;
       ++*(conversion == QO_DEQUANTIZE_I8 ? &summary->dequantize_ops : &summary->quantize_ops);
     }
   return true;

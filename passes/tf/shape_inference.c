@@ -223,9 +223,8 @@ static bool is_cast_back(MlirOperation op) {
   if (!qo_is(op, "tf.Cast") ||
       !qo_tf_elements_compatible(qo_operand_type(op, 0), qo_result_type(op, 0)))
     return false;
-  QO_FOR_EACH_USE(use, qo_result(op, 0)) {
+  QO_FOR_EACH_USE(use, qo_result(op, 0))
     if (takes_any_shape(mlirOpOperandGetOwner(use))) return false;
-  }
   return true;
 }
 
@@ -281,12 +280,11 @@ static bool never(MlirOperation user QO_UNUSED) { return false; }
 
 // If the rounds ran out, a func.call may still lag behind its callee.
 static void catch_up_calls(qo_builder *b, MlirOperation module) {
-  qo_ops calls = qo_collect(b->arena, module, "func.call");
-  for (int64_t i = 0; i < calls.count; ++i) {
-    qo_types types = qo_function_results(b->arena, qo_func_type(qo_callee(b, calls.at[i])));
+  QO_FOR_EACH_OF(call, qo_collect(b->arena, module, "func.call")) {
+    qo_types types = qo_function_results(b->arena, qo_func_type(qo_callee(b, call)));
     for (int64_t k = 0; k < types.count; ++k)
-      if (!QO_SAME(types.at[k], qo_result_type(calls.at[i], k)))
-        set_type(b, qo_result(calls.at[i], k), types.at[k], never);
+      if (!QO_SAME(types.at[k], qo_result_type(call, k)))
+        set_type(b, qo_result(call, k), types.at[k], never);
   }
 }
 

@@ -184,19 +184,18 @@ static bool run(qo_builder *b, MlirOperation module) {
   QO_FOR_EACH_OP(func, qo_block(module, 0)) QO_PUSH(b->arena, &functions, func);
   // A function that got constants comes up again, to pass them on.
   for (int64_t next = 0; next < functions.count; ++next) {
-    qo_ops ops = qo_collect(b->arena, functions.at[next], NULL);
-    for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
-      if (QO_IS_ANY(*op, "stablehlo.while", "tf.WhileRegion")) {
-        bypass_loop(b, *op);
+    QO_FOR_EACH_OF(op, qo_collect(b->arena, functions.at[next], NULL)) {
+      if (QO_IS_ANY(op, "stablehlo.while", "tf.WhileRegion")) {
+        bypass_loop(b, op);
         continue;
       }
-      if ((!is_call(*op) && !QO_IS_ANY(*op, "tf.While", "tf.If", "tf.Case")) ||
-          !has_own_functions(b, &references, *op))
+      if ((!is_call(op) && !QO_IS_ANY(op, "tf.While", "tf.If", "tf.Case")) ||
+          !has_own_functions(b, &references, op))
         continue;
       int64_t mark = functions.count;
-      for (int64_t part = 0; part < part_count(*op); ++part)
-        QO_PUSH(b->arena, &functions, part_of(b, *op, part));
-      if (!sink_any(b, *op)) functions.count = mark;
+      for (int64_t part = 0; part < part_count(op); ++part)
+        QO_PUSH(b->arena, &functions, part_of(b, op, part));
+      if (!sink_any(b, op)) functions.count = mark;
     }
   }
   return true;

@@ -4,9 +4,8 @@
 
 static bool run(qo_builder *b, MlirOperation module) {
   if (!qo_run_pipeline(b, module, "func.func(tf-executor-graph-pruning)")) return false;
-  qo_ops graphs = qo_collect(b->arena, module, "tf_executor.graph");
-  for (int64_t i = 0; i < graphs.count; ++i)
-    if (QO_IS_NULL(qo_graph_control_flow_node(graphs.at[i]))) qo_dissolve_graph(b, graphs.at[i]);
+  QO_FOR_EACH_OF(graph, qo_collect(b->arena, module, "tf_executor.graph"))
+    if (QO_IS_NULL(qo_graph_control_flow_node(graph))) qo_dissolve_graph(b, graph);
   const char *inliner = qo_option_bool(b->options, "enable-inliner") ? "inline," : "";
   return qo_run_pipeline(b, module,
                          qo_arena_printf(b->arena,

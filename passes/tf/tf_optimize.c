@@ -71,10 +71,7 @@ static bool use_real_fft(qo_builder *b, MlirOperation fft) {
   rest = qo_build_binary(b, "tf.ReverseV2", rest, qo_tf_const_vector(b, 32, QO_DIMS(last)));
   rest = qo_build_unary(b, "tf.Conj", rest);
   MlirValue axis = qo_tf_const_scalar(b, qo_int_type(b->context, 32), (double)last);
-  qo_replace(
-      b, fft,
-      qo_build(b, "tf.ConcatV2", qo_result_type(fft, 0), QO_VALUES(y, rest, axis), QO_NO_ATTRS));
-  return true;
+  return qo_replace_with(b, fft, "tf.ConcatV2", QO_VALUES(y, rest, axis), QO_NO_ATTRS);
 }
 
 const qo_pass_def qo_tf_optimize_pass = {

@@ -38,10 +38,8 @@ static bool adopt_functions(qo_builder *b, MlirOperation call, MlirOperation pay
   }
   for (const MlirOperation *func = functions.at; func < functions.at + functions.count; ++func) {
     qo_renaming_apply(b, &renaming, *func);
-    qo_ops calls = qo_collect(b->arena, *func, "stablehlo.custom_call");
-    for (int64_t i = 0; i < calls.count; ++i)
-      if (qo_tf_is_function_callback(calls.at[i]) && !name_callback(b, call, calls.at[i]))
-        return false;
+    QO_FOR_EACH_OF(custom, qo_collect(b->arena, *func, "stablehlo.custom_call"))
+      if (qo_tf_is_function_callback(custom) && !name_callback(b, call, custom)) return false;
   }
   return true;
 }

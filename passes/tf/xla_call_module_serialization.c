@@ -15,8 +15,7 @@ typedef struct {
 } payload;
 
 static void copy_function(payload *p, MlirOperation func, const char *name) {
-  if (qo_map_get(&p->copied, func.ptr)) return;
-  qo_map_set(p->b->arena, &p->copied, func.ptr, func.ptr);
+  if (!qo_map_add(p->b->arena, &p->copied, func.ptr)) return;
   qo_insert_at_end(p->b, qo_block(p->module, 0));
   MlirOperation copy = qo_clone(p->b, func, NULL);
   qo_renaming_add(p->b, &p->renaming, qo_symbol_name(func), qo_symbol_rename(p->b, copy, name));
@@ -45,9 +44,8 @@ static bool copy_functions(payload *p, MlirOperation entry) {
   copy_function(p, entry, "main");
   for (int64_t next = 0; next < p->copies.count; ++next) {
     MlirOperation copy = p->copies.at[next];
-    qo_ops calls = qo_collect(p->b->arena, copy, "stablehlo.custom_call");
-    for (int64_t i = 0; i < calls.count; ++i)
-      if (qo_tf_is_function_callback(calls.at[i]) && !number_callback(p, calls.at[i])) return false;
+    QO_FOR_EACH_OF(custom, qo_collect(p->b->arena, copy, "stablehlo.custom_call"))
+      if (qo_tf_is_function_callback(custom) && !number_callback(p, custom)) return false;
     const char *const *names = qo_symbol_references(p->b->arena, copy);
     int64_t count = 0;
     while (names[count]) count++;
@@ -102,7 +100,7 @@ static void erase_payload_functions(qo_builder *b, MlirOperation module) {
   qo_map embedded = {0};
   for (int64_t i = 0; i < ops.count; ++i)
     if (qo_has_attr(ops.at[i], QO_FROM_XLA_CALL_MODULE_ATTR))
-      qo_map_set(b->arena, &embedded, ops.at[i].ptr, ops.at[i].ptr);
+      qo_map_add(b->arena, &embedded, ops.at[i].ptr);
   qo_map used = qo_reached_symbols(b, module, &embedded);
   for (int64_t i = 0; i < ops.count; ++i)
     if (qo_map_get(&embedded, ops.at[i].ptr) && !qo_map_get(&used, ops.at[i].ptr))
@@ -110,10 +108,9 @@ static void erase_payload_functions(qo_builder *b, MlirOperation module) {
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  qo_ops calls = qo_collect(b->arena, module, "tf.XlaCallModule");
-  for (const MlirOperation *call = calls.at; call < calls.at + calls.count; ++call) {
-    bool is_done = qo_tf_has_payload(*call) && !qo_has_attr(*call, QO_ENTRY_FUNCTION_ATTR);
-    if (!is_done && !serialize(b, *call)) return false;
+  QO_FOR_EACH_OF(call, qo_collect(b->arena, module, "tf.XlaCallModule")) {
+    bool is_done = qo_tf_has_payload(call) && !qo_has_attr(call, QO_ENTRY_FUNCTION_ATTR);
+    if (!is_done && !serialize(b, call)) return false;
   }
   erase_payload_functions(b, module);
   return true;

@@ -97,10 +97,9 @@ static void quantize_weights(qo_builder *b, MlirOperation func, qo_tfl_method me
 
 // A layer that had quantized weights keeps them, also where it lacks a range.
 static void keep_exact_weights(qo_builder *b, MlirOperation func) {
-  qo_ops ops = qo_collect(b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
-    if (!qo_is_layer_site(ops.at[i]) || qo_has_quantized_operand(ops.at[i])) continue;
-    qo_layer layer = qo_layer_of(b, ops.at[i]);
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL)) {
+    if (!qo_is_layer_site(op) || qo_has_quantized_operand(op)) continue;
+    qo_layer layer = qo_layer_of(b, op);
     MlirValue weights = qo_operand(layer.site, layer.weights);
     if (!qo_is_constant_op(qo_def(weights))) continue;
     MlirType type = exact_type(b, weights, qo_tfl_weights_axis(layer.site));
@@ -172,9 +171,7 @@ static void impose_result_type(qo_builder *b, const qo_layer *layer) {
 
 // A range gives way to a qcast that follows it.
 static void stats_to_pairs(qo_builder *b, MlirOperation func) {
-  qo_ops all = qo_collect(b->arena, func, QO_STATS);
-  for (int64_t i = 0; i < all.count; ++i) {
-    MlirOperation stats = all.at[i];
+  QO_FOR_EACH_OF(stats, qo_collect(b->arena, func, QO_STATS)) {
     MlirValue x = qo_operand(stats, 0);
     qo_range range = qo_range_of_stats(stats);
     qo_insert_before(b, stats);
@@ -228,9 +225,7 @@ static bool quantize_statically(qo_builder *b, MlirOperation func, qo_tfl_method
 
 static void count_and_unmark(qo_builder *b, qo_summary *summary, MlirOperation func) {
   qo_summary_add_layers(b, summary, func);
-  qo_ops ops = qo_collect(b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
-    MlirOperation op = ops.at[i];
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL)) {
     if (qo_is(op, "tfl.quantize")) summary->quantize_ops++;
     if (qo_is(op, "tfl.dequantize")) summary->dequantize_ops++;
     if (!qo_is_layer_site(op)) continue;

@@ -136,10 +136,7 @@ static bool qcast_to_tfl(qo_builder *b, MlirOperation qcast) {
 
 static bool dcast_to_tfl(qo_builder *b, MlirOperation dcast) {
   b->loc = mlirLocationUnknownGet(b->context);
-  qo_replace(b, dcast,
-             qo_build(b, "tfl.dequantize", qo_result_type(dcast, 0),
-                      QO_VALUES(qo_operand(dcast, 0)), QO_NO_ATTRS));
-  return true;
+  return qo_replace_with(b, dcast, "tfl.dequantize", QO_VALUES(qo_operand(dcast, 0)), QO_NO_ATTRS);
 }
 
 // arg_max(dequantize(x)) -> arg_max(x)

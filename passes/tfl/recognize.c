@@ -89,9 +89,8 @@ static bool add_op(qo_builder *b, cone *c, MlirOperation op) {
 }
 
 static bool is_only_read_within(const cone *c, MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
+  QO_FOR_EACH_USE(use, value)
     if (!contains(c, mlirOpOperandGetOwner(use))) return false;
-  }
   return true;
 }
 

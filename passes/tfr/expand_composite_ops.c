@@ -2,14 +2,12 @@
 #include "quant-opt/pass.h"
 
 static bool replace_ops(qo_builder *b, qo_composite_library *library, MlirOperation func) {
-  qo_ops ops = qo_collect(b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL)) {
     qo_composite composite;
     qo_error error;
-    if (qo_as_composite(b->arena, ops.at[i], &composite) &&
-        qo_composite_is_defined(library, composite) &&
+    if (qo_as_composite(b->arena, op, &composite) && qo_composite_is_defined(library, composite) &&
         !qo_composite_replace(b, library, composite, &error))
-      return qo_op_error(ops.at[i], "cannot be expanded: %s", error.message);
+      return qo_op_error(op, "cannot be expanded: %s", error.message);
   }
   return true;
 }
@@ -21,8 +19,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   for (int64_t i = 0; ok && i < funcs.count; ++i) ok = replace_ops(b, library, funcs.at[i]);
   qo_composite_library_close(library);
   if (!ok) return false;
-  qo_ops definitions = qo_collect(b->arena, module, "tfr.func");
-  for (int64_t i = 0; i < definitions.count; ++i) qo_erase(b, definitions.at[i]);
+  QO_FOR_EACH_OF(definition, qo_collect(b->arena, module, "tfr.func")) qo_erase(b, definition);
   return true;
 }
 

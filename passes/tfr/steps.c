@@ -5,11 +5,10 @@
 
 // Other functions are not even folded.
 static bool has_work(qo_expansion *x, MlirOperation func) {
-  qo_ops ops = qo_collect(x->b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
+  QO_FOR_EACH_OF(op, qo_collect(x->b->arena, func, NULL)) {
     qo_composite composite;
-    if (qo_in_dialect(ops.at[i], "tfr") ||
-        (x->decomposes && qo_as_composite(x->b->arena, ops.at[i], &composite) &&
+    if (qo_in_dialect(op, "tfr") ||
+        (x->decomposes && qo_as_composite(x->b->arena, op, &composite) &&
          qo_composite_is_defined(x->library, composite)))
       return true;
   }

@@ -4,7 +4,9 @@
 
 static int64_t count_ops(MlirBlock block) {
   int64_t count = 0;
-  QO_FOR_EACH_OP(op, block) { ++count; }
+  QO_FOR_EACH_OP(op, block) {
+    ++count;
+  }
   return count;
 }
 

@@ -83,10 +83,9 @@ static qo_ops entries_of(qo_builder *b, MlirOperation module) {
   QO_LIST(MlirOperation) entries = {0};
   MlirOperation first = qo_lookup(b, module, "main");
   if (qo_is(first, "func.func") && qo_is_public(first)) QO_PUSH(b->arena, &entries, first);
-  QO_FOR_EACH_OP(op, qo_block(module, 0)) {
+  QO_FOR_EACH_OP(op, qo_block(module, 0))
     if (qo_is(op, "func.func") && qo_is_public(op) && !QO_SAME(op, first))
       QO_PUSH(b->arena, &entries, op);
-  }
   if (entries.count == 0 && qo_is(first, "func.func")) QO_PUSH(b->arena, &entries, first);
   return (qo_ops){entries.at, entries.count};
 }

@@ -64,9 +64,7 @@ static bool expand(qo_builder *b, MlirOperation constant) {
 }
 
 bool qo_tflite_expand_blocks(qo_builder *b, MlirOperation module) {
-  qo_ops constants = qo_collect(b->arena, module, "tfl.pseudo_qconst");
-  for (int64_t i = 0; i < constants.count; ++i)
-    if (qo_is_per_block(qo_result_type(constants.at[i], 0)) && !expand(b, constants.at[i]))
-      return false;
+  QO_FOR_EACH_OF(constant, qo_collect(b->arena, module, "tfl.pseudo_qconst"))
+    if (qo_is_per_block(qo_result_type(constant, 0)) && !expand(b, constant)) return false;
   return true;
 }

@@ -77,7 +77,7 @@ static bool inline_call(qo_tflite_subgraph *graph, MlirOperation call) {
   qo_tflite_writer *writer = graph->writer;
   MlirBlock block = body_of(qo_callee(writer->b, call));
   if (QO_IS_NULL(block)) return false;
-  QO_FOR_EACH_OP(op, block) { ++writer->inlined_ops; }
+  QO_FOR_EACH_OP(op, block) ++writer->inlined_ops;
   if (writer->inlined_ops > qo_limit(writer->b->context, QO_MAX_INLINED_OPS))
     return qo_op_error(call, "cannot be inlined within the limit, which --max-inlined-ops raises");
   for (int64_t i = 0; i < qo_operand_count(call); ++i)
@@ -170,9 +170,8 @@ static bool write_block(qo_tflite_subgraph *graph, MlirBlock block) {
         mlirBlockGetParentOperation(block),
         "cannot be written: it calls itself, or lies within more than %d calls and regions",
         MAX_DEPTH);
-  QO_FOR_EACH_OP(op, block) {
+  QO_FOR_EACH_OP(op, block)
     if (!write_any_op(graph, op)) return false;
-  }
   --graph->writer->depth;
   return true;
 }

@@ -4,9 +4,7 @@
 
 #include "quant-opt/support.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 typedef enum {
   QO_FLEX_NULL,
@@ -32,7 +30,5 @@ typedef struct qo_flex {
 bool qo_flex_read(qo_arena *arena, const void *bytes, size_t size, qo_flex *out_root,
                   qo_error *error);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

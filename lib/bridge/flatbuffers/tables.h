@@ -4,9 +4,7 @@
 
 #include "quant-opt/support.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+QO_BEGIN_C
 
 // All offsets lie within this many bytes.
 #define QO_FLAT_MAX_SIZE (((size_t)1 << 31) - 2)
@@ -105,7 +103,5 @@ qo_flat_part qo_flat_add_table(qo_flat_builder *builder, const qo_flat_entry *en
 const void *qo_flat_finish(qo_flat_builder *builder, qo_flat_part root, const char *identifier,
                            size_t *out_size);
 
-#ifdef __cplusplus
-}
-#endif
+QO_END_C
 #endif

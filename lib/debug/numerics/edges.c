@@ -140,7 +140,8 @@ qo_index_range qo_index_range_of(MlirValue argument) {
   flow_into(&f, argument);
   bool is_size = mlirTypeIsAIndex(qo_element_type(qo_type(argument)));
   int64_t end = is_size ? MAX_INDEX_BOUND : INT64_MAX;
-  for (int64_t i = 0; i < f.values.count; ++i) QO_FOR_EACH_USE(use, f.values.at[i]) {
+  for (int64_t i = 0; i < f.values.count; ++i)
+    QO_FOR_EACH_USE(use, f.values.at[i]) {
       MlirOperation user = mlirOpOperandGetOwner(use);
       int64_t operand = mlirOpOperandGetOperandNumber(use);
       const char *name = operand_name(user, operand);

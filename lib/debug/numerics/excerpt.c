@@ -69,7 +69,8 @@ static bool reads_only_shapes(MlirOperation op) { return qo_role_of(op) == QO_RO
 static void follow_results(cutter *c, MlirOperation op) {
   if (qo_map_get(&c->is_visited, op.ptr)) return;
   qo_map_set(c->arena, &c->is_visited, op.ptr, c);
-  for (int64_t i = 0; i < qo_result_count(op); ++i) QO_FOR_EACH_USE(use, qo_result(op, i)) {
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
+    QO_FOR_EACH_USE(use, qo_result(op, i)) {
       MlirOperation user = mlirOpOperandGetOwner(use);
       if (is_part_of_new_op(c, user)) continue;
       if (reads_only_shapes(user)) qo_map_set(c->arena, &c->is_added, user.ptr, user.ptr);

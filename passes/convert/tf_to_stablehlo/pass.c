@@ -162,9 +162,7 @@ static void report_leftovers(qo_builder *b, MlirOperation module, const legalize
   } group;
   QO_LIST(group *) groups = {0};
   qo_map known = {0};
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
-    MlirOperation op = ops.at[i];
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL)) {
     if (!qo_in_dialect(op, "tf") || qo_is(op, "tf.Yield") || is_skipped(b, op)) continue;
     const char *reason = rule_of(b, op) ? qo_map_get(&state->reasons, op.ptr) : NULL;
     if (!reason) reason = "no rule turns it into StableHLO";

@@ -33,15 +33,14 @@ static MlirAttribute with_own_copies(qo_builder *b, MlirOperation op, MlirAttrib
 
 static bool copy_shared_functions(qo_builder *b, MlirOperation module) {
   qo_references references = qo_references_in(b, module);
-  qo_ops ops = qo_collect(b->arena, module, NULL);
   bool has_changed = false;
-  for (int64_t i = 0; i < ops.count; ++i) {
-    if (!qo_in_dialect(ops.at[i], "tf")) continue;
-    qo_attrs attrs = qo_op_attrs(b->arena, ops.at[i]);
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL)) {
+    if (!qo_in_dialect(op, "tf")) continue;
+    qo_attrs attrs = qo_op_attrs(b->arena, op);
     for (int64_t j = 0; j < attrs.count; ++j) {
-      MlirAttribute value = with_own_copies(b, ops.at[i], attrs.at[j].value, &references);
+      MlirAttribute value = with_own_copies(b, op, attrs.at[j].value, &references);
       if (QO_SAME(value, attrs.at[j].value)) continue;
-      qo_set_attr(b, ops.at[i], attrs.at[j].name, value);
+      qo_set_attr(b, op, attrs.at[j].name, value);
       has_changed = true;
     }
   }

@@ -88,16 +88,15 @@ static void dequantize_function(qo_builder *b, MlirOperation func) {
 
 // dcast(qcast(constant)) -> the constant as it is rounded
 static void round_constants(qo_builder *b, MlirOperation module) {
-  qo_ops dcasts = qo_collect(b->arena, module, QO_DCAST);
-  for (int64_t i = 0; i < dcasts.count; ++i) {
+  QO_FOR_EACH_OF(dcast, qo_collect(b->arena, module, QO_DCAST)) {
     qo_workspace *ws = qo_builder_workspace(b);
-    MlirOperation qcast = qo_match(qo_operand(dcasts.at[i], 0), QO_QCAST);
+    MlirOperation qcast = qo_match(qo_operand(dcast, 0), QO_QCAST);
     if (!qo_is_quantized_constant(qo_result(qcast, 0))) continue;
     MlirType type = qo_result_type(qcast, 0);
     MlirAttribute stored = qo_quantize_constant(b, qo_operand(qcast, 0), type);
     if (QO_IS_NULL(stored)) continue;
     qo_codec codec = qo_codec_of(ws, b->arena, type);
-    replace_constant(b, dcasts.at[i], qo_dequantize(ws, qo_attr_tensor(ws, stored), &codec));
+    replace_constant(b, dcast, qo_dequantize(ws, qo_attr_tensor(ws, stored), &codec));
   }
 }
 
@@ -110,11 +109,10 @@ static bool is_sign_of_quantization(MlirOperation op) {
 
 bool qo_quantized_types_to_pairs(qo_builder *b, MlirOperation module) {
   bool is_quantized = false;
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) is_quantized |= is_sign_of_quantization(ops.at[i]);
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL))
+    is_quantized |= is_sign_of_quantization(op);
   if (!is_quantized) return false;
-  qo_ops funcs = qo_collect(b->arena, module, QO_FUNC);
-  for (int64_t i = 0; i < funcs.count; ++i) dequantize_function(b, funcs.at[i]);
+  QO_FOR_EACH_OF(func, qo_collect(b->arena, module, QO_FUNC)) dequantize_function(b, func);
   round_constants(b, module);
   return true;
 }

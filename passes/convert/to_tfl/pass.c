@@ -9,10 +9,9 @@ static const qo_pattern_set patterns[] = {qo_control_flow_to_tfl_patterns, qo_tf
                                           NULL};
 
 static bool has_dialect(qo_builder *b, MlirOperation module, const char *const *dialects) {
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  for (int64_t i = 0; i < ops.count; ++i)
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL))
     for (const char *const *name = dialects; *name; ++name)
-      if (qo_in_dialect(ops.at[i], *name) && !qo_is_constant_op(ops.at[i])) return true;
+      if (qo_in_dialect(op, *name) && !qo_is_constant_op(op)) return true;
   return false;
 }
 #define HAS(b, module, ...) has_dialect(b, module, QO_NAMES(__VA_ARGS__))
@@ -42,9 +41,8 @@ static bool prepare(qo_builder *b, MlirOperation module) {
 
 static bool convert(qo_builder *b, MlirOperation module) {
   if (!qo_apply_patterns(b, module, patterns, QO_TOP_DOWN | QO_NO_FOLDING)) return false;
-  qo_ops funcs = qo_collect(b->arena, module, QO_FUNC);
-  for (int64_t i = 0; i < funcs.count; ++i)
-    if (!QO_IS_NULL(qo_straight_body(funcs.at[i]))) qo_func_update_type(b, funcs.at[i]);
+  QO_FOR_EACH_OF(func, qo_collect(b->arena, module, QO_FUNC))
+    if (!QO_IS_NULL(qo_straight_body(func))) qo_func_update_type(b, func);
   return qo_run_pipeline(b, module, "func.func(cse,tfl-optimize,cse)");
 }
 
