@@ -93,6 +93,7 @@ void qo_executor_destroy(qo_executor *executor) {
     const qo_state *state = executor->states.at[i];
     if (state->def->destroy) state->def->destroy(state->memory);
   }
+  qo_replay_forget(&executor->replay);
   qo_run_files_end(executor->files.run);
   for (int64_t i = 0; i < executor->frames.count; ++i) qo_frame_forget(executor->frames.at[i]);
   for (int64_t i = 0; i < executor->codecs.count; ++i) {
@@ -131,17 +132,31 @@ static bool compute_all(qo_workspace *ws, qo_tensor *value) {
 
 int64_t qo_executor_iterations(const qo_executor *executor) { return executor->loop_iterations; }
 
+bool qo_executor_is_stateless(const qo_executor *executor) {
+  return executor->effect_count == 0 && executor->states.count == 0 && !executor->files.run;
+}
+
+bool qo_executor_is_watched(const qo_executor *executor) {
+  return executor->options.observer || executor->steering.steer || executor->tape;
+}
+
+qo_tensor *qo_executor_step_through(qo_executor *executor, qo_tensors arguments) {
+  executor->loop_iterations = 0;
+  executor->is_reported = false;
+  int64_t mistakes = qo_mistake_count(qo_context(executor->func));
+  qo_tensor *results = qo_frame_run(executor->entry, arguments);
+  executor->is_reported |= qo_mistake_count(qo_context(executor->func)) != mistakes;
+  return results && !executor->is_reported && compute_all(executor->ws, results) ? results : NULL;
+}
+
 bool qo_executor_run(qo_executor *executor, qo_tensors arguments, qo_tensors *out_results) {
   qo_workspace *ws = executor->ws;
   *out_results = QO_NO_TENSORS;
   executor->stack_start = (uintptr_t)__builtin_frame_address(0);
-  executor->loop_iterations = 0;
   executor->is_reported = false;
-  int64_t mistakes = qo_mistake_count(qo_context(executor->func));
   qo_tensor *results =
-      check_arguments(executor, arguments) ? qo_frame_run(executor->entry, arguments) : NULL;
-  executor->is_reported |= qo_mistake_count(qo_context(executor->func)) != mistakes;
-  if (results && !executor->is_reported && compute_all(ws, results)) {
+      check_arguments(executor, arguments) ? qo_run_or_replay(executor, arguments) : NULL;
+  if (results) {
     // Folding and packing leave buffers behind that later runs have no use for.
     if (executor->run_count++ == 0) qo_workspace_trim(ws);
     if (executor->profile) qo_profile_end_run(&executor->arena, executor->profile);

@@ -5,6 +5,7 @@
 #include "lib/exec/files.h"
 #include "lib/exec/plan.h"
 #include "lib/exec/profile.h"
+#include "lib/exec/replay.h"
 #include "lib/exec/steering.h"
 #include "quant-opt/func.h"
 
@@ -21,13 +22,14 @@ typedef struct qo_derived {
 } qo_derived;
 
 // One step in one frame.
-typedef struct {
+typedef struct qo_site {
   const qo_step *step;
   // The inputs, the outputs, and the operands as the hook gets them.
   qo_tensor **inputs, **outputs, **hook_inputs;
   // A pure step whose inputs are constants keeps them and its outputs, retained. Once it meets
   // other inputs it varies, and runs every time.
   enum { QO_SITE_NEW, QO_SITE_FOLDED, QO_SITE_VARIES } status;
+  bool peeks; // Its hook reads the elements of its inputs, so it runs in a replay too.
   qo_derived *derived;
   qo_frame *frames;        // Of the regions and functions that it has run.
   const char *callee_name; // The function that it last looked up.
@@ -67,6 +69,7 @@ struct qo_executor {
   qo_steering steering;
   qo_tape *tape;       // NULL unless this run is traced.
   qo_profile *profile; // NULL unless one was asked for.
+  qo_replay replay;
   qo_arena arena;
   qo_planner planner;
   qo_symbols *symbols;
@@ -85,6 +88,7 @@ struct qo_executor {
   QO_LIST(qo_codec *) codecs;
   qo_map codecs_by_type;
 
+  bool has_effects; // Some op that can run is not pure.
   bool has_failed;  // In any run.
   bool is_reported; // The failure that is on its way out needs no other message.
   int64_t run_count, call_depth, loop_iterations;
@@ -107,6 +111,13 @@ qo_executor *qo_executor_new(MlirContext context, qo_workspace *ws, const qo_exe
 // "'tf.Mul' op " and the message, as a diagnostic or in the options' error. Returns false.
 bool qo_executor_report(qo_executor *executor, MlirOperation op, const char *format, ...)
     QO_PRINTF(3);
+
+// Whether the runs so far have been functions of their arguments alone.
+bool qo_executor_is_stateless(const qo_executor *executor);
+// Whether something has to see each op run.
+bool qo_executor_is_watched(const qo_executor *executor);
+// Runs each step. A tuple of the results, which are computed.
+qo_tensor *qo_executor_step_through(qo_executor *executor, qo_tensors arguments);
 
 //===--- survey.c -----------------------------------------------------------------------------===//
 

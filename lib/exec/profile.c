@@ -21,16 +21,22 @@ qo_profile_row *qo_profile_add(qo_arena *arena, qo_profile *profile, MlirOperati
 }
 
 void qo_profile_end_run(qo_arena *arena, qo_profile *profile) {
-  int64_t total = 0;
+  int64_t total = profile->copying.nanoseconds;
   for (int64_t i = 0; i < profile->rows.count; ++i) {
     qo_profile_row *row = profile->rows.at[i];
     if (row->is_folded) row->current = (qo_account){0};
+    if (!profile->is_replay)
+      row->stepped = row->current;
+    else if (row->stepped.nanoseconds)
+      row->current = (qo_account){QO_MAX(row->current.nanoseconds, 1), row->stepped.multiply_adds};
     int64_t time = row->current.nanoseconds, best = row->fastest.nanoseconds;
     if (time > 0 && (best == 0 || time < best)) row->fastest = row->current;
     row->current = (qo_account){0};
     total += time;
   }
   QO_PUSH(arena, &profile->run_nanoseconds, total);
+  profile->copying = (qo_account){0};
+  profile->is_replay = false;
 }
 
 //===--- Printing -----------------------------------------------------------------------------===//

@@ -11,12 +11,15 @@ typedef struct {
   MlirOperation op;
   qo_dims shape;               // Of its first result.
   qo_account current, fastest; // In the present run, and in the one in which it took least.
+  qo_account stepped;          // In the last run that was no replay.
   bool is_folded;              // Then it does not count.
 } qo_profile_row;
 
 typedef struct {
   QO_LIST(qo_profile_row *) rows; // In the order in which they first ran.
   QO_LIST(int64_t) run_nanoseconds;
+  qo_account copying; // Of the arguments and results of a replay.
+  bool is_replay;     // The present run.
 } qo_profile;
 
 // Times the runs from now on. The profile lasts as long as the executor.

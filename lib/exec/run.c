@@ -166,7 +166,9 @@ static void load_inputs(qo_frame *frame, qo_site *site) {
 static bool evaluate_and_fold(qo_frame *frame, qo_site *site) {
   const qo_step *step = site->step;
   int64_t effect_count = frame->executor->effect_count;
-  if (!qo_site_evaluate(frame->executor, frame, site)) return report_failure(frame, step->op);
+  bool is_recorded = frame->executor->replay.is_recording && !frame->executor->body_depth;
+  if (!(is_recorded ? qo_record_site(frame, site) : qo_site_evaluate(frame->executor, frame, site)))
+    return report_failure(frame, step->op);
   if (site->status == QO_SITE_VARIES) return true;
   site->status = QO_SITE_VARIES;
   if (effect_count != frame->executor->effect_count ||
@@ -252,10 +254,6 @@ static bool run_timed_step(qo_frame *frame, qo_site *site) {
   return succeeded;
 }
 
-static bool is_watched(const qo_executor *executor) {
-  return executor->options.observer || executor->steering.steer || executor->tape;
-}
-
 static void settle(qo_frame *frame, int64_t index) {
   const qo_step *step = &frame->plan->steps.at[index];
   for (int64_t i = 0; i < step->input_count; ++i)
@@ -273,7 +271,8 @@ static bool run_steps(qo_frame *frame, const qo_block_plan *block) {
     if (frame->is_settled[i]) continue;
     succeeded = (frame->executor->profile ? run_timed_step : run_step)(frame, &frame->sites[i]);
     qo_scope_end(ws, scope);
-    if (frame->sites[i].status == QO_SITE_FOLDED && !is_watched(frame->executor)) settle(frame, i);
+    if (frame->sites[i].status == QO_SITE_FOLDED && !qo_executor_is_watched(frame->executor))
+      settle(frame, i);
   }
   return succeeded;
 }
@@ -324,7 +323,7 @@ qo_tensor *qo_frame_run(qo_frame *frame, qo_tensors arguments) {
                      plan->argument_count, arguments.count);
   for (int64_t i = 0; i < arguments.count; ++i)
     if (!arguments.at[i]) return NULL;
-  if (is_watched(frame->executor)) unsettle(frame);
+  if (qo_executor_is_watched(frame->executor)) unsettle(frame);
   for (int64_t i = 0; i < arguments.count; ++i) give(frame, i, arguments.at[i]);
   for (int64_t i = 0; i < plan->captures.count; ++i)
     give(frame, plan->first_capture + i, frame->parent->slots[frame->captured_slots[i]]);

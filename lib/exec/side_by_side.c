@@ -29,10 +29,6 @@ typedef struct {
   pthread_t thread;
 } runner;
 
-static bool is_stateless(const qo_executor *executor) {
-  return executor->effect_count == 0 && executor->states.count == 0 && !executor->files.run;
-}
-
 // The lock is held before and after.
 static void run_next_sample(runner *r) {
   queue *q = r->queue;
@@ -46,7 +42,7 @@ static void run_next_sample(runner *r) {
     for (int64_t i = 0; i < read.count; ++i) arguments[i] = read.at[i];
     pthread_mutex_unlock(&q->lock);
     succeeded = qo_executor_run(r->executor, (qo_tensors){arguments, read.count}, &results) &&
-                is_stateless(r->executor);
+                qo_executor_is_stateless(r->executor);
     pthread_mutex_lock(&q->lock);
   }
   if (!succeeded) q->end = QO_MIN(q->end, sample);
@@ -75,8 +71,8 @@ static bool is_worthwhile(const qo_executor *executor, int64_t samples) {
   const qo_workspace *ws = executor->ws;
   return ws->threads > 1 && samples >= MIN_SAMPLES_PER_THREAD * ws->threads &&
          ws->peak_bytes >= MIN_BYTES && ws->peak_bytes <= MAX_EXTRA_BYTES / ws->threads &&
-         is_stateless(executor) && !executor->profile && !executor->options.observer &&
-         !executor->steering.steer;
+         qo_executor_is_stateless(executor) && !executor->profile &&
+         !qo_executor_is_watched(executor);
 }
 
 static bool start(runner *r, const qo_executor *like) {

@@ -89,8 +89,13 @@ static bool survey_op(qo_executor *executor, MlirOperation op) {
   *error.message = '\0';
   qo_eval e = {.ws = executor->ws, .internals = &internals, .error = &error};
   qo_scope scope = qo_scope_begin(e.ws);
+  int64_t required = executor->required.count;
   bool can_run = check_op(&e, op);
   if (!can_run && *error.message) qo_refuse(e.ws, "%s", error.message);
+  // An op that runs others has their effects.
+  executor->has_effects |= !qo_is_pure(op) && mlirOperationGetNumRegions(op) == 0 &&
+                           executor->required.count == required &&
+                           !*qo_symbol_references(&executor->arena, op);
   const char *reason = qo_workspace_error(e.ws);
   if (!can_run)
     qo_executor_report(executor, op, "cannot be executed: %s", reason ? reason : "it is malformed");

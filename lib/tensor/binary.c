@@ -223,7 +223,8 @@ static qo_tensor *next_after(qo_workspace *ws, qo_tensor *from, qo_tensor *to) {
 }
 
 static bool is_plain_bound(qo_tensor *x) {
-  if (x->dtype != QO_F32 || x->count == 0 || qo_unbroadcast(x)->count != 1) return false;
+  if (x->dtype != QO_F32 || x->count == 0 || qo_unbroadcast(x)->count != 1 || qo_is_recorded(x))
+    return false;
   double bound = qo_tensor_double(x, 0);
   return !isnan(bound) && !(bound == 0 && signbit(bound));
 }

@@ -46,18 +46,20 @@ qo_tensor *qo_interpolate(qo_workspace *ws, qo_tensor *x, int64_t axis, qo_tenso
   qo_dims shape = x->shape;
   job j = {.size = shape.at[axis],
            .count = positions->count,
-           .inner = qo_dims_product(qo_dims_slice(shape, axis + 1, shape.count)),
-           .x = qo_elements(qo_convert(ws, x, QO_F32)),
-           .positions = qo_elements(qo_convert(ws, positions, QO_F32))};
+           .inner = qo_dims_product(qo_dims_slice(shape, axis + 1, shape.count))};
+  qo_tensor *values = qo_compute(ws, qo_convert(ws, x, QO_F32));
+  positions = qo_compute(ws, qo_convert(ws, positions, QO_F32));
   shape.at[axis] = j.count;
-  qo_tensor *result = j.x && j.positions ? qo_tensor_new(ws, QO_F32, shape) : NULL;
+  qo_tensor *result = positions ? qo_tensor_new_from(values, QO_F32, shape) : NULL;
   if (!result || result->count == 0) return result;
   if (j.size == 0)
     return qo_refuse(ws, "axis %" PRId64 " of %s is empty", axis, qo_tensor_format_type(x).text);
-  j.out = qo_tensor_data(result);
+  j.x = qo_elements_for(result, values);
+  j.positions = qo_elements_for(result, positions);
+  j.out = qo_address_of(result);
   j.rows = result->count / j.inner;
   j.rows_per_task = qo_divide_up(ELEMENTS_PER_TASK, j.inner);
-  qo_parallel_for(ws, qo_threads_for(ws, result->count / 2), qo_divide_up(j.rows, j.rows_per_task),
-                  blend_rows, &j);
+  qo_launch(result, qo_threads_for(ws, result->count / 2), qo_divide_up(j.rows, j.rows_per_task),
+            blend_rows, &j, sizeof j);
   return result;
 }

@@ -69,7 +69,7 @@ qo_tensor *qo_transpose(qo_workspace *ws, qo_tensor *x, qo_dims permutation) {
   qo_strided from;
   if (!qo_strided_of(x, &from)) return NULL;
   from.strides = qo_dims_pick(from.strides, permutation);
-  return qo_tensor_from_strided(ws, x->dtype, shape, &from);
+  return qo_tensor_from_strided(ws, shape, &from);
 }
 
 qo_tensor *qo_reverse(qo_workspace *ws, qo_tensor *x, qo_dims axes) {
@@ -119,7 +119,7 @@ static bool place(qo_workspace *ws, qo_tensor *whole, qo_tensor *part, qo_dims s
   if (!whole || !part || !part_of(whole, starts, steps, part->shape, &to) ||
       !qo_strided_of(part, &from))
     return false;
-  qo_copy_strided(ws, whole->dtype, part->shape, &to, &from);
+  qo_copy_strided(ws, part->shape, &to, &from);
   return true;
 }
 
@@ -148,7 +148,7 @@ qo_tensor *qo_slice(qo_workspace *ws, qo_tensor *x, qo_dims starts, qo_dims limi
   if (!reverses && qo_dims_equal(shape, x->shape)) return x;
   qo_strided from;
   if (!part_of(x, starts, strides, shape, &from)) return NULL;
-  return qo_tensor_from_strided(ws, x->dtype, shape, &from);
+  return qo_tensor_from_strided(ws, shape, &from);
 }
 
 qo_tensor *qo_slice_axis(qo_workspace *ws, qo_tensor *x, int64_t axis, int64_t start,
@@ -178,7 +178,7 @@ qo_tensor *qo_dynamic_slice(qo_workspace *ws, qo_tensor *x, qo_dims starts, qo_d
   if (!qo_require_tensor(ws, x) || !clamp_starts(ws, x, sizes, &starts) ||
       !part_of(x, starts, QO_NO_DIMS, sizes, &from))
     return NULL;
-  return qo_tensor_from_strided(ws, x->dtype, sizes, &from);
+  return qo_tensor_from_strided(ws, sizes, &from);
 }
 
 qo_tensor *qo_update_slice(qo_workspace *ws, qo_tensor *x, qo_tensor *update, qo_dims starts) {
@@ -186,7 +186,7 @@ qo_tensor *qo_update_slice(qo_workspace *ws, qo_tensor *x, qo_tensor *update, qo
   if (!qo_require_same_dtype(ws, x, update) || !clamp_starts(ws, x, update->shape, &starts) ||
       !qo_strided_of(x, &from))
     return NULL;
-  qo_tensor *result = qo_tensor_from_strided(ws, x->dtype, x->shape, &from);
+  qo_tensor *result = qo_tensor_from_strided(ws, x->shape, &from);
   return place(ws, result, update, starts, QO_NO_DIMS) ? result : NULL;
 }
 
@@ -194,8 +194,10 @@ qo_tensor *qo_concat(qo_workspace *ws, int64_t count, qo_tensor *const *parts, i
   if (count < 1) return qo_refuse(ws, "there is nothing to concatenate");
   if (!qo_require_axis(ws, parts[0], axis)) return NULL;
   qo_dims shape = parts[0]->shape;
+  const qo_tensor *source = parts[0];
   for (int64_t i = 1; i < count; ++i) {
     if (!qo_require_same_dtype(ws, parts[0], parts[i])) return NULL;
+    if (qo_is_recorded(parts[i])) source = parts[i];
     qo_dims others = parts[i]->shape;
     others.at[axis] = shape.at[axis];
     if (!qo_dims_equal(others, shape) ||
@@ -204,7 +206,7 @@ qo_tensor *qo_concat(qo_workspace *ws, int64_t count, qo_tensor *const *parts, i
                        qo_tensor_format_type(parts[0]).text, qo_tensor_format_type(parts[i]).text,
                        axis);
   }
-  qo_tensor *result = qo_tensor_new(ws, parts[0]->dtype, shape);
+  qo_tensor *result = qo_tensor_new_from(source, source->dtype, shape);
   qo_dims starts = qo_dims_filled(shape.count, 0);
   for (int64_t i = 0; i < count; starts.at[axis] += parts[i++]->shape.at[axis])
     if (!place(ws, result, parts[i], starts, QO_NO_DIMS)) return NULL;
@@ -290,7 +292,7 @@ qo_tensor *qo_pad(qo_workspace *ws, qo_tensor *x, qo_tensor *value, qo_dims low,
   if (is_dense && x->count && qo_dims_all_equal(first, 0) && qo_dims_equal(end, x->shape))
     return pad_later(ws, x, value, shape, low, high);
   qo_tensor *kept = qo_compute(ws, qo_slice(ws, x, first, end, QO_NO_DIMS));
-  qo_tensor *result = qo_tensor_new(ws, x->dtype, shape);
+  qo_tensor *result = qo_tensor_new_from(x, x->dtype, shape);
   if (!kept || !result) return NULL;
   bool is_filled = is_dense && kept->count ? fill_around(ws, result, value, starts, kept->shape)
                                            : place(ws, result, qo_broadcast_to(ws, value, shape),

@@ -29,11 +29,11 @@ typedef struct {
 
 typedef struct {
   const plan *plan;
-  const qo_sink *sink;
+  qo_sink sink;
   const char *weights;
   int64_t tiles, task_rows, task_tiles, row_tasks, column_tasks;
-  char *scratch;
-  int64_t pixel_bytes, scratch_bytes; // For each thread.
+  char *const *scratch;
+  int64_t pixel_bytes; // At the start of each thread's.
 } job;
 
 static int64_t round_up(int64_t value, int64_t unit) { return qo_divide_up(value, unit) * unit; }
@@ -87,7 +87,7 @@ static void run_task(const void *context, int64_t index, int64_t thread) {
           packed_column = matrix * round_up(p->columns, lanes) + column;
   int64_t columns =
       tile + j->task_tiles < j->tiles ? j->task_tiles * tile_columns : p->columns - column;
-  char *scratch = j->scratch + thread * j->scratch_bytes;
+  char *scratch = j->scratch[thread];
   qo_block b = {.kind = p->kind,
                 .pixels = (const char **)scratch,
                 .offset = reads_channels(p->kind) ? 4 * column : group * p->group_bytes,
@@ -96,13 +96,13 @@ static void run_task(const void *context, int64_t index, int64_t thread) {
                 .columns = QO_MAX(columns, lanes),
                 .taps = p->grid.sliding.taps,
                 .tap_bytes = p->tap_bytes,
-                .tail = &j->sink->tail,
+                .tail = &j->sink.tail,
                 .first_row = matrix / p->groups * p->rows + row,
                 .first_column = group * p->columns + column,
-                .out_size = j->sink->size};
+                .out_size = j->sink.size};
   int64_t width = p->groups * p->columns, start = b.first_row * width + b.first_column;
-  bool is_direct = j->sink->out && columns >= lanes;
-  b.out = is_direct ? qo_element_at(j->sink->out, start, b.out_size) : scratch + j->pixel_bytes;
+  bool is_direct = j->sink.out && columns >= lanes;
+  b.out = is_direct ? qo_element_at(j->sink.out, start, b.out_size) : scratch + j->pixel_bytes;
   b.out_stride = is_direct ? width : b.columns;
   if (slides(p->kind))
     run_lines(p, b, (const char **)scratch);
@@ -113,11 +113,11 @@ static void run_task(const void *context, int64_t index, int64_t thread) {
   if (columns < lanes) close_up(&b, columns);
   for (int64_t i = 0, run = columns == width ? b.rows : 1; i < b.rows; i += run) {
     const char *elements = qo_element_at(b.out, i * columns, b.out_size);
-    if (j->sink->out)
-      memcpy(qo_element_at(j->sink->out, start + i * width, b.out_size), elements,
+    if (j->sink.out)
+      memcpy(qo_element_at(j->sink.out, start + i * width, b.out_size), elements,
              (size_t)(run * columns * b.out_size));
     else
-      qo_program_feed(j->sink->program, elements, start + i * width, run * columns);
+      qo_program_feed(j->sink.program, elements, start + i * width, run * columns);
   }
 }
 
@@ -135,10 +135,10 @@ static void choose_tasks(job *j, int64_t threads) {
   int64_t columns = L2_WEIGHTS / QO_MAX(taps * p->tap_bytes, 1);
   columns = QO_MIN(QO_MAX(columns, 64), MAX_TASK_COLUMNS);
   // With few rows the threads share out the weights, and else the rows.
-  bool splits_columns = columns < p->columns || p->rows < wanted * 4 * QO_TILE_ROWS;
+  bool splits_columns = columns < p->columns || p->rows < wanted * QO_TILE_ROWS;
   int64_t rows = TASK_ROWS / 2;
   if (!splits_columns)
-    rows = QO_MIN(QO_MAX(L1_SUMS / p->columns, j->sink->out ? rows : 1), p->rows / wanted);
+    rows = QO_MIN(QO_MAX(L1_SUMS / p->columns, j->sink.out ? rows : 1), p->rows / wanted);
   rows = QO_MIN(rows, QO_MIN(TASK_ROWS, MAX_TASK_PIXELS / taps));
   int64_t line = last_of(&p->grid.sliding.output);
   int64_t unit = slides(p->kind) && line <= TASK_ROWS ? line : INT64_C(2) * QO_TILE_ROWS;
@@ -151,9 +151,9 @@ static void choose_tasks(job *j, int64_t threads) {
   j->column_tasks = qo_divide_up(j->tiles, j->task_tiles);
 }
 
-static bool produce(qo_node *node, const qo_sink *sink) {
+static bool produce(qo_node *node, const qo_tensor *result, const qo_sink *sink) {
   plan *p = node->state;
-  job j = {.plan = p, .sink = sink, .weights = qo_elements(&node->inputs[1]->tensor)};
+  job j = {.plan = p, .sink = *sink, .weights = qo_elements_for(result, &node->inputs[1]->tensor)};
   int64_t taps = p->grid.sliding.taps;
   int64_t steps = QO_MIN(taps * QO_MAX(p->tap_bytes, 4) / 64 + 1, 1 << 20);
   int64_t threads = qo_threads_for(node->ws, QO_MIN(node->tensor.count, 1 << 30) * steps);
@@ -161,19 +161,19 @@ static bool produce(qo_node *node, const qo_sink *sink) {
   int64_t columns = (j.task_tiles * p->kernel->tile_vectors + 1) * p->kernel->lanes;
   // A line of taps that slides needs at most two pixels for each row, and has at least two taps.
   j.pixel_bytes = round_up((j.task_rows + QO_TILE_ROWS) * taps * (int64_t)sizeof(char *), 64);
-  j.scratch_bytes = j.pixel_bytes + round_up(j.task_rows * columns * sink->size, 64);
-  int64_t bytes = threads * j.scratch_bytes + p->padding_bytes;
-  j.scratch = qo_buffer_take(node->ws, bytes);
-  if (!j.scratch) return false;
+  j.scratch =
+      qo_reserve_scratch(node->ws, threads, j.pixel_bytes + j.task_rows * columns * sink->size);
+  uint32_t *padding = j.scratch ? qo_buffer_take(node->ws, p->padding_bytes) : NULL;
+  if (!padding) return false;
 
-  char *padding = j.scratch + threads * j.scratch_bytes;
-  uint32_t *words = (void *)padding, pattern = p->padding;
-  for (int64_t i = 0, count = p->padding_bytes / 4; i < count; ++i) words[i] = pattern;
-  p->grid.padding = padding;
-  p->grid.input = qo_elements(&node->inputs[0]->tensor);
-  qo_parallel_for(node->ws, threads, p->batches * p->groups * j.column_tasks * j.row_tasks,
-                  run_task, &j);
-  qo_buffer_return(node->ws, j.scratch, bytes);
+  for (int64_t i = 0, count = p->padding_bytes / 4; i < count; ++i) padding[i] = p->padding;
+  p->grid.padding = qo_keep_for(result, padding, (size_t)p->padding_bytes);
+  p->grid.input = qo_elements_for(result, &node->inputs[0]->tensor);
+  p->grid.tap_offsets = qo_keep_for(result, p->tap_offsets, (size_t)taps * sizeof *p->tap_offsets);
+  j.plan = qo_keep_for(result, p, sizeof *p);
+  qo_launch(result, threads, p->batches * p->groups * j.column_tasks * j.row_tasks, run_task, &j,
+            sizeof j);
+  qo_buffer_return(node->ws, padding, p->padding_bytes);
   return true;
 }
 
@@ -275,7 +275,6 @@ static void plan_grid(plan *p, const source *from, const qo_dims *result) {
   g->sliding.taps = qo_dims_product(w->sizes);
   for (int64_t tap = 0; tap < g->sliding.taps; ++tap)
     p->tap_offsets[tap] = qo_grid_offset(tap, &w->sizes, &w->window_dilations, &g->strides);
-  g->tap_offsets = p->tap_offsets;
 }
 
 static qo_tile_kind kind_of(const qo_product *p) {

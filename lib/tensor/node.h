@@ -4,6 +4,7 @@
 
 #include "lib/tensor/account.h"
 #include "lib/tensor/range.h"
+#include "lib/tensor/recording.h"
 #include "quant-opt/kernels.h"
 
 #include <inttypes.h>
@@ -13,6 +14,8 @@ enum {
   QO_MAX_INPUTS = 3,
   QO_MAX_PENDING = 60, // Maps in the tree of one recipe. It bounds the recursion over them.
   QO_MAX_THREADS = 64,
+  QO_CACHE_LINE = 64,
+  QO_SIZE_CLASSES = 4 * 64,
 };
 
 // Computes `count` elements from as many of each input. `out` may be one of the inputs if their
@@ -69,8 +72,9 @@ typedef struct qo_node qo_node;
 typedef struct qo_program qo_program;
 typedef struct qo_sink qo_sink; // tail.h
 
-// Computes all elements of `node` and hands them to `sink`, in pieces and in any order.
-typedef bool (*qo_producer)(qo_node *node, const qo_sink *sink);
+// Computes all elements of `node` and hands them to `sink`, in pieces and in any order. They go
+// into `result`.
+typedef bool (*qo_producer)(qo_node *node, const qo_tensor *result, const qo_sink *sink);
 
 typedef enum {
   QO_NODE_FREE,
@@ -107,6 +111,7 @@ struct qo_node {
   qo_int_range range;
   enum { QO_RANGE_UNKNOWN, QO_RANGE_PROMISED, QO_RANGE_MEASURED } range_is;
   bool is_constant; // The executor will pass this very tensor again in its next run.
+  bool is_recorded; // See recording.h.
   struct qo_memo *memos;
   qo_node *next_free;
 };
@@ -119,12 +124,15 @@ struct qo_workspace {
   qo_arena arena;
   QO_LIST(qo_node *) nodes, scoped;
   qo_node *free_nodes;
-  void *free_buffers[4 * 64];     // Linked lists, by size class.
-  int64_t used_bytes, peak_bytes; // Of the buffers that are taken.
+  void *free_buffers[QO_SIZE_CLASSES]; // Linked lists, by size class.
+  int64_t used_bytes, peak_bytes;      // Of the buffers that are taken.
   int64_t threads, max_tensor_bytes;
   qo_isa isa; // The processor's best. Tests lower it.
-  struct qo_pool *pool;
-  qo_account *account; // The open one, or NULL.
+  qo_pool *pool;
+  char *scratch[QO_MAX_THREADS];
+  int64_t scratch_bytes[QO_MAX_THREADS];
+  qo_recording *recording; // The one that has begun, or NULL.
+  qo_account *account;     // The open one, or NULL.
   int64_t account_opened_at;
   bool has_failed;
   qo_error error;
@@ -143,9 +151,14 @@ static inline int64_t qo_node_pending(qo_node *node) {
 static inline char *qo_element_at(const void *data, int64_t index, int64_t size) {
   return (char *)data + index * size;
 }
+static inline void *qo_align_to_line(char *address) {
+  return address + -(uintptr_t)address % QO_CACHE_LINE;
+}
 
 //===--- workspace.c --------------------------------------------------------------------------===//
 
+// There are four classes to each power of two. Rounds *bytes up to the size of its class.
+int64_t qo_size_class(int64_t *bytes);
 // Aligned for vectors. Refuses and returns NULL without memory.
 void *qo_buffer_take(qo_workspace *ws, int64_t bytes);
 void qo_buffer_return(qo_workspace *ws, void *buffer, int64_t bytes);
@@ -192,13 +205,16 @@ bool qo_write_padded(const qo_node *padded, qo_tensor *whole);
 
 //===--- program.c ----------------------------------------------------------------------------===//
 
-// The elements, or NULL if `x` is NULL or there is no memory for them.
-const void *qo_elements(qo_tensor *x);
 // Like qo_compute(), but a constant that is still a recipe stays one. For weights that are read
 // once, to be packed.
 qo_tensor *qo_compute_aside(qo_workspace *ws, qo_tensor *x);
 // Runs what follows a product on its elements [start, start + count). May be called on any thread.
 void qo_program_feed(const qo_program *program, const void *elements, int64_t start, int64_t count);
+
+//===--- recording.c --------------------------------------------------------------------------===//
+
+// The elements, or NULL if `x` is NULL or there is no memory for them.
+const void *qo_elements(qo_tensor *x);
 
 //===--- checks.c -----------------------------------------------------------------------------===//
 // Each refuses and returns false unless its condition holds. `what` names the kernel or argument.

@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-  const qo_packing *how;
+  qo_packing how;
   int64_t size, step, vectors, tiles;
   int64_t vector_bytes; // Of the weights of one vector of columns.
   const char *filter;
@@ -24,7 +24,7 @@ static void spread(char *restrict to, const char *restrict from, int64_t count, 
 
 static void pack_tile(const void *context, int64_t index, int64_t thread QO_UNUSED) {
   const job *j = context;
-  const qo_packing *how = j->how;
+  const qo_packing *how = &j->how;
   int64_t lanes = how->kernel->lanes, matrix = index / j->tiles, tile = index % j->tiles;
   int64_t first = tile * how->kernel->tile_vectors;
   int64_t width = tile + 1 < j->tiles ? how->kernel->tile_vectors : j->vectors - first;
@@ -49,20 +49,21 @@ static void pack_tile(const void *context, int64_t index, int64_t thread QO_UNUS
 
 static qo_tensor *pack(qo_workspace *ws, const qo_product *p, const void *context) {
   const qo_packing *how = context;
-  job j = {.how = how,
+  job j = {.how = *how,
            .size = qo_dtype_size(how->dtype),
            .step = qo_packing_step(how->dtype),
-           .vectors = qo_divide_up(how->columns, how->kernel->lanes),
-           .filter = qo_elements(qo_product_filter(ws, p, how->dtype))};
+           .vectors = qo_divide_up(how->columns, how->kernel->lanes)};
+  qo_tensor *filter = qo_compute(ws, qo_product_filter(ws, p, how->dtype));
   qo_dims vector = QO_DIMS(how->taps, qo_divide_up(how->depth, j.step), how->kernel->lanes, j.step);
-  qo_tensor *packed = qo_tensor_new(
-      ws, how->dtype, qo_dims_concat(QO_DIMS(p->batches, how->groups, j.vectors), vector));
-  if (!j.filter || !packed) return NULL;
+  qo_tensor *packed = qo_tensor_new_from(
+      filter, how->dtype, qo_dims_concat(QO_DIMS(p->batches, how->groups, j.vectors), vector));
+  if (!packed) return NULL;
   j.tiles = qo_tile_count(j.vectors, how->kernel->tile_vectors);
   j.vector_bytes = qo_dims_product(vector) * j.size;
-  j.out = qo_tensor_data(packed);
-  qo_parallel_for(ws, qo_threads_for(ws, packed->count), p->batches * how->groups * j.tiles,
-                  pack_tile, &j);
+  j.filter = qo_elements_for(packed, filter);
+  j.out = qo_address_of(packed);
+  qo_launch(packed, qo_threads_for(ws, packed->count), p->batches * how->groups * j.tiles,
+            pack_tile, &j, sizeof j);
   return packed;
 }
 

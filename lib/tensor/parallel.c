@@ -7,67 +7,122 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
-// An idle thread yields this often, which bridges the gap between two kernels, before it sleeps.
-enum { WORK_PER_THREAD = 20000, YIELDS_BEFORE_SLEEP = 300 };
+// A thread that waits spins, and now and then yields. An idle one does so for as long as bridges
+// the gap between two kernels, and then sleeps.
+enum { WORK_PER_THREAD = 3000, SPINS_PER_YIELD = 256, SPINS_BEFORE_SLEEP = 64 * SPINS_PER_YIELD };
+
+// One call of qo_parallel_for(). A cache line can take as long to reach another core as a small
+// task takes to run, so a round is announced in one line and each share is reported in one.
+typedef struct {
+  int64_t start; // Grows by `count` from round to round, so that no share has to be reset.
+  qo_task task;
+  const void *context;
+  int64_t threads, count;
+} task_round;
+
+enum { NO_ROUND = -1 };
 
 // Each thread starts on a share of its own, whose input it has probably just written, and then
 // helps with the shares of the others.
 typedef struct {
-  qo_task task;
-  const void *context;
-  int64_t threads;
-  atomic_int_fast64_t joined;
-  struct {
-    alignas(64) atomic_int_fast64_t next;
-    int64_t end;
-  } shares[QO_MAX_THREADS];
-} team;
+  alignas(QO_CACHE_LINE) atomic_int_fast64_t taken, finished; // From the start of the round.
+  atomic_int_fast64_t joined; // The start of the last round in which its owner came.
+  qo_pool *pool;
+  pthread_t owner;
+} share;
 
 struct qo_pool {
-  _Atomic(team *) current;
-  atomic_int_fast64_t round;            // Grows with each team, and to stop.
-  atomic_int_fast64_t inside, sleeping; // Threads that may be looking at `current`, or waiting.
+  // The round. `start` is NO_ROUND while the others change.
+  alignas(QO_CACHE_LINE) atomic_int_fast64_t start, threads, count;
+  _Atomic(qo_task) task;
+  _Atomic(const void *) context;
+  atomic_int_fast64_t sleeping;
   atomic_bool is_stopping;
-  pthread_mutex_t lock;
+
+  alignas(QO_CACHE_LINE) pthread_mutex_t lock;
   pthread_cond_t wake;
-  int64_t count;
-  pthread_t threads[QO_MAX_THREADS];
+  int64_t helpers, next_start;
+  share shares[QO_MAX_THREADS];
 };
 
-static void work_on_shares(team *all, int64_t thread) {
-  for (int64_t i = 0; thread < all->threads && i < all->threads; ++i) {
-    int64_t share = (thread + i) % all->threads, index;
-    while ((index = atomic_fetch_add(&all->shares[share].next, 1)) < all->shares[share].end)
-      all->task(all->context, index, thread);
+static void spin(int64_t times_so_far) {
+  if (times_so_far % SPINS_PER_YIELD == SPINS_PER_YIELD - 1) sched_yield();
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
+static int64_t first_task(const task_round *r, int64_t index) {
+  return r->count * index / r->threads;
+}
+
+static int64_t share_size(const task_round *r, int64_t index) {
+  return first_task(r, index + 1) - first_task(r, index);
+}
+
+static void add_finished(share *s, const task_round *r, int64_t count) {
+  for (int_fast64_t seen = s->finished;
+       !atomic_compare_exchange_weak(&s->finished, &seen, QO_MAX(seen, r->start) + count);) {
   }
 }
 
-static void wait_for_round_after(qo_pool *pool, int64_t round) {
-  for (int i = 0; i < YIELDS_BEFORE_SLEEP && pool->round == round; ++i) sched_yield();
-  if (pool->round != round) return;
+// Of a round that is over, a thread finds all tasks taken.
+static void work_on_share(qo_pool *pool, const task_round *r, int64_t index, int64_t thread) {
+  share *s = &pool->shares[index];
+  int64_t first = first_task(r, index), size = share_size(r, index), count = 0;
+  for (int_fast64_t seen = s->taken;;) {
+    int64_t next = QO_MAX(seen - r->start, 0);
+    // An owner that is at work does its last task sooner than the data would get here.
+    bool leaves_last = index != thread && s->joined == r->start;
+    if (next >= (leaves_last ? size - 1 : size)) break;
+    if (!atomic_compare_exchange_weak(&s->taken, &seen, r->start + next + 1)) continue;
+    r->task(r->context, first + next, thread);
+    ++count;
+    seen = s->taken;
+  }
+  if (count) add_finished(s, r, count);
+}
+
+static void work_on_shares(qo_pool *pool, const task_round *r, int64_t thread) {
+  if (thread >= r->threads) return;
+  pool->shares[thread].joined = r->start;
+  for (int64_t i = 0; i < r->threads; ++i)
+    work_on_share(pool, r, (thread + i) % r->threads, thread);
+}
+
+static void wait_for_round_after(qo_pool *pool, int64_t start) {
+  for (int64_t i = 0; i < SPINS_BEFORE_SLEEP; ++i) {
+    if (pool->start > start) return;
+    spin(i);
+  }
   pthread_mutex_lock(&pool->lock);
   ++pool->sleeping;
-  while (pool->round == round) pthread_cond_wait(&pool->wake, &pool->lock);
+  while (pool->start <= start) pthread_cond_wait(&pool->wake, &pool->lock);
   --pool->sleeping;
   pthread_mutex_unlock(&pool->lock);
 }
 
 static void *serve(void *data) {
-  qo_pool *pool = data;
-  for (int64_t round = pool->round; !pool->is_stopping; round = pool->round) {
-    ++pool->inside;
-    team *all = pool->current;
-    if (all) work_on_shares(all, atomic_fetch_add(&all->joined, 1));
-    --pool->inside;
-    wait_for_round_after(pool, round);
+  const share *own = data;
+  qo_pool *pool = own->pool;
+  for (int64_t last = 0; !pool->is_stopping; wait_for_round_after(pool, last)) {
+    task_round r = {.start = pool->start};
+    r = (task_round){r.start, pool->task, pool->context, pool->threads, pool->count};
+    if (r.start <= last || pool->start != r.start) continue;
+    last = r.start;
+    work_on_shares(pool, &r, own - pool->shares);
   }
   return NULL;
 }
 
-static void start_round(qo_pool *pool) {
-  ++pool->round;
+static void announce(qo_pool *pool, const task_round *r) {
+  atomic_store_explicit(&pool->start, NO_ROUND, memory_order_relaxed);
+  atomic_store_explicit(&pool->task, r->task, memory_order_release);
+  atomic_store_explicit(&pool->context, r->context, memory_order_release);
+  atomic_store_explicit(&pool->threads, r->threads, memory_order_release);
+  atomic_store_explicit(&pool->count, r->count, memory_order_release);
+  pool->start = r->start;
   if (pool->sleeping == 0) return;
   pthread_mutex_lock(&pool->lock);
   pthread_cond_broadcast(&pool->wake);
@@ -77,25 +132,28 @@ static void start_round(qo_pool *pool) {
 // With fewer threads than asked for, if the system has no more.
 static qo_pool *pool_of(qo_workspace *ws, int64_t helpers) {
   if (!ws->pool) {
-    ws->pool = qo_alloc(1, sizeof *ws->pool);
+    char *room = qo_arena_alloc(&ws->arena, 1, sizeof *ws->pool + QO_CACHE_LINE);
+    ws->pool = qo_align_to_line(room);
+    ws->pool->next_start = 1;
     pthread_mutex_init(&ws->pool->lock, NULL);
     pthread_cond_init(&ws->pool->wake, NULL);
   }
   qo_pool *pool = ws->pool;
-  while (pool->count < helpers &&
-         pthread_create(&pool->threads[pool->count], NULL, serve, pool) == 0)
-    ++pool->count;
+  for (; pool->helpers < helpers; ++pool->helpers) {
+    share *s = &pool->shares[pool->helpers + 1];
+    s->pool = pool;
+    if (pthread_create(&s->owner, NULL, serve, s) != 0) break;
+  }
   return pool;
 }
 
 void qo_pool_destroy(qo_pool *pool) {
   if (!pool) return;
   pool->is_stopping = true;
-  start_round(pool);
-  for (int64_t i = 0; i < pool->count; ++i) pthread_join(pool->threads[i], NULL);
+  announce(pool, &(task_round){.start = pool->next_start});
+  for (int64_t i = 1; i <= pool->helpers; ++i) pthread_join(pool->shares[i].owner, NULL);
   pthread_cond_destroy(&pool->wake);
   pthread_mutex_destroy(&pool->lock);
-  free(pool);
 }
 
 int64_t qo_threads_for(const qo_workspace *ws, int64_t work) {
@@ -109,16 +167,23 @@ void qo_parallel_for(qo_workspace *ws, int64_t threads, int64_t count, qo_task t
     for (int64_t i = 0; i < count; ++i) task(context, i, 0);
     return;
   }
-  team all = {.task = task, .context = context, .threads = threads};
-  for (int64_t i = 0; i < threads; ++i) {
-    atomic_init(&all.shares[i].next, count * i / threads);
-    all.shares[i].end = count * (i + 1) / threads;
-  }
   qo_pool *pool = pool_of(ws, threads - 1);
-  all.joined = 1;
-  pool->current = &all;
-  start_round(pool);
-  work_on_shares(&all, 0);
-  pool->current = NULL;
-  while (pool->inside) sched_yield();
+  task_round r = {pool->next_start, task, context, threads, count};
+  pool->next_start += count;
+  announce(pool, &r);
+  work_on_shares(pool, &r, 0);
+  for (int64_t i = 0, spins = 0; i < threads; ++i)
+    while (pool->shares[i].finished < r.start + share_size(&r, i)) spin(spins++);
+}
+
+char *const *qo_reserve_scratch(qo_workspace *ws, int64_t threads, int64_t bytes) {
+  for (int64_t i = 0; i < threads; ++i) {
+    if (ws->scratch_bytes[i] >= bytes) continue;
+    char *larger = qo_buffer_take(ws, bytes);
+    if (!larger) return NULL;
+    qo_buffer_return(ws, ws->scratch[i], ws->scratch_bytes[i]);
+    ws->scratch[i] = larger;
+    ws->scratch_bytes[i] = bytes;
+  }
+  return ws->scratch;
 }

@@ -13,6 +13,10 @@ int64_t qo_threads_for(const qo_workspace *ws, int64_t work);
 void qo_parallel_for(qo_workspace *ws, int64_t threads, int64_t count, qo_task task,
                      const void *context);
 
+// Memory for each of `threads`, which stays in that thread's cache from kernel to kernel. The array
+// lasts as long as `ws`, and its entries only grow. NULL without memory.
+char *const *qo_reserve_scratch(qo_workspace *ws, int64_t threads, int64_t bytes);
+
 typedef struct qo_pool qo_pool;
 // Stops the threads. Accepts NULL.
 void qo_pool_destroy(qo_pool *pool);

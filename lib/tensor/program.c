@@ -40,12 +40,18 @@ typedef struct {
 } step;
 
 struct qo_program {
+  const step *steps;
+  int64_t step_count, count; // The second is of elements.
+  void *out;
+};
+
+// A program while it is made.
+typedef struct {
   qo_arena arena;
   step steps[MAX_STEPS];
   int64_t step_count;
   qo_node *root, *produced; // The second is the last node of the product's tail.
-  void *out;
-};
+} draft;
 
 //===--- What runs together -------------------------------------------------------------------===//
 
@@ -93,37 +99,48 @@ static __attribute__((noinline)) qo_node *find_shared_input(qo_node *root, qo_no
 
 static bool compute_shared_inputs(qo_node *root, qo_node **out_product) {
   for (qo_node *shared; (shared = find_shared_input(root, out_product));)
-    if (!qo_elements(&shared->tensor)) return false;
+    if (!qo_compute(shared->ws, &shared->tensor)) return false;
   return true;
 }
 
 //===--- Flattening ---------------------------------------------------------------------------===//
 
-static void plan_broadcast(qo_program *program, qo_node *node, step *s) {
-  const qo_tensor *x = &node->tensor;
-  qo_strided to = {.strides = qo_row_major_strides(x->shape)}, from;
-  qo_strided_of(&node->tensor, &from);
-  qo_copy copy = qo_copy_plan(x->dtype, x->shape, &to, &from);
-  int64_t period = qo_broadcast_period(&node->tensor);
-  if (period && period <= MAX_PERIOD) {
-    int64_t count = QO_MIN(period + BLOCK, x->count);
-    s->kind = REPEAT;
-    s->period = period;
-    s->data = qo_buffer_take(node->ws, (period + BLOCK) * s->size);
-    if (s->data) {
-      qo_copy_read(&copy, 0, count, s->data);
-      return;
-    }
-  }
-  qo_copy *kept = QO_NEW(&program->arena, qo_copy, 1);
-  *kept = copy;
-  s->kind = BROADCAST;
-  s->copy = kept;
+typedef struct {
+  qo_copy copy;
+  int64_t count;
+  void *out;
+} repetition;
+
+static void repeat(const void *context, int64_t index QO_UNUSED, int64_t thread QO_UNUSED) {
+  const repetition *r = context;
+  qo_copy_read(&r->copy, 0, r->count, r->out);
 }
 
-static int64_t add_step(qo_program *program, qo_node *node);
+static void plan_broadcast(draft *program, qo_node *node, step *s) {
+  qo_tensor *x = &node->tensor, *result = &program->root->tensor;
+  qo_strided to = {result, .strides = qo_row_major_strides(x->shape)}, from;
+  qo_strided_of(x, &from);
+  repetition r = {qo_copy_plan(x->shape, &to, &from)};
+  int64_t period = qo_broadcast_period(x);
+  if (period && period <= MAX_PERIOD)
+    r.out = qo_buffer_take_for(result, (period + BLOCK) * s->size);
+  if (r.out) {
+    r.count = QO_MIN(period + BLOCK, x->count);
+    qo_launch(result, 1, 1, repeat, &r, sizeof r);
+    s->kind = REPEAT;
+    s->period = period;
+    s->data = r.out;
+    return;
+  }
+  qo_copy *copy = QO_NEW(&program->arena, qo_copy, 1);
+  *copy = r.copy;
+  s->kind = BROADCAST;
+  s->copy = qo_keep_for(result, copy, sizeof *copy);
+}
 
-static void plan_map(qo_program *program, qo_node *node, step *s) {
+static int64_t add_step(draft *program, qo_node *node);
+
+static void plan_map(draft *program, qo_node *node, step *s) {
   qo_node *const *inputs = node->inputs, *first = inputs[0];
   bool can_fuse = first->kind == QO_NODE_MAP && first != program->produced;
   qo_loop fused = can_fuse ? qo_fuse_loops(node->map.lane, first->map.lane) : NULL;
@@ -144,24 +161,25 @@ static void plan_map(qo_program *program, qo_node *node, step *s) {
     program->steps[s->inputs[i]].last_reader = program->step_count;
 }
 
-static int64_t add_step(qo_program *program, qo_node *node) {
+static int64_t add_step(draft *program, qo_node *node) {
   for (int64_t i = 0; node->kind == QO_NODE_MAP && i < program->step_count; ++i)
     if (program->steps[i].node == node) return i;
-  step s = {
-      .kind = READ, .node = node, .size = qo_dtype_size(node->tensor.dtype), .data = node->data};
+  step s = {.kind = READ, .node = node, .size = qo_dtype_size(node->tensor.dtype)};
   if (node == program->produced)
     s.kind = PRODUCED;
   else if (node->kind == QO_NODE_BROADCAST)
     plan_broadcast(program, node, &s);
   else if (node->kind == QO_NODE_MAP)
     plan_map(program, node, &s);
+  else
+    s.data = (void *)qo_elements_for(&program->root->tensor, &node->tensor);
   program->steps[program->step_count] = s;
   return program->step_count++;
 }
 
 static bool has_block(const step *s) { return s->kind == MAP || s->kind == BROADCAST; }
 
-static void assign_blocks(qo_program *program) {
+static void assign_blocks(draft *program) {
   uint64_t busy = 0;
   for (int64_t i = 0; i < program->step_count; ++i) {
     step *s = &program->steps[i];
@@ -215,86 +233,89 @@ void qo_program_feed(const qo_program *program, const void *elements, int64_t st
 static void run_blocks(const void *context, int64_t index, int64_t thread QO_UNUSED) {
   const qo_program *program = context;
   int64_t length = (int64_t)BLOCK * BLOCKS_PER_TASK, start = index * length;
-  qo_program_feed(program, NULL, start, QO_MIN(length, program->root->tensor.count - start));
+  qo_program_feed(program, NULL, start, QO_MIN(length, program->count - start));
 }
 
 // A recipe that is all tail, in rows of the tail's width. The last one may be short.
 typedef struct {
   const qo_tile_kernel *kernel;
-  const qo_sink *sink;
+  qo_sink sink;
   int64_t count, task_rows;
 } tiling;
 
 static void run_tile_rows(const void *context, int64_t index, int64_t thread QO_UNUSED) {
   const tiling *t = context;
-  int64_t width = t->sink->tail.width, rows = t->count / width, first = index * t->task_rows;
+  int64_t width = t->sink.tail.width, rows = t->count / width, first = index * t->task_rows;
   qo_block b = {.kind = QO_TILE_EMPTY,
                 .weights = "",
                 .rows = QO_MIN(t->task_rows, rows - first),
                 .columns = width,
-                .tail = &t->sink->tail,
+                .tail = &t->sink.tail,
                 .first_row = first,
-                .out = qo_element_at(t->sink->out, first * width, t->sink->size),
+                .out = qo_element_at(t->sink.out, first * width, t->sink.size),
                 .out_stride = width,
-                .out_size = t->sink->size};
+                .out_size = t->sink.size};
   t->kernel->run(&b);
   if (first + b.rows < rows || t->count % width == 0) return;
   // The rest is done as the end of a row that overlaps the last whole one.
   b.first_row = rows - 1;
   b.first_column = t->count % width;
   b.rows = 1;
-  b.out = qo_element_at(t->sink->out, t->count - width, t->sink->size);
+  b.out = qo_element_at(t->sink.out, t->count - width, t->sink.size);
   t->kernel->run(&b);
 }
 
 // False, with nothing done, unless a tail can do all of `root`, and that pays.
-static bool run_as_tail(qo_node *root, qo_sink *sink) {
-  tiling t = {qo_tile_kernel_for(root->ws->isa), sink, root->tensor.count};
+static bool run_as_tail(qo_node *root, qo_tail_room *room, const qo_sink *sink) {
+  tiling t = {qo_tile_kernel_for(root->ws->isa), *sink, root->tensor.count};
+  qo_tail *tail = &t.sink.tail;
   if (root->kind != QO_NODE_MAP || t.count < (int64_t)MIN_TILED_ROWS * FLAT_WIDTH ||
-      !qo_tail_plan_alone(root, &sink->tail))
+      !qo_tail_plan_alone(root, room, tail))
     return false;
-  if (!sink->tail.width) sink->tail.width = FLAT_WIDTH;
-  int64_t width = sink->tail.width, rows = t.count / width;
+  if (!tail->width) tail->width = FLAT_WIDTH;
+  int64_t width = tail->width, rows = t.count / width;
   if (width < t.kernel->lanes || rows < MIN_TILED_ROWS) return false;
   t.task_rows =
       qo_divide_up((int64_t)BLOCK * BLOCKS_PER_TASK / 4, width * QO_TILE_ROWS) * 2 * QO_TILE_ROWS;
-  qo_parallel_for(root->ws, qo_threads_for(root->ws, t.count / 4 * sink->tail.count),
-                  qo_divide_up(rows, t.task_rows), run_tile_rows, &t);
+  qo_launch(&root->tensor, qo_threads_for(root->ws, t.count / 4 * tail->count),
+            qo_divide_up(rows, t.task_rows), run_tile_rows, &t, sizeof t);
   return true;
 }
 
 // Not inlined, so that the program's frame is not part of the recursion over shared inputs.
 static __attribute__((noinline)) bool run_program(qo_node *root, qo_node *product, void *out) {
-  qo_sink sink;
-  qo_node *produced = product ? qo_tail_plan(root, product, &sink.tail) : NULL;
+  const qo_tensor *result = &root->tensor;
+  qo_tail_room room;
+  qo_sink sink = {.out = out};
+  qo_node *produced = product ? qo_tail_plan(root, product, &room, &sink.tail) : NULL;
   sink.size = qo_dtype_size((produced ? produced : root)->tensor.dtype);
-  sink.out = out;
-  if (produced == root) return product->produce(product, &sink);
-  if (!product && run_as_tail(root, &sink)) return true;
+  if (produced == root) return product->produce(product, result, &sink);
+  if (!product && run_as_tail(root, &room, &sink)) return true;
 
-  qo_program program;
-  program.arena = (qo_arena){0};
-  program.step_count = 0;
-  program.root = root;
-  program.produced = produced;
-  program.out = out;
-  add_step(&program, root);
-  assign_blocks(&program);
+  draft d;
+  d.arena = (qo_arena){0};
+  d.step_count = 0;
+  d.root = root;
+  d.produced = produced;
+  add_step(&d, root);
+  assign_blocks(&d);
+  qo_program program = {qo_keep_for(result, d.steps, (size_t)d.step_count * sizeof *d.steps),
+                        d.step_count, result->count, out};
 
   bool succeeded = true;
-  int64_t count = root->tensor.count;
   if (product) {
     sink.out = NULL;
-    sink.program = &program;
-    succeeded = product->produce(product, &sink);
+    sink.program = qo_keep_for(result, &program, sizeof program);
+    succeeded = product->produce(product, result, &sink);
   } else {
-    qo_parallel_for(root->ws, qo_threads_for(root->ws, count / 4 * program.step_count),
-                    qo_divide_up(count, (int64_t)BLOCK * BLOCKS_PER_TASK), run_blocks, &program);
+    qo_launch(result, qo_threads_for(root->ws, result->count / 4 * d.step_count),
+              qo_divide_up(result->count, (int64_t)BLOCK * BLOCKS_PER_TASK), run_blocks, &program,
+              sizeof program);
   }
 
-  for (const step *s = program.steps; s < program.steps + program.step_count; ++s)
-    if (s->kind == REPEAT) qo_buffer_return(root->ws, s->data, (s->period + BLOCK) * s->size);
-  qo_arena_clear(&program.arena);
+  for (const step *s = d.steps; s < d.steps + d.step_count; ++s)
+    if (s->kind == REPEAT) qo_buffer_return_for(result, s->data, (s->period + BLOCK) * s->size);
+  qo_arena_clear(&d.arena);
   return succeeded;
 }
 
@@ -302,7 +323,9 @@ static bool write_elements(qo_node *node, qo_node *product, void *out) {
   if (node->kind != QO_NODE_PADDED)
     return node->tensor.count == 0 || run_program(node, product, out);
   qo_tensor *whole = qo_tensor_borrow(node->ws, node->tensor.dtype, node->tensor.shape, out);
-  return whole && qo_write_padded(node, whole);
+  if (!whole) return false;
+  qo_node_of(whole)->is_recorded = node->is_recorded;
+  return qo_write_padded(node, whole);
 }
 
 // Writes the elements of the recipe `node` to `into`, which may be `node` itself.
@@ -316,17 +339,13 @@ static bool evaluate(qo_node *node, qo_node *into) {
   return succeeded;
 }
 
-const void *qo_elements(qo_tensor *x) {
-  if (!x) return NULL;
-  qo_node *node = qo_node_base(qo_node_of(x));
-  if (node->kind == QO_NODE_READY) return node->data;
+qo_tensor *qo_compute(qo_workspace *ws QO_UNUSED, qo_tensor *tensor) {
+  if (!tensor) return NULL;
+  qo_node *node = qo_node_base(qo_node_of(tensor));
+  if (node->kind == QO_NODE_READY) return tensor;
   if (!evaluate(node, node)) return NULL;
   qo_node_finish(node);
-  return node->data;
-}
-
-qo_tensor *qo_compute(qo_workspace *ws QO_UNUSED, qo_tensor *tensor) {
-  return qo_elements(tensor) ? tensor : NULL;
+  return tensor;
 }
 
 qo_tensor *qo_compute_aside(qo_workspace *ws, qo_tensor *x) {

@@ -22,7 +22,7 @@ qo_int_range qo_range_estimate(qo_tensor *x) {
     return qo_range_estimate(&node->inputs[0]->tensor);
   if (x->dtype == QO_U64 || qo_dtype_is_inexact(x->dtype) || x->count == 0 ||
       x->count > MAX_READ_FOR_ESTIMATE || (qo_dtype_bits(x->dtype) <= 8 && x->count > 1) ||
-      qo_node_base(node)->kind != QO_NODE_READY)
+      qo_node_base(node)->kind != QO_NODE_READY || node->is_recorded)
     return qo_dtype_range(x->dtype);
   qo_int_range range = {INT64_MAX, INT64_MIN};
   for (int64_t i = 0; i < x->count; ++i) {

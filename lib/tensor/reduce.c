@@ -119,14 +119,15 @@ qo_tensor *qo_reduce(qo_workspace *ws, qo_binary_op op, qo_tensor *x, qo_dims ax
   if (x->count == qo_dims_product(shape)) return qo_reshape(ws, x, shape);
 
   folding f = {.loop = wide.loop, .dtype = x->dtype, .size = qo_dtype_size(wide.dtype)};
-  f.in = qo_elements(qo_convert(ws, arrange(ws, x, kept, &f), wide.dtype));
-  qo_tensor *result = qo_tensor_new(ws, wide.dtype, shape);
-  if (!f.in || !result) return NULL;
-  f.out = qo_tensor_data(result);
+  qo_tensor *in = qo_compute(ws, qo_convert(ws, arrange(ws, x, kept, &f), wide.dtype));
+  qo_tensor *result = qo_tensor_new_from(in, wide.dtype, shape);
+  if (!result) return NULL;
+  f.in = qo_elements_for(result, in);
+  f.out = qo_address_of(result);
   bool has_runs = f.inner == 1 && f.length >= INT64_C(4) * MIN_ROW;
   bool has_short_rows = f.inner >= MIN_ROW && f.inner <= LONG_ROW / 2 && f.length >= MANY_ROWS;
   qo_task fold = has_runs ? fold_run : has_short_rows ? fold_short_rows : fold_rows;
-  qo_parallel_for(ws, qo_threads_for(ws, x->count / 4), f.outer, fold, &f);
+  qo_launch(result, qo_threads_for(ws, x->count / 4), f.outer, fold, &f, sizeof f);
   return qo_convert(ws, result, x->dtype);
 }
 

@@ -18,10 +18,11 @@ qo_dims qo_row_major_strides(qo_dims shape) {
 
 bool qo_strided_of(qo_tensor *x, qo_strided *out_view) {
   qo_tensor *source = qo_unbroadcast(x);
-  *out_view = (qo_strided){(void *)qo_elements(source), 0, qo_row_major_strides(source->shape)};
+  *out_view =
+      (qo_strided){qo_compute(qo_node_of(x)->ws, source), 0, qo_row_major_strides(source->shape)};
   for (int64_t axis = 0; axis < source->shape.count; ++axis)
     if (source->shape.at[axis] == 1) out_view->strides.at[axis] = 0;
-  return out_view->data != NULL;
+  return out_view->tensor != NULL;
 }
 
 int64_t qo_broadcast_period(qo_tensor *x) {
@@ -33,10 +34,10 @@ int64_t qo_broadcast_period(qo_tensor *x) {
   return source->count;
 }
 
-qo_copy qo_copy_plan(qo_dtype dtype, qo_dims shape, const qo_strided *to, const qo_strided *from) {
-  qo_copy copy = {.size = qo_dtype_size(dtype),
-                  .to = {.data = to->data, .offset = to->offset},
-                  .from = {.data = from->data, .offset = from->offset}};
+qo_copy qo_copy_plan(qo_dims shape, const qo_strided *to, const qo_strided *from) {
+  qo_copy copy = {.size = qo_dtype_size(from->tensor->dtype)};
+  copy.from.first =
+      qo_element_at(qo_elements_for(to->tensor, from->tensor), from->offset, copy.size);
   int64_t rank = 0;
   for (int64_t axis = 0; axis < shape.count; ++axis) {
     int64_t size = shape.at[axis];
@@ -108,7 +109,7 @@ typedef struct {
 } cursor;
 
 static cursor seek(const qo_copy *copy, int64_t row) {
-  cursor at = {.to = copy->to.offset, .from = copy->from.offset};
+  cursor at = {0};
   for (int64_t axis = copy->shape.count - 2; axis >= 0; --axis) {
     at.coordinates[axis] = row % copy->shape.at[axis];
     row /= copy->shape.at[axis];
@@ -136,7 +137,7 @@ void qo_copy_read(const qo_copy *copy, int64_t start, int64_t count, void *out) 
   for (int64_t done = 0; done < count; column = 0, advance(copy, &at)) {
     int64_t run = QO_MIN(length - column, count - done);
     copy_row(qo_element_at(out, done, copy->size), 1,
-             qo_element_at(copy->from.data, at.from + column * stride, copy->size), stride, run,
+             qo_element_at(copy->from.first, at.from + column * stride, copy->size), stride, run,
              copy->size);
     done += run;
   }
@@ -164,8 +165,8 @@ static void copy_rows(const void *context, int64_t index, int64_t thread QO_UNUS
       int64_t axis = QO_MAX(last - 1, 0), to_step = copy->to.strides.at[axis],
               from_step = copy->from.strides.at[axis];
       run = QO_MIN(rows - row, copy->shape.at[axis] - at.coordinates[axis]);
-      char *to = qo_element_at(copy->to.data, at.to + column * to_stride, size);
-      const char *from = qo_element_at(copy->from.data, at.from + column * from_stride, size);
+      char *to = qo_element_at(copy->to.first, at.to + column * to_stride, size);
+      const char *from = qo_element_at(copy->from.first, at.from + column * from_stride, size);
       for (int64_t i = 0; i < run; ++i)
         copy_row(to + i * to_step * size, to_stride, from + i * from_step * size, from_stride,
                  count, size);
@@ -185,11 +186,12 @@ static void swap_axes(qo_copy *copy, int64_t a, int64_t b) {
   }
 }
 
-void qo_copy_strided(qo_workspace *ws, qo_dtype dtype, qo_dims shape, const qo_strided *to,
+void qo_copy_strided(qo_workspace *ws, qo_dims shape, const qo_strided *to,
                      const qo_strided *from) {
   int64_t count = qo_dims_product(shape);
   if (count == 0) return;
-  copy_job job = {.copy = qo_copy_plan(dtype, shape, to, from)};
+  copy_job job = {.copy = qo_copy_plan(shape, to, from)};
+  job.copy.to.first = qo_element_at(qo_address_of(to->tensor), to->offset, job.copy.size);
   int64_t last = job.copy.shape.count - 1;
   int64_t dense_axis = qo_dims_find(job.copy.from.strides, 1);
   bool transposes = dense_axis >= 0 && dense_axis < last && job.copy.from.strides.at[last] != 0;
@@ -201,15 +203,14 @@ void qo_copy_strided(qo_workspace *ws, qo_dtype dtype, qo_dims shape, const qo_s
   job.rows = count / length;
   job.rows_per_task = QO_MAX(ELEMENTS_PER_TASK / length, transposes ? TILE : 1);
   job.columns_per_pass = transposes ? TILE : length;
-  qo_parallel_for(ws, qo_threads_for(ws, count / 2), qo_divide_up(job.rows, job.rows_per_task),
-                  copy_rows, &job);
+  qo_launch(to->tensor, qo_threads_for(ws, count / 2), qo_divide_up(job.rows, job.rows_per_task),
+            copy_rows, &job, sizeof job);
 }
 
-qo_tensor *qo_tensor_from_strided(qo_workspace *ws, qo_dtype dtype, qo_dims shape,
-                                  const qo_strided *from) {
-  qo_tensor *result = qo_tensor_new(ws, dtype, shape);
+qo_tensor *qo_tensor_from_strided(qo_workspace *ws, qo_dims shape, const qo_strided *from) {
+  qo_tensor *result = qo_tensor_new_from(from->tensor, from->tensor->dtype, shape);
   qo_strided to;
   if (!result || !qo_strided_of(result, &to)) return NULL;
-  qo_copy_strided(ws, dtype, shape, &to, from);
+  qo_copy_strided(ws, shape, &to, from);
   return result;
 }

@@ -15,11 +15,15 @@ typedef struct {
 } value;
 
 typedef struct {
-  qo_tail *tail;
+  const qo_tensor *result;
+  qo_tail_step *steps;
+  int64_t count, width;
+  int32_t (*scalars)[QO_MAX_LANES];
   const qo_node *product;
   value *held; // What the tile holds.
   int32_t slot_count, scalar_count;
   bool is_too_long;
+  bool has_unknown_rows; // They will be others in a replay.
   int64_t value_count;
   value values[QO_MAX_INPUTS * QO_MAX_PENDING + 1];
 } planner;
@@ -27,22 +31,23 @@ typedef struct {
 //===--- Steps --------------------------------------------------------------------------------===//
 
 static void push(planner *p, qo_tail_step step) {
-  if (p->tail->count == QO_TAIL_STEPS)
+  if (p->count == QO_TAIL_STEPS)
     p->is_too_long = true;
   else
-    p->tail->steps[p->tail->count++] = step;
+    p->steps[p->count++] = step;
 }
 
 static qo_tail_row scalar_row(planner *p, int32_t bits) {
   if (p->scalar_count == QO_TAIL_STEPS) p->is_too_long = true;
-  int32_t *copies = p->tail->scalars[p->is_too_long ? 0 : p->scalar_count++];
+  int32_t *copies = p->scalars[p->is_too_long ? 0 : p->scalar_count++];
   for (int64_t i = 0; i < QO_MAX_LANES; ++i) copies[i] = bits;
-  return (qo_tail_row){copies};
+  return (qo_tail_row){qo_keep_for(p->result, copies, sizeof *p->scalars)};
 }
 
 static qo_tail_row row_of(planner *p, qo_node *broadcast) {
   qo_tensor *source = qo_unbroadcast(&broadcast->tensor);
-  const int32_t *values = qo_elements(source);
+  const int32_t *values = qo_elements_for(p->result, source);
+  p->has_unknown_rows |= qo_is_recorded(source);
   if (source->count > 1) return (qo_tail_row){values, .mask = -1};
   int32_t bits;
   memcpy(&bits, values, sizeof bits);
@@ -62,17 +67,17 @@ static bool is_narrowing(const qo_tail_step *step) {
 }
 
 // Takes the rounding and the bounds that precede a narrowing out of `tail` and into its `step`.
-static void plan_narrowing(const qo_node *node, qo_tail *tail, qo_tail_step *step) {
+static void plan_narrowing(planner *p, const qo_node *node, qo_tail_step *step) {
   qo_int_range range = qo_dtype_range((qo_dtype)node->map.parameter);
-  step->node = node;
+  step->narrowing = node;
   step->low = (float)range.low;
   step->high = (float)range.high;
-  if (tail->count > 0 && tail->steps[tail->count - 1].op == QO_LANE_ROUND_F32) {
-    --tail->count;
+  if (p->count > 0 && p->steps[p->count - 1].op == QO_LANE_ROUND_F32) {
+    --p->count;
     step->op = QO_LANE_ROUND_TO_NARROW;
   }
-  for (; tail->count > 0; --tail->count) {
-    const qo_tail_step *bound = &tail->steps[tail->count - 1];
+  for (; p->count > 0; --p->count) {
+    const qo_tail_step *bound = &p->steps[p->count - 1];
     if (!takes_row(bound, QO_LANE_AT_LEAST_F32) && !takes_row(bound, QO_LANE_AT_MOST_F32)) return;
     float limit;
     memcpy(&limit, bound->rows[0].values, sizeof limit);
@@ -102,24 +107,24 @@ static bool replay(qo_node *node, const qo_node *first, const int32_t *levels,
 // To dequantize and quantize again, as around an op that stays in float, mostly changes nothing. If
 // the narrowing `node` gives back all that the one before it can give, the steps between are
 // dropped.
-static bool drop_round_trip(qo_node *node, qo_tail *tail) {
-  int64_t count = tail->count;
-  for (; count && !is_narrowing(&tail->steps[count - 1]); --count)
-    if (tail->steps[count - 1].slot != QO_NO_SLOT) return false;
-  const qo_node *first = count ? tail->steps[count - 1].node : NULL;
+static bool drop_round_trip(planner *p, qo_node *node) {
+  int64_t count = p->count;
+  for (; count && !is_narrowing(&p->steps[count - 1]); --count)
+    if (p->steps[count - 1].slot != QO_NO_SLOT) return false;
+  const qo_node *first = count ? p->steps[count - 1].narrowing : NULL;
   if (!first || qo_dtype_bits((qo_dtype)first->map.parameter) != 8) return false;
   int32_t levels[LEVELS], results[LEVELS];
   int32_t lowest = (int32_t)qo_dtype_range((qo_dtype)first->map.parameter).low;
   for (int32_t i = 0; i < LEVELS; ++i) levels[i] = lowest + i;
   if (!replay(node, first, levels, results) || memcmp(levels, results, sizeof levels) != 0)
     return false;
-  tail->count = count;
+  p->count = count;
   return true;
 }
 
-static bool changes_nothing(qo_node *node, qo_tail *tail) {
+static bool changes_nothing(planner *p, qo_node *node) {
   qo_lane_op op = node->map.lane;
-  if (op == QO_LANE_F32_TO_NARROW) return drop_round_trip(node, tail);
+  if (op == QO_LANE_F32_TO_NARROW) return drop_round_trip(p, node);
   if (op != QO_LANE_WRAP_8 && op != QO_LANE_WRAP_16) return op == QO_LANE_KEEP;
   qo_int_range room = qo_dtype_range(node->tensor.dtype);
   return qo_range_within(qo_range_estimate(&node->inputs[0]->tensor), room.low, room.high);
@@ -197,18 +202,17 @@ static bool gives_no_nan(const qo_tail_step *step, int64_t width) {
 }
 
 static void join_steps(planner *p) {
-  qo_tail *tail = p->tail;
   int64_t count = 0;
-  for (qo_tail_step *step = tail->steps, *end = step + tail->count, *next; step < end;
-       step = next) {
+  for (qo_tail_step *step = p->steps, *end = step + p->count, *next; step < end; step = next) {
     next = is_narrowing(step) ? join_narrowing(step, end) : join_float_bounds(step, end);
     if (!next) next = join_integer_bounds(step, end);
     if (!next) next = join_rescaling(p, step, end);
     if (!next) next = step + 1;
-    step->meets_no_nan = count > 0 && gives_no_nan(&tail->steps[count - 1], tail->width);
-    tail->steps[count++] = *step;
+    step->meets_no_nan =
+        count > 0 && !p->has_unknown_rows && gives_no_nan(&p->steps[count - 1], p->width);
+    p->steps[count++] = *step;
   }
-  tail->count = count;
+  p->count = count;
 }
 
 //===--- From a recipe to steps ---------------------------------------------------------------===//
@@ -226,9 +230,9 @@ static bool is_row(planner *p, qo_node *node) {
   node = qo_node_base(node);
   if (node->kind != QO_NODE_BROADCAST || qo_dtype_size(node->tensor.dtype) != 4) return false;
   int64_t period = qo_unbroadcast(&node->tensor)->count;
-  if (period == 1) return true;
-  if (!p->tail->width) p->tail->width = period;
-  return period == p->tail->width && qo_broadcast_period(&node->tensor) == period;
+  if (period == 1) return !node->is_recorded; // The plan depends on the values of scalars.
+  if (!p->width) p->width = period;
+  return period == p->width && qo_broadcast_period(&node->tensor) == period;
 }
 
 // False if some part of the recipe of `v` is more than a tail can do.
@@ -278,7 +282,8 @@ static void hold(planner *p, value *v) {
   if (p->held) save_held(p);
   p->held = v;
   if (is_in_memory(v) && v->slot == QO_NO_SLOT)
-    push(p, (qo_tail_step){QO_LANE_READ, QO_NO_SLOT, .node = v->node,
+    push(p, (qo_tail_step){QO_LANE_READ, QO_NO_SLOT,
+                           .elements = qo_elements_for(p->result, &v->node->tensor),
                            .size = qo_dtype_size(v->node->tensor.dtype)});
   else
     push(p, step_with(p, QO_LANE_LOAD, v));
@@ -316,43 +321,49 @@ static void plan_value(planner *p, value *v) {
   if (b) --b->uses;
   if (--a->uses > 0) save_held(p);
   p->held = v;
-  if (changes_nothing(node, p->tail)) return;
+  if (changes_nothing(p, node)) return;
   qo_tail_step step = step_with(p, node->map.lane, b);
   if (node->inputs[2]) step.rows[1] = row_of(p, qo_node_base(node->inputs[2]));
-  if (step.op == QO_LANE_F32_TO_NARROW) plan_narrowing(node, p->tail, &step);
+  if (step.op == QO_LANE_F32_TO_NARROW) plan_narrowing(p, node, &step);
   push(p, step);
 }
 
-static bool plan_all(qo_node *last, qo_node *product, qo_tail *tail) {
+// Of the maps up to `last`. Starts from the width in `tail`.
+static bool plan_all(qo_node *root, qo_node *last, qo_node *product, qo_tail_room *room,
+                     qo_tail *tail) {
   planner p;
   memset(&p, 0, offsetof(planner, values));
-  p.tail = tail;
+  p.result = &root->tensor;
+  p.steps = room->steps;
+  p.scalars = room->scalars;
+  p.width = tail->width;
   p.product = product;
-  tail->count = 0;
   if (!count_uses(&p, value_of(&p, last))) return false;
   if (product) p.held = value_of(&p, product);
   plan_value(&p, value_of(&p, last));
   join_steps(&p);
-  return !p.is_too_long;
+  if (p.is_too_long) return false;
+  size_t size = (size_t)p.count * sizeof *p.steps;
+  *tail = (qo_tail){p.width, p.count, qo_keep_for(p.result, p.steps, size)};
+  return true;
 }
 
-qo_node *qo_tail_plan(qo_node *root, qo_node *product, qo_tail *out_tail) {
-  out_tail->width = product->tensor.shape.at[product->tensor.shape.count - 1];
+qo_node *qo_tail_plan(qo_node *root, qo_node *product, qo_tail_room *room, qo_tail *out_tail) {
+  *out_tail = (qo_tail){.width = product->tensor.shape.at[product->tensor.shape.count - 1]};
   // What follows the tail sees only its last node, so all paths to the product must cross that.
   int64_t paths = count_paths(root, product);
   for (qo_node *last = root; product->takes_tail && last != product;) {
     if (count_paths(root, last) * count_paths(last, product) == paths &&
-        plan_all(last, product, out_tail))
+        plan_all(root, last, product, room, out_tail))
       return last;
     qo_node *const *input = last->inputs;
     while (!count_paths(qo_node_base(*input), product)) ++input;
     last = qo_node_base(*input);
   }
-  out_tail->count = 0;
   return product;
 }
 
-bool qo_tail_plan_alone(qo_node *root, qo_tail *out_tail) {
-  out_tail->width = 0;
-  return plan_all(root, NULL, out_tail);
+bool qo_tail_plan_alone(qo_node *root, qo_tail_room *room, qo_tail *out_tail) {
+  *out_tail = (qo_tail){0};
+  return plan_all(root, root, NULL, room, out_tail);
 }

@@ -23,23 +23,29 @@ typedef struct {
   float scale;         // and what it multiplies by, back in floats, if it `gives_floats`.
   bool gives_floats;
   bool meets_no_nan;
-  const qo_node *node; // The narrowing, or the tensor that QO_LANE_READ takes.
-  int64_t size;        // Of an element of that tensor.
+  const qo_node *narrowing;
+  const char *elements; // What QO_LANE_READ takes.
+  int64_t size;         // Of one of those.
 } qo_tail_step;
 
 typedef struct {
   int64_t width; // The elements in a row.
   int64_t count;
+  const qo_tail_step *steps;
+} qo_tail;
+
+// The memory of a tail, unless it is recorded.
+typedef struct {
   qo_tail_step steps[QO_TAIL_STEPS];
   alignas(64) int32_t scalars[QO_TAIL_STEPS][QO_MAX_LANES];
-} qo_tail;
+} qo_tail_room;
 
 // Fills `out_tail` with as many as it can of the maps that lead from `product` to `root`, and
 // returns the last node that it covers.
-qo_node *qo_tail_plan(qo_node *root, qo_node *product, qo_tail *out_tail);
+qo_node *qo_tail_plan(qo_node *root, qo_node *product, qo_tail_room *room, qo_tail *out_tail);
 // For a recipe without a product. False unless the tail covers all of it. Its width is 0 if any
 // will do.
-bool qo_tail_plan_alone(qo_node *root, qo_tail *out_tail);
+bool qo_tail_plan_alone(qo_node *root, qo_tail_room *room, qo_tail *out_tail);
 
 // Where a product's elements go.
 struct qo_sink {

@@ -138,9 +138,9 @@ INLINE void apply(const qo_tail *tail, const qo_tail_step *step, floats *tile,
     UNROLLED_FOR (i, at.height * at.width) slot[i] = tile[i];
   } break;
   case QO_LANE_READ:
-    if (step->size == 4) read_tile(step->node->data, tail->width, tile, at, 4);
-    else if (step->size == 2) read_tile(step->node->data, tail->width, tile, at, 2);
-    else read_tile(step->node->data, tail->width, tile, at, 1);
+    if (step->size == 4) read_tile(step->elements, tail->width, tile, at, 4);
+    else if (step->size == 2) read_tile(step->elements, tail->width, tile, at, 2);
+    else read_tile(step->elements, tail->width, tile, at, 1);
     break;
   default: __builtin_unreachable();
   }
@@ -169,8 +169,8 @@ INLINE void finish(const qo_block *b, floats *tile, place at) {
   in_result.row += b->first_row;
   in_result.column += b->first_column;
   in_result.last_column += b->first_column;
-  for (const qo_tail_step *step = b->tail->steps, *end = step + b->tail->count; step < end; ++step)
-    apply(b->tail, step, tile, slots, in_result);
+  for (int64_t i = 0, count = b->tail->count; i < count; ++i)
+    apply(b->tail, &b->tail->steps[i], tile, slots, in_result);
   switch (b->out_size) {
   case 4: store_tile(b, tile, at, 4); break;
   case 2: store_tile(b, tile, at, 2); break;

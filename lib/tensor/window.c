@@ -73,7 +73,7 @@ int64_t qo_grid_offset(int64_t index, const qo_dims *counts, const qo_dims *step
 
 // A reduction with a stride of 1 along the last axis, so that it folds whole rows.
 typedef struct {
-  const qo_sliding *sliding;
+  qo_sliding sliding;
   qo_loop loop;
   qo_dtype dtype;
   int64_t size, length;
@@ -85,7 +85,7 @@ typedef struct {
 
 static void pool_rows(const void *context, int64_t index, int64_t thread QO_UNUSED) {
   const row_pooling *p = context;
-  const qo_sliding *s = p->sliding;
+  const qo_sliding *s = &p->sliding;
   int64_t rows = s->output.at[s->output.count - 2];
   for (int64_t row = index * rows; row < (index + 1) * rows; ++row) {
     int64_t corner = qo_grid_offset(row * p->length, &s->output, &s->window.strides, &p->strides);
@@ -101,25 +101,28 @@ static qo_tensor *reduce_by_rows(qo_workspace *ws, qo_binary_op op, qo_tensor *p
                                  qo_tensor *init, const qo_sliding *s, int64_t last) {
   qo_arithmetic wide;
   if (!qo_pick_binary_loop(ws, op, padded->dtype, &wide)) return NULL;
-  row_pooling p = {.sliding = s,
+  qo_tensor *in = qo_compute(ws, qo_convert(ws, padded, wide.dtype));
+  qo_tensor *result = qo_tensor_new_from(in, wide.dtype, s->output);
+  row_pooling p = {.sliding = *s,
                    .loop = wide.loop,
                    .dtype = padded->dtype,
                    .size = qo_dtype_size(wide.dtype),
                    .length = s->output.at[last],
                    .strides = qo_row_major_strides(padded->shape),
-                   .in = qo_elements(qo_convert(ws, padded, wide.dtype))};
-  p.init = qo_elements(qo_broadcast_to(ws, qo_convert(ws, init, wide.dtype), QO_DIMS(p.length)));
+                   .in = qo_elements_for(result, in)};
+  p.init = qo_elements_for(
+      result, qo_broadcast_to(ws, qo_convert(ws, init, wide.dtype), QO_DIMS(p.length)));
   qo_tensor *offsets = qo_tensor_new(ws, QO_I64, QO_DIMS(s->taps));
-  qo_tensor *result = qo_tensor_new(ws, wide.dtype, s->output);
   if (!p.in || !p.init || !offsets || !result) return NULL;
   int64_t *tap_offsets = qo_tensor_data(offsets);
   for (int64_t tap = 0; tap < s->taps; ++tap)
     tap_offsets[tap] =
         qo_grid_offset(tap, &s->window.sizes, &s->window.window_dilations, &p.strides);
-  p.tap_offsets = tap_offsets;
-  p.out = qo_tensor_data(result);
-  qo_parallel_for(ws, qo_threads_for(ws, result->count),
-                  qo_dims_product(qo_dims_slice(s->output, 0, s->output.count - 2)), pool_rows, &p);
+  p.tap_offsets = qo_elements_for(result, offsets);
+  p.out = qo_address_of(result);
+  qo_launch(result, qo_threads_for(ws, result->count),
+            qo_dims_product(qo_dims_slice(s->output, 0, s->output.count - 2)), pool_rows, &p,
+            sizeof p);
   return qo_convert(ws, result, padded->dtype);
 }
 

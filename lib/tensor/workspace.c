@@ -15,13 +15,12 @@ enum { RECYCLES = false };
 enum { RECYCLES = true };
 #endif
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 
 //===--- Buffers ------------------------------------------------------------------------------===//
 
-// There are four classes to each power of two. Rounds *bytes up to the size of its class.
-static int64_t size_class(int64_t *bytes) {
-  int64_t last = QO_MAX(*bytes, CACHE_LINE) - 1;
+int64_t qo_size_class(int64_t *bytes) {
+  int64_t last = QO_MAX(*bytes, QO_CACHE_LINE) - 1;
   int shift = 61 - __builtin_clzll((uint64_t)last);
   *bytes = ((last >> shift) + 1) << shift;
   return 4 * (int64_t)shift + ((last >> shift) & 3);
@@ -29,7 +28,7 @@ static int64_t size_class(int64_t *bytes) {
 
 void *qo_buffer_take(qo_workspace *ws, int64_t bytes) {
   int64_t rounded = bytes;
-  void **list = &ws->free_buffers[size_class(&rounded)], *buffer = *list;
+  void **list = &ws->free_buffers[qo_size_class(&rounded)], *buffer = *list;
   ws->used_bytes += bytes;
   ws->peak_bytes = QO_MAX(ws->peak_bytes, ws->used_bytes);
   if (buffer) {
@@ -38,7 +37,7 @@ void *qo_buffer_take(qo_workspace *ws, int64_t bytes) {
   }
   // Huge pages save most of the page faults of a first run, and TLB misses in every run.
   size_t size = (size_t)(RECYCLES ? rounded : bytes);
-  size_t alignment = size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+  size_t alignment = size >= HUGE_PAGE ? HUGE_PAGE : QO_CACHE_LINE;
   if (posix_memalign(&buffer, alignment, size) != 0) {
     qo_workspace_trim(ws);
     if (posix_memalign(&buffer, alignment, size) != 0) {
@@ -57,7 +56,7 @@ void qo_buffer_return(qo_workspace *ws, void *buffer, int64_t bytes) {
     free(buffer);
     return;
   }
-  void **list = &ws->free_buffers[size_class(&bytes)];
+  void **list = &ws->free_buffers[qo_size_class(&bytes)];
   *(void **)buffer = *list;
   *list = buffer;
 }
@@ -116,14 +115,15 @@ qo_node *qo_node_create(qo_workspace *ws, qo_node_kind kind, qo_dtype dtype, con
 
 bool qo_node_allocate(qo_node *node) {
   int64_t bytes = qo_tensor_bytes(&node->tensor);
-  bool is_small = bytes <= (int64_t)sizeof node->small;
-  node->data = is_small ? node->small : qo_buffer_take(node->ws, bytes);
-  if (node->data && !is_small) node->owned_bytes = bytes;
+  bool is_small = bytes <= (int64_t)sizeof node->small && !node->is_recorded;
+  node->data = is_small ? node->small : qo_buffer_take_for(&node->tensor, bytes);
+  if (node->data && !is_small) node->owned_bytes = QO_MAX(bytes, 1);
   return node->data != NULL;
 }
 
 void qo_node_set_input(qo_node *node, int64_t index, qo_tensor *input) {
   node->inputs[index] = qo_node_of(qo_tensor_retain(input));
+  node->is_recorded |= node->inputs[index]->is_recorded;
   if (node->kind == QO_NODE_MAP || node->kind == QO_NODE_PADDED)
     node->pending += qo_node_pending(node->inputs[index]);
 }
@@ -158,7 +158,7 @@ static void free_memory(qo_node *node) {
     free(memo);
   }
   free(node->state);
-  if (node->owned_bytes) qo_buffer_return(node->ws, node->data, node->owned_bytes);
+  if (node->owned_bytes) qo_buffer_return_for(&node->tensor, node->data, node->owned_bytes);
 }
 
 static void free_if_unused(qo_node *node) {
@@ -239,6 +239,7 @@ qo_workspace *qo_workspace_create(void) {
 void qo_workspace_destroy(qo_workspace *ws) {
   if (!ws) return;
   qo_pool_destroy(ws->pool);
+  for (int64_t i = 0; i < QO_MAX_THREADS; ++i) free(ws->scratch[i]);
   for (int64_t i = 0; i < ws->nodes.count; ++i)
     if (ws->nodes.at[i]->kind != QO_NODE_FREE) free_memory(ws->nodes.at[i]);
   qo_workspace_trim(ws);
