@@ -1,5 +1,7 @@
 #include "lib/quant/equalization.h"
 
+#include "lib/tensor/loops.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,6 +55,21 @@ static double input_noise(const summary *s, const double *factors) {
   return reach * pow((high - low) / p->input_steps, 2);
 }
 
+// The products are not negative, so they compare as their bits do, which vectors are fast at.
+QO_HOT static float largest_product(const float *a, const float *b, int64_t count) {
+  union {
+    float value;
+    int32_t bits;
+  } product;
+  int32_t largest = 0;
+  for (int64_t i = 0; i < count; ++i) {
+    product.value = a[i] * b[i];
+    largest = QO_MAX(largest, product.bits);
+  }
+  product.bits = largest;
+  return product.value;
+}
+
 static double weight_noise(const summary *s, int64_t reader, const double *factors) {
   const qo_equalization *p = s->problem;
   qo_weight_shape shape = p->readers[reader].shape;
@@ -65,9 +82,8 @@ static double weight_noise(const summary *s, int64_t reader, const double *facto
       inverses[i] = (float)(1 / factors[c]);
     }
     for (int64_t end = output + shape.outputs / shape.groups; output < end; ++output) {
-      const float *largest = &s->largest[reader][output * shape.inputs];
-      float top = 0;
-      for (int64_t i = 0; i < shape.inputs; ++i) top = QO_MAX(top, largest[i] * inverses[i]);
+      float top =
+          largest_product(&s->largest[reader][output * shape.inputs], inverses, shape.inputs);
       noise += energy * pow(top / p->weight_levels, 2);
     }
   }

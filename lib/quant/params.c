@@ -1,5 +1,7 @@
 #include "lib/quant/params.h"
 
+#include "lib/tensor/loops.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -85,8 +87,8 @@ int64_t qo_choose_parameters(qo_arena *arena, qo_quantization *q, const qo_range
 }
 
 // Independent lanes let the compiler use vector instructions.
-static void widen_range(const float *values, int64_t count, qo_range *range) {
-  enum { LANES = 16 };
+QO_HOT static void widen_range(const float *values, int64_t count, qo_range *range) {
+  enum { LANES = 32 };
   int64_t i = 0;
   if (count >= LANES) {
     float low[LANES], high[LANES];

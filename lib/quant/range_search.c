@@ -5,85 +5,61 @@
 // Rounding errors differ from one element to the next, and later layers average them away.
 // Clipping errors lie side by side with one sign, so they weigh more.
 #define CLIPPING_WEIGHT 16
-#define LEAST_FACTOR 0.125
+// The limits that are tried are the reach times a power of this: from about an eighth to fourfold.
 #define FACTOR_STEP 1.04
-#define MOST_FACTOR 4
-
-static void add_extreme(qo_extremes *extremes, double value) {
-  extremes->sum += value;
-  extremes->squares += value * value;
-}
-
-void qo_count_values(qo_value_counts *c, const float *values, const float *weights, int64_t count) {
-  qo_range range = qo_range_of(values, count);
-  double width = c->span.max - c->span.min;
-  if (!isfinite(range.min) || !isfinite(range.max) || !(width > 0)) return;
-  c->samples++;
-  add_extreme(&c->lowest, fmin(range.min, 0));
-  add_extreme(&c->highest, fmax(range.max, 0));
-  // Neighbours often fall into one bin, and each would wait for the one before.
-  enum { LANES = 4, ZEROS = QO_SEARCH_BINS };
-  double counts[LANES][QO_SEARCH_BINS + 1] = {0};
-  double low = c->span.min, bins_per_unit = QO_SEARCH_BINS / width;
-  for (int64_t i = 0; i < count; ++i) {
-    double at = (values[i] - low) * bins_per_unit;
-    int bin = at > 0 ? (int)QO_MIN(at, QO_SEARCH_BINS - 1) : 0;
-    counts[i % LANES][values[i] == 0 ? ZEROS : bin] += weights ? weights[i] : 1;
-  }
-  for (int lane = 0; lane < LANES; ++lane)
-    for (int bin = 0; bin < QO_SEARCH_BINS; ++bin) c->counts[bin] += counts[lane][bin];
-}
-
-static qo_value_counts merged(const qo_value_counts *a, const qo_value_counts *b) {
-  qo_value_counts all = *a;
-  for (int bin = 0; bin < QO_SEARCH_BINS; ++bin) all.counts[bin] += b->counts[bin];
-  all.samples += b->samples;
-  all.lowest = (qo_extremes){a->lowest.sum + b->lowest.sum, a->lowest.squares + b->lowest.squares};
-  all.highest =
-      (qo_extremes){a->highest.sum + b->highest.sum, a->highest.squares + b->highest.squares};
-  return all;
-}
+#define LEAST_POWER (-53)
+#define MOST_POWER 35
 
 //===--- Errors -------------------------------------------------------------------------------===//
 
-// One side of the values, as distances from zero.
 typedef struct {
-  const qo_value_counts *of;
-  double sign;
-  double reach;  // The farthest that has been seen.
-  double excess; // By how much of that a sample that goes further is likely to, on average.
+  double count, distances, squares;
+} tail_sums;
+
+typedef struct {
+  const qo_tail *tail;
   double bound;
+  double excess; // By how much of the reach a sample that goes further is likely to, on average.
+  tail_sums before[QO_TAIL_BINS + 1]; // Of the bins before each.
 } side;
 
-static double distance_at(const side *s, int bin) {
-  qo_range span = s->of->span;
-  // The outer edge, so that the extreme itself counts in full.
-  double edge = bin + (s->sign > 0 ? 1 : 0);
-  return s->sign * (span.min + edge * (span.max - span.min) / QO_SEARCH_BINS);
-}
+typedef struct {
+  side below, above;
+  double unit_error; // Of rounding all values, in a range of width 1.
+} spread;
 
 // The extremes of samples follow Gumbel's law, whose tail decays by sqrt(6) / pi deviations.
-static side side_of(const qo_value_counts *c, double sign, double bound) {
-  side s = {c, sign, .bound = sign * bound};
-  for (int bin = 0; bin < QO_SEARCH_BINS; ++bin)
-    if (c->counts[bin] > 0) s.reach = fmax(s.reach, distance_at(&s, bin));
-  qo_extremes extremes = sign > 0 ? c->highest : c->lowest;
-  double count = (double)c->samples, mean = extremes.sum / count;
-  if (c->samples > 1 && s.reach > 0)
-    s.excess = 0.78 * sqrt(fmax(extremes.squares - mean * extremes.sum, 0) / (count - 1)) / s.reach;
-  return s;
+static void read_side(const qo_tail *tail, int64_t samples, double bound, side *out) {
+  double count = (double)samples, variation = tail->squares - tail->sum * tail->sum / count;
+  out->tail = tail;
+  out->bound = bound;
+  out->excess = samples > 1 && tail->reach > 0
+                    ? 0.78 * sqrt(fmax(variation, 0) / (count - 1)) / tail->reach
+                    : 0;
+  tail_sums all = out->before[0] = (tail_sums){0};
+  for (int bin = 0; bin < QO_TAIL_BINS; ++bin) {
+    double weight = tail->counts[bin], distance = qo_tail_distance(tail, bin);
+    out->before[bin + 1] = all = (tail_sums){all.count + weight, all.distances + weight * distance,
+                                             all.squares + weight * distance * distance};
+  }
+}
+
+static void read_spread(const qo_value_counts *c, double steps, qo_range bounds, spread *out) {
+  read_side(&c->below, c->samples, -bounds.min, &out->below);
+  read_side(&c->above, c->samples, bounds.max, &out->above);
+  out->unit_error = c->total / (steps * steps) / 12;
 }
 
 // The squared error of clipping at `limit`, were all values `stretch` times as large.
 static double clipping_error(const side *s, double limit, double stretch) {
-  double error = 0;
-  for (int i = 0; i < QO_SEARCH_BINS; ++i) {
-    int bin = s->sign > 0 ? QO_SEARCH_BINS - 1 - i : i;
-    double beyond = fmin(distance_at(s, bin) * stretch, s->bound) - limit;
-    if (beyond <= 0) break;
-    error += s->of->counts[bin] * beyond * beyond;
-  }
-  return error;
+  if (limit >= s->bound) return 0;
+  tail_sums beyond = s->before[qo_tail_bins_beyond(s->tail, limit / stretch)];
+  tail_sums bounded = s->before[qo_tail_bins_beyond(s->tail, s->bound / stretch)];
+  double error = stretch * stretch * (beyond.squares - bounded.squares) -
+                 2 * limit * stretch * (beyond.distances - bounded.distances) +
+                 limit * limit * (beyond.count - bounded.count);
+  if (bounded.count > 0) error += bounded.count * (s->bound - limit) * (s->bound - limit);
+  return CLIPPING_WEIGHT * QO_MAX(error, 0);
 }
 
 // The same for samples yet to come: the mean over how much larger their largest may be.
@@ -94,56 +70,52 @@ static double expected_clipping_error(const side *s, double limit) {
   double error = 0;
   for (int64_t i = 0; i < QO_COUNT(cases); ++i)
     error += cases[i].likelihood * clipping_error(s, limit, 1 + cases[i].excess * s->excess);
-  return CLIPPING_WEIGHT * error;
+  return error;
 }
 
-static double rounding_error(const qo_value_counts *c, double width, double steps) {
-  double count = 0;
-  for (int bin = 0; bin < QO_SEARCH_BINS; ++bin) count += c->counts[bin];
-  return count * (width / steps) * (width / steps) / 12;
+static double seen_error(const spread *s, qo_range range) {
+  double width = range.max - range.min;
+  return s->unit_error * width * width + clipping_error(&s->below, -range.min, 1) +
+         clipping_error(&s->above, range.max, 1);
 }
 
 //===--- The search ---------------------------------------------------------------------------===//
 
-static double best_limit(const side *s, double other_limit, double steps, double least_factor) {
-  double best = s->reach, least_error = INFINITY;
-  double unit_error = rounding_error(s->of, 1, steps);
-  int first = (int)ceil(log(least_factor) / log(FACTOR_STEP));
-  for (int power = first; pow(FACTOR_STEP, power) < MOST_FACTOR; ++power) {
-    double limit = fmin(s->reach * pow(FACTOR_STEP, power), s->bound), width = limit + other_limit;
-    double error = unit_error * width * width + expected_clipping_error(s, limit);
-    if (error < least_error) {
+// From the widest down, until clipping alone costs more than the best.
+static double best_limit(const side *s, double other_limit, double unit_error, int least_power) {
+  double best = s->tail->reach, least_error = INFINITY, factor = pow(FACTOR_STEP, MOST_POWER);
+  for (int power = MOST_POWER; power >= least_power && best > 0; --power) {
+    double limit = QO_MIN(s->tail->reach * factor, s->bound), width = limit + other_limit;
+    double clipping = expected_clipping_error(s, limit);
+    double error = unit_error * width * width + clipping;
+    if (clipping > least_error) break;
+    if (error <= least_error) {
       best = limit;
       least_error = error;
     }
+    factor = power == 1 ? 1 : factor / FACTOR_STEP;
   }
   return best;
 }
 
-static qo_range best_range(const qo_value_counts *c, double steps, qo_range bounds,
-                           double least_factor) {
-  side low = side_of(c, -1, bounds.min), high = side_of(c, 1, bounds.max);
-  double above = best_limit(&high, low.reach, steps, least_factor);
-  double below = best_limit(&low, above, steps, least_factor);
-  return (qo_range){-below, best_limit(&high, below, steps, least_factor)};
+static qo_range best_range(const spread *s, int least_power) {
+  double above = best_limit(&s->above, s->below.tail->reach, s->unit_error, least_power);
+  double below = best_limit(&s->below, above, s->unit_error, least_power);
+  return (qo_range){-below, best_limit(&s->above, below, s->unit_error, least_power)};
 }
 
-static double seen_error(const qo_value_counts *c, qo_range range, double steps, qo_range bounds) {
-  side low = side_of(c, -1, bounds.min), high = side_of(c, 1, bounds.max);
-  return rounding_error(c, range.max - range.min, steps) +
-         CLIPPING_WEIGHT *
-             (clipping_error(&low, -range.min, 1) + clipping_error(&high, range.max, 1));
-}
-
-qo_range qo_search_range(const qo_value_counts *fitting, const qo_value_counts *held_out,
-                         double steps, qo_range bounds) {
-  if (!fitting->samples || !held_out->samples) return fitting->span;
-  bounds = (qo_range){fmin(bounds.min, fitting->span.min), fmax(bounds.max, fitting->span.max)};
-  qo_range clipping = best_range(fitting, steps, bounds, LEAST_FACTOR);
-  qo_range whole = best_range(fitting, steps, bounds, 1);
-  bool may_clip =
-      seen_error(held_out, clipping, steps, bounds) < seen_error(held_out, whole, steps, bounds);
-  qo_value_counts all = merged(fitting, held_out);
-  qo_range best = best_range(&all, steps, bounds, may_clip ? LEAST_FACTOR : 1);
-  return best.max > best.min ? best : fitting->span;
+bool qo_search_range(const qo_value_counts *fitting, const qo_value_counts *held_out, double steps,
+                     qo_range bounds, qo_range *out_range) {
+  if (!fitting->samples || !held_out->samples) return false;
+  qo_value_counts all = *fitting;
+  qo_merge_value_counts(&all, held_out);
+  bounds = (qo_range){fmin(bounds.min, -all.below.reach), fmax(bounds.max, all.above.reach)};
+  spread s;
+  read_spread(fitting, steps, bounds, &s);
+  qo_range clipping = best_range(&s, LEAST_POWER), whole = best_range(&s, 0);
+  read_spread(held_out, steps, bounds, &s);
+  bool may_clip = seen_error(&s, clipping) < seen_error(&s, whole);
+  read_spread(&all, steps, bounds, &s);
+  *out_range = best_range(&s, may_clip ? LEAST_POWER : 0);
+  return out_range->max > out_range->min;
 }

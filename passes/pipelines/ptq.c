@@ -11,6 +11,8 @@
 #include "passes/quantize/proto_option.h"
 #include "passes/quantize/saved_statistics.h"
 #include "passes/quantize/summary.h"
+#include "passes/quantize/topics.h"
+#include "passes/tfl/kernels.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>
@@ -25,7 +27,8 @@ typedef struct {
   bool is_tflite;             // Then it has neither, and its layers are in place.
   bool normalizes;            // Unless saved statistics number the layers as they are without that.
   const char *op_set;         // For the TF passes.
-  qo_string text;             // The passes that are yet to run.
+  qo_shared_topics *shared;
+  qo_string text; // The passes that are yet to run.
 } pipeline;
 
 // `options` alternates names and values. An option whose value is empty is left out.
@@ -226,12 +229,28 @@ static bool save_statistics_of_copy(pipeline *p, const char *folder) {
   return ok;
 }
 
-static void add_keeping_fragile_layers(pipeline *p) {
-  // In LiteRT an op that has gone to float still reads a rounded result, so there are two rounds.
+// In LiteRT an op that has gone to float still reads a rounded result, so that takes a second
+// round.
+static bool keep_fragile_layers(pipeline *p) {
   for (int round = 0; round < (p->is_tflite ? 2 : 1); ++round) {
     if (p->is_tflite) add(p, WITH_DATA(p, "tfl-place-ranges", NULL));
+    if (!run_added(p)) return false;
+    int64_t before = qo_quantized_layers(p->b, p->module).count;
     add(p, WITH_DATA(p, "quant-keep-fragile-layers", NULL));
+    if (!run_added(p)) return false;
+    if (qo_quantized_layers(p->b, p->module).count == before) break;
   }
+  return true;
+}
+
+// One run of the float model serves all stages from here on.
+static void share_topics(pipeline *p) {
+  const bool *recovers = p->settings.recovers;
+  QO_PUSH(p->arena, &p->shared->topics, qo_float_results);
+  if (p->is_tflite) QO_PUSH(p->arena, &p->shared->topics, qo_tfl_softmax_scores);
+  if (recovers[QO_CHOOSE_RANGES]) QO_PUSH(p->arena, &p->shared->topics, qo_spread_of_values);
+  if (recovers[QO_ROUND]) QO_PUSH(p->arena, &p->shared->topics, qo_moments_of_inputs);
+  if (recovers[QO_CORRECT_BIAS]) QO_PUSH(p->arena, &p->shared->topics, qo_means_of_inputs);
 }
 
 static void add_repairing(pipeline *p) {
@@ -256,9 +275,11 @@ static bool calibrate(pipeline *p) {
   add_lifting(p);
   qo_widths widths = qo_ptq_widths(&p->settings);
   if (!p->is_tflite && (widths.has_narrow || widths.has_wide)) add(p, "quant-set-precision");
+  share_topics(p);
   add_calibration(p, folder);
   if (recovers[QO_CHOOSE_RANGES]) add(p, WITH_DATA(p, "quant-choose-ranges", NULL));
-  if (is_static && qo_option_is_set(p->options, "calibration")) add_keeping_fragile_layers(p);
+  if (is_static && qo_option_is_set(p->options, "calibration") && !keep_fragile_layers(p))
+    return false;
   add_repairing(p);
   return run_added(p);
 }
@@ -448,7 +469,10 @@ static bool quantize_and_report(pipeline *p) {
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  pipeline p = {.b = b, .arena = b->arena, .options = b->options, .module = module};
+  qo_shared_topics shared = {b->arena};
+  QO_SET_STATE(b, qo_shared_topics, &shared);
+  pipeline p = {
+      .b = b, .arena = b->arena, .options = b->options, .module = module, .shared = &shared};
   qo_error error;
   if (!qo_ptq_read_settings(b, &p.settings, &error)) return refuse(&p, &error);
   if (!has_op(&p, is_function_with_body))

@@ -12,6 +12,8 @@
 
 #define POOR_SQNR 20
 #define BLAMED_LAYERS 3
+// The worst layers stand out after a few.
+#define BLAMING_SAMPLES 3
 
 static const char *results_text(qo_arena *arena, qo_accuracy accuracy) {
   qo_string text = {0};
@@ -36,7 +38,8 @@ static const char *results_text(qo_arena *arena, qo_accuracy accuracy) {
 
 static bool warn(qo_builder *b, MlirOperation planned, double worst, const char *remedies) {
   qo_layers layers = qo_quantized_layers(b, planned);
-  const qo_sensitivity *sensitivities = qo_measure_sensitivities(b, planned, layers);
+  const qo_sensitivity *sensitivities =
+      qo_measure_sensitivities(b, planned, layers, BLAMING_SAMPLES, false);
   if (!sensitivities) return false;
   double *noise = QO_NEW(b->arena, double, layers.count), total = 0;
   for (int64_t i = 0; i < layers.count; ++i)

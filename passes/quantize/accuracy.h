@@ -16,9 +16,9 @@ typedef struct {
   int64_t count, samples;
 } qo_accuracy;
 
-// Runs both modules on at most `limit` of the samples that the pass's options name. The float model
-// runs anew each time, so that memory does not grow with the samples. Reports its errors.
-bool qo_measure_accuracy(qo_builder *b, MlirOperation reference, MlirOperation module,
+// Runs `module` on at most `limit` of the samples that the pass's options name, and `float_model`,
+// which has as many results, on those whose results no shared topic has kept. Reports its errors.
+bool qo_measure_accuracy(qo_builder *b, MlirOperation float_model, MlirOperation module,
                          int64_t limit, qo_accuracy *out_accuracy);
 // In dB. Infinite without results.
 double qo_worst_sqnr(qo_accuracy accuracy);

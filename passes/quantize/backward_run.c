@@ -1,6 +1,8 @@
 #include "passes/quantize/backward_run.h"
 
 #include "dialects/quantfork/casts.h"
+#include "lib/ir/replay.h"
+#include "lib/support/random.h"
 #include "quant-opt/description.h"
 #include "quant-opt/func.h"
 #include "quant-opt/gradient.h"
@@ -11,31 +13,45 @@
 // A choice that flips does far more harm than the noise in its scores that flipped it.
 #define WEIGHT_OF_SCORES 10
 
+// A result of the model, or the scores of a choice.
+typedef struct {
+  bool takes_seed, is_scores;
+  qo_tensor *scores; // Of the last sample. Retained.
+  double energy;
+} outcome;
+
 struct qo_backward_run {
   qo_workspace *ws;
   MlirOperation module; // A copy, with the gradient function.
   qo_executor *executor;
-  qo_executor *scorer;       // Gives the results, and then the scores. NULL without any.
   qo_error error;            // Of a run; it is of no interest.
-  int64_t count, *positions; // For each use, the result of the gradient function, or -1.
+  int64_t count, *positions; // For each probe, the result of the gradient function, or -1.
   qo_tensor **gradients, **arguments;
-  int64_t own_results, result_count, weighed;
-  double *energies; // Negative for a result that takes no seed.
-  uint64_t seed;
+  QO_LIST(outcome *) outcomes;
+  qo_map of_choice;
+  int64_t weighed;
+  uint64_t random;
 };
+
+MlirValue qo_probe_value(qo_probe probe) {
+  return probe.is_result ? qo_result(probe.op, probe.index) : qo_operand(probe.op, probe.index);
+}
+
+qo_probe qo_probe_of(MlirValue value, MlirOperation reader) {
+  if (!QO_IS_NULL(qo_def(value)))
+    return (qo_probe){qo_def(value), mlirOpResultGetResultNumber(value), true};
+  int64_t index = 0;
+  while (!QO_SAME(qo_operand(reader, index), value)) ++index;
+  return (qo_probe){reader, index};
+}
 
 //===--- Building -----------------------------------------------------------------------------===//
 
-static MlirLogicalResult ignore_diagnostic(MlirDiagnostic diagnostic QO_UNUSED,
-                                           void *user QO_UNUSED) {
-  return mlirLogicalResultSuccess();
-}
-
-static bool can_have_gradient(MlirOperation func, qo_use use) {
-  MlirType type = qo_operand_type(use.op, use.index);
-  if (!qo_is_float(type) || !qo_has_rank(type) || !QO_SAME(qo_ancestor(use.op, QO_FUNC), func))
+static bool can_have_gradient(MlirOperation func, qo_probe probe) {
+  MlirType type = qo_type(qo_probe_value(probe));
+  if (!qo_is_float(type) || !qo_has_rank(type) || !QO_SAME(qo_ancestor(probe.op, QO_FUNC), func))
     return false;
-  return QO_SAME(qo_parent(use.op), func) || qo_has_static_shape(type);
+  return QO_SAME(qo_parent(probe.op), func) || qo_has_static_shape(type);
 }
 
 // Whether `op` picks a few indices by the floats of its first operand, as an argmax does.
@@ -48,109 +64,127 @@ static bool is_choice(MlirOperation op) {
          qo_element_count(indices) < qo_element_count(scores);
 }
 
+static outcome *add_outcome(qo_arena *arena, qo_backward_run *run, outcome added) {
+  outcome *kept = QO_NEW(arena, outcome, 1);
+  *kept = added;
+  QO_PUSH(arena, &run->outcomes, kept);
+  return kept;
+}
+
+static void find_outcomes(qo_arena *arena, qo_backward_run *run, MlirOperation func) {
+  qo_types results = qo_function_results(arena, qo_func_type(func));
+  for (int64_t i = 0; i < results.count; ++i)
+    add_outcome(arena, run, (outcome){qo_is_float(results.at[i])});
+  QO_FOR_EACH_OP(op, qo_block(func, 0)) {
+    if (is_choice(op))
+      qo_map_set(arena, &run->of_choice, op.ptr, add_outcome(arena, run, (outcome){true, true}));
+  }
+}
+
 // No gradient passes through a choice, so its scores become results.
 static void return_scores(qo_builder *b, MlirOperation func) {
-  MlirBlock body = qo_straight_body(func);
-  if (QO_IS_NULL(body)) return;
-  MlirOperation end = mlirBlockGetTerminator(body);
+  MlirOperation end = qo_last_op(qo_block(func, 0));
   QO_LIST(MlirValue) results = {0};
   for (int64_t i = 0; i < qo_operand_count(end); ++i)
     QO_PUSH(b->arena, &results, qo_operand(end, i));
-  QO_FOR_EACH_OP(op, body) {
+  QO_FOR_EACH_OP(op, qo_block(func, 0)) {
     if (is_choice(op)) QO_PUSH(b->arena, &results, qo_operand(op, 0));
   }
-  if (results.count == qo_operand_count(end)) return;
   qo_set_attr(b, func, "res_attrs", (MlirAttribute){0});
   qo_set_operands(b, end, (qo_values){results.at, results.count});
   qo_func_update_type(b, func);
 }
 
-// A value of its own for each use, so that the value's other users do not count.
+// An operand gets a value of its own, so that the value's other users do not count.
+static MlirValue value_for(qo_builder *b, qo_probe probe) {
+  if (probe.is_result) return qo_probe_value(probe);
+  qo_insert_before(b, probe.op);
+  MlirValue own = qo_build_stats(b, qo_probe_value(probe), -FLT_MAX, FLT_MAX);
+  qo_set_operand(b, probe.op, probe.index, own);
+  return own;
+}
+
 static MlirOperation build_function(qo_builder *b, qo_backward_run *run, MlirOperation module,
-                                    MlirOperation func, const qo_use *uses,
-                                    MlirOperation *out_copy) {
+                                    MlirOperation func, const qo_probe *probes) {
   qo_ops originals = qo_collect(b->arena, module, NULL),
          copies = qo_collect(b->arena, run->module, NULL);
-  qo_map copy_of = {0};
+  qo_map copy_of = {0}, position_of = {0};
   for (int64_t i = 0; i < originals.count; ++i)
     qo_map_set(b->arena, &copy_of, originals.at[i].ptr, copies.at[i].ptr);
   QO_LIST(MlirValue) values = {0};
   for (int64_t i = 0; i < run->count; ++i) {
-    run->positions[i] = can_have_gradient(func, uses[i]) ? values.count : -1;
-    if (run->positions[i] < 0) continue;
-    MlirOperation user = {qo_map_get(&copy_of, uses[i].op.ptr)};
-    qo_insert_before(b, user);
-    MlirValue own = qo_build_stats(b, qo_operand(user, uses[i].index), -FLT_MAX, FLT_MAX);
-    qo_set_operand(b, user, uses[i].index, own);
-    QO_PUSH(b->arena, &values, own);
+    run->positions[i] = -1;
+    if (!can_have_gradient(func, probes[i])) continue;
+    qo_probe probe = probes[i];
+    probe.op.ptr = qo_map_get(&copy_of, probe.op.ptr);
+    MlirValue value = value_for(b, probe);
+    const int64_t *known = qo_map_get(&position_of, value.ptr);
+    run->positions[i] = known ? *known : values.count;
+    if (known) continue;
+    qo_map_set(b->arena, &position_of, value.ptr, &run->positions[i]);
+    QO_PUSH(b->arena, &values, value);
   }
-  *out_copy = (MlirOperation){qo_map_get(&copy_of, func.ptr)};
+  MlirOperation copy = {qo_map_get(&copy_of, func.ptr)};
   if (values.count == 0) return (MlirOperation){0};
-  return_scores(b, *out_copy);
-  return qo_build_gradient(b, *out_copy, (qo_values){values.at, values.count});
+  if (run->of_choice.count > 0) return_scores(b, copy);
+  return qo_build_gradient(b, copy, (qo_values){values.at, values.count});
 }
 
 qo_backward_run *qo_backward_run_create(qo_builder *b, MlirOperation module, qo_model *model,
-                                        const qo_use *uses, int64_t count) {
+                                        const qo_probe *probes, int64_t count) {
+  if (QO_IS_NULL(qo_straight_body(model->func))) return NULL;
   qo_backward_run *run = QO_NEW(b->arena, qo_backward_run, 1);
   *run = (qo_backward_run){.ws = model->ws,
                            .module = mlirOperationClone(module),
                            .count = count,
                            .positions = QO_NEW(b->arena, int64_t, count),
-                           .gradients = QO_NEW(b->arena, qo_tensor *, count),
-                           .own_results = mlirFunctionTypeGetNumResults(qo_func_type(model->func))};
-  MlirDiagnosticHandlerID silence =
-      mlirContextAttachDiagnosticHandler(b->context, ignore_diagnostic, NULL, NULL);
+                           .gradients = QO_NEW(b->arena, qo_tensor *, count)};
+  find_outcomes(b->arena, run, model->func);
+  int64_t arguments = mlirFunctionTypeGetNumInputs(qo_func_type(model->func));
+  run->arguments = QO_NEW(b->arena, qo_tensor *, arguments + run->outcomes.count);
+
+  MlirDiagnosticHandlerID silence = qo_silence_diagnostics(b->context);
   qo_builder *outside = qo_builder_create(b->context);
-  MlirOperation copy, function = build_function(outside, run, module, model->func, uses, &copy);
+  MlirOperation function = build_function(outside, run, module, model->func, probes);
   qo_builder_destroy(outside);
-  qo_types results = qo_function_results(b->arena, qo_func_type(copy));
   qo_exec_options options = {.out_error = &run->error};
   if (!QO_IS_NULL(function)) run->executor = qo_executor_create(run->ws, function, &options);
-  if (run->executor && results.count > run->own_results)
-    run->scorer = qo_executor_create(run->ws, copy, &options);
   mlirContextDetachDiagnosticHandler(b->context, silence);
-  if (!run->executor) {
-    qo_backward_run_destroy(run);
-    return NULL;
-  }
-
-  int64_t arguments = mlirFunctionTypeGetNumInputs(qo_func_type(copy));
-  run->arguments = QO_NEW(b->arena, qo_tensor *, arguments + results.count);
-  run->result_count = results.count;
-  run->energies = QO_NEW(b->arena, double, results.count);
-  for (int64_t i = 0; i < results.count; ++i)
-    run->energies[i] = qo_is_float(results.at[i]) ? 0 : -1;
-  return run;
+  if (run->executor) return run;
+  qo_backward_run_destroy(run);
+  return NULL;
 }
 
 void qo_backward_run_destroy(qo_backward_run *run) {
   if (!run) return;
   qo_executor_destroy(run->executor);
-  qo_executor_destroy(run->scorer);
   mlirOperationDestroy(run->module);
 }
 
 //===--- Running ------------------------------------------------------------------------------===//
 
-static bool add_scores(qo_backward_run *run, qo_tensors arguments, qo_tensors *results) {
-  if (run->scorer && !qo_executor_run(run->scorer, arguments, results)) {
-    qo_workspace_clear_error(run->ws);
-    return false;
-  }
-  return results->count == run->result_count;
+void qo_backward_run_observe(qo_backward_run *run, MlirOperation op, qo_tensors operands) {
+  outcome *choice = qo_map_get(&run->of_choice, op.ptr);
+  if (!choice) return;
+  qo_tensor_release(choice->scores);
+  choice->scores = qo_tensor_retain(operands.at[0]);
 }
 
-void qo_backward_run_weigh(qo_backward_run *run, qo_tensors arguments, qo_tensors results) {
-  if (!add_scores(run, arguments, &results)) return;
+static qo_tensor *value_of(const qo_backward_run *run, int64_t index, qo_tensors results) {
+  return run->outcomes.at[index]->is_scores ? run->outcomes.at[index]->scores : results.at[index];
+}
+
+void qo_backward_run_weigh(qo_backward_run *run, qo_tensors results) {
   run->weighed++;
-  for (int64_t i = 0; i < run->result_count; ++i) {
-    if (run->energies[i] < 0) continue;
-    qo_tensor *y = qo_compute(run->ws, qo_convert(run->ws, results.at[i], QO_F32));
+  for (int64_t i = 0; i < run->outcomes.count; ++i) {
+    outcome *o = run->outcomes.at[i];
+    if (!o->takes_seed) continue;
+    qo_tensor *y = qo_compute(run->ws, qo_convert(run->ws, value_of(run, i, results), QO_F32));
     const float *values = y ? qo_tensor_data(y) : NULL;
-    double weight = i < run->own_results ? 1 : WEIGHT_OF_SCORES;
+    double energy = 0;
     for (int64_t j = 0; values && j < y->count; ++j)
-      if (isfinite(values[j])) run->energies[i] += (double)values[j] * values[j] / weight;
+      if (isfinite(values[j])) energy += (double)values[j] * values[j];
+    o->energy += o->is_scores ? energy / WEIGHT_OF_SCORES : energy;
   }
 }
 
@@ -159,23 +193,19 @@ static qo_tensor *random_signs(qo_backward_run *run, qo_tensor *like, double ene
   if (!seed) return NULL;
   float size = energy > 0 ? (float)sqrt((double)run->weighed / energy) : 0,
         *values = qo_tensor_data(seed);
-  for (int64_t i = 0; i < seed->count; ++i) {
-    run->seed = run->seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    values[i] = run->seed >> 63 ? size : -size;
-  }
+  for (int64_t i = 0; i < seed->count; ++i)
+    values[i] = qo_random_bits(&run->random) >> 63 ? size : -size;
   return qo_convert(run->ws, seed, like->dtype);
 }
 
 qo_tensor *const *qo_backward_run_sample(qo_backward_run *run, qo_tensors arguments,
                                          qo_tensors results) {
-  if (!add_scores(run, arguments, &results)) return NULL;
   int64_t count = 0;
   for (int64_t i = 0; i < arguments.count; ++i) run->arguments[count++] = arguments.at[i];
-  for (int64_t i = 0; i < run->result_count; ++i) {
-    if (run->energies[i] < 0) continue;
-    run->arguments[count] = random_signs(run, results.at[i], run->energies[i]);
-    if (!run->arguments[count++]) return NULL;
-  }
+  for (int64_t i = 0; i < run->outcomes.count; ++i)
+    if (run->outcomes.at[i]->takes_seed)
+      run->arguments[count++] =
+          random_signs(run, value_of(run, i, results), run->outcomes.at[i]->energy);
   qo_tensors gradients;
   bool ok = qo_executor_run(run->executor, (qo_tensors){run->arguments, count}, &gradients);
   qo_workspace_clear_error(run->ws);

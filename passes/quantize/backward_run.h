@@ -8,24 +8,32 @@
 
 #include "passes/quantize/model_run.h"
 
+// An operand, whose gradient is that of this one use, or a result.
 typedef struct {
   MlirOperation op;
   int64_t index;
-} qo_use;
+  bool is_result;
+} qo_probe;
+
+MlirValue qo_probe_value(qo_probe probe);
+// Where `value` is defined, or for the argument of a block where `reader` takes it.
+qo_probe qo_probe_of(MlirValue value, MlirOperation reader);
 
 typedef struct qo_backward_run qo_backward_run;
 
-// For the gradients along `uses` in `module`, which `model` runs. NULL, with nothing reported, if
+// For the gradients at `probes` in `module`, which `model` runs. NULL, with nothing reported, if
 // some op on the way has no gradient. Destroy it before the model is closed.
 qo_backward_run *qo_backward_run_create(qo_builder *b, MlirOperation module, qo_model *model,
-                                        const qo_use *uses, int64_t count);
+                                        const qo_probe *probes, int64_t count);
 // Accepts NULL.
 void qo_backward_run_destroy(qo_backward_run *run);
 
-// Adds a sample's results to the power of the signal. Call it for all samples first.
-void qo_backward_run_weigh(qo_backward_run *run, qo_tensors arguments, qo_tensors results);
-// One gradient for each use, or NULL for a use outside the entry function. They last until the
-// model runs again. NULL if the pass fails.
+// The model's observer calls this, so that the scores of choices are known.
+void qo_backward_run_observe(qo_backward_run *run, MlirOperation op, qo_tensors operands);
+// Adds the results of the sample that has just run to the power of the signal.
+void qo_backward_run_weigh(qo_backward_run *run, qo_tensors results);
+// For that sample, one gradient for each probe, or NULL for one outside the entry function. They
+// last until the model runs again. NULL if the pass fails.
 qo_tensor *const *qo_backward_run_sample(qo_backward_run *run, qo_tensors arguments,
                                          qo_tensors results);
 

@@ -1,11 +1,10 @@
 // Finds the ranges of a module's values by running it.
 #include "dialects/quantfork/casts.h"
-#include "lib/exec/progress.h"
 #include "passes/quantize/calibration_points.h"
 #include "passes/quantize/layer.h"
-#include "passes/quantize/model_run.h"
 #include "passes/quantize/non_finite.h"
 #include "passes/quantize/saved_statistics.h"
+#include "passes/quantize/topics.h"
 #include "quant-opt/pass.h"
 
 #include <inttypes.h>
@@ -13,20 +12,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+// What all values of one id have held.
+typedef struct {
+  qo_collector collector;
+  int64_t bins; // 0 without a histogram.
+  bool may_hold_mask;
+  const char *non_finite; // What the present sample has led to, or NULL.
+} tally;
+
 typedef struct {
   qo_calibration_point point;
   MlirOperation aggregator; // That gives `point.value` and takes its range, or null.
   qo_calibration how;
   bool may_hold_mask;
-  qo_collector *collector; // Shared by all of one id. NULL if its statistics are saved.
+  tally *tally; // NULL if its statistics are saved.
 } observed;
 
 typedef struct {
+  qo_builder *b;
+  MlirOperation module;
   QO_LIST(observed) values;
-  qo_map collecting; // From values to their `observed`, if they have a collector.
   qo_saved_statistics saved;
-  qo_model model;
-  const char *non_finite; // What the present sample has led to, or NULL.
+  bool has_data, must_run;
 } calibration;
 
 //===--- What to observe ----------------------------------------------------------------------===//
@@ -82,9 +89,9 @@ static bool find_layer_values(qo_builder *b, calibration *c, MlirOperation modul
 //===--- Saved statistics ---------------------------------------------------------------------===//
 
 // The percentiles are left out, since they only choose a range from the histogram.
-static const char *method_text(qo_builder *b, const calibration *c) {
+static const char *method_text(qo_builder *b, const calibration *c, MlirOperation func) {
   qo_string text = {0};
-  qo_string_printf(b->arena, &text, "@%s:", qo_symbol_name(c->model.func));
+  qo_string_printf(b->arena, &text, "@%s:", qo_symbol_name(func));
   for (int64_t i = 0; i < c->values.count; ++i) {
     qo_calibration how = c->values.at[i].how;
     const char *method =
@@ -94,76 +101,75 @@ static const char *method_text(qo_builder *b, const calibration *c) {
   return text.text;
 }
 
+static bool take_fingerprints(qo_builder *b, calibration *c) {
+  qo_model model;
+  qo_error error;
+  if (qo_model_open(b, c->module, NULL, NULL, &model)) {
+    c->saved.method = method_text(b, c, model.func);
+    c->saved.data = qo_dataset_fingerprint(model.ws, b->arena, model.data, &error);
+    if (!c->saved.data) qo_error_at(qo_loc(model.func), "%s", error.message);
+  }
+  qo_model_close(&model);
+  return c->saved.data;
+}
+
 static bool read_saved(qo_builder *b, calibration *c) {
   const char **ids = QO_NEW(b->arena, const char *, c->values.count + 1);
   for (int64_t i = 0; i < c->values.count; ++i) ids[i] = c->values.at[i].point.id;
   c->saved.ids = ids;
-  if (c->model.data) {
-    qo_error error;
-    c->saved.data = qo_dataset_fingerprint(c->model.ws, b->arena, c->model.data, &error);
-    if (!c->saved.data) return qo_error_at(qo_loc(c->model.func), "%s", error.message);
-    c->saved.method = method_text(b, c);
-  }
-  if (!qo_saved_statistics_read(b, &c->saved)) return false;
+  if ((c->has_data && !take_fingerprints(b, c)) || !qo_saved_statistics_read(b, &c->saved))
+    return false;
   if (qo_option_bool(b->options, "force")) c->saved.is_reusable = false;
   return true;
 }
 
 //===--- Running ------------------------------------------------------------------------------===//
 
-static bool collect(calibration *c, MlirValue value, qo_tensor *tensor) {
-  const observed *o = qo_map_get(&c->collecting, value.ptr);
-  if (!o) return true;
-  qo_workspace *ws = c->model.ws;
-  tensor = qo_compute(ws, qo_convert(ws, tensor, QO_F32));
-  if (!tensor || tensor->count == 0) return true;
+static void collect(qo_workspace *ws, void *state, qo_sighting seen) {
+  tally *t = state;
+  qo_tensor *x = seen.values;
+  const char *non_finite = qo_non_finite_in(ws, x);
   // A layer may end in a mask, which is then no part of its range.
-  if (o->may_hold_mask && qo_non_finite_in(ws, tensor))
-    tensor = qo_select(ws, qo_unary(ws, QO_IS_INF, tensor), qo_scalar(ws, QO_F32, 0), tensor);
-  c->non_finite = qo_non_finite_in(ws, tensor);
-  if (c->non_finite) return false;
-  qo_range range = qo_range_of(qo_tensor_data(tensor), tensor->count);
-  int64_t bins = qo_calibration_uses_histogram(o->how.method) ? o->how.bins : 0;
-  int64_t *counts = qo_alloc(bins + 1, sizeof *counts);
-  if (bins > 0) qo_count_into_bins(qo_tensor_data(tensor), tensor->count, range, bins, counts);
-  qo_collector_add(o->collector, range, counts, bins);
-  free(counts);
-  return true;
-}
-
-// An argument of a block is seen where the layer that names it reads it.
-static bool observe(void *user, MlirOperation op, qo_tensors operands, qo_tensors results) {
-  calibration *c = user;
-  for (int64_t i = 0; i < operands.count; ++i) {
-    MlirValue x = qo_operand(op, i);
-    const observed *o = qo_map_get(&c->collecting, x.ptr);
-    if (o && QO_IS_NULL(qo_def(x)) && qo_is_layer_site(op) && !collect(c, x, operands.at[i]))
-      return false;
+  if (non_finite && t->may_hold_mask) {
+    x = qo_select(ws, qo_unary(ws, QO_IS_INF, x), qo_scalar(ws, QO_F32, 0), x);
+    non_finite = x ? qo_non_finite_in(ws, x) : non_finite;
   }
-  for (int64_t i = 0; i < results.count; ++i)
-    if (!collect(c, qo_result(op, i), results.at[i])) return false;
+  if (!t->non_finite) t->non_finite = non_finite;
+  if (non_finite) return;
+  qo_range range = qo_range_of(qo_tensor_data(x), x->count);
+  int64_t *counts = qo_alloc(t->bins + 1, sizeof *counts);
+  if (t->bins > 0) qo_count_into_bins(qo_tensor_data(x), x->count, range, t->bins, counts);
+  qo_collector_add(&t->collector, range, counts, t->bins);
+  free(counts);
+}
+
+static bool check_finite(void *state, qo_model *model QO_UNUSED, int64_t sample,
+                         qo_tensors results QO_UNUSED) {
+  const calibration *c = state;
+  for (const observed *o = c->values.at; o < c->values.at + c->values.count; ++o)
+    if (o->tally && o->tally->non_finite)
+      return qo_report_non_finite(c->b, c->module, sample, o->tally->non_finite);
   return true;
 }
 
-static bool run_samples(qo_builder *b, calibration *c, MlirOperation module) {
-  int64_t sample = 0, count = qo_dataset_count(c->model.data);
-  qo_progress progress = qo_progress_start("calibrating", count);
-  for (qo_tensors arguments, results; sample < count; qo_progress_update(&progress, ++sample))
-    if (!qo_model_run(&c->model, sample, &arguments, &results)) break;
-  qo_progress_clear(&progress);
-  return c->non_finite ? qo_report_non_finite(b, module, sample, c->non_finite) : sample == count;
-}
-
-static bool gather_statistics(qo_builder *b, calibration *c, MlirOperation module) {
-  bool ok = run_samples(b, c, module);
-  for (int64_t i = 0; i < c->values.count; ++i) {
-    const observed *o = &c->values.at[i];
-    if (!o->collector) continue;
+static bool gather_statistics(qo_builder *b, calibration *c) {
+  qo_study *study = qo_study_create(b, QO_ENOUGH_SAMPLES, QO_WEIGHING_SAMPLES);
+  for (const observed *o = c->values.at; o < c->values.at + c->values.count; ++o)
+    if (o->tally)
+      qo_study_watch(study,
+                     (qo_watch){qo_probe_of(o->point.value, o->point.layer), collect, o->tally,
+                                .wants_every_sample = true, .ignores_folds = true});
+  qo_study_add_hook(study, check_finite, c);
+  qo_add_shared_topics(b, study, c->module);
+  bool ok = qo_study_run(study, c->module, "calibrating");
+  for (const observed *o = c->values.at; o < c->values.at + c->values.count; ++o) {
+    if (!o->tally) continue;
+    qo_collector *collector = &o->tally->collector;
     Qo__CalibrationStatistics *statistics =
-        qo_collector_statistics(b->arena, o->collector, o->how.method);
+        qo_collector_statistics(b->arena, collector, o->how.method);
     if (statistics) qo_statistics_set(b->arena, &c->saved.map, o->point.id, statistics);
-    qo_collector_release(o->collector);
-    *o->collector = (qo_collector){0};
+    qo_collector_release(collector);
+    *collector = (qo_collector){0};
   }
   return ok;
 }
@@ -183,32 +189,30 @@ static const char *saved_id(qo_builder *b, calibration *c, const observed *o) {
   return qo_statistics_find(&c->saved.map, id) ? id : o->point.id;
 }
 
-static bool add_collectors(qo_builder *b, calibration *c) {
+static bool add_tallies(qo_builder *b, calibration *c) {
   qo_map by_id = {0};
   for (int64_t i = 0; i < c->values.count; ++i) {
     observed *o = &c->values.at[i];
     if (c->saved.is_reusable) o->point.id = saved_id(b, c, o);
     const char *id = qo_intern(b->context, qo_ref(o->point.id));
     if (c->saved.is_reusable && qo_statistics_find(&c->saved.map, id)) continue;
-    if (!c->model.data)
+    if (!c->has_data)
       return qo_op_error(o->point.layer,
                          "has no saved statistics for '%s', and there is no data to calibrate with",
                          id);
-    if (!qo_map_get(&by_id, id))
-      qo_map_set(b->arena, &by_id, id, QO_NEW(b->arena, qo_collector, 1));
-    o->collector = qo_map_get(&by_id, id);
-    qo_map_set(b->arena, &c->collecting, o->point.value.ptr, o);
+    o->tally = QO_MAP_SLOT(b->arena, &by_id, id, tally);
+    o->tally->bins = qo_calibration_uses_histogram(o->how.method) ? o->how.bins : 0;
+    o->tally->may_hold_mask = o->may_hold_mask;
+    c->must_run = true;
   }
   return true;
 }
 
-static bool find_statistics(qo_builder *b, calibration *c, MlirOperation module) {
-  bool has_data = *qo_option_list(b->options, "data"), has_folder = *c->saved.folder;
-  if (has_data && !qo_model_open(b, module, observe, c, &c->model)) return false;
-  if ((has_folder && !read_saved(b, c)) || !add_collectors(b, c)) return false;
-  bool must_run = c->collecting.count > 0;
-  if (must_run && !gather_statistics(b, c, module)) return false;
-  return !has_folder || qo_saved_statistics_finish(b, &c->saved, must_run);
+static bool find_statistics(qo_builder *b, calibration *c) {
+  bool has_folder = *c->saved.folder;
+  if ((has_folder && !read_saved(b, c)) || !add_tallies(b, c)) return false;
+  if (c->must_run && !gather_statistics(b, c)) return false;
+  return !has_folder || qo_saved_statistics_finish(b, &c->saved, c->must_run);
 }
 
 //===--- Ranges -------------------------------------------------------------------------------===//
@@ -238,7 +242,8 @@ static bool set_range(qo_builder *b, calibration *c, const observed *o) {
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  calibration c = {.saved.folder = qo_option_string(b->options, "statistics")};
+  calibration c = {b, module, .saved.folder = qo_option_string(b->options, "statistics"),
+                   .has_data = *qo_option_list(b->options, "data")};
   c.saved.has_normalized_layers = qo_option_bool(b->options, "normalized");
   if (*c.saved.folder) c.saved.model = qo_take_model_fingerprint(b, module);
   if (!find_aggregators(b, &c, module) || (!c.values.count && !find_layer_values(b, &c, module)))
@@ -248,8 +253,7 @@ static bool run(qo_builder *b, MlirOperation module) {
                 "there is nothing to calibrate: no lifted layer needs a range");
     return true;
   }
-  bool ok = find_statistics(b, &c, module);
-  qo_model_close(&c.model);
+  bool ok = find_statistics(b, &c);
   for (int64_t i = 0; ok && i < c.values.count; ++i) ok = set_range(b, &c, &c.values.at[i]);
   return ok;
 }

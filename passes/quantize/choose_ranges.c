@@ -1,24 +1,40 @@
 // Replaces each calibrated range with the one that causes the least error.
 #include "dialects/quantfork/casts.h"
 #include "lib/quant/range_search.h"
+#include "passes/quantize/calibration_points.h"
 #include "passes/quantize/plan.h"
 #include "passes/quantize/quantized_types.h"
-#include "passes/quantize/study.h"
+#include "passes/quantize/topics.h"
 #include "passes/quantize/weighted_op.h"
 #include "quant-opt/pass.h"
 
 #include <math.h>
 
-typedef struct {
-  MlirOperation stats;
-  qo_value_counts counts[QO_FOLD_COUNT];
-} ranged_value;
-
 static void count_values(qo_workspace *ws, void *state, qo_sighting seen) {
-  ranged_value *value = state;
   qo_tensor *weights = qo_error_weights(ws, seen.gradient);
-  qo_count_values(&value->counts[seen.fold], qo_tensor_data(seen.values),
+  qo_count_values((qo_value_counts *)state + seen.fold, qo_tensor_data(seen.values),
                   weights ? qo_tensor_data(weights) : NULL, seen.values->count);
+}
+
+static MlirValue without_stats(MlirValue value) {
+  while (qo_is(qo_def(value), QO_STATS)) value = qo_operand(qo_def(value), 0);
+  return value;
+}
+
+static void watch_value(qo_inquiry q, MlirValue value, MlirOperation reader) {
+  if (qo_map_get(q.findings, without_stats(value).ptr)) return;
+  qo_value_counts *counts = QO_NEW(q.arena, qo_value_counts, QO_FOLD_COUNT);
+  qo_map_set(q.arena, q.findings, without_stats(value).ptr, counts);
+  qo_study_watch(q.study, (qo_watch){qo_probe_of(value, reader), count_values, counts,
+                                     .wants_gradient = true, .wants_every_sample = true});
+}
+
+// By each value that has a range or is to get one: its counts in each fold.
+void qo_spread_of_values(qo_inquiry q, MlirOperation module) {
+  qo_ops all = qo_collect(q.b->arena, module, QO_STATS);
+  for (int64_t i = 0; i < all.count; ++i) watch_value(q, qo_operand(all.at[i], 0), all.at[i]);
+  qo_calibration_points points = qo_find_calibration_points(q.b, module, QO_CALIBRATE_MIN_MAX);
+  for (int64_t i = 0; i < points.count; ++i) watch_value(q, points.at[i].value, points.at[i].layer);
 }
 
 // What an activation before `value` lets through. A range beyond its tightest bound would keep it
@@ -38,27 +54,19 @@ static qo_range bounds_of(qo_builder *b, MlirValue value) {
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
+  const qo_map *findings = qo_findings(b, module, qo_spread_of_values, "choosing ranges");
   qo_ops all = qo_collect(b->arena, module, QO_STATS);
-  ranged_value *values = QO_NEW(b->arena, ranged_value, all.count);
-  qo_study *study = qo_study_create(b, QO_WEIGHING_SAMPLES);
-  for (int64_t i = 0; i < all.count; ++i) {
-    if (qo_has_attr(all.at[i], "axisStats")) continue;
-    qo_value_counts empty = {qo_range_of_stats(all.at[i])};
-    values[i] = (ranged_value){all.at[i], {empty, empty}};
-    qo_study_watch(study, all.at[i], 0, count_values, &values[i]);
+  for (int64_t i = 0; findings && i < all.count; ++i) {
+    MlirValue x = qo_operand(all.at[i], 0);
+    const qo_value_counts *counts = qo_map_get(findings, without_stats(x).ptr);
+    if (!counts || qo_has_attr(all.at[i], "axisStats")) continue;
+    qo_range bounds = bounds_of(b, x), range;
+    if (qo_search_range(&counts[QO_FITTING], &counts[QO_HELD_OUT], UINT8_MAX, bounds, &range))
+      qo_set_stats_range(b, all.at[i], range);
+    if (qo_search_range(&counts[QO_FITTING], &counts[QO_HELD_OUT], UINT16_MAX, bounds, &range))
+      qo_set_attr(b, all.at[i], QO_WIDE_RANGE_ATTR, qo_range_attr(b->context, range));
   }
-  if (!qo_study_run(study, module, "choosing ranges", INT64_MAX)) return false;
-  for (int64_t i = 0; i < all.count; ++i) {
-    const ranged_value *value = &values[i];
-    if (QO_IS_NULL(value->stats)) continue;
-    const qo_value_counts *fitting = &value->counts[QO_FITTING],
-                          *held_out = &value->counts[QO_HELD_OUT];
-    qo_range bounds = bounds_of(b, qo_operand(value->stats, 0));
-    qo_set_stats_range(b, value->stats, qo_search_range(fitting, held_out, UINT8_MAX, bounds));
-    qo_set_attr(b, value->stats, QO_WIDE_RANGE_ATTR,
-                qo_range_attr(b->context, qo_search_range(fitting, held_out, UINT16_MAX, bounds)));
-  }
-  return true;
+  return findings;
 }
 
 const qo_pass_def qo_choose_ranges_pass = {

@@ -1,85 +1,75 @@
 // Moves each layer's bias by the mean error that quantizing its input and weights gives a channel.
+#include "lib/quant/channel_sums.h"
+#include "lib/support/random.h"
+#include "passes/quantize/crew.h"
+#include "passes/quantize/patches.h"
 #include "passes/quantize/plan.h"
 #include "passes/quantize/quantized_types.h"
-#include "passes/quantize/study.h"
-#include "passes/quantize/weight_matrix.h"
+#include "passes/quantize/topics.h"
 #include "quant-opt/pass.h"
 
-// Sums over all positions, for each channel of the input.
+#include <stdlib.h>
+#include <string.h>
+
+// The input's range may not be known yet, so this many of its positions are kept to be rounded.
+#define KEPT_POSITIONS 128
+
 typedef struct {
-  double *exact, *rounded;
-  int64_t positions;
-} channel_sums;
+  qo_channel_sums sums;
+  float *kept; // [positions, channels]. On the heap until the study ends.
+  int64_t offered;
+} evidence;
 
 typedef struct {
   qo_layer layer;
   qo_weight_matrix matrix;
-  qo_quantization input_type; // Without scales if the input stays in float.
+  qo_arena *arena;
   qo_dims input_shape;
-  channel_sums sums[QO_FOLD_COUNT];
+  evidence folds[QO_FOLD_COUNT];
+  uint64_t random;
+  qo_quantization input_type; // Without scales if the input stays in float.
+  qo_tensor *bias;            // In a crew's workspace. NULL unless it helps.
 } correction;
 
-static void add_channels(qo_workspace *ws, double *sums, qo_tensor *x, int64_t axis) {
-  x = qo_compute(ws, qo_reduce(ws, QO_ADD, x, qo_dims_complement(QO_DIMS(axis), x->shape.count)));
-  for (int64_t i = 0; x && i < x->count; ++i) sums[i] += ((const float *)qo_tensor_data(x))[i];
+static int64_t kept_count(const evidence *e) { return QO_MIN(e->offered, KEPT_POSITIONS); }
+
+//===--- The data -----------------------------------------------------------------------------===//
+
+static void move_kept(evidence *e, float *to) {
+  if (e->kept) memcpy(to, e->kept, (size_t)(kept_count(e) * e->sums.channels) * sizeof *to);
+  free(e->kept);
+  e->kept = to;
 }
 
-static void add_input(qo_workspace *ws, void *state, qo_sighting seen) {
-  qo_tensor *x = seen.values;
-  qo_fold fold = seen.fold;
-  correction *c = state;
-  int64_t axis = c->matrix.input_axis;
-  qo_tensor *rounded = c->input_type.count ? qo_round_trip(ws, x, c->input_type) : x;
-  if (!rounded) return;
-  add_channels(ws, c->sums[fold].exact, x, axis);
-  add_channels(ws, c->sums[fold].rounded, rounded, axis);
-  c->sums[fold].positions += x->count / x->shape.at[axis];
-  c->input_shape = x->shape;
-}
-
-// The mean of each output channel, where each input channel is at its mean throughout.
-static qo_tensor *mean_result(qo_workspace *ws, const correction *c, const double *sums,
-                              int64_t positions, qo_tensor *weights) {
-  int64_t axis = c->matrix.input_axis;
-  qo_tensor *means =
-      qo_divide(ws, qo_tensor_from_doubles(ws, QO_F32, QO_DIMS(c->input_shape.at[axis]), sums),
-                qo_scalar(ws, QO_F32, (double)positions));
-  qo_tensor *input = qo_broadcast_in_dim(ws, means, c->input_shape, QO_DIMS(axis));
-  qo_tensor *y = qo_apply_weights(ws, &c->matrix, c->layer.site, input, weights);
-  return y ? qo_divide(ws, qo_reduce(ws, QO_ADD, qo_convert(ws, y, QO_F64), QO_DIMS(0)),
-                       qo_scalar(ws, QO_F64, (double)y->shape.at[0]))
-           : NULL;
-}
-
-static qo_tensor *mean_error(qo_workspace *ws, const correction *c, qo_fold fold, qo_tensor *exact,
-                             qo_tensor *rounded) {
-  channel_sums sums = c->sums[fold];
-  return qo_subtract(ws, mean_result(ws, c, sums.exact, sums.positions, exact),
-                     mean_result(ws, c, sums.rounded, sums.positions, rounded));
-}
-
-static double energy(qo_workspace *ws, qo_tensor *x) {
-  x = qo_reduce(ws, QO_ADD, qo_unary(ws, QO_SQUARE, x), QO_DIMS(0));
-  return x ? qo_tensor_double(x, 0) : 0;
-}
-
-static void correct_layer(qo_builder *b, const correction *c) {
-  qo_workspace *ws = qo_builder_workspace(b);
-  MlirOperation call = c->layer.site;
-  if (!c->sums[QO_FITTING].positions || !c->sums[QO_HELD_OUT].positions) return;
-  qo_tensor *exact = qo_float_operand(ws, call, c->layer.weights);
-  qo_tensor *rounded =
-      qo_rounded_weights(ws, &c->matrix, qo_const_tensor(b, qo_operand(call, c->layer.weights)),
-                         qo_option_bool(b->options, "per-channel"));
-  qo_tensor *shift = mean_error(ws, c, QO_FITTING, exact, rounded);
-  qo_tensor *held_out = mean_error(ws, c, QO_HELD_OUT, exact, rounded);
-  if (!(energy(ws, qo_subtract(ws, held_out, shift)) < energy(ws, held_out))) {
-    qo_explain(b, call, "its bias stays, since held-out samples have another mean error");
-    return;
+// All positions that have been offered are equally likely to be kept.
+static void offer_positions(evidence *e, uint64_t *random, qo_tensor *x, int64_t axis) {
+  int64_t channels = e->sums.channels, all = x->count / channels;
+  int64_t stride = qo_dims_product(qo_dims_slice(x->shape, axis + 1, x->shape.count));
+  int64_t count = QO_MIN(all, KEPT_POSITIONS);
+  if (e->offered < KEPT_POSITIONS)
+    move_kept(e, qo_alloc(QO_MIN(e->offered + count, KEPT_POSITIONS) * channels, sizeof(float)));
+  for (int64_t i = 0; i < count; ++i) {
+    int64_t slot = e->offered++;
+    if (slot >= KEPT_POSITIONS) slot = qo_random_below(random, e->offered);
+    if (slot >= KEPT_POSITIONS) continue;
+    int64_t at = (i * all + qo_random_below(random, all)) / count;
+    const float *first =
+        (const float *)qo_tensor_data(x) + at / stride * stride * channels + at % stride;
+    for (int64_t c = 0; c < channels; ++c) e->kept[slot * channels + c] = first[c * stride];
   }
-  qo_tensor *bias = qo_float_operand(ws, call, c->layer.bias);
-  bias = qo_add(ws, bias, qo_reshape(ws, qo_convert(ws, shift, QO_F32), bias->shape));
-  if (qo_compute(ws, bias)) qo_repair_operand(b, call, c->layer.bias, bias);
+}
+
+static void add_input(qo_workspace *ws QO_UNUSED, void *state, qo_sighting seen) {
+  correction *c = state;
+  qo_add_to_channel_sums(&c->folds[seen.fold].sums, seen.values, c->matrix.input_axis);
+  offer_positions(&c->folds[seen.fold], &c->random, seen.values, c->matrix.input_axis);
+  c->input_shape = seen.values->shape;
+}
+
+static void move_to_arena(void *state) {
+  correction *c = state;
+  for (evidence *e = c->folds; e < c->folds + QO_FOLD_COUNT; ++e)
+    move_kept(e, QO_NEW(c->arena, float, kept_count(e) * e->sums.channels));
 }
 
 static bool has_bias_for_each_channel(const qo_layer *layer, const qo_weight_matrix *matrix) {
@@ -93,40 +83,124 @@ static bool has_bias_for_each_channel(const qo_layer *layer, const qo_weight_mat
          qo_dim(type, axis) == matrix->shape.outputs;
 }
 
-static correction *prepare(qo_builder *b, qo_layer layer) {
-  correction *c = QO_NEW(b->arena, correction, 1);
-  c->layer = layer;
-  if (!qo_layer_matrix(&layer, &c->matrix) || qo_is_repaired(layer.site, layer.bias) ||
-      QO_IS_NULL(qo_constant(qo_operand(layer.site, layer.weights))) ||
-      !has_bias_for_each_channel(&layer, &c->matrix))
-    return NULL;
-  c->input_type = qo_calibrated_type(b, qo_operand(layer.site, layer.input),
-                                     c->matrix.precision.activation_bits);
-  int64_t channels = c->matrix.shape.groups * c->matrix.shape.inputs;
-  for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
-    c->sums[fold] =
-        (channel_sums){QO_NEW(b->arena, double, channels), QO_NEW(b->arena, double, channels)};
-  return c;
+// By the site of each layer: its `correction`.
+void qo_means_of_inputs(qo_inquiry q, MlirOperation module) {
+  qo_layers layers = qo_quantized_layers(q.b, module);
+  for (const qo_layer *layer = layers.at; layer < layers.at + layers.count; ++layer) {
+    qo_weight_matrix matrix;
+    if (!qo_layer_matrix(layer, &matrix) || qo_is_repaired(layer->site, layer->bias) ||
+        QO_IS_NULL(qo_constant(qo_operand(layer->site, layer->weights))) ||
+        !has_bias_for_each_channel(layer, &matrix))
+      continue;
+    correction *c = QO_MAP_SLOT(q.arena, q.findings, layer->site.ptr, correction);
+    *c = (correction){*layer, matrix, q.arena};
+    for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
+      c->folds[fold].sums = qo_channel_sums_new(q.arena, matrix.shape.groups * matrix.shape.inputs);
+    qo_study_watch(q.study, (qo_watch){{layer->site, layer->input}, add_input, c, move_to_arena});
+  }
 }
 
+//===--- One layer ----------------------------------------------------------------------------===//
+
+// For each tap, the share of the positions at which it reads no padding.
+static qo_tensor *shares_of_taps(qo_workspace *ws, const correction *c) {
+  qo_patches patches = {c->matrix, c->layer.site};
+  int64_t taps = c->matrix.shape.taps;
+  double *shares = qo_alloc(taps, sizeof *shares);
+  bool ok = qo_find_patches(ws, &patches, c->input_shape);
+  for (int64_t i = 0; ok && i < patches.positions * taps; ++i)
+    if (patches.offsets[i] >= 0) shares[i % taps] += 1 / (double)patches.positions;
+  qo_tensor *result = ok ? qo_tensor_from_doubles(ws, QO_F32, QO_DIMS(taps), shares) : NULL;
+  free(shares);
+  qo_patches_release(&patches);
+  return result;
+}
+
+// [groups, 1, inputs, 1] for the matrix of weights, which is [groups, outputs, inputs, taps].
+static qo_tensor *means_of(qo_workspace *ws, const correction *c, qo_tensor *sums, int64_t count) {
+  return qo_reshape(ws, qo_divide(ws, sums, qo_scalar(ws, QO_F32, (double)count)),
+                    QO_DIMS(c->matrix.shape.groups, 1, c->matrix.shape.inputs, 1));
+}
+
+// Of each output channel, where each input channel is at its mean throughout. With the rounding
+// errors dw and dx, that is w x - (w + dw) (x + dx) = -(dw x + (w + dw) dx).
+static qo_tensor *mean_error(qo_workspace *ws, const correction *c, const evidence *e,
+                             qo_tensor *rounded, qo_tensor *errors, qo_tensor *shares) {
+  qo_dims channels = QO_DIMS(e->sums.channels);
+  qo_tensor *x = means_of(ws, c, qo_tensor_from_doubles(ws, QO_F32, channels, e->sums.sums),
+                          e->sums.positions);
+  qo_tensor *terms = qo_multiply(ws, errors, qo_multiply(ws, x, shares));
+  if (c->input_type.count > 0) {
+    qo_tensor *kept = qo_tensor_borrow(ws, QO_F32, QO_DIMS(kept_count(e), channels.at[0]), e->kept);
+    qo_tensor *dx = kept ? qo_subtract(ws, qo_round_trip(ws, kept, c->input_type), kept) : NULL;
+    dx = means_of(ws, c, qo_reduce(ws, QO_ADD, dx, QO_DIMS(0)), kept_count(e));
+    terms = qo_add(ws, terms, qo_multiply(ws, rounded, qo_multiply(ws, dx, shares)));
+  }
+  return qo_unary(ws, QO_NEGATE, qo_reduce(ws, QO_ADD, terms, QO_DIMS(2, 3)));
+}
+
+static double energy(qo_workspace *ws, qo_tensor *x) {
+  x = qo_reduce(ws, QO_ADD, qo_unary(ws, QO_SQUARE, qo_convert(ws, x, QO_F64)), QO_DIMS(0, 1));
+  return x ? qo_tensor_double(x, 0) : 0;
+}
+
+static qo_tensor *in_groups(qo_workspace *ws, const correction *c, qo_tensor *weights) {
+  qo_weight_shape shape = c->matrix.shape;
+  return qo_reshape(ws, qo_to_matrix(ws, &c->matrix, weights),
+                    QO_DIMS(shape.groups, QO_DYNAMIC, shape.inputs, shape.taps));
+}
+
+typedef struct {
+  QO_LIST(correction *) layers;
+  bool is_per_channel;
+} job;
+
+static void correct_layer(qo_workspace *ws, void *state, int64_t index) {
+  const job *all = state;
+  correction *c = all->layers.at[index];
+  MlirOperation call = c->layer.site;
+  qo_tensor *present = qo_attr_tensor(ws, qo_constant(qo_operand(call, c->layer.weights)));
+  qo_tensor *rounded =
+      in_groups(ws, c, qo_rounded_weights(ws, &c->matrix, present, all->is_per_channel));
+  qo_tensor *errors =
+      qo_subtract(ws, rounded, in_groups(ws, c, qo_float_operand(ws, call, c->layer.weights)));
+  qo_tensor *shares = shares_of_taps(ws, c);
+  qo_tensor *shift = mean_error(ws, c, &c->folds[QO_FITTING], rounded, errors, shares);
+  qo_tensor *held_out = mean_error(ws, c, &c->folds[QO_HELD_OUT], rounded, errors, shares);
+  qo_tensor *bias = qo_float_operand(ws, call, c->layer.bias);
+  if (bias && energy(ws, qo_subtract(ws, held_out, shift)) < energy(ws, held_out))
+    c->bias =
+        qo_tensor_retain(qo_compute(ws, qo_add(ws, bias, qo_reshape(ws, shift, bias->shape))));
+}
+
+//===--- The module ---------------------------------------------------------------------------===//
+
 static bool run(qo_builder *b, MlirOperation module) {
+  const qo_map *findings = qo_findings(b, module, qo_means_of_inputs, "correcting biases");
+  if (!findings) return false;
   qo_layers layers = qo_quantized_layers(b, module);
-  qo_study *study = qo_study_create(b, 0);
-  QO_LIST(correction *) all = {0};
+  job all = {.is_per_channel = qo_option_bool(b->options, "per-channel")};
+  int64_t work = 0;
   for (int64_t i = 0; i < layers.count; ++i) {
-    correction *c = prepare(b, layers.at[i]);
-    if (!c) continue;
-    QO_PUSH(b->arena, &all, c);
-    qo_study_watch(study, c->layer.site, c->layer.input, add_input, c);
+    correction *c = qo_map_get(findings, layers.at[i].site.ptr);
+    if (!c || !c->folds[QO_FITTING].offered || !c->folds[QO_HELD_OUT].offered) continue;
+    c->input_type = qo_calibrated_type(b, qo_operand(c->layer.site, c->layer.input),
+                                       c->matrix.precision.activation_bits);
+    QO_PUSH(b->arena, &all.layers, c);
+    work += qo_element_count(qo_operand_type(c->layer.site, c->layer.weights));
   }
-  if (!qo_study_run(study, module, "correcting biases", QO_ENOUGH_SAMPLES)) return false;
-  qo_workspace *ws = qo_builder_workspace(b);
-  qo_scope scope = qo_scope_begin(ws);
-  for (int64_t i = 0; i < all.count; ++i) {
-    correct_layer(b, all.at[i]);
-    qo_scope_end(ws, scope);
-    qo_workspace_clear_error(ws);
+  qo_crew *crew = qo_crew_create(b->context, NULL);
+  qo_crew_run(crew, all.layers.count, work, correct_layer, &all);
+  for (int64_t i = 0; i < all.layers.count; ++i) {
+    const correction *c = all.layers.at[i];
+    if (c->bias)
+      qo_repair_operand(b, c->layer.site, c->layer.bias,
+                        qo_crew_result(qo_builder_workspace(b), c->bias));
+    else
+      qo_explain(b, c->layer.site,
+                 "its bias stays, since held-out samples have another mean error");
   }
+  qo_crew_destroy(crew);
   return true;
 }
 
@@ -137,8 +211,7 @@ const qo_pass_def qo_correct_bias_pass = {
         "The error is that of rounding the layer's weights, and its input if that has a range. A "
         "correction is kept only if it lessens the mean error on the held-out samples too. A layer "
         "needs a constant bias with a value for each channel, and one that stays in float after "
-        "all "
-        "gets its own back.",
+        "all gets its own back.",
     .anchor = QO_MODULE,
     .promise = QO_LOSSY,
     .options = QO_OPTIONS(QO_DATA_OPTIONS, QO_PER_CHANNEL_GRID_OPTION),

@@ -1,4 +1,5 @@
 // Rescales the channels that weighted ops read, so that one scale suits them all.
+#include "lib/quant/channel_sums.h"
 #include "lib/quant/equalization.h"
 #include "passes/quantize/channel_paths.h"
 #include "passes/quantize/study.h"
@@ -15,9 +16,8 @@
 // A value, and the weighted ops that read its channels along one axis.
 typedef struct {
   QO_LIST(qo_weight_matrix) readers;
-  int64_t axis, channels, positions;
-  qo_range *ranges[QO_FOLD_COUNT];
-  double *squares;
+  int64_t axis, channels;
+  qo_channel_sums sums[QO_FOLD_COUNT];
 } input;
 
 static MlirValue value_of(const input *in) {
@@ -25,21 +25,9 @@ static MlirValue value_of(const input *in) {
   return qo_operand(first->op, first->input);
 }
 
-static void add_sample(qo_workspace *ws, void *state, qo_sighting seen) {
-  qo_tensor *x = seen.values;
+static void add_sample(qo_workspace *ws QO_UNUSED, void *state, qo_sighting seen) {
   input *in = state;
-  qo_dims others = qo_dims_complement(QO_DIMS(in->axis), x->shape.count);
-  qo_tensor *low = qo_compute(ws, qo_reduce(ws, QO_MINIMUM, x, others));
-  qo_tensor *high = qo_compute(ws, qo_reduce(ws, QO_MAXIMUM, x, others));
-  qo_tensor *squares = qo_compute(ws, qo_reduce(ws, QO_ADD, qo_unary(ws, QO_SQUARE, x), others));
-  if (!low || !high || !squares) return;
-  for (int64_t c = 0; c < in->channels; ++c) {
-    qo_range *range = &in->ranges[seen.fold][c];
-    range->min = fmin(range->min, ((const float *)qo_tensor_data(low))[c]);
-    range->max = fmax(range->max, ((const float *)qo_tensor_data(high))[c]);
-    in->squares[c] += ((const float *)qo_tensor_data(squares))[c];
-  }
-  in->positions += x->count / in->channels;
+  qo_add_to_channel_sums(&in->sums[seen.fold], seen.values, in->axis);
 }
 
 //===--- One input ----------------------------------------------------------------------------===//
@@ -59,13 +47,15 @@ static double choose_factors(qo_builder *b, const input *in, const int64_t *lead
   }
   double *mean_squares = QO_NEW(b->arena, double, in->channels);
   int64_t *alone = QO_NEW(b->arena, int64_t, in->channels);
+  qo_channel_sums fitting = in->sums[QO_FITTING], held_out = in->sums[QO_HELD_OUT];
   for (int64_t c = 0; c < in->channels; ++c) {
-    mean_squares[c] = in->squares[c] / (double)in->positions;
+    mean_squares[c] = (fitting.squares[c] + held_out.squares[c]) /
+                      (double)(fitting.positions + held_out.positions);
     alone[c] = c;
   }
   qo_equalization problem = {.channels = in->channels,
-                             .fitting = in->ranges[QO_FITTING],
-                             .held_out = in->ranges[QO_HELD_OUT],
+                             .fitting = fitting.ranges,
+                             .held_out = held_out.ranges,
                              .mean_squares = mean_squares,
                              .leaders = leaders ? leaders : alone,
                              .readers = readers,
@@ -106,8 +96,8 @@ static void multiply_input(qo_builder *b, const input *in, qo_tensor *factors) {
 
 static double reach_of(const input *in, int64_t channel) {
   double reach = 0;
-  for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
-    reach = fmax(reach, fmax(-in->ranges[fold][channel].min, in->ranges[fold][channel].max));
+  for (const qo_channel_sums *fold = in->sums; fold < in->sums + QO_FOLD_COUNT; ++fold)
+    reach = fmax(reach, fmax(-fold->ranges[channel].min, fold->ranges[channel].max));
   return reach;
 }
 
@@ -125,7 +115,7 @@ static void keep_range(qo_builder *b, const input *in, const int64_t *leaders, d
 
 static void equalize(qo_builder *b, const input *in) {
   MlirOperation first = in->readers.at[0].layer.op;
-  if (!in->positions) return;
+  if (!in->sums[QO_FITTING].positions) return;
   const qo_channel_path *path =
       has_other_readers(in) ? NULL : qo_find_channel_path(b, value_of(in), in->axis);
   if (!path && !(qo_option_bool(b->options, "add-products") && qo_has_spelling(first))) return;
@@ -171,12 +161,11 @@ static input_list find_inputs(qo_builder *b, MlirOperation module, qo_study *stu
       in = QO_NEW(b->arena, input, 1);
       in->axis = reader.input_axis;
       in->channels = qo_dim(qo_type(x), in->axis);
-      in->squares = QO_NEW(b->arena, double, in->channels);
       for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
-        in->ranges[fold] = QO_NEW(b->arena, qo_range, in->channels);
+        in->sums[fold] = qo_channel_sums_new(b->arena, in->channels);
       qo_map_set(b->arena, &input_of, x.ptr, in);
       QO_PUSH(b->arena, &inputs, in);
-      qo_study_watch(study, ops.at[i], reader.layer.input, add_sample, in);
+      qo_study_watch(study, (qo_watch){{ops.at[i], reader.layer.input}, add_sample, in});
     }
     QO_PUSH(b->arena, &in->readers, reader);
   }
@@ -186,9 +175,9 @@ static input_list find_inputs(qo_builder *b, MlirOperation module, qo_study *stu
 // From the last to the first, so that a reader's weights already show which of its own channels
 // matter to the layers after it.
 static bool run(qo_builder *b, MlirOperation module) {
-  qo_study *study = qo_study_create(b, 0);
+  qo_study *study = qo_study_create(b, QO_ENOUGH_SAMPLES, 0);
   input_list inputs = find_inputs(b, module, study);
-  if (!qo_study_run(study, module, "equalizing", QO_ENOUGH_SAMPLES)) return false;
+  if (!qo_study_run(study, module, "equalizing")) return false;
   qo_workspace *ws = qo_builder_workspace(b);
   qo_scope scope = qo_scope_begin(ws);
   for (int64_t i = inputs.count - 1; i >= 0; --i) {

@@ -3,7 +3,6 @@
 #include "passes/quantize/plan.h"
 #include "passes/quantize/quantized_types.h"
 #include "passes/quantize/quantizer.h"
-#include "passes/quantize/study.h"
 #include "passes/quantize/weighted_op.h"
 #include "quant-opt/eval.h"
 
@@ -45,7 +44,8 @@ typedef struct {
 typedef struct {
   qo_builder *b;
   qo_kernel_hook *kernel_facts;
-  qo_map notes, scores; // By value, and by op.
+  const qo_map *scores; // By op.
+  qo_map notes;         // By value.
 } placing;
 
 static value_notes *notes_of(placing *p, MlirValue value) {
@@ -139,16 +139,14 @@ static void watch_scores(qo_workspace *ws QO_UNUSED, void *state, qo_sighting se
   }
 }
 
-static bool study_scores(placing *p, MlirOperation module, qo_ops ops) {
-  qo_study *study = qo_study_create(p->b, 0);
-  for (int64_t i = 0; i < ops.count; ++i) {
-    if (!is_integer_layer(ops.at[i]) || !(facts_of(p, ops.at[i]).softmax_factor > 0)) continue;
-    scores *s = QO_MAP_SLOT(p->b->arena, &p->scores, ops.at[i].ptr, scores);
+void qo_watch_scores(qo_inquiry q, MlirOperation module, qo_kernel_hook *kernel_facts) {
+  qo_ops ops = qo_collect(q.b->arena, module, NULL);
+  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
+    if (!is_integer_layer(*op) || !(kernel_facts(*op, bits_of(*op)).softmax_factor > 0)) continue;
+    scores *s = QO_MAP_SLOT(q.arena, q.findings, op->ptr, scores);
     s->all = s->best = NOTHING;
-    qo_study_watch(study, ops.at[i], 0, watch_scores, s);
+    qo_study_watch(q.study, (qo_watch){{*op, 0}, watch_scores, s});
   }
-  return p->scores.count == 0 || !*qo_option_list(p->b->options, "data") ||
-         qo_study_run(study, module, "looking at scores", QO_ENOUGH_SAMPLES);
 }
 
 // All scores below it together get less than half a step of the result.
@@ -186,7 +184,7 @@ static qo_range needed_by(placing *p, MlirOperation op, int64_t index) {
   if (shares_scale(op) && is.role != QO_ROLE_AVERAGE) return later;
   if (!is_integer_layer(op)) return EVERYTHING;
   if (is.role == QO_ROLE_ACTIVATION) return overlap(later, loosest_bounds(op));
-  const scores *s = qo_map_get(&p->scores, op.ptr);
+  const scores *s = qo_map_get(p->scores, op.ptr);
   if (s) return needed_scores(p, op, s);
   // A term need not go lower than what takes the sum to its floor, as a mask does.
   MlirOperation other = qo_match(qo_operand(op, 1 - index), QO_STATS);
@@ -283,8 +281,9 @@ static bool is_idle(qo_builder *b, MlirOperation op) {
   return bounds.min <= range.min && bounds.max >= range.max * (1 - 1e-6);
 }
 
-bool qo_place_integer_ranges(qo_builder *b, MlirOperation module, qo_kernel_hook *kernel_facts) {
-  placing p = {b, kernel_facts};
+void qo_place_integer_ranges(qo_builder *b, MlirOperation module, qo_kernel_hook *kernel_facts,
+                             const qo_map *watched_scores) {
+  placing p = {b, kernel_facts, watched_scores};
   qo_ops ops = qo_collect(b->arena, module, NULL);
   for (int64_t i = 0; i < ops.count; ++i) {
     if (is_integer_layer(ops.at[i]) && lies_between_float_ops(b, ops.at[i]))
@@ -292,7 +291,6 @@ bool qo_place_integer_ranges(qo_builder *b, MlirOperation module, qo_kernel_hook
     if (is_integer_layer(ops.at[i])) add_stats_to_constants(b, ops.at[i]);
   }
   ops = qo_collect(b->arena, module, NULL);
-  if (!study_scores(&p, module, ops)) return false;
   for (int64_t i = 0; i < ops.count; ++i)
     if (qo_is(ops.at[i], QO_STATS)) start_from_calibration(b, ops.at[i]);
   for (int64_t i = ops.count - 1; i >= 0; --i) narrow(&p, ops.at[i]);
@@ -302,5 +300,4 @@ bool qo_place_integer_ranges(qo_builder *b, MlirOperation module, qo_kernel_hook
       qo_set_attr(b, ops.at[i], QO_IDLE_ATTR,
                   is_integer_layer(ops.at[i]) && is_idle(b, ops.at[i]) ? mlirUnitAttrGet(b->context)
                                                                        : (MlirAttribute){0});
-  return true;
 }

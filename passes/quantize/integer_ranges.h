@@ -3,6 +3,7 @@
 #define QO_PASSES_QUANTIZE_INTEGER_RANGES_H
 
 #include "passes/quantize/layer.h"
+#include "passes/quantize/topics.h"
 
 // What the target's integer kernel of an op does beyond the op's description.
 typedef struct {
@@ -14,11 +15,14 @@ typedef struct {
 } qo_kernel_facts;
 typedef qo_kernel_facts qo_kernel_hook(MlirOperation op, int64_t bits);
 
+// For a topic: what each softmax reads.
+void qo_watch_scores(qo_inquiry inquiry, MlirOperation module, qo_kernel_hook *kernel_facts);
+
 // Sets each stats op of `module` to the part of its calibrated range that its readers need, and to
 // one range for all values that same-scale ops connect. Gives the constant operands of layers stats
 // too, weights and biases aside, and marks the activations that have become idle. It can run again
-// once layers have been kept in float. Runs the model on the pass's data, if that is given and
-// there is a softmax. Reports its errors.
-bool qo_place_integer_ranges(qo_builder *b, MlirOperation module, qo_kernel_hook *kernel_facts);
+// once layers have been kept in float. `watched_scores` are the findings of that topic, or empty.
+void qo_place_integer_ranges(qo_builder *b, MlirOperation module, qo_kernel_hook *kernel_facts,
+                             const qo_map *watched_scores);
 
 #endif

@@ -87,7 +87,8 @@ static void charge_producers(qo_builder *b, qo_layers layers, qo_sensitivity *al
 }
 
 static bool plan_upgrades(search *s, qo_layers layers) {
-  qo_sensitivity *all = qo_measure_sensitivities(s->b, s->calibrated, layers);
+  qo_sensitivity *all =
+      qo_measure_sensitivities(s->b, s->calibrated, layers, QO_RANKING_SAMPLES, true);
   if (!all) return false;
   if (!qo_option_bool(s->b->options, "float-results")) charge_producers(s->b, layers, all);
   double weights = 0, work = 0;

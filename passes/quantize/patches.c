@@ -1,8 +1,8 @@
 #include "passes/quantize/patches.h"
 
+#include "lib/support/random.h"
 #include "quant-opt/kernels.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,28 +33,43 @@ static bool find_taps(qo_workspace *ws, qo_patches *p, qo_tensor *numbered, int6
   p->positions = picked->shape.at[0];
   if (!p->offsets) p->offsets = qo_alloc(p->positions * shape.taps + 1, sizeof *p->offsets);
   const float *numbers = qo_tensor_data(picked);
-  int64_t group_stride = shape.inputs * channel_stride(p, numbered->shape);
+  int64_t stride = channel_stride(p, numbered->shape), group_stride = shape.inputs * stride;
   for (int64_t position = 0; position < p->positions; ++position)
     for (int64_t i = 0; i < count; ++i) {
       int64_t offset = (int64_t)numbers[position * shape.outputs + i] - 1 -
                        qo_group_of_output(shape, i) * group_stride;
       // Only a faulty description could lead outside the input.
-      bool is_inside =
-          offset + (shape.groups * shape.inputs - 1) * channel_stride(p, numbered->shape) <
-          numbered->count;
+      bool is_inside = offset + (shape.groups * shape.inputs - 1) * stride < numbered->count;
       p->offsets[position * shape.taps + first + i] = is_inside ? (int32_t)offset : -1;
     }
   return true;
 }
 
-static bool find_offsets(qo_workspace *ws, qo_patches *p, qo_tensor *input) {
-  if (p->input_shape.count > 0 && qo_dims_equal(p->input_shape, input->shape)) return p->offsets;
+// Without a window, and with as many positions as the input has, each reads its own.
+static bool find_own_positions(qo_patches *p, qo_dims shape) {
+  qo_weight_shape weights = p->matrix.shape;
+  int64_t channels = weights.groups * weights.inputs, stride = channel_stride(p, shape);
+  int64_t positions = qo_dims_product(shape) / channels;
+  if (weights.taps != 1 ||
+      qo_element_count(qo_result_type(p->matrix.layer.op, 0)) != positions * weights.outputs)
+    return false;
+  p->positions = positions;
+  p->offsets = qo_alloc(positions + 1, sizeof *p->offsets);
+  for (int64_t i = 0; i < positions; ++i)
+    p->offsets[i] = (int32_t)(i / stride * stride * channels + i % stride);
+  return true;
+}
+
+bool qo_find_patches(qo_workspace *ws, qo_patches *p, qo_dims shape) {
+  if (p->input_shape.count > 0 && qo_dims_equal(p->input_shape, shape)) return p->offsets;
   qo_patches_release(p);
-  p->input_shape = input->shape;
-  if (input->count >= MAX_ELEMENTS) return false;
+  p->input_shape = shape;
+  int64_t count = qo_dims_product(shape);
+  if (count <= INT32_MAX && find_own_positions(p, shape)) return true;
+  if (count >= MAX_ELEMENTS) return false;
   qo_tensor *numbered =
-      qo_add(ws, qo_iota(ws, QO_F32, QO_DIMS(input->count), 0), qo_scalar(ws, QO_F32, 1));
-  numbered = qo_compute(ws, qo_reshape(ws, numbered, input->shape));
+      qo_add(ws, qo_iota(ws, QO_F32, QO_DIMS(count), 0), qo_scalar(ws, QO_F32, 1));
+  numbered = qo_compute(ws, qo_reshape(ws, numbered, shape));
   bool ok = numbered;
   qo_scope scope = qo_scope_begin(ws);
   for (int64_t first = 0; ok && first < p->matrix.shape.taps; first += p->matrix.shape.outputs) {
@@ -65,40 +80,52 @@ static bool find_offsets(qo_workspace *ws, qo_patches *p, qo_tensor *input) {
   return ok;
 }
 
+//===--- Sampling -----------------------------------------------------------------------------===//
+
 // One position from each of `count` stretches.
 static int64_t pick_position(qo_patches *p, int64_t index, int64_t count) {
-  p->seed = p->seed * UINT64_C(6364136223846793005) + 1;
   int64_t start = index * p->positions / count, end = (index + 1) * p->positions / count;
-  return start + (int64_t)(p->seed >> 33) % (end - start);
+  return start + qo_random_below(&p->random, end - start);
 }
 
-static float root_of_mean(const qo_patches *p, const float *weights, const int32_t *offsets,
-                          int64_t stride) {
-  qo_weight_shape shape = p->matrix.shape;
-  double sum = 0, count = 0;
-  for (int64_t tap = 0; tap < shape.taps; ++tap)
-    for (int64_t channel = 0; offsets[tap] >= 0 && channel < shape.groups * shape.inputs;
-         ++channel, ++count)
-      sum += weights[offsets[tap] + channel * stride];
-  return count > 0 ? (float)sqrt(sum / count) : 1;
+static void gather(const float *x, const int32_t *offsets, int64_t taps, int64_t channels,
+                   int64_t stride, float *out) {
+  for (int64_t tap = 0; tap < taps; ++tap, out += channels) {
+    if (offsets[tap] < 0)
+      memset(out, 0, (size_t)channels * sizeof *out);
+    else if (stride == 1)
+      memcpy(out, &x[offsets[tap]], (size_t)channels * sizeof *out);
+    else
+      for (int64_t c = 0; c < channels; ++c) out[c] = x[offsets[tap] + c * stride];
+  }
+}
+
+// Padding has a weight of 0, and every other element one above it.
+static qo_tensor *roots_of_means(qo_workspace *ws, qo_tensor *weights) {
+  qo_tensor *sums = qo_reduce_keeping_axes(ws, QO_ADD, weights, QO_DIMS(1, 2));
+  qo_tensor *taps = qo_unary(ws, QO_SIGN, qo_slice_axis(ws, weights, 2, 0, 1));
+  taps = qo_maximum(ws, qo_reduce_keeping_axes(ws, QO_ADD, taps, QO_DIMS(1)),
+                    qo_scalar(ws, QO_F32, 1));
+  qo_tensor *counts = qo_multiply(ws, taps, qo_scalar(ws, QO_F32, (double)weights->shape.at[2]));
+  return qo_unary(ws, QO_SQRT, qo_divide(ws, sums, counts));
 }
 
 qo_tensor *qo_sample_patches(qo_workspace *ws, qo_patches *p, qo_tensor *input, qo_tensor *weights,
                              int64_t limit) {
-  if (!find_offsets(ws, p, input)) return NULL;
-  qo_weight_shape shape = p->matrix.shape;
-  int64_t count = QO_MIN(p->positions, limit), channels = shape.groups * shape.inputs;
-  qo_tensor *patches = qo_tensor_new(ws, QO_F32, QO_DIMS(count, channels * shape.taps));
-  if (!patches) return NULL;
-  const float *x = qo_tensor_data(input);
-  float *out = qo_tensor_data(patches);
+  if (!qo_find_patches(ws, p, input->shape)) return NULL;
+  int64_t count = QO_MIN(p->positions, limit), taps = p->matrix.shape.taps;
+  int64_t channels = p->matrix.shape.groups * p->matrix.shape.inputs;
+  qo_tensor *patches = qo_tensor_new(ws, QO_F32, QO_DIMS(count, taps, channels));
+  qo_tensor *their_weights = patches && weights ? qo_tensor_new(ws, QO_F32, patches->shape) : NULL;
   int64_t stride = channel_stride(p, input->shape);
-  for (int64_t row = 0; row < count; ++row) {
-    const int32_t *offsets = &p->offsets[pick_position(p, row, count) * shape.taps];
-    float factor = weights ? root_of_mean(p, qo_tensor_data(weights), offsets, stride) : 1;
-    for (int64_t channel = 0; channel < channels; ++channel)
-      for (int64_t tap = 0; tap < shape.taps; ++tap)
-        *out++ = offsets[tap] < 0 ? 0 : factor * x[offsets[tap] + channel * stride];
+  for (int64_t row = 0; patches && row < count; ++row) {
+    const int32_t *offsets = &p->offsets[pick_position(p, row, count) * taps];
+    gather(qo_tensor_data(input), offsets, taps, channels, stride,
+           (float *)qo_tensor_data(patches) + row * taps * channels);
+    if (their_weights)
+      gather(qo_tensor_data(weights), offsets, taps, channels, stride,
+             (float *)qo_tensor_data(their_weights) + row * taps * channels);
   }
-  return patches;
+  return their_weights ? qo_compute(ws, qo_multiply(ws, patches, roots_of_means(ws, their_weights)))
+                       : patches;
 }

@@ -1,9 +1,10 @@
 // Rounds each layer's weights so that its result on the calibration data changes least.
 #include "lib/quant/rounding.h"
+#include "passes/quantize/crew.h"
 #include "passes/quantize/layer.h"
 #include "passes/quantize/patches.h"
 #include "passes/quantize/plan.h"
-#include "passes/quantize/study.h"
+#include "passes/quantize/topics.h"
 #include "quant-opt/pass.h"
 
 #include <stdlib.h>
@@ -11,15 +12,20 @@
 // Weights make up for each other only within blocks of at most this many, which bounds time and
 // memory by a multiple of the weights' own size.
 #define MAX_BLOCK 192
-#define POSITIONS_PER_SAMPLE 256
+// A sample gives twice as many positions as a block has weights, within these bounds.
+#define LEAST_POSITIONS 32
+#define MOST_POSITIONS 256
 
 // A row of the matrix is cut into `blocks` of `size`, and the last is padded.
 typedef struct {
   qo_layer layer;
   qo_patches patches;
   int64_t blocks, size;
-  float *moments[QO_FOLD_COUNT]; // [groups * blocks, size, size]
+  bool is_depthwise;
+  float
+      *moments[QO_FOLD_COUNT]; // [groups * blocks, size, size]; if depthwise, [size, size, groups]
   int64_t rows[QO_FOLD_COUNT];
+  qo_tensor *rounded; // In a crew's workspace. NULL unless it beats rounding to nearest.
 } rounding;
 
 static int64_t block_count(const rounding *r) { return r->patches.matrix.shape.groups * r->blocks; }
@@ -46,118 +52,143 @@ static qo_tensor *out_of_blocks(qo_workspace *ws, const rounding *r, qo_tensor *
   return qo_slice_axis(ws, x, 1, 0, shape.inputs * shape.taps);
 }
 
+//===--- The data -----------------------------------------------------------------------------===//
+
 static void add_moments(qo_workspace *ws, void *state, qo_sighting seen) {
-  qo_fold fold = seen.fold;
   rounding *r = state;
+  int64_t positions = QO_MIN(QO_MAX(2 * r->size, LEAST_POSITIONS), MOST_POSITIONS);
   qo_tensor *x = qo_sample_patches(ws, &r->patches, seen.values,
-                                   qo_error_weights(ws, seen.gradient), POSITIONS_PER_SAMPLE);
-  x = in_blocks(ws, r, x, false, 0);
+                                   qo_error_weights(ws, seen.gradient), positions);
+  if (!x) return;
+  float *restrict sums = r->moments[seen.fold];
+  r->rows[seen.fold] += x->shape.at[0];
+  if (r->is_depthwise) {
+    qo_add_depthwise_moments(qo_tensor_data(x), x->shape.at[0], r->size, block_count(r), sums);
+    return;
+  }
+  x = in_blocks(ws, r, qo_transpose(ws, x, QO_DIMS(0, 2, 1)), false, 0);
   qo_tensor *products = qo_compute(ws, qo_matmul(ws, x, x, true, false, QO_F32));
-  if (!products) return;
-  const float *restrict terms = qo_tensor_data(products);
-  float *restrict sums = r->moments[fold];
-  for (int64_t i = 0; i < products->count; ++i) sums[i] += terms[i];
-  r->rows[fold] += x->shape.at[1];
+  const float *restrict terms = products ? qo_tensor_data(products) : NULL;
+  for (int64_t i = 0; terms && i < products->count; ++i) sums[i] += terms[i];
+}
+
+static void release_patches(void *state) { qo_patches_release(&((rounding *)state)->patches); }
+
+// By the site of each layer: its `rounding`. Weights that several layers share are stored once, so
+// no one layer may change them.
+void qo_moments_of_inputs(qo_inquiry q, MlirOperation module) {
+  qo_layers layers = qo_quantized_layers(q.b, module);
+  for (const qo_layer *layer = layers.at; layer < layers.at + layers.count; ++layer) {
+    qo_weight_matrix matrix;
+    MlirValue weights = qo_operand(layer->site, layer->weights);
+    if (!qo_layer_matrix(layer, &matrix) || QO_IS_NULL(qo_constant(weights)) ||
+        !qo_has_one_use(weights) || qo_is_repaired(layer->site, layer->weights))
+      continue;
+    int64_t row = matrix.shape.inputs * matrix.shape.taps;
+    if (row < 2) continue;
+    rounding *r = QO_MAP_SLOT(q.arena, q.findings, layer->site.ptr, rounding);
+    *r = (rounding){*layer, {matrix, layer->site}, (row + MAX_BLOCK - 1) / MAX_BLOCK};
+    r->size = (row + r->blocks - 1) / r->blocks;
+    r->is_depthwise = matrix.shape.inputs == 1 && matrix.shape.groups > 1 && r->blocks == 1;
+    for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
+      r->moments[fold] = QO_NEW(q.arena, float, block_count(r) * r->size * r->size);
+    qo_probe input = qo_probe_of(qo_operand(layer->site, layer->input), layer->site);
+    qo_study_watch(q.study,
+                   (qo_watch){input, add_moments, r, release_patches, .wants_gradient = true});
+  }
+}
+
+// As [groups * blocks, size, size].
+static qo_tensor *moments_of(qo_workspace *ws, const rounding *r, qo_fold fold) {
+  if (!r->is_depthwise)
+    return qo_tensor_borrow(ws, QO_F32, QO_DIMS(block_count(r), r->size, r->size),
+                            r->moments[fold]);
+  qo_tensor *moments =
+      qo_tensor_borrow(ws, QO_F32, QO_DIMS(r->size, r->size, block_count(r)), r->moments[fold]);
+  return qo_compute(ws, qo_transpose(ws, moments, QO_DIMS(2, 0, 1)));
 }
 
 //===--- One layer ----------------------------------------------------------------------------===//
 
 static qo_tensor *round_blocks(qo_workspace *ws, const rounding *r, qo_tensor *weights,
                                qo_tensor *steps) {
-  qo_tensor *rounded = weights && steps ? qo_tensor_new(ws, QO_F32, weights->shape) : NULL;
+  qo_tensor *moments = weights && steps ? moments_of(ws, r, QO_FITTING) : NULL;
+  qo_tensor *rounded = moments ? qo_tensor_new(ws, QO_F32, weights->shape) : NULL;
   if (!rounded) return NULL;
   const float *w = qo_tensor_data(weights), *step = qo_tensor_data(steps);
   float *out = qo_tensor_data(rounded);
   int64_t size = r->size, outputs = weights->shape.at[1];
-  for (int64_t block = 0; block < block_count(r); ++block) {
-    float *feedback =
-        qo_error_feedback(&r->moments[QO_FITTING][block * size * size], size, r->rows[QO_FITTING]);
-    for (int64_t at = block * outputs * size; at < (block + 1) * outputs * size; at += size)
-      qo_round_with_feedback(feedback, size, &w[at], &step[at],
-                             qo_weight_levels(&r->patches.matrix), &out[at]);
+  for (int64_t block = 0, at = 0; block < block_count(r); ++block, at += outputs * size) {
+    float *feedback = qo_error_feedback(
+        (const float *)qo_tensor_data(moments) + block * size * size, size, r->rows[QO_FITTING]);
+    qo_round_with_feedback(feedback, size, outputs, &w[at], &step[at],
+                           qo_weight_levels(&r->patches.matrix), &out[at]);
     free(feedback);
   }
   return rounded;
 }
 
-// The squared error of each block's share of the result, on the samples that were held out.
-static qo_tensor *held_out_errors(qo_workspace *ws, const rounding *r, qo_tensor *changes) {
-  qo_tensor *moments = qo_tensor_borrow(ws, QO_F32, QO_DIMS(block_count(r), r->size, r->size),
-                                        r->moments[QO_HELD_OUT]);
-  qo_tensor *terms =
-      qo_multiply(ws, qo_matmul(ws, changes, moments, false, false, QO_F32), changes);
-  return qo_reduce_keeping_axes(ws, QO_ADD, terms, QO_DIMS(1, 2));
+// For each block, by how much the squared error of its share of the result is less with the errors
+// `a` than with `b`. For symmetric moments H, b H b - a H a is (b - a) H (b + a).
+static qo_tensor *gains_over(qo_workspace *ws, qo_tensor *moments, qo_tensor *a, qo_tensor *b) {
+  qo_tensor *weighed = qo_matmul(ws, qo_subtract(ws, b, a), moments, false, false, QO_F32);
+  return qo_reduce_keeping_axes(ws, QO_ADD, qo_multiply(ws, weighed, qo_add(ws, b, a)),
+                                QO_DIMS(1, 2));
 }
 
-static double total(qo_workspace *ws, qo_tensor *x) {
-  x = qo_reduce(ws, QO_ADD, x, QO_DIMS(0, 1, 2));
-  return x ? qo_tensor_double(x, 0) : 0;
-}
+typedef struct {
+  QO_LIST(rounding *) layers;
+  bool is_per_channel;
+} job;
 
-static void round_layer(qo_builder *b, const rounding *r) {
-  qo_workspace *ws = qo_builder_workspace(b);
+static void round_layer(qo_workspace *ws, void *state, int64_t index) {
+  const job *all = state;
+  rounding *r = all->layers.at[index];
   const qo_weight_matrix *matrix = &r->patches.matrix;
-  MlirOperation call = r->layer.site;
-  qo_tensor *original = qo_float_operand(ws, call, r->layer.weights);
-  qo_tensor *steps =
-      qo_weight_steps(ws, matrix, original, qo_option_bool(b->options, "per-channel"));
+  qo_tensor *original = qo_float_operand(ws, r->layer.site, r->layer.weights);
+  qo_tensor *steps = qo_weight_steps(ws, matrix, original, all->is_per_channel);
   qo_tensor *weights = in_blocks(ws, r, qo_to_matrix(ws, matrix, original), true, 0);
   steps = in_blocks(ws, r, qo_to_matrix(ws, matrix, steps), true, 1);
   qo_tensor *nearest =
       qo_multiply(ws, qo_unary(ws, QO_ROUND_AWAY, qo_divide(ws, weights, steps)), steps);
   qo_tensor *rounded = round_blocks(ws, r, weights, steps);
 
-  qo_tensor *before = held_out_errors(ws, r, qo_subtract(ws, nearest, weights));
-  qo_tensor *after = held_out_errors(ws, r, qo_subtract(ws, rounded, weights));
-  if (!(total(ws, after) < total(ws, before))) {
-    qo_explain(b, call, "its weights are rounded to nearest, which is as good on held-out samples");
-    return;
-  }
-  rounded = qo_select(ws, qo_compare(ws, QO_LT, after, before), rounded, nearest);
-  rounded = qo_from_matrix(ws, matrix, out_of_blocks(ws, r, rounded));
-  if (rounded) qo_repair_operand(b, call, r->layer.weights, rounded);
+  qo_tensor *gains =
+      gains_over(ws, moments_of(ws, r, QO_HELD_OUT), qo_subtract(ws, rounded, weights),
+                 qo_subtract(ws, nearest, weights));
+  qo_tensor *total = qo_reduce(ws, QO_ADD, gains, QO_DIMS(0, 1, 2));
+  if (!total || !(qo_tensor_double(total, 0) > 0)) return;
+  rounded = qo_select(ws, qo_compare(ws, QO_GT, gains, qo_scalar(ws, QO_F32, 0)), rounded, nearest);
+  r->rounded = qo_tensor_retain(qo_from_matrix(ws, matrix, out_of_blocks(ws, r, rounded)));
 }
 
 //===--- The module ---------------------------------------------------------------------------===//
 
-// Weights that several layers share are stored once, so no one layer may change them.
-static rounding *prepare(qo_builder *b, qo_layer layer) {
-  rounding r = {layer, .patches.site = layer.site};
-  MlirValue weights = qo_operand(layer.site, layer.weights);
-  if (!qo_layer_matrix(&layer, &r.patches.matrix) || QO_IS_NULL(qo_constant(weights)) ||
-      !qo_has_one_use(weights) || qo_is_repaired(layer.site, layer.weights))
-    return NULL;
-  int64_t row = r.patches.matrix.shape.inputs * r.patches.matrix.shape.taps;
-  if (row < 2) return NULL;
-  r.blocks = (row + MAX_BLOCK - 1) / MAX_BLOCK;
-  r.size = (row + r.blocks - 1) / r.blocks;
-  for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
-    r.moments[fold] = QO_NEW(b->arena, float, block_count(&r) * r.size * r.size);
-  rounding *kept = QO_NEW(b->arena, rounding, 1);
-  *kept = r;
-  return kept;
-}
-
 static bool run(qo_builder *b, MlirOperation module) {
+  const qo_map *findings = qo_findings(b, module, qo_moments_of_inputs, "rounding");
+  if (!findings) return false;
   qo_layers layers = qo_quantized_layers(b, module);
-  qo_study *study = qo_study_create(b, QO_WEIGHING_SAMPLES);
-  QO_LIST(rounding *) all = {0};
+  job all = {.is_per_channel = qo_option_bool(b->options, "per-channel")};
+  int64_t work = 0;
   for (int64_t i = 0; i < layers.count; ++i) {
-    rounding *r = prepare(b, layers.at[i]);
+    rounding *r = qo_map_get(findings, layers.at[i].site.ptr);
     if (!r) continue;
-    QO_PUSH(b->arena, &all, r);
-    qo_study_watch(study, r->layer.site, r->layer.input, add_moments, r);
+    QO_PUSH(b->arena, &all.layers, r);
+    work += r->patches.matrix.shape.outputs * r->blocks * r->size * r->size;
   }
-  bool ok = qo_study_run(study, module, "rounding", QO_ENOUGH_SAMPLES);
-  qo_workspace *ws = qo_builder_workspace(b);
-  qo_scope scope = qo_scope_begin(ws);
-  for (int64_t i = 0; i < all.count; ++i) {
-    if (ok) round_layer(b, all.at[i]);
-    qo_patches_release(&all.at[i]->patches);
-    qo_scope_end(ws, scope);
-    qo_workspace_clear_error(ws);
+  qo_crew *crew = qo_crew_create(b->context, NULL);
+  qo_crew_run(crew, all.layers.count, work, round_layer, &all);
+  for (int64_t i = 0; i < all.layers.count; ++i) {
+    const rounding *r = all.layers.at[i];
+    if (r->rounded)
+      qo_repair_operand(b, r->layer.site, r->layer.weights,
+                        qo_crew_result(qo_builder_workspace(b), r->rounded));
+    else
+      qo_explain(b, r->layer.site,
+                 "its weights are rounded to nearest, which is as good on held-out samples");
   }
-  return ok;
+  qo_crew_destroy(crew);
+  return true;
 }
 
 const qo_pass_def qo_round_weights_pass = {

@@ -10,85 +10,123 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define GRADIENT_SAMPLES 8
-// So many samples have that many which are not held out.
-#define SAMPLES 10
 // How much more noise a step has than one of 8 bits. A range for 16 bits is about twice as wide.
 #define NOISE_OF_4_BITS (127.0 * 127 / (7 * 7))
 #define NOISE_OF_16_BITS (4.0 / 65536)
 
 double qo_predicted_noise(qo_sensitivity s, qo_precision precision) {
   double weights = precision.weight_bits == 4 ? s.weights_4 : s.weights;
-  return s.inputs * (precision.activation_bits == 16 ? NOISE_OF_16_BITS : 1) +
-         weights * (precision.weight_bits == 16 ? NOISE_OF_16_BITS : 1);
+  double noise = s.inputs * (precision.activation_bits == 16 ? NOISE_OF_16_BITS : 1) +
+                 weights * (precision.weight_bits == 16 ? NOISE_OF_16_BITS : 1);
+  return precision.weight_bits == 8 && precision.activation_bits == 8 ? noise + s.together : noise;
 }
 
 //===--- From gradients -----------------------------------------------------------------------===//
 
+// What the errors of one operand do to the results.
+typedef struct {
+  double scattered;                // The sum of the squares of what each channel's do.
+  double sums[QO_RANKING_SAMPLES]; // What all of them do, in each sample.
+  int64_t samples;
+} effects;
+
+typedef struct {
+  qo_quantization type;
+  int64_t axis;
+  effects effects;
+} activation;
+
 typedef struct {
   qo_layer layer;
   qo_weight_matrix matrix;
-  bool has_matrix;
-  qo_sensitivity sums;
+  bool tries_4_bits;
+  QO_LIST(activation *) inputs;
+  effects weights, weights_4;
 } tally;
 
-typedef struct {
-  tally *of;
-  qo_quantization type;
-  int64_t axis;
-} activation;
-
-// The errors of one channel add up before they are squared, so that clipping counts in full. Those
-// of different channels are taken to be independent, which steadies the estimate.
-static double noise_of(qo_workspace *ws, qo_tensor *gradient, qo_tensor *error,
-                       qo_dims channel_axes) {
-  qo_tensor *effects = qo_reduce(ws, QO_ADD, qo_multiply(ws, gradient, error),
-                                 qo_dims_complement(channel_axes, gradient->shape.count));
-  qo_tensor *noise = qo_reduce(ws, QO_ADD, qo_unary(ws, QO_SQUARE, qo_convert(ws, effects, QO_F64)),
-                               qo_dims_range(0, channel_axes.count));
-  return noise && isfinite(qo_tensor_double(noise, 0)) ? qo_tensor_double(noise, 0) : 0;
+static void add_effects(qo_workspace *ws, effects *e, qo_tensor *gradient, qo_tensor *error,
+                        qo_dims channel_axes) {
+  qo_tensor *channels = qo_reduce(ws, QO_ADD, qo_multiply(ws, gradient, error),
+                                  qo_dims_complement(channel_axes, gradient->shape.count));
+  channels = qo_compute(ws, channels);
+  double sum = 0, squares = 0;
+  for (int64_t i = 0; channels && i < channels->count; ++i) {
+    double effect = ((const float *)qo_tensor_data(channels))[i];
+    sum += effect;
+    squares += effect * effect;
+  }
+  e->scattered += isfinite(squares) ? squares : 0;
+  e->sums[e->samples++] = isfinite(squares) ? sum : 0;
 }
 
 static void add_activation(qo_workspace *ws, void *state, qo_sighting seen) {
-  const activation *a = state;
+  activation *a = state;
   if (!seen.gradient) return;
   qo_tensor *error = qo_subtract(ws, qo_round_trip(ws, seen.values, a->type), seen.values);
-  a->of->sums.inputs +=
-      noise_of(ws, seen.gradient, error, a->axis < 0 ? QO_NO_DIMS : QO_DIMS(a->axis));
+  add_effects(ws, &a->effects, seen.gradient, error, a->axis < 0 ? QO_NO_DIMS : QO_DIMS(a->axis));
 }
 
 // A repair holds only in the width that it was made for.
-static double weight_noise(qo_workspace *ws, const tally *t, qo_sighting seen, int64_t bits) {
+static qo_tensor *weight_errors(qo_workspace *ws, const tally *t, qo_tensor *present,
+                                int64_t bits) {
   qo_weight_matrix matrix = t->matrix;
   matrix.precision.weight_bits = bits;
   qo_tensor *exact = qo_float_operand(ws, t->layer.site, t->layer.weights);
-  qo_tensor *rounded = qo_rounded_weights(
-      ws, &matrix, bits == t->matrix.precision.weight_bits ? seen.values : exact, true);
-  return noise_of(ws, seen.gradient, qo_subtract(ws, rounded, exact), matrix.scale_axes);
+  qo_tensor *source = bits == t->matrix.precision.weight_bits ? present : exact;
+  return qo_subtract(ws, qo_rounded_weights(ws, &matrix, source, true), exact);
 }
 
 static void add_weights(qo_workspace *ws, void *state, qo_sighting seen) {
   tally *t = state;
   if (!seen.gradient) return;
-  t->sums.weights += weight_noise(ws, t, seen, 8);
-  t->sums.weights_4 += weight_noise(ws, t, seen, 4);
+  qo_dims axes = t->matrix.scale_axes;
+  add_effects(ws, &t->weights, seen.gradient, weight_errors(ws, t, seen.values, 8), axes);
+  if (t->tries_4_bits)
+    add_effects(ws, &t->weights_4, seen.gradient, weight_errors(ws, t, seen.values, 4), axes);
 }
 
 static void watch_layer(qo_builder *b, qo_study *study, tally *t) {
   MlirOperation call = t->layer.site;
-  t->has_matrix = qo_layer_matrix(&t->layer, &t->matrix);
+  bool has_matrix = qo_layer_matrix(&t->layer, &t->matrix);
   for (int64_t i = 0; i < qo_operand_count(call); ++i) {
     MlirValue x = qo_operand(call, i);
-    activation a = {t, qo_calibrated_type(b, x, 8), qo_rank(qo_type(x)) - 1};
-    if (t->has_matrix && i == t->layer.input) a.axis = t->matrix.input_axis;
-    if (t->has_matrix && i == t->layer.weights && !QO_IS_NULL(qo_constant(x))) {
-      qo_study_watch(study, call, i, add_weights, t);
-    } else if (a.type.count > 0 && i != t->layer.bias) {
-      activation *kept = QO_NEW(b->arena, activation, 1);
-      *kept = a;
-      qo_study_watch(study, call, i, add_activation, kept);
+    qo_watch watch = {{call, i}, add_weights, t, .wants_gradient = true, .ignores_folds = true};
+    qo_quantization type = qo_calibrated_type(b, x, 8);
+    if (has_matrix && i == t->layer.weights && !QO_IS_NULL(qo_constant(x))) {
+      qo_study_watch(study, watch);
+    } else if (type.count > 0 && i != t->layer.bias) {
+      activation *a = watch.state = QO_NEW(b->arena, activation, 1);
+      *a = (activation){type, has_matrix && i == t->layer.input ? t->matrix.input_axis
+                                                                : qo_rank(qo_type(x)) - 1};
+      watch.watcher = add_activation;
+      QO_PUSH(b->arena, &t->inputs, a);
+      qo_study_watch(study, watch);
     }
   }
+}
+
+// Taking the channels to be independent steadies the estimate for large results, but misses how
+// they add up in small ones. So it is the mean of both views.
+static double noise_of(const effects *e, int64_t samples) {
+  double whole = 0;
+  for (int64_t i = 0; i < e->samples; ++i) whole += e->sums[i] * e->sums[i];
+  return (whole + e->scattered) / 2 / (double)samples;
+}
+
+static void merge_effects(effects *e, const effects *other) {
+  e->scattered += other->scattered;
+  e->samples = QO_MAX(e->samples, other->samples);
+  for (int64_t i = 0; i < other->samples; ++i) e->sums[i] += other->sums[i];
+}
+
+static qo_sensitivity sensitivity_of(const tally *t, int64_t samples) {
+  effects all = {0};
+  for (int64_t i = 0; i < t->inputs.count; ++i) merge_effects(&all, &t->inputs.at[i]->effects);
+  qo_sensitivity s = {noise_of(&all, samples), noise_of(&t->weights, samples),
+                      noise_of(&t->weights_4, samples)};
+  merge_effects(&all, &t->weights);
+  s.together = noise_of(&all, samples) - s.inputs - s.weights;
+  return s;
 }
 
 //===--- Without them -------------------------------------------------------------------------===//
@@ -103,20 +141,20 @@ static bool estimate_locally(qo_builder *b, MlirOperation module, qo_layers laye
   return losses;
 }
 
-qo_sensitivity *qo_measure_sensitivities(qo_builder *b, MlirOperation module, qo_layers layers) {
+qo_sensitivity *qo_measure_sensitivities(qo_builder *b, MlirOperation module, qo_layers layers,
+                                         int64_t samples, bool tries_4_bits) {
   tally *tallies = QO_NEW(b->arena, tally, layers.count);
-  qo_study *study = qo_study_create(b, GRADIENT_SAMPLES);
+  qo_study *study = qo_study_create(b, samples, samples);
   for (int64_t i = 0; i < layers.count; ++i) {
     tallies[i].layer = layers.at[i];
+    tallies[i].tries_4_bits = tries_4_bits || qo_precision_of(layers.at[i].site).weight_bits == 4;
     watch_layer(b, study, &tallies[i]);
   }
-  if (!qo_study_run(study, module, "tracing errors", SAMPLES)) return NULL;
+  if (!qo_study_run(study, module, "tracing errors")) return NULL;
   qo_sensitivity *all = QO_NEW(b->arena, qo_sensitivity, layers.count);
-  double samples = (double)qo_study_gradient_count(study), total = 0;
-  for (int64_t i = 0; samples > 0 && i < layers.count; ++i) {
-    qo_sensitivity sums = tallies[i].sums;
-    all[i] =
-        (qo_sensitivity){sums.inputs / samples, sums.weights / samples, sums.weights_4 / samples};
+  double total = 0;
+  for (int64_t i = 0; qo_study_gradient_count(study) > 0 && i < layers.count; ++i) {
+    all[i] = sensitivity_of(&tallies[i], qo_study_gradient_count(study));
     total += all[i].inputs + all[i].weights;
   }
   return total > 0 || estimate_locally(b, module, layers, all) ? all : NULL;
@@ -137,7 +175,8 @@ static int most_first(const void *a, const void *b) {
 
 static bool run(qo_builder *b, MlirOperation module) {
   qo_layers layers = qo_quantized_layers(b, module);
-  const qo_sensitivity *all = qo_measure_sensitivities(b, module, layers);
+  const qo_sensitivity *all =
+      qo_measure_sensitivities(b, module, layers, QO_RANKING_SAMPLES, false);
   if (!all) return false;
   ranked *ranking = QO_NEW(b->arena, ranked, layers.count + 1);
   double total = 0;
@@ -163,7 +202,7 @@ const qo_pass_def qo_rank_layers_pass = {
     .name = "quant-rank-layers",
     .summary = "Predict each calibrated layer's share of the error in the model's results",
     .description =
-        "One backward pass on each of up to 8 samples, with random seeds, tells how the errors of "
+        "One backward pass on each of up to 16 samples, with random seeds, tells how the errors of "
         "rounding a layer's input and weights reach the results. The table also gives the SQNR "
         "that they would have, were that layer alone quantized; of several results, their noise is "
         "summed. The share stays on the call, and reaches `quant-diff` through its dumps.\n\n"

@@ -20,5 +20,7 @@ int64_t qo_tfl_weights_axis(MlirOperation op);
 MlirType qo_tfl_fixed_type(MlirOperation op, int64_t bits);
 
 qo_kernel_hook qo_tfl_kernel_facts;
+// The topic of -tfl-place-ranges.
+qo_topic qo_tfl_softmax_scores;
 
 #endif

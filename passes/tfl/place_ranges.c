@@ -1,10 +1,17 @@
 // -tfl-place-ranges
-#include "passes/quantize/model_run.h"
 #include "passes/tfl/kernels.h"
 #include "quant-opt/pass.h"
 
+void qo_tfl_softmax_scores(qo_inquiry inquiry, MlirOperation module) {
+  qo_watch_scores(inquiry, module, qo_tfl_kernel_facts);
+}
+
 static bool run(qo_builder *b, MlirOperation module) {
-  return qo_place_integer_ranges(b, module, qo_tfl_kernel_facts);
+  const qo_map *scores = *qo_option_list(b->options, "data")
+                             ? qo_findings(b, module, qo_tfl_softmax_scores, "looking at scores")
+                             : QO_NEW(b->arena, qo_map, 1);
+  if (scores) qo_place_integer_ranges(b, module, qo_tfl_kernel_facts, scores);
+  return scores;
 }
 
 const qo_pass_def qo_tfl_place_ranges_pass = {
