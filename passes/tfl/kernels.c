@@ -26,7 +26,7 @@ static const kernel kernels[] = {
     {"tfl.maximum", true},
     {"tfl.minimum", true},
     {"tfl.mean", true},
-    {"tfl.sum", true},
+    {"tfl.sum"}, // In 16 bits it cannot change the scale.
     {"tfl.relu", true},
     {"tfl.relu6", true},
     {"tfl.relu_n1_to_1"},
