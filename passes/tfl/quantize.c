@@ -169,13 +169,23 @@ static void impose_result_type(qo_builder *b, const qo_layer *layer) {
   }
 }
 
-// A range gives way to a qcast that follows it.
+// Whether the model itself has rounded `x`, perhaps before it was moved or pooled.
+static bool is_rounded_by_model(MlirValue x) {
+  MlirOperation op = qo_def(x);
+  while (qo_can_share_scale(op) && !qo_is_layer_site(op) && !qo_is_f32(qo_operand_type(op, 1)))
+    op = qo_def(qo_operand(op, 0));
+  MlirOperation qcast = qo_match(qo_operand(op, 0), QO_QCAST);
+  return qo_is(op, QO_DCAST) && !QO_IS_NULL(qcast) && !qo_has_attr(qcast, QO_VOLATILE_ATTR);
+}
+
+// A range gives way to the model's own pair of casts, before or after it.
 static void stats_to_pairs(qo_builder *b, MlirOperation func) {
   QO_FOR_EACH_OF(stats, qo_collect(b->arena, func, QO_STATS)) {
     MlirValue x = qo_operand(stats, 0);
     qo_range range = qo_range_of_stats(stats);
     qo_insert_before(b, stats);
-    if (!qo_has_only_users(qo_result(stats, 0), QO_QCAST) && isfinite(range.max - range.min)) {
+    if (!qo_has_only_users(qo_result(stats, 0), QO_QCAST) && !is_rounded_by_model(x) &&
+        isfinite(range.max - range.min)) {
       MlirType type = qo_type_for_stats(b, stats, 8);
       if (qo_bit_width(type) == 16) type = type_for_range(b, x, range, 16);
       x = qo_build_pair(b, x, type, true);
