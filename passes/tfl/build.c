@@ -27,6 +27,11 @@ MlirValue qo_tfl_cast(qo_builder *b, MlirValue x, MlirType element) {
   return QO_SAME(type, qo_type(x)) ? x : qo_build(b, "tfl.cast", type, QO_VALUES(x), QO_NO_ATTRS);
 }
 
+MlirValue qo_tfl_shape(qo_builder *b, MlirValue x) {
+  MlirType type = qo_tensor_type(QO_DIMS(qo_value_rank(x)), qo_int_type(b->context, 32));
+  return qo_build(b, "tfl.shape", type, QO_VALUES(x), QO_NO_ATTRS);
+}
+
 MlirValue qo_tfl_reshape(qo_builder *b, MlirValue x, qo_dims shape) {
   MlirType type = qo_with_shape(qo_type(x), shape);
   if (QO_SAME(type, qo_type(x))) return x;

@@ -18,6 +18,8 @@ MlirValue qo_tfl_none(qo_builder *b);
 // An op without attributes, with the elements of its first operand and the shape that follows.
 #define QO_TFL(b, name, ...) qo_build(b, name, QO_INFER, QO_VALUES(__VA_ARGS__), QO_NO_ATTRS)
 MlirValue qo_tfl_cast(qo_builder *b, MlirValue x, MlirType element);
+// A vector of i32.
+MlirValue qo_tfl_shape(qo_builder *b, MlirValue x);
 // At most one size is dynamic.
 MlirValue qo_tfl_reshape(qo_builder *b, MlirValue x, qo_dims shape);
 MlirValue qo_tfl_transpose(qo_builder *b, MlirValue x, qo_dims order);

@@ -24,37 +24,56 @@ static bool constant_to_tfl(qo_builder *b, MlirOperation op) {
   return true;
 }
 
-// Region i of the new op is region sources[i] of the old.
-static bool move_regions(qo_builder *b, MlirOperation op, const char *name, qo_values operands,
-                         qo_dims sources) {
-  MlirOperation made = qo_create(b, name, qo_result_types(b->arena, op), operands, QO_NO_ATTRS);
-  for (int64_t i = 0; i < sources.count; ++i) {
-    MlirBlock old = qo_block(op, sources.at[i]);
-    MlirBlock block = qo_add_block(b, made, i, qo_types_of(b->arena, qo_arguments(b->arena, old)));
-    qo_values results = qo_clone_body(b, old, qo_arguments(b->arena, block));
-    // A condition may also pass the loop's values on.
-    if (i == 0 && qo_is(made, "tfl.while")) results = qo_values_slice(results, 0, 1);
-    qo_create(b, "tfl.yield", QO_NO_TYPES, results, QO_NO_ATTRS);
-  }
+static void copy_region(qo_builder *b, MlirOperation op, int64_t from, MlirOperation made,
+                        int64_t to) {
+  MlirBlock old = qo_block(op, from);
+  MlirBlock block = qo_add_block(b, made, to, qo_types_of(b->arena, qo_arguments(b->arena, old)));
+  qo_values results = qo_clone_body(b, old, qo_arguments(b->arena, block));
+  // A condition may also pass the loop's values on.
+  if (to == 0 && qo_is(made, "tfl.while")) results = qo_values_slice(results, 0, 1);
+  qo_create(b, "tfl.yield", QO_NO_TYPES, results, QO_NO_ATTRS);
+}
+
+static bool loop_to_tfl(qo_builder *b, MlirOperation op) {
+  if (!qo_is_in_tfl_graph(op)) return false;
+  MlirOperation made = qo_create(b, "tfl.while", qo_result_types(b->arena, op),
+                                 qo_operands(b->arena, op), QO_NO_ATTRS);
+  copy_region(b, op, 0, made, 0);
+  copy_region(b, op, 1, made, 1);
   qo_replace_all(b, op, qo_results(b->arena, made));
   return true;
 }
 
-static bool loop_to_tfl(qo_builder *b, MlirOperation op) {
-  return qo_is_in_tfl_graph(op) &&
-         move_regions(b, op, "tfl.while", qo_operands(b->arena, op), QO_DIMS(0, 1));
+// Chooses among the regions from `first` on, of which there are at least two.
+static qo_values branch_from(qo_builder *b, MlirOperation op, int64_t first) {
+  MlirValue choice = qo_operand(op, 0);
+  if (!qo_is_bool(qo_type(choice)))
+    choice =
+        qo_build(b, "tfl.equal", qo_with_element_type(qo_type(choice), qo_int_type(b->context, 1)),
+                 QO_VALUES(choice, qo_tfl_scalar(b, choice, (double)first)), QO_NO_ATTRS);
+  MlirOperation made =
+      qo_create(b, "tfl.if", qo_result_types(b->arena, op), QO_VALUES(choice), QO_NO_ATTRS);
+  copy_region(b, op, first, made, 0);
+  if (first + 2 == mlirOperationGetNumRegions(op)) {
+    copy_region(b, op, first + 1, made, 1);
+  } else {
+    qo_add_block(b, made, 1, QO_NO_TYPES);
+    qo_values results = branch_from(b, op, first + 1);
+    qo_insert_at_end(b, qo_block(made, 1));
+    qo_create(b, "tfl.yield", QO_NO_TYPES, results, QO_NO_ATTRS);
+  }
+  return qo_results(b->arena, made);
 }
 
 static bool branch_to_tfl(qo_builder *b, MlirOperation op) {
-  MlirValue choice = qo_operand(op, 0);
-  if (!qo_is_in_tfl_graph(op)) return false;
-  if (mlirOperationGetNumRegions(op) != 2) return qo_decline(b, "the builtin has two branches");
-  if (QO_IS_ANY(op, "stablehlo.case", "tf.CaseRegion"))
-    choice =
-        qo_build(b, "tfl.equal", qo_with_element_type(qo_type(choice), qo_int_type(b->context, 1)),
-                 QO_VALUES(choice, qo_tfl_scalar(b, choice, 0)), QO_NO_ATTRS);
-  return qo_is_bool(qo_type(choice)) &&
-         move_regions(b, op, "tfl.if", QO_VALUES(choice), QO_DIMS(0, 1));
+  enum { MAX_BRANCHES = 64 }; // Each lies within the one before.
+  int64_t count = mlirOperationGetNumRegions(op);
+  bool is_case = QO_IS_ANY(op, "stablehlo.case", "tf.CaseRegion");
+  if (!qo_is_in_tfl_graph(op) || is_case == qo_is_bool(qo_operand_type(op, 0))) return false;
+  if (count > MAX_BRANCHES) return qo_decline(b, "it has more than %d branches", MAX_BRANCHES);
+  qo_replace_all(
+      b, op, count == 1 ? qo_clone_body(b, qo_block(op, 0), QO_NO_VALUES) : branch_from(b, op, 0));
+  return true;
 }
 
 const qo_pattern *const qo_control_flow_to_tfl_patterns[] = {

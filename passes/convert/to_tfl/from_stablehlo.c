@@ -119,8 +119,7 @@ static MlirValue convert_clamp(qo_builder *b, MlirOperation op) {
 static MlirValue sizes_of(qo_builder *b, MlirValue sizes) {
   MlirValue x = first(qo_match(sizes, "shape.shape_of"));
   if (QO_IS_NULL(x)) return qo_tfl_cast(b, sizes, i32(b));
-  return qo_build(b, "tfl.shape", qo_tensor_type(QO_DIMS(qo_value_rank(x)), i32(b)), QO_VALUES(x),
-                  QO_NO_ATTRS);
+  return qo_tfl_shape(b, x);
 }
 
 static MlirValue convert_reshape(qo_builder *b, MlirOperation op) {
@@ -130,9 +129,7 @@ static MlirValue convert_reshape(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue convert_size(qo_builder *b, MlirOperation op) {
-  MlirValue x = first(op);
-  MlirValue sizes = qo_build(b, "tfl.shape", qo_tensor_type(QO_DIMS(qo_value_rank(x)), i32(b)),
-                             QO_VALUES(x), QO_NO_ATTRS);
+  MlirValue sizes = qo_tfl_shape(b, first(op));
   MlirValue axis = qo_tfl_scalar(b, sizes, (double)qo_attr_int(op, "dimension"));
   return like(b, op, "tfl.gather", QO_VALUES(sizes, axis));
 }
@@ -225,81 +222,18 @@ static MlirValue convert_pad(qo_builder *b, MlirOperation op) {
   return qo_tfl_pad(b, x, value, low, high);
 }
 
-// StableHLO moves a slice that sticks out, where LiteRT fails.
-static MlirValue clamp_indices(qo_builder *b, MlirValue indices, qo_dims highest) {
-  indices = QO_TFL(b, "tfl.maximum", indices, qo_tfl_scalar(b, indices, 0));
-  MlirValue bound = highest.count == 1 ? qo_tfl_scalar(b, indices, (double)highest.at[0])
-                                       : qo_tfl_cast(b, qo_tfl_ints(b, highest), qo_type(indices));
-  return qo_tfl_cast(b, QO_TFL(b, "tfl.minimum", indices, bound), i32(b));
-}
-
-static MlirValue as_signed(qo_builder *b, MlirValue x) {
-  return qo_tfl_cast(b, x, qo_int_type(b->context, qo_bit_width(qo_type(x)) > 32 ? 64 : 32));
-}
-
-static MlirValue convert_dynamic_slice(qo_builder *b, MlirOperation op) {
-  bool updates = qo_is(op, "stablehlo.dynamic_update_slice");
-  qo_dims room = qo_value_shape(first(op));
-  qo_dims sizes = updates ? qo_value_shape(qo_operand(op, 1)) : qo_shape(type_of(op));
-  if (!qo_dims_are_static(room) || !qo_dims_are_static(sizes) || room.count == 0)
-    return qo_no_builtin(b, "a shape is dynamic");
-  MlirValue *starts = QO_NEW(b->arena, MlirValue, room.count);
-  for (int64_t i = 0; i < room.count; ++i) {
-    starts[i] = as_signed(b, qo_operand(op, qo_operand_count(op) - room.count + i));
-    room.at[i] -= sizes.at[i];
-  }
-  MlirValue begin = qo_build(b, "tfl.pack", qo_with_shape(qo_type(starts[0]), QO_DIMS(room.count)),
-                             (qo_values){starts, room.count}, QO_NO_ATTRS);
-  begin = clamp_indices(b, begin, room);
-  if (updates)
-    return like(b, op, "tfl.dynamic_update_slice", QO_VALUES(first(op), qo_operand(op, 1), begin));
-  return like(b, op, "tfl.slice", QO_VALUES(first(op), begin, qo_tfl_ints(b, sizes)));
-}
-
-// One that picks single positions along the indexed axes, and all of the others.
-static MlirValue convert_gather(qo_builder *b, MlirOperation op) {
-  qo_indexing how = qo_hlo_indexing_of(op);
-  MlirValue x = first(op), indices = qo_operand(op, 1);
-  qo_dims shape = qo_value_shape(x), sizes = qo_attr_dims(op, "slice_sizes"), highest = QO_NO_DIMS;
-  qo_dims whole = qo_dims_complement(how.index_map, shape.count), result = qo_shape(type_of(op));
-  if (how.operand_batching_axes.count > 0 || how.index_map.count == 0 ||
-      !qo_dims_are_static(shape) || qo_tfl_dynamic_size_count(result) > 1 ||
-      !qo_dims_all_equal(qo_dims_pick(sizes, how.index_map), 1) ||
-      !qo_dims_equal(qo_dims_pick(sizes, whole), qo_dims_pick(shape, whole)))
-    return qo_no_builtin(b, "no builtin takes such slices");
-  for (int64_t i = 0; i < how.index_map.count; ++i)
-    qo_dims_push(&highest, shape.at[how.index_map.at[i]] - 1);
-  qo_dims positions = qo_dims_complement(how.window_axes, result.count);
-  qo_dims lead = qo_dims_pick(result, positions);
-  int64_t rank = qo_value_rank(indices);
-  if (how.index_vector_axis < rank && highest.count > 1) {
-    qo_dims vector = QO_DIMS(how.index_vector_axis);
-    indices =
-        qo_tfl_transpose(b, indices, qo_dims_concat(qo_dims_complement(vector, rank), vector));
-  } else {
-    indices = qo_tfl_reshape(b, indices, lead);
-  }
-  indices = clamp_indices(b, as_signed(b, indices), highest);
-  x = qo_tfl_transpose(b, x, qo_dims_concat(how.index_map, whole));
-  MlirValue y =
-      qo_build(b, highest.count == 1 ? "tfl.gather" : "tfl.gather_nd",
-               qo_with_shape(qo_type(x), qo_dims_concat(lead, qo_dims_pick(shape, whole))),
-               QO_VALUES(x, indices), QO_NO_ATTRS);
-  qo_dims places = qo_dims_concat(positions, how.window_axes);
-  return qo_tfl_transpose(b, qo_tfl_reshape(b, y, qo_dims_pick(result, places)),
-                          qo_dims_invert_permutation(places));
-}
-
 //===--- Reductions and products --------------------------------------------------------------===//
 
-static bool starts_from_identity(qo_builder *b, MlirOperation op, qo_binary_op *out_kernel) {
-  if (qo_result_count(op) != 1 || !qo_hlo_body_kernel(qo_block(op, 0), out_kernel) ||
-      *out_kernel == QO_REPLACE)
-    return false;
-  qo_tensor *start = qo_const_tensor(b, qo_operand(op, 1));
+bool qo_is_identity_of(qo_builder *b, MlirValue value, qo_binary_op kernel) {
+  qo_tensor *start = qo_const_tensor(b, value);
   qo_tensor *identity =
-      start ? qo_identity_of(qo_builder_workspace(b), *out_kernel, start->dtype) : NULL;
-  return identity && qo_tensor_double(start, 0) == qo_tensor_double(identity, 0) &&
+      start ? qo_identity_of(qo_builder_workspace(b), kernel, start->dtype) : NULL;
+  return identity && qo_tensor_double(start, 0) == qo_tensor_double(identity, 0);
+}
+
+static bool starts_from_identity(qo_builder *b, MlirOperation op, qo_binary_op *out_kernel) {
+  return qo_result_count(op) == 1 && qo_hlo_body_kernel(qo_block(op, 0), out_kernel) &&
+         *out_kernel != QO_REPLACE && qo_is_identity_of(b, qo_operand(op, 1), *out_kernel) &&
          QO_SAME(qo_element_type(type_of(op)), qo_element_type(qo_type(first(op))));
 }
 
@@ -390,10 +324,10 @@ static const struct {
     {"stablehlo.dot_general", convert_product},
     {"stablehlo.dynamic_broadcast_in_dim", convert_broadcast},
     {"stablehlo.dynamic_reshape", convert_reshape},
-    {"stablehlo.dynamic_slice", convert_dynamic_slice},
-    {"stablehlo.dynamic_update_slice", convert_dynamic_slice},
+    {"stablehlo.dynamic_slice", qo_dynamic_slice_to_tfl},
+    {"stablehlo.dynamic_update_slice", qo_dynamic_slice_to_tfl},
     {"stablehlo.fft", convert_fft},
-    {"stablehlo.gather", convert_gather},
+    {"stablehlo.gather", qo_gather_to_tfl},
     {"stablehlo.get_dimension_size", convert_size},
     {"stablehlo.iota", convert_iota},
     {"stablehlo.pad", convert_pad},
@@ -402,6 +336,7 @@ static const struct {
     {"stablehlo.remainder", convert_remainder},
     {"stablehlo.reshape", convert_reshape},
     {"stablehlo.reverse", convert_reverse},
+    {"stablehlo.scatter", qo_scatter_to_tfl},
     {"stablehlo.slice", convert_slice},
     {"stablehlo.transpose", convert_transpose},
 };

@@ -4,9 +4,10 @@
 #include "passes/convert/to_tfl/rules.h"
 #include "passes/tfl/optimize.h"
 
-static const qo_pattern_set patterns[] = {qo_control_flow_to_tfl_patterns, qo_tf_to_tfl_patterns,
-                                          qo_stablehlo_to_tfl_patterns, qo_tfl_broadcast_patterns,
-                                          NULL};
+static const qo_pattern_set patterns[] = {
+    qo_search_to_tfl_patterns,    qo_control_flow_to_tfl_patterns, qo_tf_to_tfl_patterns,
+    qo_stablehlo_to_tfl_patterns, qo_variables_to_tfl_patterns,    qo_sort_to_tfl_patterns,
+    qo_remaining_list_patterns,   qo_tfl_broadcast_patterns,       NULL};
 
 static bool has_dialect(qo_builder *b, MlirOperation module, const char *const *dialects) {
   QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL))
@@ -29,7 +30,13 @@ static bool import(qo_builder *b, MlirOperation module) {
 }
 
 static bool prepare(qo_builder *b, MlirOperation module) {
-  if (!qo_run_pipeline(b, module, "func.func(quant-widen-floats)")) return false;
+  // What is read from one list may be the items of the next.
+  while (qo_lists_to_tensors(b, module))
+    if (!qo_run_pipeline(b, module, "tf-shape-inference{require-versions=false}")) return false;
+  qo_call_initializers_once(b, module);
+  if (!qo_run_pipeline(b, module, "func.func(quant-widen-floats)") ||
+      !qo_apply_patterns(b, module, QO_PATTERN_SETS(qo_search_to_tfl_patterns), QO_ONE_WALK))
+    return false;
   if (HAS(b, module, "tf") &&
       !qo_run_pipeline(b, module, "func.func(quant-prepare-lifting{dilated extended})"))
     return false;

@@ -8,6 +8,11 @@
 extern const qo_pattern *const qo_tf_to_tfl_patterns[];
 extern const qo_pattern *const qo_stablehlo_to_tfl_patterns[];
 extern const qo_pattern *const qo_control_flow_to_tfl_patterns[];
+extern const qo_pattern *const qo_variables_to_tfl_patterns[];
+extern const qo_pattern *const qo_sort_to_tfl_patterns[];
+extern const qo_pattern *const qo_remaining_list_patterns[]; // They only decline.
+// These come before the others, which would leave no iota to know a search by.
+extern const qo_pattern *const qo_search_to_tfl_patterns[];
 
 // Whether `op` is part of a graph, and not of a region of scalars such as a reduction's.
 bool qo_is_in_tfl_graph(MlirOperation op);
@@ -19,6 +24,21 @@ MlirValue qo_no_builtin(qo_builder *b, const char *reason);
 // as the floats that they stand for. Returns whether the module had such types, in casts too, or
 // weights of 8 bits.
 bool qo_quantized_types_to_pairs(qo_builder *b, MlirOperation module);
+
+// Rewrites each tensor list whose items have a rank. Returns whether there was one.
+bool qo_lists_to_tensors(qo_builder *b, MlirOperation module);
+// Has each public function begin with a tfl.call_once of each initializer of a SavedModel.
+void qo_call_initializers_once(qo_builder *b, MlirOperation module);
+
+// Whether a reduction with `kernel` can start from `value` without effect.
+bool qo_is_identity_of(qo_builder *b, MlirValue value, qo_binary_op kernel);
+
+//===--- indexing.c ---------------------------------------------------------------------------===//
+
+// The first is for dynamic_update_slice too.
+MlirValue qo_dynamic_slice_to_tfl(qo_builder *b, MlirOperation op);
+MlirValue qo_gather_to_tfl(qo_builder *b, MlirOperation op);
+MlirValue qo_scatter_to_tfl(qo_builder *b, MlirOperation op);
 
 //===--- layers.c -----------------------------------------------------------------------------===//
 
