@@ -98,8 +98,7 @@ static bool read_attrs(qo_import_scope *scope, const qo_node *node, qo_attrs *ou
   for (size_t i = 0; i < def->n_attr; ++i) {
     const Qo__AttrPair *pair = def->attr[i];
     bool is_derived = signature && qo_signature_derives(signature, pair->key);
-    if (!pair->value || is_bookkeeping(pair->key) ||
-        (is_derived && !qo_row_lists_attr(row, pair->key)))
+    if (!pair->value || is_bookkeeping(pair->key) || (is_derived && !qo_row_attr(row, pair->key)))
       continue;
     MlirAttribute value = read_value(&(reader){scope, b->context, node, pair->key}, pair->value);
     if (QO_IS_NULL(value)) return false;

@@ -1,10 +1,8 @@
 #include "dialects/quantfork/casts.h"
 
 const qo_option_def qo_cast_flags[] = {
-    {.name = "cast-dialect",
-     .kind = QO_OPTION_CHOICE,
-     .default_value = "quantfork",
-     .help = "The dialect of the casts that passes write, instead of the one that the input uses",
+    {"cast-dialect", QO_OPTION_CHOICE, "quantfork",
+     "The dialect of the casts that passes write, instead of the one that the input uses",
      .choices = QO_NAMES("quantfork", "quantization")},
     {0},
 };

@@ -27,7 +27,7 @@ bool qo_hlo_body_kernel(MlirBlock body, qo_binary_op *out_kernel) {
 //===--- Bodies on whole tensors --------------------------------------------------------------===//
 
 static bool is_plain_scalar(MlirValue value) {
-  return qo_rank(qo_type(value)) == 0 && !qo_is_quantized(qo_type(value));
+  return qo_value_rank(value) == 0 && !qo_is_quantized(qo_type(value));
 }
 
 bool qo_hlo_is_elementwise_body(MlirBlock body) {

@@ -180,7 +180,7 @@ static bool fold_neutral(MlirOperation op, double neutral, qo_folded *out_result
     double number;
     if (!qo_const_splat(constant, &number) || number != neutral || signbit(number)) continue;
     bool are_static = qo_has_static_shape(qo_type(x)) && qo_has_static_shape(qo_type(constant));
-    if ((are_static || qo_rank(qo_type(constant)) == 0) && qo_tf_fold_to(op, x, out_results))
+    if ((are_static || qo_value_rank(constant) == 0) && qo_tf_fold_to(op, x, out_results))
       return true;
   }
   return false;

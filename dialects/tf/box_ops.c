@@ -233,36 +233,27 @@ static bool evaluate_combined(qo_eval *e, MlirOperation op) {
 static const qo_inherent_def padding_attrs[] = {
     {"pad_to_max_output_size", &qo_bool_kind, QO_OPTIONAL, "false"}, {0}};
 
+#define SUPPRESSION(op_name, more_traits)                                                          \
+  .name = (op_name), .traits = QO_PURE | (more_traits), .infer = infer_suppression,                \
+  .evaluate = evaluate_suppression
+
 const qo_op_def qo_tf_box_ops[] = {
-    {.name = "tf.NonMaxSuppressionV2",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS(SUPPRESSION_OPERANDS),
-     .results = QO_RESULTS({"selected_indices", &qo_tf_integers}),
-     .infer = infer_suppression,
-     .evaluate = evaluate_suppression},
-    {.name = "tf.NonMaxSuppressionV3",
-     .traits = QO_PURE,
+    {SUPPRESSION("tf.NonMaxSuppressionV2", 0), .operands = QO_OPERANDS(SUPPRESSION_OPERANDS),
+     .results = QO_RESULTS({"selected_indices", &qo_tf_integers})},
+    {SUPPRESSION("tf.NonMaxSuppressionV3", 0),
      .operands = QO_OPERANDS(SUPPRESSION_OPERANDS, {"score_threshold", &qo_tf_floats}),
-     .results = QO_RESULTS({"selected_indices", &qo_tf_integers}),
-     .infer = infer_suppression,
-     .evaluate = evaluate_suppression},
-    {.name = "tf.NonMaxSuppressionV4",
-     .traits = QO_PURE | QO_NAMED_RESULTS,
+     .results = QO_RESULTS({"selected_indices", &qo_tf_integers})},
+    {SUPPRESSION("tf.NonMaxSuppressionV4", QO_NAMED_RESULTS),
      .operands = QO_OPERANDS(SUPPRESSION_OPERANDS, {"score_threshold", &qo_tf_floats}),
      .results =
          QO_RESULTS({"selected_indices", &qo_tf_integers}, {"valid_outputs", &qo_tf_integers}),
-     .attrs = padding_attrs,
-     .infer = infer_suppression,
-     .evaluate = evaluate_suppression},
-    {.name = "tf.NonMaxSuppressionV5",
-     .traits = QO_PURE | QO_NAMED_RESULTS,
+     .attrs = padding_attrs},
+    {SUPPRESSION("tf.NonMaxSuppressionV5", QO_NAMED_RESULTS),
      .operands = QO_OPERANDS(SUPPRESSION_OPERANDS, {"score_threshold", &qo_tf_floats},
                              {"soft_nms_sigma", &qo_tf_floats}),
      .results = QO_RESULTS({"selected_indices", &qo_tf_integers},
                            {"selected_scores", &qo_tf_floats}, {"valid_outputs", &qo_tf_integers}),
-     .attrs = padding_attrs,
-     .infer = infer_suppression,
-     .evaluate = evaluate_suppression},
+     .attrs = padding_attrs},
     {.name = "tf.CombinedNonMaxSuppression",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"boxes", &qo_tf_floats}, {"scores", &qo_tf_floats},

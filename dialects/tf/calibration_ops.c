@@ -94,11 +94,9 @@ static bool collect(qo_eval *e, MlirOperation op, statistics_file *file, int64_t
   int64_t method = qo_int_at(qo_attr(op, "calibration_methods"), index);
   if (method < QO_CALIBRATE_MIN_MAX || method > QO_CALIBRATE_HISTOGRAM_MSE_SYMMETRIC)
     return qo_eval_error(e, "there is no calibration method %" PRId64, method);
-  entry *target = qo_map_get(&file->entry_of, id.ptr);
-  if (!target) {
-    target = QO_NEW(&file->arena, entry, 1);
+  entry *target = QO_MAP_SLOT(&file->arena, &file->entry_of, id.ptr, entry);
+  if (!target->method) {
     *target = (entry){.id = qo_as_string(id), .method = (qo_calibration_method)method};
-    qo_map_set(&file->arena, &file->entry_of, id.ptr, target);
     QO_PUSH(&file->arena, &file->entries, target);
   }
 

@@ -33,42 +33,25 @@ static bool evaluate_call(qo_eval *e, MlirOperation call) {
   {"res_attrs", &qo_array_kind, QO_OPTIONAL}
 // clang-format on
 
+#define ARGUMENTS {"args", &qo_any_tensor, QO_VARIADIC}
+#define CALL(op_name)                                                                              \
+  .name = (op_name), .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),               \
+  .callee = "f", .verify_symbols = verify_call, .evaluate = evaluate_call
+
 const qo_op_def qo_tf_call_ops[] = {
-    {.name = "tf.PartitionedCall",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
+    {CALL("tf.PartitionedCall"), .traits = QO_PURE, .operands = QO_OPERANDS(ARGUMENTS),
      .attrs = QO_INHERENT(SIGNATURE_ATTRS, {"config", &qo_string_kind, QO_OPTIONAL, "\"\""},
                           {"config_proto", &qo_string_kind, QO_OPTIONAL, "\"\""},
-                          {"executor_type", &qo_string_kind, QO_OPTIONAL, "\"\""}),
-     .callee = "f",
-     .verify_symbols = verify_call,
-     .evaluate = evaluate_call},
-    {.name = "tf.StatefulPartitionedCall",
-     .operands = QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
+                          {"executor_type", &qo_string_kind, QO_OPTIONAL, "\"\""})},
+    {CALL("tf.StatefulPartitionedCall"), .operands = QO_OPERANDS(ARGUMENTS),
      .attrs = QO_INHERENT(SIGNATURE_ATTRS, {"config", &qo_string_kind},
-                          {"config_proto", &qo_string_kind}, {"executor_type", &qo_string_kind}),
-     .callee = "f",
-     .verify_symbols = verify_call,
-     .evaluate = evaluate_call},
-    {.name = "tf.LegacyCall",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
+                          {"config_proto", &qo_string_kind}, {"executor_type", &qo_string_kind})},
+    {CALL("tf.LegacyCall"), .traits = QO_PURE, .operands = QO_OPERANDS(ARGUMENTS),
      .attrs = QO_INHERENT(SIGNATURE_ATTRS,
-                          {"_disable_call_shape_inference", &qo_bool_kind, QO_OPTIONAL}),
-     .callee = "f",
-     .verify_symbols = verify_call,
-     .evaluate = evaluate_call},
-    {.name = "tf.TPUPartitionedCall",
-     .operands =
-         QO_OPERANDS({"args", &qo_any_tensor, QO_VARIADIC}, {"device_ordinal", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
-     .attrs = QO_INHERENT(SIGNATURE_ATTRS, {"autotuner_thresh", &qo_i64_kind, QO_OPTIONAL, "0"}),
-     .callee = "f",
-     .verify_symbols = verify_call,
-     .evaluate = evaluate_call},
+                          {"_disable_call_shape_inference", &qo_bool_kind, QO_OPTIONAL})},
+    {CALL("tf.TPUPartitionedCall"),
+     .operands = QO_OPERANDS(ARGUMENTS, {"device_ordinal", &qo_tf_integers}),
+     .attrs = QO_INHERENT(SIGNATURE_ATTRS, {"autotuner_thresh", &qo_i64_kind, QO_OPTIONAL, "0"})},
     {.name = "tf.BatchFunction",
      .traits = QO_PURE | QO_TF_NO_FOLDING,
      .operands = QO_OPERANDS({"in_tensors", &qo_any_tensor, QO_VARIADIC},

@@ -15,7 +15,7 @@ static MlirValue operand_of(MlirValue value, const char *name) {
 
 // Whether dropping the other operand of `op`, a constant, leaves the shape of the result as it is.
 static bool keeps_shape(MlirOperation op, MlirValue x, MlirValue constant) {
-  return qo_rank(qo_type(constant)) == 0 ||
+  return qo_value_rank(constant) == 0 ||
          (qo_has_static_shape(qo_type(x)) && QO_SAME(qo_type(x), qo_result_type(op, 0)));
 }
 

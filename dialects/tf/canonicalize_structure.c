@@ -58,9 +58,8 @@ static bool upgrade_concat(qo_builder *b, MlirOperation concat) {
 
 // Gather(x, indices) -> GatherV2(x, indices, 0)
 static bool upgrade_gather(qo_builder *b, MlirOperation gather) {
-  MlirValue axis = qo_tf_const_scalar(b, qo_int_type(b->context, 32), 0);
   return qo_tf_replace_by(b, gather, "tf.GatherV2",
-                          QO_VALUES(qo_operand(gather, 0), qo_operand(gather, 1), axis),
+                          QO_VALUES(qo_operand(gather, 0), qo_operand(gather, 1), qo_tf_i32(b, 0)),
                           QO_ATTRS({"batch_dims", qo_i64_attr(b->context, 0)}));
 }
 
@@ -133,11 +132,8 @@ static bool inline_taken_branch(qo_builder *b, MlirOperation op) {
   if (taken < 0) return false;
   qo_values yielded = qo_clone_body(b, qo_block(op, taken), QO_NO_VALUES);
   MlirValue *results = QO_NEW(b->arena, MlirValue, yielded.count);
-  for (int64_t i = 0; i < yielded.count; ++i) {
-    MlirType type = qo_result_type(op, i);
-    results[i] =
-        QO_SAME(qo_type(yielded.at[i]), type) ? yielded.at[i] : qo_tf_cast(b, yielded.at[i], type);
-  }
+  for (int64_t i = 0; i < yielded.count; ++i)
+    results[i] = qo_tf_cast_if_needed(b, yielded.at[i], qo_result_type(op, i));
   qo_replace_all(b, op, (qo_values){results, yielded.count});
   return true;
 }

@@ -6,10 +6,6 @@
 
 //===--- Parts --------------------------------------------------------------------------------===//
 
-static bool infer_complex(MlirOperation op, MlirType *types, qo_error *error) {
-  return qo_tf_broadcast_operands(op, 2, types, error);
-}
-
 static bool evaluate_complex(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_return(e, qo_complex(e->ws, qo_input(e, 0), qo_input(e, 1)));
 }
@@ -90,7 +86,7 @@ const qo_op_def qo_tf_complex_ops[] = {
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"real", &qo_tf_floats}, {"imag", &qo_tf_floats}),
      .results = one_output,
-     .infer = infer_complex,
+     .infer = qo_tf_infer_broadcast,
      .evaluate = evaluate_complex},
     {PART("tf.ComplexAbs", QO_ABS)},
     {.name = "tf.Conj",

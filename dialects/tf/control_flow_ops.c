@@ -48,13 +48,13 @@ static bool verify_branches(MlirOperation op, qo_symbols *symbols) {
   qo_types inputs =
       qo_types_of(&arena, qo_values_slice(qo_operands(&arena, op), 1, qo_operand_count(op)));
   qo_types results = qo_result_types(&arena, op);
-  bool ok = qo_tf_part_count(op) > 0 || qo_op_error(op, "needs a branch");
   signature branch = {0};
-  for (int64_t i = 0; ok && i < qo_tf_part_count(op); ++i)
-    ok = signature_of(&arena, op, i, symbols, &branch) &&
-         verify_types(op, "branch that takes", branch.inputs, inputs, false) &&
-         verify_types(op, "branch that gives", branch.results, results, false);
-  return ok;
+  for (int64_t i = 0; i < qo_tf_part_count(op); ++i)
+    if (!signature_of(&arena, op, i, symbols, &branch) ||
+        !verify_types(op, "branch that takes", branch.inputs, inputs, false) ||
+        !verify_types(op, "branch that gives", branch.results, results, false))
+      return false;
+  return qo_tf_part_count(op) > 0 || qo_op_error(op, "needs a branch");
 }
 
 // With `shape_invariant`, the values may change their shapes from one iteration to the next.
@@ -117,54 +117,36 @@ static bool evaluate_assert(qo_eval *e, MlirOperation op QO_UNUSED) {
   {"shape_invariant", &qo_unit_kind, QO_OPTIONAL}
 // clang-format on
 
+#define OVER_FUNCTIONS(op_name, check, hook)                                                       \
+  .name = (op_name), .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),               \
+  .verify_symbols = (check), .evaluate = (hook)
+#define OVER_REGIONS(op_name, count, check, hook)                                                  \
+  OVER_FUNCTIONS(op_name, NULL, hook), .regions = (count), .terminator = "tf.Yield",               \
+      .verify_regions = (check)
+
 const qo_op_def qo_tf_control_flow_ops[] = {
-    {.name = "tf.If",
+    {OVER_FUNCTIONS("tf.If", verify_branches, evaluate_branch),
      .operands = QO_OPERANDS({"cond", &qo_any_tensor}, {"input", &qo_any_tensor, QO_VARIADIC}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
      .attrs = QO_INHERENT({"else_branch", &qo_symbol_kind}, {"is_stateless", &qo_bool_kind},
-                          {"then_branch", &qo_symbol_kind}),
-     .verify_symbols = verify_branches,
-     .evaluate = evaluate_branch},
-    {.name = "tf.Case",
+                          {"then_branch", &qo_symbol_kind})},
+    {OVER_FUNCTIONS("tf.Case", verify_branches, evaluate_branch),
      .operands =
          QO_OPERANDS({"branch_index", &qo_tf_integers}, {"input", &qo_any_tensor, QO_VARIADIC}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
-     .attrs = QO_INHERENT({"branches", &qo_array_kind}, {"is_stateless", &qo_bool_kind}),
-     .verify_symbols = verify_branches,
-     .evaluate = evaluate_branch},
-    {.name = "tf.While",
+     .attrs = QO_INHERENT({"branches", &qo_array_kind}, {"is_stateless", &qo_bool_kind})},
+    {OVER_FUNCTIONS("tf.While", verify_loop, evaluate_loop),
      .operands = QO_OPERANDS({"input", &qo_any_tensor, QO_VARIADIC}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
-     .attrs = QO_INHERENT({"cond", &qo_symbol_kind}, {"body", &qo_symbol_kind}, LOOP_ATTRS),
-     .verify_symbols = verify_loop,
-     .evaluate = evaluate_loop},
-    {.name = "tf.IfRegion",
+     .attrs = QO_INHERENT({"cond", &qo_symbol_kind}, {"body", &qo_symbol_kind}, LOOP_ATTRS)},
+    {OVER_REGIONS("tf.IfRegion", 2, verify_branch_regions, evaluate_branch),
      .operands = QO_OPERANDS({"cond", &qo_tf_bools}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
      .attrs = QO_INHERENT({"_else_func_name", &qo_string_kind, QO_OPTIONAL},
                           {"_then_func_name", &qo_string_kind, QO_OPTIONAL},
-                          {"is_stateless", &qo_bool_kind}),
-     .regions = 2,
-     .terminator = "tf.Yield",
-     .verify_regions = verify_branch_regions,
-     .evaluate = evaluate_branch},
-    {.name = "tf.CaseRegion",
-     .traits = QO_VARIADIC_REGIONS,
-     .operands = QO_OPERANDS({"branch_index", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
-     .attrs = QO_INHERENT({"is_stateless", &qo_bool_kind}),
-     .regions = 1,
-     .terminator = "tf.Yield",
-     .verify_regions = verify_branch_regions,
-     .evaluate = evaluate_branch},
-    {.name = "tf.WhileRegion",
+                          {"is_stateless", &qo_bool_kind})},
+    {OVER_REGIONS("tf.CaseRegion", 1, verify_branch_regions, evaluate_branch),
+     .traits = QO_VARIADIC_REGIONS, .operands = QO_OPERANDS({"branch_index", &qo_tf_integers}),
+     .attrs = QO_INHERENT({"is_stateless", &qo_bool_kind})},
+    {OVER_REGIONS("tf.WhileRegion", 2, verify_loop_regions, evaluate_loop),
      .operands = QO_OPERANDS({"input", &qo_any_tensor, QO_VARIADIC}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
-     .attrs = QO_INHERENT(LOOP_ATTRS),
-     .regions = 2,
-     .terminator = "tf.Yield",
-     .verify_regions = verify_loop_regions,
-     .evaluate = evaluate_loop},
+     .attrs = QO_INHERENT(LOOP_ATTRS)},
     {.name = "tf.Yield",
      .traits = QO_PURE | QO_TERMINATOR,
      .operands = QO_OPERANDS({"values", NULL, QO_VARIADIC}),

@@ -97,20 +97,21 @@ static bool evaluate_transposed_convolution(qo_eval *e, MlirOperation op) {
 
 // clang-format off
 #define WINDOW_2D_ATTRS \
-  {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"", QO_NAMES("NHWC", "NCHW")}, \
+  QO_TF_FORMAT("NHWC", "NCHW"), \
   {"dilations", &qo_int_list_kind, QO_OPTIONAL, "[1, 1, 1, 1]"}, \
   {"explicit_paddings", &qo_int_list_kind, QO_OPTIONAL, "[]"}, \
-  {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID", "EXPLICIT")}, \
+  QO_TF_PADDING("SAME", "VALID", "EXPLICIT"), \
   {"strides", &qo_int_list_kind}
 // clang-format on
 
-static const qo_inherent_def conv_2d_attrs[] = {
+const qo_inherent_def qo_tf_depthwise_attrs[] = {WINDOW_2D_ATTRS, {0}};
+const qo_inherent_def qo_tf_conv_2d_attrs[] = {
     WINDOW_2D_ATTRS, {"use_cudnn_on_gpu", &qo_bool_kind, QO_OPTIONAL, "true"}, {0}};
 
-static const qo_inherent_def conv_3d_attrs[] = {
-    {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NDHWC\"", QO_NAMES("NDHWC", "NCDHW")},
+const qo_inherent_def qo_tf_conv_3d_attrs[] = {
+    QO_TF_FORMAT("NDHWC", "NCDHW"),
     {"dilations", &qo_int_list_kind, QO_OPTIONAL, "[1, 1, 1, 1, 1]"},
-    {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")},
+    QO_TF_PADDING("SAME", "VALID"),
     {"strides", &qo_int_list_kind},
     {0}};
 
@@ -126,48 +127,29 @@ static bool depthwise_filter_axes(MlirOperation op, qo_weight_axes *out_axes) {
   return true;
 }
 
+#define CONVOLUTION(op_name, kind, more_traits, axes)                                              \
+  .name = (op_name), .traits = QO_PURE | (more_traits),                                            \
+  .operands = QO_OPERANDS({"input", &(kind)}, {"filter", &(kind)}),                                \
+  .results = QO_RESULTS({"output", &(kind)}), .infer = infer_convolution,                          \
+  .evaluate = evaluate_convolution,                                                                \
+  .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = (axes))
+#define TRANSPOSED(op_name, kind)                                                                  \
+  .name = (op_name), .traits = QO_PURE,                                                            \
+  .operands = QO_OPERANDS({"input_sizes", &qo_tf_integers}, {"filter", &(kind)},                   \
+                          {"out_backprop", &(kind)}),                                              \
+  .results = QO_RESULTS({"output", &(kind)}), .evaluate = evaluate_transposed_convolution
+
 const qo_op_def qo_tf_convolution_ops[] = {
-    {.name = "tf.Conv2D",
-     .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
-     .operands = QO_OPERANDS({"input", &qo_tf_numbers}, {"filter", &qo_tf_numbers}),
-     .results = QO_RESULTS({"output", &qo_tf_numbers}),
-     .attrs = conv_2d_attrs,
-     .infer = infer_convolution,
-     .evaluate = evaluate_convolution,
-     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = filter_axes)},
-    {.name = "tf.Conv3D",
-     .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
-     .operands = QO_OPERANDS({"input", &qo_tf_floats}, {"filter", &qo_tf_floats}),
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = conv_3d_attrs,
-     .infer = infer_convolution,
-     .evaluate = evaluate_convolution,
-     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = filter_axes)},
-    {.name = "tf.DepthwiseConv2dNative",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_tf_floats}, {"filter", &qo_tf_floats}),
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = QO_INHERENT(WINDOW_2D_ATTRS),
-     .infer = infer_convolution,
-     .evaluate = evaluate_convolution,
-     .description =
-         QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = depthwise_filter_axes)},
-    {.name = "tf.Conv2DBackpropInput",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input_sizes", &qo_tf_integers}, {"filter", &qo_tf_numbers},
-                             {"out_backprop", &qo_tf_numbers}),
-     .results = QO_RESULTS({"output", &qo_tf_numbers}),
-     .attrs = conv_2d_attrs,
-     .infer = infer_transposed_convolution,
-     .evaluate = evaluate_transposed_convolution},
-    {.name = "tf.Conv3DBackpropInputV2",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input_sizes", &qo_tf_integers}, {"filter", &qo_tf_floats},
-                             {"out_backprop", &qo_tf_floats}),
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = conv_3d_attrs,
+    {CONVOLUTION("tf.Conv2D", qo_tf_numbers, QO_TF_CHECKS_RESULTS, filter_axes),
+     .attrs = qo_tf_conv_2d_attrs},
+    {CONVOLUTION("tf.Conv3D", qo_tf_floats, QO_TF_CHECKS_RESULTS, filter_axes),
+     .attrs = qo_tf_conv_3d_attrs},
+    {CONVOLUTION("tf.DepthwiseConv2dNative", qo_tf_floats, 0, depthwise_filter_axes),
+     .attrs = qo_tf_depthwise_attrs},
+    {TRANSPOSED("tf.Conv2DBackpropInput", qo_tf_numbers), .attrs = qo_tf_conv_2d_attrs,
+     .infer = infer_transposed_convolution},
+    {TRANSPOSED("tf.Conv3DBackpropInputV2", qo_tf_floats), .attrs = qo_tf_conv_3d_attrs,
      .infer = qo_tf_infer_from_shape_operand,
-     .evaluate = evaluate_transposed_convolution,
      .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .input = 2, .weights = 1)},
     {0},
 };

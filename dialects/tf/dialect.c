@@ -54,20 +54,17 @@ static bool verify_by_inferring(MlirOperation op) {
   QO_SCRATCH(arena);
   qo_error error;
   const MlirType *inferred = qo_infer_result_types(&arena, op, &error);
-  bool ok = inferred != NULL;
-  if (!ok) qo_op_error(op, "%s", error.message);
-  for (int64_t i = 0; ok && qo_has_trait(op, QO_TF_CHECKS_RESULTS) && i < qo_result_count(op); ++i)
+  if (!inferred) return qo_op_error(op, "%s", error.message);
+  for (int64_t i = 0; qo_has_trait(op, QO_TF_CHECKS_RESULTS) && i < qo_result_count(op); ++i)
     if (!qo_tf_cast_compatible(inferred[i], qo_result_type(op, i)))
-      ok = qo_op_error(op, "gives %s for these operands, not %s", qo_type_text(inferred[i]),
-                       qo_type_text(qo_result_type(op, i)));
-  return ok;
+      return qo_op_error(op, "gives %s for these operands, not %s", qo_type_text(inferred[i]),
+                         qo_type_text(qo_result_type(op, i)));
+  return true;
 }
 
 static bool verify(MlirOperation op) {
   if (qo_has_trait(op, QO_TF_SAME_ELEMENTS) && !verify_same_elements(op)) return false;
-  bool checks_shapes =
-      qo_has_trait(op, QO_TF_CHECKS_OPERANDS) || qo_has_trait(op, QO_TF_CHECKS_RESULTS);
-  return !checks_shapes || verify_by_inferring(op);
+  return !qo_has_trait(op, QO_TF_CHECKS_OPERANDS | QO_TF_CHECKS_RESULTS) || verify_by_inferring(op);
 }
 
 static MlirOperation materialize_constant(MlirAttribute value, MlirType type, MlirLocation loc) {

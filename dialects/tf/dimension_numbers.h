@@ -21,5 +21,7 @@ bool qo_tf_xla_scatter_indexing(MlirOperation op, qo_indexing *out_indexing, qo_
 // that of an XlaDotV2.
 MlirAttribute qo_tf_xla_channels_last_attr(MlirContext context, int64_t rank);
 MlirAttribute qo_tf_xla_contraction_attr(MlirContext context, qo_contraction pairs);
+// That of a UniformQuantizedConvolution in NHWC and HWIO.
+MlirAttribute qo_tf_uniform_channels_last_attr(MlirContext context);
 
 #endif

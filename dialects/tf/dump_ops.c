@@ -117,12 +117,9 @@ static const char *interned(MlirOperation op, const char *path) {
 }
 
 static log_dir *log_dir_at(dumps *all, const char *path) {
-  log_dir *dir = qo_map_get(&all->log_dir_of, path);
-  if (dir) return dir;
-  dir = QO_NEW(&all->arena, log_dir, 1);
+  log_dir *dir = QO_MAP_SLOT(&all->arena, &all->log_dir_of, path, log_dir);
+  if (!dir->path) QO_PUSH(&all->arena, &all->log_dirs, dir);
   dir->path = path;
-  qo_map_set(&all->arena, &all->log_dir_of, path, dir);
-  QO_PUSH(&all->arena, &all->log_dirs, dir);
   return dir;
 }
 

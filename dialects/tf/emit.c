@@ -19,6 +19,10 @@ MlirValue qo_tf_f32(qo_builder *b, double value) {
   return qo_tf_const_scalar(b, qo_f32_type(b->context), value);
 }
 
+MlirValue qo_tf_i32(qo_builder *b, int64_t value) {
+  return qo_tf_const_scalar(b, qo_int_type(b->context, 32), (int32_t)value);
+}
+
 MlirValue qo_tf_const_vector(qo_builder *b, int64_t bits, qo_dims values) {
   return qo_tf_const(b, qo_int_vector_attr(b->context, bits, values));
 }
@@ -44,9 +48,33 @@ MlirValue qo_tf_cast_if_needed(qo_builder *b, MlirValue x, MlirType type) {
   return QO_SAME(qo_type(x), type) ? x : qo_tf_cast(b, x, type);
 }
 
+MlirValue qo_tf_cast_elements(qo_builder *b, MlirValue x, MlirType element) {
+  return qo_tf_cast(b, x, qo_with_element_type(qo_type(x), element));
+}
+
 MlirValue qo_tf_to_bool(qo_builder *b, MlirValue x) {
   MlirType flag = qo_tensor_type(QO_NO_DIMS, qo_int_type(b->context, 1));
   return QO_SAME(qo_type(x), flag) ? x : qo_build(b, "tf.ToBool", flag, QO_VALUES(x), QO_NO_ATTRS);
+}
+
+MlirValue qo_tf_with_vector(qo_builder *b, const char *name, MlirValue x, int64_t bits,
+                            qo_dims values, qo_dims shape) {
+  return qo_build(b, name, qo_with_shape(qo_type(x), shape),
+                  QO_VALUES(x, qo_tf_const_vector(b, bits, values)), QO_NO_ATTRS);
+}
+
+MlirValue qo_tf_transpose(qo_builder *b, MlirValue x, qo_dims order) {
+  return qo_tf_with_vector(b, "tf.Transpose", x, 32, order, qo_dims_pick(qo_value_shape(x), order));
+}
+
+MlirValue qo_tf_shape_of(qo_builder *b, MlirValue x, int64_t bits) {
+  MlirType type = qo_tensor_type(QO_DIMS(qo_value_rank(x)), qo_int_type(b->context, bits));
+  return qo_build(b, "tf.Shape", type, QO_VALUES(x), QO_NO_ATTRS);
+}
+
+MlirValue qo_tf_const_pairs(qo_builder *b, qo_dims pairs) {
+  MlirType type = qo_tensor_type(QO_DIMS(pairs.count / 2, 2), qo_int_type(b->context, 32));
+  return qo_tf_const(b, qo_dense_ints_attr(type, pairs.at));
 }
 
 MlirValue qo_tf_emit(qo_builder *b, const char *name, qo_values operands) {

@@ -11,6 +11,8 @@ MlirValue qo_tf_const_splat(qo_builder *b, MlirType type, double value);
 // Of rank 0.
 MlirValue qo_tf_const_scalar(qo_builder *b, MlirType element, double value);
 MlirValue qo_tf_f32(qo_builder *b, double value);
+// Wraps.
+MlirValue qo_tf_i32(qo_builder *b, int64_t value);
 // Of rank 1, with integers of that many bits.
 MlirValue qo_tf_const_vector(qo_builder *b, int64_t bits, qo_dims values);
 // `tensor` is not NULL.
@@ -22,8 +24,19 @@ MlirValue qo_tf_const_strings(qo_builder *b, qo_dims shape, const char *const *t
 MlirValue qo_tf_cast(qo_builder *b, MlirValue x, MlirType type);
 // The same, unless `x` has that type already.
 MlirValue qo_tf_cast_if_needed(qo_builder *b, MlirValue x, MlirType type);
+// With the shape of `x`.
+MlirValue qo_tf_cast_elements(qo_builder *b, MlirValue x, MlirType element);
 // A tf.ToBool of `x`, unless that is a scalar of i1 already.
 MlirValue qo_tf_to_bool(qo_builder *b, MlirValue x);
+// A `name` of `x` and a constant vector of that many bits, such as a tf.Reshape to `values`. It has
+// the elements of `x`, and `shape`.
+MlirValue qo_tf_with_vector(qo_builder *b, const char *name, MlirValue x, int64_t bits,
+                            qo_dims values, qo_dims shape);
+// In these two `x` has a rank.
+MlirValue qo_tf_transpose(qo_builder *b, MlirValue x, qo_dims order);
+MlirValue qo_tf_shape_of(qo_builder *b, MlirValue x, int64_t bits);
+// dense<[[low, high], ...]> in i32, from a list of the pairs.
+MlirValue qo_tf_const_pairs(qo_builder *b, qo_dims pairs);
 
 // For functions that take any shape. A result has no rank, and the elements of the first operand.
 MlirValue qo_tf_emit(qo_builder *b, const char *name, qo_values operands);

@@ -12,8 +12,8 @@ static bool verify_fake_quant(MlirOperation op) {
     double min = qo_attr_float(op, "min"), max = qo_attr_float(op, "max");
     return min < max || qo_op_error(op, "needs a min below its max, but has [%g, %g]", min, max);
   }
-  int64_t rank = qo_is(op, "tf.FakeQuantWithMinMaxVarsPerChannel"),
-          channels = qo_dim(qo_operand_type(op, 0), -1);
+  int64_t rank = qo_is(op, "tf.FakeQuantWithMinMaxVarsPerChannel") ? 1 : 0;
+  int64_t channels = qo_dim(qo_operand_type(op, 0), -1);
   for (int64_t i = 1; i < 3; ++i) {
     if (!qo_tf_verify_rank(op, i, rank, rank)) return false;
     if (!qo_sizes_compatible(qo_dim(qo_operand_type(op, i), 0), channels))
@@ -107,6 +107,10 @@ static const qo_inherent_def quantize_and_dequantize_attrs[] = {
   .results = QO_RESULTS({"outputs", &qo_tf_floats}), .attrs = QO_INHERENT(GRID_ATTRS),             \
   .verify = verify_fake_quant, .infer = qo_tf_infer_like_operand, .evaluate = evaluate_fake_quant
 
+#define SYMMETRIC(op_name)                                                                         \
+  .name = (op_name), .traits = QO_PURE, .results = QO_RESULTS({"output", &qo_tf_floats}),          \
+  .infer = qo_tf_infer_like_operand, .evaluate = evaluate_quantize_and_dequantize
+
 const qo_op_def qo_tf_fake_quant_ops[] = {
     {.name = "tf.FakeQuantWithMinMaxArgs",
      .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
@@ -119,28 +123,14 @@ const qo_op_def qo_tf_fake_quant_ops[] = {
      .evaluate = evaluate_fake_quant},
     {FAKE_QUANT_VARS("tf.FakeQuantWithMinMaxVars")},
     {FAKE_QUANT_VARS("tf.FakeQuantWithMinMaxVarsPerChannel")},
-    {.name = "tf.QuantizeAndDequantizeV2",
-     .traits = QO_PURE,
-     .operands = range_operands,
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = quantize_and_dequantize_attrs,
-     .infer = qo_tf_infer_like_operand,
-     .evaluate = evaluate_quantize_and_dequantize},
-    {.name = "tf.QuantizeAndDequantizeV3",
-     .traits = QO_PURE,
+    {SYMMETRIC("tf.QuantizeAndDequantizeV2"), .operands = range_operands,
+     .attrs = quantize_and_dequantize_attrs},
+    {SYMMETRIC("tf.QuantizeAndDequantizeV3"),
      .operands = QO_OPERANDS({"input", &qo_tf_floats}, {"input_min", &qo_tf_floats},
                              {"input_max", &qo_tf_floats}, {"num_bits", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
      .attrs = QO_INHERENT(SYMMETRIC_ATTRS, {"narrow_range", &qo_bool_kind, QO_OPTIONAL, "false"},
-                          {"range_given", &qo_bool_kind, QO_OPTIONAL, "true"}),
-     .infer = qo_tf_infer_like_operand,
-     .evaluate = evaluate_quantize_and_dequantize},
-    {.name = "tf.QuantizeAndDequantizeV4",
-     .traits = QO_PURE,
-     .operands = range_operands,
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = quantize_and_dequantize_attrs,
-     .infer = qo_tf_infer_like_operand,
-     .evaluate = evaluate_quantize_and_dequantize},
+                          {"range_given", &qo_bool_kind, QO_OPTIONAL, "true"})},
+    {SYMMETRIC("tf.QuantizeAndDequantizeV4"), .operands = range_operands,
+     .attrs = quantize_and_dequantize_attrs},
     {0},
 };

@@ -227,32 +227,24 @@ static const qo_value_def segment_operands[] = {{"data", &qo_tf_numbers},
   .results = QO_RESULTS({"output", &qo_tf_numbers}), .details = &(const qo_binary_op){how},        \
   .infer = infer_unsorted_segments, .evaluate = evaluate_unsorted_segments
 
+#define LOOKUP(op_name, more_traits)                                                               \
+  .name = (op_name), .traits = QO_PURE | (more_traits),                                            \
+  .results = QO_RESULTS({"output", &qo_any_tensor}),                                               \
+  .description = QO_DESCRIBE(QO_ROLE_LOOKUP, .needs_floats = true)
+
 const qo_op_def qo_tf_gather_ops[] = {
-    {.name = "tf.Gather",
-     .traits = QO_PURE,
+    {LOOKUP("tf.Gather", 0),
      .operands = QO_OPERANDS({"params", &qo_any_tensor}, {"indices", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
      .attrs = QO_INHERENT({"validate_indices", &qo_bool_kind, QO_OPTIONAL, "true"}),
-     .infer = infer_gather,
-     .evaluate = evaluate_gather,
-     .description = QO_DESCRIBE(QO_ROLE_LOOKUP, .needs_floats = true)},
-    {.name = "tf.GatherV2",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
+     .infer = infer_gather, .evaluate = evaluate_gather},
+    {LOOKUP("tf.GatherV2", QO_TF_CHECKS_OPERANDS),
      .operands = QO_OPERANDS({"params", &qo_any_tensor}, {"indices", &qo_tf_integers},
                              {"axis", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = QO_INHERENT({"batch_dims", &qo_i64_kind, QO_OPTIONAL, "0"}),
-     .infer = infer_gather,
-     .evaluate = evaluate_gather,
-     .description = QO_DESCRIBE(QO_ROLE_LOOKUP, .needs_floats = true)},
-    {.name = "tf.GatherNd",
-     .traits = QO_PURE,
+     .attrs = QO_INHERENT({"batch_dims", &qo_i64_kind, QO_OPTIONAL, "0"}), .infer = infer_gather,
+     .evaluate = evaluate_gather},
+    {LOOKUP("tf.GatherNd", 0),
      .operands = QO_OPERANDS({"params", &qo_any_tensor}, {"indices", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = bad_indices_attrs,
-     .infer = infer_gather_nd,
-     .evaluate = evaluate_gather_nd,
-     .description = QO_DESCRIBE(QO_ROLE_LOOKUP, .needs_floats = true)},
+     .attrs = bad_indices_attrs, .infer = infer_gather_nd, .evaluate = evaluate_gather_nd},
     {.name = "tf.ScatterNd",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"indices", &qo_tf_integers}, {"updates", &qo_any_tensor},

@@ -65,10 +65,6 @@ static qo_tensor *reciprocal_grad(point p) {
   return times_dy(p, qo_unary(p.ws, QO_NEGATE, square(p, p.at)));
 }
 
-static bool infer_elementwise(MlirOperation op, MlirType *types, qo_error *error) {
-  return qo_tf_broadcast_operands(op, 2, types, error);
-}
-
 static bool evaluate_elementwise(qo_eval *e, MlirOperation op) {
   const gradient *how = qo_row(op)->details;
   qo_tensor *at = qo_input(e, 1 - how->dy_operand);
@@ -212,7 +208,7 @@ static bool evaluate_sparse_cross_entropy(qo_eval *e, MlirOperation op QO_UNUSED
   .name = (op_name), .traits = QO_PURE | QO_TF_SAME_ELEMENTS,                                      \
   .operands = QO_OPERANDS({first, &qo_tf_numbers}, {second, &qo_tf_numbers}),                      \
   .results = QO_RESULTS({"z", &qo_tf_numbers}), .details = &(const gradient){__VA_ARGS__},         \
-  .infer = infer_elementwise, .evaluate = evaluate_elementwise
+  .infer = qo_tf_infer_broadcast, .evaluate = evaluate_elementwise
 #define OF_ACTIVATION(op_name, formula) ELEMENTWISE(op_name, "gradients", "features", formula)
 #define OF_FUNCTION(op_name, ...)                                                                  \
   ELEMENTWISE(op_name, "y", "dy", .dy_operand = 1, .formula = __VA_ARGS__)
@@ -229,8 +225,7 @@ static const qo_value_def batch_norm_results[] = {
     {"reserve_space_4", &qo_tf_floats}, {0}};
 
 static const qo_inherent_def batch_norm_attrs[] = {
-    {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"",
-     QO_NAMES("NHWC", "NCHW", "NDHWC", "NCDHW")},
+    QO_TF_FORMAT("NHWC", "NCHW", "NDHWC", "NCDHW"),
     {"epsilon", &qo_float_kind, QO_OPTIONAL, "1.0e-4 : f32"},
     {"is_training", &qo_bool_kind, QO_OPTIONAL, "true"},
     {0},
@@ -265,8 +260,7 @@ const qo_op_def qo_tf_gradient_ops[] = {
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"out_backprop", &qo_tf_numbers}),
      .results = QO_RESULTS({"output", &qo_tf_numbers}),
-     .attrs = QO_INHERENT(
-         {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"", QO_NAMES("NHWC", "NCHW")}),
+     .attrs = QO_INHERENT(QO_TF_FORMAT("NHWC", "NCHW")),
      .infer = infer_bias,
      .evaluate = evaluate_bias},
     {BATCH_NORM("tf.FusedBatchNormGrad"), .operands = QO_OPERANDS(BATCH_NORM_OPERANDS)},

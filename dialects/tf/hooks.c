@@ -97,6 +97,14 @@ bool qo_tf_infer_from_shape_operand(MlirOperation op, MlirType *types, qo_error 
   return qo_tf_set_listed_shape(types, op, 0, error);
 }
 
+bool qo_tf_infer_from_second_operand(MlirOperation op, MlirType *types, qo_error *error) {
+  return qo_tf_set_listed_shape(types, op, 1, error);
+}
+
 bool qo_tf_infer_scalar(MlirOperation op QO_UNUSED, MlirType *types, qo_error *error) {
   return qo_tf_set_shape(types, QO_NO_DIMS, error);
+}
+
+bool qo_tf_infer_broadcast(MlirOperation op, MlirType *types, qo_error *error) {
+  return qo_tf_broadcast_operands(op, 2, types, error);
 }

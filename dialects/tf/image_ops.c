@@ -243,68 +243,42 @@ static const qo_inherent_def resize_attrs[] = {
     {"half_pixel_centers", &qo_bool_kind, QO_OPTIONAL, "false"},
     {0}};
 
-static const qo_inherent_def block_attrs[] = {{"block_size", &qo_i64_kind},
-                                              {"data_format", &qo_string_kind, QO_OPTIONAL,
-                                               "\"NHWC\"", QO_NAMES("NHWC", "NCHW", "NCHW_VECT_C")},
-                                              {0}};
+static const qo_inherent_def block_attrs[] = {
+    {"block_size", &qo_i64_kind}, QO_TF_FORMAT("NHWC", "NCHW", "NCHW_VECT_C"), {0}};
+
+#define RESIZE(op_name, result_kind, role)                                                         \
+  .name = (op_name), .traits = QO_PURE,                                                            \
+  .operands = QO_OPERANDS({"images", &qo_tf_numbers}, {"size", &qo_tf_integers}),                  \
+  .results = QO_RESULTS({"resized_images", &(result_kind)}), .attrs = resize_attrs,                \
+  .infer = infer_resize, .description = QO_DESCRIBE(role, .needs_floats = true)
+#define DEPTH_BLOCKS(op_name)                                                                      \
+  .name = (op_name), .traits = QO_PURE, .operands = QO_OPERANDS({"input", &qo_any_tensor}),        \
+  .results = QO_RESULTS({"output", &qo_any_tensor}), .attrs = block_attrs,                         \
+  .infer = infer_depth_blocks, .evaluate = evaluate_depth_blocks,                                  \
+  .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)
+#define BATCH_BLOCKS(op_name, edges)                                                               \
+  .name = (op_name), .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,                                    \
+  .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"block_shape", &qo_tf_integers},             \
+                          {edges, &qo_tf_integers}),                                               \
+  .results = QO_RESULTS({"output", &qo_any_tensor}), .infer = infer_batch_blocks,                  \
+  .evaluate = evaluate_batch_blocks,                                                               \
+  .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)
 
 const qo_op_def qo_tf_image_ops[] = {
-    {.name = "tf.ResizeBilinear",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"images", &qo_tf_numbers}, {"size", &qo_tf_integers}),
-     .results = QO_RESULTS({"resized_images", &qo_tf_floats}),
-     .attrs = resize_attrs,
-     .infer = infer_resize,
-     .evaluate = evaluate_resize_bilinear,
-     .description = QO_DESCRIBE(QO_ROLE_AVERAGE, .needs_floats = true)},
-    {.name = "tf.ResizeNearestNeighbor",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"images", &qo_tf_numbers}, {"size", &qo_tf_integers}),
-     .results = QO_RESULTS({"resized_images", &qo_tf_numbers}),
-     .attrs = resize_attrs,
-     .infer = infer_resize,
-     .evaluate = evaluate_resize_nearest,
-     .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
-    {.name = "tf.DepthToSpace",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = block_attrs,
-     .infer = infer_depth_blocks,
-     .evaluate = evaluate_depth_blocks,
-     .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
-    {.name = "tf.SpaceToDepth",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = block_attrs,
-     .infer = infer_depth_blocks,
-     .evaluate = evaluate_depth_blocks,
-     .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
-    {.name = "tf.BatchToSpaceND",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"block_shape", &qo_tf_integers},
-                             {"crops", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .infer = infer_batch_blocks,
-     .evaluate = evaluate_batch_blocks,
-     .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
-    {.name = "tf.SpaceToBatchND",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"block_shape", &qo_tf_integers},
-                             {"paddings", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .infer = infer_batch_blocks,
-     .evaluate = evaluate_batch_blocks,
-     .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
+    {RESIZE("tf.ResizeBilinear", qo_tf_floats, QO_ROLE_AVERAGE),
+     .evaluate = evaluate_resize_bilinear},
+    {RESIZE("tf.ResizeNearestNeighbor", qo_tf_numbers, QO_ROLE_MOVE),
+     .evaluate = evaluate_resize_nearest},
+    {DEPTH_BLOCKS("tf.DepthToSpace")},
+    {DEPTH_BLOCKS("tf.SpaceToDepth")},
+    {BATCH_BLOCKS("tf.BatchToSpaceND", "crops")},
+    {BATCH_BLOCKS("tf.SpaceToBatchND", "paddings")},
     {.name = "tf.ExtractImagePatches",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"images", &qo_any_tensor}),
      .results = QO_RESULTS({"patches", &qo_any_tensor}),
-     .attrs =
-         QO_INHERENT({"ksizes", &qo_int_list_kind},
-                     {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")},
-                     {"rates", &qo_int_list_kind}, {"strides", &qo_int_list_kind}),
+     .attrs = QO_INHERENT({"ksizes", &qo_int_list_kind}, QO_TF_PADDING("SAME", "VALID"),
+                          {"rates", &qo_int_list_kind}, {"strides", &qo_int_list_kind}),
      .infer = infer_patches,
      .evaluate = evaluate_patches},
     {0},

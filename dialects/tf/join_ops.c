@@ -189,62 +189,39 @@ static bool evaluate_split(qo_eval *e, MlirOperation op) {
     return false;
   QO_SCRATCH(arena);
   int64_t *sizes = QO_NEW(&arena, int64_t, e->output_count);
-  bool ok = read_part_sizes(e, op, x->shape.at[axis], sizes);
-  for (int64_t i = 0, start = 0; ok && i < e->output_count; ++i) {
+  if (!read_part_sizes(e, op, x->shape.at[axis], sizes)) return false;
+  for (int64_t i = 0, start = 0; i < e->output_count; start += sizes[i++])
     e->outputs[i] = qo_slice_axis(e->ws, x, axis, start, start + sizes[i]);
-    ok = e->outputs[i] != NULL;
-    start += sizes[i];
-  }
-  return ok;
+  return !qo_workspace_error(e->ws);
 }
 
+#define REGROUPING(op_name, result_arity, infer_hook, evaluate_hook)                               \
+  .name = (op_name), .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,                                    \
+  .results = QO_RESULTS({"output", &qo_any_tensor, result_arity}), .infer = (infer_hook),          \
+  .evaluate = (evaluate_hook)
+
 const qo_op_def qo_tf_join_ops[] = {
-    {.name = "tf.Concat",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
+    {REGROUPING("tf.Concat", QO_SINGLE, infer_concat, evaluate_concat),
      .operands =
          QO_OPERANDS({"concat_dim", &qo_tf_integers}, {"values", &qo_any_tensor, QO_VARIADIC}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .infer = infer_concat,
-     .evaluate = evaluate_concat,
      .description = QO_DESCRIBE(QO_ROLE_MOVE)},
-    {.name = "tf.ConcatV2",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
+    {REGROUPING("tf.ConcatV2", QO_SINGLE, infer_concat, evaluate_concat),
      .operands = QO_OPERANDS({"values", &qo_any_tensor, QO_VARIADIC}, {"axis", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .infer = infer_concat,
-     .evaluate = evaluate_concat,
      .description = QO_DESCRIBE(QO_ROLE_MOVE)},
-    {.name = "tf.Pack",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
+    {REGROUPING("tf.Pack", QO_SINGLE, infer_pack, evaluate_pack),
      .operands = QO_OPERANDS({"values", &qo_any_tensor, QO_VARIADIC}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .attrs = QO_INHERENT({"axis", &qo_i64_kind, QO_OPTIONAL, "0"}),
-     .infer = infer_pack,
-     .evaluate = evaluate_pack,
-     .fold = fold_pack,
+     .attrs = QO_INHERENT({"axis", &qo_i64_kind, QO_OPTIONAL, "0"}), .fold = fold_pack,
      .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
-    {.name = "tf.Unpack",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
+    {REGROUPING("tf.Unpack", QO_VARIADIC, infer_unpack, evaluate_unpack),
      .operands = QO_OPERANDS({"value", &qo_any_tensor}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
      .attrs = QO_INHERENT({"axis", &qo_i64_kind, QO_OPTIONAL, "0"}),
-     .infer = infer_unpack,
-     .evaluate = evaluate_unpack,
      .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
-    {.name = "tf.Split",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
+    {REGROUPING("tf.Split", QO_VARIADIC, infer_split, evaluate_split),
      .operands = QO_OPERANDS({"split_dim", &qo_tf_integers}, {"value", &qo_any_tensor}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
-     .infer = infer_split,
-     .evaluate = evaluate_split,
      .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
-    {.name = "tf.SplitV",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
+    {REGROUPING("tf.SplitV", QO_VARIADIC, infer_split, evaluate_split),
      .operands = QO_OPERANDS({"value", &qo_any_tensor}, {"size_splits", &qo_tf_integers},
                              {"split_dim", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor, QO_VARIADIC}),
-     .infer = infer_split,
-     .evaluate = evaluate_split,
      .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
     {0},
 };

@@ -75,7 +75,7 @@ static bool trace_gather_or_product(MlirOperation op, int64_t *budget, qo_dims *
 
 static bool trace_op(MlirValue value, int64_t *budget, qo_dims *out_values) {
   MlirOperation op = qo_def(value);
-  int64_t rank = qo_rank(qo_type(value)), count = qo_operand_count(op);
+  int64_t rank = qo_value_rank(value), count = qo_operand_count(op);
   if (qo_const_dims(value, out_values)) return true;
   if (qo_is(op, "tf_executor.island")) {
     MlirValue inner = qo_operand(qo_last_op(qo_block(op, 0)), mlirOpResultGetResultNumber(value));

@@ -122,8 +122,7 @@ static const qo_value_def batch_norm_operands[] = {
 // clang-format on
 
 static const qo_inherent_def batch_norm_attrs[] = {
-    {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"",
-     QO_NAMES("NHWC", "NCHW", "NDHWC", "NCDHW")},
+    QO_TF_FORMAT("NHWC", "NCHW", "NDHWC", "NCDHW"),
     {"epsilon", &qo_float_kind, QO_OPTIONAL, "1.0e-4 : f32"},
     {"exponential_avg_factor", &qo_float_kind, QO_OPTIONAL, "1.0 : f32"},
     {"is_training", &qo_bool_kind, QO_OPTIONAL, "true"},
@@ -144,8 +143,7 @@ const qo_op_def qo_tf_normalization_ops[] = {
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"value", &qo_tf_numbers}, {"bias", &qo_tf_numbers}),
      .results = QO_RESULTS({"output", &qo_tf_numbers}),
-     .attrs = QO_INHERENT(
-         {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"", QO_NAMES("NHWC", "NCHW")}),
+     .attrs = QO_INHERENT(QO_TF_FORMAT("NHWC", "NCHW")),
      .verify = verify_bias_add,
      .infer = qo_tf_infer_like_operand,
      .evaluate = evaluate_bias_add,

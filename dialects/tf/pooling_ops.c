@@ -46,55 +46,39 @@ static bool evaluate_max_pool(qo_eval *e, MlirOperation op) {
   return window_of(e, op, &window) && qo_return(e, qo_max_pool(e->ws, qo_input(e, 0), &window));
 }
 
-static const qo_inherent_def pool_3d_attrs[] = {
-    {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NDHWC\"", QO_NAMES("NDHWC", "NCDHW")},
-    {"ksize", &qo_int_list_kind},
-    {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")},
-    {"strides", &qo_int_list_kind},
-    {0},
-};
+const qo_inherent_def qo_tf_average_pool_attrs[] = {QO_TF_FORMAT("NHWC", "NCHW"),
+                                                    {"ksize", &qo_int_list_kind},
+                                                    QO_TF_PADDING("SAME", "VALID"),
+                                                    {"strides", &qo_int_list_kind},
+                                                    {0}};
+const qo_inherent_def qo_tf_pool_3d_attrs[] = {QO_TF_FORMAT("NDHWC", "NCDHW"),
+                                               {"ksize", &qo_int_list_kind},
+                                               QO_TF_PADDING("SAME", "VALID"),
+                                               {"strides", &qo_int_list_kind},
+                                               {0}};
+
+#define POOL(op_name, operand, kind, hook)                                                         \
+  .name = (op_name), .traits = QO_PURE, .operands = QO_OPERANDS({operand, &(kind)}),               \
+  .results = QO_RESULTS({"output", &(kind)}), .infer = infer_pool, .evaluate = (hook)
 
 const qo_op_def qo_tf_pooling_ops[] = {
-    {.name = "tf.AvgPool",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"value", &qo_tf_floats}),
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = QO_INHERENT(
-         {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"", QO_NAMES("NHWC", "NCHW")},
-         {"ksize", &qo_int_list_kind},
-         {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")},
-         {"strides", &qo_int_list_kind}),
-     .infer = infer_pool,
-     .evaluate = evaluate_average_pool,
+    {POOL("tf.AvgPool", "value", qo_tf_floats, evaluate_average_pool),
+     .attrs = qo_tf_average_pool_attrs,
+
      .description = QO_DESCRIBE(QO_ROLE_AVERAGE)},
-    {.name = "tf.AvgPool3D",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_tf_floats}),
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = pool_3d_attrs,
-     .infer = infer_pool,
-     .evaluate = evaluate_average_pool,
+    {POOL("tf.AvgPool3D", "input", qo_tf_floats, evaluate_average_pool),
+     .attrs = qo_tf_pool_3d_attrs,
+
      .description = QO_DESCRIBE(QO_ROLE_AVERAGE, .needs_floats = true)},
-    {.name = "tf.MaxPool",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_tf_numbers}),
-     .results = QO_RESULTS({"output", &qo_tf_numbers}),
-     .attrs = QO_INHERENT(
-         {"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"",
-          QO_NAMES("NHWC", "NCHW", "NCHW_VECT_C")},
-         {"explicit_paddings", &qo_int_list_kind, QO_OPTIONAL, "[]"}, {"ksize", &qo_int_list_kind},
-         {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID", "EXPLICIT")},
-         {"strides", &qo_int_list_kind}),
-     .infer = infer_pool,
-     .evaluate = evaluate_max_pool,
+    {POOL("tf.MaxPool", "input", qo_tf_numbers, evaluate_max_pool),
+     .attrs = QO_INHERENT(QO_TF_FORMAT("NHWC", "NCHW", "NCHW_VECT_C"),
+                          {"explicit_paddings", &qo_int_list_kind, QO_OPTIONAL, "[]"},
+                          {"ksize", &qo_int_list_kind}, QO_TF_PADDING("SAME", "VALID", "EXPLICIT"),
+                          {"strides", &qo_int_list_kind}),
+
      .description = QO_DESCRIBE(QO_ROLE_MAXIMUM)},
-    {.name = "tf.MaxPool3D",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_tf_floats}),
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = pool_3d_attrs,
-     .infer = infer_pool,
-     .evaluate = evaluate_max_pool,
+    {POOL("tf.MaxPool3D", "input", qo_tf_floats, evaluate_max_pool), .attrs = qo_tf_pool_3d_attrs,
+
      .description = QO_DESCRIBE(QO_ROLE_MAXIMUM, .needs_floats = true)},
     {.name = "tf.MaxPoolV2",
      .traits = QO_PURE,
@@ -102,9 +86,7 @@ const qo_op_def qo_tf_pooling_ops[] = {
                              {"strides", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_tf_numbers}),
      .attrs =
-         QO_INHERENT({"data_format", &qo_string_kind, QO_OPTIONAL, "\"NHWC\"",
-                      QO_NAMES("NHWC", "NCHW", "NCHW_VECT_C")},
-                     {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("SAME", "VALID")}),
+         QO_INHERENT(QO_TF_FORMAT("NHWC", "NCHW", "NCHW_VECT_C"), QO_TF_PADDING("SAME", "VALID")),
      .infer = infer_pool,
      .evaluate = evaluate_max_pool},
     {0},

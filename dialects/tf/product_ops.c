@@ -125,8 +125,6 @@ static bool einsum_axes(MlirOperation op, qo_weight_axes *out_axes) {
   return true;
 }
 
-static const qo_value_def factors[] = {{"x", &qo_tf_numbers}, {"y", &qo_tf_numbers}, {0}};
-
 static const qo_inherent_def batch_matmul_attrs[] = {
     {"adj_x", &qo_bool_kind, QO_OPTIONAL, "false"},
     {"adj_y", &qo_bool_kind, QO_OPTIONAL, "false"},
@@ -134,6 +132,13 @@ static const qo_inherent_def batch_matmul_attrs[] = {
     {"grad_y", &qo_bool_kind, QO_OPTIONAL, "false"},
     {0},
 };
+
+#define BATCH_MATMUL(op_name, more_traits)                                                         \
+  .name = (op_name), .traits = QO_PURE | (more_traits),                                            \
+  .operands = QO_OPERANDS({"x", &qo_tf_numbers}, {"y", &qo_tf_numbers}),                           \
+  .results = QO_RESULTS({"output", &qo_tf_numbers}), .attrs = batch_matmul_attrs,                  \
+  .infer = infer_matmul, .evaluate = evaluate_matmul,                                              \
+  .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = matrix_axes)
 
 const qo_op_def qo_tf_product_ops[] = {
     {.name = "tf.MatMul",
@@ -158,32 +163,9 @@ const qo_op_def qo_tf_product_ops[] = {
      .infer = infer_matmul,
      .evaluate = evaluate_matmul,
      .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1)},
-    {.name = "tf.BatchMatMul",
-     .traits = QO_PURE | QO_TF_SAME_ELEMENTS,
-     .operands = factors,
-     .results = QO_RESULTS({"output", &qo_tf_numbers}),
-     .attrs = batch_matmul_attrs,
-     .verify = verify_batch_matmul,
-     .infer = infer_matmul,
-     .evaluate = evaluate_matmul,
-     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = matrix_axes)},
-    {.name = "tf.BatchMatMulV2",
-     .traits = QO_PURE | QO_TF_SAME_ELEMENTS,
-     .operands = factors,
-     .results = QO_RESULTS({"output", &qo_tf_numbers}),
-     .attrs = batch_matmul_attrs,
-     .verify = verify_batch_matmul,
-     .infer = infer_matmul,
-     .evaluate = evaluate_matmul,
-     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = matrix_axes)},
-    {.name = "tf.BatchMatMulV3",
-     .traits = QO_PURE,
-     .operands = factors,
-     .results = QO_RESULTS({"output", &qo_tf_numbers}),
-     .attrs = batch_matmul_attrs,
-     .infer = infer_matmul,
-     .evaluate = evaluate_matmul,
-     .description = QO_DESCRIBE(QO_ROLE_WEIGHTED, .weights = 1, .weight_axes = matrix_axes)},
+    {BATCH_MATMUL("tf.BatchMatMul", QO_TF_SAME_ELEMENTS), .verify = verify_batch_matmul},
+    {BATCH_MATMUL("tf.BatchMatMulV2", QO_TF_SAME_ELEMENTS), .verify = verify_batch_matmul},
+    {BATCH_MATMUL("tf.BatchMatMulV3", 0)},
     {.name = "tf.Einsum",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"inputs", &qo_any_tensor, QO_VARIADIC}),

@@ -122,6 +122,12 @@ static bool evaluate_top_k(qo_eval *e, MlirOperation op QO_UNUSED) {
                        {"reverse", &qo_bool_kind, QO_OPTIONAL, "false"}),                          \
   .details = &(const qo_binary_op){kernel}, .infer = infer_scan, .evaluate = evaluate_scan
 
+#define ARG_EXTREME(op_name)                                                                       \
+  .name = (op_name), .traits = QO_PURE,                                                            \
+  .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"dimension", &qo_tf_integers}),              \
+  .results = QO_RESULTS({"output", &qo_tf_integers}), .infer = infer_arg_extreme,                  \
+  .evaluate = evaluate_arg_extreme
+
 const qo_op_def qo_tf_reduction_ops[] = {
     {REDUCTION("tf.All", qo_tf_bools, QO_AND), .evaluate = evaluate_reduction},
     {REDUCTION("tf.Any", qo_tf_bools, QO_OR), .evaluate = evaluate_reduction},
@@ -135,18 +141,8 @@ const qo_op_def qo_tf_reduction_ops[] = {
      .description = QO_DESCRIBE(QO_ROLE_AVERAGE, .needs_floats = true)},
     {SCAN("tf.Cumprod", QO_MULTIPLY)},
     {SCAN("tf.Cumsum", QO_ADD)},
-    {.name = "tf.ArgMax",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"dimension", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_tf_integers}),
-     .infer = infer_arg_extreme,
-     .evaluate = evaluate_arg_extreme},
-    {.name = "tf.ArgMin",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"dimension", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_tf_integers}),
-     .infer = infer_arg_extreme,
-     .evaluate = evaluate_arg_extreme},
+    {ARG_EXTREME("tf.ArgMax")},
+    {ARG_EXTREME("tf.ArgMin")},
     {.name = "tf.TopKV2",
      .traits = QO_PURE | QO_NAMED_RESULTS | QO_TF_CHECKS_OPERANDS,
      .operands = QO_OPERANDS({"input", &qo_tf_numbers}, {"k", &qo_tf_integers}),

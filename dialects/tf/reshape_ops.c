@@ -162,10 +162,6 @@ static bool evaluate_reverse(qo_eval *e, MlirOperation op QO_UNUSED) {
 
 //===--- With more elements -------------------------------------------------------------------===//
 
-static bool infer_broadcast_to(MlirOperation op, MlirType *types, qo_error *error) {
-  return qo_tf_set_listed_shape(types, op, 1, error);
-}
-
 static bool evaluate_broadcast_to(qo_eval *e, MlirOperation op QO_UNUSED) {
   qo_dims shape;
   return qo_input_dims(e, 1, &shape) && qo_return(e, qo_broadcast_to(e->ws, qo_input(e, 0), shape));
@@ -225,6 +221,18 @@ static bool evaluate_pad(qo_eval *e, MlirOperation op) {
   return qo_return(e, qo_pad(e->ws, x, value, edges.low, edges.high, QO_NO_DIMS));
 }
 
+#define TRANSPOSE(op_name, more_traits)                                                            \
+  .name = (op_name), .traits = QO_PURE | (more_traits),                                            \
+  .operands = QO_OPERANDS({"x", &qo_any_tensor}, {"perm", &qo_tf_integers}),                       \
+  .results = QO_RESULTS({"y", &qo_any_tensor}), .infer = infer_transpose,                          \
+  .evaluate = evaluate_transpose
+#define PAD(op_name)                                                                               \
+  .name = (op_name), .traits = QO_PURE, .results = QO_RESULTS({"output", &qo_any_tensor}),         \
+  .infer = infer_pad, .evaluate = evaluate_pad
+
+static const qo_value_def pad_operands[] = {
+    {"input", &qo_any_tensor}, {"paddings", &qo_tf_integers}, {0}};
+
 const qo_op_def qo_tf_reshape_ops[] = {
     {.name = "tf.Reshape",
      .traits = QO_PURE,
@@ -250,20 +258,9 @@ const qo_op_def qo_tf_reshape_ops[] = {
      .infer = infer_squeeze,
      .evaluate = evaluate_squeeze,
      .description = QO_DESCRIBE(QO_ROLE_MOVE)},
-    {.name = "tf.Transpose",
-     .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
-     .operands = QO_OPERANDS({"x", &qo_any_tensor}, {"perm", &qo_tf_integers}),
-     .results = QO_RESULTS({"y", &qo_any_tensor}),
-     .infer = infer_transpose,
-     .evaluate = evaluate_transpose,
-     .fold = fold_transpose,
+    {TRANSPOSE("tf.Transpose", QO_TF_CHECKS_RESULTS), .fold = fold_transpose,
      .description = QO_DESCRIBE(QO_ROLE_MOVE)},
-    {.name = "tf.ConjugateTranspose",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"x", &qo_any_tensor}, {"perm", &qo_tf_integers}),
-     .results = QO_RESULTS({"y", &qo_any_tensor}),
-     .infer = infer_transpose,
-     .evaluate = evaluate_transpose},
+    {TRANSPOSE("tf.ConjugateTranspose", 0)},
     {.name = "tf.ReverseV2",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"tensor", &qo_any_tensor}, {"axis", &qo_tf_integers}),
@@ -274,7 +271,7 @@ const qo_op_def qo_tf_reshape_ops[] = {
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"shape", &qo_tf_integers}),
      .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .infer = infer_broadcast_to,
+     .infer = qo_tf_infer_from_second_operand,
      .evaluate = evaluate_broadcast_to,
      .fold = qo_tf_fold_same_static_type,
      .description = QO_DESCRIBE(QO_ROLE_BROADCAST, .needs_floats = true)},
@@ -286,29 +283,15 @@ const qo_op_def qo_tf_reshape_ops[] = {
      .evaluate = evaluate_tile,
      .fold = fold_tile,
      .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
-    {.name = "tf.Pad",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"paddings", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .infer = infer_pad,
-     .evaluate = evaluate_pad,
+    {PAD("tf.Pad"), .operands = pad_operands,
      .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
-    {.name = "tf.PadV2",
-     .traits = QO_PURE,
+    {PAD("tf.PadV2"),
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"paddings", &qo_tf_integers},
                              {"constant_values", &qo_any_tensor}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
-     .infer = infer_pad,
-     .evaluate = evaluate_pad,
      .description = QO_DESCRIBE(QO_ROLE_MOVE)},
-    {.name = "tf.MirrorPad",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"paddings", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_any_tensor}),
+    {PAD("tf.MirrorPad"), .operands = pad_operands,
      .attrs = QO_INHERENT(
          {"mode", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES("REFLECT", "SYMMETRIC")}),
-     .infer = infer_pad,
-     .evaluate = evaluate_pad,
      .description = QO_DESCRIBE(QO_ROLE_MOVE, .needs_floats = true)},
     {0},
 };

@@ -34,6 +34,18 @@ extern const qo_op_def qo_tf_binary_ops[], qo_tf_box_ops[], qo_tf_calibration_op
 
 // The masks of StridedSlice and of its gradient.
 extern const qo_inherent_def qo_tf_strided_slice_attrs[];
+// The start of a row for an op that stands for one of XLA's.
+#define QO_TF_XLA_OP(op_name, kind)                                                                \
+  .name = (op_name), .traits = QO_PURE | QO_TF_NO_FOLDING,                                         \
+  .results = QO_RESULTS({"output", &(kind)})
+
+// Attributes that many rows have. The first format is the default.
+#define QO_TF_FORMAT(usual, ...)                                                                   \
+  {"data_format", &qo_string_kind, QO_OPTIONAL, "\"" usual "\"", QO_NAMES(usual, __VA_ARGS__)}
+#define QO_TF_PADDING(...) {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES(__VA_ARGS__)}
+// Those of convolutions and pools, and of their gradients.
+extern const qo_inherent_def qo_tf_conv_2d_attrs[], qo_tf_depthwise_attrs[], qo_tf_conv_3d_attrs[],
+    qo_tf_average_pool_attrs[], qo_tf_pool_3d_attrs[];
 
 //===--- Parts of hooks (hooks.c) -------------------------------------------------------------===//
 
@@ -65,9 +77,12 @@ qo_tensor *qo_tf_is_zero(qo_workspace *ws, qo_tensor *x);
 
 // `infer` hooks. The result has the first operand's type.
 bool qo_tf_infer_like_operand(MlirOperation op, MlirType *types, qo_error *error);
-// The first operand lists the result's sizes.
+// The first operand lists the result's sizes, or the second.
 bool qo_tf_infer_from_shape_operand(MlirOperation op, MlirType *types, qo_error *error);
+bool qo_tf_infer_from_second_operand(MlirOperation op, MlirType *types, qo_error *error);
 bool qo_tf_infer_scalar(MlirOperation op, MlirType *types, qo_error *error);
+// The first two operands broadcast.
+bool qo_tf_infer_broadcast(MlirOperation op, MlirType *types, qo_error *error);
 
 //===--- Folding (fold.c) ---------------------------------------------------------------------===//
 

@@ -80,39 +80,21 @@ static bool evaluate_invert_permutation(qo_eval *e, MlirOperation op QO_UNUSED) 
   return qo_return(e, qo_convert(ws, inverse, x->dtype));
 }
 
+#define MEASURE(op_name, more_traits, arity)                                                       \
+  .name = (op_name), .traits = QO_PURE | (more_traits),                                            \
+  .operands = QO_OPERANDS({"input", &qo_any_tensor, arity}),                                       \
+  .results = QO_RESULTS({"output", &qo_tf_integers, arity}),                                       \
+  .description = QO_DESCRIBE(QO_ROLE_SHAPE)
+
 const qo_op_def qo_tf_shape_ops[] = {
-    {.name = "tf.Shape",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}),
-     .results = QO_RESULTS({"output", &qo_tf_integers}),
-     .infer = infer_shape,
-     .evaluate = evaluate_shape,
-     .fold = fold_shape,
-     .description = QO_DESCRIBE(QO_ROLE_SHAPE)},
-    {.name = "tf.ShapeN",
-     .traits = QO_PURE | QO_TF_CHECKS_OPERANDS,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor, QO_VARIADIC}),
-     .results = QO_RESULTS({"output", &qo_tf_integers, QO_VARIADIC}),
-     .infer = infer_shape,
-     .evaluate = evaluate_shape,
-     .fold = fold_shape,
-     .description = QO_DESCRIBE(QO_ROLE_SHAPE)},
-    {.name = "tf.Rank",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}),
-     .results = QO_RESULTS({"output", &qo_tf_integers}),
-     .infer = qo_tf_infer_scalar,
-     .evaluate = qo_evaluate_rank,
-     .fold = fold_rank,
-     .description = QO_DESCRIBE(QO_ROLE_SHAPE)},
-    {.name = "tf.Size",
-     .traits = QO_PURE | QO_TF_CHECKS_RESULTS,
-     .operands = QO_OPERANDS({"input", &qo_any_tensor}),
-     .results = QO_RESULTS({"output", &qo_tf_integers}),
-     .infer = qo_tf_infer_scalar,
-     .evaluate = evaluate_size,
-     .fold = fold_size,
-     .description = QO_DESCRIBE(QO_ROLE_SHAPE)},
+    {MEASURE("tf.Shape", QO_TF_CHECKS_OPERANDS, QO_SINGLE), .infer = infer_shape,
+     .evaluate = evaluate_shape, .fold = fold_shape},
+    {MEASURE("tf.ShapeN", QO_TF_CHECKS_OPERANDS, QO_VARIADIC), .infer = infer_shape,
+     .evaluate = evaluate_shape, .fold = fold_shape},
+    {MEASURE("tf.Rank", 0, QO_SINGLE), .infer = qo_tf_infer_scalar, .evaluate = qo_evaluate_rank,
+     .fold = fold_rank},
+    {MEASURE("tf.Size", QO_TF_CHECKS_RESULTS, QO_SINGLE), .infer = qo_tf_infer_scalar,
+     .evaluate = evaluate_size, .fold = fold_size},
     {.name = "tf.BroadcastArgs",
      .traits = QO_PURE,
      .operands = QO_OPERANDS({"s0", &qo_tf_integers}, {"s1", &qo_tf_integers}),

@@ -75,10 +75,6 @@ static qo_tensor *ratios_of(qo_workspace *ws, qo_tensor *old_scales, qo_tensor *
   return qo_divide(ws, qo_convert(ws, old_scales, QO_F64), qo_convert(ws, new_scales, QO_F64));
 }
 
-static qo_tensors inputs_from(qo_eval *e, int64_t first) {
-  return (qo_tensors){e->inputs.at + first, e->inputs.count - first};
-}
-
 // Scales by ratios that are derived once. They depend on the parameters, which follow the op's
 // `tensor_count` tensors, and on the ranks of those.
 static qo_tensor *rescale(qo_eval *e, qo_tensor *steps, qo_derivation *ratios,
@@ -86,8 +82,9 @@ static qo_tensor *rescale(qo_eval *e, qo_tensor *steps, qo_derivation *ratios,
   int64_t ranks = 0;
   for (int64_t i = 0; i < tensor_count; ++i)
     ranks = ranks * (QO_MAX_RANK + 1) + qo_input(e, i)->shape.count;
-  return qo_scale_in_fixed_point(e->ws, steps,
-                                 qo_eval_once(e, ratios, ranks, inputs_from(e, tensor_count)));
+  return qo_scale_in_fixed_point(
+      e->ws, steps,
+      qo_eval_once(e, ratios, ranks, qo_tensors_slice(e->inputs, tensor_count, e->inputs.count)));
 }
 
 //===--- Elementwise --------------------------------------------------------------------------===//
@@ -113,10 +110,6 @@ static bool evaluate_requantize(qo_eval *e, MlirOperation op) {
   qo_tensor *steps = rescale(e, centered(e, op, "input_", 0), input_ratios, 1);
   return qo_return(
       e, qo_tf_affine_store(e->ws, steps, parameters(e, op, "output_", 0), qo_output_dtype(e, 0)));
-}
-
-static bool infer_add(MlirOperation op, MlirType *types, qo_error *error) {
-  return qo_tf_broadcast_operands(op, 2, types, error);
 }
 
 static qo_tf_affine sum_parameters(qo_eval *e, MlirOperation op) {
@@ -199,7 +192,8 @@ static bool return_product(qo_eval *e, MlirOperation op, const qo_convolution *c
     sums = qo_multiply(ws, qo_convert(ws, sums, QO_F32), lhs_scales);
     return qo_return(e, qo_multiply(ws, sums, weight_scales(e, op, feature_axis)));
   }
-  qo_tensor *ratios = qo_eval_once(e, product_ratios, feature_axis, inputs_from(e, 1));
+  qo_tensor *ratios = qo_eval_once(e, product_ratios, feature_axis,
+                                   qo_tensors_slice(e->inputs, 1, e->inputs.count));
   return qo_return(e, qo_tf_affine_store(ws, qo_scale_in_fixed_point(ws, sums, ratios),
                                          parameters(e, op, "output_", 0), qo_output_dtype(e, 0)));
 }
@@ -291,80 +285,34 @@ static const qo_inherent_def quantized_attrs[] = {
 
 static const qo_inherent_def storage_attrs[] = {STORAGE(""), {0}};
 
+#define UNIFORM(op_name, result_kind, infer_hook, evaluate_hook)                                   \
+  .name = (op_name), .traits = QO_PURE, .results = QO_RESULTS({"output", &(result_kind)}),         \
+  .verify = verify_parameters, .infer = (infer_hook), .evaluate = (evaluate_hook)
+
 const qo_op_def qo_tf_uniform_ops[] = {
-    {.name = "tf.UniformQuantize",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_tf_floats}, PARAMETERS("")),
-     .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = storage_attrs,
-     .verify = verify_parameters,
-     .infer = qo_infer_same_shape,
-     .evaluate = evaluate_quantize},
-    {.name = "tf.UniformDequantize",
-     .traits = QO_PURE,
-     .operands = QO_OPERANDS({"input", &qo_tf_qints}, PARAMETERS("")),
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = storage_attrs,
-     .verify = verify_parameters,
-     .infer = qo_infer_same_shape,
-     .evaluate = evaluate_dequantize},
-    {.name = "tf.UniformRequantize",
-     .traits = QO_PURE,
+    {UNIFORM("tf.UniformQuantize", qo_tf_qints, qo_infer_same_shape, evaluate_quantize),
+     .operands = QO_OPERANDS({"input", &qo_tf_floats}, PARAMETERS("")), .attrs = storage_attrs},
+    {UNIFORM("tf.UniformDequantize", qo_tf_floats, qo_infer_same_shape, evaluate_dequantize),
+     .operands = QO_OPERANDS({"input", &qo_tf_qints}, PARAMETERS("")), .attrs = storage_attrs},
+    {UNIFORM("tf.UniformRequantize", qo_tf_qints, qo_infer_same_shape, evaluate_requantize),
      .operands = QO_OPERANDS({"input", &qo_tf_qints}, PARAMETERS("input_"), PARAMETERS("output_")),
-     .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = QO_INHERENT(STORAGE("input_"), STORAGE("output_")),
-     .verify = verify_parameters,
-     .infer = qo_infer_same_shape,
-     .evaluate = evaluate_requantize},
-    {.name = "tf.UniformQuantizedAdd",
-     .traits = QO_PURE,
+     .attrs = QO_INHERENT(STORAGE("input_"), STORAGE("output_"))},
+    {UNIFORM("tf.UniformQuantizedAdd", qo_tf_qints, qo_tf_infer_broadcast, evaluate_add),
+     .operands = quantized_operands, .attrs = quantized_attrs},
+    {UNIFORM("tf.UniformQuantizedClipByValue", qo_tf_qints, qo_infer_same_shape, evaluate_clip),
+     .operands = QO_OPERANDS({"operand", &qo_tf_qints}, {"min", &qo_tf_qints},
+                             {"max", &qo_tf_qints}, PARAMETERS("")),
+     .attrs = storage_attrs},
+    {UNIFORM("tf.UniformQuantizedDot", qo_tf_qints, infer_dot, evaluate_dot),
+     .operands = quantized_operands, .attrs = quantized_attrs},
+    {UNIFORM("tf.UniformQuantizedDotHybrid", qo_tf_floats, infer_dot, evaluate_dot),
+     .operands = hybrid_operands, .attrs = QO_INHERENT(STORAGE("rhs_"))},
+    {UNIFORM("tf.UniformQuantizedConvolution", qo_tf_qints, infer_convolution,
+             evaluate_convolution),
      .operands = quantized_operands,
-     .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = quantized_attrs,
-     .verify = verify_parameters,
-     .infer = infer_add,
-     .evaluate = evaluate_add},
-    {.name = "tf.UniformQuantizedClipByValue",
-     .traits = QO_PURE,
-     .operands =
-         QO_OPERANDS({"operand", &qo_tf_qints}, {"min", &qo_tf_qints}, {"max", &qo_tf_qints},
-                     {"scales", &qo_tf_floats}, {"zero_points", &qo_tf_integers}),
-     .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = storage_attrs,
-     .verify = verify_parameters,
-     .infer = qo_infer_same_shape,
-     .evaluate = evaluate_clip},
-    {.name = "tf.UniformQuantizedDot",
-     .traits = QO_PURE,
-     .operands = quantized_operands,
-     .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = quantized_attrs,
-     .verify = verify_parameters,
-     .infer = infer_dot,
-     .evaluate = evaluate_dot},
-    {.name = "tf.UniformQuantizedDotHybrid",
-     .traits = QO_PURE,
-     .operands = hybrid_operands,
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = QO_INHERENT(STORAGE("rhs_")),
-     .verify = verify_parameters,
-     .infer = infer_dot,
-     .evaluate = evaluate_dot},
-    {.name = "tf.UniformQuantizedConvolution",
-     .traits = QO_PURE,
-     .operands = quantized_operands,
-     .results = QO_RESULTS({"output", &qo_tf_qints}),
-     .attrs = QO_INHERENT(WINDOW_ATTRS, STORAGE("lhs_"), STORAGE("rhs_"), STORAGE("output_")),
-     .verify = verify_parameters,
-     .infer = infer_convolution,
-     .evaluate = evaluate_convolution},
-    {.name = "tf.UniformQuantizedConvolutionHybrid",
-     .traits = QO_PURE,
-     .operands = hybrid_operands,
-     .results = QO_RESULTS({"output", &qo_tf_floats}),
-     .attrs = QO_INHERENT(WINDOW_ATTRS, STORAGE("rhs_")),
-     .verify = verify_parameters,
-     .infer = infer_convolution,
-     .evaluate = evaluate_convolution},
+     .attrs = QO_INHERENT(WINDOW_ATTRS, STORAGE("lhs_"), STORAGE("rhs_"), STORAGE("output_"))},
+    {UNIFORM("tf.UniformQuantizedConvolutionHybrid", qo_tf_floats, infer_convolution,
+             evaluate_convolution),
+     .operands = hybrid_operands, .attrs = QO_INHERENT(WINDOW_ATTRS, STORAGE("rhs_"))},
     {0},
 };

@@ -61,9 +61,9 @@ static bool evaluate_handle(qo_eval *e, MlirOperation op) {
     all->has_started = true;
     if (!visit_initializers(e, op, true)) return false;
   }
-  QO_SCRATCH(scratch);
+  QO_SCRATCH(arena);
   const char *name = qo_attr_string(op, "shared_name");
-  const char *path = qo_arena_printf(&scratch, "%s/%s", qo_attr_string(op, "container"), name);
+  const char *path = qo_arena_printf(&arena, "%s/%s", qo_attr_string(op, "container"), name);
   const void *key = *name ? qo_intern(qo_context(op), qo_ref(path)) : op.ptr;
 
   int64_t *position = qo_map_get(&all->positions, key);

@@ -109,10 +109,6 @@ bool qo_tf_plan_filter_gradient(MlirOperation op, qo_dims input, qo_dims filter,
   return true;
 }
 
-static bool infer_filter(MlirOperation op, MlirType *types, qo_error *error) {
-  return qo_tf_set_listed_shape(types, op, 1, error);
-}
-
 static bool evaluate_filter(qo_eval *e, MlirOperation op) {
   qo_tensor *x = qo_input(e, 0), *dy = qo_input(e, 2);
   qo_dims filter;
@@ -126,18 +122,8 @@ static bool evaluate_filter(qo_eval *e, MlirOperation op) {
 //===--- Rows ---------------------------------------------------------------------------------===//
 
 // clang-format off
-#define FORMAT(usual, other) \
-  {"data_format", &qo_string_kind, QO_OPTIONAL, "\"" usual "\"", QO_NAMES(usual, other)}
-#define PADDING(...) {"padding", &qo_string_kind, QO_REQUIRED, NULL, QO_NAMES(__VA_ARGS__)}
-#define EXPLICIT_PADDING \
-  PADDING("SAME", "VALID", "EXPLICIT"), {"explicit_paddings", &qo_int_list_kind, QO_OPTIONAL, "[]"}
-#define STRIDES {"strides", &qo_int_list_kind}
-#define WINDOW {"ksize", &qo_int_list_kind}, STRIDES
 #define MAX_POOL_OPERANDS \
   {"orig_input", &qo_tf_numbers}, {"orig_output", &qo_tf_numbers}, {"grad", &qo_tf_numbers}
-#define FILTER_2D_ATTRS \
-  FORMAT("NHWC", "NCHW"), EXPLICIT_PADDING, STRIDES, \
-  {"dilations", &qo_int_list_kind, QO_OPTIONAL, "[1, 1, 1, 1]"}
 // clang-format on
 
 #define GRADIENT(op_name)                                                                          \
@@ -152,27 +138,23 @@ static bool evaluate_filter(qo_eval *e, MlirOperation op) {
   GRADIENT(op_name),                                                                               \
       .operands = QO_OPERANDS({"input", &qo_tf_floats}, {"filter_sizes", &qo_tf_integers},         \
                               {"out_backprop", &qo_tf_floats}),                                    \
-      .infer = infer_filter, .evaluate = evaluate_filter
+      .infer = qo_tf_infer_from_second_operand, .evaluate = evaluate_filter
 
 const qo_op_def qo_tf_window_gradient_ops[] = {
     {MAX_POOL("tf.MaxPoolGrad"), .operands = QO_OPERANDS(MAX_POOL_OPERANDS),
-     .attrs = QO_INHERENT(FORMAT("NHWC", "NCHW"), EXPLICIT_PADDING, WINDOW)},
+     .attrs = QO_INHERENT(QO_TF_FORMAT("NHWC", "NCHW"), QO_TF_PADDING("SAME", "VALID", "EXPLICIT"),
+                          {"explicit_paddings", &qo_int_list_kind, QO_OPTIONAL, "[]"},
+                          {"ksize", &qo_int_list_kind}, {"strides", &qo_int_list_kind})},
     {MAX_POOL("tf.MaxPoolGradV2"),
      .operands =
          QO_OPERANDS(MAX_POOL_OPERANDS, {"ksize", &qo_tf_integers}, {"strides", &qo_tf_integers}),
-     .attrs = QO_INHERENT(FORMAT("NHWC", "NCHW"), PADDING("SAME", "VALID"))},
+     .attrs = QO_INHERENT(QO_TF_FORMAT("NHWC", "NCHW"), QO_TF_PADDING("SAME", "VALID"))},
     {MAX_POOL("tf.MaxPool3DGrad"), .operands = QO_OPERANDS(MAX_POOL_OPERANDS),
-     .attrs = QO_INHERENT(FORMAT("NDHWC", "NCDHW"), PADDING("SAME", "VALID"), WINDOW)},
-    {AVERAGE_POOL("tf.AvgPoolGrad"),
-     .attrs = QO_INHERENT(FORMAT("NHWC", "NCHW"), PADDING("SAME", "VALID"), WINDOW)},
-    {AVERAGE_POOL("tf.AvgPool3DGrad"),
-     .attrs = QO_INHERENT(FORMAT("NDHWC", "NCDHW"), PADDING("SAME", "VALID"), WINDOW)},
-    {FILTER("tf.Conv2DBackpropFilter"),
-     .attrs =
-         QO_INHERENT(FILTER_2D_ATTRS, {"use_cudnn_on_gpu", &qo_bool_kind, QO_OPTIONAL, "true"})},
-    {FILTER("tf.DepthwiseConv2dNativeBackpropFilter"), .attrs = QO_INHERENT(FILTER_2D_ATTRS)},
-    {FILTER("tf.Conv3DBackpropFilterV2"),
-     .attrs = QO_INHERENT(FORMAT("NDHWC", "NCDHW"), PADDING("SAME", "VALID"), STRIDES,
-                          {"dilations", &qo_int_list_kind, QO_OPTIONAL, "[1, 1, 1, 1, 1]"})},
+     .attrs = qo_tf_pool_3d_attrs},
+    {AVERAGE_POOL("tf.AvgPoolGrad"), .attrs = qo_tf_average_pool_attrs},
+    {AVERAGE_POOL("tf.AvgPool3DGrad"), .attrs = qo_tf_pool_3d_attrs},
+    {FILTER("tf.Conv2DBackpropFilter"), .attrs = qo_tf_conv_2d_attrs},
+    {FILTER("tf.DepthwiseConv2dNativeBackpropFilter"), .attrs = qo_tf_depthwise_attrs},
+    {FILTER("tf.Conv3DBackpropFilterV2"), .attrs = qo_tf_conv_3d_attrs},
     {0},
 };

@@ -3,12 +3,9 @@
 #include "dialects/tf/rows.h"
 #include "lib/tensor/shapes.h"
 
-static const char *function_of(MlirOperation op) {
-  return qo_as_symbol(qo_attr(op, qo_row(op)->details));
-}
-
+// A row's `details` names the attribute that holds the function.
 static qo_body body_of(qo_eval *e, MlirOperation op) {
-  return qo_eval_body(e, qo_eval_function(e, function_of(op)));
+  return qo_eval_body(e, qo_eval_function(e, qo_as_symbol(qo_attr(op, qo_row(op)->details))));
 }
 
 static bool evaluate_reduce(qo_eval *e, MlirOperation op) {
@@ -35,24 +32,20 @@ static bool evaluate_scatter(qo_eval *e, MlirOperation op) {
                          &e->inputs.at[2], &indexing, e->outputs);
 }
 
-#define WITH_FUNCTION(op_name, attribute)                                                          \
-  .name = (op_name), .traits = QO_PURE | QO_TF_NO_FOLDING,                                         \
-  .results = QO_RESULTS({"output", &qo_any_tensor}), .details = (attribute)
-
 const qo_op_def qo_tf_xla_region_ops[] = {
-    {WITH_FUNCTION("tf.XlaReduce", "reducer"),
+    {QO_TF_XLA_OP("tf.XlaReduce", qo_any_tensor), .details = "reducer",
      .operands = QO_OPERANDS({"input", &qo_any_tensor}, {"init_value", &qo_any_tensor}),
      .attrs =
          QO_INHERENT({"dimensions_to_reduce", &qo_int_list_kind}, {"reducer", &qo_symbol_kind}),
      .evaluate = evaluate_reduce},
-    {WITH_FUNCTION("tf.XlaReduceWindow", "computation"),
+    {QO_TF_XLA_OP("tf.XlaReduceWindow", qo_any_tensor), .details = "computation",
      .operands =
          QO_OPERANDS({"input", &qo_any_tensor}, {"init_value", &qo_any_tensor},
                      {"window_dimensions", &qo_tf_integers}, {"window_strides", &qo_tf_integers},
                      {"base_dilations", &qo_tf_integers}, {"window_dilations", &qo_tf_integers},
                      {"padding", &qo_tf_integers}),
      .attrs = QO_INHERENT({"computation", &qo_symbol_kind}), .evaluate = evaluate_reduce_window},
-    {WITH_FUNCTION("tf.XlaScatter", "update_computation"),
+    {QO_TF_XLA_OP("tf.XlaScatter", qo_any_tensor), .details = "update_computation",
      .operands = QO_OPERANDS({"operand", &qo_any_tensor}, {"scatter_indices", &qo_tf_integers},
                              {"updates", &qo_any_tensor}),
      .attrs =

@@ -46,7 +46,7 @@ static bool resolve_tfr_shape(qo_builder *b, MlirOperation get_shape) {
     qo_replace(b, get_shape, qo_build(b, "shape.shape_of", type, QO_VALUES(x), QO_NO_ATTRS));
     return true;
   }
-  qo_dims shape = qo_shape(qo_type(x));
+  qo_dims shape = qo_value_shape(x);
   MlirType list = qo_tensor_type(QO_DIMS(shape.count), mlirIndexTypeGet(b->context));
   qo_replace(b, get_shape,
              qo_build(b, "shape.const_shape", type, QO_NO_VALUES,

@@ -176,7 +176,7 @@ bool qo_call_definition(qo_expansion *x, MlirOperation op, MlirOperation definit
                definition,
                qo_dict_attr(x->b->context, attrs),
                {qo_function_inputs(arena, type), qo_types_of(arena, operands)},
-               {qo_function_results(arena, type), qo_types_of(arena, qo_results(arena, op))}};
+               {qo_function_results(arena, type), qo_result_types(arena, op)}};
   c.inputs.spans = QO_NEW(arena, qo_span, c.inputs.declared.count);
   c.outputs.spans = QO_NEW(arena, qo_span, c.outputs.declared.count);
   if (!check(&c, attrs)) return false;

@@ -155,9 +155,8 @@ static MlirModule expand(qo_composite_library *library, qo_composite composite, 
     b->loc = qo_loc(op);
     module = mlirModuleCreateEmpty(b->loc);
     qo_insert_at_end(b, mlirModuleGetBody(module));
-    MlirOperation func =
-        qo_func_create(b, "composite", qo_types_of(b->arena, qo_operands(b->arena, op)),
-                       qo_types_of(b->arena, qo_results(b->arena, op)));
+    MlirOperation func = qo_func_create(b, "composite", qo_operand_types(b->arena, op),
+                                        qo_result_types(b->arena, op));
     qo_expansion x = {b, library, op, .decomposes = true, .raises = true, .error = error};
     if (!fill_function(&x, composite, func)) {
       mlirModuleDestroy(module);

@@ -57,12 +57,6 @@ static const qo_op_def *find_row(const char *name) {
   return exact;
 }
 
-static const qo_inherent_def *listed_attr(const qo_op_def *row, const char *name) {
-  for (const qo_inherent_def *attr = row ? row->attrs : NULL; attr && attr->name; ++attr)
-    if (qo_str_eq(attr->name, name)) return attr;
-  return NULL;
-}
-
 //===--- Operands and attributes --------------------------------------------------------------===//
 
 static bool is_known(MlirValue value) {
@@ -94,7 +88,7 @@ static bool add_operand(raised *r, MlirValue value) {
 // Arithmetic on attributes is done in any width, but a row wants one.
 static void set_attr(raised *r, const char *name, MlirAttribute value) {
   MlirContext context = r->b->context;
-  const qo_inherent_def *def = listed_attr(r->row, name);
+  const qo_inherent_def *def = qo_row_attr(r->row, name);
   if (def && def->kind && !def->kind->holds(value) && mlirAttributeIsAInteger(value))
     value = def->kind == &qo_i32_kind ? qo_i32_attr(context, qo_as_int(value))
                                       : qo_i64_attr(context, qo_as_int(value));
@@ -143,7 +137,7 @@ static bool take_attr(raised *r, MlirOperation signature, int64_t index) {
     value = qo_tfr_tensor_attr(r->b->arena, value);
   r->derived = qo_dict_with(r->b->context, r->derived, name, value);
   // An op with a row holds no attribute that its types imply.
-  if (!r->row || listed_attr(r->row, name)) set_attr(r, name, value);
+  if (!r->row || qo_row_attr(r->row, name)) set_attr(r, name, value);
   return true;
 }
 
@@ -247,7 +241,7 @@ static bool follow_row(raised *r) {
   for (int64_t i = 0; i < qo_list_size(names); ++i) {
     const char *name = qo_as_string(qo_attr_at(names, i));
     MlirAttribute value = qo_tfr_constant_of(qo_operand(r->call, first_named + i));
-    if (!listed_attr(r->row, name) || QO_IS_NULL(value))
+    if (!qo_row_attr(r->row, name) || QO_IS_NULL(value))
       return REFUSE(r, "names %s, which is no attribute of '%s', or gets no value",
                     qo_attr_text(qo_attr_at(names, i)), r->name);
     set_attr(r, name, value);
@@ -274,7 +268,7 @@ static bool take_written_attrs(raised *r) {
   qo_attrs attrs = qo_op_attrs(r->b->arena, r->call);
   for (const qo_named_attr *attr = attrs.at; attr < attrs.at + attrs.count; ++attr) {
     if (qo_str_eq(attr->name, "callee") || qo_str_eq(attr->name, NAMES_ATTR)) continue;
-    if (r->row && !listed_attr(r->row, attr->name) && !qo_tfr_is_inherited(attr->name))
+    if (r->row && !qo_row_attr(r->row, attr->name) && !qo_tfr_is_inherited(attr->name))
       return REFUSE(r, "has '%s', which is no attribute of '%s'", attr->name, r->name);
     set_attr(r, attr->name, attr->value);
   }

@@ -47,12 +47,6 @@ static bool parse_arguments(qo_parser *p) {
   return qo_parse(p, ")");
 }
 
-static qo_types unwrap_types(qo_arena *arena, qo_types types) {
-  MlirType *plain = QO_NEW(arena, MlirType, types.count);
-  for (int64_t i = 0; i < types.count; ++i) plain[i] = qo_vhlo_unwrap_type(types.at[i]);
-  return (qo_types){plain, types.count};
-}
-
 bool qo_vhlo_parse_func(qo_parser *p) {
   MlirAttribute name;
   qo_types results = QO_NO_TYPES;
@@ -65,8 +59,9 @@ bool qo_vhlo_parse_func(qo_parser *p) {
 
   qo_arena *arena = qo_parser_arena(p);
   qo_types inputs = qo_types_of(arena, qo_arguments(arena, mlirRegionGetFirstBlock(body)));
-  MlirType type = qo_function_type(qo_parser_context(p), unwrap_types(arena, inputs),
-                                   unwrap_types(arena, results));
+  MlirType type =
+      qo_function_type(qo_parser_context(p), qo_map_types(arena, inputs, qo_vhlo_unwrap_type),
+                       qo_map_types(arena, results, qo_vhlo_unwrap_type));
   qo_error error;
   MlirAttribute type_attr =
       qo_vhlo_admit_attr(&(qo_vhlo_gate){QO_VHLO_NEWEST, arena}, mlirTypeAttrGet(type), &error);

@@ -278,7 +278,7 @@ const qo_op_def *qo_vhlo_next_row(const qo_op_def *row) {
 
 const qo_op_def *qo_vhlo_row_with(const qo_op_def *row, const char *property) {
   for (; row; row = qo_vhlo_next_row(row))
-    if (qo_row_lists_attr(row, property)) return row;
+    if (qo_row_attr(row, property)) return row;
   return NULL;
 }
 

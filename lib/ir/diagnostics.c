@@ -25,16 +25,13 @@ qo_locs qo_fused_locs(qo_arena *arena, MlirLocation loc) {
   return (qo_locs){parts, count};
 }
 
-static const char *first_name_in_fused(MlirLocation loc) {
+const char *qo_loc_name(MlirLocation loc) {
   QO_SCRATCH(arena);
   qo_locs parts = qo_fused_locs(&arena, loc);
-  const char *name = NULL;
-  for (int64_t i = 0; i < parts.count && !name; ++i) name = qo_loc_name(parts.at[i]);
-  return name;
-}
-
-const char *qo_loc_name(MlirLocation loc) {
-  if (mlirLocationIsAFused(loc)) return first_name_in_fused(loc);
+  for (int64_t i = 0; i < parts.count; ++i) {
+    const char *name = qo_loc_name(parts.at[i]);
+    if (name) return name;
+  }
   if (mlirLocationIsACallSite(loc)) {
     const char *name = qo_loc_name(mlirLocationCallSiteGetCallee(loc));
     return name ? name : qo_loc_name(mlirLocationCallSiteGetCaller(loc));

@@ -17,10 +17,6 @@ typedef struct {
   int64_t copied_ops;
 } progress;
 
-static void add_to(qo_builder *b, qo_map *set, MlirOperation function) {
-  qo_map_add(b->arena, set, function.ptr);
-}
-
 static const qo_dialect_def *dialect_of(MlirOperation op) {
   const qo_dialect_def *dialect = qo_registered_dialect(0);
   for (int64_t i = 1; dialect && !qo_in_dialect(op, dialect->name); ++i)
@@ -125,8 +121,7 @@ static bool may_copy(progress *p, MlirOperation call, MlirOperation callee) {
 
 // Callees go first, so each body is flattened once. One that is not finished by then is recursive.
 static bool flatten(qo_builder *b, progress *p, MlirOperation function, int64_t depth) {
-  if (qo_map_get(&p->started, function.ptr) || depth > MAX_DEPTH) return true;
-  add_to(b, &p->started, function);
+  if (depth > MAX_DEPTH || !qo_map_add(b->arena, &p->started, function.ptr)) return true;
   QO_FOR_EACH_OF(call, qo_collect(b->arena, function, p->call_name)) {
     MlirOperation callee = qo_callee(b, call);
     if (!is_inlinable(b, call, callee)) continue;
@@ -134,24 +129,23 @@ static bool flatten(qo_builder *b, progress *p, MlirOperation function, int64_t 
     if (!qo_map_get(&p->finished, callee.ptr)) continue;
     if (!may_copy(p, call, callee)) return false;
     inline_call(b, call, callee);
-    add_to(b, &p->inlined, callee);
+    qo_map_add(b->arena, &p->inlined, callee.ptr);
   }
-  add_to(b, &p->finished, function);
+  qo_map_add(b->arena, &p->finished, function.ptr);
   return true;
 }
 
 bool qo_inline_calls(qo_builder *b, MlirOperation module, const char *name) {
   progress p = {.call_name = name};
   qo_ops functions = qo_collect(b->arena, module, "func.func");
-  for (int64_t i = 0; i < functions.count; ++i)
-    if (!flatten(b, &p, functions.at[i], 0)) return false;
+  QO_FOR_EACH_OF(function, functions)
+    if (!flatten(b, &p, function, 0)) return false;
 
   qo_references references = qo_references_in(b, module);
-  for (int64_t i = 0; i < functions.count; ++i) {
-    MlirOperation function = functions.at[i];
+  QO_FOR_EACH_OF(function, functions)
     if (qo_map_get(&p.inlined, function.ptr) && !qo_is_public(function) &&
         !qo_reference_count(&references, function))
       qo_erase(b, function);
-  }
+
   return true;
 }

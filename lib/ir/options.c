@@ -11,7 +11,7 @@
 static const char *const truths[] = {"true", "True", "TRUE", "1", "", NULL};
 static const char *const falsehoods[] = {"false", "False", "FALSE", "0", NULL};
 
-const char *qo_option_default(const qo_option_def *def) {
+static const char *default_of(const qo_option_def *def) {
   if (def->default_value) return def->default_value;
   if (def->kind == QO_OPTION_BOOL) return "false";
   return def->kind == QO_OPTION_INT || def->kind == QO_OPTION_COUNT || def->kind == QO_OPTION_FLOAT
@@ -32,7 +32,7 @@ qo_bridge_option qo_describe_option(qo_arena *arena, const qo_option_def *def) {
   return (qo_bridge_option){.name = def->name,
                             .help = def->help ? def->help : "",
                             .placeholder = qo_option_placeholder(arena, def),
-                            .default_value = qo_option_default(def),
+                            .default_value = default_of(def),
                             .may_be_bare = def->kind == QO_OPTION_BOOL || def->may_be_bare};
 }
 
@@ -87,9 +87,9 @@ static bool read_spelling(qo_arena *arena, qo_option *o, qo_error *error) {
   if (o->spelling) {
     const char *text = qo_unescape(arena, qo_unwrap(arena, o->spelling, is_list ? "{" : "{'\""));
     // A printed pipeline shows `name=` for an option that has neither a value nor a default.
-    if ((*text || *qo_option_default(o->def)) && !set_option(arena, o, text, error)) return false;
+    if ((*text || *default_of(o->def)) && !set_option(arena, o, text, error)) return false;
   }
-  for (const char *rest = o->text ? o->text : qo_option_default(o->def); is_list && *rest;) {
+  for (const char *rest = o->text ? o->text : default_of(o->def); is_list && *rest;) {
     const char *element = qo_unwrap(arena, qo_take_piece(arena, &rest, ","), "'\"");
     if (*element) add_element(arena, o, expand_home(arena, element));
   }
@@ -142,7 +142,7 @@ bool qo_option_is_set(const qo_options *options, const char *name) {
 const char *qo_option_string(const qo_options *options, const char *name) {
   const qo_option *o = find(options, name);
   if (!o) return "";
-  return o->text ? o->text : qo_option_default(o->def);
+  return o->text ? o->text : default_of(o->def);
 }
 
 bool qo_option_is(const qo_options *options, const char *name, const char *text) {

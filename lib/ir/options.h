@@ -18,9 +18,8 @@ struct qo_options {
   void *owner;
 };
 
-// What --help shows for an option: a placeholder for its value, its default, and all of it.
+// What --help shows for an option: a placeholder for its value, and all of it.
 const char *qo_option_placeholder(qo_arena *arena, const qo_option_def *def);
-const char *qo_option_default(const qo_option_def *def);
 qo_bridge_option qo_describe_option(qo_arena *arena, const qo_option_def *def);
 
 // `text` is what stands between a pass's braces. The values belong to `arena`.

@@ -80,11 +80,12 @@ bool qo_try_pattern(const qo_pattern *pattern, qo_builder *parent, MlirRewriterB
                      : pattern->rewrite(&b, op);
   qo_builder_release(&b);
   qo_attempt_end(applied, NULL, parent);
-  if (applied) count_in_replay(rewrite);
-  if (applied && !qo_running_replay()) qo_tally_rewrite(pattern->name, rewrite.root, rewrite.loc);
-  if (applied) qo_tell_listener(pattern, NULL);
-  if (applied) qo_remarks_withdraw(pattern, op, rewrite.loc);
-  return applied;
+  if (!applied) return false;
+  count_in_replay(rewrite);
+  if (!qo_running_replay()) qo_tally_rewrite(pattern->name, rewrite.root, rewrite.loc);
+  qo_tell_listener(pattern, NULL);
+  qo_remarks_withdraw(pattern, op, rewrite.loc);
+  return true;
 }
 
 typedef QO_LIST(qo_rooted_pattern) pattern_list;

@@ -68,9 +68,9 @@ void qo_print_patterns(FILE *out) {
 static bool exists(const char *name) {
   QO_SCRATCH(arena);
   use_list uses = list_uses(&arena);
-  bool is_found = false;
-  for (int64_t i = 0; i < uses.count; ++i) is_found |= qo_str_eq(uses.at[i].pattern->name, name);
-  return is_found;
+  for (int64_t i = 0; i < uses.count; ++i)
+    if (qo_str_eq(uses.at[i].pattern->name, name)) return true;
+  return false;
 }
 
 bool qo_check_disabled_patterns(const qo_options *flags, qo_error *error) {

@@ -194,10 +194,10 @@ bool qo_has_trait(MlirOperation op, uint32_t trait) {
   return row && (row->traits & trait);
 }
 
-bool qo_row_lists_attr(const qo_op_def *row, const char *name) {
+const qo_inherent_def *qo_row_attr(const qo_op_def *row, const char *name) {
   for (const qo_inherent_def *attr = row ? row->attrs : NULL; attr && attr->name; ++attr)
-    if (qo_str_eq(attr->name, name)) return true;
-  return false;
+    if (qo_str_eq(attr->name, name)) return attr;
+  return NULL;
 }
 
 const qo_op_def *qo_registered_op(const char *name) {

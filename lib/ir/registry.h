@@ -39,8 +39,8 @@ const qo_options *qo_default_flags(void);
 
 // The row of that name, or NULL. It searches all dialects.
 const qo_op_def *qo_registered_op(const char *name);
-// `row` may be NULL.
-bool qo_row_lists_attr(const qo_op_def *row, const char *name);
+// NULL unless `row`, which may be NULL, lists that attribute.
+const qo_inherent_def *qo_row_attr(const qo_op_def *row, const char *name);
 // NULL past the end.
 const char *qo_registered_plugin(int64_t index);
 const qo_dialect_def *qo_registered_dialect(int64_t index);

@@ -10,9 +10,9 @@ bool qo_is_framework_file(const char *path) {
   QO_SCRATCH(arena);
   char *slashed = qo_arena_printf(&arena, "%s", path);
   for (char *c = slashed; (c = strchr(c, '\\'));) *c = '/';
-  bool is_found = false;
-  for (int64_t i = 0; i < QO_COUNT(folders); ++i) is_found |= strstr(slashed, folders[i]) != NULL;
-  return is_found;
+  for (int64_t i = 0; i < QO_COUNT(folders); ++i)
+    if (strstr(slashed, folders[i])) return true;
+  return false;
 }
 
 // A position outside any name is that of the op in its own file. Locations share their parts.

@@ -32,7 +32,7 @@ static bool is_listed_anywhere(const char *name) {
   for (int64_t i = 0; *cached != name && (dialect = qo_registered_dialect(i)); ++i)
     for (const qo_op_def *const *table = dialect->op_tables; table && *table; ++table)
       for (const qo_op_def *row = *table; row->name; ++row)
-        if (qo_row_lists_attr(row, name)) *cached = name;
+        if (qo_row_attr(row, name)) *cached = name;
   return *cached == name;
 }
 
@@ -40,7 +40,7 @@ MlirAttribute qo_checked_attr(MlirOperation op, const char *name) {
   MlirAttribute attr = qo_attr(op, name);
   if (!QO_IS_NULL(attr) || QO_IS_NULL(op) || *name == '_' || strchr(name, '.')) return attr;
   const qo_op_def *row = qo_bridge_row(op);
-  if (row && !qo_row_lists_attr(row, name) && !is_listed_anywhere(name))
+  if (row && !qo_row_attr(row, name) && !is_listed_anywhere(name))
     qo_report_mistake(qo_loc(op), "the attribute '%s' is read from '%s', but no op defines it",
                       name, row->name);
   return attr;

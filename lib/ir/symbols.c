@@ -81,12 +81,8 @@ static const char *free_name(qo_builder *b, symbol_table *table, MlirOperation s
                              const char *wanted) {
   qo_arena *arena = &qo_builder_symbols(b)->arena;
   const char *base = key_of(symbol, wanted), *name = base;
-  int64_t *suffix = qo_map_get(&table->next_suffix, base);
   while (qo_map_get(&table->symbols, name) && qo_map_get(&table->symbols, name) != symbol.ptr) {
-    if (!suffix) {
-      suffix = QO_NEW(arena, int64_t, 1);
-      qo_map_set(arena, &table->next_suffix, base, suffix);
-    }
+    int64_t *suffix = QO_MAP_SLOT(arena, &table->next_suffix, base, int64_t);
     name = key_of(symbol, qo_arena_printf(b->arena, "%s_%" PRId64, base, (*suffix)++));
   }
   return name;

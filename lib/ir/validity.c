@@ -14,12 +14,16 @@ static void append_text(MlirStringRef text, void *data) {
           text.data);
 }
 
+void qo_append_diagnostic(qo_error *error, MlirDiagnostic diagnostic) {
+  mlirDiagnosticPrint(diagnostic, append_text, error);
+}
+
 static MlirLogicalResult keep_first(MlirDiagnostic diagnostic, void *data) {
   complaint *first = data;
   if (!pthread_equal(first->thread, pthread_self())) return mlirLogicalResultFailure();
   if (!QO_IS_NULL(first->loc)) return mlirLogicalResultSuccess();
   first->loc = mlirDiagnosticGetLocation(diagnostic);
-  if (first->error) mlirDiagnosticPrint(diagnostic, append_text, first->error);
+  if (first->error) qo_append_diagnostic(first->error, diagnostic);
   return mlirLogicalResultSuccess();
 }
 

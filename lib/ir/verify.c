@@ -1,5 +1,6 @@
 // Checks an op against the fields of its row, and finds its groups of operands and results.
 #include "lib/ir/hooks.h"
+#include "lib/ir/registry.h"
 #include "lib/ir/validity.h"
 #include "quant-opt/op.h"
 
@@ -17,8 +18,7 @@ typedef struct {
 
 static value_list operands_of(MlirOperation op, const qo_op_def *row) {
   value_list list = {op, "operand", row->operands, qo_operand_count(op), qo_operand_type};
-  for (const qo_inherent_def *attr = row->attrs; attr && attr->name; ++attr)
-    if (qo_str_eq(attr->name, "operandSegmentSizes")) list.sizes = qo_attr(op, attr->name);
+  if (qo_row_attr(row, "operandSegmentSizes")) list.sizes = qo_attr(op, "operandSegmentSizes");
   return list;
 }
 
@@ -107,9 +107,8 @@ static bool verify_attr(MlirOperation op, const qo_inherent_def *def) {
   if (!def->one_of || qo_str_index(qo_as_string(value), def->one_of) >= 0) return true;
 
   QO_SCRATCH(arena);
-  qo_op_error(op, "attribute '%s' must be one of %s, but is %s", def->name,
-              qo_str_join(&arena, def->one_of, ", "), qo_attr_text(value));
-  return false;
+  return qo_op_error(op, "attribute '%s' must be one of %s, but is %s", def->name,
+                     qo_str_join(&arena, def->one_of, ", "), qo_attr_text(value));
 }
 
 static bool verify_region_shapes(MlirOperation op, const qo_op_def *row) {

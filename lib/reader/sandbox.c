@@ -2,6 +2,7 @@
 
 #include "lib/bridge/bridge.h"
 #include "lib/ir/context.h"
+#include "lib/ir/validity.h"
 #include "quant-opt/ir.h"
 
 #include <errno.h>
@@ -76,12 +77,6 @@ static void die_quietly(void) {
   set_limit(RLIMIT_CORE, 0);
 }
 
-static void append_text(MlirStringRef text, void *data) {
-  qo_error *error = data;
-  qo_fail(error, "%s%.*s", error->message, (int)QO_MIN(text.length, sizeof error->message),
-          text.data);
-}
-
 // The reader reports at the file itself, and the verifier at the ops.
 static MlirLogicalResult keep_first_error(MlirDiagnostic diagnostic, void *data) {
   verdict *result = data;
@@ -91,7 +86,7 @@ static MlirLogicalResult keep_first_error(MlirDiagnostic diagnostic, void *data)
   if (!result->is_unreadable && QO_SAME(loc, file) &&
       mlirDiagnosticGetSeverity(diagnostic) == MlirDiagnosticError) {
     result->is_unreadable = true;
-    mlirDiagnosticPrint(diagnostic, append_text, &result->error);
+    qo_append_diagnostic(&result->error, diagnostic);
   }
   return mlirLogicalResultSuccess();
 }

@@ -49,12 +49,6 @@ static bool decode_constant(qo_builder *b, MlirOperation op) {
   return true;
 }
 
-static qo_types storage_types(qo_builder *b, qo_types old) {
-  MlirType *types = QO_NEW(b->arena, MlirType, old.count);
-  for (int64_t i = 0; i < old.count; ++i) types[i] = qo_tf_storage_type(old.at[i]);
-  return (qo_types){types, old.count};
-}
-
 static bool run(qo_builder *b, MlirOperation func) {
   qo_ops ops = qo_collect(b->arena, func, NULL);
   qo_types *operand_types = QO_NEW(b->arena, qo_types, ops.count);
@@ -74,8 +68,10 @@ static bool run(qo_builder *b, MlirOperation func) {
     qo_set_type(b, retyped.at[i], qo_tf_storage_type(qo_type(retyped.at[i])));
   for (int64_t i = 0; i < ops.count; ++i) cast_operands(b, ops.at[i], operand_types[i]);
 
-  qo_types inputs = storage_types(b, qo_function_inputs(b->arena, qo_func_type(func)));
-  qo_types results = storage_types(b, qo_function_results(b->arena, qo_func_type(func)));
+  qo_types inputs =
+      qo_map_types(b->arena, qo_function_inputs(b->arena, qo_func_type(func)), qo_tf_storage_type);
+  qo_types results =
+      qo_map_types(b->arena, qo_function_results(b->arena, qo_func_type(func)), qo_tf_storage_type);
   qo_set_attr(b, func, "function_type",
               mlirTypeAttrGet(qo_function_type(b->context, inputs, results)));
   return true;

@@ -82,12 +82,6 @@ int64_t qo_count_freezable_layers(qo_builder *b, MlirOperation module, const cha
 
 //===--- Freezing -----------------------------------------------------------------------------===//
 
-static bool has_tf_ops(qo_builder *b, MlirOperation func) {
-  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL))
-    if (qo_in_dialect(op, "tf")) return true;
-  return false;
-}
-
 static bool freeze(qo_builder *b, MlirValue argument, const qo_dataset *data, bool is_tf) {
   MlirType type = qo_type(argument);
   MlirLocation loc = mlirValueGetLocation(argument);
@@ -139,7 +133,7 @@ static bool freeze_all(qo_builder *b, MlirOperation func, const qo_dataset *data
   if (fixed == count - (qo_takes_platform_index(func) ? 1 : 0))
     return qo_error_at(qo_loc(func), "freezing would leave no input: give the array of each "
                                      "input an axis of samples");
-  bool is_tf = has_tf_ops(b, func);
+  bool is_tf = qo_holds_dialect(func, "tf");
   for (int64_t i = count - 1; i >= 0; --i) {
     if (!qo_dataset_is_fixed(data, i)) continue;
     if (!freeze(b, qo_argument(qo_block(func, 0), i), data, is_tf)) return false;

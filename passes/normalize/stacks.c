@@ -18,7 +18,7 @@ static MlirOperation match_pick(const qo_weighted_op *layer, MlirValue stack) {
          QO_IS_ANY(qo_def(picked), "stablehlo.reshape", "tf.Reshape", "tf.Squeeze"))
     picked = qo_operand(qo_def(picked), 0);
   MlirOperation pick = qo_def(picked);
-  qo_dims all = qo_shape(qo_type(stack)), one = qo_shape(qo_type(weights));
+  qo_dims all = qo_value_shape(stack), one = qo_value_shape(weights);
   int64_t leading = all.count - one.count;
   if (!qo_has_one_use(picked) || !QO_SAME(qo_only_user(stack), pick) || leading < 1 ||
       !qo_dims_equal(qo_dims_slice(all, leading, all.count), one))

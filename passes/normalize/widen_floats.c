@@ -21,19 +21,11 @@ static bool is_composed(MlirType type) {
          qo_tf_is_variant(type) || qo_tf_is_ref(type);
 }
 
-static bool has_composed_value(MlirOperation op) {
-  for (int64_t i = 0; i < qo_operand_count(op); ++i)
-    if (is_composed(qo_operand_type(op, i))) return true;
-  for (int64_t i = 0; i < qo_result_count(op); ++i)
-    if (is_composed(qo_result_type(op, i))) return true;
-  return false;
-}
-
 static bool keeps_types(qo_builder *b, MlirOperation op) {
   if (qo_is_constant_op(op)) return QO_IS_NULL(qo_constant(qo_result(op, 0)));
   bool is_known =
       qo_in_dialect(op, "tf") || qo_in_dialect(op, "stablehlo") || qo_in_dialect(op, "chlo");
-  if (!is_known || has_composed_value(op)) return !qo_is(op, "shape.shape_of");
+  if (!is_known || qo_touches_type(op, is_composed)) return !qo_is(op, "shape.shape_of");
   if (mlirOperationGetNumRegions(op) > 0) return false;
   return !qo_is_pure(op) || *qo_symbol_references(b->arena, op) ||
          QO_IS_ANY(op, "stablehlo.bitcast_convert", "stablehlo.custom_call", "chlo.constant_like",

@@ -12,7 +12,6 @@ const qo_pass_def qo_mark_functions_noinline_pass = {
     .description = "Sets `tf._noinline = true` on them. A name that no function has is ignored.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS(
-        {.name = "noinline-functions", .kind = QO_OPTION_LIST, .help = "The functions' names"}),
+    .options = QO_OPTIONS({"noinline-functions", QO_OPTION_LIST, NULL, "The functions' names"}),
     .run = run,
 };

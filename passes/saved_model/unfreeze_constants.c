@@ -154,9 +154,7 @@ const qo_pass_def qo_unfreeze_constants_pass = {
         "is none. Functions with `while_body` or `while_cond` in their names keep their constants.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS({.name = "size_threshold_in_bytes",
-                           .kind = QO_OPTION_INT,
-                           .default_value = "65536",
-                           .help = "Constants of up to this size stay"}),
+    .options = QO_OPTIONS(
+        {"size_threshold_in_bytes", QO_OPTION_INT, "65536", "Constants of up to this size stay"}),
     .run = run,
 };

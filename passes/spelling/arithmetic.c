@@ -34,6 +34,10 @@ MlirValue qo_spell_operand(qo_builder *b, MlirOperation like, qo_tensor *values,
                         axes, x);
 }
 
+static const char *name_for(MlirOperation like, const char *tf, const char *tfl, const char *hlo) {
+  return is_tf(like) ? tf : is_tfl(like) ? tfl : hlo;
+}
+
 static MlirValue build_binary(qo_builder *b, const char *name, MlirValue x, MlirValue y) {
   return qo_build(b, name, qo_type(x), QO_VALUES(x, y), QO_NO_ATTRS);
 }
@@ -44,11 +48,8 @@ MlirValue qo_spell_sum(qo_builder *b, MlirOperation like, MlirValue x, qo_tensor
 }
 
 MlirValue qo_spell_product(qo_builder *b, MlirOperation like, MlirValue x, qo_tensor *factors) {
-  return build_binary(b,
-                      is_tf(like)    ? "tf.Mul"
-                      : is_tfl(like) ? "tfl.mul"
-                                     : "stablehlo.multiply",
-                      x, qo_spell_operand(b, like, factors, x));
+  return build_binary(b, name_for(like, "tf.Mul", "tfl.mul", "stablehlo.multiply"), x,
+                      qo_spell_operand(b, like, factors, x));
 }
 
 MlirValue qo_spell_capped_relu(qo_builder *b, MlirOperation like, MlirValue x,
@@ -63,11 +64,8 @@ MlirValue qo_spell_capped_relu(qo_builder *b, MlirOperation like, MlirValue x,
                          : qo_emit_spread(b, qo_emit_scalar(b, qo_type(x), 0), QO_NO_DIMS, x);
     positive = build_binary(b, "stablehlo.maximum", x, zero);
   }
-  return build_binary(b,
-                      is_tf(like)    ? "tf.Minimum"
-                      : is_tfl(like) ? "tfl.minimum"
-                                     : "stablehlo.minimum",
-                      positive, qo_spell_operand(b, like, ceilings, positive));
+  return build_binary(b, name_for(like, "tf.Minimum", "tfl.minimum", "stablehlo.minimum"), positive,
+                      qo_spell_operand(b, like, ceilings, positive));
 }
 
 bool qo_evaluate_bare(qo_workspace *ws, MlirOperation op, qo_tensors inputs,

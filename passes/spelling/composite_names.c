@@ -110,10 +110,6 @@ const char *qo_quantized_name(qo_arena *arena, const char *name) {
   return qo_arena_printf(arena, "quantized%s", strchr(name, '_'));
 }
 
-bool qo_is_composite_name(const char *name) {
-  return name && qo_str_starts_with(name, "composite_");
-}
+bool qo_is_composite_name(const char *name) { return qo_str_starts_with(name, "composite_"); }
 
-bool qo_is_quantized_name(const char *name) {
-  return name && qo_str_starts_with(name, "quantized_");
-}
+bool qo_is_quantized_name(const char *name) { return qo_str_starts_with(name, "quantized_"); }

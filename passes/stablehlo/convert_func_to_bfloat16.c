@@ -34,18 +34,14 @@ static bool narrow_constant(qo_builder *b, MlirOperation op) {
 
 // The width of its floats is part of what such an op means: their bits, the real numbers that a
 // quantized type stands for, the parts of a complex number, or the values that it expects.
-static bool needs_wide_floats(qo_builder *b, MlirOperation op) {
+static bool needs_wide_floats(MlirOperation op) {
   if (QO_IS_ANY(op, "stablehlo.bitcast_convert", "quant.qcast", "quant.dcast") ||
       qo_in_dialect(op, "check"))
     return true;
   if (!qo_in_dialect(op, "stablehlo") || mlirOperationGetNumRegions(op) > 0 ||
       QO_IS_ANY(op, "stablehlo.return", "stablehlo.composite", "stablehlo.tuple"))
     return false;
-  qo_values values =
-      qo_values_concat(b->arena, qo_operands(b->arena, op), qo_results(b->arena, op));
-  for (int64_t i = 0; i < values.count; ++i)
-    if (qo_is_quantized(qo_type(values.at[i])) || qo_is_complex(qo_type(values.at[i]))) return true;
-  return false;
+  return qo_touches_type(op, qo_is_quantized) || qo_touches_type(op, qo_is_complex);
 }
 
 static bool is_wide(MlirType type) {
@@ -71,7 +67,7 @@ static bool narrow_op(qo_builder *b, MlirOperation op, qo_types operand_types) {
   if (qo_is(op, "stablehlo.bitcast_convert") && is_wide(operand_types.at[0]) &&
       QO_SAME(operand_types.at[0], qo_result_type(op, 0))) {
     qo_replace(b, op, qo_operand(op, 0));
-  } else if (needs_wide_floats(b, op)) {
+  } else if (needs_wide_floats(op)) {
     keep_wide(b, op, operand_types);
   } else {
     if (qo_is_constant_op(op) && !narrow_constant(b, op)) return false;

@@ -123,6 +123,11 @@ static MlirValue requantize(qo_builder *b, MlirValue x, MlirType type) {
                   QO_NO_ATTRS);
 }
 
+static void dequantize_uses(qo_builder *b, MlirValue stored) {
+  MlirValue real = qo_build_unary(b, "stablehlo.uniform_dequantize", stored);
+  qo_replace_uses_except(b, stored, real, qo_def(real));
+}
+
 static void requantize_operand(qo_builder *b, MlirOperation op, int64_t index,
                                qo_quantization type) {
   qo_insert_before(b, op);
@@ -242,8 +247,7 @@ static void dequantize_after(qo_builder *b, const qo_layer *body) {
   else
     accumulate(b, body, true);
   qo_insert_after(b, body->main);
-  MlirValue real = qo_build_unary(b, "stablehlo.uniform_dequantize", stored);
-  qo_replace_uses_except(b, stored, real, qo_def(real));
+  dequantize_uses(b, stored);
 }
 
 // A gather takes one scale at most, so the integers and the scales of the rows are picked apart.
@@ -299,12 +303,8 @@ static void quantize_input_dynamically(qo_builder *b, const qo_layer *body) {
 // An op of another dialect takes no quantized types, so it gets the numbers that they stand for.
 static void convert_around(qo_builder *b, MlirBlock block, MlirType result) {
   qo_insert_at_start(b, block);
-  for (int64_t i = 0; i < mlirBlockGetNumArguments(block); ++i) {
-    MlirValue stored = qo_argument(block, i);
-    if (!qo_is_quantized(qo_type(stored))) continue;
-    MlirValue real = qo_build_unary(b, "stablehlo.uniform_dequantize", stored);
-    qo_replace_uses_except(b, stored, real, qo_def(real));
-  }
+  for (int64_t i = 0; i < mlirBlockGetNumArguments(block); ++i)
+    if (qo_is_quantized(qo_type(qo_argument(block, i)))) dequantize_uses(b, qo_argument(block, i));
   MlirOperation end = qo_last_op(block);
   qo_insert_before(b, end);
   if (qo_is_quantized(result)) qo_set_operand(b, end, 0, requantize(b, qo_operand(end, 0), result));

@@ -51,9 +51,8 @@ static bool follows_shape(MlirValue value, MlirValue x) {
 // name(x, vector along `axis`)
 static MlirValue build_per_channel(qo_builder *b, const char *name, MlirValue x, qo_tensor *vector,
                                    int64_t axis) {
-  MlirValue c = qo_build_constant(b, "stablehlo.constant", qo_tensor_attr(b->context, vector));
-  MlirValue spread = qo_emit_spread(b, c, QO_DIMS(axis), x);
-  return qo_build(b, name, qo_type(x), QO_VALUES(x, spread), QO_NO_ATTRS);
+  MlirValue c = qo_emit_spread(b, qo_emit_tensor(b, vector), QO_DIMS(axis), x);
+  return qo_build(b, name, qo_type(x), QO_VALUES(x, c), QO_NO_ATTRS);
 }
 
 // Whether `op` computes floats of a known rank, of the very type of `x`.
@@ -74,12 +73,11 @@ static bool move_broadcast_constant_right(qo_builder *b, MlirOperation op) {
 
 // dot(x, w) -> dot_general(x, w)
 static bool dot_to_dot_general(qo_builder *b, MlirOperation dot) {
-  int64_t rank = qo_rank(qo_operand_type(dot, 0));
   qo_error error;
-  if (rank < 1) return false;
+  if (qo_rank(qo_operand_type(dot, 0)) < 1) return false;
   if (!qo_hlo_check_dot_general(dot, &error))
     return qo_decline(b, "a dot_general is stricter: %s", error.message);
-  qo_contraction axes = {.lhs_contracting = QO_DIMS(rank - 1), .rhs_contracting = QO_DIMS(0)};
+  qo_contraction axes = qo_hlo_contraction_of(dot);
   return qo_replace_with(b, dot, "stablehlo.dot_general", qo_operands(b->arena, dot),
                          QO_ATTRS({"dot_dimension_numbers", qo_hlo_dot_attr(b->context, &axes)},
                                   {"precision_config", qo_attr(dot, "precision_config")}));
@@ -194,9 +192,8 @@ static bool unbroadcast_relu_bound(qo_builder *b, MlirOperation max) {
   bool is_static = qo_has_static_shape(qo_type(x));
   if (is_static ? qo_is_constant_op(qo_def(bound)) : follows_shape(bound, x)) return false;
   qo_set_operand(b, max, 1,
-                 is_static
-                     ? qo_build_constant(b, "stablehlo.constant", qo_splat_attr(qo_type(x), 0))
-                     : qo_emit_spread(b, qo_emit_scalar(b, qo_type(x), 0), QO_NO_DIMS, x));
+                 is_static ? qo_emit_constant(b, qo_splat_attr(qo_type(x), 0))
+                           : qo_emit_spread(b, qo_emit_scalar(b, qo_type(x), 0), QO_NO_DIMS, x));
   return true;
 }
 

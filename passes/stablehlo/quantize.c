@@ -5,19 +5,14 @@
 
 bool qo_hlo_quantize(qo_builder *b, MlirOperation module, int mode) {
   qo_references before = qo_references_in(b, module);
-  qo_ops funcs = qo_collect(b->arena, module, "func.func");
   mode |= QO_QUANTIZE_SAME_SCALE_OPS | QO_ONLY_NEXT_TO_LAYERS;
-  for (int64_t i = 0; i < funcs.count; ++i)
-    if (!qo_quantize_ops(b, funcs.at[i], &qo_hlo_quantizer, mode)) return false;
-
+  QO_FOR_EACH_OF(func, qo_collect(b->arena, module, "func.func"))
+    if (!qo_quantize_ops(b, func, &qo_hlo_quantizer, mode)) return false;
   qo_references after = qo_references_in(b, module);
-  funcs = qo_collect(b->arena, module, "func.func");
-  for (int64_t i = 0; i < funcs.count; ++i) {
-    MlirOperation func = funcs.at[i];
+  QO_FOR_EACH_OF(func, qo_collect(b->arena, module, "func.func"))
     if (!qo_is_public(func) && qo_reference_count(&before, func) &&
         !qo_reference_count(&after, func))
       qo_erase(b, func);
-  }
   return true;
 }
 

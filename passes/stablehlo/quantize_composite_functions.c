@@ -3,14 +3,6 @@
 #include "passes/stablehlo/quantizer.h"
 #include "quant-opt/pass.h"
 
-// The functions that make up the model's graph, without those that hold the ops of a layer.
-static qo_ops graph_functions(qo_builder *b, MlirOperation module) {
-  QO_LIST(MlirOperation) found = {0};
-  QO_FOR_EACH_OF(func, qo_collect(b->arena, module, "func.func"))
-    if (!qo_is_layer_body(func)) QO_PUSH(b->arena, &found, func);
-  return (qo_ops){found.at, found.count};
-}
-
 static void count_conversions(qo_builder *b, qo_summary *summary, MlirOperation func) {
   QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL)) {
     summary->quantize_ops += qo_is(op, "stablehlo.uniform_quantize");
@@ -21,15 +13,14 @@ static void count_conversions(qo_builder *b, qo_summary *summary, MlirOperation 
 }
 
 static bool quantize_graph(qo_builder *b, MlirOperation module, qo_summary *summary) {
-  qo_ops funcs = qo_collect(b->arena, module, "func.func");
-  for (int64_t i = 0; i < funcs.count; ++i)
-    if (!qo_hlo_prepare_quantize(b, funcs.at[i], 8)) return false;
+  QO_FOR_EACH_OF(func, qo_collect(b->arena, module, "func.func"))
+    if (!qo_hlo_prepare_quantize(b, func, 8)) return false;
   if (!qo_hlo_quantize(b, module, QO_NOTE_FLOAT_LAYERS)) return false;
-  funcs = qo_collect(b->arena, module, "func.func");
-  for (int64_t i = 0; i < funcs.count; ++i)
-    if (!qo_hlo_post_quantize(b, funcs.at[i])) return false;
-  funcs = graph_functions(b, module);
-  for (int64_t i = 0; i < funcs.count; ++i) qo_summary_add_layers(b, summary, funcs.at[i]);
+  qo_ops funcs = qo_collect(b->arena, module, "func.func");
+  QO_FOR_EACH_OF(func, funcs)
+    if (!qo_hlo_post_quantize(b, func)) return false;
+  QO_FOR_EACH_OF(func, funcs)
+    if (!qo_is_layer_body(func)) qo_summary_add_layers(b, summary, func);
   return true;
 }
 
@@ -42,7 +33,8 @@ static bool run(qo_builder *b, MlirOperation module) {
       !qo_run_pipeline(b, module, "stablehlo-merge-fusion-with-dequantize"))
     return false;
   if (!qo_option_bool(b->options, "print-summary")) return true;
-  QO_FOR_EACH_OF(func, graph_functions(b, module)) count_conversions(b, &summary, func);
+  QO_FOR_EACH_OF(func, qo_collect(b->arena, module, "func.func"))
+    if (!qo_is_layer_body(func)) count_conversions(b, &summary, func);
   qo_summary_print(b, &summary);
   return true;
 }

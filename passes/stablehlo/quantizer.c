@@ -82,14 +82,8 @@ static void treat_layer(qo_builder *b, const qo_layer *layer, qo_op_facts *facts
 
 static bool has_type_of_call(qo_builder *b, MlirOperation function, MlirOperation call) {
   return QO_SAME(qo_func_type(function),
-                 qo_function_type(b->context, qo_types_of(b->arena, qo_operands(b->arena, call)),
-                                  qo_types_of(b->arena, qo_results(b->arena, call))));
-}
-
-static bool has_per_axis_operand(qo_signature signature) {
-  for (int64_t i = 0; i < signature.operands.count; ++i)
-    if (qo_is_per_axis(qo_type(signature.operands.at[i]))) return true;
-  return false;
+                 qo_function_type(b->context, qo_operand_types(b->arena, call),
+                                  qo_result_types(b->arena, call)));
 }
 
 static bool check_layer(qo_builder *b, MlirOperation call, qo_signature signature,
@@ -111,7 +105,8 @@ static bool check_layer(qo_builder *b, MlirOperation call, qo_signature signatur
   }
   if (!has_type_of_call(b, function, call))
     return qo_fail(error, "its function has other types than its call");
-  if (qo_is_quantized(signature.results.at[0]) && has_per_axis_operand(signature) &&
+  if (qo_is_quantized(signature.results.at[0]) &&
+      qo_any_has_type(signature.operands, qo_is_per_axis) &&
       !qo_option_bool(b->options, QO_PER_CHANNEL_WEIGHT))
     return qo_fail(error, "it has a scale for each channel, but %s is off", QO_PER_CHANNEL_WEIGHT);
   return qo_can_quantize_body(b, function, signature, error);
@@ -127,10 +122,8 @@ static bool quantize_layer(qo_builder *b, MlirOperation call, qo_signature signa
   if (!name) name = qo_arena_printf(b->arena, "quantized_%s", qo_layer_function_name(call));
   MlirOperation function = qo_func_clone(b, composite, name);
   qo_quantize_body(b, function, signature);
-  MlirOperation direct = qo_create(
-      b, "func.call", qo_function_results(b->arena, qo_func_type(function)), signature.operands,
-      QO_ATTRS({"callee", qo_symbol_attr(b->context, qo_symbol_name(function))},
-               {QO_METHOD_ATTR, qo_attr(call, QO_METHOD_ATTR)}));
+  MlirOperation direct = qo_func_call(b, function, signature.operands);
+  qo_set_attr(b, direct, QO_METHOD_ATTR, qo_attr(call, QO_METHOD_ATTR));
   *out_results = qo_results(b->arena, direct);
   return true;
 }

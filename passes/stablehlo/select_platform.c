@@ -17,9 +17,8 @@ const qo_pass_def qo_select_platform_pass = {
                    "index, so JAX calls them as before, and every platform then runs that code.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS({.name = "index",
-                           .kind = QO_OPTION_INT,
-                           .help = "The platform's position in the export's list; by default the "
-                                   "first whose ops can be executed"}),
+    .options = QO_OPTIONS({"index", QO_OPTION_INT, NULL,
+                           "The platform's position in the export's list; by default the "
+                           "first whose ops can be executed"}),
     .run = run,
 };

@@ -28,24 +28,17 @@ static void remove_tf_notes(qo_builder *b, qo_vhlo_gate *gate, MlirOperation fun
   }
 }
 
-static bool has_dynamic_shape(qo_values values) {
-  for (int64_t i = 0; i < values.count; ++i)
-    if (qo_is_tensor(qo_type(values.at[i])) && !qo_has_static_shape(qo_type(values.at[i])))
-      return true;
-  return false;
-}
+static bool is_dynamic(MlirType type) { return qo_is_tensor(type) && !qo_has_static_shape(type); }
 
 // tf.XlaCallModule and JAX fit a module to the shapes of its operands only if it asks for that.
 static void ask_for_shape_refinement(qo_builder *b, MlirOperation module) {
   const char *name = "jax.uses_shape_polymorphism";
   MlirOperation entry = qo_lookup(b, module, "main");
   if (qo_has_attr(module, name) || !qo_is(entry, "func.func")) return;
-  qo_values values = qo_arguments(b->arena, qo_block(entry, 0));
-  qo_ops ops = qo_collect(b->arena, module, NULL);
-  bool is_dynamic = has_dynamic_shape(values);
-  for (int64_t i = 0; i < ops.count; ++i)
-    is_dynamic = is_dynamic || has_dynamic_shape(qo_results(b->arena, ops.at[i]));
-  if (!is_dynamic) return;
+  bool has_any = qo_any_has_type(qo_arguments(b->arena, qo_block(entry, 0)), is_dynamic);
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL))
+    has_any = has_any || qo_any_has_type(qo_results(b->arena, op), is_dynamic);
+  if (!has_any) return;
   qo_set_attr(b, module, name, qo_bool_attr(b->context, true));
   qo_make_shapes_foldable(b, module);
 }
@@ -82,9 +75,7 @@ const qo_pass_def qo_stablehlo_serialize_pass = {
         "which `tf.XlaCallModule` refuses it.",
     .anchor = "builtin.module",
     .promise = QO_NO_PROMISE,
-    .options = QO_OPTIONS({.name = "target",
-                           .kind = QO_OPTION_STRING,
-                           .default_value = "1.17.0",
-                           .help = "The version to write: one like 1.8.0, current or minimum"}),
+    .options = QO_OPTIONS({"target", QO_OPTION_STRING, "1.17.0",
+                           "The version to write: one like 1.8.0, current or minimum"}),
     .run = run,
 };

@@ -70,14 +70,10 @@ static void take(scan *s, MlirOperation op) {
   }
   qo_values inputs = inputs_of(s, op);
   for (const MlirValue *input = inputs.at; input < inputs.at + inputs.count; ++input) {
-    if (!qo_map_get(&s->first_use, input->ptr)) {
-      int64_t *time = QO_NEW(arena, int64_t, 1);
-      *time = s->first_use.count;
-      qo_map_set(arena, &s->first_use, input->ptr, time);
-    }
-    if (!is_stablehlo(op) || qo_map_get(&g->has_operand, input->ptr)) continue;
-    qo_map_set(arena, &g->has_operand, input->ptr, op.ptr);
-    QO_PUSH(arena, &g->operands, *input);
+    int64_t *time = QO_MAP_SLOT(arena, &s->first_use, input->ptr, int64_t);
+    if (!*time) *time = s->first_use.count;
+    if (is_stablehlo(op) && qo_map_add(arena, &g->has_operand, input->ptr))
+      QO_PUSH(arena, &g->operands, *input);
   }
 }
 
@@ -99,8 +95,7 @@ static verdict take_producer(scan *s, MlirOperation producer) {
     step = (__typeof__(step)){0};
     for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
       if (!is_stablehlo(*op) || qo_map_get(&s->taken, op->ptr)) return NEEDED_ELSEWHERE;
-      if (!qo_map_get(&is_found, op->ptr)) QO_PUSH(arena, &found, *op);
-      qo_map_add(arena, &is_found, op->ptr);
+      if (qo_map_add(arena, &is_found, op->ptr)) QO_PUSH(arena, &found, *op);
       for (int64_t i = 0; i < qo_result_count(*op); ++i) {
         QO_FOR_EACH_USE(use, qo_result(*op, i)) {
           MlirOperation user = in_block(s, mlirOpOperandGetOwner(use));

@@ -6,10 +6,7 @@ static bool xla_call_module_to_call(qo_builder *b, MlirOperation call) {
   MlirOperation entry = qo_entry_function(b, call);
   if (QO_IS_NULL(entry)) return qo_decline(b, "it names no entry function in this module");
   if (!qo_entry_is_plain(b, call, entry)) return false;
-  MlirOperation direct =
-      qo_create(b, "func.call", qo_function_results(b->arena, qo_func_type(entry)),
-                qo_entry_arguments(b, call, entry),
-                QO_ATTRS({"callee", qo_attr(call, QO_ENTRY_FUNCTION_ATTR)}));
+  MlirOperation direct = qo_func_call(b, entry, qo_entry_arguments(b, call, entry));
   qo_replace_entry_call(b, call, qo_results(b->arena, direct));
   return true;
 }

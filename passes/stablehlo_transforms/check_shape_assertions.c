@@ -43,9 +43,7 @@ const qo_pass_def qo_check_shape_assertions_pass = {
         "`-stablehlo-refine-shapes`. One that does not hold is an error with its own message.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS({.name = "enable-shape-assertions",
-                           .kind = QO_OPTION_BOOL,
-                           .default_value = "true",
-                           .help = "Without it, they are removed unchecked"}),
+    .options = QO_OPTIONS({"enable-shape-assertions", QO_OPTION_BOOL, "true",
+                           "Without it, they are removed unchecked"}),
     .run = run,
 };

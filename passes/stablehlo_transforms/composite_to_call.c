@@ -19,7 +19,6 @@ const qo_pass_def qo_composite_to_call_pass = {
                    "lays the layers within it open.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS(
-        {.name = "except", .kind = QO_OPTION_LIST, .help = "The names of composites that stay"}),
+    .options = QO_OPTIONS({"except", QO_OPTION_LIST, NULL, "The names of composites that stay"}),
     .patterns = QO_PATTERN_SETS(QO_PATTERNS(QO_PATTERN(composite_to_call, "stablehlo.composite"))),
 };

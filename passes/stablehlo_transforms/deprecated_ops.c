@@ -70,10 +70,8 @@ const qo_pass_def qo_deprecated_ops_pass = {
                    "`torch_index_select` stay.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS({.name = "fail-on-unused",
-                           .kind = QO_OPTION_BOOL,
-                           .default_value = "true",
-                           .help = "Refuse map and rng, which have no successor"}),
+    .options = QO_OPTIONS(
+        {"fail-on-unused", QO_OPTION_BOOL, "true", "Refuse map and rng, which have no successor"}),
     .patterns = patterns,
     .run = run,
 };

@@ -14,15 +14,10 @@ static bool computes_on_real_values(MlirOperation op) {
                    "stablehlo.einsum", "stablehlo.triangular_solve");
 }
 
-static bool has_quantized(qo_values values) {
-  for (int64_t i = 0; i < values.count; ++i)
-    if (qo_is_quantized(qo_type(values.at[i]))) return true;
-  return false;
-}
-
 // op(x, y) -> uniform_quantize(op(uniform_dequantize(x), uniform_dequantize(y)))
 static bool quantized_op_to_qdq(qo_builder *b, MlirOperation op) {
-  if (!computes_on_real_values(op) || !has_quantized(qo_operands(b->arena, op))) return false;
+  if (!computes_on_real_values(op) || !qo_any_has_type(qo_operands(b->arena, op), qo_is_quantized))
+    return false;
   int64_t count = qo_operand_count(op), result_count = qo_result_count(op);
   MlirValue *operands = QO_NEW(b->arena, MlirValue, count),
             *results = QO_NEW(b->arena, MlirValue, result_count);

@@ -72,9 +72,7 @@ const qo_pass_def qo_refine_arguments_pass = {
                    "type back, until `-stablehlo-refine-shapes` removes it.",
     .anchor = "builtin.module",
     .promise = QO_NO_PROMISE,
-    .options =
-        QO_OPTIONS({.name = "types",
-                    .kind = QO_OPTION_STRING,
-                    .help = "A type for each argument, as in 'tensor<1x8xf32>,tensor<i32>'"}),
+    .options = QO_OPTIONS({"types", QO_OPTION_STRING, NULL,
+                           "A type for each argument, as in 'tensor<1x8xf32>,tensor<i32>'"}),
     .run = run,
 };

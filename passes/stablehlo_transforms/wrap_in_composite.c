@@ -64,10 +64,8 @@ const qo_pass_def qo_wrap_in_composite_pass = {
         "decomposition is a new private function that holds the op.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS(
-        {.name = "op-names",
-         .kind = QO_OPTION_LIST,
-         .help = "The ops to wrap, such as stablehlo.add"},
-        {.name = "version", .kind = QO_OPTION_COUNT, .help = "The version of the composites"}),
+    .options =
+        QO_OPTIONS({"op-names", QO_OPTION_LIST, NULL, "The ops to wrap, such as stablehlo.add"},
+                   {"version", QO_OPTION_COUNT, NULL, "The version of the composites"}),
     .run = run,
 };

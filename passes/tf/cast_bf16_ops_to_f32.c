@@ -8,14 +8,6 @@ static bool has_subtypes(MlirType type) {
   return qo_tf_is_resource(type) || qo_tf_is_variant(type) || qo_tf_is_ref(type);
 }
 
-static bool any_value_is(bool (*holds)(MlirType type), MlirOperation op) {
-  for (int64_t i = 0; i < qo_operand_count(op); ++i)
-    if (holds(qo_operand_type(op, i))) return true;
-  for (int64_t i = 0; i < qo_result_count(op); ++i)
-    if (holds(qo_result_type(op, i))) return true;
-  return false;
-}
-
 static MlirType as_f32(MlirType type) {
   return qo_with_element_type(type, qo_f32_type(mlirTypeGetContext(type)));
 }
@@ -37,13 +29,14 @@ static void widen_result(qo_builder *b, MlirValue result) {
 
 // op(x : bf16) : bf16 -> Cast(op(Cast(x) : f32) : f32) : bf16
 static bool compute_bf16_in_f32(qo_builder *b, MlirOperation op) {
-  if (!any_value_is(is_bf16_tensor, op) || qo_operand_count(op) == 0 || qo_is(op, "tf.Cast") ||
+  if (!qo_touches_type(op, is_bf16_tensor) || qo_operand_count(op) == 0 || qo_is(op, "tf.Cast") ||
       QO_SAME(mlirBlockGetTerminator(mlirOperationGetBlock(op)), op))
     return false;
   if (mlirOperationGetNumRegions(op) > 0 || *qo_symbol_references(b->arena, op))
     return qo_decline(b, "a function or a region fixes its types");
-  if (any_value_is(has_subtypes, op) || qo_in_dialect(op, "check") || qo_in_dialect(op, "quant") ||
-      (qo_in_dialect(op, "stablehlo") && any_value_is(qo_is_quantized, op)) ||
+  if (qo_touches_type(op, has_subtypes) || qo_in_dialect(op, "check") ||
+      qo_in_dialect(op, "quant") ||
+      (qo_in_dialect(op, "stablehlo") && qo_touches_type(op, qo_is_quantized)) ||
       QO_IS_ANY(op, "stablehlo.bitcast_convert", "tf.Bitcast", "tf.RestoreV2", "tf.SaveV2",
                 "tf.XlaCallModule"))
     return qo_decline(b, "it depends on how the numbers are stored");

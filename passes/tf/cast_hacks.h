@@ -20,10 +20,8 @@ MlirAttribute qo_tf_constant_sums(qo_builder *b, MlirValue x, qo_dims axes, int6
 MlirValue qo_tf_scaled_sums(qo_builder *b, MlirValue x, qo_dims axes, int64_t factor);
 
 MlirValue qo_tf_widen(qo_builder *b, MlirValue x);
-MlirValue qo_tf_i32(qo_builder *b, int64_t value);
 // shape[axis], as a scalar or as a vector of one.
 MlirValue qo_tf_size_at(qo_builder *b, MlirValue shape, int64_t axis, bool is_scalar);
-MlirValue qo_tf_shape_of(qo_builder *b, MlirValue x, int64_t bits);
 // Replaces `root` with products - offset. `offset` may be null.
 void qo_tf_replace_with_difference(qo_builder *b, MlirOperation root, MlirValue products,
                                    MlirValue offset);

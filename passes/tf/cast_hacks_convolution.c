@@ -11,8 +11,7 @@ static MlirValue pairs_constant(qo_builder *b, qo_dims low, qo_dims high) {
   qo_dims pairs = QO_NO_DIMS;
   for (int64_t i = 0; i < low.count; ++i)
     pairs = qo_dims_concat(pairs, QO_DIMS(low.at[i], high.at[i]));
-  MlirType type = qo_tensor_type(QO_DIMS(low.count, 2), qo_int_type(b->context, 32));
-  return qo_tf_const(b, qo_dense_ints_attr(type, pairs.at));
+  return qo_tf_const_pairs(b, pairs);
 }
 
 static qo_dims with_batch_and_channels(qo_dims spatial) {
@@ -20,8 +19,7 @@ static qo_dims with_batch_and_channels(qo_dims spatial) {
 }
 
 static MlirValue reshape(qo_builder *b, MlirValue x, qo_dims shape) {
-  return qo_build(b, "tf.Reshape", qo_with_shape(qo_type(x), shape),
-                  QO_VALUES(x, qo_tf_const_vector(b, 64, shape)), QO_NO_ATTRS);
+  return qo_tf_with_vector(b, "tf.Reshape", x, 64, shape, shape);
 }
 
 // What SAME pads spatial axis `i` by in all: max(span - 1 - (size - 1) mod stride, 0)
@@ -34,7 +32,7 @@ static MlirValue total_padding(qo_builder *b, MlirValue size, const qo_window *w
 }
 
 static MlirValue paddings_at_run_time(qo_builder *b, MlirValue x, const qo_window *window) {
-  int64_t rank = qo_rank(qo_type(x));
+  int64_t rank = qo_value_rank(x);
   MlirValue shape = qo_tf_shape_of(b, x, 32), none = qo_tf_const_vector(b, 32, QO_DIMS(0));
   MlirValue *operands = QO_NEW(b->arena, MlirValue, 1 + 2 * rank), *edges = operands + 1;
   operands[0] = qo_tf_i32(b, 0);
@@ -53,7 +51,7 @@ static MlirValue paddings_at_run_time(qo_builder *b, MlirValue x, const qo_windo
 // XLA pads with 0, which stands for zero only without a zero point, and by constant amounts. Any
 // other padding moves out of `window` into a tf.PadV2.
 static MlirValue pad_input(qo_builder *b, MlirOperation conv, qo_tf_factor x, qo_window *window) {
-  qo_dims shape = qo_shape(qo_type(x.stored)), sizes = qo_dims_slice(shape, 1, shape.count - 1);
+  qo_dims shape = qo_value_shape(x.stored), sizes = qo_dims_slice(shape, 1, shape.count - 1);
   bool is_dynamic = qo_attr_is(conv, "padding", "SAME") && !qo_dims_are_static(sizes);
   bool is_padded = !qo_dims_all_equal(qo_dims_concat(window->low, window->high), 0);
   if (!is_padded || (!is_dynamic && x.zero_point == 0)) return x.stored;
@@ -70,7 +68,7 @@ static MlirValue pad_input(qo_builder *b, MlirOperation conv, qo_tf_factor x, qo
 }
 
 static MlirValue flatten_depthwise_filter(qo_builder *b, MlirValue filter) {
-  qo_dims shape = qo_tf_grouped_filter(qo_shape(qo_type(filter)));
+  qo_dims shape = qo_tf_grouped_filter(qo_value_shape(filter));
   MlirAttribute elements = qo_constant(filter);
   if (QO_IS_NULL(elements)) return reshape(b, filter, shape);
   return qo_tf_const(
@@ -91,7 +89,7 @@ static bool replace_convolution(qo_builder *b, MlirOperation root, MlirOperation
   if (factors[1].zero_point != 0) return qo_decline(b, "its filter has a zero point");
   if (channels == QO_DYNAMIC || qo_element_count(qo_type(filter)) < 1)
     return qo_decline(b, "its channels or the shape of its filter are not static");
-  if (!qo_tf_conv_geometry(conv, qo_shape(input), qo_shape(qo_type(filter)), &geometry, &error))
+  if (!qo_tf_conv_geometry(conv, qo_shape(input), qo_value_shape(filter), &geometry, &error))
     return qo_decline(b, "%s", error.message);
 
   b->loc = qo_loc(conv);

@@ -40,7 +40,7 @@ static MlirValue build_offset(qo_builder *b, const qo_tf_factor factors[2],
   for (int64_t i = 0; i < axes.count; ++i) {
     int64_t size = qo_dim(qo_type(w), axes.at[i]);
     // As a vector of one it would give a scalar result an axis.
-    bool is_scalar = qo_rank(qo_type(shares[0])) == 0;
+    bool is_scalar = qo_value_rank(shares[0]) == 0;
     MlirValue count =
         size != QO_DYNAMIC
             ? qo_tf_i32(b, size)
@@ -53,18 +53,12 @@ static MlirValue build_offset(qo_builder *b, const qo_tf_factor factors[2],
 //===--- Matrix products ----------------------------------------------------------------------===//
 
 static qo_dims batch_of(MlirValue x) {
-  return qo_dims_slice(qo_shape(qo_type(x)), 0, qo_rank(qo_type(x)) - 2);
+  return qo_dims_slice(qo_value_shape(x), 0, qo_value_rank(x) - 2);
 }
 
 static MlirType with_batch(MlirValue x, qo_dims batch) {
   MlirType type = qo_type(x);
   return qo_with_shape(type, qo_dims_concat(batch, QO_DIMS(qo_dim(type, -2), qo_dim(type, -1))));
-}
-
-static MlirValue swap_matrix_axes(qo_builder *b, MlirValue x) {
-  int64_t rank = qo_rank(qo_type(x));
-  qo_dims order = qo_dims_swap_last_two(rank);
-  return transpose(b, x, order, QO_INFER);
 }
 
 static MlirValue slice_vector(qo_builder *b, MlirValue vector, int64_t start, int64_t count) {
@@ -110,7 +104,7 @@ static bool matmul_to_xla(qo_builder *b, MlirOperation op) {
   qo_tf_factor factors[2];
   qo_dims batch;
   if (!match_product(b, op, factors)) return false;
-  if (qo_rank(qo_type(factors[0].stored)) < 2 || qo_rank(qo_type(factors[1].stored)) < 2 ||
+  if (qo_value_rank(factors[0].stored) < 2 || qo_value_rank(factors[1].stored) < 2 ||
       !qo_dims_broadcast(batch_of(factors[0].stored), batch_of(factors[1].stored), &batch))
     return qo_decline(b, "its operands are not matrices with batches that broadcast");
 
@@ -120,7 +114,9 @@ static bool matmul_to_xla(qo_builder *b, MlirOperation op) {
       is_plain ? QO_NAMES("transpose_a", "transpose_b") : QO_NAMES("adj_x", "adj_y");
   MlirValue matrices[2], shares[2] = {0};
   for (int64_t i = 0; i < 2; ++i) {
-    if (qo_attr_bool(op, swaps[i])) factors[i].stored = swap_matrix_axes(b, factors[i].stored);
+    if (qo_attr_bool(op, swaps[i]))
+      factors[i].stored = transpose(
+          b, factors[i].stored, qo_dims_swap_last_two(qo_value_rank(factors[i].stored)), QO_INFER);
     matrices[i] = factors[i].stored;
   }
   broadcast_batches(b, matrices, batch);
@@ -134,7 +130,7 @@ static bool matmul_to_xla(qo_builder *b, MlirOperation op) {
   // The sums need no broadcast of their own, and so stay constant for constant weights.
   qo_dims axes[2];
   for (int64_t i = 0; i < 2; ++i) {
-    axes[i] = QO_DIMS(qo_rank(qo_type(factors[i].stored)) - 1 - i);
+    axes[i] = QO_DIMS(qo_value_rank(factors[i].stored) - 1 - i);
     if (factors[1 - i].zero_point != 0)
       shares[i] = qo_tf_scaled_sums(b, factors[i].stored, axes[i], factors[1 - i].zero_point);
   }
@@ -205,7 +201,7 @@ static MlirValue einsum_share(qo_builder *b, const qo_equation *einsum, int64_t 
 static bool einsum_to_xla(qo_builder *b, MlirOperation op) {
   qo_tf_factor factors[2];
   if (!match_product(b, op, factors)) return false;
-  qo_dims shapes[] = {qo_shape(qo_type(factors[0].stored)), qo_shape(qo_type(factors[1].stored))};
+  qo_dims shapes[] = {qo_value_shape(factors[0].stored), qo_value_shape(factors[1].stored)};
   qo_equation einsum;
   qo_error error;
   if (!qo_equation_parse(qo_attr_string(op, "equation"), 2, shapes, &einsum, &error))

@@ -93,7 +93,7 @@ static MlirAttribute outline(qo_builder *b, MlirOperation op, int64_t part, qo_v
                   : qo_values_concat(b->arena, results,
                                      qo_values_slice(arguments, arguments.count - passed.count,
                                                      arguments.count));
-  qo_create(b, "func.return", QO_NO_TYPES, results, QO_NO_ATTRS);
+  qo_func_return(b, results);
   qo_erase(b, yield);
   for (int64_t i = 0; i < constants.count; ++i)
     qo_erase_if_dead(b, qo_def(qo_mapping_get(&mapping, constants.at[i])));

@@ -6,18 +6,15 @@
 // The region of a loop has its own arguments, and that of a branch uses the op's operands.
 static void add_calling_region(qo_builder *b, MlirOperation op, MlirOperation rebuilt,
                                int64_t part) {
-  const char *name = qo_tf_part_function(op, part);
-  MlirType type = qo_func_type(qo_lookup(b, op, name));
-  qo_types inputs = qo_function_inputs(b->arena, type);
+  MlirOperation func = qo_lookup(b, op, qo_tf_part_function(op, part));
+  qo_types inputs = qo_function_inputs(b->arena, qo_func_type(func));
   bool is_loop = qo_is(op, "tf.While");
   MlirBlock block = qo_add_block(b, rebuilt, part, is_loop ? inputs : QO_NO_TYPES);
   MlirValue *arguments = QO_NEW(b->arena, MlirValue, inputs.count);
   for (int64_t i = 0; i < inputs.count; ++i)
     arguments[i] = is_loop ? qo_argument(block, i)
                            : qo_tf_cast_if_needed(b, qo_operand(op, i + 1), inputs.at[i]);
-  MlirOperation call = qo_create(b, "func.call", qo_function_results(b->arena, type),
-                                 (qo_values){arguments, inputs.count},
-                                 QO_ATTRS({"callee", qo_symbol_attr(b->context, name)}));
+  MlirOperation call = qo_func_call(b, func, (qo_values){arguments, inputs.count});
   bool is_condition = is_loop && part == 0;
   qo_create(b, "tf.Yield", QO_NO_TYPES,
             is_condition ? QO_VALUES(qo_tf_to_bool(b, qo_result(call, 0)))

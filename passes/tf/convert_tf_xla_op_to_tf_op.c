@@ -62,16 +62,12 @@ static bool xla_dot_to_einsum(qo_builder *b, MlirOperation dot) {
 
 //===--- XlaGather ----------------------------------------------------------------------------===//
 
-static MlirValue cast_to_i64(qo_builder *b, MlirValue x) {
-  return qo_tf_cast(b, x, qo_with_element_type(qo_type(x), qo_int_type(b->context, 64)));
-}
-
 // A start for every axis: `indices` at `axes`, and zero elsewhere.
 static MlirValue build_starts(qo_builder *b, MlirValue indices, qo_dims axes, int64_t rank) {
   MlirType column = qo_tensor_type(QO_DIMS(axes.count, 1), qo_int_type(b->context, 64));
   MlirValue positions = qo_tf_const(b, qo_dense_ints_attr(column, axes.at));
   MlirValue zeros = qo_tf_const_vector(b, 64, qo_dims_filled(rank, 0));
-  MlirValue updates = cast_to_i64(b, indices);
+  MlirValue updates = qo_tf_cast_elements(b, indices, qo_element_type(column));
   return qo_build(b, "tf.TensorScatterUpdate", qo_type(zeros), QO_VALUES(zeros, positions, updates),
                   QO_ATTRS({"bad_indices_policy", qo_string_attr(b->context, "")}));
 }
@@ -120,12 +116,12 @@ static bool slice_fits(MlirOperation gather, qo_dims axes) {
 static bool xla_gather_to_slice(qo_builder *b, MlirOperation gather) {
   MlirValue x = qo_operand(gather, 0), indices = qo_operand(gather, 1);
   MlirType type = qo_result_type(gather, 0);
-  int64_t rank = qo_rank(qo_type(x));
+  int64_t rank = qo_value_rank(x);
   qo_indexing indexing;
   qo_error error;
   if (!qo_tf_xla_indexing(gather, &indexing, &error) || rank < 0)
     return qo_decline(b, "its dimensions are not known");
-  if (qo_rank(qo_type(indices)) != 1 || indexing.index_vector_axis != 0)
+  if (qo_value_rank(indices) != 1 || indexing.index_vector_axis != 0)
     return qo_decline(b, "it takes more than one slice");
   qo_dims axes = indexing.index_map, collapsed = indexing.collapsed_axes;
   if (!qo_dims_are_axes(axes, rank) || !qo_dims_are_axes(collapsed, rank) ||
@@ -137,7 +133,7 @@ static bool xla_gather_to_slice(qo_builder *b, MlirOperation gather) {
 
   qo_dims kept = qo_dims_complement(collapsed, rank);
   MlirValue starts = build_starts(b, indices, axes, rank);
-  MlirValue sizes = cast_to_i64(b, qo_operand(gather, 2));
+  MlirValue sizes = qo_tf_cast_elements(b, qo_operand(gather, 2), qo_int_type(b->context, 64));
   MlirValue slice = qo_build(b, "tf.Slice", slice_type(type, kept, rank),
                              QO_VALUES(x, starts, sizes), QO_NO_ATTRS);
   qo_replace(b, gather, drop_collapsed_axes(b, gather, slice, collapsed, kept));

@@ -27,10 +27,9 @@ static bool is_root(qo_builder *b, MlirOperation node) {
 }
 
 static void mark(liveness *l, MlirOperation node) {
-  if (QO_IS_NULL(node) || !QO_SAME(qo_parent(node), l->graph) ||
-      !qo_map_add(l->b->arena, &l->live, node.ptr))
-    return;
-  QO_PUSH(l->b->arena, &l->unvisited, node);
+  if (!QO_IS_NULL(node) && QO_SAME(qo_parent(node), l->graph) &&
+      qo_map_add(l->b->arena, &l->live, node.ptr))
+    QO_PUSH(l->b->arena, &l->unvisited, node);
 }
 
 static void mark_operands(liveness *l, MlirOperation op) {
@@ -46,11 +45,9 @@ static void visit(liveness *l, MlirOperation node) {
 
 static void prune(qo_builder *b, MlirOperation graph) {
   liveness l = {.b = b, .graph = graph};
-  QO_LIST(MlirOperation) nodes = {0};
-  QO_FOR_EACH_OP(node, qo_block(graph, 0)) {
-    QO_PUSH(b->arena, &nodes, node);
+  qo_ops nodes = qo_ops_in(b->arena, qo_block(graph, 0));
+  QO_FOR_EACH_OF(node, nodes)
     if (is_root(b, node)) mark(&l, node);
-  }
   while (l.unvisited.count > 0) visit(&l, l.unvisited.at[--l.unvisited.count]);
   for (int64_t i = nodes.count - 1; i >= 0; --i)
     if (!qo_map_get(&l.live, nodes.at[i].ptr)) qo_erase(b, nodes.at[i]);
@@ -72,8 +69,7 @@ const qo_pass_def qo_executor_graph_pruning_pass = {
                    "left alone: it is a whole TensorFlow 1 graph whose outputs are not chosen yet.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS({.name = "ops-to-preserve",
-                           .kind = QO_OPTION_LIST,
-                           .help = "Ops, such as tf.Print, whose islands are always kept"}),
+    .options = QO_OPTIONS({"ops-to-preserve", QO_OPTION_LIST, NULL,
+                           "Ops, such as tf.Print, whose islands are always kept"}),
     .run = run,
 };

@@ -4,14 +4,12 @@
 #include "dialects/tf/emit.h"
 #include "dialects/tf_type/types.h"
 
-static bool is_uniform(qo_tf_op_set op_set) { return op_set == QO_OP_SET_UNIFORM_QUANTIZED; }
-
 static const qo_library *library_for(qo_tf_op_set op_set) {
-  return is_uniform(op_set) ? &qo_uniform_library : &qo_arithmetic_library;
+  return op_set == QO_OP_SET_UNIFORM_QUANTIZED ? &qo_uniform_library : &qo_arithmetic_library;
 }
 
 bool qo_library_check_settings(MlirOperation op, qo_tf_settings settings) {
-  if (!is_uniform(settings.op_set) || settings.method != QO_WEIGHT_ONLY) return true;
+  if (!qo_is_uniform(settings) || settings.method != QO_WEIGHT_ONLY) return true;
   return qo_error_at(qo_loc(op), "the op set UNIFORM_QUANTIZED has no weight-only functions: use "
                                  "quantization-method=drq, or the op set TF or XLA");
 }
@@ -21,7 +19,7 @@ bool qo_library_has(const qo_library_layer *layer) {
   if (!qo_role_has_weights(layer->of.role) || qo_in_dialect(layer->of.main, "stablehlo"))
     return false;
   if (layer->of.role == QO_ROLE_LOOKUP && (fusion.bias || fusion.activation)) return false;
-  if (!is_uniform(layer->settings.op_set)) return true;
+  if (!qo_is_uniform(layer->settings)) return true;
   return fusion.bias != QO_BIAS_AFTER_RESHAPE &&
          qo_str_index(fusion.op, QO_NAMES("tf.Conv2D", "tf.DepthwiseConv2dNative", "tf.MatMul")) >=
              0;
@@ -42,7 +40,7 @@ const char *qo_conversion_name(qo_conversion conversion) {
 }
 
 MlirType qo_library_stored_type(MlirContext context, qo_tf_op_set op_set, int64_t bits) {
-  if (!is_uniform(op_set)) return qo_int_type(context, bits);
+  if (op_set != QO_OP_SET_UNIFORM_QUANTIZED) return qo_int_type(context, bits);
   return qo_tf_type(context, bits == 8 ? "qint8" : "qint32");
 }
 
@@ -189,14 +187,12 @@ MlirOperation qo_library_add_layer(qo_builder *b, const char *name, const qo_lib
 MlirOperation qo_library_add_conversion(qo_builder *b, qo_tf_op_set op_set,
                                         qo_conversion conversion) {
   signature s = {b, qo_func_create(b, qo_conversion_name(conversion), QO_NO_TYPES, QO_NO_TYPES)};
+  static const int64_t bits[] = {
+      [QO_QUANTIZE_I8] = 8, [QO_QUANTIZE_I16] = 16, [QO_QUANTIZE_I32] = 32, [QO_DEQUANTIZE_I8] = 8};
   bool dequantizes = conversion == QO_DEQUANTIZE_I8;
   qo_scaled x = {next_argument(&s, any_shape(b, op_set, dequantizes ? 8 : 0))};
   add_parameters(&s, &x);
   const qo_library *library = library_for(op_set);
-  return finish_function(b, s.func,
-                         dequantizes ? library->dequantize(b, x)
-                                     : library->quantize(b, x,
-                                                         conversion == QO_QUANTIZE_I8    ? 8
-                                                         : conversion == QO_QUANTIZE_I16 ? 16
-                                                                                         : 32));
+  MlirValue y = dequantizes ? library->dequantize(b, x) : library->quantize(b, x, bits[conversion]);
+  return finish_function(b, s.func, y);
 }

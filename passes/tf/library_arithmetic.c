@@ -192,7 +192,7 @@ static MlirValue clipped_reals(qo_builder *b, MlirValue steps, MlirValue scale, 
 // A parameter of each row of the table, for the rows that are picked.
 static MlirValue gather_parameter(qo_builder *b, const qo_library_layer *layer,
                                   qo_layer_arguments arguments, MlirValue vector) {
-  qo_dims shape = qo_dims_filled(qo_rank(qo_type(arguments.weights.value)), 1);
+  qo_dims shape = qo_dims_filled(qo_value_rank(arguments.weights.value), 1);
   shape.at[layer->scale_axis] = -1;
   MlirValue table = qo_tf_binary(b, "tf.Reshape", vector, qo_tf_const_vector(b, 32, shape));
   return main_op(b, layer, arguments.indices, (MlirValue){0}, table);

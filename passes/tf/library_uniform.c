@@ -1,6 +1,7 @@
 // The quantized functions of the op set UNIFORM_QUANTIZED.
 #include "passes/tf/library_parts.h"
 
+#include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/emit.h"
 #include "lib/formats/proto.h"
 #include "lib/formats/proto/xla.pb-c.h"
@@ -49,21 +50,6 @@ static int64_t channel_axis(const qo_library_layer *layer) {
   return !layer->settings.is_per_channel ? -1 : is_matmul(layer) ? 1 : 3;
 }
 
-// NHWC and HWIO.
-static MlirAttribute dimension_numbers(qo_builder *b) {
-  Qo__UniformQuantizedConvolutionDimensionNumbersAttr numbers =
-      QO__UNIFORM_QUANTIZED_CONVOLUTION_DIMENSION_NUMBERS_ATTR__INIT;
-  numbers.input_feature_dimension = numbers.output_feature_dimension = 3;
-  numbers.kernel_input_feature_dimension = 2;
-  numbers.kernel_output_feature_dimension = 3;
-  numbers.n_input_spatial_dimensions = numbers.n_output_spatial_dimensions = 2;
-  numbers.input_spatial_dimensions = numbers.output_spatial_dimensions = (int64_t[]){1, 2};
-  numbers.n_kernel_spatial_dimensions = 2;
-  numbers.kernel_spatial_dimensions = (int64_t[]){0, 1};
-  qo_string bytes = qo_proto_encode(b->arena, &numbers.base);
-  return mlirStringAttrGet(b->context, mlirStringRefCreate(bytes.text, bytes.length));
-}
-
 // The entries for height and width, of a list with `each` entries for each axis.
 static MlirAttribute spatial_attr(qo_builder *b, const qo_library_layer *layer, const char *name,
                                   int64_t each) {
@@ -83,7 +69,7 @@ static void set_window(qo_builder *b, const qo_library_layer *layer, MlirOperati
   int64_t groups = count_groups(layer, qo_operand(convolution, 0), qo_operand(convolution, 1));
   qo_set_attrs(b, convolution,
                QO_ATTRS({"batch_group_count", qo_i64_attr(b->context, 1)},
-                        {"dimension_numbers", dimension_numbers(b)},
+                        {"dimension_numbers", qo_tf_uniform_channels_last_attr(b->context)},
                         {"explicit_padding", spatial_attr(b, layer, "explicit_paddings", 2)},
                         {"feature_group_count", qo_i64_attr(b->context, groups)},
                         {"lhs_dilation", qo_int_list_attr(b->context, QO_DIMS(1, 1))},

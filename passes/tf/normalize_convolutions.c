@@ -1,8 +1,8 @@
 // Turns convolutions with their channels first, and transposed ones, into those that are lifted.
-#include "passes/tf/normalize_layers.h"
 
 #include "dialects/tf/emit.h"
 #include "dialects/tf/layout.h"
+#include "passes/tf/prepare_lifting.h"
 #include "quant-opt/description.h"
 #include "quant-opt/eval.h"
 #include "quant-opt/func.h"
@@ -69,14 +69,9 @@ static bool plan_phases(MlirOperation op, qo_dims input, qo_dims filter, qo_dims
                         phases *out) {
   int64_t rank = input.count;
   qo_dims zeros = qo_dims_filled(rank, 0), edges = qo_as_dims(qo_attr(op, "explicit_paddings"));
-  *out = (phases){qo_attr_dims(op, "strides"),
-                  qo_attr_dims(op, "dilations"),
-                  zeros,
-                  zeros,
-                  zeros,
-                  zeros,
-                  zeros,
-                  zeros};
+  *out =
+      (phases){.strides = qo_attr_dims(op, "strides"), .dilations = qo_attr_dims(op, "dilations")};
+  out->spans = out->taps = out->low = out->high = out->growth = out->starts = zeros;
   bool is_explicit = qo_attr_is(op, "padding", "EXPLICIT");
   qo_tf_geometry forward;
   qo_error error;
@@ -133,7 +128,7 @@ static int64_t grown(int64_t size, int64_t growth) {
 
 static MlirValue convolve_phases(qo_builder *b, MlirValue x, qo_tensor *filter,
                                  const phases *plan) {
-  qo_dims shape = qo_shape(qo_type(x)), padded = shape, edges = QO_NO_DIMS;
+  qo_dims shape = qo_value_shape(x), padded = shape, edges = QO_NO_DIMS;
   int64_t rank = shape.count;
   for (int64_t axis = 0; axis < rank; ++axis) {
     edges = qo_dims_concat(edges, QO_DIMS(plan->low.at[axis], plan->high.at[axis]));
@@ -142,11 +137,9 @@ static MlirValue convolve_phases(qo_builder *b, MlirValue x, qo_tensor *filter,
   }
   if (rank > 0) shape.at[rank - 1] = filter->shape.at[rank - 1];
   bool is_padded = !qo_dims_all_equal(edges, 0), is_explicit = is_padded && rank == 4;
-  if (is_padded && !is_explicit) {
-    MlirType pairs = qo_tensor_type(QO_DIMS(rank, 2), qo_int_type(b->context, 32));
+  if (is_padded && !is_explicit)
     x = qo_build(b, "tf.Pad", qo_with_shape(qo_type(x), padded),
-                 QO_VALUES(x, qo_tf_const(b, qo_dense_ints_attr(pairs, edges.at))), QO_NO_ATTRS);
-  }
+                 QO_VALUES(x, qo_tf_const_pairs(b, edges)), QO_NO_ATTRS);
   MlirAttribute list = is_explicit ? qo_int_list_attr(b->context, edges) : (MlirAttribute){0};
   MlirValue y =
       qo_build(b, rank == 4 ? "tf.Conv2D" : "tf.Conv3D", qo_with_shape(qo_type(x), shape),
@@ -186,7 +179,7 @@ static MlirValue reshape(qo_builder *b, MlirValue x, qo_dims shape, MlirValue si
 
 // [N, H, W, phases * C] -> [N, H * stride, W * stride, C], where `sizes` holds N, H and W
 static MlirValue interleave(qo_builder *b, MlirValue y, MlirValue sizes, qo_dims strides) {
-  qo_dims shape = qo_shape(qo_type(y)), order = QO_DIMS(0);
+  qo_dims shape = qo_value_shape(y), order = QO_DIMS(0);
   int64_t rank = shape.count, count = qo_dims_product(strides);
   if (count == 1) return y;
   shape.at[rank - 1] /= count;
@@ -231,9 +224,9 @@ static bool transposed_to_plain_convolution(qo_builder *b, MlirOperation op) {
   if (qo_tf_is_channels_first(op) || !qo_is_float(type)) return false;
   qo_tensor *filter = qo_const_tensor(b, qo_operand(op, 1));
   if (!filter || filter->count == 0) return qo_decline(b, "its filter is no readable constant");
-  if (filter->shape.count != rank || qo_rank(qo_type(x)) != rank)
+  if (filter->shape.count != rank || qo_value_rank(x) != rank)
     return qo_decline(b, "its input has no rank");
-  qo_dims input = qo_shape(qo_type(x));
+  qo_dims input = qo_value_shape(x);
   qo_dims result = qo_rank(type) == rank ? qo_shape(type) : qo_dims_filled(rank, QO_DYNAMIC);
   if (!qo_sizes_compatible(result.at[rank - 1], filter->shape.at[rank - 2]))
     return qo_decline(b, "it has groups");
@@ -247,14 +240,13 @@ static bool transposed_to_plain_convolution(qo_builder *b, MlirOperation op) {
                : NULL;
   if (!filter) return qo_decline(b, "it is both strided and dilated, or its sizes do not fit");
 
-  MlirType vector = qo_tensor_type(QO_DIMS(rank), qo_int_type(b->context, 32));
-  MlirValue input_sizes = qo_build(b, "tf.Shape", vector, QO_VALUES(x), QO_NO_ATTRS);
+  MlirValue input_sizes = qo_tf_shape_of(b, x, 32);
   MlirValue y = convolve_phases(b, x, filter, &plan);
   y = interleave(b, y, qo_build_binary(b, "tf.AddV2", input_sizes, ints(b, plan.growth)),
                  plan.strides);
-  if (!is_static || !qo_dims_equal(spatial(qo_shape(qo_type(y))), spatial(result))) {
+  if (!is_static || !qo_dims_equal(spatial(qo_value_shape(y)), spatial(result))) {
     sizes = is_static ? ints(b, qo_dims_insert(qo_dims_slice(result, 1, rank), 0, -1))
-                      : qo_tf_cast_if_needed(b, sizes, vector);
+                      : qo_tf_cast_if_needed(b, sizes, qo_type(input_sizes));
     MlirValue starts = starts_at_run_time(b, input_sizes, sizes, &plan);
     y = qo_build(b, "tf.Slice", qo_with_shape(type, result), QO_VALUES(y, starts, sizes),
                  QO_NO_ATTRS);

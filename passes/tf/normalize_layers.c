@@ -1,5 +1,4 @@
 // Rewrites TF ops with weights into the forms that every op set can quantize.
-#include "passes/tf/normalize_layers.h"
 
 #include "dialects/tf/emit.h"
 #include "dialects/tf/graph.h"
@@ -12,22 +11,7 @@
 
 #include <string.h>
 
-MlirValue qo_tf_transpose(qo_builder *b, MlirValue x, qo_dims order) {
-  MlirType type = qo_with_shape(qo_type(x), qo_dims_pick(qo_shape(qo_type(x)), order));
-  return qo_build(b, "tf.Transpose", type, QO_VALUES(x, qo_tf_const_vector(b, 32, order)),
-                  QO_NO_ATTRS);
-}
-
-static MlirValue i32(qo_builder *b, double number) {
-  return qo_tf_const_scalar(b, qo_int_type(b->context, 32), number);
-}
-
 //===--- Other spellings ----------------------------------------------------------------------===//
-
-static bool respell(qo_builder *b, MlirOperation op, const char *name, qo_values operands,
-                    qo_attrs attrs) {
-  return qo_replace_with(b, op, name, operands, attrs);
-}
 
 static bool multiplies_one_float_type(MlirOperation op) {
   MlirType element = qo_element_type(qo_result_type(op, 0));
@@ -40,13 +24,15 @@ static bool respell_product(qo_builder *b, MlirOperation op) {
   if (!multiplies_one_float_type(op)) return qo_decline(b, "its elements differ in type");
   qo_values factors = qo_operands(b->arena, op);
   if (qo_is(op, "tf.XlaEinsum"))
-    return respell(b, op, "tf.Einsum", factors, QO_ATTRS({"equation", qo_attr(op, "equation")}));
+    return qo_replace_with(b, op, "tf.Einsum", factors,
+                           QO_ATTRS({"equation", qo_attr(op, "equation")}));
   if (qo_is(op, "tf.SparseMatMul"))
-    return respell(b, op, "tf.MatMul", factors,
-                   QO_ATTRS({"transpose_a", qo_attr(op, "transpose_a")},
-                            {"transpose_b", qo_attr(op, "transpose_b")}));
-  return respell(b, op, "tf.BatchMatMulV2", factors,
-                 QO_ATTRS({"adj_x", qo_attr(op, "adj_x")}, {"adj_y", qo_attr(op, "adj_y")}));
+    return qo_replace_with(b, op, "tf.MatMul", factors,
+                           QO_ATTRS({"transpose_a", qo_attr(op, "transpose_a")},
+                                    {"transpose_b", qo_attr(op, "transpose_b")}));
+  return qo_replace_with(
+      b, op, "tf.BatchMatMulV2", factors,
+      QO_ATTRS({"adj_x", qo_attr(op, "adj_x")}, {"adj_y", qo_attr(op, "adj_y")}));
 }
 
 static bool is_float_constant(MlirValue value) {
@@ -56,8 +42,9 @@ static bool is_float_constant(MlirValue value) {
 // Gather(table, ids) -> GatherV2(table, ids, 0)
 static bool respell_gather(qo_builder *b, MlirOperation op) {
   return is_float_constant(qo_operand(op, 0)) &&
-         respell(b, op, "tf.GatherV2", QO_VALUES(qo_operand(op, 0), qo_operand(op, 1), i32(b, 0)),
-                 QO_ATTRS({"batch_dims", qo_i64_attr(b->context, 0)}));
+         qo_replace_with(b, op, "tf.GatherV2",
+                         QO_VALUES(qo_operand(op, 0), qo_operand(op, 1), qo_tf_i32(b, 0)),
+                         QO_ATTRS({"batch_dims", qo_i64_attr(b->context, 0)}));
 }
 
 // GatherV2(stack, i, 0), TensorListGetItem(TensorListFromTensor(stack), i) -> stack[i]
@@ -68,13 +55,13 @@ static bool slice_weights_from_stack(qo_builder *b, MlirOperation op) {
     stack = qo_operand(qo_match(stack, "tf.TensorListFromTensor"), 0);
   else if (!qo_const_equals(qo_operand(op, 2), 0) || qo_attr_int(op, "batch_dims") != 0)
     return false;
-  if (!is_float_constant(stack) || qo_rank(qo_type(stack)) < 3 || qo_rank(qo_type(index)) != 0 ||
+  if (!is_float_constant(stack) || qo_value_rank(stack) < 3 || qo_value_rank(index) != 0 ||
       qo_role_of(qo_only_user(qo_result(op, 0))) != QO_ROLE_WEIGHTED)
     return false;
   MlirValue one = qo_tf_const_vector(b, qo_bit_width(qo_type(index)), QO_DIMS(1));
   MlirValue begin = qo_build(b, "tf.Reshape", qo_type(one), QO_VALUES(index, one), QO_NO_ATTRS);
   MlirValue end = qo_build_binary(b, "tf.AddV2", begin, one);
-  qo_dims shape = qo_shape(qo_type(stack));
+  qo_dims shape = qo_value_shape(stack);
   MlirValue slice = qo_build(b, "tf.StridedSlice",
                              qo_with_shape(qo_type(stack), qo_dims_slice(shape, 1, shape.count)),
                              QO_VALUES(stack, begin, end, one),
@@ -118,8 +105,9 @@ static bool put_einsum_weights_second(qo_builder *b, MlirOperation einsum) {
   if (!qo_has_weights_first(einsum) || !comma || !arrow || arrow < comma) return false;
   equation = qo_arena_printf(b->arena, "%.*s,%.*s%s", (int)(arrow - comma - 1), comma + 1,
                              (int)(comma - equation), equation, arrow);
-  return respell(b, einsum, "tf.Einsum", QO_VALUES(qo_operand(einsum, 1), qo_operand(einsum, 0)),
-                 QO_ATTRS({"equation", qo_string_attr(b->context, equation)}));
+  return qo_replace_with(b, einsum, "tf.Einsum",
+                         QO_VALUES(qo_operand(einsum, 1), qo_operand(einsum, 0)),
+                         QO_ATTRS({"equation", qo_string_attr(b->context, equation)}));
 }
 
 // As a matrix, weights have all their output channels on one axis.
@@ -135,27 +123,25 @@ static bool einsum_to_matrices(qo_builder *b, MlirOperation einsum) {
 static bool merge_batch_into_rows(qo_builder *b, MlirOperation product) {
   MlirValue x = qo_operand(product, 0), w = qo_operand(product, 1);
   MlirType type = qo_result_type(product, 0);
-  int64_t rank = qo_rank(qo_type(x));
+  int64_t rank = qo_value_rank(x);
   if (!qo_is_uniform(qo_tf_settings_of(b->options)) || !qo_is_stored_weights(w)) return false;
-  if (rank < 2 || qo_rank(qo_type(w)) != 2 || qo_element_count(qo_type(w)) < 1)
+  if (rank < 2 || qo_value_rank(w) != 2 || qo_element_count(qo_type(w)) < 1)
     return qo_decline(b, "its input has no rank, or its weights are not one matrix");
   if (qo_attr_bool(product, "adj_x")) x = qo_tf_transpose(b, x, qo_dims_swap_last_two(rank));
   bool is_adjoint = qo_attr_bool(product, "adj_y");
   int64_t inputs = qo_dim(qo_type(w), is_adjoint ? 1 : 0);
   int64_t outputs = qo_dim(qo_type(w), is_adjoint ? 0 : 1);
-  int64_t count = qo_dims_product(qo_dims_slice(qo_shape(qo_type(x)), 0, rank - 1));
+  int64_t count = qo_dims_product(qo_dims_slice(qo_value_shape(x), 0, rank - 1));
   MlirValue rows =
-      qo_build(b, "tf.Reshape", qo_with_shape(type, QO_DIMS(count, inputs)),
-               QO_VALUES(x, qo_tf_const_vector(b, 32, QO_DIMS(-1, inputs))), QO_NO_ATTRS);
+      qo_tf_with_vector(b, "tf.Reshape", x, 32, QO_DIMS(-1, inputs), QO_DIMS(count, inputs));
   MlirValue y = qo_build(b, "tf.MatMul", qo_with_shape(type, QO_DIMS(count, outputs)),
                          QO_VALUES(rows, w), QO_ATTRS({"transpose_b", qo_attr(product, "adj_y")}));
   qo_dims kept = qo_dims_insert(qo_dims_filled(rank - 1, 1), rank - 1, 0);
   qo_dims added = qo_dims_insert(qo_dims_filled(rank - 1, 0), rank - 1, outputs);
   MlirValue mask = qo_tf_const_vector(b, 32, kept);
-  MlirValue sizes = qo_build(b, "tf.Shape", qo_type(mask), QO_VALUES(x), QO_NO_ATTRS);
-  sizes = qo_build_binary(b, "tf.Mul", sizes, mask);
+  MlirValue sizes = qo_build_binary(b, "tf.Mul", qo_tf_shape_of(b, x, 32), mask);
   sizes = qo_build_binary(b, "tf.AddV2", sizes, qo_tf_const_vector(b, 32, added));
-  return respell(b, product, "tf.Reshape", QO_VALUES(y, sizes), QO_NO_ATTRS);
+  return qo_replace_with(b, product, "tf.Reshape", QO_VALUES(y, sizes), QO_NO_ATTRS);
 }
 
 static bool flip_weights(qo_builder *b, MlirOperation product) {

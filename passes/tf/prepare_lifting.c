@@ -30,8 +30,7 @@ static MlirValue along_channels(qo_builder *b, MlirOperation op, MlirValue vecto
   qo_dims sizes = qo_dims_filled(qo_attr_is(op, "data_format", "NCHW") ? 3 : 4, 1), shape = sizes;
   sizes.at[0] = -1;
   shape.at[0] = qo_dim(qo_type(vector), 0);
-  return qo_build(b, "tf.Reshape", qo_with_shape(qo_type(vector), shape),
-                  QO_VALUES(vector, qo_tf_const_vector(b, 32, sizes)), QO_NO_ATTRS);
+  return qo_tf_with_vector(b, "tf.Reshape", vector, 32, sizes, shape);
 }
 
 // FusedBatchNormV3(x, scale, offset, mean, variance) -> x * m + (offset - mean * m)

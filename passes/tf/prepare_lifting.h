@@ -9,6 +9,9 @@
 extern const qo_pattern *const qo_tf_cleanup_patterns[];
 // Fold constant arithmetic after a convolution or product into its weights and one BiasAdd.
 extern const qo_pattern *const qo_tf_affine_patterns[];
+// Make any convolution a plain one with its channels last, for -quant-normalize-layers.
+extern const qo_pattern *const qo_tf_usual_convolution_patterns[];
+
 // Turn tf.Einsum into tf.BatchMatMulV2.
 extern const qo_pattern *const qo_tf_einsum_patterns[];
 bool qo_tf_einsum_to_batch_matmul(qo_builder *b, MlirOperation einsum);

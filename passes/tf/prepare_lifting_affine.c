@@ -45,9 +45,9 @@ static qo_tensor *bias_values(qo_builder *b, MlirOperation add, int64_t channels
 
 //===--- Biases -------------------------------------------------------------------------------===//
 
-static void replace_with_bias_add(qo_builder *b, MlirOperation root, MlirValue x, MlirValue bias) {
-  qo_replace_with(b, root, "tf.BiasAdd", QO_VALUES(x, bias),
-                  QO_ATTRS({"data_format", qo_string_attr(b->context, "NHWC")}));
+static bool replace_with_bias_add(qo_builder *b, MlirOperation root, MlirValue x, MlirValue bias) {
+  return qo_replace_with(b, root, "tf.BiasAdd", QO_VALUES(x, bias),
+                         QO_ATTRS({"data_format", qo_string_attr(b->context, "NHWC")}));
 }
 
 // layer + c -> BiasAdd(layer, c), also with a Reshape between them
@@ -56,11 +56,10 @@ static bool add_to_bias_add(qo_builder *b, MlirOperation add) {
   MlirOperation reshape = qo_match(x, "tf.Reshape");
   MlirOperation layer = qo_def(QO_IS_NULL(reshape) ? x : qo_operand(reshape, 0));
   if (qo_role_of(layer) != QO_ROLE_WEIGHTED || !takes_constants(b, layer)) return false;
-  if (!is_float_constant(c) || qo_rank(qo_type(x)) < 2) return false;
+  if (!is_float_constant(c) || qo_value_rank(x) < 2) return false;
   qo_tensor *bias = bias_values(b, add, qo_dim(qo_type(x), -1));
   if (!bias) return false;
-  replace_with_bias_add(b, add, x, qo_rank(qo_type(c)) == 1 ? c : qo_tf_const_tensor(b, bias));
-  return true;
+  return replace_with_bias_add(b, add, x, qo_value_rank(c) == 1 ? c : qo_tf_const_tensor(b, bias));
 }
 
 // BiasAdd(x, bias) + c -> BiasAdd(x, bias + c)
@@ -73,8 +72,7 @@ static bool add_to_bias(qo_builder *b, MlirOperation add) {
   bias = qo_add(qo_builder_workspace(b), bias, bias_values(b, add, bias->count));
   if (!bias) return false;
   b->loc = qo_fuse_locs(qo_loc(bias_add), b->loc);
-  replace_with_bias_add(b, add, qo_operand(bias_add, 0), qo_tf_const_tensor(b, bias));
-  return true;
+  return replace_with_bias_add(b, add, qo_operand(bias_add, 0), qo_tf_const_tensor(b, bias));
 }
 
 //===--- Weights ------------------------------------------------------------------------------===//
@@ -102,8 +100,7 @@ static bool mul_to_weights(qo_builder *b, MlirOperation mul) {
   qo_tensor *bias =
       qo_unary(qo_builder_workspace(b), QO_NEGATE, channel_values(b, &match.layer, shift));
   qo_insert_before(b, shift);
-  replace_with_bias_add(b, shift, qo_operand(shift, 0), qo_tf_const_tensor(b, bias));
-  return true;
+  return replace_with_bias_add(b, shift, qo_operand(shift, 0), qo_tf_const_tensor(b, bias));
 }
 
 const qo_pattern *const qo_tf_affine_patterns[] = {

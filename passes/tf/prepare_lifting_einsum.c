@@ -27,7 +27,7 @@ static MlirType result_like(MlirValue x, qo_dims shape) {
 static qo_dims axes_of(term t, qo_dims labels) { return qo_equation_positions(t.labels, labels); }
 
 static qo_dims sizes_of(term t, qo_dims labels) {
-  return qo_dims_pick(qo_shape(qo_type(t.value)), axes_of(t, labels));
+  return qo_dims_pick(qo_value_shape(t.value), axes_of(t, labels));
 }
 
 // The size of one axis that stands for all of `labels`.
@@ -47,9 +47,7 @@ static MlirValue transpose_to(qo_builder *b, term t, qo_dims labels) {
 
 // Whether a constant can state the new shape, which leaves room for one unknown size.
 static bool can_reshape(qo_dims from, qo_dims to) {
-  int64_t unknown = 0;
-  for (int64_t i = 0; i < to.count; ++i) unknown += to.at[i] == QO_DYNAMIC;
-  return unknown <= 1 || qo_dims_equal(from, to);
+  return to.count - qo_dims_without(to, QO_DYNAMIC).count <= 1 || qo_dims_equal(from, to);
 }
 
 static MlirValue build_reshape(qo_builder *b, MlirValue x, qo_dims shape, MlirValue sizes) {
@@ -57,7 +55,7 @@ static MlirValue build_reshape(qo_builder *b, MlirValue x, qo_dims shape, MlirVa
 }
 
 static MlirValue reshape_to(qo_builder *b, MlirValue x, qo_dims shape) {
-  if (qo_dims_equal(qo_shape(qo_type(x)), shape)) return x;
+  if (qo_dims_equal(qo_value_shape(x), shape)) return x;
   qo_dims sizes = shape;
   for (int64_t i = 0; i < sizes.count; ++i) sizes.at[i] = QO_MAX(sizes.at[i], -1);
   return build_reshape(b, x, shape, qo_tf_const_vector(b, 64, sizes));
@@ -70,32 +68,28 @@ static MlirValue build_sizes(qo_builder *b, const char *name, int64_t count, qo_
   return qo_result(op, 0);
 }
 
-static MlirValue build_shape(qo_builder *b, MlirValue x) {
-  return build_sizes(b, "tf.Shape", qo_rank(qo_type(x)), QO_VALUES(x));
-}
-
 static MlirValue pick_sizes(qo_builder *b, MlirValue sizes, qo_dims axes) {
   return build_sizes(b, "tf.Gather", axes.count, QO_VALUES(sizes, qo_tf_const_vector(b, 32, axes)));
 }
 
 // Keeps the first axes of `x`, and merges the others into two: `rows` of them, and the rest.
 static MlirValue merge_into_matrices(qo_builder *b, MlirValue x, qo_dims shape, int64_t rows) {
-  if (can_reshape(qo_shape(qo_type(x)), shape)) return reshape_to(b, x, shape);
+  if (can_reshape(qo_value_shape(x), shape)) return reshape_to(b, x, shape);
   int64_t kept = shape.count - 2;
   qo_dims targets = join(qo_dims_range(0, kept), qo_dims_filled(rows, kept),
-                         qo_dims_filled(qo_rank(qo_type(x)) - kept - rows, kept + 1));
-  MlirValue sizes = build_shape(b, x), ids = qo_tf_const_vector(b, 32, targets);
-  MlirValue count = qo_tf_const_scalar(b, qo_int_type(b->context, 32), (double)shape.count);
+                         qo_dims_filled(qo_value_rank(x) - kept - rows, kept + 1));
+  MlirValue sizes = qo_tf_shape_of(b, x, 32), ids = qo_tf_const_vector(b, 32, targets);
+  MlirValue count = qo_tf_i32(b, shape.count);
   sizes = build_sizes(b, "tf.UnsortedSegmentProd", shape.count, QO_VALUES(sizes, ids, count));
   return build_reshape(b, x, shape, sizes);
 }
 
 // The sizes at run time of the axes `of_x` in `x`, and then of `of_y` in `y`.
 static MlirValue join_sizes(qo_builder *b, term x, qo_dims of_x, term y, qo_dims of_y) {
-  MlirValue head = build_shape(b, x.value), tail = build_shape(b, y.value);
+  MlirValue head = qo_tf_shape_of(b, x.value, 32), tail = qo_tf_shape_of(b, y.value, 32);
   head = pick_sizes(b, head, axes_of(x, of_x));
   tail = pick_sizes(b, tail, axes_of(y, of_y));
-  MlirValue axis = qo_tf_const_scalar(b, qo_int_type(b->context, 32), 0);
+  MlirValue axis = qo_tf_i32(b, 0);
   return build_sizes(b, "tf.Concat", of_x.count + of_y.count, QO_VALUES(axis, head, tail));
 }
 

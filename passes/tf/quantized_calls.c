@@ -16,7 +16,7 @@ typedef struct {
 // As the float op takes it.
 static qo_dims filter_shape(MlirOperation call, MlirValue filter) {
   if (qo_has_attr(call, QO_FILTER_SHAPE_ATTR)) return qo_attr_dims(call, QO_FILTER_SHAPE_ATTR);
-  return qo_shape(qo_type(filter));
+  return qo_value_shape(filter);
 }
 
 //===--- Arguments ----------------------------------------------------------------------------===//
@@ -31,9 +31,7 @@ static MlirValue stored_depthwise_filter(qo_builder *b, qo_tf_settings settings,
   if (qo_dims_equal(shape, qo_shape(type))) return qo_build_scast(b, filter, type);
   MlirValue constant = qo_tf_stored_constant(b, filter, qo_with_shape(type, shape));
   if (!QO_IS_NULL(constant)) return constant;
-  MlirValue stored = qo_build_scast(b, filter, type);
-  return qo_build(b, "tf.Reshape", qo_with_shape(type, shape),
-                  QO_VALUES(stored, qo_tf_const_vector(b, 32, shape)), QO_NO_ATTRS);
+  return qo_tf_with_vector(b, "tf.Reshape", qo_build_scast(b, filter, type), 32, shape, shape);
 }
 
 static qo_values build_arguments(qo_builder *b, const qo_library_layer *layer, MlirOperation call) {
@@ -58,8 +56,7 @@ static qo_values build_arguments(qo_builder *b, const qo_library_layer *layer, M
 static const char *next_instance_name(qo_builder *b, lowering *l, MlirOperation call,
                                       const qo_library_layer *layer) {
   const char *stem = qo_intern(b->context, qo_ref(qo_library_name(b->arena, layer)));
-  int64_t *count = qo_map_get(&l->instance_counts, stem);
-  if (!count) qo_map_set(b->arena, &l->instance_counts, stem, count = QO_NEW(b->arena, int64_t, 1));
+  int64_t *count = QO_MAP_SLOT(b->arena, &l->instance_counts, stem, int64_t);
   const char *name;
   do name = qo_arena_printf(b->arena, "%s_%" PRId64, stem, (*count)++);
   while (!QO_IS_NULL(qo_lookup(b, call, name)));
@@ -128,8 +125,7 @@ static bool lower_layers(qo_builder *b, lowering *l, MlirOperation func, qo_summ
     MlirOperation call = calls.at[i];
     if (!qo_is_lifted_call(call) || !qo_has_quantized_operand(call)) continue;
     // It may have come quantized, from -quant-quantize, which does not ask the library.
-    qo_signature signature = {qo_operands(b->arena, call),
-                              qo_types_of(b->arena, qo_results(b->arena, call))};
+    qo_signature signature = {qo_operands(b->arena, call), qo_result_types(b->arena, call)};
     qo_error error;
     if (!qo_tf_can_call_library(b, l->settings, call, signature, &error))
       return qo_op_error(call, "has quantized types, but %s", error.message);

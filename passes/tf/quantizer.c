@@ -69,7 +69,7 @@ static bool quantize_layer(qo_builder *b, MlirOperation call, qo_signature signa
 // TensorFlow has no average of integers.
 static MlirValue build_integer_average(qo_builder *b, MlirOperation pool, MlirValue x,
                                        MlirType type) {
-  x = qo_tf_cast(b, x, qo_with_element_type(qo_type(x), qo_f32_type(b->context)));
+  x = qo_tf_cast_elements(b, x, qo_f32_type(b->context));
   MlirType real = qo_with_element_type(type, qo_element_type(qo_type(x)));
   MlirValue mean = qo_result(qo_rebuild(b, pool, QO_TYPES(real), QO_VALUES(x)), 0);
   return qo_tf_cast(b, qo_build(b, "tf.Round", real, QO_VALUES(mean), QO_NO_ATTRS), type);
@@ -96,13 +96,11 @@ static bool quantize_same_scale_op(qo_builder *b, MlirOperation op, qo_signature
     MlirValue x = operands.at[i];
     stored[i] = qo_is_quantized(qo_type(x)) ? qo_build_scast(b, x, qo_storage_type(qo_type(x))) : x;
   }
-  MlirType *stored_types = QO_NEW(b->arena, MlirType, types.count);
-  for (int64_t i = 0; i < types.count; ++i) stored_types[i] = qo_storage_type(types.at[i]);
+  qo_types stored_types = qo_map_types(b->arena, types, qo_storage_type);
 
   MlirOperation copy = qo_is(op, "tf.AvgPool")
-                           ? qo_def(build_integer_average(b, op, stored[0], stored_types[0]))
-                           : qo_rebuild(b, op, (qo_types){stored_types, types.count},
-                                        (qo_values){stored, operands.count});
+                           ? qo_def(build_integer_average(b, op, stored[0], stored_types.at[0]))
+                           : qo_rebuild(b, op, stored_types, (qo_values){stored, operands.count});
   MlirValue *results = QO_NEW(b->arena, MlirValue, types.count);
   for (int64_t i = 0; i < types.count; ++i) {
     results[i] = qo_result(copy, i);

@@ -51,18 +51,13 @@ bool qo_tf_match_factors(qo_builder *b, MlirOperation product, qo_tf_factor out_
 }
 
 MlirValue qo_tf_widen(qo_builder *b, MlirValue x) {
-  return qo_tf_cast(b, x, qo_with_element_type(qo_type(x), qo_int_type(b->context, 32)));
-}
-
-// Wraps, as the sums that it corrects do.
-MlirValue qo_tf_i32(qo_builder *b, int64_t value) {
-  return qo_tf_const_scalar(b, qo_int_type(b->context, 32), (int32_t)value);
+  return qo_tf_cast_elements(b, x, qo_int_type(b->context, 32));
 }
 
 MlirAttribute qo_tf_constant_sums(qo_builder *b, MlirValue x, qo_dims axes, int64_t factor) {
   if (QO_IS_NULL(qo_constant(x))) return (MlirAttribute){0};
   qo_workspace *ws = qo_builder_workspace(b);
-  qo_dims shape = qo_shape(qo_type(x));
+  qo_dims shape = qo_value_shape(x);
   qo_tensor *sums;
   double number;
   // A splat may stand for gigabytes.
@@ -87,19 +82,14 @@ MlirValue qo_tf_scaled_sums(qo_builder *b, MlirValue x, qo_dims axes, int64_t fa
   return qo_build_binary(b, "tf.Mul", sums, qo_tf_i32(b, factor));
 }
 
-MlirValue qo_tf_shape_of(qo_builder *b, MlirValue x, int64_t bits) {
-  MlirType type = qo_tensor_type(QO_DIMS(qo_rank(qo_type(x))), qo_int_type(b->context, bits));
-  return qo_build(b, "tf.Shape", type, QO_VALUES(x), QO_NO_ATTRS);
-}
-
 MlirValue qo_tf_size_at(qo_builder *b, MlirValue shape, int64_t axis, bool is_scalar) {
   int64_t bits = qo_bit_width(qo_type(shape));
   MlirValue begin = qo_tf_const_vector(b, bits, QO_DIMS(axis));
   MlirValue end = qo_tf_const_vector(b, bits, QO_DIMS(axis + 1));
-  MlirValue size =
-      qo_build(b, "tf.StridedSlice", qo_with_shape(qo_type(shape), qo_dims_filled(!is_scalar, 1)),
-               QO_VALUES(shape, begin, end, qo_tf_const_vector(b, bits, QO_DIMS(1))),
-               QO_ATTRS({"shrink_axis_mask", qo_i64_attr(b->context, is_scalar)}));
+  MlirValue size = qo_build(
+      b, "tf.StridedSlice", qo_with_shape(qo_type(shape), is_scalar ? QO_NO_DIMS : QO_DIMS(1)),
+      QO_VALUES(shape, begin, end, qo_tf_const_vector(b, bits, QO_DIMS(1))),
+      QO_ATTRS({"shrink_axis_mask", qo_i64_attr(b->context, is_scalar ? 1 : 0)}));
   qo_write_defaults(b, qo_def(size));
   return size;
 }

@@ -270,9 +270,8 @@ static void find_functions(inference *state, MlirOperation module) {
   qo_references references = qo_references_in(b, module);
   QO_FOR_EACH_OP(func, qo_block(module, 0)) {
     if (QO_IS_NULL(qo_straight_body(func))) continue;
-    function *facts = QO_NEW(b->arena, function, 1);
+    function *facts = QO_MAP_SLOT(b->arena, &state->functions, func.ptr, function);
     facts->references = qo_reference_count(&references, func);
-    qo_map_set(b->arena, &state->functions, func.ptr, facts);
   }
 }
 
@@ -357,16 +356,11 @@ const qo_pass_def qo_tf_shape_inference_pass = {
         "option says otherwise.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS({.name = "max-iterations",
-                           .kind = QO_OPTION_INT,
-                           .default_value = "10",
-                           .help = "How often to go over the module at most"},
-                          {.name = "input-arg-shapes",
-                           .kind = QO_OPTION_STRING,
-                           .help = "Shapes for the arguments of @main, such as 1,?,8:4 for two"},
-                          {.name = "require-versions",
-                           .kind = QO_OPTION_BOOL,
-                           .default_value = "true",
-                           .help = "Leave a module without tf.versions as it is"}),
+    .options = QO_OPTIONS(
+        {"max-iterations", QO_OPTION_INT, "10", "How often to go over the module at most"},
+        {"input-arg-shapes", QO_OPTION_STRING, NULL,
+         "Shapes for the arguments of @main, such as 1,?,8:4 for two"},
+        {"require-versions", QO_OPTION_BOOL, "true",
+         "Leave a module without tf.versions as it is"}),
     .run = run,
 };

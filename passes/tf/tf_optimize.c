@@ -17,11 +17,6 @@ static bool align_input(qo_dims input, qo_dims broadcast, qo_dims reshaped, qo_d
   }
 }
 
-static MlirValue build_with_shape(qo_builder *b, const char *name, MlirValue x, qo_dims shape) {
-  return qo_build(b, name, qo_with_shape(qo_type(x), shape),
-                  QO_VALUES(x, qo_tf_const_vector(b, 64, shape)), QO_NO_ATTRS);
-}
-
 // reshape(broadcast(x)) -> broadcast(reshape(x))
 // The reshape then moves less data, and the broadcast can merge into its users.
 static bool reshape_before_broadcast(qo_builder *b, MlirOperation reshape) {
@@ -32,18 +27,18 @@ static bool reshape_before_broadcast(qo_builder *b, MlirOperation reshape) {
   if (!qo_has_one_use(qo_result(broadcast, 0)))
     return qo_decline(b, "the broadcast has other users");
   if (!qo_has_static_shape(qo_type(x)) || !qo_has_static_shape(wide) ||
-      !qo_has_static_shape(result) || qo_rank(qo_type(x)) > qo_rank(wide))
+      !qo_has_static_shape(result) || qo_value_rank(x) > qo_rank(wide))
     return qo_decline(b, "a shape is not static");
-  if (qo_rank(result) > qo_rank(qo_type(x)))
+  if (qo_rank(result) > qo_value_rank(x))
     return qo_decline(b, "the broadcast's operand would gain axes");
   qo_dims narrow;
-  if (!align_input(qo_shape(qo_type(x)), qo_shape(wide), qo_shape(result), &narrow))
+  if (!align_input(qo_value_shape(x), qo_shape(wide), qo_shape(result), &narrow))
     return qo_decline(b, "the reshape splits or joins axes");
 
-  MlirValue reshaped = build_with_shape(b, "tf.Reshape", x, narrow);
+  MlirValue reshaped = qo_tf_with_vector(b, "tf.Reshape", x, 64, narrow, narrow);
   b->loc = qo_fuse_locs(qo_loc(broadcast), qo_loc(reshape));
-  qo_replace(b, reshape, build_with_shape(b, "tf.BroadcastTo", reshaped, qo_shape(result)));
-  return true;
+  MlirValue shape = qo_tf_const_vector(b, 64, qo_shape(result));
+  return qo_replace_with(b, reshape, "tf.BroadcastTo", QO_VALUES(reshaped, shape), QO_NO_ATTRS);
 }
 
 // FFT(Cast(real x)) -> concat(y, conj(y mirrored)), where y = RFFT(x)
@@ -54,10 +49,10 @@ static bool use_real_fft(qo_builder *b, MlirOperation fft) {
   if (QO_IS_NULL(x) || !qo_is_float(qo_type(x))) return false;
   if (2 * qo_bit_width(qo_type(x)) != qo_bit_width(type))
     return qo_decline(b, "the cast changes the precision");
-  int64_t last = qo_rank(qo_type(x)) - 1, length = qo_dim(qo_type(x), -1);
+  int64_t last = qo_value_rank(x) - 1, length = qo_dim(qo_type(x), -1);
   if (length < 1) return qo_decline(b, "the length is not static");
 
-  qo_dims shape = qo_shape(qo_type(x));
+  qo_dims shape = qo_value_shape(x);
   shape.at[last] = length / 2 + 1;
   MlirValue y = qo_build(b, "tf.RFFT", qo_with_shape(type, shape),
                          QO_VALUES(x, qo_tf_const_vector(b, 32, QO_DIMS(length))), QO_NO_ATTRS);
@@ -70,7 +65,7 @@ static bool use_real_fft(qo_builder *b, MlirOperation fft) {
       qo_build(b, "tf.Slice", qo_with_shape(type, shape), QO_VALUES(y, begin, size), QO_NO_ATTRS);
   rest = qo_build_binary(b, "tf.ReverseV2", rest, qo_tf_const_vector(b, 32, QO_DIMS(last)));
   rest = qo_build_unary(b, "tf.Conj", rest);
-  MlirValue axis = qo_tf_const_scalar(b, qo_int_type(b->context, 32), (double)last);
+  MlirValue axis = qo_tf_i32(b, last);
   return qo_replace_with(b, fft, "tf.ConcatV2", QO_VALUES(y, rest, axis), QO_NO_ATTRS);
 }
 

@@ -26,19 +26,19 @@ static bool adopt_functions(qo_builder *b, MlirOperation call, MlirOperation pay
   qo_ops functions = qo_collect(b->arena, payload, "func.func");
   qo_renaming renaming = {0};
   qo_insert_at_end(b, qo_block(qo_ancestor(call, "builtin.module"), 0));
-  for (const MlirOperation *func = functions.at; func < functions.at + functions.count; ++func) {
-    const char *old_name = qo_symbol_name(*func);
-    qo_move_here(b, *func);
-    const char *name = qo_symbol_insert(b, *func);
+  QO_FOR_EACH_OF(func, functions) {
+    const char *old_name = qo_symbol_name(func);
+    qo_move_here(b, func);
+    const char *name = qo_symbol_insert(b, func);
     qo_renaming_add(b, &renaming, old_name, name);
-    qo_set_public(b, *func, false);
-    qo_set_attr(b, *func, QO_FROM_XLA_CALL_MODULE_ATTR, mlirUnitAttrGet(b->context));
+    qo_set_public(b, func, false);
+    qo_set_attr(b, func, QO_FROM_XLA_CALL_MODULE_ATTR, mlirUnitAttrGet(b->context));
     if (qo_str_eq(old_name, "main"))
       qo_set_attr(b, call, QO_ENTRY_FUNCTION_ATTR, qo_symbol_attr(b->context, name));
   }
-  for (const MlirOperation *func = functions.at; func < functions.at + functions.count; ++func) {
-    qo_renaming_apply(b, &renaming, *func);
-    QO_FOR_EACH_OF(custom, qo_collect(b->arena, *func, "stablehlo.custom_call"))
+  QO_FOR_EACH_OF(func, functions) {
+    qo_renaming_apply(b, &renaming, func);
+    QO_FOR_EACH_OF(custom, qo_collect(b->arena, func, "stablehlo.custom_call"))
       if (qo_tf_is_function_callback(custom) && !name_callback(b, call, custom)) return false;
   }
   return true;

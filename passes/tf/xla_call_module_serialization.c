@@ -96,15 +96,12 @@ static bool serialize(qo_builder *b, MlirOperation call) {
 
 // One that an op outside the payloads still calls has to stay, and so have its own callees.
 static void erase_payload_functions(qo_builder *b, MlirOperation module) {
-  qo_ops ops = qo_ops_in(b->arena, qo_block(module, 0));
   qo_map embedded = {0};
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (qo_has_attr(ops.at[i], QO_FROM_XLA_CALL_MODULE_ATTR))
-      qo_map_add(b->arena, &embedded, ops.at[i].ptr);
+  QO_FOR_EACH_OP(op, qo_block(module, 0))
+    if (qo_has_attr(op, QO_FROM_XLA_CALL_MODULE_ATTR)) qo_map_add(b->arena, &embedded, op.ptr);
   qo_map used = qo_reached_symbols(b, module, &embedded);
-  for (int64_t i = 0; i < ops.count; ++i)
-    if (qo_map_get(&embedded, ops.at[i].ptr) && !qo_map_get(&used, ops.at[i].ptr))
-      qo_erase(b, ops.at[i]);
+  QO_FOR_EACH_OF(op, qo_ops_in(b->arena, qo_block(module, 0)))
+    if (qo_map_get(&embedded, op.ptr) && !qo_map_get(&used, op.ptr)) qo_erase(b, op);
 }
 
 static bool run(qo_builder *b, MlirOperation module) {

@@ -33,15 +33,8 @@ typedef struct {
 
 //===--- Pairs of samples ---------------------------------------------------------------------===//
 
-static qo_dims without_ones(qo_dims shape) {
-  qo_dims rest = QO_NO_DIMS;
-  for (int64_t i = 0; i < shape.count; ++i)
-    if (shape.at[i] != 1) qo_dims_push(&rest, shape.at[i]);
-  return rest;
-}
-
 bool qo_diff_shapes_agree(qo_dims a, qo_dims b) {
-  return qo_dims_equal(without_ones(a), without_ones(b));
+  return qo_dims_equal(qo_dims_without(a, 1), qo_dims_without(b, 1));
 }
 
 static bool check_shapes(qo_measurement *m, const sample *s) {

@@ -2,6 +2,7 @@
 
 #include "lib/debug/numerics/check.h"
 #include "lib/ir/files.h"
+#include "lib/ir/validity.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -55,18 +56,12 @@ static void dismiss(qo_pass_watch *watch) {
   inner->destroy(inner);
 }
 
-static void append_text(MlirStringRef text, void *data) {
-  qo_error *error = data;
-  qo_fail(error, "%s%.*s", error->message, (int)QO_MIN(text.length, sizeof error->message),
-          text.data);
-}
-
 static MlirLogicalResult keep_error(MlirDiagnostic diagnostic, void *data) {
   const qo_trial *trial = data;
   if (mlirDiagnosticGetSeverity(diagnostic) != MlirDiagnosticError)
     return mlirLogicalResultSuccess();
   *trial->last_error->message = '\0';
-  mlirDiagnosticPrint(diagnostic, append_text, trial->last_error);
+  qo_append_diagnostic(trial->last_error, diagnostic);
   return trial->plan.shows_errors ? mlirLogicalResultFailure() : mlirLogicalResultSuccess();
 }
 

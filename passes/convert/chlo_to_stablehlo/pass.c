@@ -69,7 +69,7 @@ static bool lower_constant_like(qo_builder *b, MlirOperation op) {
 
 // x[..., :k]
 static MlirValue build_head(qo_builder *b, MlirValue x, int64_t k) {
-  qo_dims shape = qo_shape(qo_type(x));
+  qo_dims shape = qo_value_shape(x);
   qo_dims zeros = qo_dims_filled(shape.count, 0), ones = qo_dims_filled(shape.count, 1);
   shape.at[shape.count - 1] = k;
   MlirType type = qo_tensor_type(shape, qo_element_type(qo_type(x)));
@@ -100,7 +100,7 @@ static void lower_shape_of(qo_builder *b, MlirOperation op) {
   if (!qo_has_rank(qo_type(x)) ||
       !qo_has_only_users(qo_result(op, 0), "stablehlo.dynamic_broadcast_in_dim"))
     return;
-  qo_replace(b, op, qo_emit_shape_i64(b, qo_shape(qo_type(x)), x, NULL));
+  qo_replace(b, op, qo_emit_shape_i64(b, qo_value_shape(x), x, NULL));
 }
 
 //===--- The pass -----------------------------------------------------------------------------===//

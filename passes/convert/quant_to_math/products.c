@@ -32,7 +32,7 @@ static double ratio_of(const product *p, int64_t channel) {
 // Whether all channels have one ratio and no zero point, as if there were only one.
 static bool channels_are_alike(const product *p) {
   qo_quantization rhs = p->rhs.stored.type;
-  qo_dims free_axes = qo_dims_complement(p->rhs.summed, qo_rank(qo_type(p->rhs.stored.value)));
+  qo_dims free_axes = qo_dims_complement(p->rhs.summed, qo_value_rank(p->rhs.stored.value));
   int64_t position = qo_dims_find(free_axes, rhs.axis);
   if (position < 0 || p->rhs.kept.at[position] != p->result.axis || rhs.count != p->result.count ||
       qo_has_zero_point(rhs) || qo_has_zero_point(p->result))
@@ -194,7 +194,7 @@ static MlirType sums_type(qo_builder *b, MlirOperation op) {
 
 // A result has the batching axes first. The other axes of this operand start at `next`.
 static factor dot_factor(qo_stored x, qo_dims batching, qo_dims contracting, int64_t next) {
-  factor f = {x, contracting, qo_dims_complement(contracting, qo_rank(qo_type(x.value)))};
+  factor f = {x, contracting, qo_dims_complement(contracting, qo_value_rank(x.value))};
   for (int64_t i = 0; i < f.kept.count; ++i) {
     int64_t batch = qo_dims_find(batching, f.kept.at[i]);
     f.kept.at[i] = batch >= 0 ? batch : next++;
