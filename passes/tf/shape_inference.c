@@ -6,6 +6,7 @@
 #include "dialects/tf/shape_list.h"
 #include "dialects/tf_type/types.h"
 #include "lib/ir/references.h"
+#include "lib/ir/validity.h"
 #include "quant-opt/exec.h"
 #include "quant-opt/pass.h"
 
@@ -61,6 +62,21 @@ static void set_type(qo_builder *b, MlirValue value, MlirType type,
   }
 }
 
+// Kernels take more than verifiers do, such as a scalar for the shape of a tf.Reshape.
+static bool users_accept(qo_builder *b, MlirValue value, MlirType type) {
+  MlirType old = qo_type(value);
+  qo_set_type(b, value, type);
+  bool accept = true;
+  QO_FOR_EACH_USE(use, value) {
+    MlirOperation user = mlirOpOperandGetOwner(use);
+    if (accept && qo_in_dialect(user, "tf") && qo_result_count(user) > 0 && !qo_callee_name(user) &&
+        qo_tf_part_count(user) == 0)
+      accept = qo_verifies_quietly(user);
+  }
+  qo_set_type(b, value, old);
+  return accept;
+}
+
 // Adds what `known` says to the type of `value`, unless the two contradict each other.
 static void refine(inference *state, MlirValue value, MlirType known) {
   if (QO_IS_NULL(value) || QO_IS_NULL(known) || !qo_is_tensor(known) ||
@@ -70,6 +86,7 @@ static void refine(inference *state, MlirValue value, MlirType known) {
   if (QO_IS_NULL(type) || QO_SAME(type, qo_type(value))) return;
   // The two ends of a loop's back edge must keep one type.
   if (qo_has_user(value, "tf_executor.NextIteration.Sink")) return;
+  if (!users_accept(state->b, value, type)) return;
   set_type(state->b, value, type, follows_its_operand);
   state->has_changed = true;
 }

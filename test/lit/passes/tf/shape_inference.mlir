@@ -108,3 +108,12 @@ func.func @islands(%x: !pair) -> !any {
   }
   return %0 : !any
 }
+
+// A tf.Reshape runs with a scalar for its shape, but verifies only while that is not known.
+// CHECK-LABEL: @user_that_would_be_invalid
+// CHECK-NEXT:  "tf.Size"(%arg0) : (tensor<2xf32>) -> tensor<*xi32>
+func.func @user_that_would_be_invalid(%x: !pair) -> !any {
+  %size = "tf.Size"(%x) : (!pair) -> tensor<*xi32>
+  %0 = "tf.Reshape"(%x, %size) : (!pair, tensor<*xi32>) -> !any
+  return %0 : !any
+}
