@@ -2,6 +2,7 @@
 #include "dialects/tf/emit.h"
 #include "dialects/tf/uniform_ops.h"
 #include "dialects/tf_type/types.h"
+#include "lib/ir/validity.h"
 #include "quant-opt/emit.h"
 #include "quant-opt/pass.h"
 
@@ -161,6 +162,9 @@ static bool convert_by_rule(qo_builder *b, MlirOperation op) {
   if (qo_tf_is_qint(type)) type = quantized_type(b, op, rules[rule].result, type);
   MlirValue y = QO_IS_NULL(type) ? (MlirValue){0} : rules[rule].emit(b, op, x, type);
   if (QO_IS_NULL(y)) return false;
+  qo_error error;
+  if (!qo_check_validity(qo_def(y), &error))
+    return qo_op_error(op, "has no counterpart with these types: %s", error.message);
   if (qo_is_quantized(type))
     y = qo_emit(b, "bitcast_convert", qo_tf_storage_type(qo_result_type(op, 0)), QO_VALUES(y),
                 QO_NO_ATTRS);

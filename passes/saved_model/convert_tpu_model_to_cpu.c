@@ -1,4 +1,5 @@
 #include "dialects/tf/graph.h"
+#include "dialects/tf_type/types.h"
 #include "quant-opt/pass.h"
 
 // op {_tpu_replicate = "cluster"} -> op
@@ -22,6 +23,8 @@ static bool bypass_tpu_boundary(qo_builder *b, MlirOperation op) {
     return qo_decline(b, "it serves several replicas");
   MlirValue x = qo_operand(op, 0);
   MlirType type = qo_result_type(op, 0);
+  if (!qo_shapes_compatible(qo_type(x), type) || !qo_tf_elements_compatible(qo_type(x), type))
+    return qo_decline(b, "its result cannot be its operand");
   qo_replace(
       b, op,
       QO_SAME(qo_type(x), type) ? x : qo_build(b, "tf.Identity", type, QO_VALUES(x), QO_NO_ATTRS));

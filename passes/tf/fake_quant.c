@@ -14,11 +14,11 @@ static MlirType refuse(qo_builder *b, const char *reason) {
 }
 
 static qo_quant_params exact_params(qo_workspace *ws, const qo_tf_fake_quant *op, qo_range range,
-                                    qo_levels levels) {
+                                    qo_levels levels, qo_dtype real) {
   qo_quant_params params = qo_params_for_fake_quant(range, levels);
   qo_nudged_range grid =
-      qo_nudge_range(ws, qo_fill(ws, QO_F32, QO_NO_DIMS, range.min),
-                     qo_fill(ws, QO_F32, QO_NO_DIMS, range.max), op->bits, op->narrow_range);
+      qo_nudge_range(ws, qo_fill(ws, real, QO_NO_DIMS, range.min),
+                     qo_fill(ws, real, QO_NO_DIMS, range.max), op->bits, op->narrow_range);
   double scale = grid.zero_point ? qo_tensor_double(grid.scale, 0) : 0;
   // An empty range gives zeros, which any type holds.
   if (!(scale > 0) || !isfinite(scale)) return params;
@@ -52,11 +52,12 @@ MlirType qo_fake_quant_type(qo_builder *b, MlirOperation op, qo_fake_quant_fidel
   qo_levels levels = qo_levels_of(exact ? fake.bits : width, true, fake.narrow_range);
   double *scales = QO_NEW(b->arena, double, fake.count);
   int64_t *zero_points = QO_NEW(b->arena, int64_t, fake.count);
+  qo_dtype real = qo_bit_width(type) > 32 ? QO_F64 : QO_F32; // As the op computes its grid.
   unsigned doubts = 0;
   for (int64_t i = 0; i < fake.count; ++i) {
     qo_range range = {fake.min[i], fake.max[i]};
     if (!(range.min <= range.max)) return refuse(b, "the range ends before it starts");
-    qo_quant_params own = exact_params(qo_builder_workspace(b), &fake, range, levels);
+    qo_quant_params own = exact_params(qo_builder_workspace(b), &fake, range, levels, real);
     qo_quant_params params = exact ? own : qo_params_for_fake_quant(range, levels);
     if (fidelity == QO_TYPE_OWN_ZERO_POINT && width == fake.bits)
       params.zero_point = own.zero_point;

@@ -1,5 +1,6 @@
 // Turns convolutions with their channels first, and transposed ones, into those that are lifted.
 
+#include "dialects/tf/attributes.h"
 #include "dialects/tf/emit.h"
 #include "dialects/tf/layout.h"
 #include "passes/tf/prepare_lifting.h"
@@ -222,6 +223,8 @@ static bool transposed_to_plain_convolution(qo_builder *b, MlirOperation op) {
   MlirValue sizes = qo_operand(op, 0), x = qo_operand(op, 2);
   MlirType type = qo_result_type(op, 0);
   if (qo_tf_is_channels_first(op) || !qo_is_float(type)) return false;
+  qo_error error;
+  if (!qo_tf_check_attributes(op, &error)) return qo_decline(b, "%s", error.message);
   qo_tensor *filter = qo_const_tensor(b, qo_operand(op, 1));
   if (!filter || filter->count == 0) return qo_decline(b, "its filter is no readable constant");
   if (filter->shape.count != rank || qo_value_rank(x) != rank)

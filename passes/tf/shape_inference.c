@@ -340,7 +340,11 @@ static bool set_input_shapes(qo_builder *b, MlirOperation module, const char *sh
     if (!qo_is_tensor(old) || !qo_shapes_compatible(old, qo_with_shape(old, shape)))
       return qo_abort_pass(b, entry, "argument %" PRId64 " is a %s, which cannot have the shape %s",
                            i, qo_type_text(old), qo_dims_format(shape).text);
-    refine(&(inference){.b = b}, arguments.at[i], qo_with_shape(old, shape));
+    MlirType type = qo_tf_refine(old, qo_with_shape(old, shape));
+    if (!users_accept(b, arguments.at[i], type))
+      return qo_abort_pass(b, entry, "the users of argument %" PRId64 " cannot take a %s", i,
+                           qo_type_text(type));
+    refine(&(inference){.b = b}, arguments.at[i], type);
   }
   qo_func_update_type(b, entry);
   return !*text ||

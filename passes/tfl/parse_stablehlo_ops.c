@@ -5,6 +5,7 @@
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/tfl/tfl.h"
 #include "lib/ir/registry.h"
+#include "lib/ir/validity.h"
 
 #include <string.h>
 
@@ -166,6 +167,10 @@ static bool parse_stablehlo_op(qo_builder *b, MlirOperation custom) {
   }
   MlirOperation op = qo_create(b, name, qo_result_types(b->arena, custom),
                                qo_operands(b->arena, custom), (qo_attrs){attrs, entries.count});
+  if (!qo_check_validity(op, &error)) {
+    qo_erase(b, op);
+    return qo_abort_pass(b, custom, "carries an invalid op: %s", error.message);
+  }
   qo_replace_all(b, custom, qo_results(b->arena, op));
   return true;
 }

@@ -14,6 +14,8 @@ from pathlib import Path
 COMMAND = re.compile(r"""// RUN: [a-z-]*quant-opt ((?:[^|>&'"\n]|'[^'\n]*'|"[^"\n]*")*)""")
 # Flags that only say what to print, or what to expect.
 IDLE_FLAG = re.compile(r"-+(split-input-file|verify-|mlir-|explain|numerics-|trace-|emit|o$|o=)")
+# TensorFlow's types are known to change the values of a FakeQuant op.
+UNSOUND = "exact=false"
 
 
 def pipelines(test):
@@ -62,7 +64,8 @@ def main():
 
     tests = [test for path in args.tests
              for test in (sorted(path.rglob("*.mlir")) if path.is_dir() else [path])]
-    runs = [(test, flags) for test in tests for flags in pipelines(test)]
+    runs = [(test, flags) for test in tests for flags in pipelines(test)
+            if UNSOUND not in "".join(flags)]
     with ThreadPoolExecutor(args.jobs) as pool:
         held = list(pool.map(lambda run: fuzz(args, run[0], *run[1]), enumerate(runs)))
     print(f"{held.count(True)} pipelines held, {held.count(False)} failed")

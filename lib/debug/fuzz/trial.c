@@ -40,12 +40,19 @@ typedef struct {
   qo_pass_watch *inner;
   qo_census *census;
   bool has_failed;
+  int64_t depth;
+  MlirOperation input; // A copy of the module as the latest outermost pass got it.
 } referee;
 
 static bool tell(qo_pass_watch *watch, qo_pass_event event, MlirOperation anchor,
                  const qo_pass_def *def, const char *text) {
   referee *r = (referee *)watch;
   if (r->census && event == QO_PASS_BEGINS) qo_census_add_pass(r->census, def);
+  if (event == QO_PASS_BEGINS && r->depth == 0 && !r->has_failed) {
+    if (!QO_IS_NULL(r->input)) mlirOperationDestroy(r->input);
+    r->input = mlirOperationClone(anchor);
+  }
+  r->depth += event == QO_PASS_BEGINS ? 1 : -1;
   bool ok = r->inner->tell(r->inner, event, anchor, def, text);
   r->has_failed |= !ok;
   return ok;
@@ -92,7 +99,9 @@ bool qo_trial_run(qo_trial *trial, MlirOperation module, qo_census *census) {
   qo_listen_to_patterns((qo_pattern_listener){0});
   qo_context_set_files(context, NULL);
   qo_run_files_end(files);
-  if (r.has_failed && !is_meaningless(module)) _exit(1);
+  // An earlier pass may have given it sizes with which it cannot run.
+  if (r.has_failed && !is_meaningless(module) && !is_meaningless(r.input)) _exit(1);
+  if (!QO_IS_NULL(r.input)) mlirOperationDestroy(r.input);
   return has_run;
 }
 

@@ -191,6 +191,18 @@ static bool agree_where_finite(comparison *c, const qo_gauge *gauge) {
   return agree;
 }
 
+// An overflow on the way, as of exp(x) in a softmax, may leave results that are finite and wrong.
+// Ordinary inputs have no such excuse.
+static bool has_overflowed(comparison *c) {
+  if (c->recipe == QO_UNIT_VALUES) return false;
+  qo_trace trace = {.ws = c->ws};
+  qo_tensors results;
+  bool overflows = qo_trace_run(&trace, NULL, c->before.executor, c->before.arguments, &results) &&
+                   qo_trace_overflows(&trace);
+  qo_trace_release(&trace);
+  return overflows;
+}
+
 // Returns true: another sample may show a difference for finite values.
 static bool keep_as_doubt(comparison *c) {
   if (c->doubt.verdict == QO_AGREES) c->doubt = c->finding;
@@ -214,7 +226,9 @@ static bool judge_equality(comparison *c) {
                            describe(c, result_pair(c, wrong))));
   qo_gauge gauge = {c->ws, &c->arena};
   if (!agree_up_to_rounding(c, &gauge))
-    return (c->recipe == QO_NOT_FINITE_VALUES || agree_where_finite(c, &gauge)) && keep_as_doubt(c);
+    return (c->recipe == QO_NOT_FINITE_VALUES || agree_where_finite(c, &gauge) ||
+            has_overflowed(c)) &&
+           keep_as_doubt(c);
   c->finding = (qo_finding){QO_AGREES};
   return true;
 }

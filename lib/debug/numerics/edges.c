@@ -119,6 +119,10 @@ static bool holds_integers(MlirType type) {
   return qo_is_integer(type) || mlirTypeIsAIndex(qo_element_type(type));
 }
 
+static bool gives_index(MlirOperation op) {
+  return qo_is(op, "arith.index_cast") && mlirTypeIsAIndex(qo_element_type(qo_result_type(op, 0)));
+}
+
 static void flow_into(flow *f, MlirValue value) {
   if (QO_IS_NULL(value) || !holds_integers(qo_type(value)) || qo_is_bool(qo_type(value)) ||
       qo_map_get(&f->is_listed, value.ptr))
@@ -148,7 +152,7 @@ qo_index_range qo_index_range_of(MlirValue argument) {
       is_size |= has_word(name, size_words);
       if (has_word(name, position_words) && !has_word(name, size_words))
         end = QO_MIN(end, bound_at(user));
-      else if (has_word(name, size_words) || qo_str_eq(name, "k") ||
+      else if (has_word(name, size_words) || qo_str_eq(name, "k") || gives_index(user) ||
                (qo_element_count(qo_operand_type(user, operand)) == 1 && is_in_loop(user)))
         end = QO_MIN(end, MAX_INDEX_BOUND);
       else

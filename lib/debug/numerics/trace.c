@@ -249,6 +249,23 @@ bool qo_trace_run(qo_trace *trace, qo_trace *guide, qo_executor *executor, qo_te
   return ok;
 }
 
+static bool holds_infinity(qo_tensor *x) {
+  for (int64_t i = 0; x && qo_dtype_is_float(x->dtype) && i < x->count; ++i)
+    if (isinf(qo_tensor_double(x, i))) return true;
+  return false;
+}
+
+bool qo_trace_overflows(const qo_trace *trace) {
+  for (int64_t i = 0; i < trace->values.count; ++i) {
+    const qo_traced *value = trace->values.at[i];
+    bool is_new = value->operands.count > 0 && holds_infinity(value->value.real);
+    for (int64_t k = 0; is_new && k < value->operands.count; ++k)
+      is_new = !holds_infinity(qo_compute(trace->ws, value->operands.at[k]));
+    if (is_new) return true;
+  }
+  return false;
+}
+
 void qo_trace_release(qo_trace *trace) {
   for (int64_t i = 0; i < trace->values.count; ++i) {
     const qo_traced *value = trace->values.at[i];

@@ -46,6 +46,8 @@ typedef struct qo_trace {
 // Like qo_executor_run. `guide` is the trace to steer along, or NULL.
 bool qo_trace_run(qo_trace *trace, qo_trace *guide, qo_executor *executor, qo_tensors arguments,
                   qo_tensors *out_results);
+// Whether an op has made an infinity of operands that had none.
+bool qo_trace_overflows(const qo_trace *trace);
 void qo_trace_release(qo_trace *trace);
 
 //===--- exactness.c --------------------------------------------------------------------------===//

@@ -46,3 +46,13 @@ func.func @axis_is_not_known(%x: tensor<?xf32>, %axis: index) -> index {
   %0 = tensor.dim %x, %axis : tensor<?xf32>
   return %0 : index
 }
+
+// -----
+
+// The verifier takes the argument for a size, which fits 32 bits.
+// CHECK-LABEL: @wide_size
+// CHECK: stablehlo.convert %arg0 : (tensor<1xi64>) -> tensor<1xi32>
+func.func @wide_size(%size: tensor<1xi64>) -> tensor<1xindex> {
+  %0 = arith.index_cast %size : tensor<1xi64> to tensor<1xindex>
+  return %0 : tensor<1xindex>
+}

@@ -1,0 +1,51 @@
+// Modules that verify, but that a pass cannot take, are left alone or refused at their op.
+// RUN: split-file %s %t
+// DEFINE: %{check} = FileCheck %s --implicit-check-not='invalid IR'
+
+// RUN: not quant-opt %t/uniform.mlir -quant-convert-tf-quant-ops-to-mhlo 2>&1 | %{check} --check-prefix=UNIFORM
+// UNIFORM: error: 'tf.UniformQuantize' op has no counterpart with these types
+//--- uniform.mlir
+func.func @main(%x: tensor<2xf64>) -> tensor<2x!tf_type.qint8> {
+  %scale = "tf.Const"() {value = dense<0.125> : tensor<f64>} : () -> tensor<f64>
+  %zero = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+  %0 = "tf.UniformQuantize"(%x, %scale, %zero) {quantization_max_val = 127, quantization_min_val = -128}
+      : (tensor<2xf64>, tensor<f64>, tensor<i32>) -> tensor<2x!tf_type.qint8>
+  return %0 : tensor<2x!tf_type.qint8>
+}
+
+// RUN: quant-opt %t/tpu.mlir -quant-convert-tpu-model-to-cpu | %{check} --check-prefix=TPU
+// TPU: "tf.TPUReplicatedInput"
+//--- tpu.mlir
+func.func @main(%x: tensor<1x1xf32>) -> tensor<1xf32> {
+  %0 = "tf.TPUReplicatedInput"(%x) : (tensor<1x1xf32>) -> tensor<1xf32>
+  return %0 : tensor<1xf32>
+}
+
+// RUN: quant-opt %t/batch_stride.mlir -quant-normalize-layers | %{check} --check-prefix=STRIDE
+// STRIDE: "tf.Conv2DBackpropInput"
+//--- batch_stride.mlir
+func.func @main(%x: tensor<1x2x2x1xf32>) -> tensor<1x4x4x1xf32> {
+  %filter = "tf.Const"() {value = dense<0.5> : tensor<2x2x1x1xf32>} : () -> tensor<2x2x1x1xf32>
+  %sizes = "tf.Const"() {value = dense<[1, 4, 4, 1]> : tensor<4xi32>} : () -> tensor<4xi32>
+  %0 = "tf.Conv2DBackpropInput"(%sizes, %filter, %x) {padding = "VALID", strides = [2, 2, 2, 1]}
+      : (tensor<4xi32>, tensor<2x2x1x1xf32>, tensor<1x2x2x1xf32>) -> tensor<1x4x4x1xf32>
+  return %0 : tensor<1x4x4x1xf32>
+}
+
+// RUN: not quant-opt %t/gather.mlir -tf-shape-inference=input-arg-shapes=2:2 2>&1 | %{check} --check-prefix=GIVEN
+// GIVEN: error: 'func.func' op the users of argument 0 cannot take a tensor<2xf32>
+//--- gather.mlir
+func.func @main(%x: tensor<*xf32>, %at: tensor<2xi32>) -> tensor<*xf32> {
+  %axis = "tf.Const"() {value = dense<1> : tensor<i32>} : () -> tensor<i32>
+  %0 = "tf.GatherV2"(%x, %at, %axis) : (tensor<*xf32>, tensor<2xi32>, tensor<i32>) -> tensor<*xf32>
+  return %0 : tensor<*xf32>
+}
+
+// RUN: not quant-opt %t/custom.mlir -tfl-parse-stablehlo-ops 2>&1 | %{check} --check-prefix=CUSTOM
+// CUSTOM: error: 'tfl.custom' op carries an invalid op: 'stablehlo.add' op
+//--- custom.mlir
+func.func @main(%x: tensor<2xf32>, %y: tensor<3xf32>) -> tensor<2xf32> {
+  %0 = "tfl.custom"(%x, %y) {custom_code = "stablehlo.add", custom_option = #tfl<const_bytes : "0x00000100002401">}
+      : (tensor<2xf32>, tensor<3xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}
