@@ -151,6 +151,24 @@ static bool tf_transposed_convolution_to_tfl(qo_builder *b, MlirOperation op) {
                                  qo_attr_string(op, "padding"), qo_result_type(op, 0)));
 }
 
+static bool tf_transposed_3d_convolution_to_tfl(qo_builder *b, MlirOperation op) {
+  MlirValue filter = qo_operand(op, 1), x = qo_operand(op, 2);
+  qo_dims strides = qo_attr_dims(op, "strides");
+  if (qo_tf_is_channels_first(op) || strides.count != 5 || !qo_is_f32(qo_type(x)) ||
+      !qo_dims_all_equal(qo_attr_dims(op, "dilations"), 1) || qo_value_rank(filter) != 5 ||
+      !qo_sizes_compatible(qo_dim(qo_result_type(op, 0), 4), qo_dim(qo_type(filter), 3)))
+    return qo_decline(b, "the builtin has no such form");
+  MlirValue shape = qo_tfl_cast(b, qo_operand(op, 0), qo_int_type(b->context, 32));
+  qo_replace(b, op,
+             qo_build(b, "tfl.conv_3d_transpose", qo_result_type(op, 0),
+                      QO_VALUES(shape, filter, x, qo_tfl_none(b)),
+                      QO_ATTRS({"padding", qo_attr(op, "padding")},
+                               {"stride_d", qo_i32_attr(b->context, strides.at[1])},
+                               {"stride_h", qo_i32_attr(b->context, strides.at[2])},
+                               {"stride_w", qo_i32_attr(b->context, strides.at[3])})));
+  return true;
+}
+
 static bool tf_pool_to_tfl(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
   qo_window window = {.sizes = qo_attr_dims(op, "ksize"), .strides = qo_attr_dims(op, "strides")};
@@ -193,6 +211,16 @@ static bool tf_fft_to_tfl(qo_builder *b, MlirOperation op) {
                              qo_tfl_real_fft(b, qo_operand(op, 0), length, qo_result_type(op, 0)));
 }
 
+// NonMaxSuppressionV3(operands) -> NonMaxSuppressionV4(operands), which has a twin
+static bool renew_suppression(qo_builder *b, MlirOperation op) {
+  MlirType count = qo_tensor_type(QO_NO_DIMS, qo_int_type(b->context, 32));
+  MlirOperation made =
+      qo_create(b, "tf.NonMaxSuppressionV4", QO_TYPES(qo_result_type(op, 0), count),
+                qo_operands(b->arena, op), QO_NO_ATTRS);
+  qo_replace(b, op, qo_result(made, 0));
+  return true;
+}
+
 #define PREFERRED(function, ...)                                                                   \
   (&(const qo_pattern){#function, function, QO_NAMES(__VA_ARGS__), 1})
 
@@ -202,10 +230,12 @@ const qo_pattern *const qo_tf_to_tfl_patterns[] = {
                "tensor.cast"),
     QO_PATTERN(tf_convolution_to_tfl, "tf.Conv2D", "tf.DepthwiseConv2dNative", "tf.Conv3D"),
     QO_PATTERN(tf_transposed_convolution_to_tfl, "tf.Conv2DBackpropInput"),
+    QO_PATTERN(tf_transposed_3d_convolution_to_tfl, "tf.Conv3DBackpropInputV2"),
     QO_PATTERN(tf_pool_to_tfl, "tf.MaxPool", "tf.AvgPool", "tf.MaxPool3D", "tf.AvgPool3D"),
     PREFERRED(tf_product_to_tfl, "tf.MatMul", "tf.BatchMatMul", "tf.BatchMatMulV2",
               "tf.BatchMatMulV3"),
     QO_PATTERN(tf_fft_to_tfl, "tf.RFFT"),
+    QO_PATTERN(renew_suppression, "tf.NonMaxSuppressionV3"),
     QO_PATTERN_FOR_ANY_OP(tf_op_to_twin),
     NULL,
 };

@@ -19,6 +19,12 @@ static bool is_list(MlirValue value) { return qo_tf_is_variant(qo_type(value)); 
 static bool makes_list(MlirOperation op) {
   return QO_IS_ANY(op, "tf.TensorListReserve", "tf.TensorListFromTensor");
 }
+static bool passes_on(MlirOperation op) {
+  return QO_IS_ANY(op, "tf.Identity", "tf.Cast", "tf.TensorListSetItem");
+}
+static bool may_grow(MlirOperation op) {
+  return qo_is(op, "tf.TensorListSetItem") && qo_attr_bool(op, "resize_if_index_out_of_bounds");
+}
 static bool is_branch(MlirOperation op) { return QO_IS_ANY(op, "tf.IfRegion", "tf.CaseRegion"); }
 
 //===--- Following a list ---------------------------------------------------------------------===//
@@ -55,7 +61,7 @@ static void follow_source(list *l, MlirValue value) {
                           : mlirOpResultGetResultNumber(value));
   else if (makes_list(op))
     QO_PUSH(l->arena, &l->ops, op);
-  else if (QO_IS_ANY(op, "tf.Identity", "tf.Cast", "tf.TensorListSetItem"))
+  else if (passes_on(op))
     add_value(l, qo_operand(op, 0));
   else
     l->is_irregular = true;
@@ -63,11 +69,9 @@ static void follow_source(list *l, MlirValue value) {
 
 static void follow_use(list *l, MlirOperation op, int64_t operand) {
   MlirOperation owner = qo_is(op, "tf.Yield") ? qo_parent(op) : op;
-  bool keeps_length =
-      qo_is(op, "tf.TensorListSetItem") && !qo_attr_bool(op, "resize_if_index_out_of_bounds");
   if (is_loop(owner) || is_branch(owner)) {
     add_place(l, owner, operand);
-  } else if (operand == 0 && (keeps_length || QO_IS_ANY(op, "tf.Identity", "tf.Cast"))) {
+  } else if (operand == 0 && passes_on(op)) {
     add_value(l, qo_result(op, 0));
     QO_PUSH(l->arena, &l->ops, op);
   } else if (QO_IS_ANY(op, "tf.TensorListGetItem", "tf.TensorListGather", "tf.TensorListStack",
@@ -101,17 +105,18 @@ static MlirType row_type(MlirType type) {
 
 static int64_t length_made_by(MlirOperation op) {
   int64_t length;
+  if (may_grow(op)) return QO_DYNAMIC;
   if (qo_is(op, "tf.TensorListFromTensor")) return qo_dim(qo_operand_type(op, 0), 0);
   return qo_const_int(qo_operand(op, 1), &length) && length >= 0 ? length : QO_DYNAMIC;
 }
 
 // False unless one tensor can hold the list at any time.
 static bool find_type(list *l) {
-  bool is_made = false;
+  bool has_length = false;
   QO_FOR_EACH_OF(op, ((qo_ops){l->ops.at, l->ops.count})) {
-    if (makes_list(op)) {
-      l->length = !is_made || l->length == length_made_by(op) ? length_made_by(op) : QO_DYNAMIC;
-      is_made = true;
+    if (makes_list(op) || may_grow(op)) {
+      l->length = !has_length || l->length == length_made_by(op) ? length_made_by(op) : QO_DYNAMIC;
+      has_length = true;
     }
     if (qo_is(op, "tf.TensorListFromTensor")) admit_item(l, row_type(qo_operand_type(op, 0)));
     if (qo_is(op, "tf.TensorListSetItem")) admit_item(l, qo_operand_type(op, 2));
@@ -144,22 +149,34 @@ static MlirValue length_of(qo_builder *b, const list *l, MlirValue stack) {
   return QO_TFL(b, "tfl.gather", sizes, qo_tfl_scalar(b, sizes, 0));
 }
 
+static MlirValue unset_items(qo_builder *b, const list *l, MlirValue count, MlirValue item_shape) {
+  MlirType scalar = qo_with_shape(l->item, QO_NO_DIMS);
+  MlirValue zero = qo_tfl_build_constant(b, scalar, qo_splat_attr(scalar, 0));
+  return qo_build(b, "tfl.fill", stack_type(l), QO_VALUES(prepend(b, count, item_shape), zero),
+                  QO_NO_ATTRS);
+}
+
 // A size that is not known yet starts as 1, and is broadcast when an item is set.
 static MlirValue reserve(qo_builder *b, const list *l, MlirValue length) {
   qo_dims item = qo_shape(l->item);
   for (int64_t i = 0; i < item.count; ++i)
     if (item.at[i] == QO_DYNAMIC) item.at[i] = 1;
-  MlirType scalar = qo_with_shape(l->item, QO_NO_DIMS);
-  MlirValue zero = qo_tfl_build_constant(b, scalar, qo_splat_attr(scalar, 0));
-  return qo_build(b, "tfl.fill", stack_type(l),
-                  QO_VALUES(prepend(b, length, qo_tfl_ints(b, item)), zero), QO_NO_ATTRS);
+  return unset_items(b, l, length, qo_tfl_ints(b, item));
 }
 
-static MlirValue set_item(qo_builder *b, const list *l, MlirValue stack, MlirValue index,
-                          MlirValue item) {
-  if (!qo_has_static_shape(l->item)) {
-    MlirValue length = length_of(b, l, stack), sizes = prepend(b, length, qo_tfl_shape(b, item));
-    stack = qo_build(b, "tfl.broadcast_to", stack_type(l), QO_VALUES(stack, sizes), QO_NO_ATTRS);
+static MlirValue set_item(qo_builder *b, const list *l, MlirOperation op) {
+  MlirValue stack = qo_operand(op, 0), item = qo_operand(op, 2);
+  MlirValue length = length_of(b, l, stack), item_shape = qo_tfl_shape(b, item);
+  MlirValue index =
+      qo_tfl_reshape(b, qo_tfl_cast(b, qo_operand(op, 1), qo_type(length)), QO_NO_DIMS);
+  if (!qo_has_static_shape(l->item))
+    stack = qo_build(b, "tfl.broadcast_to", stack_type(l),
+                     QO_VALUES(stack, prepend(b, length, item_shape)), QO_NO_ATTRS);
+  if (may_grow(op)) {
+    MlirValue missing =
+        QO_FORMULA(b, "maximum(i + 1 - length, 0)", {"i", index}, {"length", length});
+    stack = qo_tfl_concatenate(b, QO_VALUES(stack, unset_items(b, l, missing, item_shape)), 0,
+                               stack_type(l));
   }
   MlirValue row = QO_TFL(b, "tfl.expand_dims", item, qo_tfl_ints(b, QO_DIMS(0)));
   MlirValue start = prepend(b, index, qo_tfl_ints(b, qo_dims_filled(qo_rank(l->item), 0)));
@@ -170,8 +187,7 @@ static MlirValue set_item(qo_builder *b, const list *l, MlirValue stack, MlirVal
 static MlirValue rewrite(qo_builder *b, const list *l, MlirOperation op) {
   MlirValue stack = qo_operand(op, 0);
   if (qo_is(op, "tf.TensorListReserve")) return reserve(b, l, qo_operand(op, 1));
-  if (qo_is(op, "tf.TensorListSetItem"))
-    return set_item(b, l, stack, qo_operand(op, 1), qo_operand(op, 2));
+  if (qo_is(op, "tf.TensorListSetItem")) return set_item(b, l, op);
   if (qo_is(op, "tf.TensorListLength")) return length_of(b, l, stack);
   if (QO_IS_ANY(op, "tf.TensorListGetItem", "tf.TensorListGather"))
     return QO_TFL(b, "tfl.gather", stack, qo_operand(op, 1));
@@ -210,8 +226,8 @@ bool qo_lists_to_tensors(qo_builder *b, MlirOperation module) {
 }
 
 static bool explain_list(qo_builder *b, MlirOperation op QO_UNUSED) {
-  return qo_decline(b, "no one tensor can hold the list: it grows, it leaves its function, or its "
-                       "items may differ in shape");
+  return qo_decline(b, "no one tensor can hold the list: its items may differ in shape, or it "
+                       "meets an op other than those that set, get and stack them");
 }
 
 const qo_pattern *const qo_remaining_list_patterns[] = {

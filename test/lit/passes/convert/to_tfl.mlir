@@ -84,3 +84,28 @@ func.func @moves(%x: tensor<3x4x2xf32>, %i: tensor<5x2xi32>, %j: tensor<i32>) ->
   %3 = stablehlo.dot_general %x, %x, contracting_dims = [2, 0] x [2, 0] : (tensor<3x4x2xf32>, tensor<3x4x2xf32>) -> tensor<4x4xf32>
   return %0, %1, %2, %3 : tensor<2x5xf32>, tensor<3x5x4xf32>, tensor<2x2x2xf32>, tensor<4x4xf32>
 }
+
+// -----
+
+// The builtin pads its selection.
+// CHECK-LABEL: @suppression_is_cut_to_its_length
+// CHECK:       %[[ALL:.+]]:2 = "tfl.non_max_suppression_v4"(%arg0, %arg1,
+// CHECK:       %[[KEPT:.+]] = "tfl.slice"(%[[ALL]]#0,
+// CHECK:       return %[[KEPT]]
+func.func @suppression_is_cut_to_its_length(%boxes: tensor<6x4xf32>, %scores: tensor<6xf32>) -> tensor<?xi32> {
+  %most = "tf.Const"() {value = dense<5> : tensor<i32>} : () -> tensor<i32>
+  %bound = "tf.Const"() {value = dense<0.25> : tensor<f32>} : () -> tensor<f32>
+  %0 = "tf.NonMaxSuppressionV3"(%boxes, %scores, %most, %bound, %bound) : (tensor<6x4xf32>, tensor<6xf32>, tensor<i32>, tensor<f32>, tensor<f32>) -> tensor<?xi32>
+  return %0 : tensor<?xi32>
+}
+
+// -----
+
+// CHECK-LABEL: @transposed_in_three_axes
+// CHECK:       "tfl.conv_3d_transpose"
+// CHECK-SAME:  stride_d = 1 : i32, stride_h = 2 : i32, stride_w = 3 : i32
+func.func @transposed_in_three_axes(%x: tensor<1x2x2x2x3xf32>, %w: tensor<2x3x2x1x3xf32>) -> tensor<1x2x4x6x1xf32> {
+  %shape = "tf.Const"() {value = dense<[1, 2, 4, 6, 1]> : tensor<5xi32>} : () -> tensor<5xi32>
+  %0 = "tf.Conv3DBackpropInputV2"(%shape, %w, %x) {padding = "SAME", strides = [1, 1, 2, 3, 1]} : (tensor<5xi32>, tensor<2x3x2x1x3xf32>, tensor<1x2x2x2x3xf32>) -> tensor<1x2x4x6x1xf32>
+  return %0 : tensor<1x2x4x6x1xf32>
+}
