@@ -1,5 +1,7 @@
 #include "lib/quant/metrics.h"
 
+#include "lib/tensor/loops.h"
+
 #include <math.h>
 
 // Columns are summed side by side, which lets the compiler use vector instructions.
@@ -41,7 +43,8 @@ typedef struct {
   float x_min[LANES], x_max[LANES], y_min[LANES], y_max[LANES];
 } column_sums;
 
-static void add_row(column_sums *restrict sums, const float *x, const float *y, int64_t lanes) {
+static inline void add_row(column_sums *restrict sums, const float *x, const float *y,
+                           int64_t lanes) {
   for (int64_t i = 0; i < lanes; ++i) {
     double error = fabs((double)y[i] - x[i]);
     sums->signal[i] += (double)x[i] * x[i];
@@ -56,8 +59,8 @@ static void add_row(column_sums *restrict sums, const float *x, const float *y, 
 }
 
 // Column i of `rows` rows, which start `stride` values apart, goes to metrics[i * metrics_step].
-static void add_columns(qo_metrics *metrics, int64_t metrics_step, const float *x, const float *y,
-                        int64_t rows, int64_t stride, int64_t lanes) {
+QO_HOT static void add_columns(qo_metrics *metrics, int64_t metrics_step, const float *x,
+                               const float *y, int64_t rows, int64_t stride, int64_t lanes) {
   if (rows == 0) return;
   column_sums sums = {0};
   for (int64_t i = 0; i < lanes; ++i) {

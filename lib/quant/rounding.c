@@ -7,31 +7,40 @@
 #include <string.h>
 
 #define LEAST_DAMPING 0.001
-// Channels, or rows, that are worked on side by side in vectors.
-#define LANES 32
+// How many channels, positions and rows are worked on together in vectors.
+enum { LANES = 16, POSITIONS = 4, ROWS = 32 };
 
-// For `count` channels, at most LANES. The positions lie `stride` apart.
-static inline void add_products(const float *a, const float *b, int64_t positions, int64_t stride,
-                                int64_t count, float *out_sums) {
-  float sums[LANES] = {0};
-  for (int64_t at = 0; at < positions * stride; at += stride)
-    for (int64_t i = 0; i < count; ++i) sums[i] += a[at + i] * b[at + i];
-  for (int64_t i = 0; i < count; ++i) out_sums[i] += sums[i];
+// For `count` channels, at most LANES, of `positions`, at most POSITIONS. Where those are
+// constants, each sum is loaded and stored only once for them all.
+static inline void add_products(const float *x, int64_t positions, int64_t taps, int64_t channels,
+                                int64_t count, float *moments) {
+  for (int64_t i = 0; i < taps; ++i) {
+    float a[POSITIONS][LANES];
+    for (int64_t p = 0; p < positions; ++p)
+      QO_FOR_EACH(c, count) a[p][c] = x[(p * taps + i) * channels + c];
+    for (int64_t j = 0; j <= i; ++j) {
+      float *sums = &moments[(i * taps + j) * channels];
+      QO_FOR_EACH(c, count) {
+        float sum = sums[c];
+        for (int64_t p = 0; p < positions; ++p) sum += a[p][c] * x[(p * taps + j) * channels + c];
+        sums[c] = sum;
+      }
+    }
+  }
 }
 
-QO_HOT static void add_lower_moments(const float *x, int64_t positions, int64_t taps,
+QO_HOT static void add_lower_moments(const float *patches, int64_t positions, int64_t taps,
                                      int64_t channels, float *moments) {
   for (int64_t c = 0; c < channels; c += LANES)
-    for (int64_t i = 0; i < taps; ++i)
-      for (int64_t j = 0; j <= i; ++j) {
-        const float *a = &x[i * channels + c], *b = &x[j * channels + c];
-        float *sums = &moments[(i * taps + j) * channels + c];
-        // With a constant count the sums stay in registers.
-        if (channels - c >= LANES)
-          add_products(a, b, positions, taps * channels, LANES, sums);
-        else
-          add_products(a, b, positions, taps * channels, channels - c, sums);
-      }
+    for (int64_t p = 0; p < positions;) {
+      const float *x = &patches[p * taps * channels + c];
+      bool is_full = channels - c >= LANES && positions - p >= POSITIONS;
+      if (is_full)
+        add_products(x, POSITIONS, taps, channels, LANES, &moments[c]);
+      else
+        add_products(x, 1, taps, channels, QO_MIN(channels - c, LANES), &moments[c]);
+      p += is_full ? POSITIONS : 1;
+    }
 }
 
 void qo_add_depthwise_moments(const float *patches, int64_t positions, int64_t taps,
@@ -75,22 +84,22 @@ float *qo_error_feedback(const float *moments, int64_t size, int64_t rows) {
   return feedback;
 }
 
-// Of `count` rows, at most LANES. `errors` has room for those of all weights, as [size, LANES].
+// Of `count` rows, at most ROWS. `errors` has room for those of all weights, as [size, ROWS].
 QO_HOT static void round_side_by_side(const float *feedback, int64_t size, int64_t count,
                                       const float *weights, const float *steps, float levels,
                                       float *restrict errors, float *out_rounded) {
   for (int64_t k = 0; k < size; ++k) {
-    float own[LANES] = {0}, step[LANES] = {0}, wanted[LANES] = {0};
+    float own[ROWS] = {0}, step[ROWS] = {0}, wanted[ROWS] = {0};
     for (int64_t i = 0; i < count; ++i)
       own[i] = weights[i * size + k], step[i] = steps[i * size + k];
     for (int64_t j = 0; j < k; ++j)
-      for (int i = 0; i < LANES; ++i) wanted[i] += errors[j * LANES + i] * feedback[k * size + j];
+      for (int i = 0; i < ROWS; ++i) wanted[i] += errors[j * ROWS + i] * feedback[k * size + j];
     for (int64_t i = 0; i < count; ++i) {
       bool is_at_end = fabsf(own[i]) > (levels - 0.5f) * step[i];
       float level = rintf((own[i] + (is_at_end ? 0 : wanted[i])) / step[i]);
       level = QO_MAX(level, -levels);
       wanted[i] = QO_MIN(level, levels) * step[i];
-      errors[k * LANES + i] = own[i] - wanted[i];
+      errors[k * ROWS + i] = own[i] - wanted[i];
     }
     for (int64_t i = 0; i < count; ++i) out_rounded[i * size + k] = wanted[i];
   }
@@ -98,9 +107,9 @@ QO_HOT static void round_side_by_side(const float *feedback, int64_t size, int64
 
 void qo_round_with_feedback(const float *feedback, int64_t size, int64_t rows, const float *weights,
                             const float *steps, float levels, float *out_rounded) {
-  float *errors = qo_alloc(size * LANES, sizeof *errors);
-  for (int64_t row = 0, at = 0; row < rows; row += LANES, at += LANES * size)
-    round_side_by_side(feedback, size, QO_MIN(rows - row, LANES), &weights[at], &steps[at], levels,
+  float *errors = qo_alloc(size * ROWS, sizeof *errors);
+  for (int64_t row = 0, at = 0; row < rows; row += ROWS, at += ROWS * size)
+    round_side_by_side(feedback, size, QO_MIN(rows - row, ROWS), &weights[at], &steps[at], levels,
                        errors, &out_rounded[at]);
   free(errors);
 }

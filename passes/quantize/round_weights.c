@@ -56,7 +56,8 @@ static qo_tensor *out_of_blocks(qo_workspace *ws, const rounding *r, qo_tensor *
 
 static void add_moments(qo_workspace *ws, void *state, qo_sighting seen) {
   rounding *r = state;
-  int64_t positions = QO_MIN(QO_MAX(2 * r->size, LEAST_POSITIONS), MOST_POSITIONS);
+  int64_t positions =
+      QO_MIN(QO_MAX(r->is_depthwise ? 0 : 2 * r->size, LEAST_POSITIONS), MOST_POSITIONS);
   qo_tensor *x = qo_sample_patches(ws, &r->patches, seen.values,
                                    qo_error_weights(ws, seen.gradient), positions);
   if (!x) return;

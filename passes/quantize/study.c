@@ -8,7 +8,7 @@
 #define HELD_OUT_SHARE 4
 // Sightings are shown together once they have so many elements, which still fit into the cache.
 // Each counts as some more, for what showing it costs.
-#define ELEMENTS_TOGETHER (1 << 21)
+#define ELEMENTS_TOGETHER (1 << 22)
 #define ELEMENTS_FOR_A_SIGHTING 1024
 
 typedef struct watch watch;
