@@ -119,7 +119,8 @@ void qo_write_defaults(qo_builder *b, MlirOperation op) {
 
 MlirOperation qo_create_call_cast(const qo_dialect_def *dialect, MlirValue value, MlirType type,
                                   MlirLocation loc) {
-  if (!dialect->cast_op || !qo_is_tensor(type) || !qo_is_tensor(qo_type(value)))
+  if (!dialect->cast_op || !qo_is_tensor(type) || !qo_is_tensor(qo_type(value)) ||
+      !qo_shapes_compatible(qo_type(value), type))
     return (MlirOperation){0};
   MlirOperation cast =
       qo_create_detached(loc, dialect->cast_op, QO_TYPES(type), QO_VALUES(value), QO_NO_ATTRS);

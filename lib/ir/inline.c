@@ -30,12 +30,19 @@ static bool same_types(qo_values a, qo_values b) {
   return true;
 }
 
+static bool shapes_fit(qo_values a, qo_values b) {
+  for (int64_t i = 0; i < a.count; ++i)
+    if (!qo_shapes_compatible(qo_type(a.at[i]), qo_type(b.at[i]))) return false;
+  return true;
+}
+
 static bool types_fit(qo_arena *arena, MlirOperation call, MlirBlock body) {
   qo_values operands = qo_operands(arena, call), arguments = qo_arguments(arena, body);
   qo_values returned = qo_operands(arena, qo_last_op(body)), results = qo_results(arena, call);
   if (operands.count != arguments.count || returned.count != results.count) return false;
-  return dialect_of(call)->cast_op ||
-         (same_types(operands, arguments) && same_types(returned, results));
+  if (!dialect_of(call)->cast_op)
+    return same_types(operands, arguments) && same_types(returned, results);
+  return shapes_fit(operands, arguments) && shapes_fit(returned, results);
 }
 
 // Unlike MLIR's inliner, this one heeds a dialect's marks on a function whoever calls it.

@@ -4,6 +4,7 @@
 // only such copies have replaced gives its name to the first of them.
 #include "lib/ir/references.h"
 #include "lib/ir/renaming.h"
+#include "lib/ir/validity.h"
 #include "passes/stablehlo_transforms/folding.h"
 #include "passes/stablehlo_transforms/refinement.h"
 #include "quant-opt/emit.h"
@@ -208,7 +209,11 @@ static bool run(qo_builder *b, MlirOperation module) {
   qo_map_set(b->arena, &r.in_progress, func.ptr, &r);
   if (!refine_function(b, func)) return false;
   replace_originals(b, module, &r);
-  return true;
+  MlirLocation conflict = qo_find_invalid(module);
+  if (QO_IS_NULL(conflict)) return true;
+  qo_error error;
+  qo_check_validity(module, &error);
+  return qo_error_at(conflict, "the refined shapes do not fit each other: %s", error.message);
 }
 
 const qo_pass_def qo_refine_shapes_pass = {

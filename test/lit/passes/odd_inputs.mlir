@@ -49,3 +49,26 @@ func.func @main(%x: tensor<2xf32>, %y: tensor<3xf32>) -> tensor<2xf32> {
       : (tensor<2xf32>, tensor<3xf32>) -> tensor<2xf32>
   return %0 : tensor<2xf32>
 }
+
+// RUN: quant-opt %t/call.mlir -inline | %{check} --check-prefix=CALL
+// RUN: quant-opt %t/call.mlir -quant-inline | %{check} --check-prefix=CALL
+// CALL: "tf.PartitionedCall"
+//--- call.mlir
+func.func @main(%x: tensor<1xf32>) -> tensor<f32> {
+  %0 = "tf.PartitionedCall"(%x) {f = @scalar} : (tensor<1xf32>) -> tensor<f32>
+  return %0 : tensor<f32>
+}
+func.func private @scalar(%x: tensor<f32>) -> tensor<f32> {
+  %0 = "tf.Neg"(%x) : (tensor<f32>) -> tensor<f32>
+  return %0 : tensor<f32>
+}
+
+// RUN: not quant-opt %t/sizes.mlir -stablehlo-refine-shapes 2>&1 | %{check} --check-prefix=SIZES
+// SIZES: sizes.mlir:4:8: error: the refined shapes do not fit each other: 'stablehlo.dynamic_iota' op
+//--- sizes.mlir
+func.func @main() -> tensor<1xi32> {
+  %two = stablehlo.constant dense<2> : tensor<1xi64>
+  %four = stablehlo.add %two, %two : tensor<1xi64>
+  %0 = stablehlo.dynamic_iota %four, dim = 0 : (tensor<1xi64>) -> tensor<1xi32>
+  return %0 : tensor<1xi32>
+}
