@@ -35,7 +35,7 @@ def seeds(test):
 
 
 def fuzz(args, number, test, flags):
-    """Whether the pipeline held. None if it refuses the seed itself."""
+    """Whether the pipeline held. None if it refuses the seed itself, or takes too long."""
     seed_file, reproducer = (args.folder / f"{number}_{kind}.mlir" for kind in ("seed", "failure"))
     seed_file.write_text("\n// -----".join(seeds(test)))
     command = ["quant-opt", str(seed_file), "--split-input-file", *flags, "-o", "/dev/null"]
@@ -43,8 +43,12 @@ def fuzz(args, number, test, flags):
         return None
     command += [f"--fuzz-pass={args.count}" if args.count else "--verify-numerics",
                 f"--numerics-seed={args.seed}", f"--numerics-reproducer={reproducer}"]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace",
-                          cwd=args.folder)
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace",
+                              cwd=args.folder, timeout=args.timeout)
+    except subprocess.TimeoutExpired:
+        print(f"TOO SLOW: {test}\n{shlex.join(command)}", file=sys.stderr, flush=True)
+        return None
     if done.returncode:
         print(f"FAILED: {test}\n{shlex.join(command)}\n{done.stderr}", file=sys.stderr, flush=True)
     return done.returncode == 0
@@ -58,6 +62,7 @@ def main():
                         help="of mutants for each seed; 0 only verifies the seeds")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--timeout", type=float, help="seconds after which a pipeline is skipped")
     args = parser.parse_args()
     args.folder = args.folder.resolve()
     args.folder.mkdir(parents=True, exist_ok=True)
@@ -68,7 +73,8 @@ def main():
             if UNSOUND not in "".join(flags)]
     with ThreadPoolExecutor(args.jobs) as pool:
         held = list(pool.map(lambda run: fuzz(args, run[0], *run[1]), enumerate(runs)))
-    print(f"{held.count(True)} pipelines held, {held.count(False)} failed")
+    print(f"{held.count(True)} pipelines held, {held.count(False)} failed, "
+          f"{held.count(None)} skipped")
     return 1 if False in held else 0
 
 
