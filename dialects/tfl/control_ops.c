@@ -1,6 +1,7 @@
 // Control flow, variables, tables and custom ops.
 #include "dialects/tfl/rows.h"
 
+#include "lib/exec/loop.h"
 #include "quant-opt/func.h"
 
 #include <inttypes.h>
@@ -27,8 +28,13 @@ static bool verify_if(MlirOperation op) {
          verify_region(op, 1, qo_operand_count(op) - 1, qo_result_count(op));
 }
 
+// A vector of one counts by its value, where TensorFlow takes any that is not empty for true.
+static bool is_set(qo_tensor *verdict) {
+  return verdict && verdict->count > 0 && qo_tensor_double(verdict, 0) != 0;
+}
+
 static bool evaluate_while(qo_eval *e, MlirOperation op) {
-  return qo_return_while(e, mlirOperationGetRegion(op, 0), mlirOperationGetRegion(op, 1));
+  return qo_return_loop(e, mlirOperationGetRegion(op, 0), mlirOperationGetRegion(op, 1), is_set);
 }
 
 static bool evaluate_if(qo_eval *e, MlirOperation op) {

@@ -1,5 +1,6 @@
 // How hooks run regions and functions: calls, loops and the bodies of reductions.
 #include "lib/exec/executor.h"
+#include "lib/exec/loop.h"
 
 #include <inttypes.h>
 
@@ -106,19 +107,24 @@ bool qo_count_iteration(qo_eval *e) {
   return true;
 }
 
-bool qo_return_while(qo_eval *e, MlirRegion condition, MlirRegion body) {
+bool qo_return_loop(qo_eval *e, MlirRegion condition, MlirRegion body,
+                    bool (*is_true)(qo_tensor *verdict)) {
   qo_scope scope = qo_scope_begin(e->ws);
   for (qo_tensors values = e->inputs, verdict;;) {
     if (!qo_eval_region(e, condition, values, &verdict)) return false;
     if (verdict.count == 0) return qo_eval_error(e, "its condition has no result");
     if (verdict.count > 1) values = qo_tensors_slice(verdict, 1, verdict.count);
-    if (!qo_is_true(verdict.at[0])) return qo_return_all(e, values);
+    if (!is_true(verdict.at[0])) return qo_return_all(e, values);
     if (!qo_count_iteration(e)) return false;
     qo_tensor *next = enter(frame_of(e, body), values);
     if (!next) return false;
     qo_scope_keep(e->ws, scope, 1, &next);
     values = qo_tuple_elements(next);
   }
+}
+
+bool qo_return_while(qo_eval *e, MlirRegion condition, MlirRegion body) {
+  return qo_return_loop(e, condition, body, qo_is_true);
 }
 
 static bool call_body(void *user, int64_t argument_count, qo_tensor *const *arguments,

@@ -18,6 +18,22 @@ func.func @while() -> tensor<i32> {
   return %power : tensor<i32>
 }
 
+func.func @while_on_vectors() -> tensor<1xi32> {
+  %two = arith.constant dense<2> : tensor<1xi32>
+  %power = "tfl.while"(%two) ({
+  ^bb0(%x: tensor<1xi32>):
+    %limit = arith.constant dense<20> : tensor<1xi32>
+    %goes_on = "tfl.less"(%x, %limit) : (tensor<1xi32>, tensor<1xi32>) -> tensor<1xi1>
+    "tfl.yield"(%goes_on) : (tensor<1xi1>) -> ()
+  }, {
+  ^bb0(%x: tensor<1xi32>):
+    %next = "tfl.mul"(%x, %x) : (tensor<1xi32>, tensor<1xi32>) -> tensor<1xi32>
+    "tfl.yield"(%next) : (tensor<1xi32>) -> ()
+  }) : (tensor<1xi32>) -> tensor<1xi32>
+  check.expect_eq_const %power, dense<256> : tensor<1xi32>
+  return %power : tensor<1xi32>
+}
+
 func.func @if() -> tensor<f32> {
   %no = arith.constant dense<false> : tensor<i1>
   %three = arith.constant dense<3.0> : tensor<f32>
