@@ -141,6 +141,7 @@ void qo_tfl_activation_bounds(MlirOperation op, float *out_low, float *out_high)
 
 // twin.c. The last runs it on the inputs as they are, so it is also the `stored` hook of an op that
 // only picks elements: there LiteRT pays no heed to scales.
+qo_attrs qo_tfl_twin_attrs(qo_arena *arena, MlirOperation op);
 bool qo_tfl_verify_twin(MlirOperation op);
 bool qo_tfl_infer_by_twin(MlirOperation op, MlirType *types, qo_error *error);
 qo_tfl_hook qo_tfl_run_twin;

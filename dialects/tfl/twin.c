@@ -2,6 +2,8 @@
 // module, in no block.
 #include "dialects/tfl/rows.h"
 
+#include "lib/ir/registry.h"
+
 typedef struct {
   MlirOperation op, constant;
   MlirBlock operands; // Stand-ins, so that no value of the module gets another use.
@@ -26,15 +28,15 @@ static MlirAttribute in_tf_form(MlirAttribute attr) {
   return qo_tfl_is_i32(attr) ? qo_i64_attr(context, qo_as_int(attr)) : attr;
 }
 
-static void copy_attrs(MlirOperation op, MlirOperation to) {
+qo_attrs qo_tfl_twin_attrs(qo_arena *arena, MlirOperation op) {
+  const qo_op_def *row = qo_find_row(qo_tfl_builtin_of(op)->twin, false);
+  QO_LIST(qo_named_attr) attrs = {0};
   for (const qo_inherent_def *def = qo_row(op)->attrs; def && def->name; ++def) {
     const char *renamed = qo_tfl_option_of(def)->twin_name, *name = renamed ? renamed : def->name;
-    for (const qo_inherent_def *its = qo_row(to)->attrs; its && its->name; ++its) {
-      MlirAttribute value =
-          qo_str_eq(its->name, name) ? qo_attr(op, def->name) : (MlirAttribute){0};
-      if (!QO_IS_NULL(value)) mlirOperationSetAttributeByName(to, qo_ref(name), in_tf_form(value));
-    }
+    if (qo_row_attr(row, name))
+      QO_PUSH(arena, &attrs, (qo_named_attr){name, in_tf_form(qo_attr(op, def->name))});
   }
+  return (qo_attrs){attrs.at, attrs.count};
 }
 
 static void build(qo_arena *arena, MlirOperation op, qo_values operands, qo_types results,
@@ -47,8 +49,8 @@ static void build(qo_arena *arena, MlirOperation op, qo_values operands, qo_type
                                         QO_ATTRS({"value", value}));
     operands = qo_values_concat(arena, operands, QO_VALUES(qo_result(made->constant, 0)));
   }
-  made->op = qo_create_detached(qo_loc(op), builtin->twin, results, operands, QO_NO_ATTRS);
-  copy_attrs(op, made->op);
+  made->op = qo_create_detached(qo_loc(op), builtin->twin, results, operands,
+                                qo_tfl_twin_attrs(arena, op));
 }
 
 static MlirType without_shape(MlirType type) {

@@ -151,10 +151,11 @@ static bool has_ranks(const qo_backward *g, qo_values values) {
 
 static bool apply_rule(qo_backward *g, MlirOperation op, qo_values inputs) {
   qo_gradient_hook *hook = qo_gradient_hook_of(op);
-  if (!hook)
-    return qo_refuse_gradient(g, qo_in_dialect(op, "tf")
-                                     ? "it has no rule, and -tf-stablehlo does not lower it"
-                                     : "it has no rule");
+  if (!hook && qo_in_dialect(op, "tf"))
+    return qo_refuse_gradient(g, "it has no rule, and -tf-stablehlo does not lower it");
+  if (!hook && qo_in_dialect(op, "tfl"))
+    return qo_refuse_gradient(g, "it has no rule, and -tfl-to-tf does not lower it");
+  if (!hook) return qo_refuse_gradient(g, "it has no rule");
   // A loop says more of why it was not unrolled.
   if (!QO_IS_ANY(op, "stablehlo.while", "tf.WhileRegion") &&
       !(has_ranks(g, inputs) && has_ranks(g, qo_results(g->b->arena, op))))

@@ -89,22 +89,35 @@ static MlirLogicalResult drop_warning(MlirDiagnostic diagnostic, void *user QO_U
 
 typedef enum { KEEP_OPS_WITH_RULES, LOWER_ALL } lowering;
 
-static bool lower_tensorflow(qo_builder *b, MlirOperation module, lowering how) {
-  qo_ops ops = qo_collect(b->arena, module, NULL);
+// The options of the pass that lowers `dialect`, or NULL if the module has none of its ops.
+static const char *options_for(qo_builder *b, MlirOperation module, const char *dialect,
+                               lowering how) {
   qo_map seen = {0};
-  qo_string kept = {0}, pipeline = {0};
-  for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op) {
-    if (!qo_in_dialect(*op, "tf") || qo_map_get(&seen, qo_name(*op))) continue;
-    qo_map_set(b->arena, &seen, qo_name(*op), &seen);
-    if (how == KEEP_OPS_WITH_RULES && qo_gradient_hook_of(*op))
-      qo_string_printf(b->arena, &kept, "%s%s", kept.text ? "," : "skip-ops=", qo_name(*op));
+  qo_string kept = {0};
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL)) {
+    if (!qo_in_dialect(op, dialect) || qo_map_get(&seen, qo_name(op))) continue;
+    qo_map_set(b->arena, &seen, qo_name(op), &seen);
+    if (how == KEEP_OPS_WITH_RULES && qo_gradient_hook_of(op))
+      qo_string_printf(b->arena, &kept, "%s%s", kept.text ? "," : "skip-ops=", qo_name(op));
   }
-  if (seen.count == 0) return true;
-  qo_string_printf(b->arena, &pipeline, "tf-stablehlo{%s},tf-functional-control-flow-to-regions",
-                   kept.text ? kept.text : "");
+  if (seen.count == 0) return NULL;
+  return kept.text ? kept.text : "";
+}
+
+static bool lower_litert(qo_builder *b, MlirOperation module) {
+  const char *options = options_for(b, module, "tfl", KEEP_OPS_WITH_RULES);
+  return !options ||
+         qo_run_pipeline(b, module, qo_arena_printf(b->arena, "func.func(tfl-to-tf{%s})", options));
+}
+
+static bool lower_tensorflow(qo_builder *b, MlirOperation module, lowering how) {
+  const char *options = options_for(b, module, "tf", how);
+  if (!options) return true;
+  const char *pipeline =
+      qo_arena_printf(b->arena, "tf-stablehlo{%s},tf-functional-control-flow-to-regions", options);
   MlirDiagnosticHandlerID handler =
       mlirContextAttachDiagnosticHandler(b->context, drop_warning, NULL, NULL);
-  bool ok = qo_run_pipeline(b, module, pipeline.text);
+  bool ok = qo_run_pipeline(b, module, pipeline);
   mlirContextDetachDiagnosticHandler(b->context, handler);
   return ok;
 }
@@ -172,7 +185,7 @@ static MlirOperation build_in_copy(qo_builder *b, MlirOperation module, MlirOper
   MlirOperation entry = qo_lookup(b, module, qo_symbol_name(func));
   isolate(b, module, entry);
   add_taps(b, func, entry, values);
-  if (!qo_run_pipeline(b, module, "symbol-dce") ||
+  if (!qo_run_pipeline(b, module, "symbol-dce") || !lower_litert(b, module) ||
       !lower_tensorflow(b, module, KEEP_OPS_WITH_RULES))
     return (MlirOperation){0};
   MlirOperation gradient = straighten(b, qo_lookup(b, module, qo_symbol_name(func)), name);

@@ -11,6 +11,8 @@
 // RUN: %{check}
 // REDEFINE: %{part} = lists
 // RUN: %{check}
+// REDEFINE: %{part} = litert
+// RUN: %{check}
 
 //--- quantized.mlir
 // The levels reach from -2 to 1.5, and those of the product from -8 to 6.
@@ -121,5 +123,31 @@ func.func @test() {
   %g = stablehlo.constant dense<1.0> : tensor<3xf32>
   %0 = call @main_gradient(%x, %g) : (tensor<3xf32>, tensor<3xf32>) -> tensor<3xf32>
   check.expect_eq_const %0, dense<[19.0, 12.0, 6.0]> : tensor<3xf32>
+  return
+}
+
+//--- litert.mlir
+// The second unit is off, and the third beyond the range of the result. The ops that give the
+// factor are on no path, so it does not matter that one is not lowered.
+!x = tensor<1x2x!quant.uniform<i8:f32, 0.5>>
+!w = tensor<3x2x!quant.uniform<i8:f32, 0.5>>
+!y = tensor<1x3x!quant.uniform<i8:f32, 0.25>>
+func.func @main(%x: tensor<1x2xf32>) -> tensor<1x3xf32> {
+  %q = "tfl.quantize"(%x) : (tensor<1x2xf32>) -> !x
+  %w = "tfl.pseudo_qconst"() {value = dense<[[2, 3], [-1, -5], [100, 100]]> : tensor<3x2xi8>} : () -> !w
+  %none = "tfl.no_value"() : () -> none
+  %y = "tfl.fully_connected"(%q, %w, %none) {fused_activation_function = "RELU"} : (!x, !w, none) -> !y
+  %real = "tfl.dequantize"(%y) : (!y) -> tensor<1x3xf32>
+  %buckets = "tfl.bucketize"(%real) {boundaries = [-2.0 : f32, -1.0 : f32]} : (tensor<1x3xf32>) -> tensor<1x3xi32>
+  %two = "tfl.cast"(%buckets) : (tensor<1x3xi32>) -> tensor<1x3xf32>
+  %0 = "tfl.mul"(%real, %two) : (tensor<1x3xf32>, tensor<1x3xf32>) -> tensor<1x3xf32>
+  return %0 : tensor<1x3xf32>
+}
+//--- litert_test.mlir
+func.func @test() {
+  %x = stablehlo.constant dense<[[1.0, 2.0]]> : tensor<1x2xf32>
+  %one = stablehlo.constant dense<1.0> : tensor<1x3xf32>
+  %0 = call @main_gradient(%x, %one) : (tensor<1x2xf32>, tensor<1x3xf32>) -> tensor<1x2xf32>
+  check.expect_eq_const %0, dense<[[2.0, 3.0]]> : tensor<1x2xf32>
   return
 }
