@@ -3,6 +3,8 @@
 #include "lib/ir/option_syntax.h"
 #include "lib/ir/options.h"
 
+#include "mlir-c/Transforms.h"
+
 #include <string.h>
 
 qo_flag_text qo_split_flag(qo_arena *arena, const char *argument) {
@@ -13,7 +15,7 @@ qo_flag_text qo_split_flag(qo_arena *arena, const char *argument) {
 
 const qo_pass_def *qo_find_pass(const char *name) {
   const qo_pass_def *pass;
-  for (int64_t i = 0; (pass = qo_registered_pass(i)); ++i)
+  for (int64_t i = 0; name && (pass = qo_registered_pass(i)); ++i)
     if (qo_str_eq(name, pass->name) || qo_str_index(name, pass->aliases) >= 0) return pass;
   return NULL;
 }
@@ -63,14 +65,21 @@ static bool is_plain(qo_arena *arena, int argc, char **argv) {
   for (int i = 1; i < argc; ++i) {
     const char *flag = qo_split_flag(arena, argv[i]).name;
     if (argv[i][0] == '@') return false; // A file of further arguments.
-    if (flag && !qo_find_pass(flag) && qo_str_index(flag, plain_flags) < 0) return false;
+    if (flag && qo_str_index(flag, plain_flags) < 0 && !qo_find_pass(flag)) return false;
   }
   return true;
 }
 
+static void offer_named_pass(const char *name) {
+  if (qo_str_eq(name, "canonicalize")) mlirRegisterTransformsCanonicalizer();
+  if (qo_str_eq(name, "cse")) mlirRegisterTransformsCSE();
+  if (qo_str_eq(name, "symbol-dce")) mlirRegisterTransformsSymbolDCE();
+  qo_offer_pass(qo_find_pass(name));
+}
+
 void qo_register_command_line(qo_arena *arena, int argc, char **argv) {
   if (!is_plain(arena, argc, argv)) qo_offer_all_passes();
-  for (int i = 1; i < argc; ++i) qo_offer_pass(qo_find_pass(qo_split_flag(arena, argv[i]).name));
+  for (int i = 1; i < argc; ++i) offer_named_pass(qo_split_flag(arena, argv[i]).name);
   const qo_options *all = qo_default_flags();
   for (int64_t i = 0; i < all->all.count; ++i)
     qo_bridge_register_flag(qo_describe_option(arena, all->all.at[i].def));

@@ -20,7 +20,6 @@
 #include "mlir-c/Dialect/Shape.h"
 #include "mlir-c/Dialect/Tensor.h"
 #include "mlir-c/Dialect/UB.h"
-#include "mlir-c/Transforms.h"
 
 void qo_register_core(void) {
   qo_connect_bridge(qo_instrument);
@@ -31,7 +30,7 @@ void qo_register_core(void) {
       mlirGetDialectHandle__tensor__(), mlirGetDialectHandle__ub__()};
   for (int64_t i = 0; i < QO_COUNT(dialects); ++i) qo_bridge_register_builtin_dialect(dialects[i]);
   qo_register_dialect(&qo_hex_constants_dialect);
-  mlirRegisterTransformsPasses();
+  qo_register_mlir_passes();
   qo_register_flags(qo_emit_flags);
   qo_register_flags(qo_limit_flags);
   qo_register_flags(qo_pattern_flags);

@@ -4,6 +4,8 @@
 #include "lib/ir/hooks.h"
 #include "lib/ir/options.h"
 
+#include "mlir-c/Transforms.h"
+
 #include <pthread.h>
 #include <string.h>
 
@@ -26,7 +28,7 @@ static struct {
   QO_LIST(const char *) plugins;
   qo_options flags;
   qo_watch_maker *make_watch;
-  bool defers_passes;
+  bool defers_passes, has_mlir_passes;
 } registry;
 
 void qo_register_flags(const qo_option_def *table) {
@@ -84,8 +86,15 @@ void qo_offer_pass(const qo_pass_def *def) {
   }
 }
 
+void qo_register_mlir_passes(void) {
+  if (registry.defers_passes || registry.has_mlir_passes) return;
+  mlirRegisterTransformsPasses();
+  registry.has_mlir_passes = true;
+}
+
 void qo_offer_all_passes(void) {
   registry.defers_passes = false;
+  qo_register_mlir_passes();
   for (int64_t i = 0; i < registry.passes.count; ++i) offer(&registry.passes.at[i]);
 }
 

@@ -12,6 +12,8 @@ typedef bool qo_watch_maker(MlirContext context, qo_pass_watch **out_watch);
 void qo_connect_bridge(qo_watch_maker *make_watch);
 qo_watch_maker qo_make_watch;
 
+void qo_register_mlir_passes(void);
+
 // MLIR builds each pass that it is offered, which takes longer than a small test. After this call,
 // passes are offered only by the next three, of which the bridge calls the last.
 void qo_defer_passes(void);
