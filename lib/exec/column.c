@@ -121,6 +121,17 @@ void qo_column_close(qo_column *column) {
   column->reader = NULL;
 }
 
+qo_dims qo_column_batch_shape(const qo_column *column) {
+  bool is_batch = column->reader && (!column->sample_count || column->piece) &&
+                  qo_rank(column->type) > 0 && qo_dim(column->type, 0) == QO_DYNAMIC;
+  return is_batch ? qo_npy_shape(column->reader) : QO_NO_DIMS;
+}
+
+void qo_column_cut(qo_column *column, int64_t rows) {
+  column->piece = rows;
+  column->sample_count = rows ? (qo_npy_shape(column->reader).at[0] + rows - 1) / rows : 0;
+}
+
 //===--- Reading ------------------------------------------------------------------------------===//
 
 static int64_t part_of(const qo_column *column, int64_t sample) {
@@ -140,6 +151,10 @@ qo_tensor *qo_column_read(qo_workspace *ws, qo_column *column, int64_t sample, q
   part *p = &column->parts.at[index];
   if ((index != column->open_part || !column->reader) && !open_file(column, index, p, error))
     return NULL;
+  if (column->piece) {
+    int64_t first = sample * column->piece, left = qo_npy_shape(column->reader).at[0] - first;
+    return qo_npy_read_rows(ws, column->reader, first, QO_MIN(column->piece, left), error);
+  }
   sample -= p->first_sample;
   if (p->layout == STACKED) return qo_npy_read_sample(ws, column->reader, sample, error);
   if (p->layout == BATCHED) {

@@ -12,6 +12,7 @@ typedef struct {
 
   const char *name;     // Of the array or the folder. NULL while it has neither.
   int64_t sample_count; // 0 if every run gets the whole array.
+  int64_t piece;        // The rows in each sample, if a dynamic batch is cut. Else 0.
   QO_LIST(struct qo_column_part) parts;
   qo_npy_reader *reader; // Of one part at a time, since a folder can have any number.
   int64_t open_part;
@@ -24,6 +25,11 @@ bool qo_column_take_array(qo_arena *arena, qo_column *column, qo_npy_reader *rea
 bool qo_column_take_files(qo_arena *arena, qo_column *column, const char *folder,
                           const char *const *paths, qo_error *error);
 void qo_column_close(qo_column *column);
+
+// The shape of the one array that fills the argument's dynamic batch. No axes for other columns.
+qo_dims qo_column_batch_shape(const qo_column *column);
+// Makes each `rows` of that batch a sample, of which the last may be short. 0 undoes it.
+void qo_column_cut(qo_column *column, int64_t rows);
 
 // In the shape of the argument, and the element type of the file. NULL on failure.
 qo_tensor *qo_column_read(qo_workspace *ws, qo_column *column, int64_t sample, qo_error *error);

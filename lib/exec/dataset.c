@@ -109,6 +109,28 @@ bool qo_dataset_is_fixed(const qo_dataset *dataset, int64_t index) {
   return column->name && !column->sample_count;
 }
 
+int64_t qo_dataset_batch_rows(const qo_dataset *dataset, int64_t *out_elements) {
+  int64_t rows = *out_elements = 0;
+  for (int64_t i = 0; !dataset->stacked && i < dataset->columns.count; ++i) {
+    qo_dims shape = qo_column_batch_shape(&dataset->columns.at[i]);
+    if (shape.count == 0) continue;
+    if (rows && shape.at[0] != rows) return 0;
+    rows = shape.at[0];
+    *out_elements += qo_dims_product(shape);
+  }
+  return rows;
+}
+
+void qo_dataset_cut(qo_dataset *dataset, int64_t rows) {
+  dataset->stacked = NULL;
+  for (int64_t i = 0; i < dataset->columns.count; ++i) {
+    qo_column *column = &dataset->columns.at[i];
+    if (qo_column_batch_shape(column).count == 0) continue;
+    qo_column_cut(column, rows);
+    if (rows) dataset->stacked = column;
+  }
+}
+
 //===--- Reading ------------------------------------------------------------------------------===//
 
 // Rounding is no loss, but wrapping and overflowing are.

@@ -36,6 +36,11 @@ int64_t qo_dataset_count(const qo_dataset *dataset);
 bool qo_dataset_is_stacked(const qo_dataset *dataset);
 // Whether an argument has an array without that axis, which every run gets.
 bool qo_dataset_is_fixed(const qo_dataset *dataset, int64_t index);
+// Where the only sample fills dynamic batches with one number of rows: that number, and in
+// *out_elements how many all those arrays have. Else 0.
+int64_t qo_dataset_batch_rows(const qo_dataset *dataset, int64_t *out_elements);
+// Then makes each `rows` of them a sample, of which the last may be short. 0 undoes it.
+void qo_dataset_cut(qo_dataset *dataset, int64_t rows);
 // The arguments of one run, in the workspace's current scope. The list lasts until the next call.
 bool qo_dataset_read(qo_workspace *ws, qo_dataset *dataset, int64_t sample,
                      qo_tensors *out_arguments, qo_error *error);

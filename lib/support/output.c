@@ -95,7 +95,18 @@ bool qo_output_check(qo_output *output, qo_error *error) {
   return !ferror(output->stream) || fail_to_write(output, error);
 }
 
+// The disk then works while the run goes on, and the final sync has little left to wait for.
+static void start_writing_back(qo_output *output) {
+  enum { PIECE = 1 << 19 };
+  off_t end = ftello(output->stream) / PIECE * PIECE;
+  if (output->place.is_direct || end <= output->written_back) return;
+  sync_file_range(fileno(output->stream), output->written_back, end - output->written_back,
+                  SYNC_FILE_RANGE_WRITE);
+  output->written_back = end;
+}
+
 bool qo_output_pause(qo_output *output, qo_error *error) {
+  start_writing_back(output);
   // Descriptors are handed out lowest first, so a low one means that few files are open.
   long few_files = QO_MIN(sysconf(_SC_OPEN_MAX) / 2, 1000);
   if (output->place.is_direct || fileno(output->stream) < few_files)

@@ -21,6 +21,7 @@ struct qo_output {
   bool is_removal;            // It has no contents, and empties its place.
   qo_output_state state;
   FILE *stream;
+  off_t written_back;    // How much of it the disk has been told to write.
   const char *temporary; // NULL while the file has no name, so that a killed run leaves nothing.
 };
 

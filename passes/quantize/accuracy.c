@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
   qo_arena *arena;
   QO_LIST(reference_sample) samples; // In order.
-  int64_t bytes;
+  int64_t bytes, piece;
 } kept_results;
 
 // It borrows from the model's last run.
@@ -46,6 +46,7 @@ static reference_result read_result(qo_model *model, qo_tensors results, int64_t
 
 static bool keep_results(void *state, qo_model *model, int64_t sample, qo_tensors results) {
   kept_results *kept = state;
+  kept->piece = model->piece;
   for (int64_t i = 0; i < results.count; ++i)
     kept->bytes +=
         results.at[i]->count * (int64_t)sizeof(float) + (int64_t)sizeof(reference_result);
@@ -75,7 +76,7 @@ typedef struct {
   MlirOperation module;
   const kept_results *kept; // May be NULL.
   int64_t next_kept;
-  qo_model model; // Opened for the first sample that was not kept.
+  qo_model model; // If some samples were kept, it is opened for the first that was not.
   reference_result *results;
 } reference;
 
@@ -87,7 +88,7 @@ static const reference_result *reference_for(reference *r, int64_t sample) {
     if (next.sample > sample) break;
   }
   qo_tensors arguments, results;
-  if ((!r->model.executor && !qo_model_open(r->b, r->module, NULL, NULL, &r->model)) ||
+  if ((!r->model.executor && !qo_model_open_cut(r->b, r->module, r->kept->piece, &r->model)) ||
       !qo_model_run(&r->model, sample, &arguments, &results))
     return NULL;
   if (!r->results) r->results = QO_NEW(r->b->arena, reference_result, results.count);
@@ -152,8 +153,10 @@ bool qo_measure_accuracy(qo_builder *b, MlirOperation float_model, MlirOperation
                          int64_t limit, qo_accuracy *out_accuracy) {
   const qo_map *findings = qo_shared_findings(b, qo_float_results);
   reference exact = {b, float_model, findings ? qo_map_get(findings, &KEPT_KEY) : NULL};
-  qo_model trial;
-  bool ok = qo_model_open(b, module, NULL, NULL, &trial);
+  qo_model trial = {0};
+  bool has_kept = exact.kept && exact.kept->samples.count > 0;
+  bool ok = (has_kept || qo_model_open(b, float_model, NULL, NULL, &exact.model)) &&
+            qo_model_open_cut(b, module, has_kept ? exact.kept->piece : exact.model.piece, &trial);
   int64_t all = ok ? qo_dataset_count(trial.data) : 0;
   int64_t count = ok ? mlirFunctionTypeGetNumResults(qo_func_type(trial.func)) : 0;
   *out_accuracy =

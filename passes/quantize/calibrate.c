@@ -104,7 +104,7 @@ static const char *method_text(qo_builder *b, const calibration *c, MlirOperatio
 static bool take_fingerprints(qo_builder *b, calibration *c) {
   qo_model model;
   qo_error error;
-  if (qo_model_open(b, c->module, NULL, NULL, &model)) {
+  if (qo_model_open_cut(b, c->module, 0, &model)) {
     c->saved.method = method_text(b, c, model.func);
     c->saved.data = qo_dataset_fingerprint(model.ws, b->arena, model.data, &error);
     if (!c->saved.data) qo_error_at(qo_loc(model.func), "%s", error.message);
