@@ -33,8 +33,7 @@ file(CONFIGURE OUTPUT ${exports}.version CONTENT "{ global:\n${exported};\nlocal
 file(CONFIGURE OUTPUT ${exports}.kept CONTENT "-u ${kept}\n")
 
 # Not LINKER:@, since Clang would read the file itself.
-set(plugin_hosts quant-opt quant-run quant-reduce quant-lsp-server)
-foreach(tool IN LISTS plugin_hosts)
+foreach(tool IN LISTS tools)
   target_link_options(${tool} PRIVATE -Wl,@${exports}.kept LINKER:--dynamic-list=${exports}.list)
 endforeach()
 
@@ -46,4 +45,4 @@ set_target_properties(quant-opt-shared PROPERTIES OUTPUT_NAME quant-opt EXPORT_N
 target_link_libraries(quant-opt-shared PRIVATE quant-opt-lib)
 target_link_options(quant-opt-shared PRIVATE
   -Wl,@${exports}.kept LINKER:--version-script=${exports}.version)
-set_property(TARGET ${plugin_hosts} quant-opt-shared APPEND PROPERTY LINK_DEPENDS ${exports}.kept)
+set_property(TARGET ${tools} quant-opt-shared APPEND PROPERTY LINK_DEPENDS ${exports}.kept)

@@ -4,7 +4,8 @@
 #include "dialects/vhlo/artifact.h"
 #include "lib/debug/diff/diff.h"
 #include "lib/driver/exhaustion.h"
-#include "lib/driver/format_flags.h"
+#include "lib/driver/model_flags.h"
+#include "lib/driver/plugin.h"
 #include "lib/formats/dump.h"
 #include "lib/support/arguments.h"
 #include "lib/support/file.h"
@@ -28,7 +29,7 @@ static bool compare_models(qo_diff_options options, qo_diff_models models, const
   qo_distrust_bytecode(models.context);
   options.models = &models;
   bool ok = qo_set_flag(models.context, QO_COMPOSITE_LIBRARY_FLAG, library) &&
-            qo_set_format_flags(models.context, flags) && qo_diff_run(&options, error);
+            qo_set_model_flags(models.context, flags) && qo_diff_run(&options, error);
   mlirContextDestroy(models.context);
   return ok;
 }
@@ -38,7 +39,7 @@ int main(int argc, char **argv) {
 
   qo_diff_options options = {.min_sqnr = -INFINITY, .max_dump_bytes = QO_DEFAULT_MAX_DUMP_BYTES};
   qo_diff_models models = {.unpack = qo_vhlo_unpack_to_run};
-  qo_words inputs = {0};
+  qo_words inputs = {0}, plugins = {0};
   int64_t seed = 0;
   const char *library = "";
   const qo_flag flags[] = {
@@ -60,6 +61,10 @@ int main(int argc, char **argv) {
        .value_name = "FILE",
        .help = "Run custom ops by their tfr.func in this file",
        .text = &library},
+      {.name = "load-pass-plugin",
+       .value_name = "FILE",
+       .help = "Know the ops and formats of a plugin",
+       .texts = &plugins},
       {.name = "json", .help = "Print JSON instead of the table", .given = &options.json},
       {.name = "html",
        .value_name = "FILE",
@@ -88,6 +93,10 @@ int main(int argc, char **argv) {
       {0},
   };
   qo_register_everything();
+  // Before the other flags are read, since its formats bring flags of their own.
+  qo_error error = {0};
+  if (!qo_load_plugins(&argc, argv, &error))
+    return qo_command_fail(&(qo_command){.name = "quant-diff"}, &error);
   qo_arena arena = {0};
   const qo_command command = {
       .name = "quant-diff",
@@ -97,7 +106,7 @@ int main(int argc, char **argv) {
                  "are models of any formats, which it runs.",
       .min_operands = 1,
       .max_operands = 2,
-      .flags = qo_with_format_flags(&arena, flags),
+      .flags = qo_with_model_flags(&arena, flags),
   };
 
   qo_words dirs;
@@ -108,7 +117,6 @@ int main(int argc, char **argv) {
     models.inputs.paths = inputs.at;
     models.inputs.path_count = inputs.count;
     models.inputs.seed = (uint64_t)seed;
-    qo_error error = {0};
     bool ok = inputs.count || models.inputs.fills_randomly
                   ? compare_models(options, models, command.flags, library, &error)
                   : compare_dumps(&arena, &options, &error);

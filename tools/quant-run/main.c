@@ -2,19 +2,12 @@
 #include "dialects/tfr/library.h"
 #include "dialects/vhlo/artifact.h"
 #include "lib/driver/exhaustion.h"
-#include "lib/driver/format_flags.h"
+#include "lib/driver/model_flags.h"
 #include "lib/driver/plugin.h"
 #include "lib/driver/run_job.h"
-#include "lib/ir/limits.h"
 #include "lib/ir/registry.h"
 #include "lib/support/tool.h"
 #include "quant-opt/driver.h"
-
-static bool set_limits(MlirContext context, const char *const *values) {
-  for (int64_t i = 0; i < QO_LIMIT_KINDS; ++i)
-    if (values[i] && !qo_set_flag(context, qo_limit_flags[i].name, values[i])) return false;
-  return true;
-}
 
 int main(int argc, char **argv) {
   qo_become_tool();
@@ -24,7 +17,6 @@ int main(int argc, char **argv) {
   qo_words inputs = {0}, plugins = {0};
   int64_t seed = 0;
   const char *library = "";
-  const char *limits[QO_LIMIT_KINDS] = {0};
   const qo_flag flags[] = {
       {.name = "entry",
        .value_name = "NAME",
@@ -71,30 +63,6 @@ int main(int argc, char **argv) {
       {.name = "profile",
        .help = "Print the time and the multiply-adds of each layer",
        .given = &job.prints_profile},
-      {.name = "max-tensor-bytes",
-       .value_name = "N",
-       .help = "Refuse a larger tensor (default: 4 GiB)",
-       .text = &limits[QO_MAX_TENSOR_BYTES]},
-      {.name = "max-call-depth",
-       .value_name = "N",
-       .help = "Refuse calls that nest deeper (default: 256)",
-       .text = &limits[QO_MAX_CALL_DEPTH]},
-      {.name = "max-loop-iterations",
-       .value_name = "N",
-       .help = "Refuse more in one sample (default: 1000000)",
-       .text = &limits[QO_MAX_LOOP_ITERATIONS]},
-      {.name = "max-inlined-ops",
-       .value_name = "N",
-       .help = "Refuse a graph whose calls copy more nodes (default: 1000000)",
-       .text = &limits[QO_MAX_INLINED_OPS]},
-      {.name = "max-nesting",
-       .value_name = "N",
-       .help = "Refuse brackets or regions that nest deeper (default: 500)",
-       .text = &limits[QO_MAX_NESTING]},
-      {.name = "max-alias-bytes",
-       .value_name = "N",
-       .help = "Refuse an alias that expands to more text (default: 256 MiB)",
-       .text = &limits[QO_MAX_ALIAS_BYTES]},
       {.name = "load-pass-plugin",
        .value_name = "FILE",
        .help = "Know the ops and formats of a plugin",
@@ -116,7 +84,7 @@ int main(int argc, char **argv) {
           "standard input. Its dump, calibration and check ops take effect.",
       .min_operands = 1,
       .max_operands = 1,
-      .flags = qo_with_format_flags(&arena, flags),
+      .flags = qo_with_model_flags(&arena, flags),
   };
 
   qo_words modules;
@@ -128,12 +96,11 @@ int main(int argc, char **argv) {
     job.inputs.seed = (uint64_t)seed;
     MlirContext context = qo_context_create();
     qo_distrust_bytecode(context);
-    status =
-        set_limits(context, limits) && qo_set_flag(context, QO_COMPOSITE_LIBRARY_FLAG, library) &&
-                qo_set_format_flags(context, command.flags) && qo_job_run(context, &job, &error)
-            ? 0
-        : error.message[0] ? qo_command_fail(&command, &error)
-                           : 1;
+    status = qo_set_flag(context, QO_COMPOSITE_LIBRARY_FLAG, library) &&
+                     qo_set_model_flags(context, command.flags) && qo_job_run(context, &job, &error)
+                 ? 0
+             : error.message[0] ? qo_command_fail(&command, &error)
+                                : 1;
     mlirContextDestroy(context);
   }
   qo_arena_clear(&arena);
