@@ -246,6 +246,8 @@ static bool keep_fragile_layers(pipeline *p) {
 // One run of the float model serves all stages from here on.
 static void share_topics(pipeline *p) {
   const bool *recovers = p->settings.recovers;
+  // Where every value is rounded, gradients cost a fifth of the time and gain no accuracy.
+  p->shared->weighs_errors = !p->is_tflite;
   QO_PUSH(p->arena, &p->shared->topics, qo_float_results);
   if (p->is_tflite) QO_PUSH(p->arena, &p->shared->topics, qo_tfl_softmax_scores);
   if (recovers[QO_CHOOSE_RANGES]) QO_PUSH(p->arena, &p->shared->topics, qo_spread_of_values);

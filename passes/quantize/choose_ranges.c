@@ -25,8 +25,9 @@ static void watch_value(qo_inquiry q, MlirValue value, MlirOperation reader) {
   if (qo_map_get(q.findings, without_stats(value).ptr)) return;
   qo_value_counts *counts = QO_NEW(q.arena, qo_value_counts, QO_FOLD_COUNT);
   qo_map_set(q.arena, q.findings, without_stats(value).ptr, counts);
-  qo_study_watch(q.study, (qo_watch){qo_probe_of(value, reader), count_values, counts,
-                                     .wants_gradient = true, .wants_every_sample = true});
+  qo_study_watch(q.study,
+                 (qo_watch){qo_probe_of(value, reader), count_values, counts,
+                            .wants_gradient = q.weighs_errors, .wants_every_sample = true});
 }
 
 // By each value that has a range or is to get one: its counts in each fold.

@@ -94,8 +94,8 @@ void qo_moments_of_inputs(qo_inquiry q, MlirOperation module) {
     for (qo_fold fold = 0; fold < QO_FOLD_COUNT; ++fold)
       r->moments[fold] = QO_NEW(q.arena, float, block_count(r) * r->size * r->size);
     qo_probe input = qo_probe_of(qo_operand(layer->site, layer->input), layer->site);
-    qo_study_watch(q.study,
-                   (qo_watch){input, add_moments, r, release_patches, .wants_gradient = true});
+    qo_study_watch(q.study, (qo_watch){input, add_moments, r, release_patches,
+                                       .wants_gradient = q.weighs_errors});
   }
 }
 

@@ -7,7 +7,8 @@ void qo_add_shared_topics(qo_builder *b, qo_study *study, MlirOperation module) 
   if (!shared || shared->findings || shared->topics.count == 0) return;
   shared->findings = QO_NEW(shared->arena, qo_map, shared->topics.count);
   for (int64_t i = 0; i < shared->topics.count; ++i)
-    shared->topics.at[i]((qo_inquiry){b, study, shared->arena, &shared->findings[i]}, module);
+    shared->topics.at[i](
+        (qo_inquiry){b, study, shared->arena, &shared->findings[i], shared->weighs_errors}, module);
 }
 
 const qo_map *qo_shared_findings(qo_builder *b, qo_topic *topic) {
@@ -23,7 +24,7 @@ const qo_map *qo_findings(qo_builder *b, MlirOperation module, qo_topic *topic, 
   const qo_map *findings = qo_shared_findings(b, topic);
   if (!findings) {
     qo_map *own = QO_NEW(b->arena, qo_map, 1);
-    topic((qo_inquiry){b, study, b->arena, own}, module);
+    topic((qo_inquiry){b, study, b->arena, own, true}, module);
     findings = own;
   }
   return qo_study_run(study, module, title) ? findings : NULL;

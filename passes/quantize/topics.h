@@ -10,6 +10,7 @@ typedef struct {
   qo_study *study;
   qo_arena *arena; // For the findings, which may outlive that pass.
   qo_map *findings;
+  bool weighs_errors; // By gradients.
 } qo_inquiry;
 
 // Adds watches, and notes their states in the findings: by op or by value, as it documents.
@@ -20,6 +21,7 @@ typedef void qo_topic(qo_inquiry inquiry, MlirOperation module);
 typedef struct {
   qo_arena *arena;
   QO_LIST(qo_topic *) topics;
+  bool weighs_errors;
   qo_map *findings; // One for each topic, once they are being studied.
 } qo_shared_topics;
 
