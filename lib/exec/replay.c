@@ -2,8 +2,6 @@
 
 #include "lib/exec/executor.h"
 
-#include <string.h>
-
 // The first run folds constants, and many functions run only once more.
 enum { RUNS_BEFORE_RECORDING = 2, MAX_ATTEMPTS = 4 };
 
@@ -59,7 +57,7 @@ static bool fill_ports(qo_workspace *ws, qo_ports ports, qo_tensors tensors) {
     qo_tensor *x = tensors.at[i];
     if (x->dtype != p->dtype || !qo_dims_equal(x->shape, p->shape) || !qo_compute(ws, x))
       return false;
-    if (p->address) memcpy(p->address, qo_tensor_data(x), (size_t)qo_tensor_bytes(x));
+    if (p->address) qo_parallel_copy(ws, p->address, qo_tensor_data(x), qo_tensor_bytes(x));
   }
   return true;
 }

@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+// Bounds that are each used less often are not worth a look.
+enum { MIN_USES_OF_BOUND = 16 };
+
 // The two choices differ only between zeros, where the bits decide, and with a NaN.
 static inline float maximum_of(float a, float b) {
   uint32_t bits = qo_f32_bits(a > b ? a : b) & qo_f32_bits(b > a ? b : a);
@@ -222,11 +225,16 @@ static qo_tensor *next_after(qo_workspace *ws, qo_tensor *from, qo_tensor *to) {
   return qo_select(ws, qo_unary(ws, QO_IS_NAN, nan), nan, next);
 }
 
-static bool is_plain_bound(qo_tensor *x) {
-  if (x->dtype != QO_F32 || x->count == 0 || qo_unbroadcast(x)->count != 1 || qo_is_recorded(x))
+// Whether `x` is a few known bounds for `other`, such as one a channel, and none is NaN or -0.
+static bool is_plain_bound(qo_tensor *x, const qo_tensor *other) {
+  x = qo_unbroadcast(x);
+  if (x->dtype != QO_F32 || x->count == 0 || qo_is_recorded(x) ||
+      x->count > QO_MAX(other->count / MIN_USES_OF_BOUND, 1))
     return false;
-  double bound = qo_tensor_double(x, 0);
-  return !isnan(bound) && !(bound == 0 && signbit(bound));
+  const float *bounds = qo_tensor_data(x);
+  for (int64_t i = 0; i < x->count; ++i)
+    if (isnan(bounds[i]) || (bounds[i] == 0 && signbit(bounds[i]))) return false;
+  return true;
 }
 
 // Whether the ranges of integer operands say anything about the result.
@@ -272,10 +280,10 @@ qo_tensor *qo_binary(qo_workspace *ws, qo_binary_op op, qo_tensor *a, qo_tensor 
   if (op == QO_FLOOR_DIVIDE && qo_dtype_is_float(a->dtype))
     return qo_unary(ws, QO_FLOOR, qo_divide(ws, a, b));
   if (op == QO_MAXIMUM || op == QO_MINIMUM) {
-    if (is_plain_bound(a)) inputs[0] = b, inputs[1] = a;
+    if (!is_plain_bound(b, a)) inputs[0] = b, inputs[1] = a;
     qo_elementwise bound = op == QO_MAXIMUM ? (qo_elementwise){at_least_f32, QO_LANE_AT_LEAST_F32}
                                             : (qo_elementwise){at_most_f32, QO_LANE_AT_MOST_F32};
-    if (is_plain_bound(inputs[1])) return qo_map_loop(ws, bound, QO_F32, 2, inputs);
+    if (inputs[1] == b || is_plain_bound(a, b)) return qo_map_loop(ws, bound, QO_F32, 2, inputs);
   }
   if (follows_ranges(op, a->dtype)) return map_with_ranges(ws, op, a, b);
   return qo_convert(ws, qo_map_widened(ws, &binary_loops[op], false, 2, inputs), a->dtype);

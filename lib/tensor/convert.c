@@ -149,11 +149,13 @@ qo_tensor *qo_convert(qo_workspace *ws, qo_tensor *x, qo_dtype dtype) {
 
   bool is_float = qo_dtype_is_float(x->dtype);
   qo_elementwise map = direct[x->dtype][dtype];
+  bool is_whole = dtype == QO_I32 && qo_is_whole(x);
+  if (is_whole) map.lane = QO_LANE_WHOLE_TO_I32;
   qo_tensor *result =
       map.loop
           ? qo_map_loop(ws, map, dtype, 1, &x)
           : qo_convert(ws, (is_float ? step_from_float : step_from_integer)(ws, x, dtype), dtype);
-  if (!is_float && qo_dtype_is_integer(dtype) && qo_dtype_bits(x->dtype) <= 16)
+  if (is_whole || (!is_float && (qo_dtype_bits(x->dtype) <= 16 || dtype == QO_F32)))
     qo_range_promise(result, qo_range_estimate(x));
   return result;
 }

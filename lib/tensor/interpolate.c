@@ -58,8 +58,8 @@ qo_tensor *qo_interpolate(qo_workspace *ws, qo_tensor *x, int64_t axis, qo_tenso
   j.positions = qo_elements_for(result, positions);
   j.out = qo_address_of(result);
   j.rows = result->count / j.inner;
-  j.rows_per_task = qo_divide_up(ELEMENTS_PER_TASK, j.inner);
-  qo_launch(result, qo_threads_for(ws, result->count / 2), qo_divide_up(j.rows, j.rows_per_task),
-            blend_rows, &j, sizeof j);
+  int64_t threads = qo_threads_for(ws, result->count / 2);
+  j.rows_per_task = qo_task_size(j.rows, ELEMENTS_PER_TASK / j.inner, threads);
+  qo_launch(result, threads, qo_divide_up(j.rows, j.rows_per_task), blend_rows, &j, sizeof j);
   return result;
 }

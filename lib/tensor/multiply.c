@@ -32,6 +32,7 @@ typedef struct {
   qo_sink sink;
   const char *weights;
   int64_t tiles, task_rows, task_tiles, row_tasks, column_tasks;
+  int64_t part_rows, part_tasks; // The rows are first cut into a part for each thread.
   char *const *scratch;
   int64_t pixel_bytes; // At the start of each thread's.
 } job;
@@ -80,7 +81,10 @@ static void run_task(const void *context, int64_t index, int64_t thread) {
   const job *j = context;
   const plan *p = j->plan;
   int64_t lanes = p->kernel->lanes, tile_columns = p->kernel->tile_vectors * lanes;
-  int64_t row = index % j->row_tasks * j->task_rows;
+  int64_t part = index % j->row_tasks / j->part_tasks;
+  int64_t row = part * j->part_rows + index % j->part_tasks * j->task_rows;
+  int64_t rows = QO_MIN(j->task_rows, QO_MIN((part + 1) * j->part_rows, p->rows) - row);
+  if (rows <= 0) return;
   int64_t tile = index / j->row_tasks % j->column_tasks * j->task_tiles;
   int64_t matrix = index / j->row_tasks / j->column_tasks, group = matrix % p->groups;
   int64_t column = tile * tile_columns,
@@ -92,7 +96,7 @@ static void run_task(const void *context, int64_t index, int64_t thread) {
                 .pixels = (const char **)scratch,
                 .offset = reads_channels(p->kind) ? 4 * column : group * p->group_bytes,
                 .weights = j->weights + packed_column * p->grid.sliding.taps * p->tap_bytes,
-                .rows = QO_MIN(j->task_rows, p->rows - row),
+                .rows = rows,
                 .columns = QO_MAX(columns, lanes),
                 .taps = p->grid.sliding.taps,
                 .tap_bytes = p->tap_bytes,
@@ -141,9 +145,13 @@ static void choose_tasks(job *j, int64_t threads) {
     rows = QO_MIN(QO_MAX(L1_SUMS / p->columns, j->sink.out ? rows : 1), p->rows / wanted);
   rows = QO_MIN(rows, QO_MIN(TASK_ROWS, MAX_TASK_PIXELS / taps));
   int64_t line = last_of(&p->grid.sliding.output);
-  int64_t unit = slides(p->kind) && line <= TASK_ROWS ? line : INT64_C(2) * QO_TILE_ROWS;
-  j->task_rows = QO_MIN(piece_size(p->rows, rows, unit), p->rows);
-  j->row_tasks = qo_divide_up(p->rows, j->task_rows);
+  bool keeps_lines = slides(p->kind) && line <= TASK_ROWS;
+  int64_t unit = keeps_lines ? line : INT64_C(2) * QO_TILE_ROWS;
+  int64_t parts = splits_columns || p->batches * p->groups > 1 ? 1 : threads;
+  j->part_rows = round_up(qo_divide_up(p->rows, parts), keeps_lines ? line : 1);
+  j->task_rows = QO_MIN(piece_size(j->part_rows, rows, unit), j->part_rows);
+  j->part_tasks = qo_divide_up(j->part_rows, j->task_rows);
+  j->row_tasks = parts * j->part_tasks;
   if (splits_columns)
     columns = QO_MIN(columns, qo_divide_up(p->columns, qo_divide_up(wanted, j->row_tasks)));
   j->tiles = qo_tile_count(qo_divide_up(p->columns, p->kernel->lanes), p->kernel->tile_vectors);

@@ -47,6 +47,7 @@ typedef enum {
   QO_LANE_MINIMUM_I32,
   QO_LANE_I32_TO_F32,
   QO_LANE_F32_TO_I32,
+  QO_LANE_WHOLE_TO_I32,  // Of floats that have a range (range.h).
   QO_LANE_F32_TO_NARROW, // Saturates to the range of the type in `parameter`.
   QO_LANE_WRAP_8,
   QO_LANE_WRAP_16,
@@ -56,10 +57,12 @@ typedef enum {
   QO_LANE_ROUND_TO_NARROW,
   QO_LANE_CLAMP_F32,
   QO_LANE_CLAMP_I32, // clamp(x + offset, low, high) + shift
-  QO_LANE_RESCALE,   // (float)(x + bias) * scale + offset
+  QO_LANE_RESCALE,   // (float)(x + bias) * scale + offset, of which only `scale` must be there.
   QO_LANE_SAVE,
-  QO_LANE_LOAD, // The second operand.
-  QO_LANE_READ, // A tensor of the result's shape.
+  QO_LANE_LOAD,         // The second operand.
+  QO_LANE_READ,         // A tensor of the result's shape.
+  QO_LANE_READ_AND_ADD, // In f32.
+  QO_LANE_WRITE,
 } qo_lane_op;
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <string.h>
 
 // A thread that waits spins, and now and then yields. An idle one does so for as long as bridges
 // the gap between two kernels, and then sleeps.
@@ -174,6 +175,23 @@ void qo_parallel_for(qo_workspace *ws, int64_t threads, int64_t count, qo_task t
   work_on_shares(pool, &r, 0);
   for (int64_t i = 0, spins = 0; i < threads; ++i)
     while (pool->shares[i].finished < r.start + share_size(&r, i)) spin(spins++);
+}
+
+typedef struct {
+  char *to;
+  const char *from;
+  int64_t bytes, pieces;
+} copy;
+
+static void copy_piece(const void *context, int64_t index, int64_t thread QO_UNUSED) {
+  const copy *c = context;
+  int64_t start = c->bytes * index / c->pieces, end = c->bytes * (index + 1) / c->pieces;
+  memcpy(c->to + start, c->from + start, (size_t)(end - start));
+}
+
+void qo_parallel_copy(qo_workspace *ws, void *to, const void *from, int64_t bytes) {
+  copy c = {to, from, bytes, qo_threads_for(ws, bytes / 8)};
+  qo_parallel_for(ws, c.pieces, c.pieces, copy_piece, &c);
 }
 
 char *const *qo_reserve_scratch(qo_workspace *ws, int64_t threads, int64_t bytes) {

@@ -60,16 +60,17 @@ static bool fits_bytes(qo_workspace *ws, const qo_product *p) {
           qo_range_within(qo_range_measure(ws, p->filter), INT8_MIN, INT8_MAX));
 }
 
-// Sets *out_largest_sum for small integers.
+// Sets *out_largest_sum for small integers, be they held as floats.
 static qo_dtype choose_lanes(qo_workspace *ws, const qo_product *p, int64_t *out_largest_sum) {
-  if (qo_dtype_is_float(p->dtype)) return qo_dtype_for_sums(p->dtype);
+  bool is_whole = p->dtype == QO_F32 && qo_is_whole(p->input) && qo_is_whole(p->filter);
+  if (qo_dtype_is_float(p->dtype) && !is_whole) return qo_dtype_for_sums(p->dtype);
   if (p->dtype == QO_I1) return QO_I16;
   int64_t input = narrow_magnitude(ws, p->input), filter = narrow_magnitude(ws, p->filter);
-  if (!input || !filter) return QO_I64;
+  if (!input || !filter) return is_whole ? QO_F32 : QO_I64;
   double largest_sum = (double)(input * filter) * (double)(p->sliding.taps * p->depth);
   if (largest_sum <= INT32_MAX) *out_largest_sum = (int64_t)largest_sum;
   // Such small sums are exact in f32, for which there is a depthwise kernel.
-  if (qo_is_depthwise(p) && largest_sum <= 0x1p24) return QO_F32;
+  if (is_whole || (qo_is_depthwise(p) && *out_largest_sum <= QO_MAX_WHOLE)) return QO_F32;
   if (qo_dtype_bits(p->dtype) > 32 && largest_sum > INT32_MAX) return QO_I64;
   return p->batches == 1 && fits_bytes(ws, p) ? QO_U8 : QO_I16;
 }
@@ -123,8 +124,10 @@ qo_tensor *qo_product_compute(qo_workspace *ws, const qo_product *product) {
   int64_t largest_sum = INT64_MAX;
   qo_dtype lanes = choose_lanes(ws, product, &largest_sum);
   sums = multiply(ws, *product, lanes);
+  qo_int_range range = {-largest_sum, largest_sum};
+  if (largest_sum < INT64_MAX) qo_range_promise(sums, range);
   if (lanes == QO_F32 && !qo_dtype_is_float(product->dtype)) sums = qo_convert(ws, sums, QO_I32);
   sums = qo_convert(ws, sums, product->dtype);
-  if (largest_sum < INT64_MAX) qo_range_promise(sums, (qo_int_range){-largest_sum, largest_sum});
+  if (largest_sum < INT64_MAX) qo_range_promise(sums, range);
   return sums;
 }

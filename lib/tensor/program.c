@@ -9,7 +9,7 @@
 
 enum {
   BLOCK = 512, // Elements.
-  BLOCKS_PER_TASK = 32,
+  TASK_ELEMENTS = 32 * BLOCK,
   MAX_PERIOD = 8192,
   MAX_STEPS = QO_MAX_INPUTS * QO_MAX_PENDING + 1,
   MAX_BLOCKS = QO_MAX_PENDING + QO_MAX_INPUTS,
@@ -43,6 +43,7 @@ struct qo_program {
   const step *steps;
   int64_t step_count, count; // The second is of elements.
   void *out;
+  int64_t task_size; // In elements, unless a product feeds it.
 };
 
 // A program while it is made.
@@ -79,27 +80,42 @@ static void visit_inputs(survey *s, qo_node *node) {
   }
 }
 
-// An input that cannot run inside the map `root`, or NULL. Picks the one product that can.
-static __attribute__((noinline)) qo_node *find_shared_input(qo_node *root, qo_node **out_product) {
+// An input that cannot run inside the map at the root, or NULL. Picks the one product that can.
+// *out_is_last says that nothing else waits to be computed, be it a product.
+static __attribute__((noinline)) qo_node *find_shared_input(qo_recipe *recipe, bool *out_is_last) {
   survey s;
-  s.is_constant = root->is_constant;
+  s.is_constant = recipe->root->is_constant;
   s.count = 0;
-  visit_inputs(&s, root);
+  visit_inputs(&s, recipe->root);
   qo_node *shared = NULL;
-  *out_product = NULL;
-  for (int64_t i = 0; i < s.count && !shared; ++i) {
+  recipe->product = NULL;
+  *out_is_last = !s.is_constant;
+  for (int64_t i = 0; i < s.count; ++i) {
     qo_node *base = qo_node_base(s.inputs[i]);
     if (base->kind == QO_NODE_MAP && (s.is_constant || has_all_visits(base))) continue;
     bool can_lead = base->kind == QO_NODE_PRODUCT && !s.is_constant && has_all_visits(base);
-    *(can_lead && (!*out_product || *out_product == base) ? out_product : &shared) = base;
+    if (can_lead && (!recipe->product || recipe->product == base))
+      recipe->product = base;
+    else if (!shared)
+      shared = base;
+    *out_is_last &= base == shared;
   }
   for (int64_t i = 0; i < s.count; ++i) s.inputs[i]->visits = qo_node_base(s.inputs[i])->visits = 0;
   return shared;
 }
 
-static bool compute_shared_inputs(qo_node *root, qo_node **out_product) {
-  for (qo_node *shared; (shared = find_shared_input(root, out_product));)
-    if (!qo_compute(shared->ws, &shared->tensor)) return false;
+// Computes the shared inputs of the root, but for a last one, which becomes `stored`.
+static bool gather(qo_node *root, qo_recipe *out_recipe) {
+  *out_recipe = (qo_recipe){root, .product = root->kind == QO_NODE_PRODUCT ? root : NULL};
+  while (root->kind == QO_NODE_MAP) {
+    bool is_last;
+    qo_node *shared = find_shared_input(out_recipe, &is_last);
+    if (!shared || is_last) {
+      out_recipe->stored = shared;
+      break;
+    }
+    if (!qo_compute(root->ws, &shared->tensor)) return false;
+  }
   return true;
 }
 
@@ -232,7 +248,7 @@ void qo_program_feed(const qo_program *program, const void *elements, int64_t st
 
 static void run_blocks(const void *context, int64_t index, int64_t thread QO_UNUSED) {
   const qo_program *program = context;
-  int64_t length = (int64_t)BLOCK * BLOCKS_PER_TASK, start = index * length;
+  int64_t length = program->task_size, start = index * length;
   qo_program_feed(program, NULL, start, QO_MIN(length, program->count - start));
 }
 
@@ -270,15 +286,14 @@ static bool run_as_tail(qo_node *root, qo_tail_room *room, const qo_sink *sink) 
   tiling t = {qo_tile_kernel_for(root->ws->isa), *sink, root->tensor.count};
   qo_tail *tail = &t.sink.tail;
   if (root->kind != QO_NODE_MAP || t.count < (int64_t)MIN_TILED_ROWS * FLAT_WIDTH ||
-      !qo_tail_plan_alone(root, room, tail))
+      !qo_tail_plan(&(qo_recipe){root}, room, tail))
     return false;
   if (!tail->width) tail->width = FLAT_WIDTH;
   int64_t width = tail->width, rows = t.count / width;
   if (width < t.kernel->lanes || rows < MIN_TILED_ROWS) return false;
-  t.task_rows =
-      qo_divide_up((int64_t)BLOCK * BLOCKS_PER_TASK / 4, width * QO_TILE_ROWS) * 2 * QO_TILE_ROWS;
-  qo_launch(&root->tensor, qo_threads_for(root->ws, t.count / 4 * tail->count),
-            qo_divide_up(rows, t.task_rows), run_tile_rows, &t, sizeof t);
+  int64_t threads = qo_threads_for(root->ws, t.count / 4 * tail->count);
+  t.task_rows = qo_task_size(rows, QO_MAX(TASK_ELEMENTS / 2 / width, MIN_TILED_ROWS), threads);
+  qo_launch(&root->tensor, threads, qo_divide_up(rows, t.task_rows), run_tile_rows, &t, sizeof t);
   return true;
 }
 
@@ -287,7 +302,7 @@ static __attribute__((noinline)) bool run_program(qo_node *root, qo_node *produc
   const qo_tensor *result = &root->tensor;
   qo_tail_room room;
   qo_sink sink = {.out = out};
-  qo_node *produced = product ? qo_tail_plan(root, product, &room, &sink.tail) : NULL;
+  qo_node *produced = product ? qo_tail_plan(&(qo_recipe){root, product}, &room, &sink.tail) : NULL;
   sink.size = qo_dtype_size((produced ? produced : root)->tensor.dtype);
   if (produced == root) return product->produce(product, result, &sink);
   if (!product && run_as_tail(root, &room, &sink)) return true;
@@ -308,8 +323,10 @@ static __attribute__((noinline)) bool run_program(qo_node *root, qo_node *produc
     sink.program = qo_keep_for(result, &program, sizeof program);
     succeeded = product->produce(product, result, &sink);
   } else {
-    qo_launch(result, qo_threads_for(root->ws, result->count / 4 * d.step_count),
-              qo_divide_up(result->count, (int64_t)BLOCK * BLOCKS_PER_TASK), run_blocks, &program,
+    int64_t threads = qo_threads_for(root->ws, result->count / 4 * d.step_count);
+    program.task_size =
+        BLOCK * qo_task_size(qo_divide_up(result->count, BLOCK), TASK_ELEMENTS / BLOCK, threads);
+    qo_launch(result, threads, qo_divide_up(result->count, program.task_size), run_blocks, &program,
               sizeof program);
   }
 
@@ -328,13 +345,37 @@ static bool write_elements(qo_node *node, qo_node *product, void *out) {
   return qo_write_padded(node, whole);
 }
 
+static bool has_memory(qo_node *node) { return node->data || qo_node_allocate(node); }
+
+// Computes both the root and `stored` inside the product, if a tail can do all of that.
+static __attribute__((noinline)) bool run_in_one_pass(const qo_recipe *recipe, qo_node *into) {
+  qo_node *root = recipe->root, *product = recipe->product, *stored = recipe->stored;
+  qo_tail_room room;
+  qo_sink sink = {.size = qo_dtype_size(root->tensor.dtype)};
+  if (stored->is_recorded != root->is_recorded || !has_memory(stored) || !has_memory(into) ||
+      qo_tail_plan(recipe, &room, &sink.tail) != root)
+    return false;
+  sink.out = into->data;
+  qo_account *reader = qo_account_open(root->ws, product->account);
+  bool succeeded = product->produce(product, &root->tensor, &sink);
+  qo_account_open(root->ws, reader);
+  if (succeeded) qo_node_finish(stored);
+  return succeeded;
+}
+
 // Writes the elements of the recipe `node` to `into`, which may be `node` itself.
 static bool evaluate(qo_node *node, qo_node *into) {
-  qo_node *product = node->kind == QO_NODE_PRODUCT ? node : NULL;
-  if (node->kind == QO_NODE_MAP && !compute_shared_inputs(node, &product)) return false;
-  if (!into->data && !qo_node_allocate(into)) return false;
-  qo_account *reader = qo_account_open(node->ws, (product ? product : node)->account);
-  bool succeeded = write_elements(node, product, into->data);
+  qo_recipe recipe, before;
+  if (!gather(node, &recipe)) return false;
+  if (recipe.stored) {
+    if (!gather(recipe.stored, &before)) return false;
+    if (before.product && run_in_one_pass(&(qo_recipe){node, before.product, recipe.stored}, into))
+      return true;
+    if (!qo_compute(node->ws, &recipe.stored->tensor)) return false;
+  }
+  if (!has_memory(into)) return false;
+  qo_account *reader = qo_account_open(node->ws, (recipe.product ? recipe.product : node)->account);
+  bool succeeded = write_elements(node, recipe.product, into->data);
   qo_account_open(node->ws, reader);
   return succeeded;
 }

@@ -33,6 +33,10 @@ qo_int_range qo_range_estimate(qo_tensor *x) {
   return node->range = range;
 }
 
+bool qo_is_whole(qo_tensor *x) {
+  return x->dtype == QO_F32 && qo_range_within(qo_range_estimate(x), -QO_MAX_WHOLE, QO_MAX_WHOLE);
+}
+
 qo_int_range qo_range_measure(qo_workspace *ws, qo_tensor *x) {
   x = qo_unbroadcast(x);
   qo_node *node = qo_node_of(x);
@@ -52,11 +56,11 @@ qo_int_range qo_range_measure(qo_workspace *ws, qo_tensor *x) {
 }
 
 void qo_range_promise(qo_tensor *x, qo_int_range range) {
-  if (!x || !qo_dtype_is_integer(x->dtype) || x->dtype == QO_U64) return;
+  if (!x || (!qo_dtype_is_integer(x->dtype) && x->dtype != QO_F32) || x->dtype == QO_U64) return;
+  qo_int_range room =
+      x->dtype == QO_F32 ? (qo_int_range){-QO_MAX_WHOLE, QO_MAX_WHOLE} : qo_dtype_range(x->dtype);
   qo_node *node = qo_node_of(qo_unbroadcast(x));
-  if (node->range_is != QO_RANGE_UNKNOWN ||
-      !qo_range_within(range, qo_dtype_lowest(x->dtype), qo_dtype_highest(x->dtype)))
-    return;
+  if (node->range_is != QO_RANGE_UNKNOWN || !qo_range_within(range, room.low, room.high)) return;
   node->range = range;
   node->range_is = QO_RANGE_PROMISED;
   if (node->kind == QO_NODE_PADDED) qo_range_promise(&node->inputs[0]->tensor, range);

@@ -201,10 +201,12 @@ void qo_copy_strided(qo_workspace *ws, qo_dims shape, const qo_strided *to,
 
   int64_t length = job.copy.shape.at[last];
   job.rows = count / length;
-  job.rows_per_task = QO_MAX(ELEMENTS_PER_TASK / length, transposes ? TILE : 1);
+  int64_t threads = qo_threads_for(ws, count / 2);
+  job.rows_per_task = qo_task_size(job.rows, ELEMENTS_PER_TASK / length, threads);
+  if (transposes) job.rows_per_task = QO_MAX(job.rows_per_task, TILE);
   job.columns_per_pass = transposes ? TILE : length;
-  qo_launch(to->tensor, qo_threads_for(ws, count / 2), qo_divide_up(job.rows, job.rows_per_task),
-            copy_rows, &job, sizeof job);
+  qo_launch(to->tensor, threads, qo_divide_up(job.rows, job.rows_per_task), copy_rows, &job,
+            sizeof job);
 }
 
 qo_tensor *qo_tensor_from_strided(qo_workspace *ws, qo_dims shape, const qo_strided *from) {

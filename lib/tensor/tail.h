@@ -6,7 +6,13 @@
 
 #include "lib/tensor/node.h"
 
-enum { QO_MAX_LANES = 16, QO_TAIL_STEPS = 64, QO_TAIL_SLOTS = 8, QO_NO_SLOT = -1 };
+enum {
+  QO_MAX_LANES = 16,
+  QO_TAIL_STEPS = 64,
+  QO_TAIL_SLOTS = 8,
+  QO_TAIL_WORDS = 8192,
+  QO_NO_SLOT = -1
+};
 
 // An operand that is the same in all rows. A vector of it starts at values[column & mask].
 typedef struct {
@@ -17,15 +23,15 @@ typedef struct {
 typedef struct {
   qo_lane_op op;
   int32_t slot;        // The second operand, or where QO_LANE_SAVE writes.
-  qo_tail_row rows[3]; // Without a slot, the operands after the first.
-  float low, high;     // What a narrowing clamps to,
-  int32_t shift;       // what it then adds,
+  qo_tail_row rows[3]; // Without a slot, the operands after the first. A narrowing's bounds.
+  int32_t shift;       // What a narrowing then adds,
   float scale;         // and what it multiplies by, back in floats, if it `gives_floats`.
   bool gives_floats;
+  bool takes_floats; // A rescaling of whole numbers, with a bias in floats too.
   bool meets_no_nan;
   const qo_node *narrowing;
-  const char *elements; // What QO_LANE_READ takes.
-  int64_t size;         // Of one of those.
+  char *elements; // What it reads or writes.
+  int64_t size;   // Of one of those.
 } qo_tail_step;
 
 typedef struct {
@@ -37,15 +43,21 @@ typedef struct {
 // The memory of a tail, unless it is recorded.
 typedef struct {
   qo_tail_step steps[QO_TAIL_STEPS];
-  alignas(64) int32_t scalars[QO_TAIL_STEPS][QO_MAX_LANES];
+  alignas(64) int32_t scalars[2 * QO_TAIL_STEPS][QO_MAX_LANES];
+  int32_t words[QO_TAIL_WORDS]; // For the rows that joined steps derive.
 } qo_tail_room;
 
-// Fills `out_tail` with as many as it can of the maps that lead from `product` to `root`, and
-// returns the last node that it covers.
-qo_node *qo_tail_plan(qo_node *root, qo_node *product, qo_tail_room *room, qo_tail *out_tail);
-// For a recipe without a product. False unless the tail covers all of it. Its width is 0 if any
-// will do.
-bool qo_tail_plan_alone(qo_node *root, qo_tail_room *room, qo_tail *out_tail);
+// Maps that run together.
+typedef struct {
+  qo_node *root;
+  qo_node *product; // The one that they start from, or NULL.
+  qo_node *stored;  // NULL, or a node on the way that others need too. It has its memory.
+} qo_recipe;
+
+// Fills `out_tail` with as many as it can of the maps that lead from the product to the root, and
+// returns the last node that it covers. Without a product that is the root or NULL, and the width
+// is 0 if any will do.
+qo_node *qo_tail_plan(const qo_recipe *recipe, qo_tail_room *room, qo_tail *out_tail);
 
 // Where a product's elements go.
 struct qo_sink {

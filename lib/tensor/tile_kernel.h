@@ -24,19 +24,25 @@ INLINE floats accumulate(qo_tile_kind kind, floats sum, floats x, floats w) {
 INLINE void multiply(qo_tile_kind kind, const qo_block *b, const char *w, place at, int64_t rows,
                      uintptr_t *ahead, floats *sums) {
   int64_t taps = b->taps, end = b->offset + b->tap_bytes, tap = 0;
+  // Where a product takes a register on its way to the sum, a wide tile has none left for its last
+  // weights.
+  int64_t held = kind == QO_TILE_I16 && !HAS_U8 ? QO_MIN(at.width, TILE_VECTORS) : at.width;
   do {
     const char *x[QO_TILE_ROWS];
     UNROLLED_FOR (row, rows) x[row] = b->pixels[(at.row + row) * taps + tap];
     int64_t k = b->offset;
     do {
       floats weights[TILE_VECTORS + 1];
-      UNROLLED_FOR (i, at.width) weights[i] = in_register(load(w + i * VECTOR_BYTES));
+      UNROLLED_FOR (i, held) weights[i] = in_register(load(w + i * VECTOR_BYTES));
       // NOLINTNEXTLINE(performance-no-int-to-ptr): it runs past the end, which is harmless.
       __builtin_prefetch((const char *)(*ahead += TILE_VECTORS * VECTOR_BYTES / 4), 0, 2);
       UNROLLED_FOR (row, rows) {
         floats value = broadcast(x[row] + k);
-        UNROLLED_FOR (i, at.width)
-          sums[row * at.width + i] = accumulate(kind, sums[row * at.width + i], value, weights[i]);
+        UNROLLED_FOR (i, at.width) {
+          floats *sum = &sums[row * at.width + i];
+          *sum = accumulate(kind, *sum, value,
+                            i < held ? weights[i] : load_again(w + i * VECTOR_BYTES));
+        }
       }
       w += at.width * VECTOR_BYTES;
     } while ((k += 4) < end);
@@ -75,7 +81,8 @@ INLINE void slide_taps(const qo_block *b, const char *const *pixels, const char 
   UNROLLED_FOR (i, at.width) {
     int64_t offset = b->offset + 4 * column_of(at, i);
     floats weights[SLIDING_TAPS];
-    UNROLLED_FOR (tap, taps) weights[tap] = load(w + (tap * at.width + i) * VECTOR_BYTES);
+    UNROLLED_FOR (tap, taps)
+      weights[tap] = in_register(load(w + (tap * at.width + i) * VECTOR_BYTES));
     UNROLLED_FOR (pixel, (rows - 1) * stride + taps) {
       floats x = in_register(load(pixels[pixel] + offset));
       UNROLLED_FOR (tap, taps) {

@@ -40,6 +40,35 @@ INLINE void read_tile(const char *tensor, int64_t width, floats *tile, place at,
   }
 }
 
+INLINE void add_to_tile(const char *tensor, int64_t width, floats *tile, place at) {
+  UNROLLED_FOR (row, at.height) {
+    const char *start = tensor + (at.row + QO_MIN(row, at.rows - 1)) * width * 4;
+    UNROLLED_FOR (i, at.width) tile[row * at.width + i] += load(start + column_of(at, i) * 4);
+  }
+}
+
+INLINE void write_rows(char *tensor, int64_t width, const floats *tile, place at, int64_t size) {
+  UNROLLED_FOR (row, at.height) {
+    if (row >= at.rows) continue;
+    UNROLLED_FOR (i, at.width) {
+      char *to = tensor + ((at.row + row) * width + column_of(at, i)) * size;
+      floats x = tile[row * at.width + i];
+      if (size == 4)
+        memcpy(to, &x, sizeof x);
+      else
+        store_narrow(to, (ints)x, size);
+    }
+  }
+}
+
+INLINE void write_tile(char *tensor, int64_t width, const floats *tile, place at, int64_t size) {
+  switch (size) {
+  case 4: write_rows(tensor, width, tile, at, 4); break;
+  case 2: write_rows(tensor, width, tile, at, 2); break;
+  default: write_rows(tensor, width, tile, at, 1); break;
+  }
+}
+
 // These set each vector of the tile to `formula`, of itself as `x` and of the step's operands: `y`,
 // or the rows `y`, `z` and `w`.
 #define UNARY(formula)                                                                             \
@@ -47,12 +76,12 @@ INLINE void read_tile(const char *tensor, int64_t width, floats *tile, place at,
     floats x = tile[i];                                                                            \
     tile[i] = (floats)(formula);                                                                   \
   }
-#define WITH_ROWS(row_count, formula)                                                              \
+#define WITH_ROWS(first, last, formula)                                                            \
   UNROLLED_FOR (i, at.width) {                                                                     \
     int64_t column = column_of(at, i);                                                             \
-    floats y = row_operand(step, 0, column);                                                       \
-    floats z QO_UNUSED = row_operand(step, QO_MIN(1, (row_count) - 1), column);                    \
-    floats w QO_UNUSED = row_operand(step, (row_count) - 1, column);                               \
+    floats y = row_operand(step, first, column);                                                   \
+    floats z QO_UNUSED = row_operand(step, QO_MIN((first) + 1, last), column);                     \
+    floats w QO_UNUSED = row_operand(step, last, column);                                          \
     UNROLLED_FOR (row, at.height) {                                                                \
       floats x QO_UNUSED = tile[row * at.width + i];                                               \
       tile[row * at.width + i] = (floats)(formula);                                                \
@@ -60,7 +89,7 @@ INLINE void read_tile(const char *tensor, int64_t width, floats *tile, place at,
   }
 #define BINARY(formula)                                                                            \
   if (step->slot == QO_NO_SLOT) {                                                                  \
-    WITH_ROWS(1, formula)                                                                          \
+    WITH_ROWS(0, 0, formula)                                                                       \
   } else {                                                                                         \
     const floats *slot = slots[step->slot];                                                        \
     UNROLLED_FOR (i, at.height * at.width) {                                                       \
@@ -70,8 +99,7 @@ INLINE void read_tile(const char *tensor, int64_t width, floats *tile, place at,
   }
 
 INLINE void clamp_tile(const qo_tail_step *step, floats *tile, place at) {
-  floats low = broadcast(&step->low), high = broadcast(&step->high);
-  UNARY(lesser(high, greater(low, x)))
+  WITH_ROWS(0, 1, lesser(z, greater(y, x)))
   if (!step->meets_no_nan) UNARY(zero_if_nan(x))
 }
 
@@ -82,11 +110,23 @@ INLINE void round_tile(const qo_tail_step *step, floats *tile, place at) {
   const uint32_t bits_of_whole = 0x4b400000;
   if (step->gives_floats) {
     float back = whole - (float)step->shift, scale = step->scale;
-    UNARY((x + whole - back) * scale)
+    UNARY(x + whole - back)
+    if (scale != 1) UNARY(x * scale)
   } else {
     uint32_t back = bits_of_whole - (uint32_t)step->shift;
     UNARY((uints)(x + whole) - back)
   }
+}
+
+INLINE void rescale_tile(const qo_tail_step *step, floats *tile, place at) {
+  if (step->takes_floats) {
+    if (step->rows[0].values) WITH_ROWS(0, 0, x + y)
+  } else {
+    if (step->rows[0].values) WITH_ROWS(0, 0, (uints)x + (uints)y)
+    UNARY(__builtin_convertvector((ints)x, floats))
+  }
+  WITH_ROWS(1, 1, x * y)
+  if (step->rows[2].values) WITH_ROWS(2, 2, x + y)
 }
 
 // `at` is counted from the start of the whole result.
@@ -127,12 +167,11 @@ INLINE void apply(const qo_tail *tail, const qo_tail_step *step, floats *tile,
     if (is_tame(tile, at)) { UNARY(__builtin_convertvector(x, ints)) }
     else { UNARY(saturate_i32(zero_if_nan(x))) }
     break;
-  case QO_LANE_CLAMP_F32: WITH_ROWS(2, lesser(z, at_least(x, y))) break;
-  case QO_LANE_CLAMP_I32: WITH_ROWS(3, clamp_and_shift((uints)x + (uints)y, z, w, step->shift)) break;
-  case QO_LANE_APPLY_MULTIPLIER: WITH_ROWS(2, apply_multiplier((ints)x, (ints)y, (ints)z)) break;
-  case QO_LANE_RESCALE:
-    WITH_ROWS(3, __builtin_convertvector((ints)((uints)x + (uints)y), floats) * z + w)
-    break;
+  case QO_LANE_WHOLE_TO_I32: UNARY(__builtin_convertvector(x, ints)) break;
+  case QO_LANE_CLAMP_F32: WITH_ROWS(0, 1, lesser(z, at_least(x, y))) break;
+  case QO_LANE_CLAMP_I32: WITH_ROWS(0, 2, clamp_and_shift((uints)x + (uints)y, z, w, step->shift)) break;
+  case QO_LANE_APPLY_MULTIPLIER: WITH_ROWS(0, 1, apply_multiplier((ints)x, (ints)y, (ints)z)) break;
+  case QO_LANE_RESCALE: rescale_tile(step, tile, at); break;
   case QO_LANE_SAVE: {
     floats *slot = slots[step->slot];
     UNROLLED_FOR (i, at.height * at.width) slot[i] = tile[i];
@@ -142,25 +181,11 @@ INLINE void apply(const qo_tail *tail, const qo_tail_step *step, floats *tile,
     else if (step->size == 2) read_tile(step->elements, tail->width, tile, at, 2);
     else read_tile(step->elements, tail->width, tile, at, 1);
     break;
+  case QO_LANE_READ_AND_ADD: add_to_tile(step->elements, tail->width, tile, at); break;
+  case QO_LANE_WRITE: write_tile(step->elements, tail->width, tile, at, step->size); break;
   default: __builtin_unreachable();
   }
   // clang-format on
-}
-
-INLINE void store_tile(const qo_block *b, const floats *tile, place at, int64_t size) {
-  int64_t stride = b->out_stride * size;
-  char *out = b->out + at.row * stride;
-  UNROLLED_FOR (row, at.height) {
-    if (row >= at.rows) continue;
-    UNROLLED_FOR (i, at.width) {
-      char *to = out + row * stride + column_of(at, i) * size;
-      floats x = tile[row * at.width + i];
-      if (size == 4)
-        memcpy(to, &x, sizeof x);
-      else
-        store_narrow(to, (ints)x, size);
-    }
-  }
 }
 
 INLINE void finish(const qo_block *b, floats *tile, place at) {
@@ -171,11 +196,7 @@ INLINE void finish(const qo_block *b, floats *tile, place at) {
   in_result.last_column += b->first_column;
   for (int64_t i = 0, count = b->tail->count; i < count; ++i)
     apply(b->tail, &b->tail->steps[i], tile, slots, in_result);
-  switch (b->out_size) {
-  case 4: store_tile(b, tile, at, 4); break;
-  case 2: store_tile(b, tile, at, 2); break;
-  default: store_tile(b, tile, at, 1); break;
-  }
+  write_tile(b->out, b->out_stride, tile, at, b->out_size);
 }
 
 #endif

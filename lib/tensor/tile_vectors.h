@@ -62,6 +62,12 @@ INLINE floats load(const void *from) {
   return x;
 }
 
+// Keeps the compiler from holding on to what it has read.
+INLINE floats load_again(const void *from) {
+  typedef floats anywhere __attribute__((aligned(1), may_alias));
+  return *(const volatile anywhere *)from;
+}
+
 // Copies of four bytes.
 INLINE floats broadcast(const void *from) {
   int32_t bits;

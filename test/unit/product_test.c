@@ -296,6 +296,65 @@ KERNEL_TEST(fusing_values_with_several_uses_changes_no_bit) {
   }
 }
 
+// One value for all columns or one for each, in [low, high] / 64. Now and then one is peculiar.
+static qo_tensor *any_operand(qo_workspace *ws, uint64_t seed, int64_t columns, int64_t low,
+                              int64_t high) {
+  const float peculiar[] = {0, -0.0F, -1, 1e38F, INFINITY, -INFINITY, NAN};
+  qo_tensor *x = qo_tensor_new(ws, QO_F32, QO_DIMS(ANY(0, 1) ? columns : 1));
+  float *values = qo_tensor_data(x);
+  for (int64_t i = 0; i < x->count; ++i)
+    values[i] = (float)(low + ANY(0, (uint64_t)(high - low))) / 64;
+  if (ANY(0, 5) == 0) values[x->count - 1] = peculiar[ANY(0, 6)];
+  return x;
+}
+
+// Sums of whole numbers, steps at random, and a narrowing. Another reader keeps one of the steps.
+static qo_tensor *requantized(qo_workspace *ws, uint64_t seed, bool is_fused,
+                              qo_tensor **out_kept) {
+  qo_tensor *(*step)(qo_workspace *, qo_tensor *) = is_fused ? defer : qo_compute;
+  int64_t columns = ANY(16, 70), groups = ANY(0, 1) ? columns : 1, count = ANY(0, 6);
+  qo_dtype lanes = ANY(0, 1) ? QO_F32 : QO_I32;
+  qo_tensor *x = scrambled(ws, QO_I8, QO_DIMS(1, 23, columns), -9, 9);
+  qo_tensor *w = scrambled(ws, QO_I8, QO_DIMS(3, columns / groups, columns), -9, 9);
+  qo_scope scope = qo_scope_begin(ws);
+  x = step(ws, qo_convolve(ws, qo_convert(ws, x, lanes), qo_convert(ws, w, lanes),
+                           &(qo_convolution){.feature_groups = groups}, lanes));
+  int64_t bias = ANY(0, 3) ? 99 : INT32_MAX, kept = ANY(0, 8);
+  *out_kept = qo_tensor_retain(kept == 8 ? x : w);
+  x = step(ws, qo_convert(ws, x, QO_I32));
+  if (ANY(0, 1)) x = step(ws, qo_add(ws, x, scrambled(ws, QO_I32, QO_DIMS(columns), -bias, bias)));
+  x = step(ws, qo_convert(ws, x, QO_F32));
+  x = step(ws, qo_multiply(ws, x, any_operand(ws, ++seed, columns, 1, 64)));
+  for (int64_t i = 0; i < count; ++i) {
+    const qo_binary_op ops[] = {QO_MULTIPLY, QO_DIVIDE, QO_ADD, QO_MAXIMUM, QO_MINIMUM};
+    int64_t which = ANY(0, 5);
+    if (i == kept) *out_kept = qo_tensor_retain(x);
+    if (which == QO_COUNT(ops))
+      x = qo_add(ws, x, scrambled(ws, QO_F32, x->shape, -9, 9));
+    else if (which < 2)
+      x = qo_binary(ws, ops[which], x, any_operand(ws, ++seed, columns, 1, 200));
+    else
+      x = qo_binary(ws, ops[which], x, any_operand(ws, ++seed, columns, -9000, 9000));
+    x = step(ws, x);
+  }
+  if (ANY(0, 3)) x = step(ws, qo_unary(ws, QO_ROUND_EVEN, x));
+  x = qo_convert(ws, x, ANY(0, 1) ? QO_I8 : QO_U8);
+  qo_scope_keep(ws, scope, 1, &x);
+  return qo_compute(ws, x);
+}
+
+KERNEL_TEST(shortening_a_tail_changes_no_bit) {
+  for (uint64_t seed = 0; seed < 1000; ++seed) {
+    qo_scope scope = qo_scope_begin(ws);
+    qo_tensor *kept, *expected;
+    assert_same_bytes(requantized(ws, seed, true, &kept), requantized(ws, seed, false, &expected));
+    qo_tensor *zero = qo_scalar_like(ws, kept, 0); // NaNs may differ in their sign.
+    assert_same_bytes(qo_select(ws, qo_compare(ws, QO_EQ, kept, kept), kept, zero),
+                      qo_select(ws, qo_compare(ws, QO_EQ, expected, expected), expected, zero));
+    qo_scope_end(ws, scope);
+  }
+}
+
 // The definition, in 64 bits.
 static void assert_scaled(qo_tensor *y, qo_tensor *x, qo_tensor *ratios) {
   assert_non_null(y);
@@ -428,6 +487,7 @@ int product_tests(void) {
       WITH_WORKSPACE(dilating_the_input_is_the_same_as_padding_between_it),
       WITH_WORKSPACE(pooling_in_tiles_gives_the_same_maxima),
       WITH_WORKSPACE(fusing_values_with_several_uses_changes_no_bit),
+      WITH_WORKSPACE(shortening_a_tail_changes_no_bit),
       WITH_WORKSPACE(deep_integer_sums_are_exact),
       WITH_WORKSPACE(fusing_into_a_product_changes_no_bit),
       WITH_WORKSPACE(fusing_across_padding_changes_no_bit),
