@@ -161,7 +161,7 @@ const qo_rule qo_indexing_rules[] = {
     {"tf.UnsortedSegmentMin", unsorted_segments, .target = "minimum"},
     {"tf.UnsortedSegmentProd", unsorted_segments, .target = "multiply"},
     {"tf.UnsortedSegmentSum", unsorted_segments, .target = "add"},
-    {"tf.MatrixBandPart", band_part},
+    {"tf.MatrixBandPart", band_part, .positions = QO_AT(1) | QO_AT(2)},
     {"tf.Where", where},
     {0},
 };

@@ -1,4 +1,5 @@
 // -tf-stablehlo: applies the rules, and reports the ops that stay.
+#include "lib/ir/validity.h"
 #include "passes/convert/tf_to_stablehlo/rules.h"
 
 #include "dialects/tf/attributes.h"
@@ -99,6 +100,9 @@ static const char *check(qo_builder *b, const qo_rule *rule, MlirOperation op) {
   for (int64_t i = 0; i < qo_operand_count(op) && !reason; ++i) {
     if (i < 32 && (rule->constants & QO_AT(i)) && !qo_const_dims(qo_operand(op, i), &ints))
       return qo_arena_printf(b->arena, "operand %" PRId64 " is not a constant", i);
+    if (i < 32 && (rule->positions & QO_AT(i)) && !qo_holds_signed(qo_operand(op, i), 32) &&
+        !qo_holds_signed(qo_operand(op, i), 64))
+      return qo_arena_printf(b->arena, "operand %" PRId64 " holds neither i32 nor i64", i);
     reason = check_type(b, rule, qo_operand_type(op, i));
   }
   for (int64_t i = 0; i < qo_result_count(op) && !reason; ++i)
@@ -135,6 +139,22 @@ static MlirValue fit_to(qo_builder *b, MlirValue x, MlirType type) {
   return qo_build(b, "tensor.cast", type, QO_VALUES(qo_emit_convert(b, x, type)), QO_NO_ATTRS);
 }
 
+// Erases the ops between `op` and `end` if one of them is invalid, as where `op` itself would fail
+// only when it runs.
+static bool keep_if_valid(qo_builder *b, MlirOperation op, MlirOperation end) {
+  QO_LIST(MlirOperation) built = {0};
+  qo_error error;
+  bool is_valid = true;
+  for (MlirOperation next = mlirOperationGetNextInBlock(op); !QO_SAME(next, end);
+       next = mlirOperationGetNextInBlock(next)) {
+    QO_PUSH(b->arena, &built, next);
+    is_valid = is_valid && qo_check_validity(next, &error);
+  }
+  if (is_valid) return true;
+  for (int64_t i = built.count - 1; i >= 0; --i) qo_erase(b, built.at[i]);
+  return qo_cannot_lower(b, op, "its StableHLO would be invalid: %s", error.message);
+}
+
 // tf.Op(operands) -> what its rule builds
 static bool legalize_tf_op(qo_builder *b, MlirOperation op) {
   const qo_rule *rule = qo_in_dialect(op, "tf") ? rule_of(b, op) : NULL;
@@ -143,12 +163,17 @@ static bool legalize_tf_op(qo_builder *b, MlirOperation op) {
   if (reason) return qo_cannot_lower(b, op, "%s", reason);
 
   MlirValue *results = QO_NEW(b->arena, MlirValue, qo_result_count(op) + 1);
+  MlirOperation end = mlirOperationGetNextInBlock(op);
+  qo_insert_after(b, op);
   if (rule->formula) results[0] = qo_lower_by_formula(b, op, rule);
   if (rule->lower) results[0] = rule->lower(b, op);
   if (rule->lower_all ? !rule->lower_all(b, op, results) : QO_IS_NULL(results[0])) return false;
   for (int64_t i = 0; i < qo_result_count(op); ++i)
-    if (!qo_is_unused(qo_result(op, i)))
-      qo_replace_uses(b, qo_result(op, i), fit_to(b, results[i], qo_result_type(op, i)));
+    if (!qo_is_unused(qo_result(op, i))) results[i] = fit_to(b, results[i], qo_result_type(op, i));
+  // Its regions have gone over to the new ops, so there is no way back.
+  if (!mlirOperationGetNumRegions(op) && !keep_if_valid(b, op, end)) return false;
+  for (int64_t i = 0; i < qo_result_count(op); ++i)
+    if (!qo_is_unused(qo_result(op, i))) qo_replace_uses(b, qo_result(op, i), results[i]);
   qo_erase(b, op);
   return true;
 }

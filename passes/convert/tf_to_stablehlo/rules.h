@@ -14,6 +14,7 @@ typedef struct {
   bool (*lower_all)(qo_builder *b, MlirOperation op, MlirValue *out_results);
   const char *target; // For a hook of several ops: the StableHLO op, or the comparison, to use.
   unsigned constants; // The operands that must be short lists of constant integers: QO_AT(1) | ...
+  unsigned positions; // Those in whose own type it computes positions, which takes i32 or i64.
   bool needs_static_shapes;
   bool takes_complex;  // Where its family as a whole does not: see pass.c.
   bool takes_unranked; // Operands and results, whose ranks the hook then checks itself.

@@ -183,7 +183,7 @@ const qo_rule qo_shape_rules[] = {
     {"tf.Size", size},
     {"tf.BroadcastArgs", broadcast_args, .needs_static_shapes = true},
     {"tf.InvertPermutation", invert_permutation, .needs_static_shapes = true},
-    {"tf.Reshape", reshape},
+    {"tf.Reshape", reshape, .positions = QO_AT(1)},
     {"tf.ExpandDims", change_unit_axes},
     {"tf.Squeeze", change_unit_axes},
     {"tf.Transpose", transpose, .constants = QO_AT(1)},

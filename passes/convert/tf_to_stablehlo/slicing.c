@@ -214,9 +214,9 @@ static MlirValue mirror_pad(qo_builder *b, MlirOperation op) {
 }
 
 const qo_rule qo_slicing_rules[] = {
-    {"tf.Slice", slice},
-    {"tf.StridedSlice", strided_slice, .constants = QO_AT(3)},
-    {"tf.Roll", roll, .constants = QO_AT(2), .needs_static_shapes = true},
+    {"tf.Slice", slice, .positions = QO_AT(1) | QO_AT(2)},
+    {"tf.StridedSlice", strided_slice, .constants = QO_AT(3), .positions = QO_AT(1) | QO_AT(2)},
+    {"tf.Roll", roll, .constants = QO_AT(2), .positions = QO_AT(1), .needs_static_shapes = true},
     {"tf.Concat", concat},
     {"tf.ConcatV2", concat},
     {"tf.Pack", pack},

@@ -107,3 +107,25 @@ func.func @shape_without_a_rank(%x: tensor<*xf32>) -> tensor<?xi32> {
   %0 = "tf.Shape"(%x) : (tensor<*xf32>) -> tensor<?xi32>
   return %0 : tensor<?xi32>
 }
+
+// -----
+
+// CHECK-LABEL: @invalid_lowering_is_taken_back
+// CHECK-NOT:   stablehlo.pad
+// CHECK:       "tf.PadV2"
+func.func @invalid_lowering_is_taken_back(%x: tensor<1xf32>) -> tensor<4xf32> {
+  %edges = "tf.Const"() {value = dense<[[1, 2]]> : tensor<1x2xi32>} : () -> tensor<1x2xi32>
+  // expected-warning @+1 {{stays: its StableHLO would be invalid: 'stablehlo.pad' op}}
+  %0 = "tf.PadV2"(%x, %edges, %x) : (tensor<1xf32>, tensor<1x2xi32>, tensor<1xf32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
+
+// -----
+
+// CHECK-LABEL: @positions_would_wrap
+func.func @positions_would_wrap(%x: tensor<200xf32>, %shift: tensor<ui8>) -> tensor<200xf32> {
+  %axis = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+  // expected-warning @+1 {{stays: operand 1 holds neither i32 nor i64}}
+  %0 = "tf.Roll"(%x, %shift, %axis) : (tensor<200xf32>, tensor<ui8>, tensor<i32>) -> tensor<200xf32>
+  return %0 : tensor<200xf32>
+}
