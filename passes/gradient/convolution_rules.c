@@ -7,9 +7,11 @@
 // A convolution with its features last, and without reversal or batch groups.
 typedef struct {
   qo_builder *b;
-  MlirValue x;  // [images, spatial..., groups * depth]
-  MlirValue w;  // [spatial..., depth, groups * columns]
-  MlirValue dy; // [images, spatial..., groups * columns]
+  MlirValue x;      // [images, spatial..., groups * depth]
+  MlirValue w;      // [spatial..., depth, groups * columns]
+  MlirValue dy;     // [images, spatial..., groups * columns]
+  MlirValue filter; // As the op has it, which `w` is transposed from. Weights are large.
+  qo_dims filter_layout;
   qo_window window;
   int64_t spatial_rank, groups, depth, columns;
 } layer;
@@ -28,25 +30,37 @@ static int64_t span_of(int64_t size, int64_t dilation) {
 
 //===--- At the input -------------------------------------------------------------------------===//
 
+// The filter with its depth and its columns exchanged within each group.
+static MlirValue exchanged_filter(const layer *l, qo_dims *out_layout) {
+  *out_layout = l->filter_layout;
+  if (l->depth == 1 && l->columns == 1) return l->filter;
+  *out_layout = qo_dims_pick(l->filter_layout, qo_dims_swap_last_two(l->spatial_rank + 2));
+  if (l->groups == 1) return l->filter;
+  *out_layout = QO_NO_DIMS;
+  qo_dims sizes = l->window.sizes;
+  MlirValue w =
+      qo_emit_reshape(l->b, l->w, QO_DIMS(qo_dims_product(sizes), l->depth, l->groups, l->columns));
+  return qo_emit_reshape(l->b, qo_emit_transpose(l->b, w, QO_DIMS(0, 3, 2, 1)),
+                         qo_dims_concat(sizes, QO_DIMS(l->columns, l->groups * l->depth)));
+}
+
 // The filter is turned around, and slides over the gradient with the strides as gaps in it.
 static MlirValue transposed_convolution(const layer *l) {
   qo_builder *b = l->b;
   const qo_window *w = &l->window;
-  int64_t rank = l->spatial_rank, taps = qo_dims_product(w->sizes);
-  MlirValue filter = qo_emit_reshape(b, l->w, QO_DIMS(taps, l->depth, l->groups, l->columns));
-  filter = qo_emit_reshape(b, qo_emit_transpose(b, filter, QO_DIMS(0, 3, 2, 1)),
-                           qo_dims_concat(w->sizes, QO_DIMS(l->columns, l->groups * l->depth)));
+  int64_t rank = l->spatial_rank;
   qo_convolution plan = {.window = {.strides = w->input_dilations,
                                     .low = w->low,
                                     .high = w->high,
                                     .input_dilations = w->strides,
                                     .window_dilations = w->window_dilations},
-                         .reversal = qo_dims_filled(rank, 1),
                          .feature_groups = l->groups};
+  MlirValue filter = exchanged_filter(l, &plan.filter_layout);
   qo_dims sizes = spatial_shape(l->x), outputs = spatial_shape(l->dy), shape = qo_value_shape(l->x);
   bool is_exact = true;
   for (int64_t i = 0; i < rank; ++i) {
     int64_t span = span_of(w->sizes.at[i], w->window_dilations.at[i]);
+    qo_dims_push(&plan.reversal, span > 1 ? 1 : 0);
     plan.window.low.at[i] = span - 1 - w->low.at[i];
     if (sizes.at[i] != QO_DYNAMIC && outputs.at[i] != QO_DYNAMIC) {
       plan.window.high.at[i] = span_of(sizes.at[i], w->input_dilations.at[i]) + w->low.at[i] -
@@ -114,6 +128,18 @@ static MlirValue input_gradient(const layer *l) {
 
 //===--- At the filter ------------------------------------------------------------------------===//
 
+// After each axis of the input, as far as the last window reaches. A dynamic axis keeps its own.
+static qo_dims needed_padding(const layer *l) {
+  const qo_window *w = &l->window;
+  qo_dims high = w->high, sizes = spatial_shape(l->x), outputs = spatial_shape(l->dy);
+  for (int64_t i = 0; i < high.count; ++i)
+    if (sizes.at[i] != QO_DYNAMIC && outputs.at[i] != QO_DYNAMIC)
+      high.at[i] = span_of(outputs.at[i], w->strides.at[i]) +
+                   span_of(w->sizes.at[i], w->window_dilations.at[i]) - 1 -
+                   span_of(sizes.at[i], w->input_dilations.at[i]) - w->low.at[i];
+  return high;
+}
+
 // The gradient slides over the input, whose images and features change places.
 static MlirValue correlation(const layer *l) {
   const qo_window *w = &l->window;
@@ -125,63 +151,72 @@ static MlirValue correlation(const layer *l) {
                          .output_layout = around(rank, qo_dims_range(0, rank), rank + 1),
                          .window = {.strides = w->window_dilations,
                                     .low = w->low,
-                                    .high = w->high,
+                                    .high = needed_padding(l),
                                     .input_dilations = w->input_dilations,
                                     .window_dilations = w->strides},
                          .batch_groups = l->groups};
   qo_dims shape = qo_value_shape(l->w);
-  for (int64_t i = 0; i < rank; ++i) {
-    if (sizes.at[i] == QO_DYNAMIC || outputs.at[i] == QO_DYNAMIC)
-      shape.at[i] = QO_DYNAMIC;
-    else
-      plan.window.high.at[i] = span_of(outputs.at[i], w->strides.at[i]) +
-                               span_of(w->sizes.at[i], w->window_dilations.at[i]) - 1 -
-                               span_of(sizes.at[i], w->input_dilations.at[i]) - w->low.at[i];
-  }
+  for (int64_t i = 0; i < rank; ++i)
+    if (sizes.at[i] == QO_DYNAMIC || outputs.at[i] == QO_DYNAMIC) shape.at[i] = QO_DYNAMIC;
   MlirValue dw =
       qo_emit_convolution(l->b, l->x, l->dy, &plan, qo_with_shape(qo_type(l->dy), shape));
   return qo_emit_slice(l->b, dw, qo_dims_filled(rank + 2, 0), qo_value_shape(l->w),
                        qo_dims_filled(rank + 2, 1));
 }
 
-// The part of the padded input that one tap of the filter meets.
-static MlirValue met_by_tap(const layer *l, MlirValue padded, int64_t tap) {
-  const qo_window *w = &l->window;
-  qo_dims starts = w->sizes, sizes = qo_value_shape(l->dy);
-  for (int64_t axis = starts.count - 1; axis >= 0; tap /= w->sizes.at[axis--])
-    starts.at[axis] = tap % w->sizes.at[axis] * w->window_dilations.at[axis];
-  sizes.at[sizes.count - 1] = l->groups * l->depth;
-  return qo_emit_slice(l->b, padded, around(0, starts, 0), sizes, around(1, w->strides, 1));
-}
-
-// A pointwise layer needs one matrix product, and a depthwise one a sum for each tap. Both are
-// faster than a convolution whose filter is as large as an image.
-static MlirValue filter_gradient(const layer *l) {
-  enum { MAX_SEPARATE_TAPS = 49 };
+// A matrix product, which transposes its left factor. With the gradient there, the result has its
+// columns first, which can save transposing that. It is in the layout of `filter`.
+static MlirValue pointwise_product(const layer *l) {
   qo_builder *b = l->b;
   const qo_window *w = &l->window;
-  int64_t taps = qo_dims_product(w->sizes);
-  bool is_pointwise = taps == 1 && l->groups == 1;
-  bool is_depthwise = l->depth == 1 && l->columns == 1 && taps <= MAX_SEPARATE_TAPS;
-  if (!(is_pointwise || is_depthwise) || !qo_dims_all_equal(w->input_dilations, 1) ||
-      !qo_dims_are_static(spatial_shape(l->dy)))
-    return correlation(l);
+  int64_t rank = l->spatial_rank, rows = qo_element_count(qo_type(l->dy)) / l->columns;
+  qo_dims sizes = qo_value_shape(l->dy);
+  sizes.at[rank + 1] = l->depth;
+  MlirValue x = qo_emit_pad(b, l->x, (MlirValue){0}, around(0, w->low, 0), around(0, w->high, 0));
+  x = qo_emit_slice(b, x, qo_dims_filled(rank + 2, 0), sizes, around(1, w->strides, 1));
 
-  MlirValue padded =
-      qo_emit_pad(b, l->x, (MlirValue){0}, around(0, w->low, 0), around(0, w->high, 0));
-  qo_dims positions = qo_dims_range(0, l->spatial_rank + 1);
-  if (is_pointwise) {
-    qo_contraction pairs = {.lhs_contracting = positions, .rhs_contracting = positions};
-    MlirType type = qo_with_shape(qo_type(l->dy), QO_DIMS(l->depth, l->columns));
-    return qo_emit_reshape(b, qo_emit_dot(b, met_by_tap(l, padded, 0), l->dy, &pairs, type),
-                           qo_value_shape(l->w));
-  }
-  MlirValue *sums = QO_NEW(b->arena, MlirValue, taps), dy = qo_emit_widened(b, l->dy);
-  padded = qo_emit_convert(b, padded, qo_type(dy));
-  for (int64_t tap = 0; tap < taps; ++tap)
-    sums[tap] = qo_emit_reduce(
-        b, "add", qo_emit_binary(b, "multiply", met_by_tap(l, padded, tap), dy), positions);
-  return qo_emit_reshape(b, qo_emit_concat(b, (qo_values){sums, taps}, 0), qo_value_shape(l->w));
+  bool has_columns_first =
+      l->filter_layout.at[rank + 1] == 0 && rows * (l->columns - l->depth) < l->depth * l->columns;
+  MlirValue lhs = has_columns_first ? l->dy : x, rhs = has_columns_first ? x : l->dy;
+  qo_dims positions = qo_dims_range(0, rank + 1);
+  qo_dims axes = qo_dims_insert(positions, has_columns_first ? 0 : rank + 1, rank + 1);
+  qo_contraction pairs = {.lhs_contracting = positions, .rhs_contracting = positions};
+  MlirType type =
+      qo_with_shape(qo_type(l->dy), QO_DIMS(qo_dim(qo_type(lhs), -1), qo_dim(qo_type(rhs), -1)));
+  MlirValue dw = qo_emit_reshape(b, qo_emit_dot(b, lhs, rhs, &pairs, type),
+                                 qo_dims_pick(qo_value_shape(l->w), axes));
+  return qo_emit_transpose(b, dw, qo_dims_invert_permutation(qo_dims_pick(l->filter_layout, axes)));
+}
+
+// A depthwise convolution again, with the gradient as its filter and the images as one more
+// spatial axis.
+static MlirValue depthwise_correlation(const layer *l) {
+  qo_builder *b = l->b;
+  const qo_window *w = &l->window;
+  qo_dims x = qo_value_shape(l->x), dy = qo_value_shape(l->dy);
+  qo_convolution plan = {.window = {.strides = qo_dims_insert(w->window_dilations, 0, 1),
+                                    .low = qo_dims_insert(w->low, 0, 0),
+                                    .high = qo_dims_insert(needed_padding(l), 0, 0),
+                                    .input_dilations = qo_dims_insert(w->input_dilations, 0, 1),
+                                    .window_dilations = qo_dims_insert(w->strides, 0, 1)},
+                         .feature_groups = l->groups};
+  qo_dims shape = around(1, qo_dims_insert(w->sizes, 0, 1), l->groups);
+  MlirValue dw = qo_emit_convolution(b, qo_emit_reshape(b, l->x, qo_dims_insert(x, 0, 1)),
+                                     qo_emit_reshape(b, l->dy, qo_dims_insert(dy, dy.count - 1, 1)),
+                                     &plan, qo_with_shape(qo_type(l->dy), shape));
+  return qo_emit_reshape(b, dw, qo_value_shape(l->w));
+}
+
+// In the layout of `filter`.
+static MlirValue filter_gradient(const layer *l) {
+  const qo_window *w = &l->window;
+  if (l->groups == 1 && qo_dims_all_equal(w->sizes, 1) &&
+      qo_dims_all_equal(w->input_dilations, 1) && qo_dims_are_static(spatial_shape(l->dy)))
+    return pointwise_product(l);
+  bool is_depthwise = l->depth == 1 && l->columns == 1 && l->spatial_rank + 2 < QO_MAX_RANK &&
+                      qo_dims_are_static(qo_dims_concat(spatial_shape(l->x), spatial_shape(l->dy)));
+  return qo_emit_transpose(l->b, is_depthwise ? depthwise_correlation(l) : correlation(l),
+                           qo_dims_invert_permutation(l->filter_layout));
 }
 
 //===--- The rule -----------------------------------------------------------------------------===//
@@ -224,15 +259,17 @@ static bool differentiate_convolution(qo_backward *g, MlirOperation op) {
     return true;
 
   layer l = {.b = b,
+             .filter_layout = plan.filter_layout,
              .window = plan.window,
              .spatial_rank = plan.reversal.count,
              .groups = QO_MAX(plan.feature_groups, plan.batch_groups)};
   qo_dims reversed = QO_NO_DIMS;
   for (int64_t i = 0; i < l.spatial_rank; ++i)
-    if (plan.reversal.at[i]) qo_dims_push(&reversed, i);
+    if (plan.reversal.at[i]) qo_dims_push(&reversed, plan.filter_layout.at[i]);
   l.x = groups_to_features(b, qo_emit_transpose(b, qo_operand(op, 0), plan.input_layout),
                            plan.batch_groups);
-  l.w = qo_emit_reverse(b, qo_emit_transpose(b, qo_operand(op, 1), plan.filter_layout), reversed);
+  l.filter = qo_emit_reverse(b, qo_operand(op, 1), reversed);
+  l.w = qo_emit_transpose(b, l.filter, plan.filter_layout);
   l.dy = qo_emit_transpose(b, qo_result_gradient(g, 0), plan.output_layout);
   l.window.sizes = qo_dims_slice(qo_value_shape(l.w), 0, l.spatial_rank);
   l.depth = qo_dim(qo_type(l.w), -2);
@@ -244,10 +281,20 @@ static bool differentiate_convolution(qo_backward *g, MlirOperation op) {
                          qo_emit_transpose(b, dx, qo_dims_invert_permutation(plan.input_layout))))
       return false;
   }
-  if (!qo_needs_gradient(g, 1)) return true;
-  MlirValue dw = qo_emit_reverse(b, filter_gradient(&l), reversed);
-  return qo_add_gradient(g, 1,
-                         qo_emit_transpose(b, dw, qo_dims_invert_permutation(plan.filter_layout)));
+  return !qo_needs_gradient(g, 1) ||
+         qo_add_gradient(g, 1, qo_emit_reverse(b, filter_gradient(&l), reversed));
+}
+
+void qo_absorb_filter_transposes(qo_builder *b, MlirOperation func) {
+  QO_FOR_EACH_OF(op, qo_collect(b->arena, func, "stablehlo.convolution")) {
+    MlirOperation transpose = qo_match(qo_operand(op, 1), "stablehlo.transpose");
+    if (QO_IS_NULL(transpose)) continue;
+    qo_convolution plan = qo_hlo_convolution_of(op);
+    plan.filter_layout = qo_dims_pick(qo_attr_dims(transpose, "permutation"), plan.filter_layout);
+    qo_hlo_conv_dims numbers = qo_hlo_conv_dims_from(&plan, plan.filter_layout.count);
+    qo_set_attr(b, op, "dimension_numbers", qo_hlo_conv_attr(b->context, &numbers));
+    qo_set_operand(b, op, 1, qo_operand(transpose, 0));
+  }
 }
 
 const qo_gradient_rule qo_convolution_gradients[] = {

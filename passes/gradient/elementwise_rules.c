@@ -1,6 +1,7 @@
 // The gradients of elementwise ops, CHLO's broadcasting ones included.
 #include "passes/gradient/rules.h"
 
+#include <math.h>
 #include <string.h>
 
 #define BROADCASTING "chlo.broadcast_"
@@ -57,9 +58,36 @@ static bool is_fixed(MlirValue x) {
   return qo_is_constant_op(qo_def(x));
 }
 
+// The number that a maximum or a minimum has as its second operand, or else NaN.
+static double bound_of(MlirOperation op) {
+  MlirValue bound = qo_operand(op, 1);
+  if (qo_is(qo_def(bound), "stablehlo.broadcast_in_dim")) bound = qo_operand(qo_def(bound), 0);
+  double number;
+  return qo_const_splat(bound, &number) ? number : NAN;
+}
+
+// Where a maximum and a minimum clip to a range, the second's result also tells on which side of
+// the first's bound x was, and the value between them need not be kept. Null for anything else.
+static MlirValue clipped_result(MlirOperation op) {
+  MlirOperation next = qo_only_user(qo_result(op, 0));
+  bool clips = (qo_is(op, "stablehlo.maximum") && qo_is(next, "stablehlo.minimum") &&
+                bound_of(op) < bound_of(next)) ||
+               (qo_is(op, "stablehlo.minimum") && qo_is(next, "stablehlo.maximum") &&
+                bound_of(op) > bound_of(next));
+  return clips && QO_SAME(mlirOperationGetBlock(op), mlirOperationGetBlock(next))
+             ? qo_result(next, 0)
+             : (MlirValue){0};
+}
+
 // A tie is shared, unless it is with a constant: like the frameworks' ReLU, that passes nothing.
 static bool differentiate_extreme(qo_backward *g, MlirOperation op) {
   if (qo_is_complex(qo_operand_type(op, 0))) return by_real_formulas(g, op);
+  MlirValue clipped = clipped_result(op);
+  if (!QO_IS_NULL(clipped))
+    return qo_add_gradient(g, 0,
+                           QO_FORMULA(g->b, qo_find_gradient_rule(qo_name(op))->formulas[0],
+                                      {"g", qo_result_gradient(g, 0)}, {"r", clipped},
+                                      {"y", qo_operand(op, 1)}));
   if (is_fixed(qo_operand(op, 0)) || is_fixed(qo_operand(op, 1))) return by_formulas(g, op);
   return apply_formulas(
       g, op, QO_NAMES("x != r ? 0 : y == r ? 0.5 * g : g", "y != r ? 0 : x == r ? 0.5 * g : g"));
@@ -109,11 +137,12 @@ const qo_gradient_rule qo_elementwise_gradients[] = {
     {"stablehlo.multiply", by_formulas, {"g * y", "g * x"}},
     {"stablehlo.subtract", by_formulas, {"g", "-g"}},
     {"stablehlo.divide", by_formulas, {IF_USED("g / y"), IF_USED("-g * r / y")}},
-    {"stablehlo.maximum", differentiate_extreme, {"x > y ? g : 0", "y > x ? g : 0"}},
-    {"stablehlo.minimum", differentiate_extreme, {"x < y ? g : 0", "y < x ? g : 0"}},
+    // These go by the result, so that a layer's activation can run inside it.
+    {"stablehlo.maximum", differentiate_extreme, {"r > y ? g : 0", "r > x ? g : 0"}},
+    {"stablehlo.minimum", differentiate_extreme, {"r < y ? g : 0", "r < x ? g : 0"}},
     {"stablehlo.clamp",
      by_real_formulas,
-     {"y <= x && x < z ? g : 0", "x < y && y < z ? g : 0", "r == z ? g : 0"}},
+     {"y <= x && x < z ? g : 0", "x < r && r < z ? g : 0", "r == z ? g : 0"}},
     {"stablehlo.select", by_formulas, {NULL, "x ? g : 0", "x ? 0 : g"}},
     {"stablehlo.abs", differentiate_abs, {"g * sign(x)"}},
     {"stablehlo.atan2",

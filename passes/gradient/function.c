@@ -87,39 +87,56 @@ static MlirLogicalResult drop_warning(MlirDiagnostic diagnostic, void *user QO_U
                                                                       : mlirLogicalResultSuccess();
 }
 
-typedef enum { KEEP_OPS_WITH_RULES, LOWER_ALL } lowering;
-
-// The options of the pass that lowers `dialect`, or NULL if the module has none of its ops.
-static const char *options_for(qo_builder *b, MlirOperation module, const char *dialect,
-                               lowering how) {
+// The option that skips the ops of `dialect` that have a rule.
+static const char *skip_ops_with_rules(qo_builder *b, MlirOperation module, const char *dialect) {
   qo_map seen = {0};
-  qo_string kept = {0};
+  qo_string option = {0};
   QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL)) {
     if (!qo_in_dialect(op, dialect) || qo_map_get(&seen, qo_name(op))) continue;
     qo_map_set(b->arena, &seen, qo_name(op), &seen);
-    if (how == KEEP_OPS_WITH_RULES && qo_gradient_hook_of(op))
-      qo_string_printf(b->arena, &kept, "%s%s", kept.text ? "," : "skip-ops=", qo_name(op));
+    if (qo_gradient_hook_of(op))
+      qo_string_printf(b->arena, &option, "%s%s", option.text ? "," : "skip-ops=", qo_name(op));
   }
-  if (seen.count == 0) return NULL;
-  return kept.text ? kept.text : "";
+  return option.text ? option.text : "";
 }
 
-static bool lower_litert(qo_builder *b, MlirOperation module) {
-  const char *options = options_for(b, module, "tfl", KEEP_OPS_WITH_RULES);
-  return !options ||
-         qo_run_pipeline(b, module, qo_arena_printf(b->arena, "func.func(tfl-to-tf{%s})", options));
+// Verifying the module after a pass takes longer than most passes do. So none runs without need.
+static bool run_for(qo_builder *b, MlirOperation module, const char *dialect,
+                    const char *pipeline) {
+  return !qo_holds_dialect(module, dialect) || qo_run_pipeline(b, module, pipeline);
 }
 
-static bool lower_tensorflow(qo_builder *b, MlirOperation module, lowering how) {
-  const char *options = options_for(b, module, "tf", how);
-  if (!options) return true;
-  const char *pipeline =
-      qo_arena_printf(b->arena, "tf-stablehlo{%s},tf-functional-control-flow-to-regions", options);
+static bool drop_unused_symbols(qo_builder *b, MlirOperation module) {
+  MlirBlock body = qo_block(module, 0);
+  return QO_SAME(qo_first_op(body), qo_last_op(body)) || qo_run_pipeline(b, module, "symbol-dce");
+}
+
+static bool lower_tensorflow(qo_builder *b, MlirOperation module, const char *options) {
   MlirDiagnosticHandlerID handler =
       mlirContextAttachDiagnosticHandler(b->context, drop_warning, NULL, NULL);
-  bool ok = qo_run_pipeline(b, module, pipeline);
+  bool ok = run_for(b, module, "tf", qo_arena_printf(b->arena, "tf-stablehlo{%s}", options)) &&
+            run_for(b, module, "tf", "tf-functional-control-flow-to-regions");
   mlirContextDetachDiagnosticHandler(b->context, handler);
   return ok;
+}
+
+// Folding would copy LiteRT's weights into TensorFlow's layout. What needs it gets it later.
+static bool lower_ops_without_rules(qo_builder *b, MlirOperation module) {
+  const char *folding = qo_holds_dialect(module, "tfl") ? "fold-constants=false " : "";
+  return run_for(b, module, "tfl",
+                 qo_arena_printf(b->arena, "func.func(tfl-to-tf{%s})",
+                                 skip_ops_with_rules(b, module, "tfl"))) &&
+         lower_tensorflow(
+             b, module,
+             qo_arena_printf(b->arena, "%s%s", folding, skip_ops_with_rules(b, module, "tf")));
+}
+
+// From the last to the first, so that an op's users go before it.
+static void erase_dead_ops(qo_builder *b, MlirOperation func) {
+  qo_ops ops = qo_collect(b->arena, func, NULL);
+  for (int64_t i = ops.count - 1; i >= 0; --i)
+    if (qo_result_count(ops.at[i]) > 0 && !qo_has_used_result(ops.at[i]) && qo_is_pure(ops.at[i]))
+      qo_erase(b, ops.at[i]);
 }
 
 // Replaces `func` with a public function whose ops are unrolled.
@@ -133,7 +150,11 @@ static MlirOperation straighten(qo_builder *b, MlirOperation func, const char *n
   qo_create(b, "func.return", QO_NO_TYPES, results, QO_NO_ATTRS);
   qo_func_update_type(b, straight);
   qo_set_public(b, straight, true);
+  erase_dead_ops(b, straight);
   qo_set_public(b, func, false);
+  // Unless it calls itself, symbol-dce is then needed only for what it called.
+  if (qo_str_index(qo_symbol_name(func), qo_symbol_references(b->arena, qo_parent(func))) < 0)
+    qo_erase(b, func);
   return straight;
 }
 
@@ -154,6 +175,7 @@ static void remove_taps(qo_builder *b, MlirOperation func, int64_t first, int64_
 
 // The last `count` arguments of `func` are the collectors.
 static bool append_backward_pass(qo_builder *b, MlirOperation func, int64_t count) {
+  qo_absorb_filter_transposes(b, func);
   MlirBlock body = qo_block(func, 0);
   MlirOperation end = qo_last_op(body);
   qo_values arguments = qo_arguments(b->arena, body), gradients;
@@ -185,16 +207,15 @@ static MlirOperation build_in_copy(qo_builder *b, MlirOperation module, MlirOper
   MlirOperation entry = qo_lookup(b, module, qo_symbol_name(func));
   isolate(b, module, entry);
   add_taps(b, func, entry, values);
-  if (!qo_run_pipeline(b, module, "symbol-dce") || !lower_litert(b, module) ||
-      !lower_tensorflow(b, module, KEEP_OPS_WITH_RULES))
+  if (!drop_unused_symbols(b, module) || !lower_ops_without_rules(b, module))
     return (MlirOperation){0};
   MlirOperation gradient = straighten(b, qo_lookup(b, module, qo_symbol_name(func)), name);
   // Without their lists and loops, more ops have the ranks that lowering needs.
-  bool ok = qo_run_pipeline(b, module, "symbol-dce,func.func(cse)") &&
-            lower_tensorflow(b, module, KEEP_OPS_WITH_RULES) &&
-            append_backward_pass(b, gradient, values.count) &&
-            lower_tensorflow(b, module, LOWER_ALL) &&
-            qo_run_pipeline(b, module, "func.func(cse,cse)");
+  bool ok = drop_unused_symbols(b, module) &&
+            lower_tensorflow(b, module, skip_ops_with_rules(b, module, "tf")) &&
+            append_backward_pass(b, gradient, values.count);
+  if (ok) erase_dead_ops(b, gradient);
+  ok = ok && lower_tensorflow(b, module, "") && qo_run_pipeline(b, module, "func.func(cse)");
   return ok ? gradient : (MlirOperation){0};
 }
 

@@ -32,6 +32,10 @@ bool qo_check_gradient_rules(MlirLocation loc);
 // custom call of this target, whose other operand is a new argument that collects the gradient.
 #define QO_TAP_TARGET "quant_opt.tap"
 
+// convolution(x, transpose(w)) -> convolution(x, w) in another layout, so that neither the weights
+// nor their gradient are copied for it.
+void qo_absorb_filter_transposes(qo_builder *b, MlirOperation func);
+
 //===--- For the rules ------------------------------------------------------------------------===//
 
 // `x`, dequantized if it is quantized.

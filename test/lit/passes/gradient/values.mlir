@@ -13,6 +13,8 @@
 // RUN: %{check}
 // REDEFINE: %{part} = litert
 // RUN: %{check}
+// REDEFINE: %{part} = bounds
+// RUN: %{check}
 
 //--- quantized.mlir
 // The levels reach from -2 to 1.5, and those of the product from -8 to 6.
@@ -149,5 +151,29 @@ func.func @test() {
   %one = stablehlo.constant dense<1.0> : tensor<1x3xf32>
   %0 = call @main_gradient(%x, %one) : (tensor<1x2xf32>, tensor<1x3xf32>) -> tensor<1x2xf32>
   check.expect_eq_const %0, dense<[[2.0, 3.0]]> : tensor<1x2xf32>
+  return
+}
+
+//--- bounds.mlir
+// A range, one that is empty, and two bounds on one side.
+func.func @main(%a: tensor<5xf32>, %b: tensor<5xf32>, %c: tensor<5xf32>) -> (tensor<5xf32>, tensor<5xf32>, tensor<5xf32>) {
+  %zero = stablehlo.constant dense<0.0> : tensor<5xf32>
+  %two = stablehlo.constant dense<2.0> : tensor<5xf32>
+  %a1 = stablehlo.maximum %a, %zero : tensor<5xf32>
+  %a2 = stablehlo.minimum %a1, %two : tensor<5xf32>
+  %b1 = stablehlo.minimum %b, %zero : tensor<5xf32>
+  %b2 = stablehlo.maximum %b1, %two : tensor<5xf32>
+  %c1 = stablehlo.maximum %c, %two : tensor<5xf32>
+  %c2 = stablehlo.maximum %c1, %zero : tensor<5xf32>
+  return %a2, %b2, %c2 : tensor<5xf32>, tensor<5xf32>, tensor<5xf32>
+}
+//--- bounds_test.mlir
+func.func @test() {
+  %x = stablehlo.constant dense<[-1.0, 0.0, 1.0, 2.0, 3.0]> : tensor<5xf32>
+  %one = stablehlo.constant dense<1.0> : tensor<5xf32>
+  %0:3 = call @main_gradient(%x, %x, %x, %one, %one, %one) : (tensor<5xf32>, tensor<5xf32>, tensor<5xf32>, tensor<5xf32>, tensor<5xf32>, tensor<5xf32>) -> (tensor<5xf32>, tensor<5xf32>, tensor<5xf32>)
+  check.expect_eq_const %0#0, dense<[0.0, 0.0, 1.0, 0.0, 0.0]> : tensor<5xf32>
+  check.expect_eq_const %0#1, dense<0.0> : tensor<5xf32>
+  check.expect_eq_const %0#2, dense<[0.0, 0.0, 0.0, 0.0, 1.0]> : tensor<5xf32>
   return
 }
