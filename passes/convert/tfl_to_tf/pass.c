@@ -202,7 +202,7 @@ const qo_pass_def qo_tfl_to_tf_pass = {
         "activation "
         "become ops of their own, and its weights get a `Transpose` or a `Reshape` to TensorFlow's "
         "layout. `-tf-stablehlo` can go on from there, and `-quant-gradient` runs both.\n\n"
-        "A quantized op becomes the float op between casts, so a result may move by a step, and "
+        "A quantized op becomes the float op between casts, so its result may move by a step, and "
         "dynamic range no longer quantizes the input. The verifier then takes the pass as "
         "lossy.\n\n"
         "These stay, and `--explain` says so: ops that keep a state (LSTMs, RNNs, SVDF, variables "
