@@ -9,9 +9,12 @@
 #include <stdatomic.h>
 #include <string.h>
 
+// A thread looks at the share of each other one, so it needs more work the more they are.
+enum { WORK_PER_PEER = 3000, MOST_WORK_PER_THREAD = 20000 };
+
 // A thread that waits spins, and now and then yields. An idle one does so for as long as bridges
 // the gap between two kernels, and then sleeps.
-enum { WORK_PER_THREAD = 3000, SPINS_PER_YIELD = 256, SPINS_BEFORE_SLEEP = 64 * SPINS_PER_YIELD };
+enum { SPINS_PER_YIELD = 256, SPINS_BEFORE_SLEEP = 64 * SPINS_PER_YIELD };
 
 // One call of qo_parallel_for(). A cache line can take as long to reach another core as a small
 // task takes to run, so a round is announced in one line and each share is reported in one.
@@ -158,7 +161,11 @@ void qo_pool_destroy(qo_pool *pool) {
 }
 
 int64_t qo_threads_for(const qo_workspace *ws, int64_t work) {
-  return QO_MAX(1, QO_MIN(ws->threads, work / WORK_PER_THREAD));
+  int64_t threads = 1;
+  while (threads < ws->threads &&
+         work / (threads + 1) >= QO_MIN(threads * WORK_PER_PEER, MOST_WORK_PER_THREAD))
+    ++threads;
+  return threads;
 }
 
 void qo_parallel_for(qo_workspace *ws, int64_t threads, int64_t count, qo_task task,
