@@ -4,6 +4,7 @@
 #include "passes/convert/to_tfl/rules.h"
 
 #include <math.h>
+#include <string.h>
 
 static MlirValue first(MlirOperation op) { return qo_operand(op, 0); }
 static MlirType type_of(MlirOperation op) { return qo_result_type(op, 0); }
@@ -92,6 +93,16 @@ static MlirValue convert_by_formula(qo_builder *b, MlirOperation op) {
   return convert_elementwise(b, op);
 }
 
+// An artifact has CHLO's functions as custom calls.
+static MlirValue convert_custom_call(qo_builder *b, MlirOperation op) {
+  const char *target = qo_attr_string(op, "call_target_name"), *prefix = "mhlo.";
+  if (!qo_str_starts_with(target, prefix) || !qo_emit_has_function(target + strlen(prefix)) ||
+      qo_operand_count(op) != 1 || !qo_is_f32(type_of(op)) ||
+      !QO_SAME(qo_type(first(op)), type_of(op)))
+    return (MlirValue){0};
+  return qo_emit_apply(b, target + strlen(prefix), QO_VALUES(first(op)));
+}
+
 static MlirValue convert_remainder(qo_builder *b, MlirOperation op) {
   MlirValue x = first(op), size = QO_TFL(b, "tfl.abs", x);
   MlirValue rest = QO_TFL(b, "tfl.floor_mod", size, QO_TFL(b, "tfl.abs", qo_operand(op, 1)));
@@ -161,14 +172,24 @@ static MlirValue convert_broadcast(qo_builder *b, MlirOperation op) {
 }
 
 static MlirValue convert_iota(qo_builder *b, MlirOperation op) {
-  qo_workspace *ws = qo_builder_workspace(b);
   qo_dims shape = qo_shape(type_of(op)), line = qo_dims_filled(shape.count, 1);
   int64_t axis = qo_attr_int(op, "iota_dimension");
   line.at[axis] = shape.at[axis];
-  qo_tensor *positions = qo_iota(ws, qo_tfl_dtype(type_of(op)), line, axis);
-  if (!positions) return qo_no_builtin(b, "it is too large");
-  MlirValue x = qo_tfl_tensor(b, positions);
-  return like(b, op, "tfl.broadcast_to", QO_VALUES(x, qo_tfl_ints(b, shape)));
+  MlirValue x = {0};
+  if (line.at[axis] != QO_DYNAMIC) {
+    qo_tensor *positions = qo_iota(qo_builder_workspace(b), qo_tfl_dtype(type_of(op)), line, axis);
+    if (!positions) return qo_no_builtin(b, "it is too large");
+    x = qo_tfl_tensor(b, positions);
+  }
+  MlirValue sizes = qo_dims_are_static(shape) ? qo_tfl_ints(b, shape) : sizes_of(b, first(op));
+  if (QO_IS_NULL(x)) {
+    MlirValue count = QO_TFL(b, "tfl.gather", sizes, qo_tfl_scalar(b, sizes, (double)axis));
+    x = qo_build(b, "tfl.range", qo_tensor_type(QO_DIMS(QO_DYNAMIC), i32(b)),
+                 QO_VALUES(qo_tfl_scalar(b, count, 0), count, qo_tfl_scalar(b, count, 1)),
+                 QO_NO_ATTRS);
+    x = qo_tfl_cast(b, qo_tfl_reshape(b, x, line), type_of(op));
+  }
+  return like(b, op, "tfl.broadcast_to", QO_VALUES(x, sizes));
 }
 
 static MlirValue convert_concatenate(qo_builder *b, MlirOperation op) {
@@ -193,6 +214,12 @@ static MlirValue convert_slice(qo_builder *b, MlirOperation op) {
   MlirValue limits = qo_tfl_ints(b, qo_attr_dims(op, "limit_indices"));
   return like(b, op, "tfl.strided_slice",
               QO_VALUES(first(op), starts, limits, qo_tfl_ints(b, strides)));
+}
+
+static MlirValue convert_real_dynamic_slice(qo_builder *b, MlirOperation op) {
+  MlirValue operands[] = {first(op), qo_operand(op, 1), qo_operand(op, 2), qo_operand(op, 3)};
+  for (int64_t i = 1; i < QO_COUNT(operands); ++i) operands[i] = sizes_of(b, operands[i]);
+  return like(b, op, "tfl.strided_slice", (qo_values){operands, QO_COUNT(operands)});
 }
 
 // Each element gets `gap` values behind it, on an axis that is then merged with its own.
@@ -320,9 +347,12 @@ static const struct {
     {"stablehlo.compare", convert_compare},
     {"stablehlo.concatenate", convert_concatenate},
     {"stablehlo.convolution", convert_product},
+    {"stablehlo.custom_call", convert_custom_call},
     {"stablehlo.dot", convert_product},
     {"stablehlo.dot_general", convert_product},
     {"stablehlo.dynamic_broadcast_in_dim", convert_broadcast},
+    {"stablehlo.dynamic_gather", qo_gather_to_tfl},
+    {"stablehlo.dynamic_iota", convert_iota},
     {"stablehlo.dynamic_reshape", convert_reshape},
     {"stablehlo.dynamic_slice", qo_dynamic_slice_to_tfl},
     {"stablehlo.dynamic_update_slice", qo_dynamic_slice_to_tfl},
@@ -331,6 +361,7 @@ static const struct {
     {"stablehlo.get_dimension_size", convert_size},
     {"stablehlo.iota", convert_iota},
     {"stablehlo.pad", convert_pad},
+    {"stablehlo.real_dynamic_slice", convert_real_dynamic_slice},
     {"stablehlo.reduce", convert_reduce},
     {"stablehlo.reduce_window", convert_reduce_window},
     {"stablehlo.remainder", convert_remainder},

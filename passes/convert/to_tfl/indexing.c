@@ -80,13 +80,44 @@ static MlirValue index_vectors(qo_builder *b, MlirValue indices, const qo_indexi
   return indices;
 }
 
+// A gather with one index is a slice, which is moved until it fits.
+static MlirValue gather_window(qo_builder *b, MlirOperation op, const qo_indexing *how) {
+  MlirValue x = qo_operand(op, 0), room = qo_tfl_shape(b, x);
+  MlirValue sizes = qo_is(op, "stablehlo.gather")
+                        ? qo_tfl_ints(b, qo_attr_dims(op, "slice_sizes"))
+                        : qo_tfl_cast(b, qo_operand(op, 2), qo_type(room));
+  // An axis without an index takes the zero behind them.
+  qo_dims sources = qo_dims_filled(qo_value_rank(x), how->index_map.count);
+  for (int64_t i = 0; i < how->index_map.count; ++i) sources.at[how->index_map.at[i]] = i;
+  MlirValue index =
+      as_signed(b, qo_tfl_reshape(b, qo_operand(op, 1), QO_DIMS(how->index_map.count)));
+  MlirValue zero = qo_tfl_cast(b, qo_tfl_ints(b, QO_DIMS(0)), qo_type(index));
+  MlirValue starts = QO_TFL(b, "tfl.gather", qo_emit_concat(b, QO_VALUES(index, zero), 0),
+                            qo_tfl_ints(b, sources));
+  MlirValue highest = qo_tfl_cast(b, QO_TFL(b, "tfl.sub", room, sizes), qo_type(index));
+  starts = QO_TFL(b, "tfl.maximum", QO_TFL(b, "tfl.minimum", starts, highest), zero);
+  qo_dims result = qo_shape(qo_result_type(op, 0)), shape = qo_dims_filled(sources.count, 1);
+  qo_dims spanned = qo_dims_complement(how->collapsed_axes, shape.count);
+  for (int64_t i = 0; i < spanned.count; ++i)
+    shape.at[spanned.at[i]] = result.at[how->window_axes.at[i]];
+  MlirValue y = qo_build(b, "tfl.slice", qo_with_shape(qo_type(x), shape),
+                         QO_VALUES(x, qo_tfl_cast(b, starts, qo_type(room)), sizes), QO_NO_ATTRS);
+  return qo_tfl_reshape(b, y, result);
+}
+
 MlirValue qo_gather_to_tfl(qo_builder *b, MlirOperation op) {
   qo_indexing how = qo_hlo_indexing_of(op);
   MlirValue x = qo_operand(op, 0);
   qo_dims shape = qo_value_shape(x), result = qo_shape(qo_result_type(op, 0));
   rows r;
-  if (!find_rows(&how, shape, qo_attr_dims(op, "slice_sizes"), result, &r))
-    return qo_no_builtin(b, "no builtin takes such slices");
+  if (!qo_is(op, "stablehlo.gather") ||
+      !find_rows(&how, shape, qo_attr_dims(op, "slice_sizes"), result, &r)) {
+    bool is_window = how.index_map.count > 0 && how.operand_batching_axes.count == 0 &&
+                     qo_element_count(qo_operand_type(op, 1)) == how.index_map.count &&
+                     qo_tfl_dynamic_size_count(result) <= 1;
+    return is_window ? gather_window(b, op, &how)
+                     : qo_no_builtin(b, "no builtin takes such slices");
+  }
   qo_dims highest = qo_dims_pick(shape, r.picked);
   for (int64_t i = 0; i < highest.count; ++i) --highest.at[i];
   MlirValue indices = clamp_indices(b, index_vectors(b, qo_operand(op, 1), &how, &r), highest);

@@ -189,8 +189,9 @@ static MlirValue rewrite(qo_builder *b, const list *l, MlirOperation op) {
   if (qo_is(op, "tf.TensorListReserve")) return reserve(b, l, qo_operand(op, 1));
   if (qo_is(op, "tf.TensorListSetItem")) return set_item(b, l, op);
   if (qo_is(op, "tf.TensorListLength")) return length_of(b, l, stack);
-  if (QO_IS_ANY(op, "tf.TensorListGetItem", "tf.TensorListGather"))
-    return QO_TFL(b, "tfl.gather", stack, qo_operand(op, 1));
+  if (qo_is(op, "tf.TensorListGetItem"))
+    return QO_TFL(b, "tfl.gather", stack, qo_tfl_reshape(b, qo_operand(op, 1), QO_NO_DIMS));
+  if (qo_is(op, "tf.TensorListGather")) return QO_TFL(b, "tfl.gather", stack, qo_operand(op, 1));
   return stack;
 }
 

@@ -5,9 +5,10 @@
 #include "passes/tfl/optimize.h"
 
 static const qo_pattern_set patterns[] = {
-    qo_search_to_tfl_patterns,    qo_control_flow_to_tfl_patterns, qo_tf_to_tfl_patterns,
-    qo_stablehlo_to_tfl_patterns, qo_variables_to_tfl_patterns,    qo_sort_to_tfl_patterns,
-    qo_remaining_list_patterns,   qo_tfl_broadcast_patterns,       NULL};
+    qo_search_to_tfl_patterns, qo_control_flow_to_tfl_patterns,
+    qo_tf_to_tfl_patterns,     qo_stablehlo_to_tfl_patterns,
+    qo_sort_to_tfl_patterns,   qo_remaining_list_patterns,
+    qo_tfl_broadcast_patterns, NULL};
 
 static bool has_dialect(qo_builder *b, MlirOperation module, const char *const *dialects) {
   QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL))
@@ -33,7 +34,7 @@ static bool prepare(qo_builder *b, MlirOperation module) {
   // What is read from one list may be the items of the next.
   while (qo_lists_to_tensors(b, module))
     if (!qo_run_pipeline(b, module, "tf-shape-inference{require-versions=false}")) return false;
-  qo_call_initializers_once(b, module);
+  qo_variables_to_tfl(b, module);
   if (!qo_run_pipeline(b, module, "func.func(quant-widen-floats)") ||
       !qo_apply_patterns(b, module, QO_PATTERN_SETS(qo_search_to_tfl_patterns), QO_ONE_WALK))
     return false;
@@ -56,6 +57,7 @@ static bool convert(qo_builder *b, MlirOperation module) {
 static bool run(qo_builder *b, MlirOperation module) {
   if (!HAS(b, module, "tf", "tf_executor", "stablehlo", "chlo", "vhlo")) return true;
   qo_load_dialect(b->context, "tfl");
+  qo_load_dialect(b->context, "shape");
   if (!import(b, module)) return false;
   bool is_quantized = qo_quantized_types_to_pairs(b, module);
   if (is_quantized) qo_note_loss();

@@ -12,7 +12,13 @@ static bool is_rankable(MlirType type) {
 // Integers in the order of `x`. The builtin would take -0 for 0, and has no place for NaN.
 static MlirValue as_ordinals(qo_builder *b, MlirValue x) {
   if (!qo_is_float(qo_type(x))) return x;
-  return QO_FORMULA(b, "n = bits(x); n < 0 ? xor(n, 2147483647) : n", {"x", x});
+  MlirValue bits = QO_FORMULA(b, "bits(x)", {"x", x});
+  MlirValue is_negative =
+      qo_build(b, "tfl.less", qo_with_element_type(qo_type(x), qo_int_type(b->context, 1)),
+               QO_VALUES(bits, qo_tfl_scalar(b, bits, 0)), QO_NO_ATTRS);
+  MlirValue turned = QO_TFL(b, "tfl.bitwise_xor", bits, qo_tfl_scalar(b, bits, INT32_MAX));
+  return qo_build(b, "tfl.select_v2", qo_type(bits), QO_VALUES(is_negative, turned, bits),
+                  QO_NO_ATTRS);
 }
 
 // Along the last axis, and for equal ones in their order.
@@ -31,10 +37,17 @@ static MlirValue take_along_last_axis(qo_builder *b, MlirValue x, MlirValue posi
                   QO_VALUES(x, positions), QO_ATTRS({"axis", axis}, {"batch_dims", axis}));
 }
 
+// In an artifact, it is a custom call.
 static bool top_k_to_tfl(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_operand(op, 0);
+  MlirAttribute attrs = qo_attr(op, "mhlo.attributes"), largest = qo_dict_get(attrs, "largest");
+  bool is_call = qo_is(op, "stablehlo.custom_call");
+  int64_t k = qo_as_int(is_call ? qo_dict_get(attrs, "k") : qo_attr(op, "k"));
+  if (is_call && (!qo_attr_is(op, "call_target_name", "mhlo.topk") || qo_result_count(op) != 2 ||
+                  k < 0 || (!QO_IS_NULL(largest) && !qo_as_bool(largest))))
+    return false;
   if (!is_rankable(qo_type(x)) || qo_value_rank(x) < 1) return false;
-  MlirValue positions = positions_of_largest(b, as_ordinals(b, x), qo_attr_int(op, "k"));
+  MlirValue positions = positions_of_largest(b, as_ordinals(b, x), k);
   qo_replace_all(b, op, QO_VALUES(take_along_last_axis(b, x, positions), positions));
   return true;
 }
@@ -75,7 +88,7 @@ static bool sort_to_tfl(qo_builder *b, MlirOperation op) {
   for (int64_t i = 0; i < qo_operand_count(op); ++i)
     qo_mapping_set(b, &keys, qo_argument(qo_block(op, 0), 2 * i), qo_operand(op, i));
   MlirValue key = as_ordinals(b, whole_key(b, op, qo_operand(compare, 0), &keys));
-  if (!descends) key = QO_FORMULA(b, "-1 - x", {"x", key});
+  if (!descends) key = QO_TFL(b, "tfl.bitwise_xor", key, qo_tfl_scalar(b, key, -1));
   qo_dims order = qo_dims_insert(qo_dims_complement(QO_DIMS(axis), shape.count), last, axis);
   MlirValue positions = positions_of_largest(b, qo_tfl_transpose(b, key, order), shape.at[axis]);
   MlirValue *sorted = QO_NEW(b->arena, MlirValue, qo_operand_count(op));
@@ -92,7 +105,8 @@ static bool sort_to_tfl(qo_builder *b, MlirOperation op) {
 static bool compares(MlirValue value, const char *direction, MlirValue x, MlirValue y) {
   MlirOperation op = qo_match(value, "stablehlo.compare");
   return QO_SAME(qo_operand(op, 0), x) && QO_SAME(qo_operand(op, 1), y) &&
-         qo_str_eq(qo_hlo_enum_name(qo_attr(op, "comparison_direction")), direction);
+         qo_str_eq(qo_hlo_enum_name(qo_attr(op, "comparison_direction")), direction) &&
+         !qo_str_eq(qo_hlo_enum_name(qo_attr(op, "compare_type")), "TOTALORDER");
 }
 
 // The condition of select(condition, x, y), or null.
@@ -157,4 +171,5 @@ static bool search_to_tfl(qo_builder *b, MlirOperation op) {
 const qo_pattern *const qo_search_to_tfl_patterns[] = {
     QO_PATTERN(search_to_tfl, "stablehlo.reduce"), NULL};
 const qo_pattern *const qo_sort_to_tfl_patterns[] = {
-    QO_PATTERN(top_k_to_tfl, "chlo.top_k"), QO_PATTERN(sort_to_tfl, "stablehlo.sort"), NULL};
+    QO_PATTERN(top_k_to_tfl, "chlo.top_k", "stablehlo.custom_call"),
+    QO_PATTERN(sort_to_tfl, "stablehlo.sort"), NULL};

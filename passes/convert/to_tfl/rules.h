@@ -8,7 +8,6 @@
 extern const qo_pattern *const qo_tf_to_tfl_patterns[];
 extern const qo_pattern *const qo_stablehlo_to_tfl_patterns[];
 extern const qo_pattern *const qo_control_flow_to_tfl_patterns[];
-extern const qo_pattern *const qo_variables_to_tfl_patterns[];
 extern const qo_pattern *const qo_sort_to_tfl_patterns[];
 extern const qo_pattern *const qo_remaining_list_patterns[]; // They only decline.
 // These come before the others, which would leave no iota to know a search by.
@@ -27,15 +26,15 @@ bool qo_quantized_types_to_pairs(qo_builder *b, MlirOperation module);
 
 // Rewrites each tensor list whose items have a rank. Returns whether there was one.
 bool qo_lists_to_tensors(qo_builder *b, MlirOperation module);
-// Has each public function begin with a tfl.call_once of each initializer of a SavedModel.
-void qo_call_initializers_once(qo_builder *b, MlirOperation module);
+// Each public function then begins with a tfl.call_once of each initializer of a SavedModel.
+void qo_variables_to_tfl(qo_builder *b, MlirOperation module);
 
 // Whether a reduction with `kernel` can start from `value` without effect.
 bool qo_is_identity_of(qo_builder *b, MlirValue value, qo_binary_op kernel);
 
 //===--- indexing.c ---------------------------------------------------------------------------===//
 
-// The first is for dynamic_update_slice too.
+// The first is for dynamic_update_slice too, and the second for dynamic_gather.
 MlirValue qo_dynamic_slice_to_tfl(qo_builder *b, MlirOperation op);
 MlirValue qo_gather_to_tfl(qo_builder *b, MlirOperation op);
 MlirValue qo_scatter_to_tfl(qo_builder *b, MlirOperation op);

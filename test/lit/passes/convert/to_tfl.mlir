@@ -109,3 +109,12 @@ func.func @transposed_in_three_axes(%x: tensor<1x2x2x2x3xf32>, %w: tensor<2x3x2x
   %0 = "tf.Conv3DBackpropInputV2"(%shape, %w, %x) {padding = "SAME", strides = [1, 1, 2, 3, 1]} : (tensor<5xi32>, tensor<2x3x2x1x3xf32>, tensor<1x2x2x2x3xf32>) -> tensor<1x2x4x6x1xf32>
   return %0 : tensor<1x2x4x6x1xf32>
 }
+
+// -----
+
+// CHECK-LABEL: @function_in_an_artifact
+// CHECK-NOT:   stablehlo
+func.func @function_in_an_artifact(%x: tensor<8xf32> {numerics.range = [-4.0, 4.0]}) -> tensor<8xf32> {
+  %0 = stablehlo.custom_call @mhlo.erf(%x) : (tensor<8xf32>) -> tensor<8xf32>
+  return %0 : tensor<8xf32>
+}

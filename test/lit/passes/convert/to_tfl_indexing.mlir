@@ -84,9 +84,9 @@ func.func @sort_by_a_computed_key(%x: tensor<6x2xi32> {numerics.range = [-3, 3]}
 // CHECK-LABEL: @top_k
 // CHECK:       %[[TOP:.+]]:2 = "tfl.topk_v2"
 // CHECK:       "tfl.gather"(%arg0, %[[TOP]]#1)
-func.func @top_k(%x: tensor<2x5xf32>) -> (tensor<2x3xf32>, tensor<2x3xi32>) {
-  %values, %positions = chlo.top_k(%x, k = 3) : tensor<2x5xf32> -> (tensor<2x3xf32>, tensor<2x3xi32>)
-  return %values, %positions : tensor<2x3xf32>, tensor<2x3xi32>
+func.func @top_k(%x: tensor<?x5xf32>) -> (tensor<?x3xf32>, tensor<?x3xi32>) {
+  %values, %positions = chlo.top_k(%x, k = 3) : tensor<?x5xf32> -> (tensor<?x3xf32>, tensor<?x3xi32>)
+  return %values, %positions : tensor<?x3xf32>, tensor<?x3xi32>
 }
 
 // -----
@@ -137,4 +137,41 @@ func.func @three_branches(%i: tensor<i32> {numerics.range = [-1, 3]}, %x: tensor
     stablehlo.return %y : tensor<2xf32>
   }) : (tensor<i32>) -> tensor<2xf32>
   return %0 : tensor<2xf32>
+}
+
+// -----
+
+// CHECK-LABEL: @positions_along_a_dynamic_axis
+// CHECK:       "tfl.range"
+func.func @positions_along_a_dynamic_axis(%sizes: tensor<2xi32> {numerics.input = dense<[2, 3]> : tensor<2xi32>}) -> tensor<2x?xf32> {
+  %0 = stablehlo.dynamic_iota %sizes, dim = 1 : (tensor<2xi32>) -> tensor<2x?xf32>
+  return %0 : tensor<2x?xf32>
+}
+
+// -----
+
+// CHECK-LABEL: @top_k_in_an_artifact
+// CHECK:       "tfl.topk_v2"
+func.func @top_k_in_an_artifact(%x: tensor<?x5xi32>) -> tensor<?x2xi32> {
+  %0:2 = stablehlo.custom_call @mhlo.topk(%x) {mhlo.attributes = {k = 2 : i64}} : (tensor<?x5xi32>) -> (tensor<?x2xi32>, tensor<?x2xi32>)
+  return %0#1 : tensor<?x2xi32>
+}
+
+// -----
+
+// CHECK-LABEL: @slices_of_a_dynamic_batch
+// CHECK-DAG:   "tfl.slice"(%arg0,
+// CHECK-DAG:   "tfl.strided_slice"(%arg0,
+func.func @slices_of_a_dynamic_batch(%x: tensor<?x5xf32>, %i: tensor<1xi32> {numerics.range = [-2, 6]}) -> (tensor<?xf32>, tensor<?x2xf32>) {
+  %batch = stablehlo.get_dimension_size %x, dim = 0 : (tensor<?x5xf32>) -> tensor<i32>
+  %rows = stablehlo.reshape %batch : (tensor<i32>) -> tensor<1xi32>
+  %one = stablehlo.constant dense<1> : tensor<1xi32>
+  %five = stablehlo.constant dense<5> : tensor<1xi32>
+  %sizes = stablehlo.concatenate %rows, %one, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+  %0 = "stablehlo.dynamic_gather"(%x, %i, %sizes) <{dimension_numbers = #stablehlo.gather<offset_dims = [0], collapsed_slice_dims = [1], start_index_map = [1]>}> : (tensor<?x5xf32>, tensor<1xi32>, tensor<2xi32>) -> tensor<?xf32>
+  %starts = stablehlo.constant dense<[0, 1]> : tensor<2xi32>
+  %strides = stablehlo.constant dense<[1, 2]> : tensor<2xi32>
+  %limits = stablehlo.concatenate %rows, %five, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+  %1 = stablehlo.real_dynamic_slice %x, %starts, %limits, %strides : (tensor<?x5xf32>, tensor<2xi32>, tensor<2xi32>, tensor<2xi32>) -> tensor<?x2xf32>
+  return %0, %1 : tensor<?xf32>, tensor<?x2xf32>
 }
