@@ -21,10 +21,14 @@ static double relative_error(qo_dtype dtype) {
 
 // An element near zero has the error of the terms that cancelled in it, for which the tensor's
 // largest magnitude stands. But a mask such as -1e9 must not excuse everything, so that magnitude
-// counts only up to 2^OUTLIER_BITS times the lower quartile.
+// counts only up to 2^OUTLIER_BITS times the lower quartile, except for elements beyond that.
 enum { OUTLIER_BITS = 12, EXPONENT_COUNT = 2 * DBL_MAX_EXP, EXPONENT_BIAS = DBL_MAX_EXP - 1 };
 
-double qo_magnitude_of(qo_tensor *x) {
+typedef struct {
+  double usual, largest;
+} magnitudes;
+
+static magnitudes magnitudes_of(qo_tensor *x) {
   int64_t counts[EXPONENT_COUNT] = {0}, total = 0;
   double largest = 0;
   // This loop takes most of the time on a large model.
@@ -41,20 +45,28 @@ double qo_magnitude_of(qo_tensor *x) {
   }
   int quartile = 0;
   for (int64_t below = counts[0]; 4 * below < total;) below += counts[++quartile];
-  return fmin(largest, ldexp(1, quartile - EXPONENT_BIAS + OUTLIER_BITS));
+  return (magnitudes){fmin(largest, ldexp(1, quartile - EXPONENT_BIAS + OUTLIER_BITS)), largest};
 }
+
+double qo_magnitude_of(qo_tensor *x) { return magnitudes_of(x).usual; }
 
 qo_tolerance qo_tolerance_of(qo_tensor *x) {
   double relative = relative_error(x->dtype);
   if (relative == 0) return (qo_tolerance){0};
   // Below its smallest normal number, a type has fewer digits.
   double least = x->dtype == QO_F16 ? 0x1p-14 : FLT_MIN;
-  return (qo_tolerance){relative, relative * fmax(qo_magnitude_of(x), least)};
+  magnitudes m = magnitudes_of(x);
+  return (qo_tolerance){relative, relative * fmax(m.usual, least), m.usual, relative * m.largest};
+}
+
+static double allowed_error(qo_tolerance tolerance, double x) {
+  double among_outliers = fabs(x) > tolerance.outliers_from ? tolerance.absolute_of_outliers : 0;
+  return tolerance.relative * fabs(x) + QO_MAX(tolerance.absolute, among_outliers);
 }
 
 static double part_distance(qo_tolerance tolerance, double a, double b) {
   if (a == b || (!isfinite(a) && !isfinite(b) && (isnan(a) || isnan(b)))) return 0;
-  double distance = fabs(a - b) / (tolerance.relative * fabs(a) + tolerance.absolute);
+  double distance = fabs(a - b) / allowed_error(tolerance, a);
   return isnan(distance) ? INFINITY : distance;
 }
 
@@ -71,7 +83,7 @@ static double distance_of_floats(qo_tolerance tolerance, const float *x, const f
                                  int64_t count) {
   double largest = 0;
   for (int64_t i = 0; i < count && largest <= 1; ++i) {
-    double allowed = tolerance.relative * fabsf(x[i]) + tolerance.absolute;
+    double allowed = allowed_error(tolerance, x[i]);
     double error = fabs((double)x[i] - other[i]);
     if (!(error <= largest * allowed) || isinf(allowed))
       largest = fmax(largest, part_distance(tolerance, x[i], other[i]));

@@ -7,6 +7,8 @@
 // An element x may be off by relative * |x| + absolute. Both are 0 for integers.
 typedef struct {
   double relative, absolute;
+  double outliers_from,
+      absolute_of_outliers; // Beyond the first, the second counts if it is larger.
 } qo_tolerance;
 
 // The largest magnitude in `x`, but for outliers.
