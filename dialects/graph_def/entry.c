@@ -15,7 +15,7 @@
 
 //===--- Files --------------------------------------------------------------------------------===//
 
-bool qo_is_text_proto(MlirStringRef bytes) {
+static bool is_text_proto(MlirStringRef bytes) {
   if (qo_is_utf16(bytes.data, bytes.length)) return true;
   for (size_t i = 0; i < QO_MIN(bytes.length, 4096); ++i) {
     unsigned char c = (unsigned char)bytes.data[i];
@@ -31,7 +31,7 @@ void *qo_read_message(qo_builder *b, const ProtobufCMessageDescriptor *type, con
   void *message = NULL;
   if (!qo_refuse_placeholder(bytes, &error)) {
     qo_error_at(loc, "%s", error.message);
-  } else if (qo_is_text_proto(bytes)) {
+  } else if (is_text_proto(bytes)) {
     message = qo_proto_parse(b->arena, type, bytes.data, bytes.length, NULL, &error);
     if (!message) qo_error_at(mlirLocationUnknownGet(b->context), "%s:%s", name, error.message);
   } else {
@@ -152,7 +152,7 @@ MlirOperation qo_import_main(qo_importer *importer, qo_graph *graph, qo_ports in
     mlirBlockArgumentSetLocation(cut.values.at[i], qo_node_loc(cut.feeds.at[i].node, ""));
   qo_values results;
   if (!qo_import_cut(importer, graph, &cut, &results)) return (MlirOperation){0};
-  qo_create(b, "func.return", QO_NO_TYPES, results, QO_NO_ATTRS);
+  qo_func_return(b, results);
   qo_func_update_type(b, func);
   qo_set_attr(b, func, "tf.entry_function",
               qo_dict_attr(b->context, QO_ATTRS({"control_outputs", qo_string_attr(b->context, "")},

@@ -12,9 +12,7 @@
 // clang-format on
 #define QO_GRAPH_DIALECTS QO_NAMES("func", "tf", "tf_executor", "tf_saved_model")
 
-// Whether the bytes are in protobuf's text form rather than its binary one.
-bool qo_is_text_proto(MlirStringRef bytes);
-// Decodes either form. `name` is that of the file.
+// Decodes protobuf's binary form or its text. `name` is that of the file.
 void *qo_read_message(qo_builder *b, const ProtobufCMessageDescriptor *type, const char *name,
                       MlirStringRef bytes);
 // The same for a file that the run has yet to read, in that role.

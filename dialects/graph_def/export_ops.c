@@ -114,10 +114,9 @@ static const char *name_in_graph(const char *name) {
 }
 
 static bool copy_attrs(const writer *w) {
-  qo_attrs attrs = qo_op_attrs(w->b->arena, w->op);
-  for (int64_t i = 0; i < attrs.count; ++i) {
-    const char *name = name_in_graph(attrs.at[i].name);
-    if (name && !set(w, name, attrs.at[i].value)) return false;
+  QO_FOR_EACH_OF(attr, qo_op_attrs(w->b->arena, w->op)) {
+    const char *name = name_in_graph(attr.name);
+    if (name && !set(w, name, attr.value)) return false;
   }
   const char *device = qo_as_string(qo_attr(w->op, "device"));
   if (device) w->node->device = (char *)device;

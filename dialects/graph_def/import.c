@@ -249,7 +249,7 @@ MlirAttribute qo_import_function(qo_import_scope *scope, const qo_node *caller, 
   qo_values results = {0};
   if (!qo_import_body(scope, caller, body, qo_arguments(b->arena, qo_block(func, 0)), &results))
     return (MlirAttribute){0};
-  qo_create(b, "func.return", QO_NO_TYPES, results, QO_NO_ATTRS);
+  qo_func_return(b, results);
   qo_func_update_type(b, func);
   qo_position_set(b, outside);
   return use->symbol;

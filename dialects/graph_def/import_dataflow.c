@@ -155,8 +155,7 @@ static bool raise_graph(qo_builder *b, MlirOperation graph, qo_values *out_value
     return qo_op_error(culprit, "is no part of an if or a loop: %s", error.message);
   *out_values = qo_operands(b->arena, holder);
   qo_insert_after(b, holder);
-  qo_erase(b, holder);
-  return true;
+  return qo_erase(b, holder);
 }
 
 bool qo_import_dataflow(qo_import_scope *scope, qo_nodes order, const qo_graph_cut *cut,
@@ -167,8 +166,7 @@ bool qo_import_dataflow(qo_import_scope *scope, qo_nodes order, const qo_graph_c
       qo_create(b, "tf_executor.graph", (qo_types){QO_NEW(b->arena, MlirType, count), count},
                 QO_NO_VALUES, QO_NO_ATTRS);
   qo_add_block(b, graph, 0, QO_NO_TYPES);
-  for (int64_t i = 0; i < order.count; ++i) {
-    const qo_node *node = order.at[i];
+  QO_FOR_EACH_OF(node, order) {
     b->loc = qo_node_loc(node, scope->prefix);
     if (!(qo_is_dataflow_node(node) ? import_dataflow_node : import_island)(scope, node))
       return false;

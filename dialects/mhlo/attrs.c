@@ -2,6 +2,7 @@
 
 #include "dialects/stablehlo/attr_syntax.h"
 #include "dialects/stablehlo/checks.h"
+#include "lib/ir/registry.h"
 
 //===--- Rows ---------------------------------------------------------------------------------===//
 
@@ -97,13 +98,9 @@ MlirAttribute qo_respell_attr(MlirAttribute attr, qo_hlo_spelling to) {
   if (QO_IS_NULL(attr)) return attr;
   if (mlirAttributeIsAType(attr)) return mlirTypeAttrGet(qo_respell_type(qo_as_type(attr), to));
   QO_SCRATCH(arena);
-  if (qo_attr_row(attr))
-    attr = respell_record(&arena, attr, to);
-  else if (mlirAttributeIsAArray(attr))
-    attr = respell_array(&arena, attr, to);
-  else if (mlirAttributeIsADictionary(attr))
-    attr = respell_dictionary(&arena, attr, to);
-  return attr;
+  if (qo_attr_row(attr)) return respell_record(&arena, attr, to);
+  if (mlirAttributeIsAArray(attr)) return respell_array(&arena, attr, to);
+  return mlirAttributeIsADictionary(attr) ? respell_dictionary(&arena, attr, to) : attr;
 }
 
 static qo_types respell_types(qo_arena *arena, qo_types old, qo_hlo_spelling to) {
@@ -155,8 +152,7 @@ const qo_attr_kind *qo_mhlo_kind(const qo_attr_kind *kind) {
 
 MlirAttribute qo_respell_op_attr(const qo_op_def *row, const char *name, MlirAttribute attr,
                                  qo_hlo_spelling to) {
-  const qo_inherent_def *listed = row->attrs;
-  while (listed && listed->name && !qo_str_eq(listed->name, name)) ++listed;
+  const qo_inherent_def *listed = qo_row_attr(row, name);
   const qo_attr_kind *kind = listed ? qo_mhlo_kind(listed->kind) : NULL;
   bool is_dims = kind == &dims_kind, is_flags = kind == &flags_kind;
   // A list of the wrong kind stays, for the verifier to refuse.

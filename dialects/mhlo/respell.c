@@ -19,9 +19,8 @@ static const char *counterpart(qo_builder *b, MlirOperation op, qo_hlo_spelling 
 }
 
 static void respell_op(qo_builder *b, MlirOperation op, qo_hlo_spelling to) {
-  qo_values values = qo_defined_values(b->arena, op);
-  for (int64_t i = 0; i < values.count; ++i)
-    qo_set_type(b, values.at[i], qo_respell_type(qo_type(values.at[i]), to));
+  QO_FOR_EACH_OF(value, qo_defined_values(b->arena, op))
+    qo_set_type(b, value, qo_respell_type(qo_type(value), to));
   if (qo_is(op, "func.func"))
     qo_set_attr(b, op, "function_type", qo_respell_attr(qo_attr(op, "function_type"), to));
   const char *name = is_spelt(op, to) ? NULL : counterpart(b, op, to);

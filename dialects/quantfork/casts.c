@@ -7,7 +7,8 @@ const qo_option_def qo_cast_flags[] = {
     {0},
 };
 
-const char *qo_cast_dialect(MlirContext context) {
+// Takes constant time, and is the same for a whole pipeline.
+static const char *cast_dialect(MlirContext context) {
   if (qo_option_is_set(qo_flags(context), "cast-dialect"))
     return qo_option_string(qo_flags(context), "cast-dialect");
   // Only reading one of its ops loads that dialect, and it stays when a pass removes the last.
@@ -17,7 +18,7 @@ const char *qo_cast_dialect(MlirContext context) {
 
 MlirValue qo_build_cast_op(qo_builder *b, const char *mnemonic, MlirType type, MlirValue x,
                            qo_attrs attrs) {
-  const char *name = qo_arena_printf(b->arena, "%s.%s", qo_cast_dialect(b->context), mnemonic);
+  const char *name = qo_arena_printf(b->arena, "%s.%s", cast_dialect(b->context), mnemonic);
   return qo_build(b, name, type, QO_VALUES(x), attrs);
 }
 

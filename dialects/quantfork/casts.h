@@ -13,9 +13,6 @@
 #define QO_SCAST "quantfork.scast"
 #define QO_STATS "quantfork.stats"
 
-// "quantfork" or "quantization". Takes constant time, and is the same for a whole pipeline.
-const char *qo_cast_dialect(MlirContext context);
-
 // `x` with elements of `quantized`, which is a quantized type or a tensor of one.
 MlirValue qo_build_qcast(qo_builder *b, MlirValue x, MlirType quantized);
 // The real numbers that the quantized `x` stands for.

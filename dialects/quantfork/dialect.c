@@ -125,7 +125,7 @@ static bool is_named_by_flag(MlirContext context) {
   return qo_option_is(qo_flags(context), "cast-dialect", "quantization");
 }
 
-// qo_cast_dialect tells by its being loaded that the input uses it.
+// qo_build_cast_op tells by its being loaded that the input uses it.
 const qo_dialect_def qo_quantization_dialect = {
     .name = "quantization",
     .op_tables = QO_OP_TABLES(ops),

@@ -240,7 +240,7 @@ static MlirOperation import_initializer(reader *r) {
   if (!import_target(r, cut, restore_op, "the op that restores the variables") ||
       !import_target(r, cut, init_op_of(r), "the op that sets up the model"))
     return (MlirOperation){0};
-  qo_create(b, "func.return", QO_NO_TYPES, QO_NO_VALUES, QO_NO_ATTRS);
+  qo_func_return(b, QO_NO_VALUES);
   return func;
 }
 

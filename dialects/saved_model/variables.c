@@ -117,8 +117,7 @@ static bool restore_all(restorer *r, qo_ops restores, const char *prefix, qo_err
   if (!prefix) return qo_fail(error, "this model has variables, so name its folder");
   r->checkpoint = qo_checkpoint_open(r->b->arena, prefix, load_file, r, error);
   if (!r->checkpoint) return qo_fail(error, "cannot restore the variables: %s", error->message);
-  for (int64_t i = 0; i < restores.count; ++i) {
-    MlirOperation restore = restores.at[i];
+  QO_FOR_EACH_OF(restore, restores) {
     for (int64_t k = 0; k < qo_result_count(restore); ++k)
       if (!qo_is_unused(qo_result(restore, k)) && !restore_result(r, restore, k, error))
         return false;
@@ -153,16 +152,15 @@ static variable *variable_of(qo_builder *b, qo_map *variables, MlirOperation han
 }
 
 static void survey(qo_builder *b, qo_map *variables, MlirOperation func, bool is_initializer) {
-  qo_ops ops = qo_collect(b->arena, func, NULL);
-  for (const MlirOperation *user = ops.at; user != ops.at + ops.count; ++user) {
-    for (int64_t i = 0; i < qo_operand_count(*user); ++i) {
-      MlirOperation handle = qo_match(qo_operand(*user, i), "tf.VarHandleOp");
+  QO_FOR_EACH_OF(user, qo_collect(b->arena, func, NULL)) {
+    for (int64_t i = 0; i < qo_operand_count(user); ++i) {
+      MlirOperation handle = qo_match(qo_operand(user, i), "tf.VarHandleOp");
       if (QO_IS_NULL(handle)) continue;
       variable *v = variable_of(b, variables, handle);
-      if (!only_reads(*user)) v->is_initialized = true;
-      if (is_initializer && qo_is(*user, "tf.AssignVariableOp") && QO_SAME(qo_parent(*user), func))
-        v->last_assignment = *user;
-      else if (is_initializer || !only_reads(*user) || i > 0)
+      if (!only_reads(user)) v->is_initialized = true;
+      if (is_initializer && qo_is(user, "tf.AssignVariableOp") && QO_SAME(qo_parent(user), func))
+        v->last_assignment = user;
+      else if (is_initializer || !only_reads(user) || i > 0)
         v->is_state = true;
     }
   }

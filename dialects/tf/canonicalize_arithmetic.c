@@ -137,9 +137,9 @@ static bool expand_to_bool(qo_builder *b, MlirOperation to_bool) {
   if (qo_rank(type) == 0 && !qo_is_bool(type))
     return qo_tf_replace_by(b, to_bool, "tf.NotEqual", QO_VALUES(x, qo_tf_const_splat(b, type, 0)),
                             QO_ATTRS({"incompatible_shape_error", qo_bool_attr(b->context, true)}));
-  qo_replace(b, to_bool,
-             qo_rank(type) == 0 ? x : qo_tf_const_splat(b, result, qo_element_count(type) > 0));
-  return true;
+  return qo_replace(b, to_bool,
+                    qo_rank(type) == 0 ? x
+                                       : qo_tf_const_splat(b, result, qo_element_count(type) > 0));
 }
 
 // BatchMatMul(V2)(x, y) -> MatMul(x, y) on matrices, and else BatchMatMul -> BatchMatMulV2 on
@@ -173,8 +173,7 @@ static bool upgrade_batch_norm(qo_builder *b, MlirOperation op) {
   types[5] = qo_unranked_type(qo_element_type(types[4]));
   MlirOperation newer = qo_create(b, "tf.FusedBatchNormV3", (qo_types){types, 6},
                                   qo_operands(b->arena, op), qo_op_attrs(b->arena, op));
-  qo_replace_all(b, op, qo_values_slice(qo_results(b->arena, newer), 0, 5));
-  return true;
+  return qo_replace_all(b, op, qo_values_slice(qo_results(b->arena, newer), 0, 5));
 }
 
 // QuantizeAndDequantizeV2 -> QuantizeAndDequantizeV4, which differs only in its gradient

@@ -7,19 +7,17 @@
 MlirOperation qo_tf_create_for(qo_builder *b, MlirOperation old, const char *name, qo_types results,
                                qo_values operands, qo_attrs attrs) {
   MlirOperation op = qo_create(b, name, results, operands, attrs);
-  qo_attrs others = qo_discardable_attrs(b->arena, old);
-  for (int64_t i = 0; i < others.count; ++i)
-    if (others.at[i].name[0] == '_' || qo_str_eq(others.at[i].name, "device"))
-      qo_set_attr(b, op, others.at[i].name, others.at[i].value);
+  QO_FOR_EACH_OF(other, qo_discardable_attrs(b->arena, old))
+    if (other.name[0] == '_' || qo_str_eq(other.name, "device"))
+      qo_set_attr(b, op, other.name, other.value);
   return op;
 }
 
 bool qo_tf_replace_by(qo_builder *b, MlirOperation old, const char *name, qo_values operands,
                       qo_attrs attrs) {
   qo_types types = qo_result_types(b->arena, old);
-  qo_replace_all(b, old,
-                 qo_results(b->arena, qo_tf_create_for(b, old, name, types, operands, attrs)));
-  return true;
+  return qo_replace_all(
+      b, old, qo_results(b->arena, qo_tf_create_for(b, old, name, types, operands, attrs)));
 }
 
 // Reshape(Reshape(x, s), t) -> Reshape(x, t)
@@ -44,8 +42,7 @@ static bool drop_reshape_to_own_shape(qo_builder *b, MlirOperation reshape) {
   MlirValue x = qo_operand(reshape, 0);
   MlirValue measured = qo_operand(qo_match(qo_operand(reshape, 1), "tf.Shape"), 0);
   if (!QO_SAME(measured, x) || !QO_SAME(qo_type(x), qo_result_type(reshape, 0))) return false;
-  qo_replace(b, reshape, x);
-  return true;
+  return qo_replace(b, reshape, x);
 }
 
 // Concat(axis, parts...) -> ConcatV2(parts..., axis)
@@ -84,8 +81,7 @@ static bool split_shape_n(qo_builder *b, MlirOperation op) {
   for (int64_t i = 0; i < count; ++i)
     shapes[i] =
         qo_build(b, "tf.Shape", qo_result_type(op, i), QO_VALUES(qo_operand(op, i)), QO_NO_ATTRS);
-  qo_replace_all(b, op, (qo_values){shapes, count});
-  return true;
+  return qo_replace_all(b, op, (qo_values){shapes, count});
 }
 
 // ReadVariableOp(Cast(variable)) -> ReadVariableOp(variable)
@@ -102,8 +98,7 @@ static bool read_variable_without_cast(qo_builder *b, MlirOperation read) {
 static bool drop_true_assertion(qo_builder *b, MlirOperation op) {
   double truth;
   if (!qo_const_splat(qo_operand(op, 0), &truth) || truth == 0) return false;
-  qo_erase(b, op);
-  return true;
+  return qo_erase(b, op);
 }
 
 // The branch that a constant first operand picks, or -1.
@@ -134,8 +129,7 @@ static bool inline_taken_branch(qo_builder *b, MlirOperation op) {
   MlirValue *results = QO_NEW(b->arena, MlirValue, yielded.count);
   for (int64_t i = 0; i < yielded.count; ++i)
     results[i] = qo_tf_cast_if_needed(b, yielded.at[i], qo_result_type(op, i));
-  qo_replace_all(b, op, (qo_values){results, yielded.count});
-  return true;
+  return qo_replace_all(b, op, (qo_values){results, yielded.count});
 }
 
 const qo_pattern *const qo_tf_structure_patterns[] = {

@@ -12,8 +12,8 @@ static bool infer_const(MlirOperation op, MlirType *types, qo_error *error QO_UN
 // Strings cannot be computed with, but must not keep a model with an assertion from running.
 static bool is_assertion_message(MlirValue value) {
   if (!qo_tf_is_string(qo_type(value))) return false;
-  QO_FOR_EACH_USE(use, value)
-    if (!qo_is(mlirOpOperandGetOwner(use), "tf.Assert")) return false;
+  QO_FOR_EACH_USER(user, value)
+    if (!qo_is(user, "tf.Assert")) return false;
   return true;
 }
 

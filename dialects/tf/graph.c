@@ -1,8 +1,8 @@
 #include "dialects/tf/graph.h"
 
 bool qo_tf_users_take_any_shape(MlirValue value) {
-  QO_FOR_EACH_USE(use, value)
-    if (!qo_in_dialect(mlirOpOperandGetOwner(use), "tf")) return false;
+  QO_FOR_EACH_USER(user, value)
+    if (!qo_in_dialect(user, "tf")) return false;
   return true;
 }
 
@@ -10,12 +10,11 @@ bool qo_tf_users_take_any_shape(MlirValue value) {
 static bool bypass_inner_identity(qo_builder *b, MlirOperation identity) {
   MlirValue x = qo_operand(identity, 0), y = qo_result(identity, 0);
   if (!qo_tf_users_take_any_shape(y)) return false;
-  QO_FOR_EACH_USE(use, y)
-    if (qo_has_trait(mlirOpOperandGetOwner(use), QO_TERMINATOR)) return false;
+  QO_FOR_EACH_USER(user, y)
+    if (qo_has_trait(user, QO_TERMINATOR)) return false;
   if (!QO_SAME(qo_element_type(qo_type(x)), qo_element_type(qo_type(y))))
     return qo_decline(b, "it changes the element type, as reading a reference does");
-  qo_replace(b, identity, x);
-  return true;
+  return qo_replace(b, identity, x);
 }
 
 const qo_pattern *const qo_tf_inner_identity_patterns[] = {

@@ -33,8 +33,7 @@ static bool drop_control_without_cause(qo_builder *b, MlirOperation node) {
   if (qo_operand_count(node) > 0 || qo_result_count(node) > 1) return false;
   if (qo_is(node, "tf_executor.island") && !is_empty(node)) return false;
   stop_waiting_for(b, qo_control_result(node));
-  qo_erase(b, node);
-  return true;
+  return qo_erase(b, node);
 }
 
 // island { yield x } -> x
@@ -43,8 +42,7 @@ static bool drop_forwarding_island(qo_builder *b, MlirOperation island) {
     return false;
   if (!qo_is_unused(qo_control_result(island))) return qo_decline(b, "a node waits for it");
   qo_replace_uses(b, qo_result(island, 0), qo_operand(qo_last_op(qo_block(island, 0)), 0));
-  qo_erase(b, island);
-  return true;
+  return qo_erase(b, island);
 }
 
 // island(c) { yield } -> c

@@ -28,11 +28,9 @@ static MlirBlock copy_of_module(qo_eval *e, qo_builder *b, MlirOperation module)
 static MlirOperation outline(qo_builder *b, MlirOperation graph, qo_values captures) {
   MlirOperation func = qo_func_create(b, "raised_graph", qo_types_of(b->arena, captures),
                                       qo_result_types(b->arena, graph));
-  qo_mapping mapping = {0};
-  for (int64_t i = 0; i < captures.count; ++i)
-    qo_mapping_set(b, &mapping, captures.at[i], qo_argument(qo_block(func, 0), i));
+  qo_mapping mapping = qo_mapping_of(b, captures, qo_arguments(b->arena, qo_block(func, 0)));
   MlirOperation copy = qo_clone(b, graph, &mapping);
-  qo_create(b, "func.return", QO_NO_TYPES, qo_results(b->arena, copy), QO_NO_ATTRS);
+  qo_func_return(b, qo_results(b->arena, copy));
   return copy;
 }
 

@@ -240,9 +240,8 @@ static bool place_node(search *s, MlirOperation node) {
 
 // Where a loop lies, and so what its Exits give, is known only from all of its Enters.
 static bool is_ready(search *s, MlirOperation node) {
-  qo_values inputs = qo_graph_node_inputs(s->arena, node);
-  for (int64_t i = 0; i < inputs.count; ++i)
-    if (!qo_map_get(&s->items, qo_def(inputs.at[i]).ptr)) return false;
+  QO_FOR_EACH_OF(input, qo_graph_node_inputs(s->arena, node))
+    if (!qo_map_get(&s->items, qo_def(input).ptr)) return false;
   if (!qo_is(node, "tf_executor.Exit")) return true;
   const item *loop = loop_around(place_of(s->nesting, qo_operand(node, 0)));
   return !loop || loop->unplaced_enters == 0;
@@ -364,8 +363,8 @@ bool qo_graph_find_nesting(qo_arena *arena, MlirOperation graph, qo_graph_nestin
     if (!narrow(&s, &x->place, x->place)) return false; // A late Enter can have moved it deeper.
     list_item(&s, x);
     if (x->kind == QO_GRAPH_CHOICE) QO_PUSH(arena, &x->merges, nodes.at[i]);
-    qo_values inputs = qo_graph_node_inputs(arena, nodes.at[i]);
-    for (int64_t k = 0; k < inputs.count; ++k) add_wait(&s, x, item_of(&s, qo_def(inputs.at[k])));
+    QO_FOR_EACH_OF(input, qo_graph_node_inputs(arena, nodes.at[i]))
+      add_wait(&s, x, item_of(&s, qo_def(input)));
   }
   return order_all(&s, &out_nesting->top, 1, out_culprit);
 }

@@ -25,6 +25,7 @@ static const qo_type_kind index_kind = {"a tensor of i32", is_index};
 
 #define CONTROL_INPUTS {"controlInputs", &control_kind, QO_VARIADIC}
 #define CONTROL {"control", &control_kind}
+#define NODE .traits = QO_NAMED_RESULTS, .parse = qo_graph_node_parse, .print = qo_graph_node_print
 #define SHORT_FORM(...) (&(const qo_short_form){__VA_ARGS__})
 
 static const qo_short_form one_to_one = {{QO_PORT_DATA}, {QO_PORT_DATA, QO_PORT_CONTROL}};
@@ -71,14 +72,12 @@ static const qo_op_def ops[] = {
     },
     {
         .name = "tf_executor.Switch",
-        .traits = QO_NAMED_RESULTS,
+        NODE,
         .operands = QO_OPERANDS({"data"}, {"predicate", &qo_bool_tensor}, CONTROL_INPUTS),
         .results = QO_RESULTS({"falseOutput"}, {"trueOutput"}, CONTROL),
         .details = SHORT_FORM({QO_PORT_DATA, QO_PORT_PREDICATE},
                               {QO_PORT_DATA, QO_PORT_DATA, QO_PORT_CONTROL}),
         .verify = qo_forwarding_verify,
-        .parse = qo_graph_node_parse,
-        .print = qo_graph_node_print,
     },
     {
         .name = "tf_executor._SwitchN",
@@ -94,14 +93,12 @@ static const qo_op_def ops[] = {
     },
     {
         .name = "tf_executor.Merge",
-        .traits = QO_NAMED_RESULTS,
+        NODE,
         .operands = QO_OPERANDS({"inputs_and_control", NULL, QO_VARIADIC}),
         .results = QO_RESULTS({"output", &qo_any_tensor}, {"value_index", &index_kind}, CONTROL),
         .details = SHORT_FORM({QO_PORT_DATA, QO_PORT_DATA},
                               {QO_PORT_DATA, QO_PORT_INDEX, QO_PORT_CONTROL}),
         .verify = qo_merge_verify,
-        .parse = qo_graph_node_parse,
-        .print = qo_graph_node_print,
     },
     {
         .name = "tf_executor.Enter",
@@ -118,32 +115,26 @@ static const qo_op_def ops[] = {
     },
     {
         .name = "tf_executor.Exit",
-        .traits = QO_NAMED_RESULTS,
+        NODE,
         .operands = QO_OPERANDS({"data"}, CONTROL_INPUTS),
         .results = QO_RESULTS({"output"}, CONTROL),
         .details = &one_to_one,
         .verify = qo_forwarding_verify,
-        .parse = qo_graph_node_parse,
-        .print = qo_graph_node_print,
         .is_printable = qo_graph_node_has_short_form,
     },
     {
         .name = "tf_executor.LoopCond",
-        .traits = QO_NAMED_RESULTS,
+        NODE,
         .operands = QO_OPERANDS({"input", &qo_bool_tensor}, CONTROL_INPUTS),
         .results = QO_RESULTS({"output", &qo_bool_tensor}, CONTROL),
         .details = &one_to_one,
-        .parse = qo_graph_node_parse,
-        .print = qo_graph_node_print,
     },
     {
         .name = "tf_executor.NextIteration.Source",
-        .traits = QO_NAMED_RESULTS,
+        NODE,
         .results = QO_RESULTS({"output"}, {"token", &token_kind}, CONTROL),
         .details = SHORT_FORM({QO_PORT_END}, {QO_PORT_DATA, QO_PORT_TOKEN, QO_PORT_CONTROL}),
         .verify = qo_source_verify,
-        .parse = qo_graph_node_parse,
-        .print = qo_graph_node_print,
     },
     {
         .name = "tf_executor.NextIteration.Sink",

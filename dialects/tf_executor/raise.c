@@ -33,11 +33,9 @@ static MlirValue value_for(raising *r, MlirOperation user, MlirValue value) {
 
 // Only TensorFlow's ops put up with an operand of another shape.
 static void bind_value(raising *r, MlirValue old, MlirValue value) {
-  QO_FOR_EACH_USE(use, old) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
+  QO_FOR_EACH_USER(user, old)
     if (!qo_in_dialect(user, "tf") && !qo_in_dialect(user, "tf_executor"))
       value = qo_tf_cast_if_needed(r->b, value, qo_type(old));
-  }
   qo_mapping_set(r->b, &r->mapping, old, value);
   QO_PUSH(r->b->arena, &r->bound, old);
 }
@@ -73,9 +71,8 @@ static bool is_loop_value(MlirOperation node) {
 
 // The input whose value is missing, or null.
 static MlirValue missing_input(const raising *r, MlirOperation node) {
-  qo_values inputs = qo_graph_node_inputs(r->b->arena, node);
-  for (int64_t i = 0; i < inputs.count; ++i)
-    if (!qo_is_control(qo_type(inputs.at[i])) && !is_at_hand(r, inputs.at[i])) return inputs.at[i];
+  QO_FOR_EACH_OF(input, qo_graph_node_inputs(r->b->arena, node))
+    if (!qo_is_control(qo_type(input)) && !is_at_hand(r, input)) return input;
   return (MlirValue){0};
 }
 

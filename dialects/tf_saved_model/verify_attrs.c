@@ -87,9 +87,8 @@ static bool verify_exported_arguments(qo_arena *arena, MlirOperation func) {
   for (int64_t i = 0; i < input_count(func); ++i) {
     MlirAttribute symbol = qo_argument_attr(func, i, QO_BOUND_INPUT);
     if (!QO_IS_NULL(symbol)) {
-      if (is_finished && qo_map_get(&bound, symbol.ptr))
+      if (!qo_map_add(arena, &bound, symbol.ptr) && is_finished)
         return qo_op_error(func, "binds two arguments to %s", qo_attr_text(symbol));
-      qo_map_set(arena, &bound, symbol.ptr, func.ptr);
     } else if (has_argument_attr(func, i, QO_INDEX_PATH)) {
       if (bound.count > 0)
         return qo_op_error(func, "must take argument %" PRId64 " before its bound inputs", i);
@@ -122,9 +121,8 @@ static bool verify_names_are_new(qo_arena *arena, MlirOperation op, qo_map *take
   for (int64_t i = 0; i < qo_list_size(names); ++i) {
     MlirAttribute name = qo_attr_at(names, i);
     if (QO_IS_NULL(name)) continue;
-    if (qo_map_get(taken, name.ptr))
+    if (!qo_map_add(arena, taken, name.ptr))
       return qo_op_error(op, "is exported as %s, but that name is taken", qo_attr_text(name));
-    qo_map_set(arena, taken, name.ptr, op.ptr);
   }
   return true;
 }
@@ -193,11 +191,12 @@ static bool verify_semantics(qo_arena *arena, MlirOperation op) {
   return is_valid;
 }
 
-static bool verify_op_attr(qo_arena *arena, MlirOperation op, qo_named_attr attr) {
+bool qo_saved_model_verify_op_attr(MlirOperation op, qo_named_attr attr) {
+  QO_SCRATCH(arena);
   // An artifact only carries these; they are checked once it is StableHLO again.
   if (qo_in_dialect(op, "vhlo")) return true;
-  if (qo_str_eq(attr.name, QO_EXPORTED_NAMES)) return verify_exported_names(arena, op, attr.value);
-  if (qo_str_eq(attr.name, QO_SAVED_MODEL_SEMANTICS)) return verify_semantics(arena, op);
+  if (qo_str_eq(attr.name, QO_EXPORTED_NAMES)) return verify_exported_names(&arena, op, attr.value);
+  if (qo_str_eq(attr.name, QO_SAVED_MODEL_SEMANTICS)) return verify_semantics(&arena, op);
   if (qo_str_eq(attr.name, UNDER_CONSTRUCTION)) return true;
   if (!qo_str_eq(attr.name, QO_INITIALIZER_TYPE))
     return qo_op_error(op, "has the unknown attribute %s", attr.name);
@@ -206,9 +205,4 @@ static bool verify_op_attr(qo_arena *arena, MlirOperation op, qo_named_attr attr
   return qo_str_index(qo_as_string(attr.value), QO_NAMES(QO_RESTORE_OP, QO_INIT_OP)) >= 0 ||
          qo_op_error(op, "must have \"%s\" or \"%s\" as its %s", QO_RESTORE_OP, QO_INIT_OP,
                      attr.name);
-}
-
-bool qo_saved_model_verify_op_attr(MlirOperation op, qo_named_attr attr) {
-  QO_SCRATCH(arena);
-  return verify_op_attr(&arena, op, attr);
 }

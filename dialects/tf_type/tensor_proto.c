@@ -108,9 +108,8 @@ static MlirAttribute decode(qo_arena *arena, MlirAttribute attr, qo_error *error
 }
 
 MlirAttribute qo_tf_tensor_proto_decode(MlirAttribute attr, qo_error *error) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   MlirAttribute dense = decode(&arena, attr, error);
-  qo_arena_clear(&arena);
   if (QO_IS_NULL(dense))
     qo_fail(error, "cannot read the tensor_proto of type %s: %s",
             qo_type_text(mlirAttributeGetType(attr)), error->message);

@@ -102,9 +102,8 @@ static int64_t mul_version(MlirOperation op) {
   double scales[QO_COUNT(types)];
   for (int64_t i = 0; i < QO_COUNT(types); ++i) {
     if (!qo_is_per_tensor(types[i])) return has_plain_i16(op) ? 7 : 1;
-    qo_arena arena = {0};
+    QO_SCRATCH(arena);
     scales[i] = qo_quantization_of(&arena, types[i]).scales[0];
-    qo_arena_clear(&arena);
   }
   return scales[0] * scales[1] >= scales[2] ? 3 : 1;
 }

@@ -10,10 +10,8 @@ static bool is_any_quantized(MlirType type) {
 
 // TF ops take a type that says more than the one that they had.
 static bool admits_finer_type(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
+  QO_FOR_EACH_USER(user, value)
     if (!qo_in_dialect(user, "tf") && !qo_is(user, "tfr.cast")) return false;
-  }
   return true;
 }
 
@@ -33,8 +31,7 @@ static bool remove_tfr_cast_pair(qo_builder *b, MlirOperation cast) {
                  QO_ATTRS({"shape", qo_tf_shape_attr(to)}));
   if (!QO_SAME(shaped, to) || !admits_finer_type(qo_result(cast, 0)))
     x = qo_tf_cast_if_needed(b, x, to);
-  qo_replace(b, cast, x);
-  return true;
+  return qo_replace(b, cast, x);
 }
 
 // get_shape(cast(x)) -> the shape of x
@@ -42,16 +39,13 @@ static bool resolve_tfr_shape(qo_builder *b, MlirOperation get_shape) {
   MlirValue x = qo_tfr_unwrap(qo_operand(get_shape, 0));
   if (QO_IS_NULL(x)) return false;
   MlirType type = qo_result_type(get_shape, 0);
-  if (!qo_has_static_shape(qo_type(x))) {
-    qo_replace(b, get_shape, qo_build(b, "shape.shape_of", type, QO_VALUES(x), QO_NO_ATTRS));
-    return true;
-  }
+  if (!qo_has_static_shape(qo_type(x)))
+    return qo_replace(b, get_shape, qo_build(b, "shape.shape_of", type, QO_VALUES(x), QO_NO_ATTRS));
   qo_dims shape = qo_value_shape(x);
   MlirType list = qo_tensor_type(QO_DIMS(shape.count), mlirIndexTypeGet(b->context));
-  qo_replace(b, get_shape,
-             qo_build(b, "shape.const_shape", type, QO_NO_VALUES,
-                      QO_ATTRS({"shape", qo_dense_ints_attr(list, shape.at)})));
-  return true;
+  return qo_replace(b, get_shape,
+                    qo_build(b, "shape.const_shape", type, QO_NO_VALUES,
+                             QO_ATTRS({"shape", qo_dense_ints_attr(list, shape.at)})));
 }
 
 // constant_tensor(constant) -> tf.Const
@@ -65,8 +59,7 @@ static bool resolve_tfr_constant_tensor(qo_builder *b, MlirOperation op) {
   MlirValue x = qo_tf_const(b, elements);
   if (qo_is_tensor(type) && !QO_SAME(qo_type(x), type)) x = qo_tfr_wrap(b, x);
   if (!QO_SAME(qo_type(x), type)) x = qo_build(b, "tfr.cast", type, QO_VALUES(x), QO_NO_ATTRS);
-  qo_replace(b, op, x);
-  return true;
+  return qo_replace(b, op, x);
 }
 
 const qo_pattern *const qo_tfr_patterns[] = {

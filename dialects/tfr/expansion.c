@@ -19,9 +19,8 @@ bool qo_expansion_refuse(qo_expansion *x, MlirOperation op, const char *format, 
 
 // Counts the ops of `block`, which is about to be copied.
 static bool may_copy(qo_expansion *x, MlirOperation op, MlirBlock block) {
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   QO_FOR_EACH_OP(inner, block) x->copied_ops += 1 + qo_collect(&arena, inner, NULL).count;
-  qo_arena_clear(&arena);
   int64_t limit = qo_limit(x->b->context, QO_MAX_INLINED_OPS);
   if (x->copied_ops <= limit) return true;
   qo_expansion_refuse(x, op,
@@ -93,10 +92,8 @@ static void drop_keys(qo_builder *b, qo_values values) {
 static void adopt(qo_builder *b, MlirOperation op, MlirOperation call) {
   qo_set_loc(b, op, qo_loc(call));
   drop_keys(b, qo_results(b->arena, op));
-  qo_attrs attrs = qo_is(op, "tfr.call") ? qo_op_attrs(b->arena, call) : QO_NO_ATTRS;
-  for (int64_t i = 0; i < attrs.count; ++i)
-    if (qo_tfr_is_inherited(attrs.at[i].name))
-      qo_set_attr(b, op, attrs.at[i].name, attrs.at[i].value);
+  QO_FOR_EACH_OF(attr, qo_is(op, "tfr.call") ? qo_op_attrs(b->arena, call) : QO_NO_ATTRS)
+    if (qo_tfr_is_inherited(attr.name)) qo_set_attr(b, op, attr.name, attr.value);
   for (int64_t i = 0; i < mlirOperationGetNumRegions(op); ++i) {
     MlirBlock block = qo_block(op, i);
     drop_keys(b, qo_arguments(b->arena, block));
@@ -117,15 +114,10 @@ static bool inline_call(qo_expansion *x, MlirOperation call, MlirOperation calle
   qo_values arguments = QO_NO_VALUES;
   if (!pass_arguments(x, call, callee, &arguments) || !may_copy(x, call, body)) return false;
 
-  qo_mapping copies = {0};
-  for (int64_t i = 0; i < arguments.count; ++i)
-    qo_mapping_set(b, &copies, qo_argument(body, i), arguments.at[i]);
+  qo_mapping copies = qo_mapping_of(b, qo_arguments(b->arena, body), arguments);
   QO_FOR_EACH_OP(op, body)
     if (!QO_SAME(op, end)) adopt(b, qo_clone(b, op, &copies), call);
-  for (int64_t i = 0; i < qo_result_count(call); ++i)
-    qo_replace_uses(b, qo_result(call, i), qo_mapping_get(&copies, qo_operand(end, i)));
-  qo_erase(b, call);
-  return true;
+  return qo_replace_all(b, call, qo_mapped_values(b, &copies, qo_operands(b->arena, end)));
 }
 
 static bool expand_call(qo_expansion *x, MlirOperation call) {
@@ -145,8 +137,7 @@ static bool decompose(qo_expansion *x, MlirOperation op) {
   if (QO_IS_NULL(qo_block(definition, 0)) ||
       !qo_call_definition(x, op, definition, qo_operands(b->arena, op), composite.attrs, &results))
     return false;
-  qo_replace_all(b, op, results);
-  return true;
+  return qo_replace_all(b, op, results);
 }
 
 //===--- Control flow -------------------------------------------------------------------------===//
@@ -155,9 +146,8 @@ static bool take_branch(qo_builder *b, MlirOperation branch) {
   MlirAttribute condition = qo_tfr_constant_of(qo_operand(branch, 0));
   if (QO_IS_NULL(condition)) return false;
   MlirBlock taken = qo_block(branch, qo_as_int(condition) != 0 ? 0 : 1);
-  qo_replace_all(b, branch,
-                 QO_IS_NULL(taken) ? QO_NO_VALUES : qo_clone_body(b, taken, QO_NO_VALUES));
-  return true;
+  return qo_replace_all(b, branch,
+                        QO_IS_NULL(taken) ? QO_NO_VALUES : qo_clone_body(b, taken, QO_NO_VALUES));
 }
 
 static bool unroll(qo_expansion *x, MlirOperation loop) {
@@ -184,8 +174,7 @@ static bool unroll(qo_expansion *x, MlirOperation loop) {
     state =
         qo_clone_body(b, qo_block(loop, 0), qo_values_concat(b->arena, QO_VALUES(index), state));
   }
-  qo_replace_all(b, loop, state);
-  return true;
+  return qo_replace_all(b, loop, state);
 }
 
 //===--- Rounds -------------------------------------------------------------------------------===//

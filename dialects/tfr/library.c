@@ -197,7 +197,10 @@ static void close_shared(void *state) {
 static const qo_state_def library_state = {sizeof(shared_library), .destroy = close_shared};
 static const qo_state_def body_state = {sizeof(MlirRegion)};
 
-bool qo_composite_prepare(qo_eval *e, qo_composite composite) {
+static bool prepare(qo_eval *e, MlirOperation op) {
+  QO_SCRATCH(arena);
+  qo_composite composite;
+  if (!qo_as_composite(&arena, op, &composite)) return false;
   if (!qo_has_composite_definitions(qo_context(composite.op)))
     return qo_eval_error(e, "'%s' is not supported; --composite-library can define it",
                          composite.name);
@@ -214,20 +217,12 @@ bool qo_composite_prepare(qo_eval *e, qo_composite composite) {
   return true;
 }
 
-bool qo_composite_evaluate(qo_eval *e, MlirOperation op QO_UNUSED) {
+static bool evaluate(qo_eval *e, MlirOperation op QO_UNUSED) {
   return qo_return_region(e, *(MlirRegion *)qo_eval_state(e, &body_state, NULL), e->inputs);
 }
 
-static bool prepare_tf_op(qo_eval *e, MlirOperation op) {
-  QO_SCRATCH(arena);
-  qo_composite composite;
-  return qo_as_composite(&arena, op, &composite) && qo_composite_prepare(e, composite);
-}
-
 const qo_op_def *qo_composite_row(MlirOperation op) {
-  static const qo_op_def row = {.name = "tfr.composite",
-                                .traits = QO_SEES_STORAGE,
-                                .prepare = prepare_tf_op,
-                                .evaluate = qo_composite_evaluate};
+  static const qo_op_def row = {
+      .name = "tfr.composite", .traits = QO_SEES_STORAGE, .prepare = prepare, .evaluate = evaluate};
   return may_be_composite(op) ? &row : NULL;
 }

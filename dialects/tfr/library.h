@@ -32,13 +32,8 @@ bool qo_composite_is_defined(qo_composite_library *library, qo_composite composi
 bool qo_composite_replace(qo_builder *b, qo_composite_library *library, qo_composite composite,
                           qo_error *error);
 
-//===--- In rows ------------------------------------------------------------------------------===//
-
-// What a `prepare` hook calls, and the `evaluate` hook that goes with it. The row needs
-// QO_SEES_STORAGE.
-bool qo_composite_prepare(qo_eval *e, qo_composite composite);
-bool qo_composite_evaluate(qo_eval *e, MlirOperation op);
-// The tfr dialect's `lend_row`: such a row, for the ops that qo_as_composite takes.
+// The tfr dialect's `lend_row`: a row that runs the definition, for the ops that qo_as_composite
+// takes.
 const qo_op_def *qo_composite_row(MlirOperation op);
 
 #endif

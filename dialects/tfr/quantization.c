@@ -15,12 +15,10 @@ static MlirValue wrap_as(qo_builder *b, MlirValue tensor, MlirType type) {
 static bool resolve_tfr_raw_data(qo_builder *b, MlirOperation op) {
   MlirValue input = qo_operand(op, 0);
   MlirOperation list = qo_match(input, "tfr.build_list");
-  qo_values parts = QO_IS_NULL(list) ? (qo_values){&input, 1} : qo_operands(b->arena, list);
-  for (int64_t i = 0; i < parts.count; ++i)
-    if (QO_IS_NULL(qo_tfr_unwrap(parts.at[i]))) return false;
+  QO_FOR_EACH_OF(part, QO_IS_NULL(list) ? QO_VALUES(input) : qo_operands(b->arena, list))
+    if (QO_IS_NULL(qo_tfr_unwrap(part))) return false;
   if (!QO_SAME(qo_type(input), qo_result_type(op, 0))) return qo_decline(b, "the types differ");
-  qo_replace(b, op, input);
-  return true;
+  return qo_replace(b, op, input);
 }
 
 // quant_qparam(cast(x)) -> the scales and the zero points of x's type
@@ -38,8 +36,7 @@ static bool resolve_tfr_qparam(qo_builder *b, MlirOperation op) {
       b, qo_dense_ints_attr(qo_tensor_type(shape, qo_int_type(b->context, 32)), q.zero_points));
   scales = wrap_as(b, scales, qo_result_type(op, 0));
   zero_points = wrap_as(b, zero_points, qo_result_type(op, 1));
-  qo_replace_all(b, op, QO_VALUES(scales, zero_points));
-  return true;
+  return qo_replace_all(b, op, QO_VALUES(scales, zero_points));
 }
 
 // quant_scale_factor(output, [input, filter]) -> input * filter / output
@@ -58,8 +55,7 @@ static bool resolve_tfr_scale_factor(qo_builder *b, MlirOperation op) {
   qo_tensor *factor = qo_divide(ws, qo_multiply(ws, qo_reshape(ws, input, QO_NO_DIMS), filter),
                                 qo_scalar(ws, QO_F32, qo_as_float(output)));
   if (!factor) return false;
-  qo_replace(b, op, wrap_as(b, qo_tf_const_tensor(b, factor), qo_result_type(op, 0)));
-  return true;
+  return qo_replace(b, op, wrap_as(b, qo_tf_const_tensor(b, factor), qo_result_type(op, 0)));
 }
 
 static MlirValue call(qo_builder *b, const char *callee, qo_values operands) {
@@ -87,8 +83,7 @@ static bool expand_tfr_rescale(qo_builder *b, MlirOperation op) {
   MlirValue x = call_cast(b, qo_operand(op, 0), f32);
   x = call(b, "tf__round", QO_VALUES(call(b, "tf__mul", QO_VALUES(x, qo_operand(op, 1)))));
   x = call(b, "tf__add", QO_VALUES(x, call_cast(b, zero_point, f32)));
-  qo_replace(b, op, call_cast(b, x, qo_int_type(b->context, 32)));
-  return true;
+  return qo_replace(b, op, call_cast(b, x, qo_int_type(b->context, 32)));
 }
 
 const qo_pattern *const qo_tfr_quantization_patterns[] = {
@@ -117,8 +112,7 @@ static bool resolve_tfr_activation_range(qo_builder *b, MlirOperation op) {
     levels[i] = qo_build(b, "tfr.constant_tensor", qo_result_type(op, i),
                          QO_VALUES(qo_tfr_build_constant(b, clamped)), QO_NO_ATTRS);
   }
-  qo_replace_all(b, op, (qo_values){levels, 2});
-  return true;
+  return qo_replace_all(b, op, (qo_values){levels, 2});
 }
 
 const qo_pattern *const qo_tfr_activation_patterns[] = {
@@ -157,6 +151,5 @@ bool qo_tfr_cast_storage(qo_builder *b, MlirOperation cast) {
   if (qo_is_quantized(to))
     x = qo_build(b, "quant.scast", to, QO_VALUES(change_sign(b, x, signless_type(to))),
                  QO_NO_ATTRS);
-  qo_replace(b, cast, x);
-  return true;
+  return qo_replace(b, cast, x);
 }

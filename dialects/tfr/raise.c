@@ -265,12 +265,11 @@ static bool follow_row(raised *r) {
 
 // Those that are written on the call itself.
 static bool take_written_attrs(raised *r) {
-  qo_attrs attrs = qo_op_attrs(r->b->arena, r->call);
-  for (const qo_named_attr *attr = attrs.at; attr < attrs.at + attrs.count; ++attr) {
-    if (qo_str_eq(attr->name, "callee") || qo_str_eq(attr->name, NAMES_ATTR)) continue;
-    if (r->row && !qo_row_attr(r->row, attr->name) && !qo_tfr_is_inherited(attr->name))
-      return REFUSE(r, "has '%s', which is no attribute of '%s'", attr->name, r->name);
-    set_attr(r, attr->name, attr->value);
+  QO_FOR_EACH_OF(attr, qo_op_attrs(r->b->arena, r->call)) {
+    if (qo_str_eq(attr.name, "callee") || qo_str_eq(attr.name, NAMES_ATTR)) continue;
+    if (r->row && !qo_row_attr(r->row, attr.name) && !qo_tfr_is_inherited(attr.name))
+      return REFUSE(r, "has '%s', which is no attribute of '%s'", attr.name, r->name);
+    set_attr(r, attr.name, attr.value);
   }
   return true;
 }
@@ -331,8 +330,7 @@ static bool build(raised *r, bool infers) {
     qo_set_type(b, wrapped, qo_type(old));
     qo_replace_uses(b, old, wrapped);
   }
-  qo_erase(b, r->call);
-  return true;
+  return qo_erase(b, r->call);
 }
 
 bool qo_raise_call(qo_expansion *x, MlirOperation call) {

@@ -71,11 +71,10 @@ static bool export_op(qo_builder *b, qo_vhlo_gate *gate, MlirOperation op, qo_er
   const qo_op_def *row = choose_row(gate, op, error);
   qo_attrs attrs;
   if (!row || !qo_vhlo_export_attrs(gate, op, row, &attrs, error)) return false;
-  qo_values values = qo_defined_values(b->arena, op);
-  for (int64_t i = 0; i < values.count; ++i) {
-    MlirType type = qo_vhlo_admit_type(gate, qo_type(values.at[i]), error);
+  QO_FOR_EACH_OF(value, qo_defined_values(b->arena, op)) {
+    MlirType type = qo_vhlo_admit_type(gate, qo_type(value), error);
     if (QO_IS_NULL(type)) return false;
-    qo_set_type(b, values.at[i], type);
+    qo_set_type(b, value, type);
   }
   qo_rebuild_as(b, op, row->name, attrs);
   return true;

@@ -16,9 +16,8 @@ static const char *imported_name(qo_arena *arena, MlirOperation op) {
 }
 
 static bool import_op(qo_builder *b, MlirOperation op) {
-  qo_values values = qo_defined_values(b->arena, op);
-  for (int64_t i = 0; i < values.count; ++i)
-    qo_set_type(b, values.at[i], qo_vhlo_unwrap_type(qo_type(values.at[i])));
+  QO_FOR_EACH_OF(value, qo_defined_values(b->arena, op))
+    qo_set_type(b, value, qo_vhlo_unwrap_type(qo_type(value)));
   if (!qo_in_dialect(op, "vhlo")) return true;
   if (!qo_row(op)) return qo_op_error(op, "is unknown: %s", qo_vhlo_too_new_advice(b->arena));
 

@@ -234,16 +234,15 @@ bool qo_vhlo_export_attrs(qo_vhlo_gate *gate, MlirOperation op, const qo_op_def 
     QO_PUSH(gate->arena, &exported, (qo_named_attr){property->name, value});
   }
 
-  qo_attrs entries = qo_dict_entries(gate->arena, attrs);
-  for (const qo_named_attr *entry = entries.at; entry < entries.at + entries.count; ++entry) {
-    const qo_op_def *owner = qo_vhlo_row_with(row, entry->name);
+  QO_FOR_EACH_OF(entry, qo_dict_entries(gate->arena, attrs)) {
+    const qo_op_def *owner = qo_vhlo_row_with(row, entry.name);
     if (!owner) {
-      MlirAttribute value = qo_vhlo_admit_attr(gate, entry->value, error);
-      if (QO_IS_NULL(value)) return qo_fail(error, "in '%s', %s", entry->name, error->message);
-      QO_PUSH(gate->arena, &exported, (qo_named_attr){entry->name, value});
-    } else if (owner != row && !is_default(rule_for(row, entry->name), entry->value, attrs)) {
+      MlirAttribute value = qo_vhlo_admit_attr(gate, entry.value, error);
+      if (QO_IS_NULL(value)) return qo_fail(error, "in '%s', %s", entry.name, error->message);
+      QO_PUSH(gate->arena, &exported, (qo_named_attr){entry.name, value});
+    } else if (owner != row && !is_default(rule_for(row, entry.name), entry.value, attrs)) {
       return qo_vhlo_require(gate, qo_vhlo_row_since(owner),
-                             qo_arena_printf(gate->arena, "'%s'", entry->name), error);
+                             qo_arena_printf(gate->arena, "'%s'", entry.name), error);
     }
   }
   *out_attrs = (qo_attrs){exported.at, exported.count};

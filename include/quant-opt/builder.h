@@ -87,25 +87,29 @@ MlirBlock qo_add_block(qo_builder *b, MlirOperation op, int64_t region, qo_types
 typedef struct {
   qo_map values;
 } qo_mapping;
+// From each of `from` to its partner in `to`.
+qo_mapping qo_mapping_of(qo_builder *b, qo_values from, qo_values to);
 void qo_mapping_set(qo_builder *b, qo_mapping *mapping, MlirValue from, MlirValue to);
 // `value` itself if it is not mapped.
 MlirValue qo_mapping_get(const qo_mapping *mapping, MlirValue value);
+qo_values qo_mapped_values(qo_builder *b, const qo_mapping *mapping, qo_values values);
 // Inserts a deep copy that uses mapped values, and maps the results. `mapping` may be NULL.
 MlirOperation qo_clone(qo_builder *b, MlirOperation op, qo_mapping *mapping);
-// Inserts copies of a block's ops with `arguments` for its own, except for the terminator, whose
-// mapped operands it returns.
+// Inserts copies of a block's ops, except for the terminator, whose mapped operands it returns.
+qo_values qo_clone_ops(qo_builder *b, MlirBlock block, qo_mapping *mapping);
+// The same with `arguments` for the block's own.
 qo_values qo_clone_body(qo_builder *b, MlirBlock block, qo_values arguments);
 
 //===--- Changing ops -------------------------------------------------------------------------===//
 
-// These two erase `op`.
-void qo_replace(qo_builder *b, MlirOperation op, MlirValue value);
-void qo_replace_all(qo_builder *b, MlirOperation op, qo_values values);
-// The same with a new `name` of the result types of `op`. Returns true, for a pattern to return.
+// These erase `op`, and return true for a pattern to return.
+bool qo_replace(qo_builder *b, MlirOperation op, MlirValue value);
+bool qo_replace_all(qo_builder *b, MlirOperation op, qo_values values);
+// The same with a new `name` of the result types of `op`.
 bool qo_replace_with(qo_builder *b, MlirOperation op, const char *name, qo_values operands,
                      qo_attrs attrs);
 // Its results must be unused.
-void qo_erase(qo_builder *b, MlirOperation op);
+bool qo_erase(qo_builder *b, MlirOperation op);
 // Erases `op` if it is pure and unused, and then likewise what it used. `op` may be null.
 void qo_erase_if_dead(qo_builder *b, MlirOperation op);
 

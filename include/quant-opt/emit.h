@@ -58,7 +58,7 @@ MlirValue qo_emit_convert(qo_builder *b, MlirValue x, MlirType element);
 // A convert to exactly `type`, which may know more or less of the shape.
 MlirValue qo_emit_as(qo_builder *b, MlirValue x, MlirType type);
 // Replaces `op`, with the values converted in that way.
-void qo_replace_converting(qo_builder *b, MlirOperation op, qo_values values);
+bool qo_replace_converting(qo_builder *b, MlirOperation op, qo_values values);
 // chlo.broadcast_NAME(x, y). For an `axis` other than -1, `y` is a vector along that axis of `x`.
 MlirValue qo_emit_chlo(qo_builder *b, const char *name, MlirValue x, MlirValue y, int64_t axis);
 

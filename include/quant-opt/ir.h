@@ -12,10 +12,6 @@ typedef struct {
   const MlirOperation *at;
   int64_t count;
 } qo_ops;
-// Evaluates `ops` once. The body may move or erase the op that it is given.
-#define QO_FOR_EACH_OF(op, ops)                                                                    \
-  for (qo_ops op##_rest = (ops); op##_rest.count > 0; op##_rest.count = 0)                         \
-    for (MlirOperation op; op##_rest.count-- > 0 && ((op) = *op##_rest.at++, true);)
 
 // values[first:end]
 qo_values qo_values_slice(qo_values values, int64_t first, int64_t end);
@@ -46,6 +42,7 @@ MlirValue qo_operand(MlirOperation op, int64_t index);
 MlirValue qo_result(MlirOperation op, int64_t index);
 qo_values qo_operands(qo_arena *arena, MlirOperation op);
 qo_values qo_results(qo_arena *arena, MlirOperation op);
+qo_values qo_operands_and_results(qo_arena *arena, MlirOperation op);
 MlirType qo_type(MlirValue value);
 MlirType qo_operand_type(MlirOperation op, int64_t index);
 MlirType qo_result_type(MlirOperation op, int64_t index);
@@ -80,6 +77,12 @@ qo_ops qo_users(qo_arena *arena, MlirValue value);
 #define QO_FOR_EACH_USE(use, value)                                                                \
   for (MlirOpOperand use = mlirValueGetFirstUse(value); !QO_IS_NULL(use);                          \
        (use) = mlirOpOperandGetNextUse(use))
+#define QO_FOR_EACH_USER(user, value)                                                              \
+  for (MlirOpOperand user##_use = mlirValueGetFirstUse(value); !QO_IS_NULL(user##_use);            \
+       user##_use.ptr = NULL)                                                                      \
+    for (MlirOperation user;                                                                       \
+         !QO_IS_NULL(user##_use) && ((user) = mlirOpOperandGetOwner(user##_use), true);            \
+         user##_use = mlirOpOperandGetNextUse(user##_use))
 
 // Whether `op` is a constant of any dialect, readable or not.
 bool qo_is_constant_op(MlirOperation op);

@@ -89,10 +89,8 @@ void qo_note(qo_touch touch, MlirOperation op) {
 
 static void leave_footprints(activity *a, MlirValue from, MlirValue to) {
   bool keeps_types = QO_IS_NULL(to) || QO_SAME(qo_type(from), qo_type(to));
-  QO_FOR_EACH_USE(use, from) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
+  QO_FOR_EACH_USER(user, from)
     QO_PUSH(&a->arena, &a->footprints, (footprint){user, qo_loc(user), a->attempt, keeps_types});
-  }
 }
 
 void qo_note_replacement(MlirValue from, MlirValue to) {

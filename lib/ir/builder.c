@@ -226,6 +226,19 @@ MlirValue qo_mapping_get(const qo_mapping *mapping, MlirValue value) {
   return mapped ? (MlirValue){mapped} : value;
 }
 
+qo_mapping qo_mapping_of(qo_builder *b, qo_values from, qo_values to) {
+  qo_mapping mapping = {0};
+  for (int64_t i = 0; i < QO_MIN(from.count, to.count); ++i)
+    qo_mapping_set(b, &mapping, from.at[i], to.at[i]);
+  return mapping;
+}
+
+qo_values qo_mapped_values(qo_builder *b, const qo_mapping *mapping, qo_values values) {
+  MlirValue *mapped = QO_NEW(b->arena, MlirValue, values.count);
+  for (int64_t i = 0; i < values.count; ++i) mapped[i] = qo_mapping_get(mapping, values.at[i]);
+  return (qo_values){mapped, values.count};
+}
+
 static MlirWalkResult remap_operands(MlirOperation op, void *mapping) {
   for (int64_t i = 0; i < qo_operand_count(op); ++i)
     mlirOperationSetOperand(op, i, qo_mapping_get(mapping, qo_operand(op, i)));
@@ -242,16 +255,14 @@ MlirOperation qo_clone(qo_builder *b, MlirOperation op, qo_mapping *mapping) {
   return insert(b, copy);
 }
 
-qo_values qo_clone_body(qo_builder *b, MlirBlock block, qo_values arguments) {
-  qo_mapping mapping = {0};
-  for (int64_t i = 0; i < arguments.count; ++i)
-    qo_mapping_set(b, &mapping, qo_argument(block, i), arguments.at[i]);
+qo_values qo_clone_ops(qo_builder *b, MlirBlock block, qo_mapping *mapping) {
   MlirOperation terminator = qo_last_op(block);
   QO_FOR_EACH_OP(op, block)
-    if (!QO_SAME(op, terminator)) qo_clone(b, op, &mapping);
-  int64_t count = qo_operand_count(terminator);
-  MlirValue *results = QO_NEW(b->arena, MlirValue, count);
-  for (int64_t i = 0; i < count; ++i)
-    results[i] = qo_mapping_get(&mapping, qo_operand(terminator, i));
-  return (qo_values){results, count};
+    if (!QO_SAME(op, terminator)) qo_clone(b, op, mapping);
+  return qo_mapped_values(b, mapping, qo_operands(b->arena, terminator));
+}
+
+qo_values qo_clone_body(qo_builder *b, MlirBlock block, qo_values arguments) {
+  qo_mapping mapping = qo_mapping_of(b, qo_arguments(b->arena, block), arguments);
+  return qo_clone_ops(b, block, &mapping);
 }

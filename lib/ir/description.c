@@ -11,8 +11,8 @@ qo_description qo_describe(MlirOperation op) {
 int64_t qo_reader_count(MlirValue value) {
   int64_t count = 0;
   if (QO_IS_NULL(value)) return count;
-  QO_FOR_EACH_USE(use, value)
-    if (qo_role_of(mlirOpOperandGetOwner(use)) != QO_ROLE_SHAPE && ++count > 1) break;
+  QO_FOR_EACH_USER(user, value)
+    if (qo_role_of(user) != QO_ROLE_SHAPE && ++count > 1) break;
   return count;
 }
 

@@ -27,9 +27,8 @@ qo_locs qo_fused_locs(qo_arena *arena, MlirLocation loc) {
 
 const char *qo_loc_name(MlirLocation loc) {
   QO_SCRATCH(arena);
-  qo_locs parts = qo_fused_locs(&arena, loc);
-  for (int64_t i = 0; i < parts.count; ++i) {
-    const char *name = qo_loc_name(parts.at[i]);
+  QO_FOR_EACH_OF(part, qo_fused_locs(&arena, loc)) {
+    const char *name = qo_loc_name(part);
     if (name) return name;
   }
   if (mlirLocationIsACallSite(loc)) {

@@ -7,16 +7,17 @@
 #include "lib/ir/internal.h"
 #include "quant-opt/bytecode.h"
 
-void qo_replace(qo_builder *b, MlirOperation op, MlirValue value) {
-  qo_replace_all(b, op, QO_VALUES(value));
+bool qo_replace(qo_builder *b, MlirOperation op, MlirValue value) {
+  return qo_replace_all(b, op, QO_VALUES(value));
 }
 
-void qo_replace_all(qo_builder *b, MlirOperation op, qo_values values) {
+bool qo_replace_all(qo_builder *b, MlirOperation op, qo_values values) {
   for (int64_t i = 0; i < values.count && i < qo_result_count(op); ++i)
     qo_note_replacement(qo_result(op, i), values.at[i]);
   qo_note(QO_WILL_ERASE, op);
   qo_symbols_forget(b, op);
   mlirRewriterBaseReplaceOpWithValues(b->rewriter, op, values.count, values.at);
+  return true;
 }
 
 bool qo_replace_with(qo_builder *b, MlirOperation op, const char *name, qo_values operands,
@@ -26,10 +27,11 @@ bool qo_replace_with(qo_builder *b, MlirOperation op, const char *name, qo_value
   return true;
 }
 
-void qo_erase(qo_builder *b, MlirOperation op) {
+bool qo_erase(qo_builder *b, MlirOperation op) {
   qo_note(QO_WILL_ERASE, op);
   qo_symbols_forget(b, op);
   mlirRewriterBaseEraseOp(b->rewriter, op);
+  return true;
 }
 
 void qo_erase_if_dead(qo_builder *b, MlirOperation op) {

@@ -131,9 +131,8 @@ static bool selects(const qo_regex *filter, const char *name) {
 }
 
 static bool selects_layer(qo_arena *arena, const qo_regex *filter, MlirLocation loc) {
-  qo_locs parts = qo_fused_locs(arena, loc);
-  for (int64_t i = 0; i < parts.count; ++i)
-    if (selects_layer(arena, filter, parts.at[i])) return true;
+  QO_FOR_EACH_OF(part, qo_fused_locs(arena, loc))
+    if (selects_layer(arena, filter, part)) return true;
   return selects(filter, qo_loc_name(loc));
 }
 

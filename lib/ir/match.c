@@ -99,6 +99,10 @@ qo_values qo_results(qo_arena *arena, MlirOperation op) {
   return list_values(arena, op, qo_result_count(op), mlirOperationGetResult);
 }
 
+qo_values qo_operands_and_results(qo_arena *arena, MlirOperation op) {
+  return qo_values_concat(arena, qo_operands(arena, op), qo_results(arena, op));
+}
+
 MlirType qo_type(MlirValue value) {
   return QO_IS_NULL(value) ? (MlirType){0} : mlirValueGetType(value);
 }
@@ -289,14 +293,14 @@ bool qo_holds_dialect(MlirOperation root, const char *dialect) {
 }
 
 bool qo_has_user(MlirValue value, const char *name) {
-  QO_FOR_EACH_USE(use, value)
-    if (qo_is(mlirOpOperandGetOwner(use), name)) return true;
+  QO_FOR_EACH_USER(user, value)
+    if (qo_is(user, name)) return true;
   return false;
 }
 
 bool qo_has_only_users(MlirValue value, const char *name) {
-  QO_FOR_EACH_USE(use, value)
-    if (!qo_is(mlirOpOperandGetOwner(use), name)) return false;
+  QO_FOR_EACH_USER(user, value)
+    if (!qo_is(user, name)) return false;
   return true;
 }
 

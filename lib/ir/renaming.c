@@ -27,10 +27,9 @@ static MlirAttribute renamed(qo_builder *b, const qo_renaming *renaming, MlirAtt
 void qo_renaming_apply(qo_builder *b, const qo_renaming *renaming, MlirOperation root) {
   if (renaming->references.count == 0) return;
   QO_FOR_EACH_OF(op, qo_collect(b->arena, root, NULL)) {
-    qo_attrs attrs = qo_op_attrs(b->arena, op);
-    for (const qo_named_attr *attr = attrs.at; attr < attrs.at + attrs.count; ++attr) {
-      MlirAttribute value = renamed(b, renaming, attr->value);
-      if (!QO_SAME(value, attr->value)) qo_set_attr(b, op, attr->name, value);
+    QO_FOR_EACH_OF(attr, qo_op_attrs(b->arena, op)) {
+      MlirAttribute value = renamed(b, renaming, attr.value);
+      if (!QO_SAME(value, attr.value)) qo_set_attr(b, op, attr.name, value);
     }
   }
 }

@@ -45,8 +45,7 @@ static bool can_dump(MlirType type) {
 }
 
 static bool is_probed(MlirValue value) {
-  QO_FOR_EACH_USE(use, value) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
+  QO_FOR_EACH_USER(user, value) {
     if (qo_is(user, "tf.DumpTensor") && qo_attr_is(user, "file_name", QO_UNQUANTIZED_DUMP_FILE))
       return true;
     if (qo_is(user, "quantfork.dcast") && is_probed(qo_result(user, 0))) return true;

@@ -13,8 +13,8 @@ static bool is_storage_cast(MlirOperation op) {
 }
 
 static bool all_users_are(bool (*holds)(MlirOperation), MlirValue value) {
-  QO_FOR_EACH_USE(use, value)
-    if (!holds(mlirOpOperandGetOwner(use))) return false;
+  QO_FOR_EACH_USER(user, value)
+    if (!holds(user)) return false;
   return !qo_is_unused(value);
 }
 
@@ -57,10 +57,8 @@ static bool run(qo_builder *b, MlirOperation func) {
     MlirOperation op = i < ops.count ? ops.at[i] : func;
     if (qo_is(op, "tf.Const") && !decode_constant(b, op)) return false;
     if (qo_is_tf_uniform_op(op)) operand_types[i] = qo_operand_types(b->arena, op);
-    qo_values values = qo_defined_values(b->arena, op);
-    for (const MlirValue *value = values.at; value < values.at + values.count; ++value)
-      if (qo_tf_is_qint(qo_type(*value)) && !stays_qint(*value))
-        QO_PUSH(b->arena, &retyped, *value);
+    QO_FOR_EACH_OF(value, qo_defined_values(b->arena, op))
+      if (qo_tf_is_qint(qo_type(value)) && !stays_qint(value)) QO_PUSH(b->arena, &retyped, value);
   }
   for (int64_t i = 0; i < ops.count; ++i)
     if (qo_is_tf_uniform_op(ops.at[i])) cast_results(b, ops.at[i]);

@@ -13,11 +13,11 @@ static bool unfuse_batch_norm(qo_builder *b, MlirOperation op) {
   for (int64_t i = 0; i < QO_COUNT(vectors); ++i)
     vectors[i] = qo_emit_broadcast(b, vectors[i], QO_DIMS(qo_attr_int(op, "feature_index")),
                                    qo_type(x), sizes);
-  qo_replace_converting(b, op,
-                        QO_VALUES(QO_FORMULA(b, "(x - mean) * scale / deviation + offset", {"x", x},
-                                             {"deviation", vectors[0]}, {"scale", vectors[1]},
-                                             {"offset", vectors[2]}, {"mean", vectors[3]})));
-  return true;
+  return qo_replace_converting(
+      b, op,
+      QO_VALUES(QO_FORMULA(b, "(x - mean) * scale / deviation + offset", {"x", x},
+                           {"deviation", vectors[0]}, {"scale", vectors[1]}, {"offset", vectors[2]},
+                           {"mean", vectors[3]})));
 }
 
 const qo_pass_def qo_unfuse_batch_norm_pass = {

@@ -5,10 +5,8 @@
 static bool run(qo_builder *b, MlirOperation func) {
   QO_FOR_EACH_OF(op, qo_collect(b->arena, func, NULL)) {
     if (qo_is_tf_uniform_op(op)) return qo_op_error(op, "is a quantized op that was not lowered");
-    qo_values values =
-        qo_values_concat(b->arena, qo_operands(b->arena, op), qo_results(b->arena, op));
-    for (int64_t i = 0; i < values.count; ++i) {
-      MlirType type = qo_type(values.at[i]);
+    QO_FOR_EACH_OF(value, qo_operands_and_results(b->arena, op)) {
+      MlirType type = qo_type(value);
       if (qo_is_quantized(type) || qo_tf_is_qint(type))
         return qo_op_error(op, "has the quantized type %s, which was not lowered",
                            qo_type_text(type));

@@ -86,8 +86,8 @@ static bool balance_stack(qo_builder *b, MlirOperation op) {
 
   qo_set_constant_operand(b, pick, 0, all);
   qo_insert_before(b, op);
-  qo_replace(b, op, scale_result(b, &layer, pick, qo_result(qo_clone(b, op, NULL), 0), sizes));
-  return true;
+  return qo_replace(b, op,
+                    scale_result(b, &layer, pick, qo_result(qo_clone(b, op, NULL), 0), sizes));
 }
 
 static const qo_pattern_set patterns[] = {QO_PATTERNS(QO_PATTERN_FOR_ANY_OP(balance_stack)), NULL};

@@ -13,8 +13,7 @@ static bool leave_tpu_cluster(qo_builder *b, MlirOperation op) {
 static bool remove_tpu_bookkeeping(qo_builder *b, MlirOperation op) {
   if (qo_result_count(op) > 0 && !qo_is_unused(qo_result(op, 0)))
     return qo_decline(b, "its result is used");
-  qo_erase(b, op);
-  return true;
+  return qo_erase(b, op);
 }
 
 // TPUReplicatedInput(x), TPUReplicatedOutput(x) -> x
@@ -25,10 +24,9 @@ static bool bypass_tpu_boundary(qo_builder *b, MlirOperation op) {
   MlirType type = qo_result_type(op, 0);
   if (!qo_shapes_compatible(qo_type(x), type) || !qo_tf_elements_compatible(qo_type(x), type))
     return qo_decline(b, "its result cannot be its operand");
-  qo_replace(
+  return qo_replace(
       b, op,
       QO_SAME(qo_type(x), type) ? x : qo_build(b, "tf.Identity", type, QO_VALUES(x), QO_NO_ATTRS));
-  return true;
 }
 
 // TPUPartitionedCall(args, ordinal) -> PartitionedCall(args)
@@ -42,8 +40,7 @@ static bool call_on_cpu(qo_builder *b, MlirOperation op) {
     MlirAttribute none = qo_array_attr(b->context, NULL, 0);
     qo_set_attrs(b, call, QO_ATTRS({"arg_attrs", none}, {"res_attrs", none}));
   }
-  qo_replace_all(b, op, qo_results(b->arena, call));
-  return true;
+  return qo_replace_all(b, op, qo_results(b->arena, call));
 }
 
 const qo_pass_def qo_convert_tpu_model_to_cpu_pass = {

@@ -93,14 +93,8 @@ MlirAttribute qo_name_list_attr(MlirContext context, const char *name) {
 
 qo_values qo_append_graph(qo_builder *b, MlirOperation graph, MlirOperation source,
                           qo_mapping *mapping) {
-  MlirOperation fetch = qo_graph_fetch(source);
   qo_insert_before(b, qo_graph_fetch(graph));
-  QO_FOR_EACH_OP(node, qo_block(source, 0))
-    if (!QO_SAME(node, fetch)) qo_clone(b, node, mapping);
-  MlirValue *fetched = QO_NEW(b->arena, MlirValue, qo_operand_count(fetch));
-  for (int64_t i = 0; i < qo_operand_count(fetch); ++i)
-    fetched[i] = qo_mapping_get(mapping, qo_operand(fetch, i));
-  return (qo_values){fetched, qo_operand_count(fetch)};
+  return qo_clone_ops(b, qo_block(source, 0), mapping);
 }
 
 void qo_fetch_control(qo_builder *b, MlirOperation graph, MlirOperation node) {

@@ -32,8 +32,7 @@ static bool run(qo_builder *b, MlirOperation module) {
       return qo_op_error(save, "must take only the file prefix, and its graph must fetch no data");
     merge(b, main_func, save);
   }
-  qo_erase(b, save);
-  return true;
+  return qo_erase(b, save);
 }
 
 const qo_pass_def qo_merge_save_function_ops_to_main_pass = {

@@ -5,8 +5,7 @@
 // AssignVariableOp(VarHandleOp, Const) -> nothing
 static bool remove_constant_assignment(qo_builder *b, MlirOperation assign) {
   if (!qo_assigns_constant(assign)) return false;
-  qo_erase(b, assign);
-  return true;
+  return qo_erase(b, assign);
 }
 
 static const qo_pattern_set patterns[] = {

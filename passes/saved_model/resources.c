@@ -33,19 +33,15 @@ qo_ops qo_variables_set_to_constants(qo_builder *b, MlirOperation func) {
     if (!qo_assigns_constant(op)) continue;
     MlirOperation handle = qo_def(qo_operand(op, 0));
     const void *key = qo_resource_key(handle) ? qo_resource_key(handle) : handle.ptr;
-    if (qo_map_get(&seen, key)) continue;
-    qo_map_set(b->arena, &seen, key, handle.ptr);
-    QO_PUSH(b->arena, &handles, handle);
+    if (qo_map_add(b->arena, &seen, key)) QO_PUSH(b->arena, &handles, handle);
   }
   return (qo_ops){handles.at, handles.count};
 }
 
 MlirType qo_variable_type(MlirOperation handle) {
   MlirType type = qo_tf_subtype(qo_result_type(handle, 0), 0);
-  QO_FOR_EACH_USE(use, qo_result(handle, 0)) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
+  QO_FOR_EACH_USER(user, qo_result(handle, 0))
     if (QO_IS_NULL(type) && qo_assigns_constant(user)) type = qo_operand_type(user, 1);
-  }
   return type;
 }
 

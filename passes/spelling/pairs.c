@@ -49,8 +49,7 @@ static bool remove_pair(qo_builder *b, MlirOperation dcast) {
     x = qo_build_cast_op(b, "dcast", type, x, QO_NO_ATTRS);
   else if (!QO_SAME(qo_type(x), type) && !qo_tf_users_take_any_shape(qo_result(dcast, 0)))
     x = qo_build(b, "tf.Cast", type, QO_VALUES(x), QO_NO_ATTRS);
-  qo_replace(b, dcast, x);
-  return true;
+  return qo_replace(b, dcast, x);
 }
 
 static bool remove_volatile_pair(qo_builder *b, MlirOperation dcast) {

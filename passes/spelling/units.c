@@ -55,9 +55,8 @@ static const Qo__QuantizationUnit *find_unit(qo_arena *arena, MlirLocation loc) 
     const Qo__QuantizationUnit *unit = decode_label(arena, mlirLocationCallSiteGetCaller(loc));
     if (unit) return unit;
   }
-  qo_locs parts = qo_fused_locs(arena, loc);
-  for (int64_t i = 0; i < parts.count; ++i) {
-    const Qo__QuantizationUnit *unit = find_unit(arena, parts.at[i]);
+  QO_FOR_EACH_OF(part, qo_fused_locs(arena, loc)) {
+    const Qo__QuantizationUnit *unit = find_unit(arena, part);
     if (unit) return unit;
   }
   return NULL;

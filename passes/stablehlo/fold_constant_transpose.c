@@ -14,8 +14,7 @@ static bool fold_constant_transpose(qo_builder *b, MlirOperation transpose) {
   MlirAttribute value = qo_tensor_attr(b->context, folded);
   if (QO_IS_NULL(value)) return qo_decline(b, "the constant is elided or too large");
   b->loc = qo_fuse_locs(qo_loc(qo_def(x)), qo_loc(transpose));
-  qo_replace(b, transpose, qo_build_constant(b, "stablehlo.constant", value));
-  return true;
+  return qo_replace(b, transpose, qo_build_constant(b, "stablehlo.constant", value));
 }
 
 const qo_pass_def qo_fold_constant_transpose_pass = {

@@ -15,8 +15,7 @@ static bool holds_only_floats(MlirOperation op) {
 }
 
 static bool replace(qo_builder *b, MlirOperation op, MlirValue value) {
-  qo_replace_converting(b, op, QO_VALUES(value));
-  return true;
+  return qo_replace_converting(b, op, QO_VALUES(value));
 }
 
 //===--- Other spellings ----------------------------------------------------------------------===//

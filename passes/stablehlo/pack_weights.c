@@ -36,10 +36,9 @@ static bool pack_4_bit_constant(qo_builder *b, MlirOperation constant) {
   MlirValue high = QO_FORMULA(b, "shift_right_arithmetic(x, 4)", {"x", x});
   x = qo_emit_slice_axis(b, qo_emit_concat(b, QO_VALUES(low, high), 0), 0, 0, elements->count);
   x = qo_emit_convert(b, qo_emit_reshape(b, x, qo_shape(type)), stored);
-  qo_replace(b, constant,
-             qo_is_quantized(type) ? qo_emit(b, "bitcast_convert", type, QO_VALUES(x), QO_NO_ATTRS)
-                                   : x);
-  return true;
+  return qo_replace(
+      b, constant,
+      qo_is_quantized(type) ? qo_emit(b, "bitcast_convert", type, QO_VALUES(x), QO_NO_ATTRS) : x);
 }
 
 static const qo_pattern_set patterns[] = {

@@ -29,9 +29,9 @@ static bool store_hlo_constant(qo_builder *b, MlirOperation quantize) {
     if (QO_IS_NULL(stored)) return false;
   }
   b->loc = qo_loc(qo_def(x));
-  qo_replace(b, quantize,
-             qo_build(b, "stablehlo.constant", type, QO_NO_VALUES, QO_ATTRS({"value", stored})));
-  return true;
+  return qo_replace(
+      b, quantize,
+      qo_build(b, "stablehlo.constant", type, QO_NO_VALUES, QO_ATTRS({"value", stored})));
 }
 
 // qcast(x) -> uniform_quantize(x)
@@ -40,10 +40,9 @@ static bool qcast_to_stablehlo(qo_builder *b, MlirOperation qcast) {
   if (!qo_is_quantized(type) || !qo_has_rank(type))
     return qo_decline(b, "its result is no ranked tensor of a quantized type");
   if (!suits_stablehlo(b, qo_operand_type(qcast, 0), type)) return false;
-  qo_replace(b, qcast,
-             qo_build(b, "stablehlo.uniform_quantize", type, QO_VALUES(qo_operand(qcast, 0)),
-                      QO_NO_ATTRS));
-  return true;
+  return qo_replace(b, qcast,
+                    qo_build(b, "stablehlo.uniform_quantize", type, QO_VALUES(qo_operand(qcast, 0)),
+                             QO_NO_ATTRS));
 }
 
 // dcast(x) -> uniform_dequantize(x)

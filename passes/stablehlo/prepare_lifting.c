@@ -98,8 +98,7 @@ static bool expand_stablehlo_batch_norm(qo_builder *b, MlirOperation norm) {
   if (!shift) return qo_decline(b, "its parameters are no readable constants");
   int64_t axis = qo_attr_int(norm, "feature_index");
   MlirValue scaled = build_per_channel(b, "stablehlo.multiply", x, m, axis);
-  qo_replace(b, norm, build_per_channel(b, "stablehlo.add", scaled, shift, axis));
-  return true;
+  return qo_replace(b, norm, build_per_channel(b, "stablehlo.add", scaled, shift, axis));
 }
 
 //===--- Weights and biases -------------------------------------------------------------------===//
@@ -172,8 +171,7 @@ static bool bounds_to_relu6(qo_builder *b, MlirOperation outer) {
   if (!qo_is(min, "stablehlo.minimum") || !is_bound(qo_operand(min, 1), 6)) return false;
   if (!qo_is(max, "stablehlo.maximum") || !is_bound(qo_operand(max, 1), 0)) return false;
   if (!keeps_float_type(outer, qo_operand(inner, 0))) return false;
-  qo_replace(b, outer, QO_FORMULA(b, "clamp(0, x, 6)", {"x", qo_operand(inner, 0)}));
-  return true;
+  return qo_replace(b, outer, QO_FORMULA(b, "clamp(0, x, 6)", {"x", qo_operand(inner, 0)}));
 }
 
 // clamp(broadcast(0), x, broadcast(6)) -> clamp(0, x, 6)
@@ -181,8 +179,7 @@ static bool unbroadcast_relu6_bounds(qo_builder *b, MlirOperation clamp) {
   MlirValue low = qo_operand(clamp, 0), x = qo_operand(clamp, 1), high = qo_operand(clamp, 2);
   if (!is_bound(low, 0) || !is_bound(high, 6) || !keeps_float_type(clamp, x)) return false;
   if (qo_is_constant_op(qo_def(low)) && qo_is_constant_op(qo_def(high))) return false;
-  qo_replace(b, clamp, QO_FORMULA(b, "clamp(0, x, 6)", {"x", x}));
-  return true;
+  return qo_replace(b, clamp, QO_FORMULA(b, "clamp(0, x, 6)", {"x", x}));
 }
 
 // maximum(x, broadcast(0)) -> maximum(x, 0), or with a broadcast to shape_of(x) if that is dynamic

@@ -32,8 +32,7 @@ static bool merge_broadcasts(qo_builder *b, MlirOperation outer) {
   MlirType type = qo_result_type(outer, 0);
   if (QO_IS_NULL(inner) || qo_is_quantized(type)) return false;
   qo_dims axes = qo_dims_pick(axes_of(outer), axes_of(inner));
-  qo_replace(b, outer, build_broadcast(b, qo_operand(inner, 0), axes, type));
-  return true;
+  return qo_replace(b, outer, build_broadcast(b, qo_operand(inner, 0), axes, type));
 }
 
 // broadcast_in_dim(c : 1x1x8) -> broadcast_in_dim(c : 8)
@@ -46,10 +45,10 @@ static bool squeeze_broadcast_constant(qo_builder *b, MlirOperation broadcast) {
   if (QO_IS_NULL(elements) || kept.count == shape.count) return false;
   elements =
       mlirDenseElementsAttrReshapeGet(elements, qo_with_shape(type, qo_dims_pick(shape, kept)));
-  qo_replace(b, broadcast,
-             build_broadcast(b, qo_build_constant(b, "stablehlo.constant", elements),
-                             qo_dims_pick(axes_of(broadcast), kept), qo_result_type(broadcast, 0)));
-  return true;
+  return qo_replace(b, broadcast,
+                    build_broadcast(b, qo_build_constant(b, "stablehlo.constant", elements),
+                                    qo_dims_pick(axes_of(broadcast), kept),
+                                    qo_result_type(broadcast, 0)));
 }
 
 // op(constants) -> constant, if that has no more elements than they have
@@ -104,8 +103,7 @@ static bool sink_constant_broadcasts(qo_builder *b, MlirOperation op) {
     operands[i] = qo_build_constant(b, "stablehlo.constant", narrow[i]);
   MlirOperation small =
       qo_rebuild(b, op, QO_TYPES(qo_with_shape(type, shape)), (qo_values){operands, count});
-  qo_replace(b, op, build_broadcast(b, qo_result(small, 0), axes_of(widest), type));
-  return true;
+  return qo_replace(b, op, build_broadcast(b, qo_result(small, 0), axes_of(widest), type));
 }
 
 const qo_pattern *const qo_hlo_constant_subgraph_patterns[] = {

@@ -8,8 +8,7 @@ static bool remove_sharding(qo_builder *b, MlirOperation call) {
   for (int64_t i = 0; i < qo_result_count(call); ++i)
     is_identity &= QO_SAME(qo_operand_type(call, i), qo_result_type(call, i));
   if (!is_identity) return qo_decline(b, "its results are not of the types of its operands");
-  qo_replace_all(b, call, qo_operands(b->arena, call));
-  return true;
+  return qo_replace_all(b, call, qo_operands(b->arena, call));
 }
 
 const qo_pass_def qo_remove_sharding_custom_call_pass = {

@@ -68,12 +68,11 @@ static void take(scan *s, MlirOperation op) {
     qo_map_add(arena, &g->members, op.ptr);
     QO_PUSH(arena, &g->ops, op);
   }
-  qo_values inputs = inputs_of(s, op);
-  for (const MlirValue *input = inputs.at; input < inputs.at + inputs.count; ++input) {
-    int64_t *time = QO_MAP_SLOT(arena, &s->first_use, input->ptr, int64_t);
+  QO_FOR_EACH_OF(input, inputs_of(s, op)) {
+    int64_t *time = QO_MAP_SLOT(arena, &s->first_use, input.ptr, int64_t);
     if (!*time) *time = s->first_use.count;
-    if (is_stablehlo(op) && qo_map_add(arena, &g->has_operand, input->ptr))
-      QO_PUSH(arena, &g->operands, *input);
+    if (is_stablehlo(op) && qo_map_add(arena, &g->has_operand, input.ptr))
+      QO_PUSH(arena, &g->operands, input);
   }
 }
 
@@ -137,8 +136,8 @@ static int by_first_use(const void *a, const void *b) {
 }
 
 static bool is_used_outside(const scan *s, MlirValue value) {
-  QO_FOR_EACH_USE(use, value)
-    if (!in_group(s, in_block(s, mlirOpOperandGetOwner(use)))) return true;
+  QO_FOR_EACH_USER(user, value)
+    if (!in_group(s, in_block(s, user))) return true;
   return false;
 }
 
@@ -170,9 +169,7 @@ static qo_values group_inputs(const scan *s) {
 // Ops that were taken as producers may be listed before what they use, which then goes first.
 static void copy_into_function(scan *s, MlirOperation op, qo_mapping *mapping, qo_map *done) {
   if (!in_group(s, op) || !qo_map_add(s->b->arena, done, op.ptr)) return;
-  qo_values inputs = inputs_of(s, op);
-  for (int64_t i = 0; i < inputs.count; ++i)
-    copy_into_function(s, qo_def(inputs.at[i]), mapping, done);
+  QO_FOR_EACH_OF(input, inputs_of(s, op)) copy_into_function(s, qo_def(input), mapping, done);
   qo_clone(s->b, op, mapping);
 }
 
@@ -193,9 +190,7 @@ static MlirOperation make_function(scan *s, qo_values inputs, qo_values outputs)
     qo_mapping_set(b, &mapping, inputs.at[i], qo_argument(qo_block(func, 0), i + 1));
   for (int64_t i = s->group.ops.count - 1; i >= 0; --i)
     copy_into_function(s, s->group.ops.at[i], &mapping, &done);
-  MlirValue *results = QO_NEW(b->arena, MlirValue, outputs.count);
-  for (int64_t i = 0; i < outputs.count; ++i) results[i] = qo_mapping_get(&mapping, outputs.at[i]);
-  qo_func_return(b, (qo_values){results, outputs.count});
+  qo_func_return(b, qo_mapped_values(b, &mapping, outputs));
   return func;
 }
 
@@ -204,13 +199,12 @@ static bool wrap_group(scan *s) {
   if (g->ops.count == 0) return true;
   qo_builder *b = s->b;
   qo_values inputs = group_inputs(s), outputs = group_outputs(s);
-  qo_values boundary = qo_values_concat(b->arena, inputs, outputs);
-  for (int64_t i = 0; i < boundary.count; ++i)
-    if (!qo_is_tensor(qo_type(boundary.at[i])))
+  QO_FOR_EACH_OF(value, qo_values_concat(b->arena, inputs, outputs))
+    if (!qo_is_tensor(qo_type(value)))
       return qo_op_error(g->ops.at[0],
                          "cannot go into a tf.XlaCallModule: only tensors pass in "
                          "and out of one, but here a %s must",
-                         qo_type_text(qo_type(boundary.at[i])));
+                         qo_type_text(qo_type(value)));
   MlirOperation func = make_function(s, inputs, outputs);
   qo_insert_after(b, g->ops.at[0]);
   MlirOperation call = qo_tf_build_xla_call_module(b, func, qo_types_of(b->arena, outputs), inputs,

@@ -24,8 +24,7 @@ static bool fold_loop_that_never_runs(qo_builder *b, MlirOperation loop) {
   if (!qo_const_equals(qo_operand(qo_last_op(condition), 0), 0)) return false;
   QO_FOR_EACH_OP(op, condition)
     if (!qo_is_pure(op)) return qo_decline(b, "its condition has side effects");
-  qo_replace_converting(b, loop, qo_operands(b->arena, loop));
-  return true;
+  return qo_replace_converting(b, loop, qo_operands(b->arena, loop));
 }
 
 // Null unless `value` is a constant that is not quantized and whose elements are all equal.

@@ -8,8 +8,7 @@ static bool composite_to_call(qo_builder *b, MlirOperation op) {
       qo_create(b, "func.call", qo_result_types(b->arena, op), qo_operands(b->arena, op),
                 QO_ATTRS({"callee", qo_attr(op, "decomposition")}));
   qo_set_attrs(b, call, qo_discardable_attrs(b->arena, op));
-  qo_replace_all(b, op, qo_results(b->arena, call));
-  return true;
+  return qo_replace_all(b, op, qo_results(b->arena, call));
 }
 
 const qo_pass_def qo_composite_to_call_pass = {

@@ -119,8 +119,7 @@ static bool fold_by_evaluating(qo_builder *b, MlirOperation op, qo_folding how) 
   MlirValue *values = QO_NEW(b->arena, MlirValue, qo_result_count(op));
   for (int64_t i = 0; i < qo_result_count(op); ++i)
     values[i] = qo_emit_constant(b, results[i].constant);
-  qo_replace_all(b, op, (qo_values){values, qo_result_count(op)});
-  return true;
+  return qo_replace_all(b, op, (qo_values){values, qo_result_count(op)});
 }
 
 bool qo_fold_op(qo_builder *b, MlirOperation op, qo_folding how) {

@@ -38,8 +38,7 @@ static bool quantized_op_to_qdq(qo_builder *b, MlirOperation op) {
     results[i] =
         qo_is_quantized(type) ? qo_emit(b, "uniform_quantize", type, QO_VALUES(y), QO_NO_ATTRS) : y;
   }
-  qo_replace_all(b, op, (qo_values){results, result_count});
-  return true;
+  return qo_replace_all(b, op, (qo_values){results, result_count});
 }
 
 static bool moves_elements(MlirOperation op) {
@@ -68,8 +67,7 @@ static bool qdq_to_quantized_op(qo_builder *b, MlirOperation quantize) {
   MlirOperation fused =
       qo_rebuild(b, op, QO_TYPES(qo_result_type(quantize, 0)), (qo_values){operands, count});
   if (!qo_keep_if_valid(b, fused)) return false;
-  qo_replace(b, quantize, qo_result(fused, 0));
-  return true;
+  return qo_replace(b, quantize, qo_result(fused, 0));
 }
 
 const qo_pass_def qo_quantized_op_to_qdq_pass = {

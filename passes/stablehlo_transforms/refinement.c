@@ -45,8 +45,8 @@ static bool accepts_refinement(MlirOperation user) {
 }
 
 static bool users_accept_refinement(MlirValue value) {
-  QO_FOR_EACH_USE(use, value)
-    if (!accepts_refinement(mlirOpOperandGetOwner(use))) return false;
+  QO_FOR_EACH_USER(user, value)
+    if (!accepts_refinement(user)) return false;
   return true;
 }
 
@@ -150,13 +150,9 @@ static bool remove_shape_cast(qo_builder *b, MlirOperation op) {
   if (!is_cast || !qo_operand_count(op) || qo_result_count(op) != 1) return false;
   MlirType from = qo_operand_type(op, 0), to = qo_result_type(op, 0);
   if (!qo_is_tensor(from) || !QO_SAME(refined(b->arena, to, from), from)) return false;
-  if (users_accept_refinement(qo_result(op, 0))) {
-    qo_replace(b, op, qo_operand(op, 0));
-    return true;
-  }
+  if (users_accept_refinement(qo_result(op, 0))) return qo_replace(b, op, qo_operand(op, 0));
   if (!qo_is(op, "stablehlo.custom_call") || !qo_hlo_plain_tensor.holds(to)) return false;
-  qo_replace_converting(b, op, QO_VALUES(qo_operand(op, 0)));
-  return true;
+  return qo_replace_converting(b, op, QO_VALUES(qo_operand(op, 0)));
 }
 
 //===--- Ops without regions ------------------------------------------------------------------===//

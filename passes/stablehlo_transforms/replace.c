@@ -6,21 +6,18 @@
 
 // The entries of `added` win, except for the payload, which describes the op that stays.
 static MlirAttribute merge_frontend_attrs(qo_builder *b, MlirAttribute kept, MlirAttribute added) {
-  qo_attrs entries = qo_dict_entries(b->arena, added);
-  for (const qo_named_attr *entry = entries.at; entry < entries.at + entries.count; ++entry)
-    if (!qo_str_eq(entry->name, "xla_metadata_payload") ||
-        QO_IS_NULL(qo_dict_get(kept, entry->name)))
-      kept = qo_dict_with(b->context, kept, entry->name, entry->value);
+  QO_FOR_EACH_OF(entry, qo_dict_entries(b->arena, added))
+    if (!qo_str_eq(entry.name, "xla_metadata_payload") || QO_IS_NULL(qo_dict_get(kept, entry.name)))
+      kept = qo_dict_with(b->context, kept, entry.name, entry.value);
   return kept;
 }
 
 static void pass_on_attrs(qo_builder *b, MlirOperation from, MlirOperation to) {
-  qo_attrs attrs = qo_discardable_attrs(b->arena, from);
-  for (const qo_named_attr *attr = attrs.at; attr < attrs.at + attrs.count; ++attr) {
-    MlirAttribute value = attr->value;
-    if (qo_str_eq(attr->name, "mhlo.frontend_attributes") && qo_has_attr(to, attr->name))
-      value = merge_frontend_attrs(b, qo_attr(to, attr->name), value);
-    qo_set_attr(b, to, attr->name, value);
+  QO_FOR_EACH_OF(attr, qo_discardable_attrs(b->arena, from)) {
+    MlirAttribute value = attr.value;
+    if (qo_str_eq(attr.name, "mhlo.frontend_attributes") && qo_has_attr(to, attr.name))
+      value = merge_frontend_attrs(b, qo_attr(to, attr.name), value);
+    qo_set_attr(b, to, attr.name, value);
   }
 }
 
@@ -31,8 +28,7 @@ bool qo_forward(qo_builder *b, MlirOperation op, MlirValue value) {
     return qo_decline(b, "%s cannot be converted to %s", qo_type_text(qo_type(value)),
                       qo_type_text(type));
   if (qo_result_count(qo_def(value)) == 1) pass_on_attrs(b, op, qo_def(value));
-  qo_replace_converting(b, op, QO_VALUES(value));
-  return true;
+  return qo_replace_converting(b, op, QO_VALUES(value));
 }
 
 bool qo_become(qo_builder *b, MlirOperation op, const char *name, qo_values operands,

@@ -58,8 +58,7 @@ static MlirValue operand_sizes(qo_builder *b, MlirOperation op, int64_t index) {
 }
 
 static bool replace(qo_builder *b, MlirOperation op, MlirValue value) {
-  qo_replace(b, op, cast(b, value, qo_result_type(op, 0)));
-  return true;
+  return qo_replace(b, op, cast(b, value, qo_result_type(op, 0)));
 }
 
 static MlirValue emit_element(qo_builder *b, MlirValue x, qo_dims position) {

@@ -45,8 +45,7 @@ static bool keep_only(qo_builder *b, MlirOperation op, const bool *keeps) {
   }
   for (int64_t i = 0; i < results.count; ++i)
     qo_replace_uses(b, results.at[i], qo_result(smaller, i));
-  qo_erase(b, op);
-  return true;
+  return qo_erase(b, op);
 }
 
 static bool is_defined_in(MlirValue value, MlirBlock block) {
@@ -81,8 +80,7 @@ static bool become_broadcasts(qo_builder *b, MlirOperation op, qo_values scalars
   for (int64_t i = 0; i < scalars.count; ++i)
     results[i] =
         qo_emit_broadcast(b, scalars.at[i], QO_NO_DIMS, qo_result_type(op, i), (MlirValue){0});
-  qo_replace_all(b, op, (qo_values){results, scalars.count});
-  return true;
+  return qo_replace_all(b, op, (qo_values){results, scalars.count});
 }
 
 // reduce([], init) -> broadcast(init) and reduce(x, init) { return y } -> broadcast(y)
@@ -186,8 +184,7 @@ static bool drop_unused_loop_with_calls(qo_builder *b, MlirOperation loop) {
   QO_FOR_EACH_OF(op, qo_collect(b->arena, loop, NULL))
     if (!qo_is_pure(op) && !qo_has_trait(op, QO_EFFECTS_OF_BODY) && !qo_is(op, "func.call"))
       return qo_decline(b, "it holds a %s", qo_name(op));
-  qo_erase(b, loop);
-  return true;
+  return qo_erase(b, loop);
 }
 
 const qo_pattern *const qo_region_simplifications[] = {

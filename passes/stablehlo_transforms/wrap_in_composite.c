@@ -14,12 +14,10 @@ static MlirOperation build_decomposition(qo_builder *b, MlirOperation op, qo_val
   MlirOperation func = qo_func_create(b, qo_arena_printf(b->arena, "%s.impl", qo_name(op)),
                                       qo_types_of(b->arena, inputs), results);
   qo_values arguments = qo_arguments(b->arena, qo_block(func, 0));
-  qo_mapping mapping = {0};
-  for (int64_t i = 0; i < inputs.count; ++i)
-    qo_mapping_set(b, &mapping, inputs.at[i], arguments.at[i]);
+  qo_mapping mapping = qo_mapping_of(b, inputs, arguments);
   MlirOperation copy = qo_clone(b, op, &mapping);
   qo_set_operands(b, copy, qo_values_slice(arguments, 0, qo_operand_count(op)));
-  qo_create(b, "func.return", QO_NO_TYPES, qo_results(b->arena, copy), QO_NO_ATTRS);
+  qo_func_return(b, qo_results(b->arena, copy));
   return func;
 }
 

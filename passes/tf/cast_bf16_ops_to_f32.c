@@ -59,8 +59,7 @@ static bool cancel_bf16_casts(qo_builder *b, MlirOperation cast) {
   bool is_detour = (qo_is_f32(qo_type(x)) && qo_is_bf16(qo_type(middle))) ||
                    (qo_is_bf16(qo_type(x)) && qo_is_f32(qo_type(middle)));
   if (!is_detour) return qo_decline(b, "the casts are not between bf16 and f32");
-  qo_replace(b, cast, x);
-  return true;
+  return qo_replace(b, cast, x);
 }
 
 const qo_pass_def qo_cast_bf16_ops_to_f32_pass = {

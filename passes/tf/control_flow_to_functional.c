@@ -79,9 +79,7 @@ static MlirAttribute outline(qo_builder *b, MlirOperation op, int64_t part, qo_v
   MlirOperation func =
       qo_func_create(b, function_name(b, op, part), qo_types_of(b->arena, inputs), QO_NO_TYPES);
   qo_values arguments = qo_arguments(b->arena, qo_block(func, 0));
-  qo_mapping mapping = {0};
-  for (int64_t i = 0; i < inputs.count; ++i)
-    qo_mapping_set(b, &mapping, inputs.at[i], arguments.at[i]);
+  qo_mapping mapping = qo_mapping_of(b, inputs, arguments);
   for (int64_t i = 0; i < constants.count; ++i) qo_clone(b, qo_def(constants.at[i]), &mapping);
   MlirOperation yield = {0};
   QO_FOR_EACH_OP(inner, block) yield = qo_clone(b, inner, &mapping);

@@ -39,8 +39,7 @@ static bool call_from_regions(qo_builder *b, MlirOperation op) {
   }
   for (int64_t part = 0; part < qo_tf_part_count(op); ++part)
     add_calling_region(b, op, rebuilt, part);
-  qo_replace_all(b, op, qo_results(b->arena, rebuilt));
-  return true;
+  return qo_replace_all(b, op, qo_results(b->arena, rebuilt));
 }
 
 static const qo_pattern *const patterns[] = {

@@ -11,8 +11,8 @@ static bool fake_quant_to_pair(qo_builder *b, MlirOperation op) {
       b, op, qo_option_bool(b->options, "exact") ? QO_TYPE_OWN_ZERO_POINT : QO_TYPE_AS_TENSORFLOW);
   if (QO_IS_NULL(type)) return false;
   MlirValue stored = qo_build_qcast(b, qo_operand(op, 0), type);
-  qo_replace(b, op, qo_build_cast_op(b, "dcast", qo_result_type(op, 0), stored, QO_NO_ATTRS));
-  return true;
+  return qo_replace(b, op,
+                    qo_build_cast_op(b, "dcast", qo_result_type(op, 0), stored, QO_NO_ATTRS));
 }
 
 static const qo_pattern_set patterns[] = {

@@ -54,10 +54,9 @@ static bool xla_dot_to_einsum(qo_builder *b, MlirOperation dot) {
   if (!qo_tf_xla_contraction(dot, &pairs, &error)) return qo_decline(b, "%s", error.message);
   const char *equation = einsum_equation(b->arena, &pairs, qo_rank(lhs), qo_rank(rhs));
   if (!equation) return qo_decline(b, "no equation says what its dimension numbers say");
-  qo_replace(b, dot,
-             qo_build(b, "tf.Einsum", type, qo_operands(b->arena, dot),
-                      QO_ATTRS({"equation", qo_string_attr(b->context, equation)})));
-  return true;
+  return qo_replace(b, dot,
+                    qo_build(b, "tf.Einsum", type, qo_operands(b->arena, dot),
+                             QO_ATTRS({"equation", qo_string_attr(b->context, equation)})));
 }
 
 //===--- XlaGather ----------------------------------------------------------------------------===//
@@ -136,8 +135,7 @@ static bool xla_gather_to_slice(qo_builder *b, MlirOperation gather) {
   MlirValue sizes = qo_tf_cast_elements(b, qo_operand(gather, 2), qo_int_type(b->context, 64));
   MlirValue slice = qo_build(b, "tf.Slice", slice_type(type, kept, rank),
                              QO_VALUES(x, starts, sizes), QO_NO_ATTRS);
-  qo_replace(b, gather, drop_collapsed_axes(b, gather, slice, collapsed, kept));
-  return true;
+  return qo_replace(b, gather, drop_collapsed_axes(b, gather, slice, collapsed, kept));
 }
 
 const qo_pass_def qo_convert_tf_xla_op_to_tf_op_pass = {

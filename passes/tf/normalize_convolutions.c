@@ -48,8 +48,8 @@ static bool move_channels_last(qo_builder *b, MlirOperation conv) {
   reorder_attr(b, last, "strides", order, 1);
   reorder_attr(b, last, "dilations", order, 1);
   reorder_attr(b, last, "explicit_paddings", order, 2);
-  qo_replace(b, conv, qo_tf_transpose(b, qo_result(last, 0), qo_dims_invert_permutation(order)));
-  return true;
+  return qo_replace(b, conv,
+                    qo_tf_transpose(b, qo_result(last, 0), qo_dims_invert_permutation(order)));
 }
 
 //===--- Transposed convolutions --------------------------------------------------------------===//
@@ -254,8 +254,7 @@ static bool transposed_to_plain_convolution(qo_builder *b, MlirOperation op) {
     y = qo_build(b, "tf.Slice", qo_with_shape(type, result), QO_VALUES(y, starts, sizes),
                  QO_NO_ATTRS);
   }
-  qo_replace(b, op, qo_tf_cast_if_needed(b, y, type));
-  return true;
+  return qo_replace(b, op, qo_tf_cast_if_needed(b, y, type));
 }
 
 const qo_pattern *const qo_tf_usual_convolution_patterns[] = {

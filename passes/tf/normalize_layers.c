@@ -67,8 +67,7 @@ static bool slice_weights_from_stack(qo_builder *b, MlirOperation op) {
                              QO_VALUES(stack, begin, end, one),
                              QO_ATTRS({"shrink_axis_mask", qo_i64_attr(b->context, 1)}));
   qo_write_defaults(b, qo_def(slice));
-  qo_replace(b, op, slice);
-  return true;
+  return qo_replace(b, op, slice);
 }
 
 //===--- Products -----------------------------------------------------------------------------===//
@@ -94,8 +93,7 @@ static bool put_weights_second(qo_builder *b, MlirOperation product) {
                QO_VALUES(qo_operand(product, 1), qo_operand(product, 0)),
                QO_ATTRS({flag_of(product, 0), negated_flag(b, product, 1)},
                         {flag_of(product, 1), negated_flag(b, product, 0)}));
-  qo_replace(b, product, qo_tf_transpose(b, y, order));
-  return true;
+  return qo_replace(b, product, qo_tf_transpose(b, y, order));
 }
 
 // Einsum("a,b->c", w, x) -> Einsum("b,a->c", x, w)
@@ -183,8 +181,8 @@ static bool cancel_transposes(qo_builder *b, MlirOperation outer) {
   if (!read_order(inner, &first) || !read_order(outer, &second) ||
       !qo_dims_equal(first, qo_dims_invert_permutation(second)))
     return false;
-  qo_replace(b, outer, qo_tf_cast_if_needed(b, qo_operand(inner, 0), qo_result_type(outer, 0)));
-  return true;
+  return qo_replace(b, outer,
+                    qo_tf_cast_if_needed(b, qo_operand(inner, 0), qo_result_type(outer, 0)));
 }
 
 static const qo_pattern *const layer_patterns[] = {

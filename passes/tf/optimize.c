@@ -14,8 +14,7 @@ static bool skip_cast_to_i8_after_clip(qo_builder *b, MlirOperation cast) {
       !qo_const_equals(qo_operand(clip, 2), INT8_MAX))
     return qo_decline(b, "the bounds are not those of i8");
   b->loc = qo_fuse_locs(qo_loc(cast), qo_loc(narrow));
-  qo_replace(b, cast, qo_tf_cast(b, qo_result(clip, 0), qo_result_type(cast, 0)));
-  return true;
+  return qo_replace(b, cast, qo_tf_cast(b, qo_result(clip, 0), qo_result_type(cast, 0)));
 }
 
 static bool has_constant_offset(MlirOperation op) {

@@ -7,8 +7,7 @@
 static bool remove_idle_scast(qo_builder *b, MlirOperation scast) {
   MlirValue x = qo_operand(scast, 0);
   if (qo_is_quantized(qo_type(x)) || !QO_SAME(qo_type(x), qo_result_type(scast, 0))) return false;
-  qo_replace(b, scast, x);
-  return true;
+  return qo_replace(b, scast, x);
 }
 
 // dcast(scast(Identity(scast(x)))) -> Identity(dcast(x))
@@ -23,8 +22,7 @@ static bool dequantize_before_identity(qo_builder *b, MlirOperation dcast) {
   MlirType type = qo_result_type(dcast, 0);
   MlirValue real = qo_build_cast_op(b, "dcast", type, x, QO_NO_ATTRS);
   b->loc = qo_loc(identity);
-  qo_replace(b, dcast, qo_build(b, "tf.Identity", type, QO_VALUES(real), QO_NO_ATTRS));
-  return true;
+  return qo_replace(b, dcast, qo_build(b, "tf.Identity", type, QO_VALUES(real), QO_NO_ATTRS));
 }
 
 const qo_pattern *const qo_tf_post_quantize_patterns[] = {

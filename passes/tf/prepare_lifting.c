@@ -18,8 +18,7 @@ static bool remove_training_aid(qo_builder *b, MlirOperation op) {
   if (!QO_SAME(qo_element_type(qo_type(x)), qo_element_type(qo_type(y)))) return false;
   if (!QO_SAME(qo_type(x), qo_type(y)) && !qo_tf_users_take_any_shape(y))
     return qo_decline(b, "a user needs the type of its result");
-  qo_replace(b, op, x);
-  return true;
+  return qo_replace(b, op, x);
 }
 
 //===--- Batch norm ---------------------------------------------------------------------------===//
@@ -54,8 +53,7 @@ static bool expand_tf_batch_norm(qo_builder *b, MlirOperation norm) {
   shift = along_channels(b, norm, shift);
   qo_replace_uses(b, qo_result(norm, 0),
                   qo_build(b, "tf.AddV2", type, QO_VALUES(scaled, shift), QO_NO_ATTRS));
-  qo_erase(b, norm);
-  return true;
+  return qo_erase(b, norm);
 }
 
 //===--- Computed weights ---------------------------------------------------------------------===//

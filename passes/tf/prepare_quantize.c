@@ -29,8 +29,7 @@ const qo_pattern *const qo_tf_prepare_patterns[] = {QO_PATTERN(make_pair_signed,
 // The result of the one pair that `x` has, in the block of `user`. Null for none or several.
 static MlirValue only_pair_of(MlirValue x, MlirOperation user) {
   MlirValue found = {0};
-  QO_FOR_EACH_USE(use, x) {
-    MlirOperation qcast = mlirOpOperandGetOwner(use);
+  QO_FOR_EACH_USER(qcast, x) {
     if (!qo_is(qcast, "quantfork.qcast")) continue;
     MlirOperation dcast = qo_only_user(qo_result(qcast, 0));
     if (!QO_IS_NULL(found) || !qo_is(dcast, "quantfork.dcast") ||

@@ -87,9 +87,8 @@ static bool quantize_constant_weights(qo_builder *b, MlirOperation constant) {
       build_dequantizer(b, constant, qo_quantization_of(b->arena, quantized).scales[0]);
   // Folding stops at tf.Identity.
   MlirValue kept = qo_build_unary(b, "tf.Identity", qo_tf_const(b, stored));
-  qo_replace(b, constant,
-             qo_result(qo_tf_create_call(b, callee, QO_TYPES(type), QO_VALUES(kept)), 0));
-  return true;
+  return qo_replace(b, constant,
+                    qo_result(qo_tf_create_call(b, callee, QO_TYPES(type), QO_VALUES(kept)), 0));
 }
 
 static const qo_pattern_set patterns[] = {

@@ -78,8 +78,7 @@ static bool store_constant(qo_builder *b, MlirOperation qcast) {
                                        qo_library_stored_type(b->context, settings->op_set, bits));
   MlirValue stored = qo_tf_stored_constant(b, quantized, type);
   if (QO_IS_NULL(stored)) return false;
-  qo_replace(b, qcast, qo_build_scast(b, stored, qo_type(quantized)));
-  return true;
+  return qo_replace(b, qcast, qo_build_scast(b, stored, qo_type(quantized)));
 }
 
 // qcast(x) -> scast(quantize_i8(x, scale, zero_point))
@@ -93,8 +92,7 @@ static bool call_quantize(qo_builder *b, MlirOperation qcast) {
                              : qo_bit_width(type) == 16 ? QO_QUANTIZE_I16
                                                         : QO_QUANTIZE_I32;
   MlirValue stored = call_conversion(b, conversion, x, type, qo_tf_stored_type(b, *settings, type));
-  qo_replace(b, qcast, qo_build_scast(b, stored, type));
-  return true;
+  return qo_replace(b, qcast, qo_build_scast(b, stored, type));
 }
 
 // dcast(x) -> dequantize_i8(scast(x), scale, zero_point)
@@ -103,9 +101,8 @@ static bool call_dequantize(qo_builder *b, MlirOperation dcast) {
   MlirType type = qo_operand_type(dcast, 0);
   if (!check_cast(b, type, false)) return false;
   MlirValue stored = qo_build_scast(b, qo_operand(dcast, 0), qo_tf_stored_type(b, *settings, type));
-  qo_replace(b, dcast,
-             call_conversion(b, QO_DEQUANTIZE_I8, stored, type, qo_result_type(dcast, 0)));
-  return true;
+  return qo_replace(b, dcast,
+                    call_conversion(b, QO_DEQUANTIZE_I8, stored, type, qo_result_type(dcast, 0)));
 }
 
 // scast(scast(x)) -> Cast(x), for what folding leaves: the two know different parts of the shape
@@ -113,8 +110,7 @@ static bool join_scasts(qo_builder *b, MlirOperation scast) {
   MlirValue x = qo_operand(qo_match(qo_operand(scast, 0), "quantfork.scast"), 0);
   if (QO_IS_NULL(x) || qo_is_quantized(qo_type(x)) || qo_is_quantized(qo_result_type(scast, 0)))
     return false;
-  qo_replace(b, scast, qo_tf_cast(b, x, qo_result_type(scast, 0)));
-  return true;
+  return qo_replace(b, scast, qo_tf_cast(b, x, qo_result_type(scast, 0)));
 }
 
 const qo_pattern *const qo_tf_cast_to_call_patterns[] = {

@@ -240,8 +240,8 @@ static bool is_cast_back(MlirOperation op) {
   if (!qo_is(op, "tf.Cast") ||
       !qo_tf_elements_compatible(qo_operand_type(op, 0), qo_result_type(op, 0)))
     return false;
-  QO_FOR_EACH_USE(use, qo_result(op, 0))
-    if (takes_any_shape(mlirOpOperandGetOwner(use))) return false;
+  QO_FOR_EACH_USER(user, qo_result(op, 0))
+    if (takes_any_shape(user)) return false;
   return true;
 }
 

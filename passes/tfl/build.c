@@ -99,6 +99,5 @@ MlirOperation qo_tfl_match(MlirValue value, const char *name) {
 bool qo_tfl_absorb(qo_builder *b, MlirOperation op, MlirValue value) {
   qo_set_loc(b, qo_def(value), qo_fuse_locs(qo_loc(op), qo_loc(qo_def(value))));
   qo_set_type(b, value, qo_result_type(op, 0));
-  qo_replace(b, op, value);
-  return true;
+  return qo_replace(b, op, value);
 }

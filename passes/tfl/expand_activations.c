@@ -26,8 +26,7 @@ static MlirValue binary(qo_builder *b, const char *name, MlirType type, MlirValu
 // Only the last op has the name of `op`.
 static bool end_with(qo_builder *b, MlirOperation op, const char *name, MlirValue x, MlirValue y) {
   b->loc = qo_loc(op);
-  qo_replace(b, op, binary(b, name, qo_result_type(op, 0), x, y));
-  return true;
+  return qo_replace(b, op, binary(b, name, qo_result_type(op, 0), x, y));
 }
 
 // hard_swish(x) -> x * clip(x + 3, 0, 6) * (1 / 6), where the last product keeps the integers

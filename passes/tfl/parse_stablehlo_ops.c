@@ -126,9 +126,8 @@ static MlirAttribute read_attr(qo_builder *b, const qo_op_def *row, qo_named_att
                                MlirType result) {
   static reading *const readings[] = {as_written,    as_32_bits, as_bool, as_dims,  as_flags,
                                       as_precisions, as_conv,    as_dot,  as_gather};
-  const qo_inherent_def *def = row->attrs;
-  while (def && def->name && !qo_str_eq(def->name, entry.name)) ++def;
-  if (!def || !def->name || !def->kind) return entry.value;
+  const qo_inherent_def *def = qo_row_attr(row, entry.name);
+  if (!def || !def->kind) return entry.value;
   if (def->kind == &qo_elements_kind) return as_constant(b, entry.value, result);
   if (qo_str_eq(entry.name, "padding")) return as_pairs(b, entry.value, result);
 
@@ -171,8 +170,7 @@ static bool parse_stablehlo_op(qo_builder *b, MlirOperation custom) {
     qo_erase(b, op);
     return qo_abort_pass(b, custom, "carries an invalid op: %s", error.message);
   }
-  qo_replace_all(b, custom, qo_results(b->arena, op));
-  return true;
+  return qo_replace_all(b, custom, qo_results(b->arena, op));
 }
 
 static const qo_pattern_set patterns[] = {QO_PATTERNS(QO_PATTERN(parse_stablehlo_op, "tfl.custom")),

@@ -200,8 +200,7 @@ static void keep_pair(qo_builder *b, MlirOperation qcast) {
 
 static void keep_outer_pairs(qo_builder *b, MlirOperation func) {
   MlirBlock body = qo_straight_body(func);
-  qo_values arguments = qo_arguments(b->arena, body);
-  for (int64_t i = 0; i < arguments.count; ++i) keep_pair(b, qo_only_user(arguments.at[i]));
+  QO_FOR_EACH_OF(argument, qo_arguments(b->arena, body)) keep_pair(b, qo_only_user(argument));
   MlirOperation end = qo_last_op(body);
   for (int64_t i = 0; i < qo_operand_count(end); ++i)
     keep_pair(b, qo_def(qo_operand(qo_match(qo_operand(end, i), QO_DCAST), 0)));
@@ -241,10 +240,9 @@ static void count_and_unmark(qo_builder *b, qo_summary *summary, MlirOperation f
     if (!qo_is_layer_site(op)) continue;
     if (qo_is_quantized(qo_result_type(op, 0))) summary->quantized_outputs++;
     qo_set_quantizable(b, op, false);
-    qo_attrs attrs = qo_discardable_attrs(b->arena, op);
-    for (int64_t k = 0; k < attrs.count; ++k)
-      if (qo_str_starts_with(attrs.at[k].name, "tf_quant."))
-        qo_set_attr(b, op, attrs.at[k].name, (MlirAttribute){0});
+    QO_FOR_EACH_OF(attr, qo_discardable_attrs(b->arena, op))
+      if (qo_str_starts_with(attr.name, "tf_quant."))
+        qo_set_attr(b, op, attr.name, (MlirAttribute){0});
   }
 }
 

@@ -130,8 +130,7 @@ static bool qcast_to_tfl(qo_builder *b, MlirOperation qcast) {
   b->loc = mlirLocationUnknownGet(b->context);
   if (QO_IS_NULL(y))
     y = qo_build(b, "tfl.quantize", type, QO_VALUES(x), QO_ATTRS({"qtype", mlirTypeAttrGet(type)}));
-  qo_replace(b, qcast, y);
-  return true;
+  return qo_replace(b, qcast, y);
 }
 
 static bool dcast_to_tfl(qo_builder *b, MlirOperation dcast) {

@@ -89,8 +89,8 @@ static bool add_op(qo_builder *b, cone *c, MlirOperation op) {
 }
 
 static bool is_only_read_within(const cone *c, MlirValue value) {
-  QO_FOR_EACH_USE(use, value)
-    if (!contains(c, mlirOpOperandGetOwner(use))) return false;
+  QO_FOR_EACH_USER(user, value)
+    if (!contains(c, user)) return false;
   return true;
 }
 
@@ -190,8 +190,7 @@ static bool recognize_activation(qo_builder *b, MlirOperation root) {
     MlirValue found = y->count == POINTS ? as_activation(b, &c, qo_tensor_data(y)) : (MlirValue){0};
     if (QO_IS_NULL(found)) found = as_prelu(b, &c, y);
     if (QO_IS_NULL(found)) continue;
-    qo_replace(b, root, found);
-    return true;
+    return qo_replace(b, root, found);
   }
   return false;
 }

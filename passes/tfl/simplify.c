@@ -5,8 +5,7 @@
 
 static bool replace(qo_builder *b, MlirOperation op, MlirValue value) {
   if (!QO_SAME(qo_type(value), qo_result_type(op, 0))) return false;
-  qo_replace(b, op, value);
-  return true;
+  return qo_replace(b, op, value);
 }
 
 static bool replace_by(qo_builder *b, MlirOperation op, const char *name, qo_values operands) {
@@ -182,8 +181,7 @@ static bool widen_half_weights(qo_builder *b, MlirOperation op) {
   qo_tensor *values = qo_is_float(qo_type(half)) ? qo_const_tensor(b, half) : NULL;
   values = qo_convert(qo_builder_workspace(b), values, QO_F32);
   if (!values) return false;
-  qo_replace(b, op, qo_tfl_tensor(b, values));
-  return true;
+  return qo_replace(b, op, qo_tfl_tensor(b, values));
 }
 
 // c op x -> x op c

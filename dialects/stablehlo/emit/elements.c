@@ -79,9 +79,9 @@ MlirValue qo_emit_convert(qo_builder *b, MlirValue x, MlirType element) {
   return qo_emit_as(b, x, qo_with_element_type(qo_type(x), qo_element_type(element)));
 }
 
-void qo_replace_converting(qo_builder *b, MlirOperation op, qo_values values) {
+bool qo_replace_converting(qo_builder *b, MlirOperation op, qo_values values) {
   MlirValue *fitted = QO_NEW(b->arena, MlirValue, values.count);
   for (int64_t i = 0; i < values.count; ++i)
     fitted[i] = qo_emit_as(b, values.at[i], qo_result_type(op, i));
-  qo_replace_all(b, op, (qo_values){fitted, values.count});
+  return qo_replace_all(b, op, (qo_values){fitted, values.count});
 }

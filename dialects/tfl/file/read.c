@@ -196,7 +196,7 @@ static bool read_subgraph(qo_tflite_reader *reader, qo_flat_table subgraph, int6
     results[i] = qo_tflite_value(&graph, qo_flat_int_at(outputs, i));
     if (QO_IS_NULL(results[i])) return false;
   }
-  qo_create(b, "func.return", QO_NO_TYPES, (qo_values){results, outputs.count}, QO_NO_ATTRS);
+  qo_func_return(b, (qo_values){results, outputs.count});
   qo_func_update_type(b, func);
   return !is_entry || name_ports(&graph, subgraph, func, exported);
 }

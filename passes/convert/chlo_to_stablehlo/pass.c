@@ -8,8 +8,7 @@
 #include <string.h>
 
 static bool replace(qo_builder *b, MlirOperation op, MlirValue result) {
-  qo_replace_converting(b, op, QO_VALUES(result));
-  return true;
+  return qo_replace_converting(b, op, QO_VALUES(result));
 }
 
 static bool refuse(MlirOperation op) {
@@ -86,8 +85,7 @@ static bool lower_top_k(qo_builder *b, MlirOperation op) {
   MlirOperation sort = qo_emit_ranking(b, qo_operand(op, 0));
   MlirValue values = build_head(b, qo_result(sort, 0), qo_attr_int(op, "k"));
   MlirValue positions = build_head(b, qo_result(sort, 1), qo_attr_int(op, "k"));
-  qo_replace_converting(b, op, QO_VALUES(values, positions));
-  return true;
+  return qo_replace_converting(b, op, QO_VALUES(values, positions));
 }
 
 //===--- shape.shape_of -----------------------------------------------------------------------===//
@@ -106,12 +104,10 @@ static void lower_shape_of(qo_builder *b, MlirOperation op) {
 //===--- The pass -----------------------------------------------------------------------------===//
 
 static bool check_ranks(qo_builder *b, MlirOperation op) {
-  qo_values values =
-      qo_values_concat(b->arena, qo_operands(b->arena, op), qo_results(b->arena, op));
-  for (int64_t i = 0; i < values.count; ++i)
-    if (!qo_has_rank(qo_type(values.at[i])))
+  QO_FOR_EACH_OF(value, qo_operands_and_results(b->arena, op))
+    if (!qo_has_rank(qo_type(value)))
       return qo_op_error(op, "has a %s, but tensors in StableHLO need a rank",
-                         qo_type_text(qo_type(values.at[i])));
+                         qo_type_text(qo_type(value)));
   return true;
 }
 
@@ -132,8 +128,7 @@ static bool lower(qo_builder *b, MlirOperation op) {
 
 static bool run(qo_builder *b, MlirOperation func) {
   qo_ops ops = qo_collect(b->arena, func, NULL);
-  for (int64_t i = 0; i < ops.count; ++i) {
-    MlirOperation op = ops.at[i];
+  QO_FOR_EACH_OF(op, ops) {
     qo_insert_before(b, op);
     if (qo_in_dialect(op, "chlo") && !(check_ranks(b, op) && lower(b, op))) return false;
   }

@@ -59,14 +59,12 @@ static bool compute_in_floats(qo_builder *b, const qo_quantized_op *q) {
     results[i] = qo_result(real, i);
     if (q->results[i].type.count) results[i] = qo_math_quantize(b, results[i], q->results[i].type);
   }
-  qo_replace_converting(b, q->op, (qo_values){results, count});
-  return true;
+  return qo_replace_converting(b, q->op, (qo_values){results, count});
 }
 
 static bool replace(qo_builder *b, const qo_quantized_op *q, MlirValue result) {
   if (QO_IS_NULL(result)) return compute_in_floats(b, q);
-  qo_replace_converting(b, q->op, QO_VALUES(result));
-  return true;
+  return qo_replace_converting(b, q->op, QO_VALUES(result));
 }
 
 static bool lower_add(qo_builder *b, const qo_quantized_op *q) {
@@ -211,8 +209,7 @@ static bool is_hybrid_product(MlirOperation op) {
 static bool run(qo_builder *b, MlirOperation func) {
   qo_ops ops = qo_collect(b->arena, func, NULL);
   QO_LIST(task) tasks = {0};
-  for (int64_t i = 0; i < ops.count; ++i) {
-    MlirOperation op = ops.at[i];
+  QO_FOR_EACH_OF(op, ops) {
     qo_values operands = qo_operands(b->arena, op), results = qo_results(b->arena, op);
     if (!any_is_quantized(b->arena, operands) && !any_is_quantized(b->arena, results)) continue;
     for (int64_t k = 0; k < operands.count + results.count; ++k)

@@ -7,9 +7,8 @@
 enum { MAX_ROUNDS = 4 };
 
 static bool takes_any_rank(qo_builder *b, MlirOperation func) {
-  qo_types types = qo_types_of(b->arena, qo_arguments(b->arena, qo_block(func, 0)));
-  for (int64_t i = 0; i < types.count; ++i)
-    if (qo_is_tensor(types.at[i]) && !qo_has_rank(types.at[i])) return true;
+  QO_FOR_EACH_OF(type, qo_types_of(b->arena, qo_arguments(b->arena, qo_block(func, 0))))
+    if (qo_is_tensor(type) && !qo_has_rank(type)) return true;
   return false;
 }
 
@@ -36,11 +35,10 @@ static bool copy_shared_functions(qo_builder *b, MlirOperation module) {
   bool has_changed = false;
   QO_FOR_EACH_OF(op, qo_collect(b->arena, module, NULL)) {
     if (!qo_in_dialect(op, "tf")) continue;
-    qo_attrs attrs = qo_op_attrs(b->arena, op);
-    for (int64_t j = 0; j < attrs.count; ++j) {
-      MlirAttribute value = with_own_copies(b, op, attrs.at[j].value, &references);
-      if (QO_SAME(value, attrs.at[j].value)) continue;
-      qo_set_attr(b, op, attrs.at[j].name, value);
+    QO_FOR_EACH_OF(attr, qo_op_attrs(b->arena, op)) {
+      MlirAttribute value = with_own_copies(b, op, attr.value, &references);
+      if (QO_SAME(value, attr.value)) continue;
+      qo_set_attr(b, op, attr.name, value);
       has_changed = true;
     }
   }

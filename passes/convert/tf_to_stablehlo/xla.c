@@ -37,8 +37,7 @@ static MlirValue update_slice(qo_builder *b, MlirOperation op) {
 
 static MlirValue with_function(qo_builder *b, MlirOperation op, const char *attribute,
                                qo_values operands, qo_attrs attrs) {
-  MlirAttribute callee = qo_attr(op, attribute);
-  MlirOperation function = qo_lookup(b, op, qo_as_symbol(callee));
+  MlirOperation function = qo_lookup(b, op, qo_as_symbol(qo_attr(op, attribute)));
   MlirType scalar = qo_hlo_scalar_like(qo_operand_type(op, 0));
   if (!qo_is(function, "func.func") ||
       !QO_SAME(qo_func_type(function),
@@ -47,9 +46,7 @@ static MlirValue with_function(qo_builder *b, MlirOperation op, const char *attr
   MlirValue result = qo_emit(b, qo_rule_target(b, op), qo_result_type(op, 0), operands, attrs);
   qo_values arguments =
       qo_arguments(b->arena, qo_add_block(b, qo_def(result), 0, QO_TYPES(scalar, scalar)));
-  qo_emit_return(
-      b, qo_def(result),
-      QO_VALUES(qo_build(b, "func.call", scalar, arguments, QO_ATTRS({"callee", callee}))));
+  qo_emit_return(b, qo_def(result), qo_results(b->arena, qo_func_call(b, function, arguments)));
   return result;
 }
 

@@ -20,8 +20,7 @@ static bool constant_to_tfl(qo_builder *b, MlirOperation op) {
   MlirAttribute value = qo_constant(qo_result(op, 0));
   MlirType type = qo_result_type(op, 0);
   if (!qo_is_in_tfl_graph(op) || QO_IS_NULL(value) || !qo_is_tensor(type)) return false;
-  qo_replace(b, op, qo_tfl_build_constant(b, type, value));
-  return true;
+  return qo_replace(b, op, qo_tfl_build_constant(b, type, value));
 }
 
 static void copy_region(qo_builder *b, MlirOperation op, int64_t from, MlirOperation made,
@@ -40,8 +39,7 @@ static bool loop_to_tfl(qo_builder *b, MlirOperation op) {
                                  qo_operands(b->arena, op), QO_NO_ATTRS);
   copy_region(b, op, 0, made, 0);
   copy_region(b, op, 1, made, 1);
-  qo_replace_all(b, op, qo_results(b->arena, made));
-  return true;
+  return qo_replace_all(b, op, qo_results(b->arena, made));
 }
 
 // Chooses among the regions from `first` on, of which there are at least two.
@@ -71,9 +69,8 @@ static bool branch_to_tfl(qo_builder *b, MlirOperation op) {
   bool is_case = QO_IS_ANY(op, "stablehlo.case", "tf.CaseRegion");
   if (!qo_is_in_tfl_graph(op) || is_case == qo_is_bool(qo_operand_type(op, 0))) return false;
   if (count > MAX_BRANCHES) return qo_decline(b, "it has more than %d branches", MAX_BRANCHES);
-  qo_replace_all(
+  return qo_replace_all(
       b, op, count == 1 ? qo_clone_body(b, qo_block(op, 0), QO_NO_VALUES) : branch_from(b, op, 0));
-  return true;
 }
 
 const qo_pattern *const qo_control_flow_to_tfl_patterns[] = {

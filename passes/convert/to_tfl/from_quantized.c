@@ -51,9 +51,8 @@ static bool is_scalar_region_of(MlirOperation op) {
 static void dequantize_op(qo_builder *b, MlirOperation op) {
   bool is_in_graph = !is_scalar_region_of(qo_parent(op));
   for (int64_t i = 0; i < mlirOperationGetNumRegions(op); ++i) {
-    qo_values arguments = qo_arguments(b->arena, qo_block(op, i));
-    for (int64_t k = 0; k < arguments.count; ++k)
-      make_float(b, arguments.at[k], !is_scalar_region_of(op));
+    QO_FOR_EACH_OF(argument, qo_arguments(b->arena, qo_block(op, i)))
+      make_float(b, argument, !is_scalar_region_of(op));
   }
   for (int64_t i = 0; i < qo_result_count(op); ++i) make_float(b, qo_result(op, i), is_in_graph);
   if (is_cast(op)) qo_replace(b, op, qo_operand(op, 0));
@@ -66,12 +65,11 @@ static void dequantize_function(qo_builder *b, MlirOperation func) {
   qo_ops ops = qo_collect(b->arena, func, NULL);
   MlirOperation end = qo_last_op(body);
   qo_types results = qo_operand_types(b->arena, end);
-  qo_values arguments = qo_arguments(b->arena, body);
-  for (int64_t i = 0; i < arguments.count; ++i) {
-    if (!qo_is_quantized(qo_type(arguments.at[i]))) continue;
-    qo_insert_after_value(b, arguments.at[i]);
-    MlirValue real = qo_build_dcast(b, arguments.at[i]);
-    qo_replace_uses_except(b, arguments.at[i], real, qo_def(real));
+  QO_FOR_EACH_OF(argument, qo_arguments(b->arena, body)) {
+    if (!qo_is_quantized(qo_type(argument))) continue;
+    qo_insert_after_value(b, argument);
+    MlirValue real = qo_build_dcast(b, argument);
+    qo_replace_uses_except(b, argument, real, qo_def(real));
   }
   for (int64_t i = 0; i < ops.count; ++i) {
     if (!qo_in_dialect(ops.at[i], "stablehlo")) continue;

@@ -199,9 +199,8 @@ static MlirValue convert_concatenate(qo_builder *b, MlirOperation op) {
 
 static MlirValue convert_reverse(qo_builder *b, MlirOperation op) {
   MlirValue x = first(op);
-  qo_dims axes = qo_attr_dims(op, "dimensions");
-  for (int64_t i = 0; i < axes.count; ++i)
-    x = like(b, op, "tfl.reverse_v2", QO_VALUES(x, qo_tfl_ints(b, QO_DIMS(axes.at[i]))));
+  QO_FOR_EACH_OF(axis, qo_attr_dims(op, "dimensions"))
+    x = like(b, op, "tfl.reverse_v2", QO_VALUES(x, qo_tfl_ints(b, QO_DIMS(axis))));
   return x;
 }
 
@@ -391,13 +390,11 @@ static bool stablehlo_op_to_tfl(qo_builder *b, MlirOperation op) {
 static bool drop_shape_assertion(qo_builder *b, MlirOperation call) {
   if (!qo_attr_is(call, "call_target_name", "shape_assertion") || qo_has_used_result(call))
     return false;
-  qo_erase(b, call);
-  return true;
+  return qo_erase(b, call);
 }
 
 static bool drop_barrier(qo_builder *b, MlirOperation op) {
-  qo_replace_all(b, op, qo_operands(b->arena, op));
-  return true;
+  return qo_replace_all(b, op, qo_operands(b->arena, op));
 }
 
 const qo_pattern *const qo_stablehlo_to_tfl_patterns[] = {

@@ -102,15 +102,13 @@ static bool tf_op_to_twin(qo_builder *b, MlirOperation op) {
   if (has_attr_operand) qo_set_attr(b, made, builtin->twin_operand, qo_i32_attr(b->context, last));
   bool cuts = QO_IS_ANY(op, "tf.NonMaxSuppressionV4", "tf.NonMaxSuppressionV5") &&
               !qo_attr_bool(op, "pad_to_max_output_size");
-  qo_replace_all(b, op, cuts ? valid_selection(b, made) : qo_results(b->arena, made));
-  return true;
+  return qo_replace_all(b, op, cuts ? valid_selection(b, made) : qo_results(b->arena, made));
 }
 
 //===--- Others -------------------------------------------------------------------------------===//
 
 static bool drop_tf_identity(qo_builder *b, MlirOperation op) {
-  qo_replace_all(b, op, qo_values_slice(qo_operands(b->arena, op), 0, qo_result_count(op)));
-  return true;
+  return qo_replace_all(b, op, qo_values_slice(qo_operands(b->arena, op), 0, qo_result_count(op)));
 }
 
 static bool tf_convolution_to_tfl(qo_builder *b, MlirOperation op) {

@@ -195,7 +195,8 @@ MlirValue qo_tfl_pool(qo_builder *b, const char *name, MlirValue x, qo_window wi
 
 //===--- Products -----------------------------------------------------------------------------===//
 
-MlirValue qo_tfl_dense(qo_builder *b, MlirValue x, MlirValue weights) {
+// x times the transpose of the matrix `weights`.
+static MlirValue dense(qo_builder *b, MlirValue x, MlirValue weights) {
   return qo_build(b, "tfl.fully_connected", QO_INFER,
                   QO_VALUES(x, weights, no_bias(b, qo_dim(qo_type(weights), 0))),
                   QO_ATTRS({"keep_num_dims", qo_bool_attr(b->context, qo_value_rank(x) != 2)}));
@@ -247,15 +248,14 @@ MlirValue qo_tfl_contract(qo_builder *b, MlirValue x, MlirValue y, qo_contractio
   MlirValue product;
   if (lhs.batch.count > 0) {
     MlirValue rows = as_matrices(b, x, &lhs), columns = as_matrices(b, y, &rhs);
-    int64_t last = lhs.batch.count + 1;
-    qo_dims swap = qo_dims_concat(qo_dims_range(0, last - 1), QO_DIMS(last, last - 1));
+    qo_dims swap = qo_dims_swap_last_two(lhs.batch.count + 2);
     product = QO_TFL(b, "tfl.batch_matmul", rows, qo_tfl_transpose(b, columns, swap));
   } else if (is_stored(x) && !is_stored(y)) {
     MlirValue rows = as_matrices(b, y, &rhs);
-    product = qo_tfl_transpose(b, qo_tfl_dense(b, rows, as_matrices(b, x, &lhs)), QO_DIMS(1, 0));
+    product = qo_tfl_transpose(b, dense(b, rows, as_matrices(b, x, &lhs)), QO_DIMS(1, 0));
   } else {
     MlirValue rows = arrange(b, x, &lhs, lhs.free.count ? lhs.free : QO_DIMS(1));
-    product = qo_tfl_dense(b, rows, as_matrices(b, y, &rhs));
+    product = dense(b, rows, as_matrices(b, y, &rhs));
   }
   return qo_tfl_dynamic_size_count(qo_shape(type)) > 1 ? product
                                                        : qo_tfl_reshape(b, product, qo_shape(type));

@@ -53,8 +53,6 @@ MlirValue qo_tfl_pool(qo_builder *b, const char *name, MlirValue x, qo_window wi
 
 MlirValue qo_tfl_contract(qo_builder *b, MlirValue x, MlirValue y, qo_contraction pairs,
                           MlirType type);
-// x times the transpose of the matrix `weights`.
-MlirValue qo_tfl_dense(qo_builder *b, MlirValue x, MlirValue weights);
 // The transpose of a 2D convolution with these strides, for a filter in OHWI.
 MlirValue qo_tfl_convolve_transposed(qo_builder *b, MlirValue x, MlirValue filter, MlirValue shape,
                                      qo_dims strides, const char *padding, MlirType type);
