@@ -1,7 +1,6 @@
 #include "dialects/stablehlo/mesh.h"
 
 #include "dialects/common/attrs.h"
-#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 #include <inttypes.h>

@@ -5,7 +5,6 @@
 #include "lib/formats/proto.h"
 #include "lib/ir/limits.h"
 #include "lib/support/hex.h"
-#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 #include "quant-opt/tensor.h"
 

@@ -1,7 +1,6 @@
 // vhlo.func_v1 @name(%argument: type) -> (types) { ... } {other attributes}
 #include "dialects/vhlo/forms.h"
 #include "dialects/vhlo/ops.h"
-#include "quant-opt/op.h"
 #include "quant-opt/syntax.h"
 
 static MlirAttribute plain_attr(MlirOperation func, const char *name) {

@@ -5,7 +5,6 @@
 #include "lib/ir/activity.h"
 #include "lib/ir/hooks.h"
 #include "lib/ir/internal.h"
-#include "quant-opt/bytecode.h"
 
 bool qo_replace(qo_builder *b, MlirOperation op, MlirValue value) {
   return qo_replace_all(b, op, QO_VALUES(value));

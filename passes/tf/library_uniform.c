@@ -3,8 +3,6 @@
 
 #include "dialects/tf/dimension_numbers.h"
 #include "dialects/tf/emit.h"
-#include "lib/formats/proto.h"
-#include "lib/formats/proto/xla.pb-c.h"
 #include "lib/quant/params.h"
 
 static MlirType stored_type(qo_builder *b, int64_t bits) {
