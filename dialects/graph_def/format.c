@@ -135,8 +135,7 @@ const qo_format_def qo_graph_def_format = {
     .description =
         "One of TensorFlow's graphs with its functions: binary, or text in a file whose name ends "
         "in `.pbtxt`. By default the outputs are the nodes that nothing reads, constants aside, "
-        "and "
-        "the inputs are the placeholders that they need. It is written in binary.",
+        "and the inputs are the placeholders that they need. It is written in binary.",
     .suffix = ".pb",
     .flags = QO_OPTIONS(
         {"inputs", QO_OPTION_STRING, NULL, "The tensors that a GraphDef takes, such as x,split:1"},

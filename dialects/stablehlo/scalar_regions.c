@@ -38,11 +38,8 @@ bool qo_hlo_is_elementwise_body(MlirBlock body) {
     if (!is_elementwise && !QO_SAME(op, qo_last_op(body))) return false;
     for (int64_t i = 0; i < qo_operand_count(op); ++i) {
       MlirValue operand = qo_operand(op, i);
-      MlirOperation def = qo_def(operand);
-      MlirBlock home =
-          QO_IS_NULL(def) ? mlirBlockArgumentGetOwner(operand) : mlirOperationGetBlock(def);
-      bool is_at_hand =
-          qo_is_constant_op(def) ? !QO_IS_NULL(qo_constant(operand)) : QO_SAME(home, body);
+      bool is_at_hand = qo_is_constant_op(qo_def(operand)) ? !QO_IS_NULL(qo_constant(operand))
+                                                           : QO_SAME(qo_home_block(operand), body);
       if (!is_at_hand || !is_plain_scalar(operand)) return false;
     }
   }
@@ -72,14 +69,13 @@ bool qo_hlo_apply_body(qo_eval *e, MlirOperation user, qo_tensors arguments,
                        qo_tensor **out_values) {
   if (qo_workspace_error(e->ws)) return false;
   MlirBlock body = mlirOperationGetBlock(user);
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_map values = {0};
   for (int64_t i = 0; i < arguments.count; ++i)
     qo_map_set(&arena, &values, qo_argument(body, i).ptr, arguments.at[i]);
   QO_FOR_EACH_OP(op, body)
     if (QO_SAME(op, user) || (!qo_is_constant_op(op) && !apply_op(e, op, &arena, &values))) break;
   read_operands(e, user, &values, out_values);
-  qo_arena_clear(&arena);
   for (int64_t i = 0; i < qo_operand_count(user); ++i)
     out_values[i] = qo_broadcast_to(e->ws, out_values[i], arguments.at[0]->shape);
   return !qo_workspace_error(e->ws);

@@ -124,12 +124,8 @@ static bool call_taken_branch(qo_builder *b, MlirOperation op) {
 // IfRegion(true) {a} {b} -> a, and likewise for CaseRegion
 static bool inline_taken_branch(qo_builder *b, MlirOperation op) {
   int64_t taken = taken_branch(op);
-  if (taken < 0) return false;
-  qo_values yielded = qo_clone_body(b, qo_block(op, taken), QO_NO_VALUES);
-  MlirValue *results = QO_NEW(b->arena, MlirValue, yielded.count);
-  for (int64_t i = 0; i < yielded.count; ++i)
-    results[i] = qo_tf_cast_if_needed(b, yielded.at[i], qo_result_type(op, i));
-  return qo_replace_all(b, op, (qo_values){results, yielded.count});
+  return taken >= 0 &&
+         qo_tf_replace_casting(b, op, qo_clone_body(b, qo_block(op, taken), QO_NO_VALUES));
 }
 
 const qo_pattern *const qo_tf_structure_patterns[] = {

@@ -48,6 +48,14 @@ MlirValue qo_tf_cast_if_needed(qo_builder *b, MlirValue x, MlirType type) {
   return QO_SAME(qo_type(x), type) ? x : qo_tf_cast(b, x, type);
 }
 
+bool qo_tf_replace_casting(qo_builder *b, MlirOperation op, qo_values values) {
+  MlirValue *fitted = QO_NEW(b->arena, MlirValue, values.count);
+  qo_insert_before(b, op);
+  for (int64_t i = 0; i < values.count; ++i)
+    fitted[i] = qo_tf_cast_if_needed(b, values.at[i], qo_result_type(op, i));
+  return qo_replace_all(b, op, (qo_values){fitted, values.count});
+}
+
 MlirValue qo_tf_cast_elements(qo_builder *b, MlirValue x, MlirType element) {
   return qo_tf_cast(b, x, qo_with_element_type(qo_type(x), element));
 }

@@ -24,6 +24,8 @@ MlirValue qo_tf_const_strings(qo_builder *b, qo_dims shape, const char *const *t
 MlirValue qo_tf_cast(qo_builder *b, MlirValue x, MlirType type);
 // The same, unless `x` has that type already.
 MlirValue qo_tf_cast_if_needed(qo_builder *b, MlirValue x, MlirType type);
+// Replaces `op`, with the values cast in that way. Returns true.
+bool qo_tf_replace_casting(qo_builder *b, MlirOperation op, qo_values values);
 // With the shape of `x`.
 MlirValue qo_tf_cast_elements(qo_builder *b, MlirValue x, MlirType element);
 // A tf.ToBool of `x`, unless that is a scalar of i1 already.

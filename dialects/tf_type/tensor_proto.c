@@ -1,10 +1,10 @@
 // #tf_type<tensor_proto : "0x...">. The digits spell "tftensor$" and a TensorProto in text form.
 #include "lib/formats/tensor_proto.h"
+#include "dialects/common/attrs.h"
 #include "dialects/tf_type/rows.h"
 #include "dialects/tf_type/types.h"
 #include "lib/formats/proto.h"
 #include "lib/ir/limits.h"
-#include "lib/support/hex.h"
 #include "quant-opt/syntax.h"
 #include "quant-opt/tensor.h"
 
@@ -13,16 +13,6 @@
 static const char payload_prefix[] = "tftensor$";
 
 //===--- Syntax -------------------------------------------------------------------------------===//
-
-static bool decode_hex(qo_arena *arena, MlirStringRef text, MlirStringRef *out_bytes) {
-  if (!qo_str_starts_with(text.data, "0x") || text.length % 2 != 0) return false;
-  size_t count = text.length / 2 - 1;
-  if (qo_hex_span(text.data + 2, 2 * count) != 2 * count) return false;
-  char *bytes = QO_NEW(arena, char, (int64_t)count);
-  qo_hex_decode(text.data + 2, count, bytes);
-  *out_bytes = mlirStringRefCreate(bytes, count);
-  return true;
-}
 
 static MlirAttribute with_payload(MlirType type, MlirStringRef bytes) {
   MlirContext context = mlirTypeGetContext(type);
@@ -35,25 +25,18 @@ static MlirAttribute parse(qo_parser *p, const qo_attr_def *row QO_UNUSED, MlirT
   if (!qo_parse(p, ":") || !qo_parse_string(p, &text)) return (MlirAttribute){0};
   if (QO_IS_NULL(type) || !qo_is_tensor(type))
     qo_parse_error_at_name(p, "a tensor_proto must be followed by its tensor type");
-  else if (!decode_hex(qo_parser_arena(p), text, &bytes))
+  else if (!qo_decode_hex_string(qo_parser_arena(p), text, &bytes))
     qo_parse_error_at_name(p, "a tensor_proto holds \"0x\" and two hexadecimal digits a byte");
   else
     return with_payload(type, bytes);
   return (MlirAttribute){0};
 }
 
-static void print(qo_printer *p, MlirAttribute attr) {
-  MlirStringRef bytes = qo_as_bytes(qo_attr_parameter(attr, 0));
-  char *text = QO_NEW(qo_printer_arena(p), char, 2 * (int64_t)bytes.length + 1);
-  qo_hex_encode(bytes.data, bytes.length, text);
-  qo_print(p, " : \"0x%s\"", text);
-}
-
 const qo_attr_def qo_tf_tensor_proto_row = {
     .dialect = "tf_type",
     .mnemonic = "tensor_proto",
     .parse = parse,
-    .print = print,
+    .print = qo_print_hex_bytes,
     .is_elements = true,
 };
 

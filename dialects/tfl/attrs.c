@@ -2,7 +2,6 @@
 
 #include "dialects/common/attrs.h"
 #include "lib/bridge/flatbuffers/flex.h"
-#include "lib/support/hex.h"
 #include "quant-opt/syntax.h"
 
 //===--- Bytes --------------------------------------------------------------------------------===//
@@ -20,27 +19,15 @@ MlirStringRef qo_tfl_as_bytes(MlirAttribute attr) {
 
 static MlirAttribute parse_bytes(qo_parser *p, const qo_attr_def *def QO_UNUSED,
                                  MlirType type QO_UNUSED) {
-  MlirStringRef text;
+  MlirStringRef text, bytes;
   if (!qo_parse(p, ":") || !qo_parse_string(p, &text)) return (MlirAttribute){0};
-  if (!qo_str_starts_with(text.data, "0x") || text.length % 2 ||
-      qo_hex_span(text.data + 2, text.length - 2) != text.length - 2) {
-    qo_parse_error_at_name(p, "const_bytes needs \"0x\" and two hexadecimal digits for each byte");
-    return (MlirAttribute){0};
-  }
-  size_t size = text.length / 2 - 1;
-  char *bytes = QO_NEW(qo_parser_arena(p), char, (int64_t)size);
-  qo_hex_decode(text.data + 2, size, bytes);
-  return qo_tfl_bytes_attr(qo_parser_context(p), mlirStringRefCreate(bytes, size));
+  if (qo_decode_hex_string(qo_parser_arena(p), text, &bytes))
+    return qo_tfl_bytes_attr(qo_parser_context(p), bytes);
+  qo_parse_error_at_name(p, "const_bytes needs \"0x\" and two hexadecimal digits for each byte");
+  return (MlirAttribute){0};
 }
 
-static void print_bytes(qo_printer *p, MlirAttribute attr) {
-  MlirStringRef bytes = qo_tfl_as_bytes(attr);
-  char *digits = QO_NEW(qo_printer_arena(p), char, 2 * (int64_t)bytes.length + 1);
-  qo_hex_encode(bytes.data, bytes.length, digits);
-  qo_print(p, " : \"0x%s\"", digits);
-}
-
-const qo_attr_def qo_tfl_bytes_row = {"tfl", "const_bytes", parse_bytes, print_bytes};
+const qo_attr_def qo_tfl_bytes_row = {"tfl", "const_bytes", parse_bytes, qo_print_hex_bytes};
 const qo_attr_kind qo_tfl_bytes_kind = {"a #tfl<const_bytes : \"0x...\">", is_bytes};
 
 //===--- The options of custom ops ------------------------------------------------------------===//

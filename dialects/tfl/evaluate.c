@@ -49,7 +49,7 @@ static bool stands_for_reals(MlirType type) {
 
 bool qo_tfl_evaluate_real(qo_eval *e, MlirOperation op) {
   qo_tfl_hook *hook = qo_tfl_builtin_of(op)->real;
-  qo_arena arena = {0};
+  QO_SCRATCH(arena);
   qo_tensor **inputs = QO_NEW(&arena, qo_tensor *, e->inputs.count);
   bool ok = true;
   for (int64_t i = 0; ok && i < e->inputs.count; ++i) {
@@ -60,7 +60,6 @@ bool qo_tfl_evaluate_real(qo_eval *e, MlirOperation op) {
   qo_eval real = *e;
   real.inputs.at = inputs;
   ok = ok && (hook ? hook : qo_tfl_run_twin)(&real, op);
-  qo_arena_clear(&arena);
 
   for (int64_t i = 0; ok && i < e->output_count; ++i) {
     qo_tensor *result = qo_tfl_activate(e->ws, op, e->outputs[i]);

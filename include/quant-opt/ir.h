@@ -146,6 +146,8 @@ static inline MlirOperation qo_parent(MlirOperation op) {
 MlirOperation qo_ancestor(MlirOperation op, const char *name);
 // The first block of a region. Null if the op has no such region, or the region is empty.
 MlirBlock qo_block(MlirOperation op, int64_t region);
+// The block whose argument `value` is, or that holds its op.
+MlirBlock qo_home_block(MlirValue value);
 // Null for a null block, and for an index out of range.
 MlirValue qo_argument(MlirBlock block, int64_t index);
 qo_values qo_arguments(qo_arena *arena, MlirBlock block);

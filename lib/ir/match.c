@@ -235,6 +235,11 @@ MlirBlock qo_block(MlirOperation op, int64_t region) {
   return mlirRegionGetFirstBlock(mlirOperationGetRegion(op, region));
 }
 
+MlirBlock qo_home_block(MlirValue value) {
+  MlirOperation op = qo_def(value);
+  return QO_IS_NULL(op) ? mlirBlockArgumentGetOwner(value) : mlirOperationGetBlock(op);
+}
+
 static int64_t argument_count(MlirBlock block) {
   return QO_IS_NULL(block) ? 0 : mlirBlockGetNumArguments(block);
 }

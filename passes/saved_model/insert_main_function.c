@@ -127,9 +127,7 @@ static void route_through_nodes(qo_builder *b, qo_tensor_names names, value_list
   MlirValue filler = qo_tf_const_scalar(b, qo_f32_type(b->context), 1);
   qo_map nodes = {0};
   for (int64_t i = 0; i < results.count; ++i) {
-    output_node *node = qo_map_get(&nodes, node_name(b, names.at[i]));
-    if (!node) node = QO_NEW(b->arena, output_node, 1);
-    qo_map_set(b->arena, &nodes, node_name(b, names.at[i]), node);
+    output_node *node = QO_MAP_SLOT(b->arena, &nodes, node_name(b, names.at[i]), output_node);
     int64_t index = output_index(names.at[i]);
     while (node->operands.count <= index) QO_PUSH(b->arena, &node->operands, filler);
     node->operands.at[index] = results.at[i];

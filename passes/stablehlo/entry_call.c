@@ -49,11 +49,3 @@ qo_values qo_entry_arguments(qo_builder *b, MlirOperation call, MlirOperation en
     arguments[i] = qo_tf_cast_if_needed(b, qo_operand(call, i - first), types.at[i]);
   return (qo_values){arguments, types.count};
 }
-
-void qo_replace_entry_call(qo_builder *b, MlirOperation call, qo_values results) {
-  MlirValue *values = QO_NEW(b->arena, MlirValue, results.count);
-  qo_insert_before(b, call);
-  for (int64_t i = 0; i < results.count; ++i)
-    values[i] = qo_tf_cast_if_needed(b, results.at[i], qo_result_type(call, i));
-  qo_replace_all(b, call, (qo_values){values, results.count});
-}

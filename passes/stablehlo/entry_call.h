@@ -14,6 +14,5 @@ bool qo_entry_is_plain(qo_builder *b, MlirOperation call, MlirOperation entry);
 // For a plain entry. Both insert a tf.Cast where two types differ, as they do when the entry has
 // dynamic shapes. The first makes a constant for the platform index, before the op.
 qo_values qo_entry_arguments(qo_builder *b, MlirOperation call, MlirOperation entry);
-void qo_replace_entry_call(qo_builder *b, MlirOperation call, qo_values results);
 
 #endif

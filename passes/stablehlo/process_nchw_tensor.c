@@ -13,10 +13,10 @@ const qo_pass_def qo_process_nchw_tensor_pass = {
     .name = "stablehlo-process-nchw-tensor",
     .aliases = QO_NAMES("tf-stablehlo-process-nchw-tensor"),
     .summary = "Turn NCHW convolutions, with their biases, ReLUs and max pooling, into NHWC ones",
-    .description = "Runs `-stablehlo-nchw-convolution-to-nhwc`, "
-                   "`-stablehlo-defer-activation-transpose` and "
-                   "`-stablehlo-fold-constant-transpose`. The arguments and results of functions "
-                   "keep their layout.",
+    .description =
+        "Runs `-stablehlo-nchw-convolution-to-nhwc`, `-stablehlo-defer-activation-transpose` and "
+        "`-stablehlo-fold-constant-transpose`. The arguments and results of functions keep their "
+        "layout.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .expand = expand,

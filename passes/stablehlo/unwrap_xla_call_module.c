@@ -1,4 +1,5 @@
 // XlaCallModule(x) {_entry_function = @f} -> the ops of @f, on x
+#include "dialects/tf/emit.h"
 #include "passes/quantize/layer.h"
 #include "passes/stablehlo/entry_call.h"
 #include "quant-opt/func.h"
@@ -14,7 +15,7 @@ static void unwrap(qo_builder *b, MlirOperation call) {
   }
   bool has_platform = qo_tf_platform_index(call) >= 0;
   qo_values arguments = qo_entry_arguments(b, call, entry);
-  qo_replace_entry_call(b, call, qo_clone_body(b, qo_block(entry, 0), arguments));
+  qo_tf_replace_casting(b, call, qo_clone_body(b, qo_block(entry, 0), arguments));
   if (has_platform) qo_erase_if_dead(b, qo_def(arguments.at[0]));
 }
 

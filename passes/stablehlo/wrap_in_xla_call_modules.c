@@ -38,12 +38,6 @@ static MlirOperation in_block(const scan *s, MlirOperation op) {
   return op;
 }
 
-static bool is_of_block(const scan *s, MlirValue value) {
-  MlirOperation def = qo_def(value);
-  return QO_SAME(s->block,
-                 QO_IS_NULL(def) ? mlirBlockArgumentGetOwner(value) : mlirOperationGetBlock(def));
-}
-
 // Its operands, and the values that its regions use from outside.
 static qo_values inputs_of(const scan *s, MlirOperation op) {
   QO_LIST(MlirValue) inputs = {0};
@@ -51,7 +45,8 @@ static qo_values inputs_of(const scan *s, MlirOperation op) {
   for (int64_t i = -1; i < inner.count; ++i) {
     MlirOperation user = i < 0 ? op : inner.at[i];
     for (int64_t j = 0; j < qo_operand_count(user); ++j)
-      if (is_of_block(s, qo_operand(user, j))) QO_PUSH(s->b->arena, &inputs, qo_operand(user, j));
+      if (QO_SAME(qo_home_block(qo_operand(user, j)), s->block))
+        QO_PUSH(s->b->arena, &inputs, qo_operand(user, j));
   }
   return (qo_values){inputs.at, inputs.count};
 }

@@ -69,12 +69,10 @@ static bool fold_unchanged_size(qo_builder *b, MlirOperation op) {
 const qo_pass_def qo_aggressive_folder_pass = {
     .name = "stablehlo-aggressive-folder",
     .summary = "Replace StableHLO's and CHLO's ops on constants by their results",
-    .description =
-        "The results are those of `quant-run`. A branch on a constant gives way to its choice. An "
-        "op stays if "
-        "it is quantized, if its result would be larger than its operands, or if implementations "
-        "differ on it: an integer division by zero, a conversion out of range, or a function "
-        "outside of its domain.",
+    .description = "The results are those of `quant-run`. A branch on a constant gives way to its "
+                   "choice. An op stays if it is quantized, if its result would be larger than its "
+                   "operands, or if implementations differ on it: an integer division by zero, a "
+                   "conversion out of range, or a function outside of its domain.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
     .options = qo_optimization_options,

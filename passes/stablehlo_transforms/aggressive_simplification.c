@@ -68,10 +68,8 @@ const qo_pass_def qo_aggressive_simplification_pass = {
     .description =
         "Also gives dynamic ops with known sizes their static form, and drops the unused values of "
         "reductions, sorts and loops. `--list-patterns` names each rule. Those that would change a "
-        "NaN or an "
-        "infinity, such as `x * 0` and `x - x`, are for integers only. What replaces an op takes "
-        "over its "
-        "discardable attributes.",
+        "NaN or an infinity, such as `x * 0` and `x - x`, are for integers only. What replaces an "
+        "op takes over its discardable attributes.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
     .options = qo_optimization_options,

@@ -54,12 +54,11 @@ static bool drop_shape_operands(qo_builder *b, MlirOperation op) {
 const qo_pass_def qo_canonicalize_dynamism_pass = {
     .name = "stablehlo-canonicalize-dynamism",
     .summary = "Turn dynamic ops whose sizes are constants into static ones",
-    .description = "`dynamic_broadcast_in_dim`, `dynamic_iota` and `dynamic_reshape` also need a "
-                   "static result type, "
-                   "which `-stablehlo-refine-shapes` gives them. `dynamic_conv`, `dynamic_gather`, "
-                   "`dynamic_pad` and "
-                   "`real_dynamic_slice` do not. A custom call loses the operands that its "
-                   "`indices_of_shape_operands` names.",
+    .description =
+        "`dynamic_broadcast_in_dim`, `dynamic_iota` and `dynamic_reshape` also need a static "
+        "result type, which `-stablehlo-refine-shapes` gives them. `dynamic_conv`, "
+        "`dynamic_gather`, `dynamic_pad` and `real_dynamic_slice` do not. A custom call loses the "
+        "operands that its `indices_of_shape_operands` names.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
     .patterns = QO_PATTERN_SETS(

@@ -65,9 +65,8 @@ const qo_pass_def qo_deprecated_ops_pass = {
     .name = "stablehlo-legalize-deprecated-ops",
     .summary = "Replace StableHLO's deprecated ops by their successors",
     .description = "`broadcast`, `create_token`, `cross-replica-sum`, `dot` and `unary_einsum` "
-                   "become `broadcast_in_dim`, "
-                   "`after_all`, `all_reduce`, `dot_general` and `einsum`. `einsum` and "
-                   "`torch_index_select` stay.",
+                   "become `broadcast_in_dim`, `after_all`, `all_reduce`, `dot_general` and "
+                   "`einsum`. `einsum` and `torch_index_select` stay.",
     .anchor = "func.func",
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS(

@@ -74,9 +74,9 @@ const qo_pass_def qo_quantized_op_to_qdq_pass = {
     .name = "stablehlo-legalize-quantized-op-to-qdq",
     .summary =
         "Turn each quantized op into a float op between uniform_dequantize and uniform_quantize",
-    .description = "For elementwise ops, products, batch norms and solvers, within regions too. "
-                   "Ops that only move "
-                   "elements stay quantized. A product then rounds its sums as floats do.",
+    .description =
+        "For elementwise ops, products, batch norms and solvers, within regions too. Ops that only "
+        "move elements stay quantized. A product then rounds its sums as floats do.",
     .anchor = "func.func",
     .promise = QO_LOSSY,
     .patterns = QO_PATTERN_SETS(QO_PATTERNS(QO_PATTERN_FOR_ANY_OP(quantized_op_to_qdq))),
@@ -86,9 +86,9 @@ const qo_pass_def qo_qdq_to_quantized_op_pass = {
     .name = "stablehlo-legalize-qdq-to-quantized-op",
     .summary =
         "Fuse a float op between uniform_dequantize and uniform_quantize into a quantized op",
-    .description = "The op has one result and no region, and all of its float operands are "
-                   "dequantized. It stays as "
-                   "it is where the specification does not allow it those quantized types.",
+    .description =
+        "The op has one result and no region, and all of its float operands are dequantized. It "
+        "stays as it is where the specification does not allow it those quantized types.",
     .anchor = "func.func",
     .promise = QO_LOSSY,
     .patterns =

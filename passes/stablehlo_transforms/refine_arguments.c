@@ -68,8 +68,7 @@ const qo_pass_def qo_refine_arguments_pass = {
     .name = "stablehlo-refine-arguments",
     .summary = "Give the arguments of the main function more specific shapes",
     .description = "The function is `@main`, or the only one. A custom call gives each changed "
-                   "argument its old "
-                   "type back, until `-stablehlo-refine-shapes` removes it.",
+                   "argument its old type back, until `-stablehlo-refine-shapes` removes it.",
     .anchor = "builtin.module",
     .promise = QO_NO_PROMISE,
     .options = QO_OPTIONS({"types", QO_OPTION_STRING, NULL,

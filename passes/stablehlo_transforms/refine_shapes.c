@@ -219,15 +219,12 @@ static bool run(qo_builder *b, MlirOperation module) {
 const qo_pass_def qo_refine_shapes_pass = {
     .name = "stablehlo-refine-shapes",
     .summary = "Carry static shapes through the main function and all that it calls",
-    .description = "Starts from `@main`, or the only function, and folds the integer arithmetic "
-                   "that shapes are "
-                   "computed with. A callee is refined for its operands, and loses the leading "
-                   "constant scalars "
-                   "in which JAX passes sizes; calls that differ get a copy each, if it is "
-                   "private. Recursion is an "
-                   "error, and so "
-                   "is a loop whose values change their shapes. A result that an op of another "
-                   "dialect uses keeps its type.",
+    .description =
+        "Starts from `@main`, or the only function, and folds the integer arithmetic that shapes "
+        "are computed with. A callee is refined for its operands, and loses the leading constant "
+        "scalars in which JAX passes sizes; calls that differ get a copy each, if it is private. "
+        "Recursion is an error, and so is a loop whose values change their shapes. A result that "
+        "an op of another dialect uses keeps its type.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .patterns = patterns,

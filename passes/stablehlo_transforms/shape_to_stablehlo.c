@@ -202,10 +202,9 @@ static bool run(qo_builder *b, MlirOperation func) {
 const qo_pass_def qo_shape_to_stablehlo_pass = {
     .name = "shape-legalize-to-stablehlo",
     .summary = "Compute shapes in StableHLO, and not in the shape, tensor and arith dialects",
-    .description =
-        "Sizes become tensors of `i32`, with an `unrealized_conversion_cast` where an `index` "
-        "enters or leaves. "
-        "An op on `!shape.shape`, a constraint, or a position that is no constant is an error.",
+    .description = "Sizes become tensors of `i32`, with an `unrealized_conversion_cast` where an "
+                   "`index` enters or leaves. An op on `!shape.shape`, a constraint, or a position "
+                   "that is no constant is an error.",
     .anchor = "func.func",
     .spelling = "stablehlo",
     .promise = QO_KEEPS_RESULTS,

@@ -48,12 +48,6 @@ static bool keep_only(qo_builder *b, MlirOperation op, const bool *keeps) {
   return qo_erase(b, op);
 }
 
-static bool is_defined_in(MlirValue value, MlirBlock block) {
-  MlirOperation op = qo_def(value);
-  return QO_SAME(QO_IS_NULL(op) ? mlirBlockArgumentGetOwner(value) : mlirOperationGetBlock(op),
-                 block);
-}
-
 //===--- Reductions ---------------------------------------------------------------------------===//
 
 // reduce(x, identity) across no axis -> x
@@ -92,7 +86,7 @@ static bool reduce_without_inputs(qo_builder *b, MlirOperation op) {
   MlirBlock body = qo_block(op, 0);
   qo_values returned = qo_operands(b->arena, qo_last_op(body));
   for (int64_t i = 0; i < count; ++i)
-    if (is_defined_in(returned.at[i], body)) return false;
+    if (QO_SAME(qo_home_block(returned.at[i]), body)) return false;
   return qo_has_static_shape(input) && qo_is_pure(op) && become_broadcasts(b, op, returned);
 }
 
@@ -103,7 +97,8 @@ static void find_inputs(qo_builder *b, MlirOperation reduce, MlirValue value, qo
   QO_PUSH(b->arena, &waiting, value);
   while (waiting.count) {
     value = waiting.at[--waiting.count];
-    if (!is_defined_in(value, qo_block(reduce, 0)) || !qo_map_add(b->arena, seen, value.ptr))
+    if (!QO_SAME(qo_home_block(value), qo_block(reduce, 0)) ||
+        !qo_map_add(b->arena, seen, value.ptr))
       continue;
     if (mlirValueIsABlockArgument(value))
       out_reads[mlirBlockArgumentGetArgNumber(value) % qo_result_count(reduce)] = true;

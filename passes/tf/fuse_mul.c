@@ -31,9 +31,8 @@ const qo_pass_def qo_fuse_mul_conv2d_pass = {
         "`conv(x, w) * m` becomes `conv(x, w * m)`, for a convolution in any layout, a matrix "
         "product or any other op whose row describes its weights, and also through a constant "
         "bias. `m` may vary only over the output channels. The product stays if it would change "
-        "the "
-        "result's shape, if the unscaled result has other users, or if the filter would overflow "
-        "or underflow. Each user of a shared filter gets its own copy.",
+        "the result's shape, if the unscaled result has other users, or if the filter would "
+        "overflow or underflow. Each user of a shared filter gets its own copy.",
     .anchor = "func.func",
     .patterns = QO_PATTERN_SETS(qo_fuse_mul_patterns),
 };

@@ -67,12 +67,10 @@ static bool users_accept(qo_builder *b, MlirValue value, MlirType type) {
   MlirType old = qo_type(value);
   qo_set_type(b, value, type);
   bool accept = true;
-  QO_FOR_EACH_USE(use, value) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
+  QO_FOR_EACH_USER(user, value)
     if (accept && qo_in_dialect(user, "tf") && qo_result_count(user) > 0 && !qo_callee_name(user) &&
         qo_tf_part_count(user) == 0)
       accept = qo_verifies_quietly(user);
-  }
   qo_set_type(b, value, old);
   return accept;
 }

@@ -204,11 +204,10 @@ static bool run(qo_builder *b, MlirOperation module) {
 const qo_pass_def qo_sink_constants_pass = {
     .name = "quant-sink-constants",
     .summary = "Move the constant operands of loops, branches and calls into their functions",
-    .description =
-        "For calls, `tf.If`, `tf.Case`, and the values that a TF or StableHLO loop passes on "
-        "unchanged. The weights "
-        "of a recurrent layer are then constants where they are used, and can be quantized as "
-        "weights. An op stays as it is if one of its functions is public or has another user.",
+    .description = "For calls, `tf.If`, `tf.Case`, and the values that a TF or StableHLO loop "
+                   "passes on unchanged. The weights of a recurrent layer are then constants where "
+                   "they are used, and can be quantized as weights. An op stays as it is if one of "
+                   "its functions is public or has another user.",
     .anchor = "builtin.module",
     .promise = QO_KEEPS_RESULTS,
     .run = run,

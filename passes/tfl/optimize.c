@@ -25,8 +25,7 @@ const qo_pass_def qo_tfl_optimize_pass = {
         "- Folds constant sums and multipliers, explicit padding and ReLUs into the layers.\n"
         "- Makes broadcasts implicit, and merges reshapes and transposes.\n"
         "- Recognizes softmax and mean. Elementwise ops on one value become a ReLU, a clip, a "
-        "leaky "
-        "ReLU, a PReLU, a logistic, a tanh, a hard-swish, an ELU or a GELU if they give its "
+        "leaky ReLU, a PReLU, a logistic, a tanh, a hard-swish, an ELU or a GELU if they give its "
         "results, within 2e-6, at 210 points up to 2^20 in size.\n"
         "- Prefers ops that have integer kernels, and widens float16 weights.",
     .anchor = QO_FUNC,

@@ -27,10 +27,8 @@ const qo_pass_def qo_expand_composite_ops_pass = {
     .name = "quant-expand-composite-ops",
     .summary = "Replace each composite op with TF ops that have shapes",
     .description = "Does the work of `-tfr-decompose` and `-tfr-raise-to-tf` for one op at a time, "
-                   "and removes "
-                   "the module's `tfr.func` ops. It fails unless nothing of the `tfr` dialect is "
-                   "left of an op. "
-                   "See [Composite ops](composite-ops.md).",
+                   "and removes the module's `tfr.func` ops. It fails unless nothing of the `tfr` "
+                   "dialect is left of an op. See [Composite ops](composite-ops.md).",
     .anchor = QO_MODULE,
     .promise = QO_KEEPS_RESULTS,
     .run = run,

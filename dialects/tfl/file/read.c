@@ -212,9 +212,7 @@ static bool fill_regions(qo_tflite_reader *reader) {
     if (!qo_tflite_check(reader)) return false;
     b->loc = qo_loc(call.op);
     MlirBlock block = qo_add_block(b, call.op, call.region, inputs);
-    MlirOperation made =
-        qo_create(b, "func.call", results, qo_arguments(b->arena, block),
-                  QO_ATTRS({"callee", qo_symbol_attr(b->context, qo_symbol_name(call.callee))}));
+    MlirOperation made = qo_func_call(b, call.callee, qo_arguments(b->arena, block));
     qo_create(b, "tfl.yield", QO_NO_TYPES, qo_results(b->arena, made), QO_NO_ATTRS);
   }
   return true;

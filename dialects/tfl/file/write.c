@@ -43,9 +43,8 @@ add_ports(qo_tflite_writer *writer, MlirOperation func, qo_tflite_indices tensor
   for (int64_t i = 0; i < tensors.count; ++i) {
     const char *key = key_of(b->arena, func, i);
     if (!key || !*key) key = qo_arena_printf(b->arena, "%s_%" PRId64, stem, i);
-    while (qo_map_get(&taken, qo_intern(b->context, qo_ref(key))))
+    while (!qo_map_add(b->arena, &taken, qo_intern(b->context, qo_ref(key))))
       key = qo_arena_printf(b->arena, "%s_%" PRId64, key, i);
-    qo_map_set(b->arena, &taken, qo_intern(b->context, qo_ref(key)), ports);
     qo_flat_part name = qo_flat_add_string(writer->flat, key);
     ports[i] = QO_FLAT_ADD_TABLE(writer->flat, {qo_tflite.port.name, .part = name},
                                  {qo_tflite.port.tensor, tensors.at[i]});
@@ -98,8 +97,7 @@ static bool refuse_foreign_ops(qo_tflite_writer *writer) {
   qo_map seen = {0};
   for (int64_t i = 0; i < writer->foreign_ops.count; ++i) {
     const char *name = qo_intern(b->context, qo_ref(qo_name(writer->foreign_ops.at[i])));
-    if (!qo_map_get(&seen, name)) QO_PUSH(b->arena, &names, name);
-    qo_map_set(b->arena, &seen, name, writer);
+    if (qo_map_add(b->arena, &seen, name)) QO_PUSH(b->arena, &names, name);
   }
   QO_PUSH(b->arena, &names, NULL);
   return qo_error_at(qo_loc(writer->foreign_ops.at[0]), "LiteRT has no builtin for these ops: %s",

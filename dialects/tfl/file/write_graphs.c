@@ -99,8 +99,7 @@ static qo_values captures_of(qo_arena *arena, MlirOperation op) {
     for (int64_t k = 0; k < qo_operand_count(within.at[i]); ++k) {
       MlirValue value = qo_operand(within.at[i], k);
       MlirOperation def = qo_def(value);
-      MlirBlock home =
-          QO_IS_NULL(def) ? mlirBlockArgumentGetOwner(value) : mlirOperationGetBlock(def);
+      MlirBlock home = qo_home_block(value);
       if (qo_map_get(&seen, home.ptr) || qo_map_get(&seen, value.ptr) || qo_is_constant_op(def) ||
           qo_is(def, "tfl.no_value"))
         continue;

@@ -41,10 +41,9 @@ static qo_values run(qo_builder *b, MlirOperation op, const char *function, int6
     return qo_clone_body(b, block,
                          converted(b, inputs, qo_types_of(arena, qo_arguments(arena, block))));
   }
-  MlirType type = qo_func_type(qo_lookup(b, op, function));
-  return qo_results(arena, qo_create(b, "func.call", qo_function_results(arena, type),
-                                     converted(b, inputs, qo_function_inputs(arena, type)),
-                                     QO_ATTRS({"callee", qo_symbol_attr(b->context, function)})));
+  MlirOperation callee = qo_lookup(b, op, function);
+  qo_values operands = converted(b, inputs, qo_function_inputs(arena, qo_func_type(callee)));
+  return qo_results(arena, qo_func_call(b, callee, operands));
 }
 
 static bool copy_out(qo_values values, MlirValue *out_results) {

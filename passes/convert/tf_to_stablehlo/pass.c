@@ -192,14 +192,10 @@ static void report_leftovers(qo_builder *b, MlirOperation module, const legalize
     const char *reason = rule_of(b, op) ? qo_map_get(&state->reasons, op.ptr) : NULL;
     if (!reason) reason = "no rule turns it into StableHLO";
     const char *key = interned(b, qo_arena_printf(b->arena, "%s %s", qo_name(op), reason));
-    group *same = qo_map_get(&known, key);
-    if (!same) {
-      same = QO_NEW(b->arena, group, 1);
-      *same = (group){op, reason, 0};
-      qo_map_set(b->arena, &known, key, same);
-      QO_PUSH(b->arena, &groups, same);
-    }
-    same->count++;
+    group *same = QO_MAP_SLOT(b->arena, &known, key, group);
+    if (same->count++ > 0) continue;
+    *same = (group){op, reason, 1};
+    QO_PUSH(b->arena, &groups, same);
   }
   for (int64_t i = 0; i < groups.count; ++i) {
     const group *g = groups.at[i];

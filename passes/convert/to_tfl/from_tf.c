@@ -157,14 +157,12 @@ static bool tf_transposed_3d_convolution_to_tfl(qo_builder *b, MlirOperation op)
       !qo_sizes_compatible(qo_dim(qo_result_type(op, 0), 4), qo_dim(qo_type(filter), 3)))
     return qo_decline(b, "the builtin has no such form");
   MlirValue shape = qo_tfl_cast(b, qo_operand(op, 0), qo_int_type(b->context, 32));
-  qo_replace(b, op,
-             qo_build(b, "tfl.conv_3d_transpose", qo_result_type(op, 0),
-                      QO_VALUES(shape, filter, x, qo_tfl_none(b)),
-                      QO_ATTRS({"padding", qo_attr(op, "padding")},
-                               {"stride_d", qo_i32_attr(b->context, strides.at[1])},
-                               {"stride_h", qo_i32_attr(b->context, strides.at[2])},
-                               {"stride_w", qo_i32_attr(b->context, strides.at[3])})));
-  return true;
+  return qo_replace_with(b, op, "tfl.conv_3d_transpose",
+                         QO_VALUES(shape, filter, x, qo_tfl_none(b)),
+                         QO_ATTRS({"padding", qo_attr(op, "padding")},
+                                  {"stride_d", qo_i32_attr(b->context, strides.at[1])},
+                                  {"stride_h", qo_i32_attr(b->context, strides.at[2])},
+                                  {"stride_w", qo_i32_attr(b->context, strides.at[3])}));
 }
 
 static bool tf_pool_to_tfl(qo_builder *b, MlirOperation op) {
@@ -215,8 +213,7 @@ static bool renew_suppression(qo_builder *b, MlirOperation op) {
   MlirOperation made =
       qo_create(b, "tf.NonMaxSuppressionV4", QO_TYPES(qo_result_type(op, 0), count),
                 qo_operands(b->arena, op), QO_NO_ATTRS);
-  qo_replace(b, op, qo_result(made, 0));
-  return true;
+  return qo_replace(b, op, qo_result(made, 0));
 }
 
 #define PREFERRED(function, ...)                                                                   \

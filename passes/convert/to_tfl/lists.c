@@ -30,8 +30,7 @@ static bool is_branch(MlirOperation op) { return QO_IS_ANY(op, "tf.IfRegion", "t
 //===--- Following a list ---------------------------------------------------------------------===//
 
 static void add_value(list *l, MlirValue value) {
-  if (qo_map_get(l->seen, value.ptr)) return;
-  qo_map_set(l->arena, l->seen, value.ptr, l->seen);
+  if (!qo_map_add(l->arena, l->seen, value.ptr)) return;
   QO_PUSH(l->arena, &l->values, value);
 }
 
