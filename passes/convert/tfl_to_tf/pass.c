@@ -135,6 +135,12 @@ static bool builtin_to_tf(qo_builder *b, MlirOperation op) {
 
 //===--- Control flow -------------------------------------------------------------------------===//
 
+static bool is_one_boolean(qo_builder *b, MlirValue condition) {
+  int64_t count = qo_element_count(qo_type(condition));
+  return (qo_is_bool(qo_type(condition)) && (count == 1 || count == QO_DYNAMIC)) ||
+         qo_decline(b, "its condition is not one boolean");
+}
+
 static MlirValue as_scalar(qo_builder *b, MlirValue x) {
   if (qo_value_rank(x) == 0) return x;
   return qo_tf_with_vector(b, "tf.Reshape", x, 32, QO_NO_DIMS, QO_NO_DIMS);
@@ -148,7 +154,8 @@ static qo_attrs statelessness(qo_builder *b, MlirOperation op) {
 
 // while -> WhileRegion. The regions move, so that nested loops are not copied again and again.
 static bool loop_to_tf(qo_builder *b, MlirOperation op) {
-  if (is_skipped(b, op)) return false;
+  if (is_skipped(b, op) || !is_one_boolean(b, qo_operand(qo_last_op(qo_block(op, 0)), 0)))
+    return false;
   MlirOperation loop = qo_rebuild_as(b, op, "tf.WhileRegion", statelessness(b, op));
   qo_set_attr(b, loop, "shape_invariant", mlirUnitAttrGet(b->context));
   MlirOperation verdict = qo_last_op(qo_block(loop, 0));
@@ -161,7 +168,7 @@ static bool loop_to_tf(qo_builder *b, MlirOperation op) {
 
 // if(condition, inputs) -> IfRegion(condition), whose regions use the inputs from outside
 static bool branch_to_tf(qo_builder *b, MlirOperation op) {
-  if (is_skipped(b, op)) return false;
+  if (is_skipped(b, op) || !is_one_boolean(b, qo_operand(op, 0))) return false;
   MlirValue condition = as_scalar(b, qo_operand(op, 0));
   qo_values inputs = qo_values_slice(qo_operands(b->arena, op), 1, qo_operand_count(op));
   MlirOperation branch = qo_rebuild_as(b, op, "tf.IfRegion", statelessness(b, op));
@@ -207,7 +214,9 @@ const qo_pass_def qo_tfl_to_tf_pass = {
         "lossy.\n\n"
         "These stay, and `--explain` says so: ops that keep a state (LSTMs, RNNs, SVDF, variables "
         "and tables), random and custom ops, `bucketize`, `reverse_sequence`, `sparse_to_dense` "
-        "and `unique`.",
+        "and `unique`; reductions over several axes that are no constants; and a transposed "
+        "convolution whose result does not convolve back to the shape of its input. If that shape "
+        "is known only at run time, the `tf` op fails then.",
     .anchor = QO_FUNC,
     .promise = QO_KEEPS_RESULTS,
     .options = QO_OPTIONS({"skip-ops", QO_OPTION_LIST, NULL,

@@ -2,6 +2,7 @@
 
 #include "dialects/tf/emit.h"
 #include "dialects/tfl/rows.h"
+#include "dialects/tfl/windows.h"
 #include "quant-opt/pattern.h"
 
 #include <math.h>
@@ -150,16 +151,33 @@ static MlirValue depthwise_conv_2d(qo_builder *b, MlirOperation op) {
                   QO_VALUES(x, filter));
 }
 
+// LiteRT crops or pads to any shape, but TensorFlow only to one that convolves back to the input's.
+// The window's sizes start at the filter's `first_axis`.
+static bool convolves_back(qo_builder *b, MlirOperation op, int64_t first_axis) {
+  qo_dims filter = qo_shape(qo_operand_type(op, 1)), shape = qo_shape(qo_result_type(op, 0));
+  if (!qo_has_rank(qo_result_type(op, 0)) || !qo_has_rank(qo_operand_type(op, 2))) return true;
+  qo_tf_geometry forward;
+  qo_error error;
+  qo_dims sizes = qo_dims_slice(filter, first_axis, first_axis + filter.count - 2);
+  if (!qo_tfl_geometry(op, shape, sizes, &forward, &error))
+    return qo_decline(b, "%s", error.message);
+  forward.result_shape.at[shape.count - 1] = QO_DYNAMIC;
+  return qo_dims_compatible(forward.result_shape, qo_shape(qo_operand_type(op, 2))) ||
+         qo_decline(b, "its result does not convolve back to the shape of its input");
+}
+
 static MlirValue transpose_conv(qo_builder *b, MlirOperation op) {
-  if (!has_plain_weights(b, op, 4)) return (MlirValue){0};
+  if (!has_plain_weights(b, op, 4) || !convolves_back(b, op, 1)) return (MlirValue){0};
   MlirValue filter = qo_tf_transpose(b, qo_operand(op, 1), QO_DIMS(1, 2, 0, 3));
   return convolve(b, op, "tf.Conv2DBackpropInput",
                   QO_VALUES(qo_operand(op, 0), filter, qo_operand(op, 2)));
 }
 
 static MlirValue conv_3d(qo_builder *b, MlirOperation op) {
-  if (!has_plain_weights(b, op, 5)) return (MlirValue){0};
-  return convolve(b, op, qo_is(op, "tfl.conv_3d") ? "tf.Conv3D" : "tf.Conv3DBackpropInputV2",
+  bool is_transposed = qo_is(op, "tfl.conv_3d_transpose");
+  if (!has_plain_weights(b, op, 5) || (is_transposed && !convolves_back(b, op, 0)))
+    return (MlirValue){0};
+  return convolve(b, op, is_transposed ? "tf.Conv3DBackpropInputV2" : "tf.Conv3D",
                   qo_values_slice(qo_operands(b->arena, op), 0, qo_operand_count(op) - 1));
 }
 
@@ -207,7 +225,8 @@ static MlirValue reduction(qo_builder *b, MlirOperation op) {
   int64_t rank = qo_value_rank(x);
   qo_dims listed = QO_NO_DIMS, distinct = QO_NO_DIMS;
   if (rank != 0 && (rank < 0 || !qo_const_dims(axes, &listed)))
-    return twin_with(b, op, QO_VALUES(x, axes));
+    return qo_element_count(qo_type(axes)) == 1 ? twin_with(b, op, QO_VALUES(x, axes))
+                                                : DECLINE(b, "it may list an axis twice");
   for (int64_t i = 0; i < listed.count; ++i) {
     int64_t axis = listed.at[i] < 0 ? listed.at[i] + rank : listed.at[i];
     if (!qo_dims_contains(distinct, axis)) qo_dims_push(&distinct, axis);

@@ -198,3 +198,12 @@ func.func @no_counterpart(%x: tensor<4xf32>) -> tensor<4xi32> {
   %0 = "tfl.bucketize"(%x) {boundaries = [0.0 : f32]} : (tensor<4xf32>) -> tensor<4xi32>
   return %0 : tensor<4xi32>
 }
+
+// CHECK-LABEL: @cropped
+// CHECK:       "tfl.transpose_conv"
+func.func @cropped(%x: tensor<1x3x2x4xf32>, %w: tensor<5x3x2x4xf32>, %b: tensor<5xf32>) -> tensor<1x4x5x5xf32> {
+  %shape = "tfl.pseudo_const"() {value = dense<[1, 4, 5, 5]> : tensor<4xi32>} : () -> tensor<4xi32>
+  %y = "tfl.transpose_conv"(%shape, %w, %x, %b) {stride_h = 2 : i32, stride_w = 3 : i32}
+      : (tensor<4xi32>, tensor<5x3x2x4xf32>, tensor<1x3x2x4xf32>, tensor<5xf32>) -> tensor<1x4x5x5xf32>
+  return %y : tensor<1x4x5x5xf32>
+}
