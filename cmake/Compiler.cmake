@@ -40,7 +40,8 @@ add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers
 # Relocating MLIR and loading libstdc++ would take longer than a small test does. One mapping for
 # code and constants saves another twentieth.
 add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>
-  -static-libstdc++ -static-libgcc -Wl,--gc-sections -Wl,--as-needed -Wl,-z,noseparate-code)
+  $<$<LINK_LANGUAGE:CXX>:-static-libstdc++> -static-libgcc
+  -Wl,--gc-sections -Wl,--as-needed -Wl,-z,noseparate-code)
 
 if(QO_SANITIZE)
   # Not the bridge: MLIR's inline allocators give false reports when its archives lack ASan.
