@@ -150,6 +150,12 @@ static const struct {
     {"tf.UniformQuantizedConvolutionHybrid", emit_convolution, QO_NAMES("", "rhs_"), ""},
 };
 
+static bool check_counterpart(MlirOperation op, MlirValue result) {
+  qo_error error;
+  return qo_check_validity(qo_def(result), &error) ||
+         qo_op_error(op, "has no counterpart with these types: %s", error.message);
+}
+
 static bool convert_by_rule(qo_builder *b, MlirOperation op) {
   int64_t rule = 0;
   while (!qo_is(op, rules[rule].name)) ++rule;
@@ -161,10 +167,7 @@ static bool convert_by_rule(qo_builder *b, MlirOperation op) {
   MlirType type = qo_result_type(op, 0);
   if (qo_tf_is_qint(type)) type = quantized_type(b, op, rules[rule].result, type);
   MlirValue y = QO_IS_NULL(type) ? (MlirValue){0} : rules[rule].emit(b, op, x, type);
-  if (QO_IS_NULL(y)) return false;
-  qo_error error;
-  if (!qo_check_validity(qo_def(y), &error))
-    return qo_op_error(op, "has no counterpart with these types: %s", error.message);
+  if (QO_IS_NULL(y) || !check_counterpart(op, y)) return false;
   if (qo_is_quantized(type))
     y = qo_emit(b, "bitcast_convert", qo_tf_storage_type(qo_result_type(op, 0)), QO_VALUES(y),
                 QO_NO_ATTRS);
@@ -173,16 +176,19 @@ static bool convert_by_rule(qo_builder *b, MlirOperation op) {
 }
 
 // The bounds have the scales of the operand, so the integers can be compared as they are.
-static void convert_clip(qo_builder *b, MlirOperation op) {
+static bool convert_clip(qo_builder *b, MlirOperation op) {
   int64_t axis = qo_attr_int(op, "quantization_axis");
+  if (axis == -1) axis = qo_rank(qo_result_type(op, 0)) - 1;
   MlirType type = qo_tf_storage_type(qo_result_type(op, 0));
   MlirValue x = stored_value(b, qo_operand(op, 0));
   for (int64_t i = 1; i <= 2; ++i) {
     MlirValue bound = stored_value(b, qo_operand(op, i));
     x = emit_along(b, i == 1 ? "chlo.broadcast_maximum" : "chlo.broadcast_minimum", x, bound,
                    qo_value_rank(bound) == 1 ? QO_DIMS(axis) : QO_NO_DIMS, type);
+    if (!check_counterpart(op, x)) return false;
   }
   replace_with_stored(b, op, x);
+  return true;
 }
 
 static void convert_cast(qo_builder *b, MlirOperation op) {
@@ -210,12 +216,14 @@ static bool run(qo_builder *b, MlirOperation func) {
     if (!has_ranks(*op))
       return qo_op_error(*op, "needs tensors with a rank: run -tf-shape-inference");
     qo_insert_before(b, *op);
+    bool ok = true;
     if (qo_is(*op, "tf.Cast"))
       convert_cast(b, *op);
     else if (qo_is(*op, "tf.UniformQuantizedClipByValue"))
-      convert_clip(b, *op);
-    else if (!convert_by_rule(b, *op))
-      return false;
+      ok = convert_clip(b, *op);
+    else
+      ok = convert_by_rule(b, *op);
+    if (!ok) return false;
   }
   ops = qo_collect(b->arena, func, "tf.Cast");
   for (const MlirOperation *op = ops.at; op < ops.at + ops.count; ++op)

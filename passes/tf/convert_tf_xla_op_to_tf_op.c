@@ -106,7 +106,7 @@ static bool slice_fits(MlirOperation gather, qo_dims axes) {
   if (starts.count != axes.count || sizes.count != shape.count) return false;
   for (int64_t i = 0; i < axes.count; ++i) {
     int64_t start = starts.at[i], size = sizes.at[axes.at[i]], limit = shape.at[axes.at[i]];
-    if (start < 0 || size < 0 || (limit != QO_DYNAMIC && start > limit - size)) return false;
+    if (start < 0 || size < 0 || start > (limit == QO_DYNAMIC ? 0 : limit - size)) return false;
   }
   return true;
 }
@@ -128,7 +128,7 @@ static bool xla_gather_to_slice(qo_builder *b, MlirOperation gather) {
     return qo_decline(b, "its dimension numbers do not suit its types");
   if (!qo_sizes_compatible(qo_element_count(qo_operand_type(gather, 2)), rank))
     return qo_decline(b, "it does not have one size for each axis");
-  if (!slice_fits(gather, axes)) return qo_decline(b, "its slice does not lie within its operand");
+  if (!slice_fits(gather, axes)) return qo_decline(b, "its slice may not lie within its operand");
 
   qo_dims kept = qo_dims_complement(collapsed, rank);
   MlirValue starts = build_starts(b, indices, axes, rank);

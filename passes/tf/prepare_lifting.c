@@ -26,7 +26,10 @@ static bool remove_training_aid(qo_builder *b, MlirOperation op) {
 // Makes a vector broadcast along the channels of the op's input.
 static MlirValue along_channels(qo_builder *b, MlirOperation op, MlirValue vector) {
   if (!qo_tf_is_channels_first(op)) return vector;
-  qo_dims sizes = qo_dims_filled(qo_attr_is(op, "data_format", "NCHW") ? 3 : 4, 1), shape = sizes;
+  int64_t rank = qo_rank(qo_result_type(op, 0));
+  if (rank < 2) rank = qo_rank(qo_operand_type(op, 0));
+  if (rank < 2) rank = qo_attr_is(op, "data_format", "NCHW") ? 4 : 5;
+  qo_dims sizes = qo_dims_filled(rank - 1, 1), shape = sizes;
   sizes.at[0] = -1;
   shape.at[0] = qo_dim(qo_type(vector), 0);
   return qo_tf_with_vector(b, "tf.Reshape", vector, 32, sizes, shape);

@@ -72,3 +72,24 @@ func.func @main() -> tensor<1xi32> {
   %0 = stablehlo.dynamic_iota %four, dim = 0 : (tensor<1xi64>) -> tensor<1xi32>
   return %0 : tensor<1xi32>
 }
+
+// RUN: quant-opt %t/norm.mlir -quant-prepare-lifting --verify-numerics | %{check} --check-prefix=NORM
+// NORM: "tf.Mul"(%arg0, {{.*}} : (tensor<1x2x3x3xf32>, tensor<2x1x1xf32>)
+//--- norm.mlir
+func.func @main(%x: tensor<1x2x3x3xf32>) -> tensor<1x2x3x3xf32> {
+  %v = "tf.Const"() {value = dense<[0.5, 2.0]> : tensor<2xf32>} : () -> tensor<2xf32>
+  %y:6 = "tf.FusedBatchNormV3"(%x, %v, %v, %v, %v) {data_format = "NCDHW", is_training = false}
+      : (tensor<1x2x3x3xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>)
+      -> (tensor<1x2x3x3xf32>, tensor<*xf32>, tensor<*xf32>, tensor<*xf32>, tensor<*xf32>, tensor<*xf32>)
+  return %y#0 : tensor<1x2x3x3xf32>
+}
+
+// RUN: quant-opt %t/clip.mlir -quant-convert-tf-quant-ops-to-mhlo | %{check} --check-prefix=CLIP
+// CLIP: chlo.broadcast_minimum {{.*}} array<i64: 1>
+//--- clip.mlir
+!q = !tf_type.qint32
+func.func @main(%x: tensor<2x2x!q>, %low: tensor<!q>, %high: tensor<1x!q>, %scale: tensor<f32>, %zero: tensor<i32>) -> tensor<2x2x!q> {
+  %0 = "tf.UniformQuantizedClipByValue"(%x, %low, %high, %scale, %zero) {quantization_max_val = 99, quantization_min_val = -99}
+      : (tensor<2x2x!q>, tensor<!q>, tensor<1x!q>, tensor<f32>, tensor<i32>) -> tensor<2x2x!q>
+  return %0 : tensor<2x2x!q>
+}

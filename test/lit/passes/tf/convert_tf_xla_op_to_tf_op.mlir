@@ -57,3 +57,12 @@ func.func @gather_that_xla_clamps(%x: tensor<7x1x9xf32>) -> tensor<3x4xf32> {
   %y = "tf.XlaGather"(%x, %starts, %sizes) {dimension_numbers = "\0A\02\00\01\12\01\01\1A\02\02\01", indices_are_sorted = false} : (tensor<7x1x9xf32>, tensor<2xi32>, tensor<3xi32>) -> tensor<3x4xf32>
   return %y : tensor<3x4xf32>
 }
+
+// CHECK-LABEL: @start_on_a_dynamic_axis_may_be_clamped
+// CHECK:       "tf.XlaGather"
+func.func @start_on_a_dynamic_axis_may_be_clamped(%x: tensor<7x?x9xf32>) -> tensor<3x4xf32> {
+  %start = "tf.Const"() {value = dense<[5, 1]> : tensor<2xi32>} : () -> tensor<2xi32>
+  %sizes = "tf.Const"() {value = dense<[3, 1, 4]> : tensor<3xi32>} : () -> tensor<3xi32>
+  %y = "tf.XlaGather"(%x, %start, %sizes) {dimension_numbers = "\0A\02\00\01\12\01\01\1A\02\02\01", indices_are_sorted = false} : (tensor<7x?x9xf32>, tensor<2xi32>, tensor<3xi32>) -> tensor<3x4xf32>
+  return %y : tensor<3x4xf32>
+}
