@@ -52,6 +52,7 @@ typedef struct {
   qo_finding doubt;       // The first difference that only NaN or infinity shows.
   const char *obstacle;   // Why the first sample that shows nothing does not.
   int64_t compared_count; // Of samples.
+  bool is_out_of_step;    // One version has had a run that the other has not, or has failed in one.
   // Under QO_LOSSY: for each result, and the sample with the lowest SQNR.
   qo_metrics *metrics;
   qo_sample worst_sample;
@@ -195,6 +196,7 @@ static bool agree_where_finite(comparison *c, const qo_gauge *gauge) {
 // Ordinary inputs have no such excuse.
 static bool has_overflowed(comparison *c) {
   if (c->recipe == QO_UNIT_VALUES) return false;
+  c->is_out_of_step = true;
   qo_trace trace = {.ws = c->ws};
   qo_tensors results;
   bool overflows = qo_trace_run(&trace, NULL, c->before.executor, c->before.arguments, &results) &&
@@ -290,14 +292,22 @@ static bool count_work(void *user, MlirOperation op QO_UNUSED, qo_tensors operan
 
 static bool prepare(comparison *c, version *v, const char *when) {
   qo_exec_options options = {.observer = count_work, .user = c, .out_error = &v->error};
+  qo_executor_destroy(v->executor);
   v->executor = qo_executor_create(c->ws, v->func, &options);
   return v->executor || give_up(c, qo_arena_printf(&c->arena, "%s%s", when, v->error.message));
+}
+
+// Variables and the state of a recurrent op last from run to run, so both versions start anew.
+static bool start(comparison *c) {
+  c->is_out_of_step = false;
+  return prepare(c, &c->before, "before the pass, ") && prepare(c, &c->after, "after the pass, ");
 }
 
 // A loop is work even if its body computes nothing.
 static bool run(comparison *c, version *v) {
   bool ok = qo_executor_run(v->executor, v->arguments, &v->results);
   c->work += WORK_PER_OP * qo_executor_iterations(v->executor);
+  c->is_out_of_step |= !ok;
   return ok;
 }
 
@@ -312,6 +322,7 @@ static bool judge_failure(comparison *c, const qo_samples *samples) {
 }
 
 static bool compare_sample(comparison *c, const qo_samples *samples) {
+  if (c->is_out_of_step && !start(c)) return false;
   qo_error error;
   if (!qo_samples_read(c->ws, &c->arena, samples, c->sample, &c->before.arguments, &error))
     return give_up(c, error.message);
@@ -368,6 +379,7 @@ static void compare_samples(comparison *c, qo_samples *samples) {
   qo_samples_aim_at(samples, c->before.func);
   qo_samples_aim_at(samples, c->after.func);
   qo_samples_fit_sizes(samples, c->ws, c->before.executor);
+  c->is_out_of_step = samples->has_dynamic_sizes;
   bool goes_on = true;
   for (int64_t i = 0; goes_on && wants_sample(c, samples, i); ++i) {
     c->sample = (qo_sample){(c->effort.first + i) % samples->count};
@@ -403,8 +415,7 @@ static void compare(comparison *c, const char *const *paths) {
     give_up(c, "the pass changed its signature");
     return;
   }
-  if (!prepare(c, &c->before, "before the pass, ") || !prepare(c, &c->after, "after the pass, "))
-    return;
+  if (!start(c)) return;
   // Of several functions, those that the files do not fit get random inputs.
   qo_samples samples;
   qo_error error;
