@@ -105,7 +105,7 @@ static void softmax_16_row(int32_t *row, int64_t length, const void *parameters)
 }
 
 static bool softmax_levels(qo_eval *e, MlirOperation op) {
-  static const qo_state_def def = {.size = sizeof(softmax_16)};
+  static const qo_state_def def = {.size = sizeof(softmax_16), .is_cache = true};
   qo_tfl_levels from = qo_tfl_input_levels(e, op, 0), to = qo_tfl_output_levels(e, op);
   if (qo_dtype_bits(from.storage) == 8) {
     qo_tensor *table = qo_eval_once(e, exponentials_8, 0, QO_NO_TENSORS);

@@ -93,7 +93,7 @@ bool qo_tfl_infer_by_twin(MlirOperation op, MlirType *types, qo_error *error) {
 }
 
 static MlirOperation twin_of(qo_eval *e, MlirOperation op) {
-  static const qo_state_def def = {.size = sizeof(twin), .destroy = destroy_twin};
+  static const qo_state_def def = {.size = sizeof(twin), .destroy = destroy_twin, .is_cache = true};
   twin *made = qo_eval_state(e, &def, NULL);
   if (QO_IS_NULL(made->op)) build_without_shapes(op, made);
   return made->op;

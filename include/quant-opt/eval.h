@@ -147,6 +147,8 @@ typedef struct {
   bool (*finish)(void *state, qo_error *error);
   // Runs in any case, and frees what the state holds. May be NULL.
   void (*destroy)(void *state);
+  // It holds only what follows from the op, so that runs stay independent of each other.
+  bool is_cache;
 } qo_state_def;
 
 // Memory that starts zeroed and lasts as long as the executor. All ops that give the same `def` and

@@ -47,7 +47,8 @@ void qo_register_pass(const qo_pass_def *def);
 // Runs other passes, such as "func.func(canonicalize),symbol-dce", on the running pass's anchor or
 // on an op within it. Ops that were looked up before may be gone afterwards.
 bool qo_run_pipeline(qo_builder *b, MlirOperation op, const char *pipeline);
-// In a pass on the module: what the pass whose stage it is gave QO_SET_STATE for `type`, or NULL.
+// In a pass on the module: what it, or the pass whose stage it is, gave QO_SET_STATE for `type`, or
+// NULL.
 #define QO_CALLER_STATE(b, type) ((type *)qo_caller_state(b, #type, sizeof(type)))
 void *qo_caller_state(qo_builder *b, const char *type, size_t size);
 // Appends " name=value" for the braces after a pass's name, quoted so that `value` stays one value.

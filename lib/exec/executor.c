@@ -133,7 +133,7 @@ static bool compute_all(qo_workspace *ws, qo_tensor *value) {
 int64_t qo_executor_iterations(const qo_executor *executor) { return executor->loop_iterations; }
 
 bool qo_executor_is_stateless(const qo_executor *executor) {
-  return executor->effect_count == 0 && executor->states.count == 0 && !executor->files.run;
+  return executor->effect_count == 0 && !executor->remembers && !executor->files.run;
 }
 
 bool qo_executor_is_watched(const qo_executor *executor) {

@@ -85,6 +85,7 @@ struct qo_executor {
   qo_exec_files files;
   QO_LIST(qo_state *) states;
   qo_map states_by_key;
+  bool remembers; // Whether any of them is more than a cache.
   QO_LIST(qo_codec *) codecs;
   qo_map codecs_by_type;
 

@@ -146,6 +146,7 @@ void *qo_eval_state(qo_eval *e, const qo_state_def *def, const char *key) {
   for (qo_state *state = first; state; state = state->next)
     if (state->def == def) return state->memory;
 
+  executor->remembers |= !def->is_cache;
   qo_state *state = QO_NEW(&executor->arena, qo_state, 1);
   *state = (qo_state){def, op, qo_arena_alloc(&executor->arena, 1, def->size), first};
   qo_map_set(&executor->arena, &executor->states_by_key, address, state);

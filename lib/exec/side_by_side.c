@@ -69,10 +69,11 @@ static void *run_samples(void *data) {
 
 static bool is_worthwhile(const qo_executor *executor, int64_t samples) {
   const qo_workspace *ws = executor->ws;
-  return ws->threads > 1 && samples >= MIN_SAMPLES_PER_THREAD * ws->threads &&
-         ws->peak_bytes >= MIN_BYTES && ws->peak_bytes <= MAX_EXTRA_BYTES / ws->threads &&
-         qo_executor_is_stateless(executor) && !executor->profile &&
-         !qo_executor_is_watched(executor);
+  // Hooks make types and attributes, which needs the locks of a context with threads.
+  return ws->threads > 1 && mlirContextGetNumThreads(qo_context(executor->func)) > 1 &&
+         samples >= MIN_SAMPLES_PER_THREAD * ws->threads && ws->peak_bytes >= MIN_BYTES &&
+         ws->peak_bytes <= MAX_EXTRA_BYTES / ws->threads && qo_executor_is_stateless(executor) &&
+         !executor->profile && !qo_executor_is_watched(executor);
 }
 
 static bool start(runner *r, const qo_executor *like) {

@@ -77,7 +77,7 @@ void *qo_builder_state(qo_builder *b, const char *type, size_t size) {
 }
 
 void *qo_caller_state(qo_builder *b, const char *type, size_t size) {
-  for (b = b->internals->caller; b; b = b->internals->caller) {
+  for (; b; b = b->internals->caller) {
     const qo_typed_state *state = find_state(b, type, size);
     if (state) return (void *)state->pointer;
   }

@@ -5,7 +5,7 @@
 #include <math.h>
 
 // Columns are summed side by side, which lets the compiler use vector instructions.
-enum { LANES = 64 };
+enum { LANES = 64, FEW_LANES = 16 };
 
 static qo_range join_ranges(qo_range a, qo_range b) {
   return (qo_range){QO_MIN(a.min, b.min), QO_MAX(a.max, b.max)};
@@ -89,6 +89,27 @@ void qo_metrics_add(qo_metrics *metrics, const float *expected, const float *act
                     int64_t count) {
   add_columns(metrics, 0, expected, actual, count / LANES, LANES, LANES);
   for (int64_t i = count - count % LANES; i < count; ++i) add_pair(metrics, expected[i], actual[i]);
+}
+
+QO_HOT static qo_metrics powers_of(const float *x, const float *y, int64_t rows) {
+  double signal[FEW_LANES] = {0}, noise[FEW_LANES] = {0};
+  for (int64_t at = 0; at < rows * FEW_LANES; at += FEW_LANES)
+    for (int i = 0; i < FEW_LANES; ++i) {
+      double error = y[at + i] - x[at + i];
+      signal[i] += (double)x[at + i] * x[at + i];
+      noise[i] += error * error;
+    }
+  qo_metrics sum = {.count = rows * FEW_LANES};
+  for (int i = 0; i < FEW_LANES; ++i) sum.signal += signal[i], sum.noise += noise[i];
+  return sum;
+}
+
+void qo_metrics_add_powers(qo_metrics *metrics, const float *expected, const float *actual,
+                           int64_t count) {
+  qo_metrics most = powers_of(expected, actual, count / FEW_LANES);
+  if (!isfinite(most.noise)) most = (qo_metrics){0};
+  qo_metrics_merge(metrics, &most);
+  qo_metrics_add(metrics, expected + most.count, actual + most.count, count - most.count);
 }
 
 void qo_metrics_add_channels(qo_metrics *metrics, const float *expected, const float *actual,

@@ -16,6 +16,9 @@ typedef struct {
 } qo_metrics;
 
 void qo_metrics_add(qo_metrics *metrics, const float *expected, const float *actual, int64_t count);
+// The same and faster, but afterwards only the count and the SQNR are right.
+void qo_metrics_add_powers(qo_metrics *metrics, const float *expected, const float *actual,
+                           int64_t count);
 // For values laid out as [outer, channels, inner], with one element of `metrics` a channel.
 void qo_metrics_add_channels(qo_metrics *metrics, const float *expected, const float *actual,
                              int64_t outer, int64_t channels, int64_t inner);

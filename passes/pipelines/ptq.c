@@ -236,7 +236,7 @@ static bool keep_fragile_layers(pipeline *p) {
     if (p->is_tflite) add(p, WITH_DATA(p, "tfl-place-ranges", NULL));
     if (!run_added(p)) return false;
     int64_t before = qo_quantized_layers(p->b, p->module).count;
-    add(p, WITH_DATA(p, "quant-keep-fragile-layers", NULL));
+    add(p, WITH_DATA(p, "quant-keep-fragile-layers", "before-float", truth(round > 0)));
     if (!run_added(p)) return false;
     if (qo_quantized_layers(p->b, p->module).count == before) break;
   }

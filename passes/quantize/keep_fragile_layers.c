@@ -6,8 +6,28 @@
 // In dB: how much of a ruin must be the fault of the later ops.
 #define LEAST_MAGNIFICATION 15
 
+// Those whose errors reach an op that was kept in float, with no weighted op between.
+static qo_layers layers_before_float(qo_builder *b, MlirOperation module, qo_layers layers) {
+  qo_map leads_there = {0};
+  qo_ops ops = qo_collect(b->arena, module, NULL);
+  for (int64_t i = ops.count - 1; i >= 0; --i) {
+    MlirOperation op = ops.at[i];
+    bool passes_on =
+        qo_map_get(&leads_there, op.ptr) && qo_layer_of(b, op).role != QO_ROLE_WEIGHTED;
+    for (int64_t k = 0; (passes_on || qo_float_reason(b, op)) && k < qo_operand_count(op); ++k)
+      if (!QO_IS_NULL(qo_def(qo_operand(op, k))))
+        qo_map_add(b->arena, &leads_there, qo_def(qo_operand(op, k)).ptr);
+  }
+  qo_layers before = {0};
+  QO_FOR_EACH_OF(layer, layers) {
+    if (qo_map_get(&leads_there, layer.site.ptr)) QO_PUSH(b->arena, &before, layer);
+  }
+  return before;
+}
+
 static bool run(qo_builder *b, MlirOperation module) {
   qo_layers layers = qo_quantized_layers(b, module);
+  if (qo_option_bool(b->options, "before-float")) layers = layers_before_float(b, module, layers);
   const qo_local_loss *losses = qo_measure_local_losses(b, module, layers);
   for (int64_t i = 0; losses && i < layers.count; ++i)
     if (layers.at[i].role != QO_ROLE_WEIGHTED && losses[i].after < QO_RUINED &&
@@ -32,6 +52,9 @@ const qo_pass_def qo_keep_fragile_layers_pass = {
         "usual case.",
     .anchor = QO_MODULE,
     .promise = QO_KEEPS_RESULTS,
-    .options = QO_OPTIONS(QO_DATA_OPTIONS),
+    .options =
+        QO_OPTIONS(QO_DATA_OPTIONS,
+                   {"before-float", QO_OPTION_BOOL, "false",
+                    "Look only at the layers whose errors reach an op that was kept in float"}),
     .run = run,
 };

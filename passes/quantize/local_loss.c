@@ -43,7 +43,7 @@ static double compare(qo_workspace *ws, qo_metrics *sum, qo_tensor *exact, qo_te
   noisy = qo_compute(ws, qo_convert(ws, noisy, QO_F32));
   if (!exact || !noisy || exact->count != noisy->count) return INFINITY;
   qo_metrics metrics = {0};
-  qo_metrics_add(&metrics, qo_tensor_data(exact), qo_tensor_data(noisy), exact->count);
+  qo_metrics_add_powers(&metrics, qo_tensor_data(exact), qo_tensor_data(noisy), exact->count);
   if (sum) qo_metrics_merge(sum, &metrics);
   return qo_metrics_sqnr(&metrics);
 }
