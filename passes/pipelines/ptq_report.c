@@ -13,7 +13,7 @@
 #define POOR_SQNR 20
 #define BLAMED_LAYERS 3
 // The worst layers stand out after a few.
-#define BLAMING_SAMPLES 3
+#define BLAMING_SAMPLES 2
 
 static const char *results_text(qo_arena *arena, qo_accuracy accuracy) {
   qo_string text = {0};

@@ -1,33 +1,47 @@
 // Keeps in float the layers whose errors the ops after them blow up.
+#include "dialects/quantfork/casts.h"
 #include "passes/quantize/local_loss.h"
 #include "passes/quantize/model_run.h"
+#include "passes/quantize/plan.h"
 #include "quant-opt/pass.h"
 
 // In dB: how much of a ruin must be the fault of the later ops.
 #define LEAST_MAGNIFICATION 15
 
-// Those whose errors reach an op that was kept in float, with no weighted op between.
-static qo_layers layers_before_float(qo_builder *b, MlirOperation module, qo_layers layers) {
+static bool is_weighted_layer(qo_builder *b, MlirOperation op) {
+  return qo_is_layer_site(op) && !qo_float_reason(b, op) &&
+         qo_layer_of(b, op).role == QO_ROLE_WEIGHTED;
+}
+
+// Whether it matters what an op does to the errors that it reads.
+static bool may_magnify(qo_builder *b, MlirOperation op) {
+  if (qo_option_bool(b->options, "before-float")) return qo_float_reason(b, op);
+  return !is_weighted_layer(b, op) && !qo_is(op, QO_STATS) && !qo_has_attr(op, QO_IDLE_ATTR);
+}
+
+// Those whose errors reach such an op before any weighted layer.
+static qo_layers layers_at_risk(qo_builder *b, MlirOperation module) {
   qo_map leads_there = {0};
   qo_ops ops = qo_collect(b->arena, module, NULL);
   for (int64_t i = ops.count - 1; i >= 0; --i) {
     MlirOperation op = ops.at[i];
-    bool passes_on =
-        qo_map_get(&leads_there, op.ptr) && qo_layer_of(b, op).role != QO_ROLE_WEIGHTED;
-    for (int64_t k = 0; (passes_on || qo_float_reason(b, op)) && k < qo_operand_count(op); ++k)
+    if (!may_magnify(b, op) && (!qo_map_get(&leads_there, op.ptr) || is_weighted_layer(b, op)))
+      continue;
+    for (int64_t k = 0; k < qo_operand_count(op); ++k)
       if (!QO_IS_NULL(qo_def(qo_operand(op, k))))
         qo_map_add(b->arena, &leads_there, qo_def(qo_operand(op, k)).ptr);
   }
-  qo_layers before = {0};
-  QO_FOR_EACH_OF(layer, layers) {
-    if (qo_map_get(&leads_there, layer.site.ptr)) QO_PUSH(b->arena, &before, layer);
+  qo_layers at_risk = {0};
+  QO_FOR_EACH_OF(layer, qo_quantized_layers(b, module)) {
+    if (qo_map_get(&leads_there, layer.site.ptr) ||
+        (layer.role != QO_ROLE_WEIGHTED && may_magnify(b, layer.site)))
+      QO_PUSH(b->arena, &at_risk, layer);
   }
-  return before;
+  return at_risk;
 }
 
 static bool run(qo_builder *b, MlirOperation module) {
-  qo_layers layers = qo_quantized_layers(b, module);
-  if (qo_option_bool(b->options, "before-float")) layers = layers_before_float(b, module, layers);
+  qo_layers layers = layers_at_risk(b, module);
   const qo_local_loss *losses = qo_measure_local_losses(b, module, layers);
   for (int64_t i = 0; losses && i < layers.count; ++i)
     if (layers.at[i].role != QO_ROLE_WEIGHTED && losses[i].after < QO_RUINED &&

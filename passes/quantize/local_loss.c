@@ -36,6 +36,7 @@ typedef struct {
   qo_builder *b;
   qo_model model;
   qo_map sources, shadows; // By call, and by value.
+  qo_map ends;             // The set of all weighted layers, where errors are followed no further.
 } tracer;
 
 static double compare(qo_workspace *ws, qo_metrics *sum, qo_tensor *exact, qo_tensor *noisy) {
@@ -162,11 +163,11 @@ static bool observe(void *user, MlirOperation op, qo_tensors operands, qo_tensor
     set_shadow(t, qo_result(op, 0), (shadow){0});
     pass_on(t, op, operands, results);
     start_at(t, from, operands, results.at[0]);
-  } else if (from) {
+  } else if (qo_map_get(&t->ends, op.ptr)) {
     for (int64_t i = 0; i < operands.count; ++i)
       if (shadow_of(t, qo_operand(op, i)))
         end_at(t, op, shadow_of(t, qo_operand(op, i)), operands.at[i]);
-    start_at(t, from, operands, results.at[0]);
+    if (from) start_at(t, from, operands, results.at[0]);
   } else if (qo_is_pure(op) || qo_is(op, QO_STATS)) {
     pass_on(t, op, operands, results);
   }
@@ -188,6 +189,9 @@ static bool has_seen_enough(const source *sources, int64_t count, int64_t sample
 const qo_local_loss *qo_measure_local_losses(qo_builder *b, MlirOperation module,
                                              qo_layers layers) {
   tracer t = {b};
+  QO_FOR_EACH_OF(layer, qo_quantized_layers(b, module)) {
+    if (layer.role == QO_ROLE_WEIGHTED) qo_map_add(b->arena, &t.ends, layer.site.ptr);
+  }
   source *sources = QO_NEW(b->arena, source, layers.count);
   for (int64_t i = 0; i < layers.count; ++i) {
     MlirOperation call = layers.at[i].site;
@@ -205,8 +209,8 @@ const qo_local_loss *qo_measure_local_losses(qo_builder *b, MlirOperation module
                                              qo_precision_of(call).activation_bits);
     qo_map_set(b->arena, &t.sources, call.ptr, &sources[i]);
   }
-  bool ok = qo_model_open(b, module, observe, &t, &t.model);
-  int64_t count = ok ? QO_MIN(qo_dataset_count(t.model.data), MOST_SAMPLES) : 0;
+  bool ok = layers.count == 0 || qo_model_open(b, module, observe, &t, &t.model);
+  int64_t count = ok && layers.count > 0 ? QO_MIN(qo_dataset_count(t.model.data), MOST_SAMPLES) : 0;
   qo_tensors arguments, results;
   for (int64_t i = 0; ok && i < count && !has_seen_enough(sources, layers.count, i); ++i)
     ok = qo_model_run(&t.model, i, &arguments, &results);
