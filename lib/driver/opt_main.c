@@ -22,6 +22,7 @@
 #include "lib/support/tool.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -75,8 +76,16 @@ static bool write_model(void *data, MlirOperation module) {
                          j->command.output, QO_MODULE_ROLE);
 }
 
-static void write_piece(MlirStringRef piece, void *stream) {
-  fwrite(piece.data, 1, piece.length, stream);
+// A large block grows in place, which a memory stream's does not.
+static void append_piece(MlirStringRef piece, void *data) {
+  qo_file_contents *file = data;
+  size_t room = 1;
+  while (room <= file->size + piece.length) room *= 2;
+  char *bytes = realloc(file->bytes, room);
+  if (!bytes) qo_out_of_memory();
+  memcpy(bytes + file->size, piece.data, piece.length);
+  bytes[file->size += piece.length] = '\0';
+  file->bytes = bytes;
 }
 
 // MlirOptMain takes only bytes. The model is read in a context of its own, which takes its copy of
@@ -91,11 +100,7 @@ static bool convert_to_bytecode(qo_source *source) {
   qo_file_release(&source->file);
   bool ok = !QO_IS_NULL(module);
   if (ok) {
-    FILE *stream = open_memstream(&source->file.bytes, &source->file.size);
-    if (stream) mlirOperationWriteBytecode(mlirModuleGetOperation(module), write_piece, stream);
-    ok = stream && !ferror(stream);
-    if (stream && fclose(stream) != 0) ok = false;
-    if (!ok) fputs("error: out of memory\n", stderr);
+    mlirOperationWriteBytecode(mlirModuleGetOperation(module), append_piece, &source->file);
     mlirModuleDestroy(module);
   }
   mlirContextDestroy(context);

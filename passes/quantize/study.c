@@ -197,10 +197,10 @@ static void prepare_gradients(qo_study *study, MlirOperation module) {
   study->backward = qo_backward_run_create(study->b, module, &study->model, probes, count);
 }
 
-// The power of the results must be known before their gradients. Where few samples have those, the
-// ones before them tell.
+// The power of the results must be known before their gradients. Where only the last few have
+// those, the samples so far tell.
 static bool weighs_first(const qo_study *study) {
-  return study->backward && 2 * study->gradient_samples > study->enough;
+  return study->backward && study->gradient_samples > QO_WEIGHING_SAMPLES;
 }
 
 static bool weigh_samples(qo_study *study) {

@@ -163,7 +163,8 @@ static MlirValue as_prelu(qo_builder *b, const cone *c, qo_tensor *results) {
   const float *y = qo_tensor_data(results);
   int64_t channels = results->count / POINTS;
   if (c->count < 2) return (MlirValue){0};
-  for (int64_t i = 0; i < results->count; ++i) {
+  // From the largest point, where a clamp shows.
+  for (int64_t i = results->count - 1; i >= 0; --i) {
     double x = point_at(i / channels), slope = -y[AT_MINUS_ONE * channels + i % channels];
     if (!is_close(y[i], x > 0 ? x : slope * x)) return (MlirValue){0};
   }
