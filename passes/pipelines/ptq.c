@@ -243,16 +243,19 @@ static bool keep_fragile_layers(pipeline *p) {
   return true;
 }
 
-// One run of the float model serves all stages from here on.
-static void share_topics(pipeline *p) {
+// One run of the float model serves all stages from here on. Returns how many topics outlast
+// recovery.
+static int64_t share_topics(pipeline *p) {
   const bool *recovers = p->settings.recovers;
   // Where every value is rounded, gradients cost a fifth of the time and gain no accuracy.
   p->shared->weighs_errors = !p->is_tflite;
-  QO_PUSH(p->arena, &p->shared->topics, qo_float_results);
-  if (p->is_tflite) QO_PUSH(p->arena, &p->shared->topics, qo_tfl_softmax_scores);
-  if (recovers[QO_CHOOSE_RANGES]) QO_PUSH(p->arena, &p->shared->topics, qo_spread_of_values);
-  if (recovers[QO_ROUND]) QO_PUSH(p->arena, &p->shared->topics, qo_moments_of_inputs);
-  if (recovers[QO_CORRECT_BIAS]) QO_PUSH(p->arena, &p->shared->topics, qo_means_of_inputs);
+  qo_share_topic(p->shared, qo_float_results);
+  if (p->is_tflite) qo_share_topic(p->shared, qo_tfl_softmax_scores);
+  int64_t lasting = p->shared->count;
+  if (recovers[QO_CHOOSE_RANGES]) qo_share_topic(p->shared, qo_spread_of_values);
+  if (recovers[QO_ROUND]) qo_share_topic(p->shared, qo_moments_of_inputs);
+  if (recovers[QO_CORRECT_BIAS]) qo_share_topic(p->shared, qo_means_of_inputs);
+  return lasting;
 }
 
 static void add_repairing(pipeline *p) {
@@ -277,13 +280,15 @@ static bool calibrate(pipeline *p) {
   add_lifting(p);
   qo_widths widths = qo_ptq_widths(&p->settings);
   if (!p->is_tflite && (widths.has_narrow || widths.has_wide)) add(p, "quant-set-precision");
-  share_topics(p);
+  int64_t lasting_topics = share_topics(p);
   add_calibration(p, folder);
   if (recovers[QO_CHOOSE_RANGES]) add(p, WITH_DATA(p, "quant-choose-ranges", NULL));
   if (is_static && qo_option_is_set(p->options, "calibration") && !keep_fragile_layers(p))
     return false;
   add_repairing(p);
-  return run_added(p);
+  bool ok = run_added(p);
+  qo_forget_topics(p->shared, lasting_topics);
+  return ok;
 }
 
 static void add_placing(pipeline *p) {
@@ -470,11 +475,9 @@ static bool quantize_and_report(pipeline *p) {
   return ok;
 }
 
-static bool run(qo_builder *b, MlirOperation module) {
-  qo_shared_topics shared = {b->arena};
-  QO_SET_STATE(b, qo_shared_topics, &shared);
+static bool run_stages(qo_builder *b, MlirOperation module, qo_shared_topics *shared) {
   pipeline p = {
-      .b = b, .arena = b->arena, .options = b->options, .module = module, .shared = &shared};
+      .b = b, .arena = b->arena, .options = b->options, .module = module, .shared = shared};
   qo_error error;
   if (!qo_ptq_read_settings(b, &p.settings, &error)) return refuse(&p, &error);
   if (!has_op(&p, is_function_with_body))
@@ -497,6 +500,14 @@ static bool run(qo_builder *b, MlirOperation module) {
   add_freezing(&p, false);
   if (qo_ptq_tflite_finishing(b)) add(&p, qo_ptq_tflite_finishing(b));
   return run_added(&p);
+}
+
+static bool run(qo_builder *b, MlirOperation module) {
+  qo_shared_topics shared = {0};
+  QO_SET_STATE(b, qo_shared_topics, &shared);
+  bool ok = run_stages(b, module, &shared);
+  qo_forget_topics(&shared, 0);
+  return ok;
 }
 
 const qo_pass_def qo_ptq_pass = {

@@ -2,19 +2,28 @@
 
 #include "quant-opt/pass.h"
 
+void qo_share_topic(qo_shared_topics *shared, qo_topic *topic) {
+  shared->at[shared->count++].topic = topic;
+}
+
+void qo_forget_topics(qo_shared_topics *shared, int64_t first) {
+  while (shared->count > first) qo_arena_clear(&shared->at[--shared->count].arena);
+}
+
 void qo_add_shared_topics(qo_builder *b, qo_study *study, MlirOperation module) {
   qo_shared_topics *shared = QO_CALLER_STATE(b, qo_shared_topics);
-  if (!shared || shared->findings || shared->topics.count == 0) return;
-  shared->findings = QO_NEW(shared->arena, qo_map, shared->topics.count);
-  for (int64_t i = 0; i < shared->topics.count; ++i)
-    shared->topics.at[i](
-        (qo_inquiry){b, study, shared->arena, &shared->findings[i], shared->weighs_errors}, module);
+  if (!shared || shared->is_studied || shared->count == 0) return;
+  shared->is_studied = true;
+  for (int64_t i = 0; i < shared->count; ++i)
+    shared->at[i].topic((qo_inquiry){b, study, &shared->at[i].arena, &shared->at[i].findings,
+                                     shared->weighs_errors},
+                        module);
 }
 
 const qo_map *qo_shared_findings(qo_builder *b, qo_topic *topic) {
   const qo_shared_topics *shared = QO_CALLER_STATE(b, qo_shared_topics);
-  for (int64_t i = 0; shared && shared->findings && i < shared->topics.count; ++i)
-    if (shared->topics.at[i] == topic) return &shared->findings[i];
+  for (int64_t i = 0; shared && shared->is_studied && i < shared->count; ++i)
+    if (shared->at[i].topic == topic) return &shared->at[i].findings;
   return NULL;
 }
 

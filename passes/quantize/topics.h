@@ -16,14 +16,24 @@ typedef struct {
 // Adds watches, and notes their states in the findings: by op or by value, as it documents.
 typedef void qo_topic(qo_inquiry inquiry, MlirOperation module);
 
+#define QO_MAX_TOPICS 8
+
 // A pipeline hands this to its stages with QO_SET_STATE. From the first run to the last use of the
-// findings, the module must keep those ops and values, and its float results.
+// findings, the module must keep those ops and values, and its float results. Start from {0}, and
+// in the end forget all topics.
 typedef struct {
-  qo_arena *arena;
-  QO_LIST(qo_topic *) topics;
-  bool weighs_errors;
-  qo_map *findings; // One for each topic, once they are being studied.
+  struct {
+    qo_topic *topic;
+    qo_arena arena;
+    qo_map findings;
+  } at[QO_MAX_TOPICS];
+  int64_t count;
+  bool weighs_errors, is_studied;
 } qo_shared_topics;
+
+void qo_share_topic(qo_shared_topics *shared, qo_topic *topic);
+// Frees the findings of all but the `first` that were shared.
+void qo_forget_topics(qo_shared_topics *shared, int64_t first);
 
 // Adds the shared topics to `study`, unless there are none or they have been studied.
 void qo_add_shared_topics(qo_builder *b, qo_study *study, MlirOperation module);
