@@ -95,9 +95,10 @@ void *qo_list_grow(qo_arena *arena, void *items, int64_t count, int64_t *capacit
     __attribute__((returns_nonnull));
 // Gives a copy of each element of anything with `at` and `count`, which is evaluated once.
 #define QO_FOR_EACH_OF(item, list)                                                                 \
-  for (__typeof__((void)0, list) item##_all = (list); item##_all.count > 0; item##_all.count = 0)  \
+  for (__typeof__((void)0, (list)) item##_all = (list); item##_all.count > 0;                      \
+       item##_all.count = 0)                                                                       \
     for (int64_t item##_index = 0; item##_all.count > 0; item##_all.count = 0)                     \
-      for (__typeof__((void)0, *item##_all.at) item;                                               \
+      for (__typeof__((void)0, *item##_all.at)(item);                                              \
            item##_index < item##_all.count && ((item) = item##_all.at[item##_index], true);        \
            ++item##_index)
 

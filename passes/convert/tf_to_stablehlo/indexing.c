@@ -27,9 +27,10 @@ static MlirValue gather(qo_builder *b, MlirOperation op) {
 static bool index_leading_axes(qo_builder *b, MlirOperation op, qo_dims shape, int64_t rank,
                                qo_indexing *out_indexing) {
   int64_t last = shape.count - 1, depth = last < 0 ? QO_DYNAMIC : shape.at[last];
-  if (depth == QO_DYNAMIC || depth > rank)
-    return qo_cannot_lower(b, op,
-                           "its indices do not have a static number of coordinates that fits");
+  if (depth == QO_DYNAMIC || depth > rank) {
+    qo_leave(b, op, "its indices do not have a static number of coordinates that fits");
+    return false;
+  }
   qo_dims indexed = qo_dims_range(0, depth);
   *out_indexing = (qo_indexing){.window_axes = qo_dims_range(last, last + rank - depth),
                                 .collapsed_axes = indexed,
