@@ -75,7 +75,7 @@ typedef struct {
   qo_builder *b;
   MlirOperation module;
   const kept_results *kept; // May be NULL.
-  int64_t next_kept;
+  int64_t next_kept, piece;
   qo_model model; // If some samples were kept, it is opened for the first that was not.
   reference_result *results;
 } reference;
@@ -88,7 +88,7 @@ static const reference_result *reference_for(reference *r, int64_t sample) {
     if (next.sample > sample) break;
   }
   qo_tensors arguments, results;
-  if ((!r->model.executor && !qo_model_open_cut(r->b, r->module, r->kept->piece, &r->model)) ||
+  if ((!r->model.executor && !qo_model_open_cut(r->b, r->module, r->piece, &r->model)) ||
       !qo_model_run(&r->model, sample, &arguments, &results))
     return NULL;
   if (!r->results) r->results = QO_NEW(r->b->arena, reference_result, results.count);
@@ -155,8 +155,9 @@ bool qo_measure_accuracy(qo_builder *b, MlirOperation float_model, MlirOperation
   reference exact = {b, float_model, findings ? qo_map_get(findings, &KEPT_KEY) : NULL};
   qo_model trial = {0};
   bool has_kept = exact.kept && exact.kept->samples.count > 0;
-  bool ok = (has_kept || qo_model_open(b, float_model, NULL, NULL, &exact.model)) &&
-            qo_model_open_cut(b, module, has_kept ? exact.kept->piece : exact.model.piece, &trial);
+  bool ok = has_kept || qo_model_open(b, float_model, NULL, NULL, &exact.model);
+  exact.piece = has_kept ? exact.kept->piece : exact.model.piece;
+  ok = ok && qo_model_open_cut(b, module, exact.piece, &trial);
   int64_t all = ok ? qo_dataset_count(trial.data) : 0;
   int64_t count = ok ? mlirFunctionTypeGetNumResults(qo_func_type(trial.func)) : 0;
   *out_accuracy =

@@ -16,7 +16,7 @@ typedef struct {
 typedef qo_kernel_facts qo_kernel_hook(MlirOperation op, int64_t bits);
 
 // For a topic: what each softmax reads.
-void qo_watch_scores(qo_inquiry inquiry, MlirOperation module, qo_kernel_hook *kernel_facts);
+void qo_watch_scores(qo_inquiry q, MlirOperation module, qo_kernel_hook *kernel_facts);
 
 // Sets each stats op of `module` to the part of its calibrated range that its readers need, and to
 // one range for all values that same-scale ops connect. Gives the constant operands of layers stats

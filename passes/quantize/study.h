@@ -43,9 +43,9 @@ typedef struct qo_study qo_study;
 // `gradient_samples` of those that are not held out come with gradients, where the model has them.
 // All do if that is as many.
 qo_study *qo_study_create(qo_builder *b, int64_t enough, int64_t gradient_samples);
-void qo_study_watch(qo_study *study, qo_watch watch);
+void qo_study_watch(qo_study *study, qo_watch is);
 // For each sample that runs.
-void qo_study_add_hook(qo_study *study, qo_sample_hook *hook, void *state);
+void qo_study_add_hook(qo_study *study, qo_sample_hook *call, void *state);
 // On the samples that the pass's QO_DATA_OPTIONS name. Every fourth is held out, or the last of
 // fewer. Of a single sample, the last quarter of a dynamic batch is; without one, it counts for
 // both. Nothing runs if nothing is watched. Reports its errors.
