@@ -24,10 +24,12 @@ static qo_tensor *measure(void *user, MlirOperation op, qo_tensors operands QO_U
 
 static qo_tensor *lookalike(qo_workspace *ws, qo_tensor *x, MlirType type, double least_magnitude,
                             uint64_t seed) {
-  if (!qo_is_float(type) && !qo_is_quantized(type)) return x;
+  // Bytes are mostly quantized values too, while wider integers may be indices.
+  bool has_levels = qo_is_quantized(type) || qo_is_integer_of_width(type, 8);
+  if (!qo_is_float(type) && !has_levels) return x;
   qo_tensor *random =
       qo_random_tensor(ws, qo_is_tensor(type) ? qo_with_shape(type, x->shape) : type, seed);
-  if (qo_is_quantized(type)) return random;
+  if (has_levels) return random;
   return qo_multiply(ws, random, qo_scalar_like(ws, x, fmax(qo_magnitude_of(x), least_magnitude)));
 }
 

@@ -64,18 +64,21 @@ static double allowed_error(qo_tolerance tolerance, double x) {
   return tolerance.relative * fabs(x) + QO_MAX(tolerance.absolute, among_outliers);
 }
 
-static double part_distance(qo_tolerance tolerance, double a, double b) {
+static double part_distance(double allowed, double a, double b) {
   if (a == b || (!isfinite(a) && !isfinite(b) && (isnan(a) || isnan(b)))) return 0;
-  double distance = fabs(a - b) / allowed_error(tolerance, a);
+  double distance = fabs(a - b) / allowed;
   return isnan(distance) ? INFINITY : distance;
 }
 
 double qo_element_distance(qo_tolerance tolerance, qo_tensor *x, qo_tensor *other, int64_t index) {
   if (qo_dtype_is_integer(x->dtype) && x->dtype == other->dtype) // A double is too short for them.
     return qo_tensor_int(x, index) == qo_tensor_int(other, index) ? 0 : INFINITY;
-  return fmax(
-      part_distance(tolerance, qo_tensor_double(x, index), qo_tensor_double(other, index)),
-      part_distance(tolerance, qo_tensor_imaginary(x, index), qo_tensor_imaginary(other, index)));
+  // Both parts of a complex number have the error of the whole.
+  double real = qo_tensor_double(x, index), imaginary = qo_tensor_imaginary(x, index);
+  double allowed = allowed_error(
+      tolerance, hypot(isfinite(real) ? real : 0, isfinite(imaginary) ? imaginary : 0));
+  return fmax(part_distance(allowed, real, qo_tensor_double(other, index)),
+              part_distance(allowed, imaginary, qo_tensor_imaginary(other, index)));
 }
 
 // The same result as element by element, in a fraction of the time.
@@ -86,7 +89,7 @@ static double distance_of_floats(qo_tolerance tolerance, const float *x, const f
     double allowed = allowed_error(tolerance, x[i]);
     double error = fabs((double)x[i] - other[i]);
     if (!(error <= largest * allowed) || isinf(allowed))
-      largest = fmax(largest, part_distance(tolerance, x[i], other[i]));
+      largest = fmax(largest, part_distance(allowed, x[i], other[i]));
   }
   return largest;
 }
