@@ -88,11 +88,6 @@ static bool evaluate_gather(qo_eval *e, MlirOperation op) {
   qo_dims sizes;
   qo_indexing indexing;
   if (!qo_tf_xla_indexing(op, &indexing, e->error) || !qo_input_dims(e, 2, &sizes)) return false;
-  for (int64_t axis = 0; axis < sizes.count; ++axis)
-    if (sizes.at[axis] != 1 && qo_dims_contains(indexing.collapsed_axes, axis) &&
-        qo_input(e, 0)->count > 0)
-      return qo_eval_error(e, "slices of the shape %s cannot be collapsed along axis %d",
-                           qo_dims_format(sizes).text, (int)axis);
   return qo_return(e, qo_gather(e->ws, qo_input(e, 0), qo_input(e, 1), &indexing, sizes));
 }
 

@@ -128,6 +128,10 @@ qo_tensor *qo_gather(qo_workspace *ws, qo_tensor *x, qo_tensor *indices,
   if (!plan_mapping(ws, x, indices, indexing, &m) ||
       !qo_require_list(ws, slice_sizes, x->shape.count, 0, "slice sizes"))
     return NULL;
+  for (int axis = 0; axis < slice_sizes.count; ++axis)
+    if (slice_sizes.at[axis] > 1 && qo_dims_contains(indexing->collapsed_axes, axis))
+      return qo_refuse(ws, "slices of the shape %s cannot be collapsed along axis %d",
+                       qo_dims_format(slice_sizes).text, axis);
   m.shape = qo_indexing_shape(indexing, m.batch_shape, qo_indexing_window(indexing, slice_sizes));
   if (qo_dims_contains(m.shape, 0)) return qo_tensor_new(ws, x->dtype, m.shape);
 

@@ -46,6 +46,9 @@ static MlirValue real_bias(qo_builder *b, MlirOperation op, MlirValue bias) {
   MlirType real = qo_element_type(qo_expressed_type(input));
   MlirAttribute scales = qo_dense_floats_attr(qo_tensor_type(QO_DIMS(q.count), real), steps);
   bias = qo_tf_cast_elements(b, bias, real);
+  if (qo_rank(qo_type(bias)) > 1)
+    bias = qo_tf_with_vector(b, "tf.Reshape", bias, 32, QO_DIMS(-1),
+                             QO_DIMS(qo_element_count(qo_type(bias))));
   return qo_build_binary(b, "tf.Mul", bias, qo_tf_const(b, scales));
 }
 

@@ -93,3 +93,13 @@ func.func @main(%x: tensor<2x2x!q>, %low: tensor<!q>, %high: tensor<1x!q>, %scal
       : (tensor<2x2x!q>, tensor<!q>, tensor<1x!q>, tensor<f32>, tensor<i32>) -> tensor<2x2x!q>
   return %0 : tensor<2x2x!q>
 }
+
+// RUN: quant-opt %t/column.mlir -tfl-to-tf | %{check} --check-prefix=COLUMN
+// COLUMN: "tf.BiasAdd"
+//--- column.mlir
+!x = tensor<1x2x!quant.uniform<i16:f32, 0.5>>
+!w = tensor<2x2x!quant.uniform<i8:f32:0, {0.25, 0.5}>>
+func.func @main(%x: !x, %w: !w, %bias: tensor<2x1xi64>) -> !x {
+  %y = "tfl.fully_connected"(%x, %w, %bias) : (!x, !w, tensor<2x1xi64>) -> !x
+  return %y : !x
+}
