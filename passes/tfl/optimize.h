@@ -4,6 +4,9 @@
 
 #include "passes/tfl/build.h"
 
+// On a tfl.broadcast_to from StableHLO, whose users have no operand of another shape.
+#define QO_TFL_SAME_SHAPES_ATTR "tfl.same_shapes"
+
 // Apply the first without folding, which would spell the broadcasts out.
 extern const qo_pattern *const qo_tfl_broadcast_patterns[];
 extern const qo_pattern *const qo_tfl_simplifying_patterns[];

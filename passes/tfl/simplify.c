@@ -28,6 +28,17 @@ static bool keeps_shape(MlirOperation op, int64_t index, qo_dims shape) {
          qo_dims_equal(shape, qo_shape(qo_result_type(op, 0)));
 }
 
+// A dynamic size of another operand may be 1, and then `broadcast` alone gives the result its size.
+static bool may_set_dynamic_size(MlirOperation op, MlirOperation broadcast) {
+  if (QO_IS_NULL(broadcast) || qo_has_static_shape(qo_result_type(broadcast, 0)) ||
+      qo_has_attr(broadcast, QO_TFL_SAME_SHAPES_ATTR))
+    return false;
+  MlirValue model = qo_operand(qo_match(qo_operand(broadcast, 1), "tfl.shape"), 0);
+  for (int64_t i = 0; i < qo_operand_count(op); ++i)
+    if (QO_SAME(qo_operand(op, i), model)) return false;
+  return true;
+}
+
 // op(x, broadcast_to(y)) -> op(x, y), and likewise for a constant that repeats one number
 static bool broadcast_implicitly(qo_builder *b, MlirOperation op) {
   for (int64_t i = qo_operand_count(op) - 1; i >= 0; --i) {
@@ -37,7 +48,8 @@ static bool broadcast_implicitly(qo_builder *b, MlirOperation op) {
         keeps_shape(op, i, QO_NO_DIMS))
       source = qo_tfl_scalar(b, x, number);
     if (QO_IS_NULL(source) || !qo_has_rank(qo_type(source)) ||
-        !keeps_shape(op, i, qo_value_shape(source)))
+        !keeps_shape(op, i, qo_value_shape(source)) ||
+        may_set_dynamic_size(op, qo_match(x, "tfl.broadcast_to")))
       continue;
     qo_set_operand(b, op, i, source);
     return true;

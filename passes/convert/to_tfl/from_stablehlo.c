@@ -2,6 +2,7 @@
 #include "dialects/stablehlo/attrs.h"
 #include "dialects/stablehlo/scalar_regions.h"
 #include "passes/convert/to_tfl/rules.h"
+#include "passes/tfl/optimize.h"
 
 #include <math.h>
 #include <string.h>
@@ -168,7 +169,10 @@ static MlirValue convert_broadcast(qo_builder *b, MlirOperation op) {
   if (QO_SAME(qo_type(x), type_of(op))) return x;
   MlirValue sizes =
       qo_dims_are_static(shape) ? qo_tfl_ints(b, shape) : sizes_of(b, qo_operand(op, 1));
-  return like(b, op, "tfl.broadcast_to", QO_VALUES(x, sizes));
+  x = like(b, op, "tfl.broadcast_to", QO_VALUES(x, sizes));
+  if (!qo_dims_are_static(shape) && !QO_IS_NULL(x))
+    qo_set_attr(b, qo_def(x), QO_TFL_SAME_SHAPES_ATTR, mlirUnitAttrGet(b->context));
+  return x;
 }
 
 static MlirValue convert_iota(qo_builder *b, MlirOperation op) {
