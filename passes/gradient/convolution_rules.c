@@ -169,14 +169,18 @@ static MlirValue correlation(const layer *l) {
 static MlirValue pointwise_product(const layer *l) {
   qo_builder *b = l->b;
   const qo_window *w = &l->window;
-  int64_t rank = l->spatial_rank, rows = qo_element_count(qo_type(l->dy)) / l->columns;
+  int64_t rank = l->spatial_rank;
+  // For choosing the order, a dynamic batch counts as 1.
+  double rows =
+      (double)qo_dims_product(spatial_shape(l->dy)) * (double)QO_MAX(qo_dim(qo_type(l->dy), 0), 1);
   qo_dims sizes = qo_value_shape(l->dy);
   sizes.at[rank + 1] = l->depth;
   MlirValue x = qo_emit_pad(b, l->x, (MlirValue){0}, around(0, w->low, 0), around(0, w->high, 0));
   x = qo_emit_slice(b, x, qo_dims_filled(rank + 2, 0), sizes, around(1, w->strides, 1));
 
   bool has_columns_first =
-      l->filter_layout.at[rank + 1] == 0 && rows * (l->columns - l->depth) < l->depth * l->columns;
+      l->filter_layout.at[rank + 1] == 0 &&
+      rows * (double)(l->columns - l->depth) < (double)l->depth * (double)l->columns;
   MlirValue lhs = has_columns_first ? l->dy : x, rhs = has_columns_first ? x : l->dy;
   qo_dims positions = qo_dims_range(0, rank + 1);
   qo_dims axes = qo_dims_insert(positions, has_columns_first ? 0 : rank + 1, rank + 1);
