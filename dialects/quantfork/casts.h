@@ -28,4 +28,10 @@ MlirValue qo_build_cast_op(qo_builder *b, const char *mnemonic, MlirType type, M
 // --cast-dialect
 extern const qo_option_def qo_cast_flags[];
 
+// The value whose range `value` only notes, or else `value`.
+static inline MlirValue qo_skip_stats(MlirValue value) {
+  while (qo_is(qo_def(value), QO_STATS)) value = qo_operand(qo_def(value), 0);
+  return value;
+}
+
 #endif

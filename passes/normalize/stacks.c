@@ -132,7 +132,7 @@ static bool is_wanted(qo_builder *b, MlirOperation call) {
 // layer(x, stack[i]) -> layer(x, dcast((stack : i8)[i]))
 static void quantize_stack(qo_builder *b, const qo_layer *layer) {
   MlirValue given = qo_operand(layer->site, layer->weights), weights = given;
-  while (qo_is(qo_def(weights), QO_STATS)) weights = qo_operand(qo_def(weights), 0);
+  weights = qo_skip_stats(weights);
   MlirValue stack = qo_stack_of(weights);
   if (QO_IS_NULL(stack) || layer->role != QO_ROLE_WEIGHTED || !is_wanted(b, layer->site)) return;
   MlirType type = qo_type_for_weights(b, stack, 8, QO_PER_TENSOR);

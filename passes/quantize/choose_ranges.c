@@ -16,15 +16,10 @@ static void count_values(qo_workspace *ws, void *state, qo_sighting seen) {
                   weights ? qo_tensor_data(weights) : NULL, seen.values->count);
 }
 
-static MlirValue without_stats(MlirValue value) {
-  while (qo_is(qo_def(value), QO_STATS)) value = qo_operand(qo_def(value), 0);
-  return value;
-}
-
 static void watch_value(qo_inquiry q, MlirValue value, MlirOperation reader) {
-  if (qo_map_get(q.findings, without_stats(value).ptr)) return;
+  if (qo_map_get(q.findings, qo_skip_stats(value).ptr)) return;
   qo_value_counts *counts = QO_NEW(q.arena, qo_value_counts, QO_FOLD_COUNT);
-  qo_map_set(q.arena, q.findings, without_stats(value).ptr, counts);
+  qo_map_set(q.arena, q.findings, qo_skip_stats(value).ptr, counts);
   qo_study_watch(q.study,
                  (qo_watch){qo_probe_of(value, reader), count_values, counts,
                             .wants_gradient = q.weighs_errors, .wants_every_sample = true});
@@ -59,7 +54,7 @@ static bool run(qo_builder *b, MlirOperation module) {
   qo_ops all = qo_collect(b->arena, module, QO_STATS);
   for (int64_t i = 0; findings && i < all.count; ++i) {
     MlirValue x = qo_operand(all.at[i], 0);
-    const qo_value_counts *counts = qo_map_get(findings, without_stats(x).ptr);
+    const qo_value_counts *counts = qo_map_get(findings, qo_skip_stats(x).ptr);
     if (!counts || qo_has_attr(all.at[i], "axisStats")) continue;
     qo_range bounds = bounds_of(b, x), range;
     if (qo_search_range(&counts[QO_FITTING], &counts[QO_HELD_OUT], UINT8_MAX, bounds, &range))

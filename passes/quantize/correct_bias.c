@@ -1,10 +1,10 @@
 // Moves each layer's bias by the mean error that quantizing its input and weights gives a channel.
 #include "lib/quant/channel_sums.h"
 #include "lib/support/random.h"
-#include "passes/quantize/crew.h"
 #include "passes/quantize/patches.h"
 #include "passes/quantize/plan.h"
 #include "passes/quantize/quantized_types.h"
+#include "passes/quantize/repairs.h"
 #include "passes/quantize/topics.h"
 #include "quant-opt/pass.h"
 
@@ -28,7 +28,6 @@ typedef struct {
   evidence folds[QO_FOLD_COUNT];
   uint64_t random;
   qo_quantization input_type; // Without scales if the input stays in float.
-  qo_tensor *bias;            // In a crew's workspace. NULL unless it helps.
 } correction;
 
 static int64_t kept_count(const evidence *e) { return QO_MIN(e->offered, KEPT_POSITIONS); }
@@ -150,27 +149,21 @@ static qo_tensor *in_groups(qo_workspace *ws, const correction *c, qo_tensor *we
                     QO_DIMS(shape.groups, QO_DYNAMIC, shape.inputs, shape.taps));
 }
 
-typedef struct {
-  QO_LIST(correction *) layers;
-  bool is_per_channel;
-} job;
-
-static void correct_layer(qo_workspace *ws, void *state, int64_t index) {
-  const job *all = state;
-  correction *c = all->layers.at[index];
+// The new bias, or NULL unless it helps.
+static qo_tensor *correct_layer(qo_workspace *ws, const void *finding, bool is_per_channel) {
+  const correction *c = finding;
   MlirOperation call = c->layer.site;
   qo_tensor *present = qo_attr_tensor(ws, qo_constant(qo_operand(call, c->layer.weights)));
   qo_tensor *rounded =
-      in_groups(ws, c, qo_rounded_weights(ws, &c->matrix, present, all->is_per_channel));
+      in_groups(ws, c, qo_rounded_weights(ws, &c->matrix, present, is_per_channel));
   qo_tensor *errors =
       qo_subtract(ws, rounded, in_groups(ws, c, qo_float_operand(ws, call, c->layer.weights)));
   qo_tensor *shares = shares_of_taps(ws, c);
   qo_tensor *shift = mean_error(ws, c, &c->folds[QO_FITTING], rounded, errors, shares);
   qo_tensor *held_out = mean_error(ws, c, &c->folds[QO_HELD_OUT], rounded, errors, shares);
   qo_tensor *bias = qo_float_operand(ws, call, c->layer.bias);
-  if (bias && energy(ws, qo_subtract(ws, held_out, shift)) < energy(ws, held_out))
-    c->bias =
-        qo_tensor_retain(qo_compute(ws, qo_add(ws, bias, qo_reshape(ws, shift, bias->shape))));
+  if (!bias || !(energy(ws, qo_subtract(ws, held_out, shift)) < energy(ws, held_out))) return NULL;
+  return qo_add(ws, bias, qo_reshape(ws, shift, bias->shape));
 }
 
 //===--- The module ---------------------------------------------------------------------------===//
@@ -178,29 +171,17 @@ static void correct_layer(qo_workspace *ws, void *state, int64_t index) {
 static bool run(qo_builder *b, MlirOperation module) {
   const qo_map *findings = qo_findings(b, module, qo_means_of_inputs, "correcting biases");
   if (!findings) return false;
-  qo_layers layers = qo_quantized_layers(b, module);
-  job all = {.is_per_channel = qo_option_bool(b->options, "per-channel")};
-  int64_t work = 0;
-  for (int64_t i = 0; i < layers.count; ++i) {
-    correction *c = qo_map_get(findings, layers.at[i].site.ptr);
+  qo_repairs repairs = {0};
+  QO_FOR_EACH_OF(layer, qo_quantized_layers(b, module)) {
+    correction *c = qo_map_get(findings, layer.site.ptr);
     if (!c || !c->folds[QO_FITTING].offered || !c->folds[QO_HELD_OUT].offered) continue;
-    c->input_type = qo_calibrated_type(b, qo_operand(c->layer.site, c->layer.input),
+    c->input_type = qo_calibrated_type(b, qo_operand(layer.site, layer.input),
                                        c->matrix.precision.activation_bits);
-    QO_PUSH(b->arena, &all.layers, c);
-    work += qo_element_count(qo_operand_type(c->layer.site, c->layer.weights));
+    int64_t work = qo_element_count(qo_operand_type(layer.site, layer.weights));
+    QO_PUSH(b->arena, &repairs, (qo_repair){layer.site, layer.bias, c, work});
   }
-  qo_crew *crew = qo_crew_create(b->context, NULL);
-  qo_crew_run(crew, all.layers.count, work, correct_layer, &all);
-  for (int64_t i = 0; i < all.layers.count; ++i) {
-    const correction *c = all.layers.at[i];
-    if (c->bias)
-      qo_repair_operand(b, c->layer.site, c->layer.bias,
-                        qo_crew_result(qo_builder_workspace(b), c->bias));
-    else
-      qo_explain(b, c->layer.site,
-                 "its bias stays, since held-out samples have another mean error");
-  }
-  qo_crew_destroy(crew);
+  qo_make_repairs(b, repairs, correct_layer,
+                  "its bias stays, since held-out samples have another mean error");
   return true;
 }
 

@@ -15,9 +15,5 @@ qo_crew *qo_crew_create(MlirContext context, qo_workspace *host);
 void qo_crew_destroy(qo_crew *crew);
 // Runs the tasks [0, count) and waits for them. `elements` is about how many they read in all.
 void qo_crew_run(qo_crew *crew, int64_t count, int64_t elements, qo_crew_task *task, void *state);
-// A tensor that a task has retained, borrowed for use in `ws`.
-static inline qo_tensor *qo_crew_result(qo_workspace *ws, qo_tensor *retained) {
-  return qo_tensor_borrow(ws, retained->dtype, retained->shape, qo_tensor_data(retained));
-}
 
 #endif

@@ -79,8 +79,7 @@ static void charge_producers(qo_builder *b, qo_layers layers, qo_sensitivity *al
   for (int64_t i = 0; i < layers.count; ++i)
     qo_map_set(b->arena, &of_call, layers.at[i].site.ptr, &all[i]);
   for (int64_t i = 0; i < layers.count; ++i) {
-    MlirOperation op = qo_def(qo_operand(layers.at[i].site, layers.at[i].input));
-    while (qo_is(op, QO_STATS)) op = qo_def(qo_operand(op, 0));
+    MlirOperation op = qo_def(qo_skip_stats(qo_operand(layers.at[i].site, layers.at[i].input)));
     qo_sensitivity *producer = QO_IS_NULL(op) ? NULL : qo_map_get(&of_call, op.ptr);
     if (producer) producer->inputs += all[i].inputs;
   }

@@ -1,9 +1,9 @@
 // Rounds each layer's weights so that its result on the calibration data changes least.
 #include "lib/quant/rounding.h"
-#include "passes/quantize/crew.h"
 #include "passes/quantize/layer.h"
 #include "passes/quantize/patches.h"
 #include "passes/quantize/plan.h"
+#include "passes/quantize/repairs.h"
 #include "passes/quantize/topics.h"
 #include "quant-opt/pass.h"
 
@@ -22,10 +22,9 @@ typedef struct {
   qo_patches patches;
   int64_t blocks, size;
   bool is_depthwise;
-  float
-      *moments[QO_FOLD_COUNT]; // [groups * blocks, size, size]; if depthwise, [size, size, groups]
+  // [groups * blocks, size, size]; if depthwise, [size, size, groups]
+  float *moments[QO_FOLD_COUNT];
   int64_t rows[QO_FOLD_COUNT];
-  qo_tensor *rounded; // In a crew's workspace. NULL unless it beats rounding to nearest.
 } rounding;
 
 static int64_t block_count(const rounding *r) { return r->patches.matrix.shape.groups * r->blocks; }
@@ -137,17 +136,12 @@ static qo_tensor *gains_over(qo_workspace *ws, qo_tensor *moments, qo_tensor *a,
                                 QO_DIMS(1, 2));
 }
 
-typedef struct {
-  QO_LIST(rounding *) layers;
-  bool is_per_channel;
-} job;
-
-static void round_layer(qo_workspace *ws, void *state, int64_t index) {
-  const job *all = state;
-  rounding *r = all->layers.at[index];
+// NULL unless it beats rounding to nearest.
+static qo_tensor *round_layer(qo_workspace *ws, const void *finding, bool is_per_channel) {
+  const rounding *r = finding;
   const qo_weight_matrix *matrix = &r->patches.matrix;
   qo_tensor *original = qo_float_operand(ws, r->layer.site, r->layer.weights);
-  qo_tensor *steps = qo_weight_steps(ws, matrix, original, all->is_per_channel);
+  qo_tensor *steps = qo_weight_steps(ws, matrix, original, is_per_channel);
   qo_tensor *weights = in_blocks(ws, r, qo_to_matrix(ws, matrix, original), true, 0);
   steps = in_blocks(ws, r, qo_to_matrix(ws, matrix, steps), true, 1);
   qo_tensor *nearest =
@@ -158,9 +152,9 @@ static void round_layer(qo_workspace *ws, void *state, int64_t index) {
       gains_over(ws, moments_of(ws, r, QO_HELD_OUT), qo_subtract(ws, rounded, weights),
                  qo_subtract(ws, nearest, weights));
   qo_tensor *total = qo_reduce(ws, QO_ADD, gains, QO_DIMS(0, 1, 2));
-  if (!total || !(qo_tensor_double(total, 0) > 0)) return;
+  if (!total || !(qo_tensor_double(total, 0) > 0)) return NULL;
   rounded = qo_select(ws, qo_compare(ws, QO_GT, gains, qo_scalar(ws, QO_F32, 0)), rounded, nearest);
-  r->rounded = qo_tensor_retain(qo_from_matrix(ws, matrix, out_of_blocks(ws, r, rounded)));
+  return qo_from_matrix(ws, matrix, out_of_blocks(ws, r, rounded));
 }
 
 //===--- The module ---------------------------------------------------------------------------===//
@@ -168,27 +162,15 @@ static void round_layer(qo_workspace *ws, void *state, int64_t index) {
 static bool run(qo_builder *b, MlirOperation module) {
   const qo_map *findings = qo_findings(b, module, qo_moments_of_inputs, "rounding");
   if (!findings) return false;
-  qo_layers layers = qo_quantized_layers(b, module);
-  job all = {.is_per_channel = qo_option_bool(b->options, "per-channel")};
-  int64_t work = 0;
-  for (int64_t i = 0; i < layers.count; ++i) {
-    rounding *r = qo_map_get(findings, layers.at[i].site.ptr);
+  qo_repairs repairs = {0};
+  QO_FOR_EACH_OF(layer, qo_quantized_layers(b, module)) {
+    const rounding *r = qo_map_get(findings, layer.site.ptr);
     if (!r) continue;
-    QO_PUSH(b->arena, &all.layers, r);
-    work += r->patches.matrix.shape.outputs * r->blocks * r->size * r->size;
+    int64_t work = r->patches.matrix.shape.outputs * r->blocks * r->size * r->size;
+    QO_PUSH(b->arena, &repairs, (qo_repair){layer.site, layer.weights, r, work});
   }
-  qo_crew *crew = qo_crew_create(b->context, NULL);
-  qo_crew_run(crew, all.layers.count, work, round_layer, &all);
-  for (int64_t i = 0; i < all.layers.count; ++i) {
-    const rounding *r = all.layers.at[i];
-    if (r->rounded)
-      qo_repair_operand(b, r->layer.site, r->layer.weights,
-                        qo_crew_result(qo_builder_workspace(b), r->rounded));
-    else
-      qo_explain(b, r->layer.site,
-                 "its weights are rounded to nearest, which is as good on held-out samples");
-  }
-  qo_crew_destroy(crew);
+  qo_make_repairs(b, repairs, round_layer,
+                  "its weights are rounded to nearest, which is as good on held-out samples");
   return true;
 }
 
